@@ -1,0 +1,172 @@
+// Shapes. Small ones are plain values. Large ones are built once, never change, and are shared
+// between bodies, worlds and threads; copying one copies a pointer.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include <fulcrum/physics/math.hpp>
+#include <fulcrum/physics/result.hpp>
+
+namespace fulcrum {
+
+namespace physics {
+struct HullData;
+struct MeshData;
+struct HeightFieldData;
+struct CompoundData;
+}  // namespace physics
+
+/// How a pair's restitution follows from its two sides. Where both name a rule, the earlier wins.
+enum class Combine : std::uint8_t { average, min, max, multiply, unspecified };
+
+struct Material {
+    float friction = 0.5f;  ///< Coulomb coefficient; a pair combines by geometric mean.
+    float restitution = 0;  ///< A pair that names no rule combines by maximum.
+    Combine restitution_combine = Combine::unspecified;
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// Two colliders meet when each is on a layer that is in the other's mask.
+struct Filter {
+    std::uint32_t layers = 1;
+    std::uint32_t mask = 0xffffffff;
+    friend bool operator==(Filter, Filter) = default;
+};
+
+constexpr bool can_meet(Filter a, Filter b) {
+    return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0;
+}
+
+struct Sphere {
+    float radius = 0.5f;
+};
+
+struct Box {
+    Vec3 half_extents{0.5f, 0.5f, 0.5f};
+};
+
+/// Lies along local Y. `half_height` is half the segment between the centres of its caps.
+struct Capsule {
+    float radius = 0.5f;
+    float half_height = 0.5f;
+};
+
+/// Lies along local Y.
+struct Cylinder {
+    float radius = 0.5f;
+    float half_height = 0.5f;
+};
+
+/// The solid behind the points with normal . x = distance. For static bodies only.
+struct Plane {
+    Vec3 normal{0, 1, 0};
+    float distance = 0;
+};
+
+/// A finished convex polyhedron. The scene library makes one from a cloud of points.
+struct HullDef {
+    std::vector<Vec3> vertices;
+    std::vector<std::vector<std::uint32_t>> faces;  ///< Counter-clockwise from outside.
+};
+
+class Hull {
+public:
+    static Result<Hull> create(HullDef def);
+    [[nodiscard]] const HullDef& def() const;
+    [[nodiscard]] const physics::HullData& data() const { return *data_; }
+
+private:
+    Hull() = default;
+    std::shared_ptr<const physics::HullData> data_;
+};
+
+struct MeshDef {
+    std::vector<Vec3> vertices;
+    std::vector<std::array<std::uint32_t, 3>> triangles;  ///< Counter-clockwise from outside.
+};
+
+/// A surface of triangles. For static and kinematic bodies only.
+class Mesh {
+public:
+    static Result<Mesh> create(MeshDef def);
+    /// The same surface that was given, though perhaps in another order.
+    [[nodiscard]] const MeshDef& def() const;
+    [[nodiscard]] const physics::MeshData& data() const { return *data_; }
+
+private:
+    Mesh() = default;
+    std::shared_ptr<const physics::MeshData> data_;
+};
+
+/// A grid of heights, centred on the origin in x and z. Each cell is two triangles, split along
+/// the diagonal from (column + 1, row) to (column, row + 1).
+struct HeightFieldDef {
+    std::uint32_t columns = 0;   ///< Samples along x.
+    std::uint32_t rows = 0;      ///< Samples along z.
+    float spacing_x = 1;         ///< m
+    float spacing_z = 1;         ///< m
+    std::vector<float> heights;  ///< m, row by row
+};
+
+/// For static and kinematic bodies only.
+class HeightField {
+public:
+    static Result<HeightField> create(HeightFieldDef def);
+    [[nodiscard]] const HeightFieldDef& def() const;
+    [[nodiscard]] const physics::HeightFieldData& data() const { return *data_; }
+
+private:
+    HeightField() = default;
+    std::shared_ptr<const physics::HeightFieldData> data_;
+};
+
+struct Collider;
+
+/// Several colliders, all of one density. Nested compounds are flattened.
+class Compound {
+public:
+    static Result<Compound> create(std::vector<Collider> children);
+    [[nodiscard]] std::span<const Collider> children() const;
+    [[nodiscard]] const physics::CompoundData& data() const { return *data_; }
+
+private:
+    Compound() = default;
+    std::shared_ptr<const physics::CompoundData> data_;
+};
+
+using Shape =
+    std::variant<Sphere, Box, Capsule, Cylinder, Plane, Hull, Mesh, HeightField, Compound>;
+
+/// One child of a compound.
+struct Collider {
+    Shape shape;
+    Vec3 position{};
+    Quat rotation{};
+    std::optional<Material> material;  ///< The body's, if empty.
+    std::optional<Filter> filter;      ///< The body's, if empty.
+};
+
+struct Aabb {
+    Vec3 min{}, max{};
+};
+
+/// Of a solid of uniform density.
+struct ShapeMass {
+    float volume = 0;       ///< m^3; 0 for planes, meshes and height fields
+    Vec3 centre_of_mass{};  ///< m, from the shape's origin
+    Mat3 inertia_per_kg{};  ///< m^2, about the centre of mass
+};
+
+/// Checks sizes and numbers. The error's field is relative to the shape, as in "radius".
+Status validate(const Shape& shape);
+ShapeMass shape_mass(const Shape& shape);
+/// The box round the turned shape, relative to its origin. A plane's is huge, but finite.
+Aabb shape_bounds(const Shape& shape, Quat rotation = {});
+
+}  // namespace fulcrum

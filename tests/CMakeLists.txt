@@ -1,0 +1,17 @@
+find_package(Catch2 REQUIRED)
+
+# fulcrum_test(NAME SOURCES ... LIBRARIES ...) makes the Catch2 program `test_NAME`.
+function(fulcrum_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(test_${name} ${arg_SOURCES})
+    fulcrum_configure(test_${name})
+    # Tests spend their time in the libraries, so their own code is built for a quick compile.
+    target_compile_options(test_${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    target_link_libraries(test_${name} PRIVATE Catch2::Catch2WithMain ${arg_LIBRARIES})
+    set_target_properties(test_${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(physics)

@@ -1,0 +1,1 @@
+fulcrum_test(physics_math SOURCES math_test.cpp LIBRARIES Fulcrum::physics)
