@@ -9,6 +9,9 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
 include(FulcrumTargets)
 
 add_subdirectory(server/physics)
+if(NOT FULCRUM_ENGINE_ONLY)
+    add_subdirectory(server/scene)
+endif()
 
 if(FULCRUM_BUILD_TESTS)
     enable_testing()

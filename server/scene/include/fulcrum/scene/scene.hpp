@@ -1,0 +1,96 @@
+// What a scene file says, as plain values, and the way from those to a running world.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fulcrum/physics/world.hpp>
+
+namespace fulcrum {
+
+struct SceneBody {
+    std::string name;  ///< Unique within its assembly, unless empty.
+    BodyDef def;
+    std::string extras;      ///< The game's own data, as the text of a JSON value; may be empty.
+    std::uint32_t line = 0;  ///< Where the file defines it; 0 if unknown.
+    bool always_relevant = false;  ///< Every client is told of it, however far away.
+};
+
+struct SceneJoint {
+    std::string name;
+    /// Its bodies and frames are filled in from the members below, as the joint is made.
+    JointDef def;
+    std::optional<std::uint32_t> a;  ///< An index into the assembly's bodies; empty for the world.
+    std::uint32_t b = 0;
+    Pose frame_a{};  ///< In the assembly's frame, like the bodies' poses.
+    Pose frame_b{};
+    std::uint32_t line = 0;
+};
+
+/// Bodies and the joints between them: the contents of a scene, or a prefab.
+struct Assembly {
+    std::vector<SceneBody> bodies;
+    std::vector<SceneJoint> joints;
+};
+
+/// What each player who joins is given.
+struct PlayerDef {
+    SceneBody body;
+    std::vector<DVec3> spawn_points;  ///< m. Never empty: the body's position, if none is given.
+};
+
+/// How finely, how often and how much clients are told.
+struct SnapshotDef {
+    float position_precision = 1.0f / 512;  ///< m
+    std::uint8_t rotation_bits = 9;         ///< For each of a quaternion's three smallest parts.
+    float rate = 0;                         ///< Hz; 0 sends one every tick.
+};
+
+/// Which bodies a client is told of.
+struct InterestDef {
+    float radius = unlimited;  ///< m, from the client's own bodies
+};
+
+/// The game's script.
+struct RulesFile {
+    std::filesystem::path path;  ///< As it was opened.
+    std::string source;
+};
+
+struct Scene {
+    std::string origin;  ///< The file or game that it came from, for messages.
+    WorldDef world;
+    Assembly contents;
+    std::optional<PlayerDef> player;
+    std::map<std::string, Assembly, std::less<>> prefabs;
+    SnapshotDef snapshots;
+    InterestDef interest;
+    std::optional<RulesFile> rules;
+    std::string extras;  ///< The game's own data, as the text of a JSON value; may be empty.
+    /// What the loader left out or approximated, for the user to read.
+    std::vector<std::string> warnings;
+};
+
+/// The ids that an assembly's bodies and joints were given, in its order.
+struct Spawned {
+    std::vector<BodyId> bodies;
+    std::vector<JointId> joints;
+};
+
+/// Adds an assembly to a world, with its origin at `pose`. On failure nothing is added.
+Result<Spawned> spawn(World& world, const Assembly& assembly, const Pose& pose = {});
+
+struct SceneWorld {
+    World world;
+    Spawned ids;  ///< Of `Scene::contents`.
+};
+
+/// The world as the scene starts it. An error's field names the file, the line and the place.
+Result<SceneWorld> build_world(const Scene& scene);
+
+}  // namespace fulcrum
