@@ -1,0 +1,88 @@
+// What each end remembers of a body, so that a snapshot can be coded against earlier ones.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "protocol/snapshot/quantise.hpp"
+
+namespace fulcrum::snapshot {
+
+/// A snapshot refers to ticks that are fewer than this many before a sample's own.
+inline constexpr std::int32_t baseline_window = 64;
+
+/// How much later `a` is than `b`. Ticks wrap.
+constexpr std::int32_t ticks_after(std::uint32_t a, std::uint32_t b) {
+    return static_cast<std::int32_t>(a - b);
+}
+
+/// A body at one tick.
+struct Sample {
+    std::uint32_t tick = 0;
+    QuantisedPose pose{};
+    bool asleep = false;
+    std::uint8_t teleports = 0;  ///< Counts, and wraps. Never interpolate across a change.
+    friend bool operator==(const Sample&, const Sample&) = default;
+};
+
+/// One body's samples within the window of its newest, and the last one before those. A room keeps
+/// one history a body for all its clients, and records a sample on each tick that changes it. A
+/// client records every sample of every snapshot that it acknowledges.
+class History {
+public:
+    /// Takes samples in any order. One for a tick that is already held replaces it, so a room must
+    /// not record at or before a tick for which it has already sent the body.
+    void record(const Sample& sample);
+    /// Drops what is older than `tick`, as when an id is used again.
+    void forget_before(std::uint32_t tick);
+    /// Frees what no snapshot from `tick` on can refer to. For bodies that have come to rest.
+    void shrink(std::uint32_t tick);
+
+    [[nodiscard]] bool empty() const { return samples_.empty(); }
+    [[nodiscard]] const Sample& newest() const { return samples_.back(); }
+    /// The newest sample that is not later than `tick`, or null.
+    [[nodiscard]] const Sample* at(std::uint32_t tick) const;
+    /// Oldest first.
+    [[nodiscard]] std::span<const Sample> samples() const {
+        return std::span(samples_).subspan(first_);
+    }
+
+private:
+    void expire(std::uint32_t tick);
+
+    std::vector<Sample> samples_;
+    std::size_t first_ = 0;  ///< Those before have expired, and are erased in batches.
+};
+
+/// The ticks for which one client was sent one body, and which of them it has acknowledged. Start
+/// afresh when the body enters the client's interest, when its id is used again, and on reconnect.
+class Deliveries {
+public:
+    /// A sample that the client holds, and that is the last it was sent up to and at `until`.
+    struct Held {
+        std::uint32_t tick = 0;
+        std::uint32_t until = 0;
+    };
+
+    /// Ticks must not go backwards.
+    void sent(std::uint32_t tick);
+    void acknowledged(std::uint32_t tick);
+
+    /// Whether a sample for `tick` or later was acknowledged. With the tick of the history's newest
+    /// sample, this tells whether the client is up to date.
+    [[nodiscard]] bool acknowledged_since(std::uint32_t tick) const;
+    /// The newest acknowledged sample that is not later than `tick`. `until` is at most `tick`.
+    [[nodiscard]] std::optional<Held> held(std::uint32_t tick) const;
+
+private:
+    // Bit n stands for the tick `newest_ - n`.
+    std::uint64_t sent_ = 0;
+    std::uint64_t acknowledged_ = 0;
+    std::uint32_t newest_ = 0;
+    std::uint32_t expired_ = 0;  ///< The last tick sent that has left the masks.
+    bool expired_acknowledged_ = false;
+};
+
+}  // namespace fulcrum::snapshot
