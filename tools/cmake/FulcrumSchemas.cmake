@@ -1,0 +1,34 @@
+find_package(FlatBuffers REQUIRED NAMES flatbuffers FlatBuffers Flatbuffers)
+find_program(FULCRUM_FLATC flatc REQUIRED)
+
+# fulcrum_schemas(NAME FILE.fbs... [INCLUDES FILE.fbs...]) makes `Fulcrum::NAME`. Whoever links it
+# can include "schemas/FILE_generated.h". INCLUDES names the schemas of other targets that these
+# include. The code is generated at build time because it is tied to one version of FlatBuffers.
+function(fulcrum_schemas name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDES")
+    set(root ${PROJECT_BINARY_DIR}/generated)
+    set(headers)
+    foreach(schema IN LISTS arg_UNPARSED_ARGUMENTS)
+        cmake_path(GET schema STEM stem)
+        list(APPEND headers ${root}/schemas/${stem}_generated.h)
+    endforeach()
+    add_custom_command(OUTPUT ${headers}
+        COMMAND ${FULCRUM_FLATC} --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/protocol/schemas
+            -o ${root}/schemas ${arg_UNPARSED_ARGUMENTS}
+        DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_INCLUDES}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        COMMENT "Generating C++ for ${name}"
+        VERBATIM)
+    add_library(fulcrum_${name} INTERFACE ${headers})
+    add_library(Fulcrum::${name} ALIAS fulcrum_${name})
+    target_include_directories(fulcrum_${name} SYSTEM INTERFACE
+        $<BUILD_INTERFACE:${root}>
+        $<BUILD_INTERFACE:$<TARGET_PROPERTY:${FULCRUM_FLATBUFFERS},INTERFACE_INCLUDE_DIRECTORIES>>)
+endfunction()
+
+# Only the headers are used, but distributions differ in which library they ship beside them.
+if(TARGET flatbuffers::flatbuffers)
+    set(FULCRUM_FLATBUFFERS flatbuffers::flatbuffers CACHE INTERNAL "")
+else()
+    set(FULCRUM_FLATBUFFERS flatbuffers::flatbuffers_shared CACHE INTERNAL "")
+endif()
