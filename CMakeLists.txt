@@ -11,6 +11,7 @@ include(FulcrumTargets)
 add_subdirectory(server/physics)
 if(NOT FULCRUM_ENGINE_ONLY)
     add_subdirectory(protocol)
+    add_subdirectory(server/control)
     add_subdirectory(server/scene)
 endif()
 

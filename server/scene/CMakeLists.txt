@@ -1,4 +1,4 @@
 fulcrum_library(scene
     build.cpp
 )
-target_link_libraries(fulcrum_scene PUBLIC Fulcrum::physics)
+target_link_libraries(fulcrum_scene PUBLIC Fulcrum::control)

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <fulcrum/control/controller.hpp>
 #include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
@@ -42,18 +43,20 @@ struct Assembly {
 struct PlayerDef {
     SceneBody body;
     std::vector<DVec3> spawn_points;  ///< m. Never empty: the body's position, if none is given.
+    ControllerDef controller;
 };
 
 /// How finely, how often and how much clients are told.
 struct SnapshotDef {
-    float position_precision = 1.0f / 512;  ///< m
-    std::uint8_t rotation_bits = 9;         ///< For each of a quaternion's three smallest parts.
-    float rate = 0;                         ///< Hz; 0 sends one every tick.
+    float position_precision = 1.0f / 512;    ///< m
+    std::uint8_t rotation_bits = 9;           ///< For each of a quaternion's three smallest parts.
+    float rate = 0;                           ///< Hz; 0 sends one every tick.
+    std::uint32_t bytes_per_second = 500000;  ///< The most for one client.
 };
 
 /// Which bodies a client is told of.
 struct InterestDef {
-    float radius = unlimited;  ///< m, from the client's own bodies
+    float radius = unlimited;  ///< m, from the client's first body
 };
 
 /// The game's script.
@@ -67,6 +70,8 @@ struct Scene {
     WorldDef world;
     Assembly contents;
     std::optional<PlayerDef> player;
+    std::uint32_t max_players = 256;  ///< Spectators have as many seats again.
+    float reconnect_grace = 10;       ///< s for which a lost player's seat and bodies are kept
     std::map<std::string, Assembly, std::less<>> prefabs;
     SnapshotDef snapshots;
     InterestDef interest;

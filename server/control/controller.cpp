@@ -1,0 +1,58 @@
+#include <fulcrum/control/controller.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace fulcrum {
+namespace {
+
+template <class State>
+void store(const State& state, std::vector<float>& floats) {
+    static_assert(std::is_trivially_copyable_v<State> && sizeof(State) % sizeof(float) == 0);
+    floats.resize(sizeof(State) / sizeof(float));
+    std::memcpy(floats.data(), &state, sizeof(State));
+}
+
+template <class State>
+State load(const std::vector<float>& floats) {
+    State state;
+    std::memcpy(static_cast<void*>(&state), floats.data(), sizeof(State));
+    return state;
+}
+
+}  // namespace
+
+Status validate(const ControllerDef& def) {
+    return std::visit([](const auto& kind) { return validate(kind); }, def);
+}
+
+Controller::Controller(const ControllerDef& def) : def_(def) {
+    std::visit([&]<class Def>(const Def&) { store(typename Def::State{}, state_); }, def_);
+}
+
+ControlReport Controller::drive(World& world, BodyId body, const Input& input,
+                                std::span<const Push> pushes) {
+    return std::visit(
+        [&]<class Def>(const Def& def) {
+            auto state = load<typename Def::State>(state_);
+            const ControlReport report = fulcrum::drive(def, state, world, body, input, pushes);
+            store(state, state_);
+            return report;
+        },
+        def_);
+}
+
+std::string_view Controller::type() const {
+    return std::visit([]<class Def>(const Def&) { return Def::type; }, def_);
+}
+
+Status Controller::set_state(std::span<const float> state) {
+    if (state.size() != state_.size()) return Error{"state", "is of another type of controller"};
+    if (!std::all_of(state.begin(), state.end(), [](float x) { return std::isfinite(x); })) {
+        return Error{"state", "must be finite"};
+    }
+    state_.assign(state.begin(), state.end());
+    return {};
+}
+
+}  // namespace fulcrum

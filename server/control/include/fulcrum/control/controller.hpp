@@ -1,0 +1,41 @@
+// A controller turns a player's input into bounded forces on one body.
+//
+// Each kind is a definition with a `type` name and a `State` made only of floats, a `validate`
+// and a `drive`, as in direct.hpp. Listing it in `ControllerDef` is all that it takes to add one.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include <fulcrum/control/direct.hpp>
+
+namespace fulcrum {
+
+using ControllerDef = std::variant<DirectDef>;
+
+/// The error's field is relative to the controller, as in "max_force".
+Status validate(const ControllerDef& def);
+
+/// A value, like a world: copies of the two, given the same inputs, go on alike.
+class Controller {
+public:
+    explicit Controller(const ControllerDef& def = {});
+
+    /// Call once before each step, with finite input.
+    ControlReport drive(World& world, BodyId body, const Input& input,
+                        std::span<const Push> pushes = {});
+
+    [[nodiscard]] const ControllerDef& def() const { return def_; }
+    /// As the scene format names it.
+    [[nodiscard]] std::string_view type() const;
+    /// All that it remembers between ticks.
+    [[nodiscard]] std::span<const float> state() const { return state_; }
+    /// Refuses a state of another length, or one that is not finite.
+    Status set_state(std::span<const float> state);
+
+private:
+    ControllerDef def_;
+    std::vector<float> state_;
+};
+
+}  // namespace fulcrum

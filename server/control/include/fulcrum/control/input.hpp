@@ -1,0 +1,67 @@
+// What a player asks of a body. Client and server hold the same bits, so both can act on it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <fulcrum/physics/body.hpp>
+
+namespace fulcrum {
+
+enum class Axis : std::uint8_t { x, y, z, pitch, yaw, roll };
+
+/// What a player holds from tick to tick. The default is neutral.
+struct Input {
+    std::array<std::int16_t, 6> axes{};  ///< By `Axis`. A controller gives them their meaning.
+    std::uint32_t buttons = 0;
+    Vec3 force{};                ///< N
+    Vec3 torque{};               ///< N m
+    Frame frame = Frame::world;  ///< Of `force` and `torque`.
+
+    /// From -1 to 1.
+    [[nodiscard]] float axis(Axis which) const;
+    /// Clamps to that range, and rounds as the wire does.
+    void set_axis(Axis which, float value);
+    friend bool operator==(const Input&, const Input&) = default;
+};
+
+/// A force or a torque that acts once.
+struct Push {
+    Vec3 vector{};
+    ForceMode mode = ForceMode::force;
+    Frame frame = Frame::world;
+    bool torque = false;
+    std::optional<DVec3>
+        point;  ///< m, in `frame`: where a force acts. The centre of mass if empty.
+};
+
+/// What a player holds from `tick` until the next change.
+struct InputChange {
+    std::uint64_t tick = 0;
+    BodyId body{};  ///< The player's first body, if it names nothing.
+    Input input{};
+};
+
+/// A push that acts at `tick`, or as soon after as it arrives, and on `ticks` ticks in all.
+struct ScheduledPush {
+    std::uint16_t number = 0;  ///< Counts a player's pushes, and wraps.
+    std::uint64_t tick = 0;
+    std::uint32_t ticks = 1;
+    BodyId body{};  ///< The player's first body, if it names nothing.
+    Push push{};
+};
+
+/// All that a client has not heard to have arrived, oldest first.
+struct InputBatch {
+    std::uint64_t tick = 0;         ///< How far the client's clock has come.
+    std::vector<InputChange> held;  ///< Starts with the one in force; empty for neutral.
+    std::vector<ScheduledPush> pushes;
+    float view_lag = 0;  ///< Ticks by which the world on the player's screen was behind `tick`.
+};
+
+bool is_finite(const Input& input);
+bool is_finite(const Push& push);
+
+}  // namespace fulcrum

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <fulcrum/protocol/session.hpp>
+#include <fulcrum/room/command.hpp>
+
+namespace fulcrum {
+
+struct RoomDef {
+    std::string name = "default";
+    std::shared_ptr<const Scene> scene;  ///< Rooms may share one.
+    std::uint64_t first_tick = 0;
+};
+
+/// Who asks for a seat.
+struct Identity {
+    std::string subject;  ///< Whoever joins with the same subject gets the same seat.
+    std::string name;     ///< For display; may be empty.
+    Role role = Role::player;
+    bool spectate = false;       ///< Wants no body, whatever the role.
+    std::uint64_t token_id = 0;  ///< What a kick revokes.
+
+    [[nodiscard]] bool plays() const { return role != Role::spectator && !spectate; }
+};
+
+struct Player {
+    PlayerId id = no_player;
+    Identity identity;
+    std::vector<BodyId> bodies;   ///< In the order that the player came by them.
+    bool connected = true;        ///< False during the grace period.
+    std::uint16_t last_push = 0;  ///< The number of the last push taken.
+    /// Ticks since the one that the input in force was meant for; empty while it is neutral for
+    /// want of input.
+    std::optional<std::uint32_t> input_age;
+    float view_lag = 0;  ///< Ticks by which the player claims to see the world behind their input.
+};
+
+/// What a room knows of a body, beyond its physics.
+struct BodyInfo {
+    BodyId id{};
+    std::string name;
+    std::string extras;
+    PlayerId owner = no_player;
+    bool always_relevant = false;
+};
+
+/// A body's controller, and what it is being asked.
+struct Control {
+    Controller controller;
+    Input input{};
+    std::vector<Push> pushes;  ///< For the next step.
+    ControlReport report{};    ///< Of the last step.
+};
+
+/// A message of the game's own.
+struct CustomMessage {
+    std::string name;
+    std::string data;
+};
+
+enum class Refusal : std::uint8_t {
+    not_owner,      ///< The body is someone else's, or no one's.
+    stale_id,       ///< The body, joint or player is gone.
+    not_finite,     ///< A number is infinite or not a number.
+    not_permitted,  ///< The author may not ask for that.
+    invalid,        ///< The world or the room cannot do it.
+    malformed,      ///< The message could not be read.
+    overflow,       ///< Too much was asked at once.
+};
+inline constexpr std::size_t refusal_kinds = 7;
+
+/// The enumerator's spelling.
+[[nodiscard]] std::string_view to_string(Refusal refusal);
+
+/// Totals since the room opened.
+struct RoomCounters {
+    std::array<std::uint64_t, refusal_kinds> refusals{};  ///< By `Refusal`.
+    std::uint64_t commands = 0;                           ///< That were carried out.
+    std::uint64_t clamped = 0;      ///< Ticks on which a controller cut a request down.
+    std::uint64_t late_inputs = 0;  ///< Ticks that were stepped before their input came.
+
+    [[nodiscard]] std::uint64_t refused(Refusal why) const {
+        return refusals[static_cast<std::size_t>(why)];
+    }
+};
+
+/// Follows a room. Rules, replication and recording are all observers. A hook may give commands.
+class RoomObserver {
+public:
+    virtual ~RoomObserver() = default;
+    /// The player has a seat, and the scene's body for players. Not called on a reconnect.
+    virtual void on_join(const Player& /*player*/) {}
+    /// `on_leave` follows.
+    virtual void on_kick(const Player& /*player*/, std::string_view /*reason*/) {}
+    /// The bodies that the player still owns afterwards are removed.
+    virtual void on_leave(const Player& /*player*/) {}
+    /// The players' inputs have been taken, and the controllers have not yet run.
+    virtual void before_step() {}
+    virtual void after_step() {}
+    virtual void on_command(const AppliedCommand& /*applied*/) {}
+    virtual void on_message_from(PlayerId /*sender*/, const CustomMessage& /*message*/) {}
+    /// `no_player` stands for everyone.
+    virtual void on_message_to(PlayerId /*recipient*/, const CustomMessage& /*message*/) {}
+};
+
+/// One match: a world, its players, and the gate through which it is changed. It knows nothing of
+/// networks and reads no clock. One thread at a time may use it.
+class Room {
+public:
+    static Result<Room> create(RoomDef def);
+    Room(Room&& other) noexcept;
+    Room& operator=(Room&& other) noexcept;
+    ~Room();
+
+    /// Takes each player's input for the next tick, runs the controllers, and steps the world.
+    void step(const StepOptions& options = {});
+    /// The gate. It checks the author's right and the arguments, and then acts at once.
+    /// A refusal is counted, and changes nothing else.
+    Result<Made> apply(const Command& command, PlayerId author = no_player);
+
+    /// Gives a new seat, or the one that this subject already has. Fails if the room is full.
+    Result<PlayerId> join(const Identity& identity);
+    /// Keeps the seat and its bodies for the scene's grace period, with neutral input.
+    void disconnect(PlayerId player);
+    void leave(PlayerId player);
+    /// Makes the player leave, and revokes their token.
+    void kick(PlayerId player, std::string_view reason);
+    /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
+    void receive(PlayerId player, const InputBatch& batch);
+    void receive(PlayerId sender, const CustomMessage& message);
+    /// Reliably, in order with other events. Refuses one that is too large.
+    Status send(const CustomMessage& message, PlayerId recipient = no_player);
+    /// For what is refused before it can become a command.
+    void count(Refusal refusal);
+
+    /// Observers are called in the order added. Neither of these may be called from a hook.
+    void add_observer(RoomObserver& observer);
+    void remove_observer(RoomObserver& observer);
+
+    [[nodiscard]] const std::string& name() const;
+    [[nodiscard]] const Scene& scene() const;
+    [[nodiscard]] const World& world() const;
+    [[nodiscard]] std::uint64_t tick() const;
+    [[nodiscard]] const RoomCounters& counters() const;
+    [[nodiscard]] const std::map<PlayerId, Player>& players() const;
+    [[nodiscard]] bool is_revoked(std::uint64_t token_id) const;
+    // These give null for what is not there, and otherwise last until the room next changes.
+    [[nodiscard]] const Player* player(PlayerId id) const;
+    [[nodiscard]] const Player* find_player(std::string_view subject) const;
+    [[nodiscard]] const BodyInfo* body(BodyId id) const;
+    [[nodiscard]] const Control* control(BodyId id) const;
+
+private:
+    struct Impl;
+    explicit Room(std::unique_ptr<Impl> impl);
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace fulcrum
