@@ -10,3 +10,4 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(fulcrum_protocol
     PRIVATE Fulcrum::link_schema PkgConfig::sodium nlohmann_json::nlohmann_json)
+add_subdirectory(snapshot)

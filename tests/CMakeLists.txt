@@ -15,3 +15,6 @@ function(fulcrum_test name)
 endfunction()
 
 add_subdirectory(physics)
+if(NOT FULCRUM_ENGINE_ONLY)
+    add_subdirectory(protocol/snapshot)
+endif()

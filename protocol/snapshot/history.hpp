@@ -51,6 +51,7 @@ public:
 
 private:
     void expire(std::uint32_t tick);
+    void erase_expired();
 
     std::vector<Sample> samples_;
     std::size_t first_ = 0;  ///< Those before have expired, and are erased in batches.
@@ -77,11 +78,15 @@ public:
     [[nodiscard]] std::optional<Held> held(std::uint32_t tick) const;
 
 private:
+    static constexpr std::uint32_t mask_bits = 64;
+    static_assert(mask_bits == baseline_window);
+
     // Bit n stands for the tick `newest_ - n`.
     std::uint64_t sent_ = 0;
     std::uint64_t acknowledged_ = 0;
     std::uint32_t newest_ = 0;
     std::uint32_t expired_ = 0;  ///< The last tick sent that has left the masks.
+    bool has_expired_ = false;
     bool expired_acknowledged_ = false;
 };
 

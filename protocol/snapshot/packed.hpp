@@ -8,7 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "protocol/snapshot/context.hpp"
 #include "protocol/snapshot/history.hpp"
+#include "protocol/snapshot/range_coder.hpp"
 
 namespace fulcrum::snapshot {
 
@@ -43,6 +45,12 @@ public:
     [[nodiscard]] std::size_t size() const;
     /// The part of the buffer that was used; empty if no body was added.
     std::span<const std::byte> finish();
+
+private:
+    PackedSettings settings_;
+    std::uint32_t tick_;
+    RangeEncoder coder_;
+    Context context_;
 };
 
 struct BodySample {

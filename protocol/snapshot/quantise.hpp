@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace fulcrum::snapshot {
@@ -24,6 +25,11 @@ struct Precision {
 /// What a component of 1 / sqrt(2) becomes. The number of levels is odd, so that zero is exact.
 constexpr std::int32_t rotation_limit(int rotation_bits) {
     return (1 << (rotation_bits - 1)) - 1;
+}
+
+/// Where in (x, y, z, w) the `i`th of the three smallest components belongs.
+constexpr std::size_t kept_component(std::size_t largest, std::size_t i) {
+    return i + (i >= largest ? 1 : 0);
 }
 
 struct QuantisedRotation {

@@ -1,0 +1,44 @@
+// The distributions of the `packed` encoding. Each kind of symbol has a block of rows, one for each
+// context. tests/bench/snapshots/train_priors.cpp writes their frequencies to priors.inc.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/snapshot/range_coder.hpp"
+
+namespace fulcrum::snapshot {
+
+/// Integers of up to this many bits have a symbol for their sign and length.
+inline constexpr std::uint32_t short_integer_bits = 10;
+inline constexpr std::uint32_t long_integer_symbol = 2 * short_integer_bits + 1;
+inline constexpr std::uint32_t integer_symbols = long_integer_symbol + 1;
+
+inline constexpr std::uint32_t motion_classes = 6;
+inline constexpr std::uint32_t surprise_classes = 9;
+
+struct RowBlock {
+    const char* name;
+    std::uint32_t first;
+    std::uint32_t rows;
+    std::uint32_t symbols;
+
+    [[nodiscard]] constexpr std::uint32_t end() const { return first + rows; }
+};
+
+namespace rows {
+inline constexpr RowBlock length{"length", 0, 1, 32 - short_integer_bits};
+inline constexpr RowBlock index{"index", length.end(), 4, integer_symbols};
+inline constexpr RowBlock form{"form", index.end(), 4, 24};
+inline constexpr RowBlock timing{"timing", form.end(), 3, integer_symbols};
+inline constexpr RowBlock teleports{"teleports", timing.end(), 1, integer_symbols};
+inline constexpr RowBlock mode{"mode", teleports.end(), 4 * 6, 12};
+inline constexpr RowBlock largest{"largest", mode.end(), 4, 4};
+inline constexpr RowBlock residual{"residual", largest.end(), 6 * motion_classes* surprise_classes,
+                                   integer_symbols};
+inline constexpr std::array all{length, index, form, timing, teleports, mode, largest, residual};
+}  // namespace rows
+
+extern const std::array<Distribution, rows::residual.end()> priors;
+
+}  // namespace fulcrum::snapshot

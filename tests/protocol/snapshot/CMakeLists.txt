@@ -1,0 +1,1 @@
+fulcrum_test(snapshot SOURCES snapshot_test.cpp LIBRARIES Fulcrum::snapshot)

@@ -1,0 +1,204 @@
+// A server and a client that exchange `packed` snapshots of made-up motion over a seeded, bad link.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <random>
+#include <vector>
+
+#include "protocol/snapshot/packed.hpp"
+
+namespace fulcrum::snapshot::testing {
+
+struct ExchangeDef {
+    std::uint32_t seed = 1;
+    Precision precision{};
+    std::uint32_t first_tick = 0;
+    std::uint32_t bodies = 30;
+    std::size_t byte_limit = 1200;
+    std::uint32_t delay = 3;   ///< ticks each way
+    std::uint32_t jitter = 0;  ///< ticks
+    std::uint32_t loss = 0;    ///< percent, each way
+    bool eventful = true;      ///< Bodies are knocked, rest, teleport, lag and go unsent.
+    double origin = 0;         ///< m
+};
+
+struct Datagram {
+    std::uint32_t tick = 0;
+    std::vector<std::byte> bytes;
+    std::vector<BodySample> sent;
+};
+
+struct Arrival {
+    Datagram datagram;
+    DecodeStatus status = DecodeStatus::ok;
+    std::vector<BodySample> decoded;
+};
+
+class Exchange {
+public:
+    explicit Exchange(const ExchangeDef& def)
+        : def_(def),
+          settings_(packed_settings(def.precision, {0, -gravity, 0}, tick_rate)),
+          random_(def.seed),
+          movers_(def.bodies) {
+        std::uint32_t index = 0;
+        for (Mover& mover : movers_) {
+            mover.index = index += 1 + (chance(20) ? below(5000) : 0);
+            mover.position = {def.origin + between(50), between(50), between(50) - def.origin};
+            knock(mover);
+        }
+    }
+
+    /// Runs one tick, and returns what reached the client in it.
+    std::vector<Arrival> step() {
+        ++now_;
+        for (Mover& mover : movers_) move(mover);
+        for (const Datagram& datagram : take(acknowledgements_)) acknowledge(datagram);
+        post(in_flight_, encode());
+
+        std::vector<Arrival> arrivals;
+        for (const Datagram& datagram : take(in_flight_)) {
+            Arrival& arrival = arrivals.emplace_back(decode(datagram));
+            for (const BodySample& body : arrival.decoded) client_[body.index].record(body.sample);
+            if (arrival.status == DecodeStatus::ok) post(acknowledgements_, datagram);
+        }
+        return arrivals;
+    }
+
+    [[nodiscard]] Arrival decode(const Datagram& datagram) const {
+        Arrival arrival{datagram};
+        const FindHistory find = [&](std::uint32_t index) {
+            const auto found = client_.find(index);
+            return found == client_.end() ? nullptr : &found->second;
+        };
+        arrival.status =
+            decode_packed(settings_, datagram.tick, datagram.bytes, find, arrival.decoded);
+        return arrival;
+    }
+
+    [[nodiscard]] const PackedSettings& settings() const { return settings_; }
+
+private:
+    static constexpr float gravity = 9.81f, tick_rate = 60;
+    using Queue = std::multimap<std::uint32_t, Datagram>;
+
+    struct Mover {
+        std::uint32_t index = 0;
+        std::array<double, 3> position{}, velocity{}, half_turn{};
+        std::array<double, 4> rotation{0, 0, 0, 1};
+        std::uint32_t resting = 0;  ///< ticks left
+        std::uint8_t teleports = 0;
+        std::uint8_t behind = 0;
+        History history;
+        Deliveries deliveries;
+    };
+
+    // The standard's distributions differ between libraries, and its engines do not.
+    std::uint32_t below(std::uint32_t limit) {
+        return static_cast<std::uint32_t>(random_() % limit);
+    }
+    bool chance(std::uint32_t percent) { return below(100) < percent; }
+    double between(double limit) { return (below(2001) / 1000.0 - 1) * limit; }
+    [[nodiscard]] std::uint32_t tick() const { return def_.first_tick + now_; }
+
+    void knock(Mover& mover) {
+        const double violence = def_.eventful && chance(10) ? 8 : 1;
+        for (double& speed : mover.velocity) speed = between(10 * violence);
+        for (double& angle : mover.half_turn) angle = between(0.05 * violence);
+    }
+
+    void move(Mover& mover) {
+        if (def_.eventful) {
+            if (chance(3)) knock(mover);
+            if (mover.resting == 0 && chance(1)) mover.resting = 2 + below(150);
+            if (below(400) == 0) {
+                ++mover.teleports;
+                mover.position[0] += between(1e6);
+            }
+        }
+        if (mover.resting > 0) {
+            --mover.resting;
+        } else {
+            fly(mover);
+        }
+        // Every fifth body is stepped on every third tick only.
+        const bool slow = def_.eventful && mover.index % 5 == 0 && !mover.history.empty();
+        mover.behind = slow && mover.behind < 2 ? mover.behind + 1 : 0;
+        if (mover.behind != 0) return;
+
+        std::array<float, 4> rotation{};
+        std::ranges::transform(mover.rotation, rotation.begin(),
+                               [](double component) { return static_cast<float>(component); });
+        Sample sample{0, quantise(mover.position, rotation, def_.precision), mover.resting > 0,
+                      mover.teleports};
+        if (!mover.history.empty()) sample.tick = mover.history.newest().tick;
+        if (!mover.history.empty() && sample == mover.history.newest()) return;
+        sample.tick = tick();
+        mover.history.record(sample);
+    }
+
+    static void fly(Mover& mover) {
+        mover.velocity[1] -= gravity / tick_rate;
+        for (std::size_t i = 0; i < 3; ++i) mover.position[i] += mover.velocity[i] / tick_rate;
+        const auto [a, b, c] = mover.half_turn;
+        const auto [x, y, z, w] = mover.rotation;
+        mover.rotation = {x + a * w + b * z - c * y, y + b * w + c * x - a * z,
+                          z + c * w + a * y - b * x, w - a * x - b * y - c * z};
+        double sum = 0;
+        for (const double component : mover.rotation) sum += component * component;
+        for (double& component : mover.rotation) component /= std::sqrt(sum);
+    }
+
+    Datagram encode() {
+        Datagram datagram{tick(), std::vector<std::byte>(def_.byte_limit), {}};
+        PackedEncoder encoder(settings_, tick(), acknowledged_, datagram.bytes);
+        const std::uint32_t start = def_.eventful ? below(def_.bodies) : 0;
+        for (std::uint32_t i = 0; i < def_.bodies; ++i) {
+            Mover& mover = movers_[(start + i) % def_.bodies];
+            Sample sample = mover.history.newest();
+            if (mover.deliveries.acknowledged_since(sample.tick)) continue;
+            if (def_.eventful && chance(mover.index % 3 * 45)) continue;
+            if (!encoder.add(mover.index, mover.history, mover.deliveries, mover.behind)) continue;
+            sample.tick = tick() - mover.behind;
+            datagram.sent.push_back({mover.index, sample});
+        }
+        datagram.bytes.resize(encoder.finish().size());
+        return datagram;
+    }
+
+    void acknowledge(const Datagram& datagram) {
+        acknowledged_ = datagram.tick;
+        for (const BodySample& body : datagram.sent) {
+            std::ranges::find(movers_, body.index, &Mover::index)
+                ->deliveries.acknowledged(body.sample.tick);
+        }
+    }
+
+    void post(Queue& queue, const Datagram& datagram) {
+        for (int copies = def_.jitter != 0 && chance(5) ? 2 : 1; copies > 0; --copies) {
+            if (chance(def_.loss)) continue;
+            queue.emplace(now_ + def_.delay + below(def_.jitter + 1), datagram);
+        }
+    }
+
+    std::vector<Datagram> take(Queue& queue) const {
+        std::vector<Datagram> due;
+        while (!queue.empty() && queue.begin()->first <= now_) {
+            due.push_back(std::move(queue.extract(queue.begin()).mapped()));
+        }
+        return due;
+    }
+
+    ExchangeDef def_;
+    PackedSettings settings_;
+    std::mt19937 random_;
+    std::vector<Mover> movers_;
+    std::map<std::uint32_t, History> client_;
+    Queue in_flight_, acknowledgements_;
+    std::uint32_t now_ = 0;
+    std::uint32_t acknowledged_ = 0;
+};
+
+}  // namespace fulcrum::snapshot::testing

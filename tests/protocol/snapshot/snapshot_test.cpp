@@ -1,0 +1,151 @@
+#include <limits>
+
+#include "tests/protocol/snapshot/exchange.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace fulcrum::snapshot;
+using namespace fulcrum::snapshot::testing;
+
+namespace {
+
+/// Checks every datagram that decodes, and returns the share of those that arrived which did.
+double check_exchange(const ExchangeDef& def, int ticks) {
+    CAPTURE(def.seed, def.delay, def.jitter, def.loss, def.byte_limit);
+    Exchange exchange(def);
+    double arrived = 0, decoded = 0, bodies = 0;
+    for (int i = 0; i < ticks; ++i) {
+        for (const Arrival& arrival : exchange.step()) {
+            ++arrived;
+            REQUIRE(arrival.datagram.bytes.size() <= def.byte_limit);
+            if (arrival.status == DecodeStatus::missing_baseline) continue;
+            REQUIRE(arrival.status == DecodeStatus::ok);
+            REQUIRE(arrival.decoded == arrival.datagram.sent);
+            ++decoded;
+            bodies += static_cast<double>(arrival.decoded.size());
+        }
+    }
+    CHECK(bodies > ticks / 4);
+    return decoded / arrived;
+}
+
+}  // namespace
+
+TEST_CASE("a quantised pose is within half a step", "[snapshot]") {
+    const Precision precision = GENERATE(Precision{}, Precision{100, 6}, Precision{65536, 15});
+    std::mt19937 random(7);
+    std::normal_distribution<float> normal;
+    for (int i = 0; i < 2000; ++i) {
+        std::array<float, 4> q{normal(random), normal(random), normal(random), normal(random)};
+        const float length = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+        for (float& component : q) component /= length;
+        const std::array<double, 3> position{normal(random), normal(random) * 100.0, 30000.123};
+
+        const QuantisedPose pose = quantise(position, q, precision);
+        const auto back = rotation_of(pose, precision);
+        const float sign = q[pose.rotation.largest] < 0 ? -1.0f : 1.0f;
+        const double half_step = 0.5 / (rotation_limit(precision.rotation_bits) * std::sqrt(2.0));
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            REQUIRE_THAT(position_of(pose, precision)[axis],
+                         WithinAbs(position[axis], 0.5001 / precision.steps_per_metre));
+            const std::size_t kept = kept_component(pose.rotation.largest, axis);
+            REQUIRE_THAT(back[kept], WithinAbs(sign * q[kept], half_step + 1e-7));
+        }
+    }
+}
+
+TEST_CASE("no rotation is exact, and what is out of reach stops at the edge", "[snapshot]") {
+    const QuantisedPose pose = quantise({1e30, -1e30, std::nan("")}, {0, 0, 0, -1}, {});
+    constexpr auto edge = std::numeric_limits<std::int32_t>::max();
+    CHECK(pose.position == std::array{edge, -edge, 0});
+    CHECK(rotation_of(pose, {}) == std::array<float, 4>{0, 0, 0, 1});
+}
+
+TEST_CASE("a history finds the newest sample by a tick, or nothing", "[snapshot]") {
+    History history;
+    for (const std::uint32_t tick : {0xfffffffeu, 4u, 1u, 4u}) history.record({.tick = tick});
+    CHECK(history.samples().size() == 3);
+    CHECK(history.at(0xfffffffd) == nullptr);
+    CHECK(history.at(0)->tick == 0xfffffffe);
+    CHECK(history.at(3)->tick == 1);
+
+    history.record({.tick = 5000});
+    CHECK(history.at(4999)->tick == 4);
+    history.record({.tick = 0});
+    CHECK(history.at(3) == nullptr);
+
+    history.shrink(6000);
+    CHECK(history.samples().size() == 1);
+    history.forget_before(5001);
+    CHECK(history.empty());
+}
+
+TEST_CASE("a baseline is named only up to the next tick that may have arrived", "[snapshot]") {
+    Deliveries deliveries;
+    for (const std::uint32_t tick : {10u, 14u, 15u}) deliveries.sent(tick);
+    deliveries.acknowledged(12);
+    CHECK(!deliveries.held(20));
+    deliveries.acknowledged(10);
+    CHECK(deliveries.held(20)->until == 13);
+    CHECK(!deliveries.acknowledged_since(11));
+    deliveries.acknowledged(15);
+    CHECK(deliveries.acknowledged_since(11));
+
+    deliveries.sent(9000);
+    CHECK(deliveries.held(9003)->tick == 15);
+    CHECK(deliveries.held(9003)->until == 8999);
+}
+
+TEST_CASE("every datagram decodes to what was sent, on any link", "[snapshot]") {
+    const std::uint32_t seed = GENERATE(range(0u, 24u));
+    const ExchangeDef def{
+        .seed = seed,
+        .precision = {1u << (seed % 17), static_cast<std::uint8_t>(4 + seed % 12)},
+        .first_tick = seed % 2 == 0 ? 0xffffff00 : 0x7fffff00,
+        .byte_limit = seed % 4 == 0 ? 40u : 1200u,
+        .delay = seed % 7,
+        .jitter = seed % 5,
+        .loss = seed % 3 * 10,
+        .origin = seed % 6 == 0 ? 4e6 : 0};
+    CHECK(check_exchange(def, 500) > 0.97);
+}
+
+TEST_CASE("delays as long as the window never give a wrong pose", "[snapshot]") {
+    const std::uint32_t seed = GENERATE(range(0u, 8u));
+    CHECK(check_exchange({.seed = seed, .delay = 5 * seed, .jitter = 100, .loss = 30}, 900) > 0.1);
+}
+
+TEST_CASE("free flight with a steady spin costs little more than its rounding", "[snapshot]") {
+    Exchange exchange({.bodies = 100, .eventful = false});
+    for (int i = 0; i < 30; ++i) exchange.step();
+    const Datagram datagram = exchange.step().at(0).datagram;
+    REQUIRE(datagram.sent.size() == 100);
+    // Each of six components is off by about a step, and these indices are far apart. Without the
+    // forecast they would move by some hundred steps, at 7 bits or more each.
+    CHECK(datagram.bytes.size() * 8 / 100 <= 32);
+}
+
+TEST_CASE("a datagram is filled to within one body of its limit", "[snapshot]") {
+    Exchange exchange({.bodies = 400, .byte_limit = 300, .delay = 0, .eventful = false});
+    for (int i = 0; i < 20; ++i) CHECK(exchange.step().at(0).datagram.bytes.size() > 280);
+}
+
+TEST_CASE("the decoder survives any bytes", "[snapshot]") {
+    Exchange exchange({});
+    std::mt19937 random(3);
+    int refused = 0, tried = 0;
+    for (int i = 0; i < 300; ++i) {
+        for (const Arrival& arrival : exchange.step()) {
+            for (int round = 0; round < 20 && !arrival.datagram.bytes.empty(); ++round, ++tried) {
+                Datagram bad = arrival.datagram;
+                bad.bytes[random() % bad.bytes.size()] ^=
+                    static_cast<std::byte>(1 + random() % 255);
+                if (round % 4 == 0) bad.bytes.resize(random() % 200, std::byte{0xff});
+                const Arrival outcome = exchange.decode(bad);
+                if (outcome.status == DecodeStatus::ok) continue;
+                REQUIRE(outcome.decoded.empty());
+                ++refused;
+            }
+        }
+    }
+    CHECK(refused > tried * 3 / 4);
+}
