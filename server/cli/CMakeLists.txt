@@ -1,0 +1,32 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(fulcrum
+    check.cpp
+    games.cpp
+    main.cpp
+    simulate.cpp
+)
+fulcrum_configure(fulcrum)
+set_source_files_properties(main.cpp PROPERTIES
+    COMPILE_DEFINITIONS FULCRUM_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and CLI11 takes twice as long to optimise fully.
+target_compile_options(fulcrum PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(fulcrum PRIVATE Fulcrum::scene CLI11::CLI11)
+
+# fulcrum_embed(NAME FOLDER [DEPENDS...]) defines embedded.hpp's function NAME, which gives every file
+# that is in FOLDER once DEPENDS have been built.
+function(fulcrum_embed name folder)
+    set(script ${PROJECT_SOURCE_DIR}/tools/cmake/EmbedFolder.cmake)
+    add_custom_command(OUTPUT ${name}.cpp
+        COMMAND ${CMAKE_COMMAND} -Dname=${name} -Dfolder=${folder} -P ${script}
+        DEPENDS ${script} ${ARGN}
+        COMMENT "Embedding ${name}"
+        VERBATIM)
+    target_sources(fulcrum PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endfunction()
+
+file(GLOB_RECURSE game_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/games/*)
+# The list itself is a dependency, so that removing a file is noticed too.
+file(CONFIGURE OUTPUT game_files.txt CONTENT "${game_files}")
+fulcrum_embed(game_files ${PROJECT_SOURCE_DIR}/server/games
+    ${game_files} ${CMAKE_CURRENT_BINARY_DIR}/game_files.txt)

@@ -1,0 +1,35 @@
+// Each subcommand declares its flags, and does its work in the callback that it sets.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <fulcrum/scene/scene.hpp>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace fulcrum::cli {
+
+void add_simulate(CLI::App& app);
+void add_check(CLI::App& app);
+
+/// Ends the program with its message and status 2. Any other exception gives status 1.
+struct BadInput : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+template <class T>
+T or_exit(Result<T> result) {
+    if (!result) throw BadInput(result.error().message());
+    return std::move(result).value();
+}
+
+/// Writes the loader's warnings to standard error.
+void print_warnings(const Scene& scene);
+/// Writes to standard output, and throws if it cannot.
+void print(std::string_view text);
+
+}  // namespace fulcrum::cli

@@ -1,0 +1,17 @@
+// Folders that are compiled into the program. See `fulcrum_embed` in CMakeLists.txt.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace fulcrum::cli {
+
+struct EmbeddedFile {
+    std::string_view path;  ///< Within the folder, as in "cubes/scene.json".
+    std::string_view bytes;
+};
+
+/// All of server/games.
+std::span<const EmbeddedFile> game_files();
+
+}  // namespace fulcrum::cli

@@ -1,0 +1,60 @@
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+
+namespace fulcrum::cli {
+
+void print_warnings(const Scene& scene) {
+    for (const std::string& warning : scene.warnings) {
+        std::fprintf(stderr, "warning: %s\n", warning.c_str());
+    }
+}
+
+void print(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+        std::fflush(stdout) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    }
+}
+
+namespace {
+
+constexpr int bad_input_status = 2;
+
+int run(int argc, char** argv) {
+    CLI::App app("Fulcrum, an authoritative physics server for multiplayer games", "fulcrum");
+    app.set_version_flag("--version", "fulcrum " FULCRUM_VERSION ", engine revision " +
+                                          std::to_string(engine_revision));
+    app.require_subcommand(1);
+    add_simulate(app);
+    add_check(app);
+    if (argc == 1) {
+        std::fputs(app.help().c_str(), stderr);
+        return bad_input_status;
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::RuntimeError& error) {
+        return error.get_exit_code();
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : bad_input_status;
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace fulcrum::cli
+
+int main(int argc, char** argv) {
+    try {
+        return fulcrum::cli::run(argc, argv);
+    } catch (const fulcrum::cli::BadInput& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return fulcrum::cli::bad_input_status;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "fulcrum: %s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,51 @@
+// The scene format: one reader for each kind of object in it.
+//
+// To add a key, add its line to the reader of the object that holds it, and the same key to
+// scene.schema.json. To add a section, write a reader for it and name it in `read_scene`.
+#pragma once
+
+#include <map>
+
+#include <fulcrum/scene/load.hpp>
+
+#include "scene/json/fields.hpp"
+
+namespace fulcrum::scene {
+
+/// What a compound's children take from the body, unless they say otherwise.
+struct Surface {
+    Material material;
+    Filter filter;
+};
+
+/// What the readers of one file share.
+struct Context {
+    std::string origin;            ///< The scene file, for messages.
+    std::filesystem::path folder;  ///< Of the scene file.
+    const FileReader& files;
+    std::vector<std::string> warnings;
+    std::size_t body_count = 0;
+    /// Large shapes by the digest of their JSON, so that equal ones are built and stored once.
+    std::map<std::array<std::uint64_t, 2>, Shape> shapes;
+
+    /// The file that a key names.
+    [[nodiscard]] std::filesystem::path resolve(Value name) const;
+};
+
+Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files);
+SceneBody read_body(Value value, Context& context);
+/// An entry of `bodies`: one body, or a grid of copies.
+void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
+Surface read_surface(Fields& fields, const Surface& defaults);
+Shape read_shape(Value value, const Surface& surface, Context& context);
+/// One factor, or one for each axis. A negative one mirrors.
+Vec3 as_scale(Value value);
+/// Adds the joints in `list` to an assembly, which must have all its bodies.
+void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
+/// The top-level keys that rooms use: players, the network and the rules.
+void read_game(Fields& fields, Scene& scene, Context& context);
+
+/// Refuses `value`, or its member that the engine's error names.
+[[noreturn]] void refuse_within(Value value, const Error& error);
+
+}  // namespace fulcrum::scene

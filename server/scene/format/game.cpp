@@ -1,0 +1,77 @@
+#include <array>
+
+#include "scene/format/format.hpp"
+#include "scene/text.hpp"
+
+namespace fulcrum::scene {
+namespace {
+
+constexpr std::array<std::string_view, 1> controller_types{DirectDef::type};
+
+DirectDef read_direct(Fields& fields) {
+    DirectDef direct;
+    fields.read("max_force", direct.max_force, as_non_negative);
+    fields.read("max_torque", direct.max_torque, as_non_negative);
+    fields.read("max_impulse", direct.max_impulse, as_non_negative);
+    fields.read("max_angular_impulse", direct.max_angular_impulse, as_non_negative);
+    return direct;
+}
+
+ControllerDef as_controller(Value value) {
+    Fields fields(value);
+    word_among(fields.require("type"), controller_types);
+    const ControllerDef controller = read_direct(fields);
+    fields.finish();
+    return controller;
+}
+
+PlayerDef read_player(Value value, Context& context) {
+    Fields fields(value);
+    PlayerDef player{.body = read_body(fields.require("body"), context)};
+    fields.read("spawn_points", player.spawn_points, list_of(as_point));
+    fields.read("controller", player.controller, as_controller);
+    fields.finish();
+    if (player.spawn_points.empty()) player.spawn_points = {player.body.def.position};
+    return player;
+}
+
+SnapshotDef as_snapshots(Value value) {
+    Fields fields(value);
+    SnapshotDef snapshots;
+    fields.read("rate", snapshots.rate, as_non_negative);
+    fields.read("position_precision", snapshots.position_precision, within(1e-5, 1));
+    fields.read("rotation_bits", snapshots.rotation_bits, whole<std::uint8_t>(4, 15));
+    fields.read("bytes_per_second", snapshots.bytes_per_second, whole<std::uint32_t>(1000));
+    fields.finish();
+    return snapshots;
+}
+
+InterestDef as_interest(Value value) {
+    Fields fields(value);
+    InterestDef interest;
+    fields.read("radius", interest.radius, as_positive);
+    fields.finish();
+    return interest;
+}
+
+RulesFile read_rules(Value name, const Context& context) {
+    RulesFile rules{.path = context.resolve(name)};
+    Result<std::string> source = context.files(rules.path);
+    if (!source) name.refuse(source.error().message());
+    rules.source = std::move(source).value();
+    normalize_text(rules.source);
+    return rules;
+}
+
+}  // namespace
+
+void read_game(Fields& fields, Scene& scene, Context& context) {
+    if (const auto player = fields.find("player")) scene.player = read_player(*player, context);
+    fields.read("max_players", scene.max_players, whole<std::uint32_t>(0, 65535));
+    fields.read("reconnect_grace", scene.reconnect_grace, within(0, 86400));
+    fields.read("snapshots", scene.snapshots, as_snapshots);
+    fields.read("interest", scene.interest, as_interest);
+    if (const auto rules = fields.find("rules")) scene.rules = read_rules(*rules, context);
+}
+
+}  // namespace fulcrum::scene

@@ -1,0 +1,159 @@
+#include "scene/files.hpp"
+#include "scene/format/format.hpp"
+#include "scene/levels/levels.hpp"
+#include "scene/refusal.hpp"
+
+namespace fulcrum::scene {
+namespace {
+
+TierDef as_tiers(Value value) {
+    if (value.kind() == Kind::boolean) return {.enabled = value.boolean()};
+    Fields fields(value);
+    TierDef tiers{.enabled = true};
+    fields.read("enabled", tiers.enabled, as_bool);
+    fields.read("middle_distance", tiers.middle_distance, as_non_negative);
+    fields.read("far_distance", tiers.far_distance, as_non_negative);
+    fields.read("middle_period", tiers.middle_period, whole<std::uint8_t>(1));
+    fields.read("far_period", tiers.far_period, whole<std::uint8_t>(1));
+    fields.finish();
+    return tiers;
+}
+
+void read_world(Fields& fields, WorldDef& world) {
+    fields.read("tick_rate", world.tick_rate, as_positive);
+    fields.read("gravity", world.gravity, as_vector);
+    fields.read("contact_events", world.contact_events, as_bool);
+    fields.read("tiers", world.tiers, as_tiers);
+    if (const Result<World> tried = World::create(world); !tried) {
+        refuse_within(fields.object(), tried.error());
+    }
+}
+
+/// A file's name, or an object that also places it.
+void read_level(Value value, Assembly& assembly, Context& context) {
+    Value file = value;
+    Placement placement;
+    if (value.kind() != Kind::text) {
+        Fields fields(value);
+        file = fields.require("file");
+        fields.read("position", placement.pose.position, as_point);
+        fields.read("rotation", placement.pose.rotation, as_rotation);
+        fields.read("scale", placement.scale, as_scale);
+        fields.read("prefix", placement.prefix, as_text);
+        fields.finish();
+    }
+    const std::filesystem::path path = context.resolve(file);
+    const std::size_t bodies_before = assembly.bodies.size();
+    const std::size_t joints_before = assembly.joints.size();
+    try {
+        add_level(path, placement, context.files, assembly, context.warnings);
+    } catch (const Refusal& refusal) {
+        file.refuse(refusal.error().message());
+    }
+    for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before))
+        body.line = file.line();
+    for (SceneJoint& joint : std::span(assembly.joints).subspan(joints_before))
+        joint.line = file.line();
+}
+
+/// What an assembly has besides its own bodies.
+struct Parts {
+    std::optional<Value> levels, joints;
+};
+
+Parts find_parts(Fields& fields) {
+    return {fields.find("levels"), fields.find("joints")};
+}
+
+/// The joints come last, since they may name the levels' bodies.
+void read_parts(const Parts& parts, Assembly& assembly, Context& context) {
+    if (parts.levels) {
+        for (const Value level : parts.levels->items()) read_level(level, assembly, context);
+    }
+    read_joints(parts.joints, assembly, context.origin);
+}
+
+/// One body, or bodies and joints as at the top level.
+Assembly read_prefab(Value value, Context& context) {
+    bool is_group = false;
+    for (const Value member : value.members()) {
+        is_group = is_group || member.key() == "bodies" || member.key() == "levels";
+    }
+    if (!is_group) return {.bodies = {read_body(value, context)}};
+
+    Fields fields(value);
+    Assembly prefab;
+    if (const std::optional<Value> bodies = fields.find("bodies")) {
+        for (const Value body : bodies->items()) add_bodies(body, prefab.bodies, context);
+    }
+    read_parts(find_parts(fields), prefab, context);
+    fields.finish();
+    if (prefab.bodies.empty()) value.refuse("needs at least one body");
+    return prefab;
+}
+
+}  // namespace
+
+std::filesystem::path Context::resolve(Value name) const {
+    if (name.text().empty()) name.refuse("must name a file");
+    return beside(folder, name.text());
+}
+
+void refuse_within(Value value, const Error& error) {
+    const std::string_view key =
+        std::string_view(error.field).substr(0, error.field.find_first_of(".["));
+    for (const Value member : value.members()) {
+        if (member.key() != key) continue;
+        const std::string place = member.place();
+        throw Refusal(place + error.field.substr(key.size()), error.cause);
+    }
+    value.refuse(error.message());
+}
+
+Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files) {
+    Scene scene{.origin = path.string()};
+    Context context{.origin = scene.origin, .folder = path.parent_path(), .files = files};
+
+    // Bodies are most of a large file, so each is read as it passes. A fault in one waits its turn:
+    // bad syntax or a newer format, wherever it shows, is the likelier cause.
+    std::optional<Error> bad_body;
+    const auto on_body = [&](Value value) {
+        if (bad_body) return;
+        try {
+            add_bodies(value, scene.contents.bodies, context);
+        } catch (const Refusal& refusal) {
+            bad_body = refusal.error();
+        }
+    };
+    const Document document = parse_json(std::move(json), scene.origin, {"bodies", on_body});
+
+    Fields fields(Value(document, 0));
+    if (const auto format = fields.find("format"); format && format->number() != 1) {
+        format->refuse("this version of Fulcrum reads format 1, not " + format->dump());
+    }
+    if (const auto bodies = fields.find("bodies"); bodies && bodies->kind() != Kind::list) {
+        bodies->refuse_kind("a list in [ ]");
+    }
+    if (bad_body) throw Refusal(*bad_body);
+
+    // Ask for every key before reading the joints, so that a misspelt "bodies" is named as such.
+    const std::optional<Value> prefabs = fields.find("prefabs");
+    const Parts parts = find_parts(fields);
+    std::string schema;
+    fields.read("$schema", schema, as_text);
+    fields.read("extras", scene.extras, as_json);
+    read_world(fields, scene.world);
+    read_game(fields, scene, context);
+    fields.finish();
+
+    read_parts(parts, scene.contents, context);
+    if (prefabs) {
+        for (const Value prefab : prefabs->members()) {
+            scene.prefabs.emplace(prefab.key(), read_prefab(prefab, context));
+        }
+    }
+    scene.warnings = std::move(context.warnings);
+    return scene;
+}
+
+}  // namespace fulcrum::scene

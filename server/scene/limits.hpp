@@ -1,0 +1,13 @@
+// What the readers refuse, so that a wrong file costs a message and not the machine.
+#pragma once
+
+#include <cstddef>
+
+namespace fulcrum::scene {
+
+inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
+inline constexpr std::size_t max_bodies = 2'000'000;
+/// Of lists and objects in JSON, and of nodes in glTF.
+inline constexpr std::size_t max_nesting = 128;
+
+}  // namespace fulcrum::scene

@@ -1,0 +1,33 @@
+#include <fulcrum/scene/load.hpp>
+
+#include "scene/format/format.hpp"
+#include "scene/levels/levels.hpp"
+#include "scene/refusal.hpp"
+
+namespace fulcrum {
+
+Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& files) {
+    return scene::as_result([&] {
+        if (!scene::is_level(path)) {
+            return scene::read_scene(scene::or_refuse(files(path)), path, files);
+        }
+        Scene level{.origin = path.string()};
+        scene::add_level(path, {}, files, level.contents, level.warnings);
+        return level;
+    });
+}
+
+Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& path,
+                          const FileReader& files) {
+    return scene::as_result([&] { return scene::read_scene(std::string(json), path, files); });
+}
+
+Result<SceneBody> parse_body(std::string_view json, const FileReader& files) {
+    return scene::as_result([&] {
+        scene::Context context{.origin = "body", .files = files};
+        const scene::Document document = scene::parse_json(std::string(json), context.origin);
+        return scene::read_body({document, 0}, context);
+    });
+}
+
+}  // namespace fulcrum
