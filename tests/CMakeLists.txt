@@ -14,7 +14,18 @@ function(fulcrum_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+# fulcrum_script_test(NAME SCRIPT ARGS...) runs a Python script. It exits with 77 to be skipped.
+function(fulcrum_script_test name script)
+    # The system's interpreter is the one that sees the system's packages.
+    find_program(FULCRUM_PYTHON python3 HINTS /usr/bin REQUIRED)
+    add_test(NAME ${name} COMMAND ${FULCRUM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endfunction()
+
 add_subdirectory(physics)
 if(NOT FULCRUM_ENGINE_ONLY)
     add_subdirectory(protocol/snapshot)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/server/physics/world/world.cpp)
+        add_subdirectory(accuracy)
+    endif()
 endif()

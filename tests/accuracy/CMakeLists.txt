@@ -1,0 +1,1 @@
+fulcrum_script_test(accuracy accuracy.py "\"$<TARGET_FILE:fulcrum>\" simulate")

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Installs what is missing from the named groups of tools/packages.txt on Debian 12 and 13.
+# Elsewhere it installs nothing, and names what is missing.
+#
+#   tools/install.sh GROUP...
+set -euo pipefail
+
+tools=$(dirname "${BASH_SOURCE[0]}")
+groups=" ${*:?name a group: build, test, lint or peers} "
+
+has() { command -v "$1" >/dev/null; }
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$1" 2>/dev/null) == ?i* ]]; }
+
+is_supported() { grep -Eqs '^(12|13)\b' /etc/debian_version && grep -qs '^ID=debian' /etc/os-release; }
+
+apt_install() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+    if ((EUID != 0)); then
+        if ! has sudo; then
+            echo "Fulcrum needs more packages. As root, run: apt-get install $*" >&2
+            exit 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "Installing $*"
+    # One unreachable source fails the update, though the others may have all that we need.
+    "${apt[@]}" update || true
+    "${apt[@]}" install -y --no-install-recommends "$@"
+}
+
+missing=()
+unknown=()
+while read -r package program; do
+    case $package in
+        '' | '#'*) continue ;;
+        '['*) group=${package//[][]/} && continue ;;
+    esac
+    if [[ $groups != *" $group "* ]] || { [[ $program ]] && has "$program"; }; then
+        continue
+    elif has dpkg-query; then
+        is_installed "$package" || missing+=("$package")
+    elif [[ $program ]]; then
+        missing+=("$package")
+    else
+        unknown+=("$package")
+    fi
+done <"$tools/packages.txt"
+
+if ((${#unknown[@]})); then
+    echo "Fulcrum needs your system's counterparts of these Debian packages: ${unknown[*]}" >&2
+fi
+if ((${#missing[@]})); then
+    if ! is_supported; then
+        echo "Please install these, as Debian names them: ${missing[*]}" >&2
+        echo "Or run the server in a container: docker compose up --build" >&2
+        exit 1
+    fi
+    apt_install "${missing[@]}"
+fi
+
+# Debian does not package Ruff.
+ruff=${XDG_CACHE_HOME:-$HOME/.cache}/fulcrum/ruff
+if [[ $groups == *" lint "* && ! -x $ruff/bin/ruff ]] && ! has ruff; then
+    if ! has micromamba; then
+        echo "Please install ruff, or micromamba, which this script then uses to get it." >&2
+        exit 1
+    fi
+    micromamba create -y -q -p "$ruff" -c conda-forge ruff=0.16
+fi
