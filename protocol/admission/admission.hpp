@@ -31,7 +31,7 @@ struct Admission {
     bool resumed = false;
     std::uint32_t codec = 0;
     std::uint32_t engine_revision = 0;  ///< The other end's.
-    /// On the client: pass it as `JoinRequest::token` to get the same seat back.
+    /// A client passes it as `JoinRequest::token` to get the same seat back.
     std::string resume_key;
     /// On the server: the same for a token and every resume key that descends from it. A kick
     /// revokes them all by refusing this id, with `revoked`.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -8,10 +7,9 @@
 #include <vector>
 
 #include "protocol/admission/admission.hpp"
+#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::protocol {
-
-using Key = std::array<std::uint8_t, 32>;
 
 struct GateDef {
     /// The secret that signs tokens, then any that is still accepted during a rotation. With none,
@@ -43,7 +41,11 @@ public:
     [[nodiscard]] std::uint32_t engine_revision() const { return def_.engine_revision; }
 
 private:
+    /// The first signs new resume keys.
     [[nodiscard]] std::vector<std::string> resume_secrets() const;
+    [[nodiscard]] Admission identify_guest(const JoinRequest& request) const;
+    [[nodiscard]] Admission identify_holder(const JoinRequest& request,
+                                            const std::function<bool(const Key&)>& knows) const;
 
     GateDef def_;
     std::string random_secret_;

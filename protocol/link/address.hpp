@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -7,6 +8,11 @@ namespace fulcrum::protocol {
 
 /// IPv6, with IPv4 mapped into it as ::ffff:a.b.c.d.
 using IpAddress = std::array<std::uint8_t, 16>;
+
+inline bool is_ipv4(const IpAddress& address) {
+    constexpr std::array<std::uint8_t, 12> prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
+    return std::equal(prefix.begin(), prefix.end(), address.begin());
+}
 
 /// Where a client's datagram came from, and where replies must go. A client leaves it zero.
 struct Path {

@@ -48,8 +48,9 @@ public:
     /// How many bytes of unreliable messages congestion control allows now. Ask again after each
     /// one. Reliable messages have had their share, and leave at least 40% of the rate.
     [[nodiscard]] virtual std::size_t allowance(Instant now) = 0;
-    /// At most `max_unreliable_size` bytes on UDP. It is sent even when the allowance is spent,
-    /// ahead of both streams, and never again.
+    /// It is sent even when the allowance is spent, and never again. On UDP it has at most
+    /// `max_unreliable_size` bytes and goes ahead of both streams; elsewhere it keeps its place
+    /// among the events.
     virtual void send_unreliable(ByteView message) = 0;
 
     /// Past `max_reliable_backlog` the link closes as `too_slow`. On TCP and WebSocket nothing can
