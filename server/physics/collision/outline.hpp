@@ -1,0 +1,94 @@
+// The faces and edges with which convex pieces touch, and how they are clipped.
+#pragma once
+
+#include <utility>
+
+#include "physics/collision/gap.hpp"
+#include "physics/collision/nearest.hpp"
+#include "physics/shapes/fixed_list.hpp"
+
+namespace fulcrum::geometry {
+
+/// The flat face of a piece that looks most nearly along some direction.
+struct Facing {
+    Vec3 normal;
+    /// The squared distance between its normal and the direction: about the angle, squared. It is
+    /// `far_away` where the piece has no flat face.
+    float deviation = far_away;
+    std::uint32_t index = 0;
+};
+
+/// `vertex` is one that lies farthest along `direction`.
+Facing facing(const Convex& piece, Vec3 direction, std::uint32_t vertex);
+
+struct Corner {
+    Vec3 point;
+    std::uint32_t id = 0;
+    std::uint32_t edge = 0;  ///< The id of the edge from here to the next corner.
+};
+
+/// A larger face is thinned out to this many corners.
+inline constexpr int max_face_corners = 24;
+
+/// A polygon, counter-clockwise from outside; or a segment, or a point.
+using Outline = FixedList<Corner, 2 * max_face_corners>;
+
+/// Gives the outline on the core of `face`, or of the curved side that looks along `direction`.
+void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_t vertex, Role role,
+           Outline& out);
+
+/// The edge, or line along a curved side, that is most nearly square to `direction`.
+Segment ridge(const Convex& piece, Vec3 direction, std::uint32_t vertex);
+
+/// The corners of face 2 * axis + (1 if on the positive side) of a box.
+inline constexpr std::array<std::array<std::uint8_t, 4>, 6> box_faces{
+    {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+
+inline void name_edges(Outline& outline) {
+    Corner* previous = outline.end() - 1;
+    for (Corner& corner : outline) {
+        previous->edge = edge_id(previous->id, corner.id);
+        previous = &corner;
+    }
+}
+
+/// Cuts an outline down by one plane after another, as Sutherland and Hodgman do.
+class Clipper {
+public:
+    Outline& outline() { return *current_; }
+
+    /// Keeps the part where `height(point)` is not positive. `edge` names the cut.
+    template <class Height>
+    void cut(std::uint32_t edge, Height height) {
+        const Outline& in = *current_;
+        float highest = 0;
+        for (const Corner& corner : in) highest = greater(highest, height(corner.point));
+        if (highest <= 0) return;
+
+        Outline& out = *spare_;
+        out.clear();
+        const Corner* from = in.end() - 1;
+        float from_height = height(from->point);
+        for (const Corner& to : in) {
+            const float to_height = height(to.point);
+            // A segment has one edge, not one there and another back.
+            const bool is_edge = in.size() > 2 || &to != in.begin();
+            if ((from_height <= 0) != (to_height <= 0) && is_edge && !out.full()) {
+                const float t = from_height / (from_height - to_height);
+                out.push({from->point + (to.point - from->point) * t, crossing_id(from->edge, edge),
+                          from_height <= 0 && in.size() > 2 ? edge : from->edge});
+            }
+            if (to_height <= 0 && !out.full()) out.push(to);
+            from = &to;
+            from_height = to_height;
+        }
+        std::swap(current_, spare_);
+    }
+
+private:
+    Outline first_, second_;
+    Outline* current_ = &first_;
+    Outline* spare_ = &second_;
+};
+
+}  // namespace fulcrum::geometry

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "physics/collision/parts.hpp"
+#include "physics/collision/patches.hpp"
+
+namespace fulcrum::geometry {
+
+/// Adds the contacts of a convex solid with a mesh or height field. `surface_role` says which of
+/// the two is `a`. Returns a lower bound on their distance.
+float collide_surface(const Part& surface, Role surface_role, const Part& solid,
+                      const Approach& approach, Patches& patches);
+
+}  // namespace fulcrum::geometry

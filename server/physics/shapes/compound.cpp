@@ -1,0 +1,86 @@
+#include <utility>
+
+#include "physics/collision/shape_traits.hpp"
+#include "physics/shapes/compound_data.hpp"
+#include "physics/shapes/limits.hpp"
+#include "physics/shapes/mass.hpp"
+
+namespace fulcrum {
+
+using namespace geometry;
+
+namespace {
+
+Status check_child(const Collider& child) {
+    if (const Status status = validate(child.shape); !status) {
+        return Error{"shape." + status.error().field, status.error().cause};
+    }
+    if (!in_range(child.position)) return out_of_range("position");
+    const float squared = dot(child.rotation, child.rotation);
+    if (!std::isfinite(squared) || squared < 1e-12f) {
+        return Error{"rotation", "must be finite and not zero"};
+    }
+    if (!child.material) return {};
+    if (!std::isfinite(child.material->friction) || child.material->friction < 0) {
+        return Error{"friction", "must be finite and not negative"};
+    }
+    if (!(child.material->restitution >= 0 && child.material->restitution <= 1)) {
+        return Error{"restitution", "must be between 0 and 1"};
+    }
+    return {};
+}
+
+/// Leaves a rotation alone if it is near enough, so that a stored compound comes back the same.
+Quat of_unit_length(Quat q) {
+    return std::abs(dot(q, q) - 1) < 1e-6f ? q : normalize(q);
+}
+
+/// A child of the compound in `parent`, as a child of what holds `parent`.
+Collider lifted(const Collider& parent, const Collider& child) {
+    return {child.shape, parent.position + rotate(parent.rotation, child.position),
+            of_unit_length(parent.rotation * child.rotation),
+            child.material ? child.material : parent.material,
+            child.filter ? child.filter : parent.filter};
+}
+
+}  // namespace
+
+Result<Compound> Compound::create(std::vector<Collider> children) {
+    if (children.empty()) return Error{"children", "must not be empty"};
+    auto compound = std::make_shared<physics::CompoundData>();
+    for (std::size_t i = 0; i < children.size(); ++i) {
+        Collider& child = children[i];
+        if (const Status status = check_child(child); !status) {
+            return Error{element("children", i) + "." + status.error().field, status.error().cause};
+        }
+        child.rotation = of_unit_length(child.rotation);
+        if (const auto* nested = std::get_if<Compound>(&child.shape)) {
+            for (const Collider& inner : nested->children()) {
+                compound->children.push_back(lifted(child, inner));
+            }
+        } else {
+            compound->children.push_back(std::move(child));
+        }
+        if (compound->children.size() > max_children) {
+            return Error{"children", "a compound can have at most 65535 colliders"};
+        }
+    }
+
+    std::vector<Aabb> boxes;
+    for (const Collider& child : compound->children) {
+        boxes.push_back(moved(shape_bounds(child.shape, child.rotation), child.position));
+        compound->solid = compound->solid && physics::is_solid(child.shape);
+    }
+    compound->tree = BoxTree::build(boxes, 1, compound->order);
+    compound->mass = combined_mass(compound->children);
+
+    Compound result;
+    result.data_ = std::move(compound);
+    return result;
+}
+
+std::span<const Collider> Compound::children() const {
+    return data_->children;
+}
+
+}  // namespace fulcrum

@@ -1,0 +1,116 @@
+// Meshes and height fields. Both offer their triangles through the same three functions.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "physics/shapes/box_tree.hpp"
+
+namespace fulcrum::geometry {
+
+/// Edge i runs from corner i to the next.
+using Triangle = std::array<Vec3, 3>;
+
+inline Aabb bounds_of(const Triangle& t) {
+    return {lesser(lesser(t[0], t[1]), t[2]), greater(greater(t[0], t[1]), t[2])};
+}
+
+}  // namespace fulcrum::geometry
+
+namespace fulcrum::physics {
+
+struct MeshData {
+    static constexpr std::uint32_t no_neighbour = 0xffffffff;
+
+    MeshDef def;  ///< With its triangles in the tree's order.
+    geometry::BoxTree tree;
+    /// For each edge of each triangle, the far vertex of the triangle on its other side.
+    std::vector<std::array<std::uint32_t, 3>> far_vertices;
+
+    [[nodiscard]] geometry::Triangle triangle(std::uint32_t index) const {
+        const auto& [a, b, c] = def.triangles[index];
+        return {def.vertices[a], def.vertices[b], def.vertices[c]};
+    }
+
+    /// The far corner of the triangle across an edge; empty on the border.
+    [[nodiscard]] std::optional<Vec3> beyond(std::uint32_t index, std::size_t edge) const {
+        const std::uint32_t vertex = far_vertices[index][edge];
+        return vertex == no_neighbour ? std::nullopt : std::optional(def.vertices[vertex]);
+    }
+
+    /// Calls `visit(index, triangle)` for each triangle whose box `probe` meets.
+    template <class Probe, class Visit>
+    void search(Probe& probe, Visit&& visit) const {
+        tree.search(probe, [&](std::uint32_t index) {
+            const geometry::Triangle corners = triangle(index);
+            if (probe.meets(geometry::bounds_of(corners))) visit(index, corners);
+        });
+    }
+};
+
+/// Triangle 2 s + k is in the cell whose first sample is s; k is 0 for the half at that sample.
+struct HeightFieldData {
+    /// Cells along each side of the square that one leaf of the tree covers.
+    static constexpr std::uint32_t tile_size = 4;
+
+    HeightFieldDef def;
+    geometry::BoxTree tree;
+    std::vector<std::uint32_t> tiles;  ///< The first sample of the tile at each place in the tree.
+    float middle_column = 0, middle_row = 0;
+
+    [[nodiscard]] Vec3 point(std::uint32_t column, std::uint32_t row) const {
+        return {(static_cast<float>(column) - middle_column) * def.spacing_x,
+                def.heights[std::size_t{row} * def.columns + column],
+                (static_cast<float>(row) - middle_row) * def.spacing_z};
+    }
+
+    [[nodiscard]] geometry::Triangle triangle(std::uint32_t index) const;
+    [[nodiscard]] std::optional<Vec3> beyond(std::uint32_t index, std::size_t edge) const;
+
+    template <class Probe, class Visit>
+    void search(Probe& probe, Visit&& visit) const {
+        tree.search(probe, [&](std::uint32_t place) {
+            const Aabb box = probe.bounds();
+            const Cells columns = cells(tiles[place] % def.columns, def.columns,
+                                        box.min.x / def.spacing_x, box.max.x / def.spacing_x);
+            const Cells rows = cells(tiles[place] / def.columns, def.rows,
+                                     box.min.z / def.spacing_z, box.max.z / def.spacing_z);
+            probe.note_skipped();
+            for (std::uint32_t row = rows.first; row <= rows.last; ++row) {
+                for (std::uint32_t column = columns.first; column <= columns.last; ++column) {
+                    for (std::uint32_t half = 0; half < 2; ++half) {
+                        const geometry::Triangle corners = half_cell(column, row, half);
+                        if (!probe.meets(geometry::bounds_of(corners))) continue;
+                        visit(2 * (row * def.columns + column) + half, corners);
+                    }
+                }
+            }
+        });
+    }
+
+private:
+    struct Cells {
+        std::uint32_t first = 0, last = 0;
+    };
+
+    /// Along one axis, the cells of a tile from `low` to `high`, which count from the middle.
+    static Cells cells(std::uint32_t start, std::uint32_t samples, float low, float high) {
+        const auto first = static_cast<float>(start);
+        const auto last = static_cast<float>(std::min(start + tile_size - 1, samples - 2));
+        const float middle = static_cast<float>(samples - 1) / 2, rounding = 1e-6f * middle;
+        return {
+            static_cast<std::uint32_t>(geometry::clamped(low + middle - rounding, first, last)),
+            static_cast<std::uint32_t>(geometry::clamped(high + middle + rounding, first, last))};
+    }
+
+    [[nodiscard]] geometry::Triangle half_cell(std::uint32_t column, std::uint32_t row,
+                                               std::uint32_t half) const {
+        return {point(column + half, row + half), point(column + half, row + 1 - half),
+                point(column + 1 - half, row + half)};
+    }
+};
+
+}  // namespace fulcrum::physics
