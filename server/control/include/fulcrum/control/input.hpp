@@ -55,10 +55,19 @@ struct ScheduledPush {
 
 /// All that a client has not heard to have arrived, oldest first.
 struct InputBatch {
+    std::uint16_t number = 0;  ///< Counts a session's batches, and wraps.
     std::uint64_t tick = 0;         ///< How far the client's clock has come.
     std::vector<InputChange> held;  ///< Starts with the one in force; empty for neutral.
     std::vector<ScheduledPush> pushes;
     float view_lag = 0;  ///< Ticks by which the world on the player's screen was behind `tick`.
+};
+
+/// What the server has had of a player's batches.
+struct InputReceipt {
+    std::uint16_t batch = 0;  ///< The number of the newest.
+    /// Ticks that it had to spare: 0 is just in time, and negative is late. Empty before the first.
+    std::optional<std::int64_t> lead;
+    std::uint16_t last_push = 0;  ///< The number of the last push taken.
 };
 
 bool is_finite(const Input& input);

@@ -7,13 +7,9 @@
 
 #include <fulcrum/control/controller.hpp>
 #include <fulcrum/scene/scene.hpp>
+#include <fulcrum/wire/event.hpp>
 
 namespace fulcrum {
-
-/// Counts from 1, and is never used again in the same room.
-using PlayerId = std::uint32_t;
-/// As an author, the server itself: its rules or its operator. As an owner, no one.
-inline constexpr PlayerId no_player = 0;
 
 namespace command {
 

@@ -33,7 +33,7 @@ struct Player {
     Identity identity;
     std::vector<BodyId> bodies;   ///< In the order that the player came by them.
     bool connected = true;        ///< False during the grace period.
-    std::uint16_t last_push = 0;  ///< The number of the last push taken.
+    InputReceipt receipt{};
     /// Ticks since the one that the input in force was meant for; empty while it is neutral for
     /// want of input.
     std::optional<std::uint32_t> input_age;
@@ -55,12 +55,6 @@ struct Control {
     Input input{};
     std::vector<Push> pushes;  ///< For the next step.
     ControlReport report{};    ///< Of the last step.
-};
-
-/// A message of the game's own.
-struct CustomMessage {
-    std::string name;
-    std::string data;
 };
 
 enum class Refusal : std::uint8_t {
@@ -158,6 +152,8 @@ public:
 private:
     struct Impl;
     explicit Room(std::unique_ptr<Impl> impl);
+    void take_input(PlayerId player);
+
     std::unique_ptr<Impl> impl_;
 };
 

@@ -1,0 +1,209 @@
+// The one way into a room's world: `screen` decides whether a command may be tried, and `Performer`
+// tries it. The world checks its own arguments.
+#include <algorithm>
+
+#include "room/limits.hpp"
+#include "room/state.hpp"
+
+namespace fulcrum {
+namespace {
+
+using room::find_in;
+using room::State;
+
+template <class C>
+constexpr bool open_to_players =
+    std::is_same_v<C, command::Hold> || std::is_same_v<C, command::Request>;
+
+template <class C>
+concept NamesBody = std::is_same_v<decltype(C::body), BodyId>;
+
+struct Objection {
+    Refusal kind;
+    Error error;
+};
+
+template <class C>
+std::optional<Objection> screen(State& state, const C& command, PlayerId author) {
+    if (author != no_player && !open_to_players<C>) {
+        return Objection{Refusal::not_permitted, {"", "only the server may give this command"}};
+    }
+    if constexpr (NamesBody<C>) {
+        const BodyInfo* body = state.find(command.body);
+        if (!body) return Objection{Refusal::stale_id, {"body", "does not exist"}};
+        if (author != no_player && body->owner != author) {
+            return Objection{Refusal::not_owner, {"body", "is not this player's"}};
+        }
+    }
+    if constexpr (requires { command.joint; }) {
+        if (!state.world.joint_def(command.joint)) {
+            return Objection{Refusal::stale_id, {"joint", "does not exist"}};
+        }
+    }
+    if constexpr (requires { command.owner; }) {
+        const Player* owner = find_in(state.players, command.owner);
+        if (command.owner != no_player && !owner) {
+            return Objection{Refusal::stale_id, {"owner", "is not in the room"}};
+        }
+        if (owner && !owner->identity.plays()) {
+            return Objection{Refusal::not_permitted, {"owner", "is a spectator"}};
+        }
+    }
+    if constexpr (requires { command.input; }) {
+        if (!is_finite(command.input)) {
+            return Objection{Refusal::not_finite, {"input", "must be finite"}};
+        }
+    }
+    if constexpr (requires { command.push; }) {
+        if (!is_finite(command.push)) {
+            return Objection{Refusal::not_finite, {"push", "must be finite"}};
+        }
+    }
+    if constexpr (requires { command.controller; }) {
+        if (const Status valid = command.controller ? validate(*command.controller) : Status{};
+            !valid) {
+            return Objection{Refusal::invalid,
+                             {"controller." + valid.error().field, valid.error().cause}};
+        }
+    }
+    if constexpr (open_to_players<C>) {
+        const Control* control = find_in(state.controls, command.body);
+        if (!control) return Objection{Refusal::invalid, {"body", "has no controller"}};
+        if (std::is_same_v<C, command::Request> &&
+            control->pushes.size() >= room::max_pushes_per_tick) {
+            return Objection{Refusal::overflow, {"push", "is one too many for this tick"}};
+        }
+    }
+    return std::nullopt;
+}
+
+class Performer {
+public:
+    explicit Performer(State& state) : state_(state), world_(state.world) {}
+
+    Status operator()(const command::Hold& c) {
+        state_.controls.at(c.body).input = c.input;
+        return {};
+    }
+
+    Status operator()(const command::Request& c) {
+        state_.controls.at(c.body).pushes.push_back(c.push);
+        return {};
+    }
+
+    Status operator()(const command::Spawn& c) {
+        const Result<BodyId> id = world_.create_body(c.body.def);
+        if (!id) return id.error();
+        made.body = id.value();
+        state_.enrol(made.body, c.body);
+        give(made.body, c.owner);
+        return (*this)(command::SetController{made.body, c.controller});
+    }
+
+    Status operator()(const command::Remove& c) {
+        if (Status status = world_.destroy_body(c.body); !status) return status;
+        give(c.body, no_player);
+        state_.controls.erase(c.body);
+        state_.bodies[c.body.index] = {};
+        return {};
+    }
+
+    Status operator()(const command::SetOwner& c) {
+        give(c.body, c.owner);
+        return {};
+    }
+
+    Status operator()(const command::SetController& c) {
+        state_.controls.erase(c.body);
+        if (c.controller) state_.controls.emplace(c.body, Control{Controller(*c.controller)});
+        return {};
+    }
+
+    Status operator()(const command::SetVelocity& c) {
+        // Checked first, so that the second half cannot fail after the first has acted.
+        if (!is_finite(c.angular_velocity.value_or(Vec3{}))) {
+            return Error{"angular_velocity", "must be finite"};
+        }
+        Status status = c.velocity ? world_.set_velocity(c.body, *c.velocity) : Status{};
+        if (!status || !c.angular_velocity) return status;
+        return world_.set_angular_velocity(c.body, *c.angular_velocity);
+    }
+
+    Status operator()(const command::Apply& c) {
+        const Push& p = c.push;
+        if (p.torque) return world_.add_torque(c.body, p.vector, p.mode, p.frame);
+        if (p.point) return world_.add_force_at(c.body, p.vector, *p.point, p.mode, p.frame);
+        return world_.add_force(c.body, p.vector, p.mode, p.frame);
+    }
+
+    Status operator()(const command::AddJoint& c) {
+        const Result<JointId> id = world_.create_joint(c.def);
+        if (!id) return id.error();
+        made.joint = id.value();
+        return {};
+    }
+
+    Status operator()(const command::Redefine& c) { return world_.redefine_body(c.body, c.def); }
+    Status operator()(const command::Teleport& c) { return world_.teleport(c.body, c.pose); }
+    Status operator()(const command::MoveKinematic& c) {
+        return world_.move_kinematic(c.body, c.target);
+    }
+    Status operator()(const command::Blast& c) { return world_.add_radial_impulse(c.impulse); }
+    Status operator()(const command::RedefineJoint& c) {
+        return world_.redefine_joint(c.joint, c.def);
+    }
+    Status operator()(const command::RemoveJoint& c) { return world_.destroy_joint(c.joint); }
+    Status operator()(const command::SetGravity& c) { return world_.set_gravity(c.gravity); }
+
+    Made made;
+
+private:
+    void give(BodyId id, PlayerId owner) {
+        BodyInfo& body = state_.bodies[id.index];
+        if (body.owner == owner) return;
+        if (Player* old = find_in(state_.players, body.owner)) std::erase(old->bodies, id);
+        if (Player* next = find_in(state_.players, owner)) next->bodies.push_back(id);
+        body.owner = owner;
+        if (Control* control = find_in(state_.controls, id)) {
+            control->input = {};
+            control->pushes.clear();
+        }
+    }
+
+    State& state_;
+    World& world_;
+};
+
+}  // namespace
+
+Result<Made> Room::apply(const Command& command, PlayerId author) {
+    State& state = *impl_;
+    const auto objection =
+        std::visit([&](const auto& kind) { return screen(state, kind, author); }, command);
+    if (objection) {
+        count(objection->kind);
+        return objection->error;
+    }
+
+    Performer performer(state);
+    if (const Status status = std::visit(performer, command); !status) {
+        count(Refusal::invalid);
+        return status.error();
+    }
+    ++state.counters.commands;
+    const AppliedCommand applied{tick() + 1, author, command, performer.made};
+    for (RoomObserver* observer : state.observers) observer->on_command(applied);
+    return performer.made;
+}
+
+void Room::count(Refusal refusal) {
+    ++impl_->counters.refusals[static_cast<std::size_t>(refusal)];
+}
+
+std::string_view to_string(Refusal refusal) {
+    constexpr std::array<std::string_view, refusal_kinds> names = {
+        "not_owner", "stale_id", "not_finite", "not_permitted", "invalid", "malformed", "overflow"};
+    return names.at(static_cast<std::size_t>(refusal));
+}
+
+}  // namespace fulcrum

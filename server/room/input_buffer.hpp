@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <fulcrum/control/input.hpp>
+
+namespace fulcrum::room {
+
+/// Holds one player's inputs from when they arrive until their tick.
+class InputBuffer {
+public:
+    struct Arrival {
+        std::uint32_t late_ticks = 0;      ///< Were stepped before this input for them came.
+        std::uint32_t dropped_pushes = 0;  ///< For want of room.
+    };
+
+    /// What is to act in one tick.
+    struct Due {
+        InputChange held;
+        std::optional<std::uint32_t> age;  ///< As `Player::input_age`.
+        std::vector<ScheduledPush> pushes;
+    };
+
+    explicit InputBuffer(float tick_rate);
+
+    /// `next` is the tick that will be taken next.
+    Arrival receive(const InputBatch& batch, std::uint64_t next);
+    /// Call it once for each tick, in order.
+    void take(std::uint64_t tick, Due& due);
+    /// For a new session. Only the one-shots that were acknowledged live on.
+    void restart();
+
+    [[nodiscard]] const InputReceipt& receipt() const { return receipt_; }
+
+private:
+    std::uint32_t receive_held(const InputBatch& batch, std::uint64_t next);
+    std::uint32_t receive_pushes(const InputBatch& batch, std::uint64_t next);
+
+    std::uint64_t hold_ticks_;
+    std::uint64_t horizon_ticks_;
+    InputReceipt receipt_;
+    std::uint64_t covered_ = 0;      ///< The last tick that the player has spoken for.
+    std::uint64_t alive_until_ = 0;  ///< The last tick before the input goes neutral.
+    InputChange current_;
+    std::vector<InputChange> waiting_;
+    std::uint32_t missed_buttons_ = 0;  ///< Pressed in ticks that had passed.
+    std::vector<ScheduledPush> pushes_;
+};
+
+}  // namespace fulcrum::room

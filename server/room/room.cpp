@@ -1,0 +1,154 @@
+#include <utility>
+
+#include "room/state.hpp"
+#include "wire/limits.hpp"
+
+namespace fulcrum {
+
+using room::find_in;
+
+void room::State::enrol(BodyId id, const SceneBody& body) {
+    if (id.index >= bodies.size()) bodies.resize(id.index + 1);
+    bodies[id.index] = {id, body.name, body.extras, no_player, body.always_relevant};
+}
+
+BodyInfo* room::State::find(BodyId id) {
+    const bool alive = id != BodyId{} && id.index < bodies.size() && bodies[id.index].id == id;
+    return alive ? &bodies[id.index] : nullptr;
+}
+
+Result<Room> Room::create(RoomDef def) {
+    if (!def.scene) return Error{"scene", "is missing"};
+    const Scene& scene = *def.scene;
+    Result<SceneWorld> built = build_world(scene);
+    if (!built) return built.error();
+
+    if (scene.player) {
+        // Found now, rather than when the first player joins.
+        const Result<BodyId> body = World().create_body(scene.player->body.def);
+        if (!body) return Error{"player.body." + body.error().field, body.error().cause};
+        const Status valid = validate(scene.player->controller);
+        if (!valid) return Error{"player.controller." + valid.error().field, valid.error().cause};
+    }
+
+    auto impl = std::make_unique<Impl>();
+    impl->world = std::move(built->world);
+    impl->bodies.reserve(built->ids.bodies.size());
+    for (std::size_t i = 0; i < built->ids.bodies.size(); ++i) {
+        impl->enrol(built->ids.bodies[i], scene.contents.bodies[i]);
+    }
+    impl->def = std::move(def);
+    return Room(std::move(impl));
+}
+
+Room::Room(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Room::Room(Room&&) noexcept = default;
+Room& Room::operator=(Room&&) noexcept = default;
+Room::~Room() = default;
+
+void Room::step(const StepOptions& options) {
+    // A hook may make any player leave, so the list is copied and each is looked up afresh.
+    impl_->roll_call.clear();
+    for (const auto& [id, seat] : impl_->seats) impl_->roll_call.push_back(id);
+    for (const PlayerId id : impl_->roll_call) take_input(id);
+
+    for (RoomObserver* observer : impl_->observers) observer->before_step();
+    for (auto& [body, control] : impl_->controls) {
+        control.report = control.controller.drive(impl_->world, body, control.input, control.pushes);
+        control.pushes.clear();
+        impl_->counters.clamped += control.report.clamped ? 1 : 0;
+    }
+    impl_->world.step(options);
+    for (RoomObserver* observer : impl_->observers) observer->after_step();
+}
+
+void Room::take_input(PlayerId id) {
+    Player* player = find_in(impl_->players, id);
+    if (!player) return;
+    room::Seat& seat = impl_->seats.at(id);
+    if (!player->connected && tick() >= seat.expires) return leave(id);
+
+    room::InputBuffer::Due& due = impl_->due;
+    seat.inputs.take(tick() + 1, due);
+    player->input_age = due.age;
+    const BodyId first = player->bodies.empty() ? BodyId{} : player->bodies.front();
+    const auto or_first = [first](BodyId body) { return body == BodyId{} ? first : body; };
+    const BodyId target = or_first(due.held.body);
+    const BodyId driven = std::exchange(seat.driven, target);
+
+    // Only changes become commands, which keeps recordings small.
+    const auto hold = [&](BodyId body, const Input& input) {
+        const Control* now = control(body);
+        const bool mine = now && this->body(body)->owner == id;
+        if (input == (mine ? now->input : Input{})) return true;
+        return static_cast<bool>(apply(command::Hold{body, input}, id));
+    };
+    if (driven != target) hold(driven, {});
+    if (!hold(target, due.held.input)) hold(target, {});
+    for (const ScheduledPush& push : due.pushes) {
+        (void)apply(command::Request{or_first(push.body), push.push}, id);
+    }
+}
+
+void Room::receive(PlayerId id, const InputBatch& batch) {
+    Player* player = find_in(impl_->players, id);
+    if (!player) return;
+    room::InputBuffer& inputs = impl_->seats.at(id).inputs;
+    const room::InputBuffer::Arrival arrival = inputs.receive(batch, tick() + 1);
+    player->receipt = inputs.receipt();
+    if (player->receipt.batch == batch.number) player->view_lag = batch.view_lag;
+    if (!player->bodies.empty()) impl_->counters.late_inputs += arrival.late_ticks;
+    for (std::uint32_t i = 0; i < arrival.dropped_pushes; ++i) count(Refusal::overflow);
+}
+
+void Room::receive(PlayerId sender, const CustomMessage& message) {
+    if (!wire::check_size(message)) return count(Refusal::overflow);
+    for (RoomObserver* observer : impl_->observers) {
+        if (player(sender)) observer->on_message_from(sender, message);
+    }
+}
+
+Status Room::send(const CustomMessage& message, PlayerId recipient) {
+    if (recipient != no_player && !player(recipient)) return Error{"player", "is not in the room"};
+    if (Status fits = wire::check_size(message); !fits) return fits;
+    for (RoomObserver* observer : impl_->observers) observer->on_message_to(recipient, message);
+    return {};
+}
+
+void Room::add_observer(RoomObserver& observer) {
+    impl_->observers.push_back(&observer);
+}
+
+void Room::remove_observer(RoomObserver& observer) {
+    std::erase(impl_->observers, &observer);
+}
+
+const std::string& Room::name() const {
+    return impl_->def.name;
+}
+
+const Scene& Room::scene() const {
+    return *impl_->def.scene;
+}
+
+const World& Room::world() const {
+    return impl_->world;
+}
+
+std::uint64_t Room::tick() const {
+    return impl_->def.first_tick + impl_->world.tick();
+}
+
+const RoomCounters& Room::counters() const {
+    return impl_->counters;
+}
+
+const BodyInfo* Room::body(BodyId id) const {
+    return impl_->find(id);
+}
+
+const Control* Room::control(BodyId id) const {
+    return find_in(impl_->controls, id);
+}
+
+}  // namespace fulcrum

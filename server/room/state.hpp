@@ -1,0 +1,54 @@
+#pragma once
+
+#include <set>
+
+#include <fulcrum/room/room.hpp>
+
+#include "room/input_buffer.hpp"
+
+namespace fulcrum::room {
+
+/// What a room keeps of a player and does not show.
+struct Seat {
+    InputBuffer inputs;
+    BodyId driven{};              ///< The body whose controller has this player's input.
+    std::size_t spawn_point = 0;  ///< Which of the scene's the player was given.
+    std::uint64_t expires = 0;    ///< The tick at which the grace period ends, once disconnected.
+    bool leaving = false;
+};
+
+struct State {
+    RoomDef def;
+    World world;
+    std::vector<BodyInfo> bodies;  ///< By index.
+    std::map<BodyId, Control> controls;
+    std::map<PlayerId, Player> players;
+    std::map<PlayerId, Seat> seats;
+    PlayerId last_player = no_player;
+    std::set<std::uint64_t> revoked_tokens;
+    RoomCounters counters;
+    std::vector<RoomObserver*> observers;
+
+    /// Makes the record of a body that the world has just made.
+    void enrol(BodyId id, const SceneBody& body);
+    /// Null once the body is gone.
+    [[nodiscard]] BodyInfo* find(BodyId id);
+};
+
+template <class Map, class Key>
+auto* find_in(Map& map, const Key& key) {
+    const auto found = map.find(key);
+    return found == map.end() ? nullptr : &found->second;
+}
+
+}  // namespace fulcrum::room
+
+namespace fulcrum {
+
+struct Room::Impl : room::State {
+    // Reused from tick to tick.
+    std::vector<PlayerId> roll_call;
+    room::InputBuffer::Due due;
+};
+
+}  // namespace fulcrum

@@ -1,0 +1,9 @@
+fulcrum_library(wire
+    events.cpp
+    inputs.cpp
+    message.cpp
+    shapes.cpp
+)
+target_link_libraries(fulcrum_wire
+    PUBLIC Fulcrum::control Fulcrum::protocol
+    PRIVATE Fulcrum::game_schema PkgConfig::sodium)

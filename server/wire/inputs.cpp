@@ -1,0 +1,108 @@
+#include "wire/inputs.hpp"
+
+#include <algorithm>
+
+namespace fulcrum::wire {
+namespace {
+
+constexpr float view_lag_steps = 16;  ///< To a tick.
+
+Offset<fb::Held> write_change(Builder& out, const InputChange& change) {
+    const Input& input = change.input;
+    const auto& a = input.axes;
+    return fb::CreateHeld(out, wrap_tick(change.tick),
+                          Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes),
+                          input.buttons, optional_field(input.force), optional_field(input.torque),
+                          static_cast<fb::Frame>(input.frame), optional_field(change.body));
+}
+
+Offset<fb::Push> write_push(Builder& out, const ScheduledPush& scheduled) {
+    const Push& push = scheduled.push;
+    return fb::CreatePush(out, scheduled.number, wrap_tick(scheduled.tick), field(push.vector),
+                          push.torque, static_cast<fb::ForceMode>(push.mode),
+                          static_cast<fb::Frame>(push.frame),
+                          Field(write(push.point.value_or(DVec3{})), push.point.has_value()),
+                          optional_field(scheduled.body), scheduled.ticks);
+}
+
+Input read_input(const fb::Held& in) {
+    Input input{.buttons = in.buttons(),
+                .force = read(in.force()),
+                .torque = read(in.torque()),
+                .frame = static_cast<Frame>(in.frame())};
+    if (const fb::Axes* a = in.axes()) {
+        input.axes = {a->x(), a->y(), a->z(), a->pitch(), a->yaw(), a->roll()};
+    }
+    return input;
+}
+
+Push read_push(const fb::Push& in) {
+    Push push{.vector = read(in.vector()),
+              .mode = static_cast<ForceMode>(in.mode()),
+              .frame = static_cast<Frame>(in.frame()),
+              .torque = in.torque()};
+    if (in.point()) push.point = read(in.point());
+    return push;
+}
+
+auto write_kind(Builder& out, const DirectDef& def) {
+    return fb::CreateDirect(out, def.max_force, def.max_torque, def.max_impulse,
+                            def.max_angular_impulse);
+}
+
+std::optional<ControllerDef> read_kind(const fb::Controller& in) {
+    if (const auto* d = in.kind_as_Direct()) {
+        return DirectDef{d->max_force(), d->max_torque(), d->max_impulse(),
+                         d->max_angular_impulse()};
+    }
+    return std::nullopt;
+}
+
+template <class Table>
+Offset<fb::Controller> as_controller(Builder& out, Offset<Table> kind) {
+    return fb::CreateController(out, fb::ControllerKindTraits<Table>::enum_value, kind.Union());
+}
+
+}  // namespace
+
+Offset<fb::Inputs> write(Builder& out, const InputBatch& batch, SnapshotAcks acks) {
+    std::vector<Offset<fb::Held>> held;
+    std::vector<Offset<fb::Push>> pushes;
+    for (const InputChange& change : batch.held) held.push_back(write_change(out, change));
+    for (const ScheduledPush& push : batch.pushes) pushes.push_back(write_push(out, push));
+    const float view_lag = std::clamp<float>(batch.view_lag * view_lag_steps, 0, UINT16_MAX);
+    return fb::CreateInputs(out, batch.number, wrap_tick(batch.tick), acks.newest, acks.bits,
+                            optional_list(out, held), optional_list(out, pushes),
+                            static_cast<std::uint16_t>(std::lround(view_lag)));
+}
+
+bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch) {
+    bool valid = true;
+    batch.number = in.number();
+    batch.tick = unwrap_tick(in.tick(), tick);
+    batch.view_lag = static_cast<float>(in.view_lag()) / view_lag_steps;
+    batch.held.clear();
+    batch.pushes.clear();
+    for_each(in.held(), [&](const fb::Held& held) {
+        valid = valid && held.frame() <= fb::Frame::MAX;
+        batch.held.push_back({unwrap_tick(held.tick(), tick), read(held.body()), read_input(held)});
+    });
+    for_each(in.pushes(), [&](const fb::Push& push) {
+        valid = valid && push.frame() <= fb::Frame::MAX && push.mode() <= fb::ForceMode::MAX;
+        batch.pushes.push_back({push.number(), unwrap_tick(push.tick(), tick), push.ticks(),
+                                read(push.body()), read_push(push)});
+    });
+    return valid;
+}
+
+Offset<fb::Controller> write(Builder& out, const ControllerDef& def) {
+    return std::visit([&](const auto& kind) { return as_controller(out, write_kind(out, kind)); },
+                      def);
+}
+
+std::optional<ControllerDef> read(const fb::Controller* in) {
+    const std::optional<ControllerDef> def = in ? read_kind(*in) : std::nullopt;
+    return def && validate(*def) ? def : std::nullopt;
+}
+
+}  // namespace fulcrum::wire

@@ -1,0 +1,20 @@
+// Limits on game messages that both ends know.
+#pragma once
+
+#include <fulcrum/wire/event.hpp>
+
+namespace fulcrum::wire {
+
+/// Room for a mesh of some ten million triangles.
+inline constexpr std::size_t max_shape_size = std::size_t{256} << 20;
+/// The most that a custom message's name and data may hold together, in bytes.
+inline constexpr std::size_t max_custom_size = 15000;
+/// A name, or the `extras` of a body or a scene, is not sent if it has more bytes than this.
+inline constexpr std::size_t max_text_size = std::size_t{64} << 10;
+
+inline Status check_size(const CustomMessage& message) {
+    if (message.name.size() + message.data.size() <= max_custom_size) return {};
+    return Error{"message", "must hold at most " + std::to_string(max_custom_size) + " bytes"};
+}
+
+}  // namespace fulcrum::wire

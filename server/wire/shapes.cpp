@@ -1,0 +1,220 @@
+#include "wire/shapes.hpp"
+
+#include <sodium.h>
+
+#include "wire/limits.hpp"
+#include "wire/values.hpp"
+
+namespace fulcrum::wire {
+namespace {
+
+using Points = flatbuffers::Vector<const fb::Vec3*>;
+
+Offset<fb::Shape> write_shape(Builder& out, const Shape& shape);
+
+Offset<Points> write_points(Builder& out, const std::vector<Vec3>& points) {
+    std::vector<fb::Vec3> structs;
+    structs.reserve(points.size());
+    for (const Vec3 point : points) structs.push_back(write(point));
+    return out.CreateVectorOfStructs(structs);
+}
+
+auto write_geometry(Builder& out, const Sphere& sphere) {
+    return fb::CreateSphere(out, sphere.radius);
+}
+auto write_geometry(Builder& out, const Box& box) {
+    return fb::CreateBox(out, field(box.half_extents));
+}
+auto write_geometry(Builder& out, const Capsule& capsule) {
+    return fb::CreateCapsule(out, capsule.radius, capsule.half_height);
+}
+auto write_geometry(Builder& out, const Cylinder& cylinder) {
+    return fb::CreateCylinder(out, cylinder.radius, cylinder.half_height);
+}
+auto write_geometry(Builder& out, const Plane& plane) {
+    return fb::CreatePlane(out, field(plane.normal), plane.distance);
+}
+
+// Lists are written one statement at a time: the order in which arguments are evaluated differs
+// between compilers, and the hash must not.
+
+auto write_geometry(Builder& out, const Hull& hull) {
+    std::vector<std::uint32_t> sizes, corners;
+    for (const auto& face : hull.def().faces) {
+        sizes.push_back(static_cast<std::uint32_t>(face.size()));
+        corners.insert(corners.end(), face.begin(), face.end());
+    }
+    const auto vertices = write_points(out, hull.def().vertices);
+    const auto face_sizes = out.CreateVector(sizes);
+    return fb::CreateHull(out, vertices, face_sizes, out.CreateVector(corners));
+}
+
+auto write_geometry(Builder& out, const Mesh& mesh) {
+    std::vector<std::uint32_t> corners;
+    corners.reserve(mesh.def().triangles.size() * 3);
+    for (const auto& triangle : mesh.def().triangles) {
+        corners.insert(corners.end(), triangle.begin(), triangle.end());
+    }
+    const auto vertices = write_points(out, mesh.def().vertices);
+    return fb::CreateMesh(out, vertices, out.CreateVector(corners));
+}
+
+auto write_geometry(Builder& out, const HeightField& terrain) {
+    const HeightFieldDef& def = terrain.def();
+    return fb::CreateHeightField(out, def.columns, def.rows, def.spacing_x, def.spacing_z,
+                                 out.CreateVector(def.heights));
+}
+
+auto write_geometry(Builder& out, const Compound& compound) {
+    std::vector<Offset<fb::Collider>> children;
+    for (const Collider& child : compound.children()) {
+        const Material m = child.material.value_or(Material{});
+        const Filter filter = child.filter.value_or(Filter{});
+        children.push_back(fb::CreateCollider(
+            out, write_shape(out, child.shape), field(child.position), field(child.rotation),
+            Field(fb::Material(m.friction, m.restitution,
+                               static_cast<fb::Combine>(m.restitution_combine)),
+                  child.material.has_value()),
+            Field(fb::Filter(filter.layers, filter.mask), child.filter.has_value())));
+    }
+    return fb::CreateCompound(out, out.CreateVector(children));
+}
+
+template <class Table>
+Offset<fb::Shape> as_shape(Builder& out, Offset<Table> geometry) {
+    return fb::CreateShape(out, fb::GeometryTraits<Table>::enum_value, geometry.Union());
+}
+
+Offset<fb::Shape> write_shape(Builder& out, const Shape& shape) {
+    return std::visit([&](const auto& kind) { return as_shape(out, write_geometry(out, kind)); },
+                      shape);
+}
+
+/// Children may share one large table, so what a buffer unpacks to is counted against its size.
+class ShapeReader {
+public:
+    explicit ShapeReader(std::size_t size) : bytes_left_(size) {}
+
+    Result<Shape> shape(const fb::Shape& in) {
+        if (const auto* s = in.geometry_as_Sphere()) return checked(Sphere{s->radius()});
+        if (const auto* s = in.geometry_as_Box()) return checked(Box{read(s->half_extents())});
+        if (const auto* s = in.geometry_as_Capsule()) {
+            return checked(Capsule{s->radius(), s->half_height()});
+        }
+        if (const auto* s = in.geometry_as_Cylinder()) {
+            return checked(Cylinder{s->radius(), s->half_height()});
+        }
+        if (const auto* s = in.geometry_as_Plane()) {
+            return checked(Plane{read(s->normal()), s->distance()});
+        }
+        if (const auto* s = in.geometry_as_Hull()) return hull(*s);
+        if (const auto* s = in.geometry_as_Mesh()) return mesh(*s);
+        if (const auto* s = in.geometry_as_HeightField()) return height_field(*s);
+        if (const auto* s = in.geometry_as_Compound()) return compound(*s);
+        return Error{"shape", "is of an unknown type"};
+    }
+
+private:
+    static Result<Shape> checked(const Shape& shape) {
+        if (const Status status = validate(shape); !status) return status.error();
+        return shape;
+    }
+
+    template <class Kind>
+    static Result<Shape> made(const Result<Kind>& kind) {
+        if (!kind) return kind.error();
+        return Shape(kind.value());
+    }
+
+    static std::vector<Vec3> points(const Points* in) {
+        std::vector<Vec3> out;
+        out.reserve(in->size());
+        for_each(in, [&](const fb::Vec3& point) { out.push_back(read(&point)); });
+        return out;
+    }
+
+    /// Takes `words` of four bytes from what is left.
+    bool spend(std::size_t words) {
+        if (words > bytes_left_ / 4) return false;
+        bytes_left_ -= words * 4;
+        return true;
+    }
+
+    static Error too_large() { return {"shape", "unpacks to more than its own size"}; }
+
+    Result<Shape> hull(const fb::Hull& in) {
+        const auto& corners = *in.corners();
+        if (!spend(std::size_t{3} * in.vertices()->size() + in.face_sizes()->size() +
+                   corners.size())) {
+            return too_large();
+        }
+        HullDef def{.vertices = points(in.vertices())};
+        flatbuffers::uoffset_t next = 0;
+        for (const std::uint32_t size : *in.face_sizes()) {
+            if (size > corners.size() - next) return Error{"corners", "are too few for the faces"};
+            auto& face = def.faces.emplace_back(size);
+            for (std::uint32_t& corner : face) corner = corners[next++];
+        }
+        return made(Hull::create(std::move(def)));
+    }
+
+    Result<Shape> mesh(const fb::Mesh& in) {
+        const auto& corners = *in.corners();
+        if (!spend(std::size_t{3} * in.vertices()->size() + corners.size())) return too_large();
+        if (corners.size() % 3 != 0) return Error{"corners", "must come in threes"};
+        MeshDef def{.vertices = points(in.vertices())};
+        def.triangles.reserve(corners.size() / 3);
+        for (flatbuffers::uoffset_t i = 0; i < corners.size(); i += 3) {
+            def.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
+        }
+        return made(Mesh::create(std::move(def)));
+    }
+
+    Result<Shape> height_field(const fb::HeightField& in) {
+        if (!spend(in.heights()->size())) return too_large();
+        return made(HeightField::create({in.columns(), in.rows(), in.spacing_x(), in.spacing_z(),
+                                         {in.heights()->begin(), in.heights()->end()}}));
+    }
+
+    Result<Shape> compound(const fb::Compound& in) {
+        std::vector<Collider> children;
+        for (const fb::Collider* child : *in.children()) {
+            if (child->shape()->geometry_as_Compound()) return Error{"children", "must not nest"};
+            Result<Shape> part = shape(*child->shape());
+            if (!part) return part;
+            Collider collider{part.value(), read(child->position()), read(child->rotation())};
+            if (const fb::Material* m = child->material()) {
+                const auto combine = std::min(m->restitution_combine(), fb::Combine::Unspecified);
+                collider.material = {m->friction(), m->restitution(), static_cast<Combine>(combine)};
+            }
+            if (const fb::Filter* f = child->filter()) collider.filter = {f->layers(), f->mask()};
+            children.push_back(std::move(collider));
+        }
+        return made(Compound::create(std::move(children)));
+    }
+
+    std::size_t bytes_left_;
+};
+
+}  // namespace
+
+EncodedShape encode_shape(const Shape& shape) {
+    Builder out(128);
+    out.Finish(write_shape(out, shape));
+    EncodedShape encoded{.bytes = {out.GetBufferPointer(), out.GetBufferPointer() + out.GetSize()}};
+
+    std::array<std::uint8_t, crypto_generichash_BYTES_MIN> digest{};
+    crypto_generichash(digest.data(), digest.size(), encoded.bytes.data(), encoded.bytes.size(),
+                       nullptr, 0);
+    for (unsigned i = 0; i < 8; ++i) encoded.hash |= std::uint64_t{digest[i]} << (8 * i);
+    return encoded;
+}
+
+Result<Shape> decode_shape(protocol::ByteView bytes) {
+    if (bytes.size() > max_shape_size) return Error{"shape", "is too large"};
+    flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+    if (!verifier.VerifyBuffer<fb::Shape>(nullptr)) return Error{"shape", "is malformed"};
+    return ShapeReader(bytes.size()).shape(*flatbuffers::GetRoot<fb::Shape>(bytes.data()));
+}
+
+}  // namespace fulcrum::wire

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <fulcrum/physics/shape.hpp>
+
+#include "protocol/bytes.hpp"
+
+namespace fulcrum::wire {
+
+struct EncodedShape {
+    std::uint64_t hash = 0;  ///< The first eight bytes of the BLAKE2b-128 of `bytes`.
+    protocol::Bytes bytes;   ///< A buffer whose root is a `Shape`.
+};
+
+EncodedShape encode_shape(const Shape& shape);
+/// Accepts any bytes, which must be aligned as an allocation is.
+Result<Shape> decode_shape(protocol::ByteView bytes);
+
+}  // namespace fulcrum::wire
