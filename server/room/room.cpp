@@ -54,7 +54,8 @@ void Room::step(const StepOptions& options) {
 
     for (RoomObserver* observer : impl_->observers) observer->before_step();
     for (auto& [body, control] : impl_->controls) {
-        control.report = control.controller.drive(impl_->world, body, control.input, control.pushes);
+        control.report =
+            control.controller.drive(impl_->world, body, control.input, control.pushes);
         control.pushes.clear();
         impl_->counters.clamped += control.report.clamped ? 1 : 0;
     }

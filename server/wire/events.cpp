@@ -24,8 +24,8 @@ auto write_what(Builder& out, const SensorEvent& e) {
     return fb::CreateSensorCrossed(out, field(e.sensor), field(e.visitor), e.entered);
 }
 auto write_what(Builder& out, const JointBreakEvent& e) {
-    return fb::CreateJointBroke(out, optional_field(e.a), field(e.b), e.force, e.torque, e.joint.index,
-                                e.joint.generation);
+    return fb::CreateJointBroke(out, optional_field(e.a), field(e.b), e.force, e.torque,
+                                e.joint.index, e.joint.generation);
 }
 auto write_what(Builder& out, const CustomMessage& e) {
     return write(out, e);
@@ -52,8 +52,11 @@ std::optional<Happening> read_what(const fb::Event& in) {
         return SensorEvent{read(e->sensor()), read(e->visitor()), e->entered()};
     }
     if (const auto* e = in.what_as_JointBroke()) {
-        return JointBreakEvent{
-            {e->joint(), e->joint_generation()}, read(e->a()), read(e->b()), e->force(), e->torque()};
+        return JointBreakEvent{{e->joint(), e->joint_generation()},
+                               read(e->a()),
+                               read(e->b()),
+                               e->force(),
+                               e->torque()};
     }
     if (const auto* e = in.what_as_Custom()) return read(*e);
     return std::nullopt;

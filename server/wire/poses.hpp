@@ -21,7 +21,16 @@ inline fb::PlainBody write_plain(std::uint32_t index, const snapshot::Sample& sa
                                  std::uint8_t ticks_behind) {
     const auto& [x, y, z] = sample.pose.position;
     const auto& [a, b, c] = sample.pose.rotation.smallest;
-    return {index, x, y, z, a, b, c, sample.pose.rotation.largest, sample.asleep, sample.teleports,
+    return {index,
+            x,
+            y,
+            z,
+            a,
+            b,
+            c,
+            sample.pose.rotation.largest,
+            sample.asleep,
+            sample.teleports,
             ticks_behind};
 }
 

@@ -172,7 +172,10 @@ private:
 
     Result<Shape> height_field(const fb::HeightField& in) {
         if (!spend(in.heights()->size())) return too_large();
-        return made(HeightField::create({in.columns(), in.rows(), in.spacing_x(), in.spacing_z(),
+        return made(HeightField::create({in.columns(),
+                                         in.rows(),
+                                         in.spacing_x(),
+                                         in.spacing_z(),
                                          {in.heights()->begin(), in.heights()->end()}}));
     }
 
@@ -185,7 +188,8 @@ private:
             Collider collider{part.value(), read(child->position()), read(child->rotation())};
             if (const fb::Material* m = child->material()) {
                 const auto combine = std::min(m->restitution_combine(), fb::Combine::Unspecified);
-                collider.material = {m->friction(), m->restitution(), static_cast<Combine>(combine)};
+                collider.material = {m->friction(), m->restitution(),
+                                     static_cast<Combine>(combine)};
             }
             if (const fb::Filter* f = child->filter()) collider.filter = {f->layers(), f->mask()};
             children.push_back(std::move(collider));

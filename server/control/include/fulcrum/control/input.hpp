@@ -55,7 +55,7 @@ struct ScheduledPush {
 
 /// All that a client has not heard to have arrived, oldest first.
 struct InputBatch {
-    std::uint16_t number = 0;  ///< Counts a session's batches, and wraps.
+    std::uint16_t number = 0;       ///< Counts a session's batches, and wraps.
     std::uint64_t tick = 0;         ///< How far the client's clock has come.
     std::vector<InputChange> held;  ///< Starts with the one in force; empty for neutral.
     std::vector<ScheduledPush> pushes;

@@ -31,8 +31,8 @@ struct Identity {
 struct Player {
     PlayerId id = no_player;
     Identity identity;
-    std::vector<BodyId> bodies;   ///< In the order that the player came by them.
-    bool connected = true;        ///< False during the grace period.
+    std::vector<BodyId> bodies;  ///< In the order that the player came by them.
+    bool connected = true;       ///< False during the grace period.
     InputReceipt receipt{};
     /// Ticks since the one that the input in force was meant for; empty while it is neutral for
     /// want of input.

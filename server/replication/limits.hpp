@@ -1,0 +1,55 @@
+// Every limit on what a client is told. docs/protocol.md states those that a client can notice.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace fulcrum::replication {
+
+// Interest, in units of the scene's radius.
+
+/// A body enters at 1, and leaves beyond this.
+inline constexpr double leave_distance = 1.15;
+/// How far a client's focus moves before resting bodies are looked at again.
+inline constexpr double rescan_distance = 0.05;
+/// s after which they are looked at again for any move at all.
+inline constexpr float rescan_time = 0.5f;
+/// A body that reaches farther than this from its origin is measured from its bounding sphere.
+inline constexpr double large_reach = 0.25;
+
+// Snapshots
+
+/// How many of a player's bodies go at full precision. The rest go first, but quantised.
+inline constexpr std::size_t max_exact_bodies = 4;
+/// Bytes of a snapshot on TCP or WebSocket.
+inline constexpr std::size_t max_stream_snapshot = std::size_t{16} << 10;
+/// s. A state that has not been acknowledged goes again after a round trip, or after this if
+/// sooner.
+inline constexpr float max_resend_time = 0.2f;
+/// Hz at which own bodies and receipts still go out on UDP when congestion allows nothing.
+inline constexpr float min_snapshot_rate = 30;
+/// Unacknowledged snapshots, and states in them, that are remembered. Past either the oldest are
+/// taken as lost.
+inline constexpr std::size_t max_snapshots_in_flight = 512;
+inline constexpr std::size_t max_states_in_flight = std::size_t{24} << 10;
+
+// Reliable messages
+
+/// Bytes after which an update is cut off and a new one begun.
+inline constexpr std::size_t update_size = std::size_t{4} << 10;
+/// A shape of up to this many bytes travels with its body. A larger one takes the bulk stream.
+inline constexpr std::size_t max_inline_shape = std::size_t{2} << 10;
+inline constexpr std::size_t shape_part_size = std::size_t{8} << 10;
+/// Spawns and large shapes wait while their stream has more than about two round trips' worth of
+/// bytes undelivered, within these bounds.
+inline constexpr std::size_t min_paced_backlog = std::size_t{8} << 10;
+inline constexpr std::size_t max_paced_backlog = std::size_t{96} << 10;
+
+// Debug data
+
+inline constexpr float debug_rate = 20;  ///< Hz, at most
+inline constexpr std::size_t max_debug_bodies = 256;
+inline constexpr std::size_t max_debug_contacts = 512;
+inline constexpr std::size_t max_debug_joints = 256;
+
+}  // namespace fulcrum::replication

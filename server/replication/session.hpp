@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "replication/debug_data.hpp"
+#include "replication/snapshot_sender.hpp"
+#include "replication/update_sender.hpp"
+
+namespace fulcrum::replication {
+
+/// One seated client, for as long as its link lasts.
+class Session {
+public:
+    Session(const Ledger& ledger, std::shared_ptr<protocol::Link> link, PlayerId player);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Hands the room all that the client has said. What cannot be read is counted and dropped.
+    void receive(Room& room, Workspace& work);
+    /// Call it once in every round.
+    void send(Instant now, Workspace& work, RoomServerStats& stats);
+    /// Sends the game's own messages that wait for the next round, as the link is about to close.
+    void send_last_messages(Workspace& work);
+
+    [[nodiscard]] protocol::Link& link() const { return *link_; }
+    [[nodiscard]] PlayerId player() const { return interest_.player(); }
+    [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.bodies().size(); }
+
+private:
+    void watch(const fb::Watch& request, Room& room);
+    void send_debug_data(wire::Builder& builder, Duration step_time);
+
+    const Ledger& ledger_;
+    std::shared_ptr<protocol::Link> link_;
+    Interest interest_;
+    UpdateSender updates_;
+    SnapshotSender snapshots_;
+    DVec3 focus_{};
+    DebugRequest debug_;
+    std::uint32_t debug_sent_at_ = 0;
+};
+
+}  // namespace fulcrum::replication

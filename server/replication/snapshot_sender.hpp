@@ -1,0 +1,66 @@
+#pragma once
+
+#include <fulcrum/replication/room_server.hpp>
+
+#include "protocol/link/link.hpp"
+#include "replication/in_flight.hpp"
+#include "replication/interest.hpp"
+#include "replication/limits.hpp"
+
+namespace fulcrum::replication {
+
+/// Memory that the clients of a room use in turn.
+struct Workspace {
+    struct Candidate {
+        float priority = 0;
+        std::uint32_t index = 0;
+        KnownBodies::Slot slot = 0;
+    };
+
+    wire::Builder builder;
+    std::vector<Candidate> candidates;
+    std::vector<SentState> states;
+    std::vector<wire::Offset<fb::OwnBody>> own;
+    std::vector<fb::PlainBody> plain;
+    std::vector<std::byte> packed;
+    protocol::Bytes bytes;
+    InputBatch inputs;
+};
+
+/// Spends one client's budget on the states that it most needs.
+class SnapshotSender {
+public:
+    SnapshotSender(const Ledger& ledger, protocol::Link& link, Interest& interest);
+
+    void acknowledge(wire::SnapshotAcks acks);
+    /// Call it once in every round, after the spawns have gone.
+    void send(Instant now, Workspace& work, RoomServerStats& stats);
+
+private:
+    using Candidates = std::span<const Workspace::Candidate>;
+
+    void mark_exact(const Player& player);
+    /// Fills `work.candidates` with the bodies that are due, and raises their priorities.
+    void gather(Workspace& work);
+    /// Sends one snapshot of at most `size` bytes, and returns its size. It takes as many bodies as
+    /// fit from the front of `bodies`, and the own bodies too if it is the round's first.
+    std::size_t send_one(const Player& player, Candidates& bodies, std::size_t size, bool first,
+                         Workspace& work);
+    void write_own(const Player& player, Workspace& work);
+    /// Adds bodies for as long as `add` takes them.
+    template <class Add>
+    void fill(Candidates& bodies, Workspace& work, Add&& add);
+
+    const Ledger& ledger_;
+    protocol::Link& link_;
+    Interest& interest_;
+    bool is_packed_;
+    bool is_stream_;
+    InFlight in_flight_;
+    std::vector<KnownBodies::Slot> exact_;
+    float credit_ = 0;           ///< Bytes that the room's limit still allows.
+    float bytes_per_body_;       ///< As of late.
+    std::uint32_t sent_at_ = 0;  ///< The tick of the last snapshot.
+};
+
+}  // namespace fulcrum::replication

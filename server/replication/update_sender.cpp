@@ -1,0 +1,197 @@
+#include "replication/update_sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "replication/limits.hpp"
+#include "wire/events.hpp"
+#include "wire/inputs.hpp"
+#include "wire/message.hpp"
+
+namespace fulcrum::replication {
+namespace {
+
+using protocol::Stream;
+using wire::Offset;
+
+/// An event goes to the clients that know every body that it names.
+bool concerns(const Interest& interest, const Happening& what) {
+    const auto knows = [&](BodyId body) { return body == BodyId{} || interest.knows(body); };
+    return std::visit(
+        [&](const auto& e) {
+            if constexpr (requires { e.body; }) return knows(e.body);
+            if constexpr (requires { e.a; }) return knows(e.a) && knows(e.b);
+            if constexpr (requires { e.sensor; }) return knows(e.sensor) && knows(e.visitor);
+            return true;
+        },
+        what);
+}
+
+std::size_t paced_backlog(const LinkStats& link) {
+    constexpr float slack = 0.05f;  // s
+    const float round_trip = std::chrono::duration<float>(link.round_trip).count();
+    return static_cast<std::size_t>(std::clamp<float>(link.send_limit * (2 * round_trip + slack),
+                                                      min_paced_backlog, max_paced_backlog));
+}
+
+Offset<fb::ShapePart> write_part(wire::Builder& out, const wire::EncodedShape& shape,
+                                 std::size_t offset, std::size_t size) {
+    return fb::CreateShapePart(out, shape.hash, static_cast<std::uint32_t>(shape.bytes.size()),
+                               static_cast<std::uint32_t>(offset),
+                               out.CreateVector(shape.bytes.data() + offset, size));
+}
+
+}  // namespace
+
+/// An `Update` being filled.
+class UpdateSender::Batch {
+public:
+    Batch(wire::Builder& out, protocol::Link& link, Stream stream, std::uint32_t tick)
+        : builder(out), link_(link), stream_(stream), tick_(tick) {
+        builder.Clear();
+    }
+
+    void send_if_full() {
+        if (builder.GetSize() + removals.size() * sizeof(fb::Removal) >= update_size) send();
+    }
+
+    void send() {
+        if (shapes.empty() && removals.empty() && spawns.empty() && events.empty()) return;
+        const auto update = fb::CreateUpdate(builder, tick_, wire::optional_list(builder, shapes),
+                                             wire::optional_list(builder, removals),
+                                             wire::optional_list(builder, spawns),
+                                             wire::optional_list(builder, events));
+        link_.send_reliable(stream_, wire::finish(builder, update));
+        builder.Clear();
+        shapes.clear();
+        removals.clear();
+        spawns.clear();
+        events.clear();
+    }
+
+    void add(const RoomEvent& event) {
+        events.push_back(wire::write(builder, event));
+        send_if_full();
+    }
+
+    wire::Builder& builder;
+    std::vector<Offset<fb::ShapePart>> shapes;
+    std::vector<fb::Removal> removals;
+    std::vector<Offset<fb::Spawn>> spawns;
+    std::vector<Offset<fb::Event>> events;
+
+private:
+    protocol::Link& link_;
+    Stream stream_;
+    std::uint32_t tick_;
+};
+
+UpdateSender::UpdateSender(const Ledger& ledger, protocol::Link& link)
+    : ledger_(ledger), link_(link) {}
+
+void UpdateSender::send(Interest& interest, wire::Builder& builder) {
+    const Room& room = ledger_.room();
+    const bool is_first = !std::exchange(welcomed_, true);
+    if (is_first) welcome(*room.player(interest.player()), builder);
+
+    Batch batch(builder, link_, Stream::events, ledger_.tick());
+    for (const Interest::Departure& departure : interest.departures()) {
+        batch.removals.emplace_back(departure.body.index, departure.destroyed);
+        batch.send_if_full();
+    }
+
+    // Spawns can wait, and so they must, lest a crowd of them hold up the events behind.
+    const std::size_t max_backlog = paced_backlog(link_.stats());
+    while (link_.is_open() && link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
+        const std::optional<std::uint32_t> index = interest.next_arrival();
+        if (!index) break;
+        add_spawn(*index, batch);
+        batch.send_if_full();
+    }
+
+    if (is_first) {
+        for (const auto& [id, player] : room.players())
+            batch.add({room.tick(), arrival_of(player)});
+    }
+    for (const auto& [event, recipient] : ledger_.notices()) {
+        // A newcomer has just been told how the rest turned out.
+        if (is_first && !std::holds_alternative<CustomMessage>(event.what)) continue;
+        const bool addressed = recipient == no_player || recipient == interest.player();
+        if (addressed && concerns(interest, event.what)) batch.add(event);
+    }
+    batch.send();
+    send_large_shapes(max_backlog, builder);
+}
+
+void UpdateSender::send_last_messages(PlayerId player, wire::Builder& builder) {
+    if (!welcomed_) return;
+    Batch batch(builder, link_, Stream::events, ledger_.tick());
+    for (const auto& [event, recipient] : ledger_.notices()) {
+        const bool addressed = recipient == no_player || recipient == player;
+        if (addressed && std::holds_alternative<CustomMessage>(event.what)) batch.add(event);
+    }
+    batch.send();
+}
+
+void UpdateSender::welcome(const Player& player, wire::Builder& out) {
+    const Room& room = ledger_.room();
+    const auto& [x, y, z] = ledger_.packed().gravity;
+    const fb::IVec3 packed_gravity(x, y, z);
+    const Role role = player.identity.role;
+    out.Clear();
+    const auto message = fb::CreateWelcome(
+        out, out.CreateString(room.name()), player.id,
+        static_cast<fb::PlayerRole>(role == Role::player ? arrival_of(player).role : role),
+        ledger_.tick(), ledger_.tick_rate(), ledger_.interval(),
+        ledger_.precision().steps_per_metre, ledger_.precision().rotation_bits, &packed_gravity,
+        player.receipt.last_push, wire::field(room.world().def().gravity),
+        may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras));
+    link_.send_reliable(Stream::events, wire::finish(out, message));
+}
+
+void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
+    const Entry& entry = ledger_[index];
+    const BodyId id{index, entry.generation};
+    const Room& room = ledger_.room();
+    const BodyInfo& info = *room.body(id);
+    const BodyDef def = room.world().body_def(id).value();
+    const Control* control = room.control(id);
+    add_shape(entry.shape, batch);
+
+    wire::Builder& out = batch.builder;
+    batch.spawns.push_back(fb::CreateSpawn(
+        out, wire::field(id), entry.shape->hash, wire::field(def.position),
+        wire::optional_field(def.rotation), static_cast<fb::BodyType>(def.type), entry.asleep,
+        def.sensor, info.owner, wire::optional_text(out, info.name),
+        wire::optional_text(out, info.extras),
+        control ? wire::write(out, control->controller.def()) : 0, entry.teleports));
+}
+
+void UpdateSender::add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch) {
+    const auto place = std::lower_bound(shapes_sent_.begin(), shapes_sent_.end(), shape->hash);
+    if (place != shapes_sent_.end() && *place == shape->hash) return;
+    shapes_sent_.insert(place, shape->hash);
+    if (shape->bytes.size() <= max_inline_shape) {
+        batch.shapes.push_back(write_part(batch.builder, *shape, 0, shape->bytes.size()));
+    } else if (shape->bytes.size() <= wire::max_shape_size) {
+        large_shapes_.push_back(shape);
+    }
+}
+
+void UpdateSender::send_large_shapes(std::size_t max_backlog, wire::Builder& builder) {
+    while (!large_shapes_.empty() && link_.is_open() && link_.backlog(Stream::bulk) < max_backlog) {
+        const wire::EncodedShape& shape = *large_shapes_.front();
+        const std::size_t size =
+            std::min(shape.bytes.size() - large_shape_offset_, shape_part_size);
+        Batch batch(builder, link_, Stream::bulk, ledger_.tick());
+        batch.shapes.push_back(write_part(builder, shape, large_shape_offset_, size));
+        batch.send();
+        large_shape_offset_ += size;
+        if (large_shape_offset_ == shape.bytes.size()) {
+            large_shapes_.pop_front();
+            large_shape_offset_ = 0;
+        }
+    }
+}
+
+}  // namespace fulcrum::replication

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "protocol/link/link.hpp"
+#include "replication/interest.hpp"
+#include "wire/values.hpp"
+
+namespace fulcrum::replication {
+
+/// All that one client is told reliably: the welcome, shapes, spawns, removals and events.
+class UpdateSender {
+public:
+    UpdateSender(const Ledger& ledger, protocol::Link& link);
+
+    /// Call it once in every round, after `Interest::update`.
+    void send(Interest& interest, wire::Builder& builder);
+    /// Outside a round: only the game's own messages, which need no bodies.
+    void send_last_messages(PlayerId player, wire::Builder& builder);
+
+private:
+    class Batch;
+
+    void welcome(const Player& player, wire::Builder& builder);
+    void add_spawn(std::uint32_t index, Batch& batch);
+    void add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch);
+    void send_large_shapes(std::size_t max_backlog, wire::Builder& builder);
+
+    const Ledger& ledger_;
+    protocol::Link& link_;
+    bool welcomed_ = false;
+    std::vector<std::uint64_t> shapes_sent_;  ///< Sorted.
+    std::deque<std::shared_ptr<const CataloguedShape>> large_shapes_;
+    std::size_t large_shape_offset_ = 0;  ///< How much of the first has gone.
+};
+
+/// Debug data tells a cheat a good deal, so it is not for a token's ordinary players.
+inline bool may_debug(const protocol::Admission& admission) {
+    return admission.guest || admission.role == Role::debugger;
+}
+
+}  // namespace fulcrum::replication
