@@ -27,7 +27,9 @@ bool concerns(const Interest& interest, const Happening& what) {
         what);
 }
 
-std::size_t paced_backlog(const LinkStats& link) {
+std::size_t paced_backlog(const protocol::Link& carrier) {
+    if (carrier.transport() == protocol::Transport::stream) return protocol::stream_window / 2;
+    const LinkStats link = carrier.stats();
     constexpr float slack = 0.05f;  // s
     const float round_trip = std::chrono::duration<float>(link.round_trip).count();
     return static_cast<std::size_t>(std::clamp<float>(link.send_limit * (2 * round_trip + slack),
@@ -101,7 +103,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     }
 
     // Spawns can wait, and so they must, lest a crowd of them hold up the events behind.
-    const std::size_t max_backlog = paced_backlog(link_.stats());
+    const std::size_t max_backlog = paced_backlog(link_);
     while (link_.is_open() && link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
         const std::optional<std::uint32_t> index = interest.next_arrival();
         if (!index) break;

@@ -1,4 +1,4 @@
-find_package(FlatBuffers REQUIRED NAMES flatbuffers FlatBuffers Flatbuffers)
+find_package(FlatBuffers REQUIRED GLOBAL NAMES flatbuffers FlatBuffers Flatbuffers)
 find_program(FULCRUM_FLATC flatc REQUIRED)
 
 # fulcrum_schemas(NAME FILE.fbs... [INCLUDES FILE.fbs...]) makes `Fulcrum::NAME`. Whoever links it

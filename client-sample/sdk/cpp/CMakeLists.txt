@@ -1,0 +1,26 @@
+option(FULCRUM_CLIENT_TLS "Let clients connect to tls:// addresses, through OpenSSL" ON)
+
+fulcrum_library(client
+    core/client_core.cpp
+    core/input_sender.cpp
+    core/replica.cpp
+    core/session.cpp
+    core/shape_store.cpp
+    core/steered_clock.cpp
+    core/track.cpp
+    net/client.cpp
+    net/connector.cpp
+    net/endpoint.cpp
+    net/socket.cpp
+)
+target_link_libraries(fulcrum_client
+    PUBLIC Fulcrum::wire
+    PRIVATE Fulcrum::game_schema Fulcrum::snapshot $<$<PLATFORM_ID:Windows>:ws2_32>)
+
+if(FULCRUM_CLIENT_TLS)
+    find_package(OpenSSL REQUIRED)
+    target_sources(fulcrum_client PRIVATE net/tls.cpp)
+    target_link_libraries(fulcrum_client PRIVATE OpenSSL::SSL)
+else()
+    target_sources(fulcrum_client PRIVATE net/no_tls.cpp)
+endif()

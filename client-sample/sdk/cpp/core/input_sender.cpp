@@ -1,0 +1,151 @@
+#include "client-sample/sdk/cpp/core/input_sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "wire/message.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+/// Changes that are repeated. Older ones would be too late to matter.
+constexpr std::size_t max_changes = 8;
+constexpr std::size_t max_unacknowledged_pushes = 1024;
+constexpr std::size_t max_pushes_per_message = 64;
+
+bool is_after(std::uint16_t a, std::uint16_t b) {
+    return static_cast<std::int16_t>(a - b) > 0;
+}
+
+}  // namespace
+
+void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
+    wish_ = {input, body, ticks};
+}
+
+Status InputSender::push(const Push& push, std::uint32_t ticks, BodyId body) {
+    if (!is_finite(push)) return Error{"push", "must be finite"};
+    if (pushes_.size() + new_pushes_.size() >= max_unacknowledged_pushes) {
+        return Error{"push", "too many are waiting for the server"};
+    }
+    new_pushes_.push_back({.ticks = ticks, .body = body, .push = push});
+    return {};
+}
+
+void InputSender::start_session(const Start& start) {
+    clock_ = SteeredClock(SteeredClock::Keep::ahead, start.tick_rate);
+    clock_.observe(start.local, start.server_tick - start.local);
+    has_receipt_ = false;
+    last_update_ = start.local;
+    sent_ = {};
+
+    // What the old session could not deliver goes first, if it is still the same player's.
+    std::erase_if(pushes_, [&](const ScheduledPush& push) {
+        return !start.same_seat || !is_after(push.number, start.last_push);
+    });
+    new_pushes_.insert(new_pushes_.begin(), pushes_.begin(), pushes_.end());
+    pushes_.clear();
+    pushes_sent_reliably_ = 0;
+    last_push_ = start.last_push;
+
+    if (!wish_ && !changes_.empty()) wish_ = {changes_.back().input, changes_.back().body};
+    changes_.clear();
+    batch_ = {.tick = static_cast<std::uint64_t>(start.server_tick) - 1};
+}
+
+void InputSender::receive(const fb::Receipt& receipt, double local) {
+    while (!pushes_.empty() && !is_after(pushes_.front().number, receipt.last_push())) {
+        pushes_.pop_front();
+        pushes_sent_reliably_ -= std::min<std::size_t>(pushes_sent_reliably_, 1);
+    }
+
+    Sent& sent = sent_[receipt.inputs() % sent_.size()];
+    if (receipt.lead() == wire::no_lead || !sent.unanswered || sent.number != receipt.inputs())
+        return;
+    sent.unanswered = false;
+    lead_ = receipt.lead();
+    // This is when that message arrived, whatever the clock has done since, so steering by it
+    // cannot overshoot.
+    if (!std::exchange(has_receipt_, true)) clock_.reset();
+    clock_.observe(local, static_cast<double>(sent.tick) - lead_ - sent.local);
+
+    const std::uint64_t known = sent.is_current ? sent.tick : 0;
+    while (changes_.size() > 1 && changes_[1].tick <= known) changes_.pop_front();
+    if (changes_.size() == 1 && changes_[0].tick <= known && changes_[0].input == Input{} &&
+        changes_[0].body == BodyId{}) {
+        changes_.clear();
+    }
+}
+
+void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks,
+                         protocol::Link& link) {
+    // A tick is sent on the first update after it begins, and again a tick later if that is lost.
+    constexpr double longest_frame = 4;
+    frame_time_ += (std::min(local - last_update_, longest_frame) - frame_time_) / 16;
+    last_update_ = local;
+    const double margin = frame_time_ + 0.25 + (link.stats().loss > 0.005f ? 1 : 0);
+    const double clock = std::max(clock_.advance(local, margin), 1.0);
+    const auto tick = static_cast<std::uint64_t>(clock);
+    if (tick == batch_.tick) return;
+    if (tick < batch_.tick) set_clock_back(tick);
+
+    // After a long gap, the ticks that were skipped are past helping.
+    const auto frame = static_cast<std::uint64_t>(longest_frame);
+    stamp(tick - std::min(batch_.tick, tick - 1) > frame ? tick : std::min(batch_.tick + 1, tick));
+    batch_.tick = tick;
+    batch_.view_lag = static_cast<float>(static_cast<double>(tick) - view_tick);
+    ++batch_.number;
+    sent_[batch_.number % sent_.size()] = {batch_.number, true, tick, local};
+    transmit(acks, link);
+}
+
+void InputSender::set_clock_back(std::uint64_t tick) {
+    const std::uint64_t shift = batch_.tick + 1 - tick;
+    const auto move = [&](std::uint64_t& stamped) { stamped -= std::min(stamped, shift); };
+    for (InputChange& change : changes_) move(change.tick);
+    for (ScheduledPush& push : pushes_) move(push.tick);
+    for (Sent& sent : sent_) sent.is_current = false;
+}
+
+void InputSender::stamp(std::uint64_t first_tick) {
+    if (const std::optional<Wish> wish = std::exchange(wish_, std::nullopt)) {
+        while (!changes_.empty() && changes_.back().tick >= first_tick) changes_.pop_back();
+        const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
+        if (wish->input != last.input || wish->body != last.body) {
+            changes_.push_back({first_tick, wish->body, wish->input});
+        }
+        if (wish->ticks > 0) changes_.push_back({.tick = first_tick + wish->ticks});
+        while (changes_.size() > max_changes) changes_.pop_front();
+    }
+    for (ScheduledPush& push : new_pushes_) {
+        push.number = ++last_push_;
+        push.tick = first_tick;
+        pushes_.push_back(push);
+    }
+    new_pushes_.clear();
+}
+
+void InputSender::transmit(wire::SnapshotAcks acks, protocol::Link& link) {
+    const auto write = [&](std::size_t pushes) {
+        const auto first = pushes_.begin() + static_cast<std::ptrdiff_t>(pushes_sent_reliably_);
+        batch_.pushes.assign(first, first + static_cast<std::ptrdiff_t>(pushes));
+        builder_.Clear();
+        return wire::write(builder_, batch_, acks);
+    };
+    batch_.held.assign(changes_.begin(), changes_.end());
+    const std::size_t waiting = pushes_.size() - pushes_sent_reliably_;
+
+    if (link.transport() == protocol::Transport::datagram) {
+        const protocol::ByteView message =
+            wire::finish_unreliable(builder_, write(waiting), link.transport());
+        if (message.size() <= protocol::max_unreliable_size) return link.send_unreliable(message);
+        link.send_unreliable(wire::finish_unreliable(builder_, write(0), link.transport()));
+    }
+    // A stream needs no repeats, and it also takes the pushes that a datagram cannot hold.
+    if (link.backlog(protocol::Stream::events) > protocol::max_message_to_server) return;
+    const std::size_t count = std::min(waiting, max_pushes_per_message);
+    link.send_reliable(protocol::Stream::events, wire::finish(builder_, write(count)));
+    pushes_sent_reliably_ += count;
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,156 @@
+#include "client-sample/sdk/cpp/core/session.hpp"
+
+#include "wire/events.hpp"
+#include "wire/message.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+/// s. A longer gap between snapshots is an outage, which no delay worth having could hide.
+constexpr double longest_hidden_gap = 0.2;
+constexpr double view_margin = 0.5;  // ticks
+
+double in_seconds(Duration time) {
+    return std::chrono::duration<double>(time).count();
+}
+
+}  // namespace
+
+Session::Session(EventQueue& events, bool follow_world)
+    : events_(events), replica_(events, follow_world) {}
+
+double Session::local_time(Instant now) const {
+    return in_seconds(now - welcomed_at_) * room_.tick_rate;
+}
+
+void Session::update(Instant now, protocol::Link& link) {
+    while (const std::optional<protocol::Message> message = link.receive()) {
+        if (const Status status = receive(now, *message, link); !status) {
+            welcomed_ = false;
+            return link.close(CloseCode::protocol_error,
+                              "the server's " + status.error().message());
+        }
+    }
+    if (!welcomed_) return;
+    const double local = local_time(now);
+    advance_view(local);
+    if (link.is_open()) inputs_.update(local, view_.now, log_.acks(), link);
+}
+
+void Session::advance_view(double local) {
+    if (newest_ > view_.newest) {
+        // Until this moment, the view could not have gone past the snapshot that was the newest.
+        // That one measure takes in jitter, loss, the send rate and the client's own frames.
+        const bool outage =
+            local - newest_came_at_ > view_.interval + longest_hidden_gap * room_.tick_rate;
+        const double limit = outage ? static_cast<double>(newest_) - view_.interval
+                                    : static_cast<double>(view_.newest);
+        view_clock_.observe(local, limit - local);
+        newest_came_at_ = local;
+        view_.newest = newest_;
+    }
+    view_.now = view_clock_.advance(local, view_margin);
+    replica_.advance(view_);
+}
+
+Status Session::receive(Instant now, const protocol::Message& message, const protocol::Link& link) {
+    const wire::Content content = wire::open_from_server(message);
+    if (const auto* snapshot = content.as<fb::Snapshot>()) {
+        // One that overtakes the welcome goes unacknowledged, so what it held is sent again.
+        if (welcomed_) receive(now, *snapshot);
+    } else if (const auto* update = content.as<fb::Update>()) {
+        return receive(*update);
+    } else if (const auto* welcome = content.as<fb::Welcome>()) {
+        return receive(now, *welcome, link);
+    } else if (!content && message.reliable) {
+        return Error{"message", "is malformed"};
+    } else if (!content) {
+        ++counts_.snapshots_refused;
+    }
+    return {};
+}
+
+Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol::Link& link) {
+    constexpr float max_tick_rate = 1e5f;
+    const float rate = welcome.tick_rate();
+    if (!(rate > 0 && rate <= max_tick_rate) || welcome.send_interval() == 0 ||
+        welcome.player() == no_player || link.admission() == nullptr) {
+        return Error{"welcome", "is not valid"};
+    }
+    if (Status status = replica_.start_session(welcome); !status) return status;
+
+    const bool same_seat = link.admission()->resumed && welcome.player() == room_.player;
+    const std::uint64_t tick =
+        same_seat ? wire::unwrap_tick(welcome.tick(), newest_) : welcome.tick();
+    room_ = {.name = wire::read(welcome.room()),
+             .player = welcome.player(),
+             .role = wire::read(welcome.role()),
+             .tick_rate = rate,
+             .send_interval = welcome.send_interval(),
+             .position_precision = 1 / static_cast<float>(welcome.steps_per_metre()),
+             .rotation_bits = welcome.rotation_bits(),
+             .gravity = wire::read(welcome.gravity()),
+             .extras = wire::read(welcome.extras()),
+             .joined_at = tick};
+    welcomed_ = true;
+    welcomed_at_ = now;
+    players_.clear();
+    log_ = {};
+    newest_ = tick;
+    newest_came_at_ = 0;
+    const auto time = static_cast<double>(tick);
+    view_ = {time - room_.send_interval, tick, static_cast<double>(room_.send_interval), rate};
+    view_clock_ = SteeredClock(SteeredClock::Keep::behind, rate);
+    view_clock_.observe(0, view_.now);
+
+    const double round_trip = in_seconds(link.stats().round_trip) * rate;
+    inputs_.start_session({rate, 0, time + round_trip + 2, welcome.last_push(), same_seat});
+    events_.push(Joined{same_seat});
+    return {};
+}
+
+Status Session::receive(const fb::Update& update) {
+    // Shapes on the bulk stream may overtake the welcome.
+    Status status;
+    wire::for_each(update.shapes(), [&](const fb::ShapePart& part) {
+        if (status) status = replica_.receive_shape(part);
+    });
+    if (!status || !welcomed_) return status;
+
+    const std::uint64_t tick = wire::unwrap_tick(update.tick(), newest_);
+    status = replica_.receive(update, tick, view_);
+    wire::for_each(update.events(), [&](const fb::Event& in) {
+        std::optional<RoomEvent> event = wire::read(in, tick);
+        if (!event) return;
+        if (const auto* e = std::get_if<PlayerJoined>(&event->what)) players_[e->player] = *e;
+        if (const auto* e = std::get_if<PlayerLeft>(&event->what)) players_.erase(e->player);
+        if (const auto* e = std::get_if<OwnerChanged>(&event->what)) replica_.receive(*e);
+        events_.push(std::move(*event));
+    });
+    return status;
+}
+
+void Session::receive(Instant now, const fb::Snapshot& snapshot) {
+    const std::uint64_t tick = wire::unwrap_tick(snapshot.tick(), newest_);
+    inputs_.receive(*snapshot.receipt(), local_time(now));
+    if (!replica_.receive(snapshot, tick, view_)) {
+        ++counts_.snapshots_refused;
+        return;
+    }
+    if (tick > newest_ || log_.acks().bits == 0) ++counts_.snapshots;
+    log_.add(snapshot.receipt()->sequence());
+    newest_ = std::max(newest_, tick);
+}
+
+ClientStats Session::stats() const {
+    ClientStats stats = counts_;
+    const double behind = std::max(static_cast<double>(view_.newest) - view_.now, 0.0);
+    stats.view_delay = std::chrono::duration_cast<Duration>(
+        std::chrono::duration<double>(behind / room_.tick_rate));
+    stats.snapshot_loss = log_.loss();
+    stats.input_lead = inputs_.lead();
+    stats.events_dropped = events_.dropped();
+    return stats;
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "client-sample/sdk/cpp/core/input_sender.hpp"
+#include "client-sample/sdk/cpp/core/replica.hpp"
+#include "client-sample/sdk/cpp/core/snapshot_log.hpp"
+
+namespace fulcrum::client {
+
+/// The game's side of a connection: what the server's messages mean, and what time it is.
+/// It outlives its links, so that the bodies stay in view while the client reconnects.
+class Session {
+public:
+    Session(EventQueue& events, bool follow_world);
+
+    /// Call it before the first update with each link.
+    void await_welcome() { welcomed_ = false; }
+    /// Closes the link if the server breaks the protocol.
+    void update(Instant now, protocol::Link& link);
+
+    [[nodiscard]] bool welcomed() const { return welcomed_; }
+    [[nodiscard]] const RoomInfo& room() const { return room_; }
+    [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const { return players_; }
+    [[nodiscard]] const ViewTime& view() const { return view_; }
+    [[nodiscard]] const Replica& replica() const { return replica_; }
+    [[nodiscard]] InputSender& inputs() { return inputs_; }
+    /// All but those of the link.
+    [[nodiscard]] ClientStats stats() const;
+
+private:
+    Status receive(Instant now, const protocol::Message& message, const protocol::Link& link);
+    Status receive(Instant now, const fb::Welcome& welcome, const protocol::Link& link);
+    Status receive(const fb::Update& update);
+    void receive(Instant now, const fb::Snapshot& snapshot);
+    void advance_view(double local);
+    /// Ticks since the welcome came.
+    [[nodiscard]] double local_time(Instant now) const;
+
+    EventQueue& events_;
+    bool welcomed_ = false;
+    Instant welcomed_at_{};
+    RoomInfo room_;
+    std::map<PlayerId, PlayerJoined> players_;
+    Replica replica_;
+    InputSender inputs_;
+    SnapshotLog log_;
+    ClientStats counts_;
+
+    SteeredClock view_clock_{SteeredClock::Keep::behind, 60};
+    ViewTime view_;             ///< As last drawn.
+    std::uint64_t newest_ = 0;  ///< The tick of the newest snapshot.
+    double newest_came_at_ = 0;
+};
+
+}  // namespace fulcrum::client

@@ -1,0 +1,38 @@
+#include "client-sample/sdk/cpp/core/shape_store.hpp"
+
+#include <utility>
+
+#include "wire/shapes.hpp"
+
+namespace fulcrum::client {
+
+Result<bool> ShapeStore::receive(const fb::ShapePart& part) {
+    if (shapes_.contains(part.hash())) return false;
+    const protocol::ByteView bytes(part.bytes()->data(), part.bytes()->size());
+    if (part.offset() == 0) {
+        if (bytes.size() == part.size()) return store(part.hash(), {bytes.begin(), bytes.end()});
+        partial_hash_ = part.hash();
+        partial_.clear();
+    }
+    if (part.hash() != partial_hash_ || part.offset() != partial_.size() ||
+        partial_.size() + bytes.size() > part.size() || part.size() > wire::max_shape_size) {
+        return Error{"shape", "came in parts that do not fit together"};
+    }
+    protocol::append(partial_, bytes);
+    if (partial_.size() < part.size()) return false;
+    return store(part.hash(), std::exchange(partial_, {}));
+}
+
+Result<bool> ShapeStore::store(std::uint64_t hash, const protocol::Bytes& bytes) {
+    Result<Shape> shape = wire::decode_shape(bytes);
+    if (!shape) return shape.error();
+    shapes_.emplace(hash, std::make_shared<const Shape>(std::move(shape).value()));
+    return true;
+}
+
+std::shared_ptr<const Shape> ShapeStore::find(std::uint64_t hash) const {
+    const auto found = shapes_.find(hash);
+    return found == shapes_.end() ? nullptr : found->second;
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "wire/values.hpp"
+
+namespace fulcrum::client {
+
+/// The shapes that a client has been sent, by hash.
+class ShapeStore {
+public:
+    /// Whether the part completed a shape that was not yet held. Fails on one that is not valid.
+    Result<bool> receive(const fb::ShapePart& part);
+    /// Null if it has not arrived.
+    [[nodiscard]] std::shared_ptr<const Shape> find(std::uint64_t hash) const;
+
+private:
+    Result<bool> store(std::uint64_t hash, const protocol::Bytes& bytes);
+
+    std::unordered_map<std::uint64_t, std::shared_ptr<const Shape>> shapes_;
+    /// Shapes that take several parts come one at a time.
+    std::uint64_t partial_hash_ = 0;
+    protocol::Bytes partial_;
+};
+
+}  // namespace fulcrum::client

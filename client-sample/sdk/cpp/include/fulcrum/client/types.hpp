@@ -1,0 +1,103 @@
+// What a game sees through a client.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include <fulcrum/control/controller.hpp>
+#include <fulcrum/wire/event.hpp>
+
+namespace fulcrum {
+
+enum class SnapshotEncoding : std::uint8_t { plain, packed };
+
+/// Who to join as, and how.
+struct JoinDef {
+    std::string room;   ///< Empty for the token's room, or "default" for a guest.
+    std::string token;  ///< A JWT. Empty for a guest.
+    std::string name;   ///< What other players may be shown.
+    bool spectate = false;
+    SnapshotEncoding encoding = SnapshotEncoding::packed;
+    /// How long to keep trying after losing a server that was joined. Zero never tries.
+    Duration reconnect_for = std::chrono::seconds(30);
+    /// False acknowledges snapshots unread and keeps no bodies but its own: a cheap load test.
+    bool follow_world = true;
+};
+
+enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };
+
+struct RoomInfo {
+    std::string name;
+    PlayerId player = no_player;  ///< This client's.
+    Role role = Role::player;
+    float tick_rate = 60;             ///< Hz
+    std::uint16_t send_interval = 1;  ///< Ticks from one snapshot to the next.
+    float position_precision = 0;     ///< m
+    std::uint8_t rotation_bits = 0;
+    Vec3 gravity{};               ///< m/s^2
+    std::string extras;           ///< The scene's own data, as JSON.
+    std::uint64_t joined_at = 0;  ///< The tick of the welcome.
+};
+
+struct ClientBody {
+    BodyId id{};
+    std::string name;
+    std::string extras;  ///< Its own data from the scene, as JSON.
+    BodyType type = BodyType::dynamic;
+    bool sensor = false;
+    PlayerId owner = no_player;
+    std::optional<ControllerDef> controller;
+    std::uint64_t shape_hash = 0;        ///< The same for equal shapes, in any room.
+    std::shared_ptr<const Shape> shape;  ///< Null until it has arrived; see `ShapeArrived`.
+
+    /// Where to draw it now: interpolated, a little in the past.
+    Pose pose{};
+
+    /// The newest that the server has said. The velocities are exact for the player's own bodies,
+    /// and for others follow from their last two poses.
+    BodyState latest{};
+    std::uint64_t latest_tick = 0;
+};
+
+/// The client has a seat. After a reconnect, every body is removed before this and spawned after.
+struct Joined {
+    bool reconnected = false;  ///< It has the seat that it had before.
+};
+
+struct Disconnected {
+    Closure closure;
+    bool retrying = false;
+};
+
+/// A body has come into view. It comes again, with no removal between, if the body is redefined.
+struct BodySpawned {
+    BodyId body{};
+};
+
+struct BodyRemoved {
+    BodyId body{};
+    bool destroyed = false;  ///< False if it has only gone out of view.
+};
+
+/// A large shape has come, later than the bodies that have it.
+struct ShapeArrived {
+    std::uint64_t shape_hash = 0;
+};
+
+using ClientEvent =
+    std::variant<Joined, Disconnected, BodySpawned, BodyRemoved, ShapeArrived, RoomEvent>;
+
+struct ClientStats {
+    LinkStats link{};             ///< Round trip, upstream loss and bandwidth.
+    float snapshot_loss = 0;      ///< The share of recent snapshots that never came.
+    Duration view_delay{};        ///< How far `ClientBody::pose` is behind the newest snapshot.
+    int input_lead = 0;           ///< Ticks that the last input had to spare at the server.
+    std::uint64_t snapshots = 0;  ///< Ticks for which one has come.
+    std::uint64_t snapshots_refused = 0;  ///< Malformed, or built on a state that was not held.
+    std::uint64_t events_dropped = 0;     ///< Because `poll_event` was not called.
+};
+
+}  // namespace fulcrum
