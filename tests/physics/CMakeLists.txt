@@ -1,1 +1,2 @@
 fulcrum_test(physics_math SOURCES math_test.cpp LIBRARIES Fulcrum::physics)
+add_subdirectory(collision)

@@ -30,6 +30,10 @@ inline bool is_convex(const Shape& shape) {
            !std::holds_alternative<Compound>(shape);
 }
 
+inline bool rolls(const Convex& piece) {
+    return piece.kind == Kind::capsule || piece.kind == Kind::cylinder;
+}
+
 Convex make_convex(const Shape& shape, Vec3 position, Quat rotation);
 
 /// Measures the corners from `origin`, which should be near whatever the triangle is to meet.

@@ -18,7 +18,7 @@ float collide_near_origin(const Convex& a, Convex& b, const Approach& approach,
     } else if (distance > approach.margin) {
         return distance;
     }
-    build_manifold(a, b, gap, greater(approach.margin, gap.distance + touching), out);
+    build_manifold(a, b, gap, greater(approach.margin, touching), out);
     return distance;
 }
 

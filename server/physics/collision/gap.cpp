@@ -30,6 +30,18 @@ Gap between_segments(const Convex& a, const Convex& b) {
     return rounded_gap(a, b, normal, distance, a.origin + on_b);
 }
 
+/// A cylinder's side is a capsule's, so where that is what touches, the answer is exact.
+std::optional<Gap> between_sides(Convex a, Convex b) {
+    for (Convex* piece : {&a, &b}) piece->radius += piece->half.x;
+    Gap gap = between_segments(a, b);
+    for (const Convex* piece : {&a, &b}) {
+        if (piece->kind != Kind::cylinder) continue;
+        const bool beside = std::abs(dot(piece->basis.y, gap.normal)) < 1e-4f;
+        if (!beside || gap.distance < -0.02f * piece->inner) return std::nullopt;
+    }
+    return gap;
+}
+
 Gap box_to_sphere(const Convex& box, const Convex& sphere) {
     const BoxGap gap = measure_from_box(box.half, unrotate(box.basis, sphere.origin - box.origin));
     return rounded_gap(box, sphere, box.basis * gap.normal, gap.distance, sphere.origin);
@@ -101,6 +113,10 @@ Gap measure(const Convex& a, const Convex& b, float limit, CollisionCache& cache
     if (b.kind == Kind::plane) return reversed(from_plane(b, a));
     if (b.kind == Kind::sphere && a.kind != Kind::hull) return to_sphere(a, b);
     if (a.kind == Kind::sphere && b.kind != Kind::hull) return reversed(to_sphere(b, a));
+
+    if (rolls(a) && rolls(b)) {
+        if (const auto gap = between_sides(a, b)) return *gap;
+    }
 
     const Vec3 guess = cache == CollisionCache{} ? likely_normal(a, b) : Vec3{0, 1, 0};
     if (dwarfs(a, b)) return search_gap(trimmed(a, b.origin, b.reach), b, guess, limit, cache);

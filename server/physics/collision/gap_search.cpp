@@ -46,10 +46,12 @@ public:
         restore(cache);
         probe();
         if (count_ == 0) restart();
-        if (is_out_of_range() || is_settled()) return;
+        if (is_out_of_range()) return;
 
         const float inner = lesser(a_.inner, b_.inner);
-        if (distance_ < -shallow_share * inner) {
+        if (distance_ >= -shallow_share * inner) {
+            if (is_settled()) return;
+        } else {
             const Vec3 first_normal = normal_;
             if (walk({}) && distance_ > 0) return;
             normal_ = shallowest_normal(a_, b_, first_normal, tolerance_);

@@ -47,10 +47,6 @@ void clip_to_face(const Side& reference, const Side& incident, Vec3 normal, floa
     }
 }
 
-bool rolls(const Convex& piece) {
-    return piece.kind == Kind::capsule || piece.kind == Kind::cylinder;
-}
-
 /// Adds both ends of the stretch where a capsule or cylinder lies along an edge or along another.
 void clip_ridges(const Convex& a, const Convex& b, const Gap& gap, float margin,
                  PointList& points) {
@@ -104,12 +100,14 @@ const ManifoldPoint* best_point(const PointList& points, Score score) {
 }  // namespace
 
 void choose_points(const PointList& points, Manifold& out) {
+    if (points.size() > 4) return choose_spanning_points(points, out);
+    out.count = 0;
+    for (const ManifoldPoint& point : points) out.points[out.count++] = point;
+}
+
+void choose_spanning_points(const PointList& points, Manifold& out) {
     out.count = 0;
     const auto take = [&](const ManifoldPoint& point) { out.points[out.count++] = point; };
-    if (points.size() <= 4) {
-        for (const ManifoldPoint& point : points) take(point);
-        return;
-    }
     // A slight lean makes one corner of a level patch the deepest, and the same one each tick.
     const Vec3 normal = out.normal, tangent = perpendicular(normal);
     const Vec3 lean = tangent * 1.6e-3f + cross(normal, tangent) * 1.2e-3f;
@@ -130,7 +128,13 @@ void choose_points(const PointList& points, Manifold& out) {
     const float sliver = 1e-4f * length_squared(b - a);
     const ManifoldPoint* widest =
         best_point(points, [&](Vec3 p) { return std::abs(dot(left, p - a)) - sliver; });
-    if (widest == nullptr) return;
+    if (widest == nullptr) {
+        // They are in a line, and the deepest need not be at its end.
+        const ManifoldPoint* end =
+            best_point(points, [&](Vec3 p) { return dot(a - b, p - a) - sliver; });
+        if (end != nullptr) take(*end);
+        return;
+    }
     take(*widest);
 
     // The last adds the most area outside the triangle.
@@ -168,7 +172,7 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
     float deepest = far_away;
     for (const ManifoldPoint& point : points) deepest = lesser(deepest, point.separation);
     if (deepest > gap.distance + clipping_slack(a, b)) {
-        points.push({gap.point, gap.distance, has_sphere ? 0 : gap.feature});
+        points.push({gap.point, gap.distance, has_sphere || !points.empty() ? 0 : gap.feature});
     }
     choose_points(points, out);
     out.on_face_a = is_normal_of(side_a.face, out.normal);

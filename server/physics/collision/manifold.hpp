@@ -19,8 +19,10 @@ inline float clipping_slack(const Convex& a, const Convex& b) {
     return lesser(2e-3f * lesser(a.inner, b.inner), 1e-3f);
 }
 
-/// Sets the manifold's points to four that span the patch, the deepest among them. Needs its
-/// normal.
+/// Sets the points of a manifold that has its normal: the deepest, and up to three more that add
+/// most to the area.
+void choose_spanning_points(const PointList& points, Manifold& out);
+/// The same, but takes all of the points if they fit.
 void choose_points(const PointList& points, Manifold& out);
 
 /// Sets all but the time and the children. The gap must be no more than `margin`.

@@ -36,7 +36,7 @@ void join(Manifold& patch, const Manifold& more, float spacing) {
         patch.on_face_a = more.on_face_a;
         patch.on_face_b = more.on_face_b;
     }
-    choose_points(points, patch);
+    choose_spanning_points(points, patch);
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ bool Patches::can_join(const Manifold& a, const Manifold& b, float spacing) cons
     if (dot(a.normal, b.normal) < same_normal) return false;
     if (std::abs(a.time - b.time) * rough_length(query_.travel) > spacing) return false;
     const Vec3 apart = b.points[0].position - a.points[0].position;
-    const float step = std::abs(dot(apart, a.normal));
+    const float step = std::abs(dot(apart, a.normal)) -
+                       std::abs(b.points[0].separation - a.points[0].separation) / 2;
     return step <= query_.margin + spacing + 0.03f * rough_length(apart) &&
            same_material(*query_.a.shape, a.child_a, b.child_a) &&
            same_material(*query_.b.shape, a.child_b, b.child_b);

@@ -22,9 +22,12 @@ constexpr float shallow_share = 0.5f;
 /// A triangle in range, in the surface's axes, measured from the solid's centre.
 struct Candidate {
     Mat3 corners;
-    Facing face;           ///< Its side towards the solid.
-    float separation = 0;  ///< m, of the solid from its plane
-    std::uint32_t lowest = 0, index = 0;
+    Facing face;               ///< Its side towards the solid.
+    float separation = 0;      ///< m, of the solid from its plane
+    float time = 0;            ///< At which the solid reaches its plane; 0 if it does not.
+    std::uint32_t lowest = 0;  ///< The solid's vertex that is nearest to the plane.
+    std::uint32_t index = 0;
+    bool holds_lowest = false;  ///< Whether that vertex is over the triangle at that time.
 
     [[nodiscard]] Convex convex() const {
         return make_convex({corners.x, corners.y, corners.z}, {});
@@ -62,13 +65,28 @@ public:
           touching_(touching_distance(solid_, solid_)) {}
 
     float run() {
-        BoxProbe probe(inflated(swept(placed_.bounds(), travel_), margin_));
-        surface_.search(probe, [&](std::uint32_t index, const Triangle& t) {
-            consider(index, {t[0] - centre_, t[1] - centre_, t[2] - centre_});
+        const Aabb region = inflated(swept(placed_.bounds(), travel_), margin_);
+        FixedList<Candidate, 48> waiting;
+        bool overflowed = false;
+        search(region, [&](const Candidate& candidate) {
+            if (candidate.holds_lowest) {
+                touch_face(candidate, candidate.time);
+                add_cover({candidate.corners, candidate.face.normal, candidate.time});
+            } else if (waiting.full()) {
+                overflowed = true;
+            } else {
+                waiting.push(candidate);
+            }
         });
-        examine_waiting();
+        if (overflowed) {
+            search(region, [&](const Candidate& candidate) {
+                if (!candidate.holds_lowest) take_waiting(candidate);
+            });
+        } else {
+            for (const Candidate& candidate : waiting) take_waiting(candidate);
+        }
         report();
-        return lesser(clearance_, probe.clearance() + margin_);
+        return clearance_;
     }
 
 private:
@@ -82,45 +100,46 @@ private:
         return greatest(unrotate(corners, normal)) <= dot(face.x, normal) + touching_ / 2;
     }
 
-    void consider(std::uint32_t index, const Mat3& corners) {
-        const Vec3 front = triangle_normal(corners);
-        const bool behind = dot(front, corners.x) > 0;
-        const Vec3 normal = behind ? -front : front;
-        const Support lowest = support(solid_, -normal);
-        const float separation = dot(normal, lowest.point - corners.x) - solid_.radius;
-        const bool arrives = crosses(normal, separation, travel_, touching_);
-        if (separation > margin_ && !arrives) {
-            clearance_ = lesser(clearance_, separation);
-            return;
-        }
-        const Candidate candidate{
-            corners, {normal, 0, behind ? 1U : 0U}, separation, lowest.index, index};
-        const float time = arrives ? (separation - touching_ / 2) / -dot(normal, travel_) : 0;
-        const Vec3 foot = lowest.point + travel_ * time;
-        const Vec3 shares =
-            corner_shares(corners.x - foot, corners.y - foot, corners.z - foot, front);
-        if (least(shares) >= 0 && separation > -shallow_share * solid_.inner) {
-            touch_face(candidate, time);
-            add_cover({corners, normal, time});
-            return;
-        }
-        if (waiting_.full()) examine_waiting();
-        waiting_.push(candidate);
+    /// Calls `visit` for each triangle in `region` whose plane the solid is near, or will reach.
+    template <class Visit>
+    void search(const Aabb& region, Visit visit) {
+        BoxProbe probe(region);
+        surface_.search(probe, [&](std::uint32_t index, const Triangle& t) {
+            const Mat3 corners{t[0] - centre_, t[1] - centre_, t[2] - centre_};
+            const Vec3 front = triangle_normal(corners);
+            const bool behind = dot(front, corners.x) > 0;
+            const Vec3 normal = behind ? -front : front;
+            const Support lowest = support(solid_, -normal);
+            const float separation = dot(normal, lowest.point - corners.x) - solid_.radius;
+            const bool arrives = crosses(normal, separation, travel_, touching_);
+            if (separation > margin_ && !arrives) {
+                clearance_ = lesser(clearance_, separation);
+                return;
+            }
+            const float time = arrives ? (separation - touching_ / 2) / -dot(normal, travel_) : 0;
+            const Vec3 foot = lowest.point + travel_ * time;
+            const Vec3 shares =
+                corner_shares(corners.x - foot, corners.y - foot, corners.z - foot, front);
+            const bool holds = least(shares) >= 0 && separation > -shallow_share * solid_.inner;
+            visit(Candidate{corners,
+                            {normal, 0, behind ? 1U : 0U},
+                            separation,
+                            time,
+                            lowest.index,
+                            index,
+                            holds});
+        });
+        clearance_ = lesser(clearance_, probe.clearance() + margin_);
     }
 
-    void examine_waiting() {
-        for (const Candidate& candidate : waiting_) {
-            const Cover* cover = std::find_if(covers_.begin(), covers_.end(), [&](const Cover& c) {
-                return is_beneath(candidate.corners, c.corners, c.normal);
-            });
-            if (cover == covers_.end()) {
-                examine(candidate);
-            } else if (solid_.kind != Kind::sphere &&
-                       dot(cover->normal, candidate.face.normal) > same_normal) {
-                touch_face(candidate, cover->time);
-            }
+    void take_waiting(const Candidate& candidate) {
+        for (const Cover& cover : covers_) {
+            if (!is_beneath(candidate.corners, cover.corners, cover.normal)) continue;
+            const bool extends = dot(cover.normal, candidate.face.normal) > same_normal;
+            if (extends && solid_.kind != Kind::sphere) touch_face(candidate, cover.time);
+            return;
         }
-        waiting_.clear();
+        examine(candidate);
     }
 
     /// The general case, in which an edge or corner may be nearest.
@@ -140,19 +159,24 @@ private:
         }
 
         const Vec3 normal = candidate.face.normal;
-        const float margin = greater(margin_, gap.distance + touching_);
+        const float margin = greater(margin_, touching_);
         const Verdict verdict = judge(candidate, gap, solid.origin);
         if (verdict == Verdict::drop) return;
         if (verdict == Verdict::keep) {
             build_manifold(triangle, solid, gap, margin, manifold);
         } else {
+            // Sliding on to a triangle, along its plane, is no new contact.
+            if (manifold.time > 0 && -dot(normal, travel_) < touching_) return;
             build_face_manifold(triangle, candidate.face, solid, candidate.lowest, margin,
                                 manifold);
             // What lies under the triangle without touching it is passing by.
             if (gap.distance > 0 && deepest_separation(manifold) < -touching_) return;
             if (manifold.count == 0) {
                 if (gap.distance > touching_) return;
-                manifold.points[manifold.count++] = {gap.point, gap.distance, gap.feature};
+                const float height =
+                    dot(normal, gap.point - candidate.corners.x) - gap.distance / 2;
+                manifold.points[manifold.count++] = {gap.point - normal * height, gap.distance,
+                                                     gap.feature};
             }
         }
         add_touch(candidate, manifold);
@@ -273,7 +297,7 @@ private:
     Vec3 travel_;  ///< Of the solid.
     float margin_, touching_;
     float clearance_ = far_away;
-    FixedList<Candidate, 64> waiting_;
+
     FixedList<Cover, 8> covers_;
     FixedList<Touch, 32> touches_;
 };

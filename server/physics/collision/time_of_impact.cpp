@@ -88,7 +88,7 @@ public:
           start_(place(ends[0])),
           end_(place(ends[1])) {
         const Convex piece = own.convex();
-        const bool round = piece.kind == Kind::capsule || piece.kind == Kind::cylinder;
+        const bool round = rolls(piece);
         arm_ = length(piece.origin - motion.mover().pivot);
         core_ = piece.kind == Kind::hull
                     ? piece.reach
@@ -175,12 +175,19 @@ private:
         const float by_speed =
             2 * room / (speed + std::sqrt(speed * speed + 2 * pivot_acceleration_ * room));
 
-        // From where it ends: it stays above the chord, less  acceleration t (left - t) / 2.
-        const float fall = distance - separation(other, end_.piece, normal);
-        const float slope = fall / left + acceleration_ * left / 2;
+        // From where it is a little later: it stays above the chord, less
+        // acceleration t (span - t) / 2. The span is one over which that is at most half the room.
+        const bool to_end = acceleration_ * left * left <= 4 * room;
+        const float span = to_end ? left : 2 * std::sqrt(room / acceleration_);
+        if (span <= by_speed) return by_speed;
+        const Convex later = to_end ? end_.piece : place(motion_.at(time + span)).piece;
+        const float fall = distance - separation(other, later, normal);
+        const float slope = fall / span + acceleration_ * span / 2;
         const float discriminant = slope * slope - 2 * acceleration_ * room;
-        if (slope <= 0 || discriminant < 0) return far_away;
-        return greater(by_speed, 2 * room / (slope + std::sqrt(discriminant)));
+        const float by_chord = slope > 0 && discriminant >= 0
+                                   ? 2 * room / (slope + std::sqrt(discriminant))
+                                   : far_away;
+        return greater(by_speed, to_end ? by_chord : lesser(by_chord, span));
     }
 
     const RelativeMotion& motion_;
