@@ -24,6 +24,7 @@ endfunction()
 
 add_subdirectory(physics)
 if(NOT FULCRUM_ENGINE_ONLY)
+    add_subdirectory(protocol/link)
     add_subdirectory(protocol/snapshot)
     if(EXISTS ${PROJECT_SOURCE_DIR}/server/physics/world/world.cpp)
         add_subdirectory(accuracy)

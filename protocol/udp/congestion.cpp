@@ -8,7 +8,7 @@ using namespace std::chrono_literals;
 constexpr double max_growth = 0.75;
 constexpr double min_growth = 0.04;
 constexpr Duration min_round = 50ms;
-constexpr Duration tolerated_queueing = 25ms;
+constexpr Duration tolerated_queueing = 20ms;
 /// The floor is the least round trip of the last one or two of these, so it follows a new route.
 constexpr Duration floor_period = 5s;
 /// A gap in acknowledgements that only a stall or a blackout explains.
@@ -64,7 +64,7 @@ void CongestionControl::measured(Instant now, Instant sent_at, Duration sample) 
     recent_[recent_count_++ % recent_.size()] = sample;
 
     // A round ends when its own packets start to come back, or early on the first sign of a queue.
-    const bool news_of_queue = sent_at >= slowed_at_ && queueing() > Duration{};
+    const bool news_of_queue = sent_at >= slowed_at_ && queueing() > tolerance();
     if (now - round_start_ >= min_round && (sent_at >= round_start_ || news_of_queue)) {
         end_round(now);
     }
@@ -85,15 +85,18 @@ void CongestionControl::track_floor(Instant now, Duration sample) {
 Duration CongestionControl::queueing() const {
     if (recent_count_ < recent_.size()) return {};
     // Jitter delays some packets and a queue delays all, so the least of the last few tells.
-    const Duration excess = std::ranges::min(recent_) - std::ranges::min(floors_);
-    return excess > tolerated_queueing + 2 * round_trip_.jitter ? excess : Duration{};
+    return std::ranges::min(recent_) - std::ranges::min(floors_);
+}
+
+Duration CongestionControl::tolerance() const {
+    return tolerated_queueing + round_trip_.jitter * 3 / 2;
 }
 
 void CongestionControl::end_round(Instant now) {
     const double used = round_bytes_ / in_seconds(now - round_start_);
     const bool in_use = used >= 0.6 * rate_;
     const Duration queue = queueing();
-    if (queue > Duration{}) {
+    if (queue > tolerance()) {
         if (in_use || used > 1.15 * delivery_.rate()) {
             // While a queue stands, what arrives is the bottleneck's rate. Sending a share s less
             // drains a delay d in d / s seconds, which this makes about 0.4 s.
@@ -105,9 +108,11 @@ void CongestionControl::end_round(Instant now) {
         slowed_at_ = now;
     } else if (slow_for_loss()) {
         slowed_at_ = now;
-    } else if (in_use && loss_ < heavy_loss) {
+    } else if (in_use && loss_ < heavy_loss && queue < tolerance() / 2) {
         // Return at once to just under the last capacity, then probe ever more boldly.
-        rate_ = std::min(std::max(rate_ * (1.0 + growth_), 0.85 * capacity_), max_rate);
+        // What has been seen to arrive bounds the overshoot, which takes a round to show.
+        const double probe = std::min(rate_ * (1.0 + growth_), 3.0 * delivery_.rate());
+        rate_ = std::min(std::max({rate_, probe, 0.85 * capacity_}), max_rate);
         growth_ = std::min(growth_ * 1.4, max_growth);
         capacity_ = 0.0;
     }

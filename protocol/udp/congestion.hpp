@@ -14,7 +14,7 @@ namespace fulcrum::protocol {
 class CongestionControl {
 public:
     static constexpr double min_rate = 12e3;  ///< Bytes a second, as are the next two.
-    static constexpr double initial_rate = 100e3;
+    static constexpr double initial_rate = 64e3;
     static constexpr double max_rate = 2.5e6;
 
     explicit CongestionControl(Instant now);
@@ -32,8 +32,9 @@ public:
 
 private:
     void track_floor(Instant now, Duration sample);
-    /// How long packets wait in queues, where that stands out from the jitter; otherwise 0.
+    /// How long packets wait in queues, and the most that jitter and a brief burst would explain.
     [[nodiscard]] Duration queueing() const;
+    [[nodiscard]] Duration tolerance() const;
     void end_round(Instant now);
     void start_round(Instant now);
     /// False if too few packets have been counted to say, or if the loss is light.
