@@ -30,3 +30,9 @@ file(GLOB_RECURSE game_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/game
 file(CONFIGURE OUTPUT game_files.txt CONTENT "${game_files}")
 fulcrum_embed(game_files ${PROJECT_SOURCE_DIR}/server/games
     ${game_files} ${CMAKE_CURRENT_BINARY_DIR}/game_files.txt)
+
+if(FULCRUM_BUILD_VIEWER)
+    fulcrum_embed(viewer_files ${FULCRUM_VIEWER_FOLDER} viewer ${FULCRUM_VIEWER_FOLDER}/viewer.js)
+else()
+    fulcrum_embed(viewer_files ${CMAKE_CURRENT_BINARY_DIR}/no-viewer)
+endif()

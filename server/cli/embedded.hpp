@@ -13,5 +13,7 @@ struct EmbeddedFile {
 
 /// All of server/games.
 std::span<const EmbeddedFile> game_files();
+/// The built viewer, with "index.html" at its top. Empty if the build left it out.
+std::span<const EmbeddedFile> viewer_files();
 
 }  // namespace fulcrum::cli

@@ -1,6 +1,9 @@
+#include <fstream>
 #include <limits>
+#include <sstream>
 
 #include "tests/protocol/snapshot/exchange.hpp"
+#include "tests/protocol/snapshot/vectors.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace fulcrum::snapshot;
@@ -148,4 +151,43 @@ TEST_CASE("the decoder survives any bytes", "[snapshot]") {
         }
     }
     CHECK(refused > tried * 3 / 4);
+}
+
+TEST_CASE("the published vectors decode as they always have", "[snapshot]") {
+    std::ifstream file("vectors.txt");
+    INFO("run this from tests/protocol/snapshot, as ctest does");
+    REQUIRE(file);
+
+    PackedSettings settings;
+    std::map<std::uint32_t, History> histories;
+    std::ostringstream expected, actual;
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with(' ')) expected << line << '\n';
+        if (line.starts_with(' ') || line.starts_with('#')) continue;
+        std::istringstream words(line);
+        std::string verb, hex;
+        std::uint32_t number = 0;
+        words >> verb >> number;
+        if (verb == "session") {
+            settings.rotation_bits = static_cast<std::uint8_t>(number);
+            for (std::int32_t& component : settings.gravity) words >> component;
+            histories.clear();
+            continue;
+        }
+        words >> hex;
+        std::vector<std::byte> bytes;
+        for (std::size_t i = 0; i < hex.size(); i += 2) {
+            bytes.push_back(static_cast<std::byte>(std::stoi(hex.substr(i, 2), nullptr, 16)));
+        }
+        std::vector<BodySample> bodies;
+        const DecodeStatus status = decode_packed(
+            settings, number, bytes, [&](std::uint32_t index) { return &histories[index]; },
+            bodies);
+        REQUIRE((status == DecodeStatus::ok) == (verb != "refuse"));
+        print_samples(actual, bodies);
+        if (verb != "keep") continue;
+        for (const BodySample& body : bodies) histories[body.index].record(body.sample);
+    }
+    CHECK(expected.str().size() > 10000);
+    CHECK(actual.str() == expected.str());
 }

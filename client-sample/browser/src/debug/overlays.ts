@@ -1,0 +1,112 @@
+import type { Body, Client, DebugBody, DebugData, Vec3 } from '@fulcrum/client';
+import { Color, Quaternion, Vector3 } from 'three';
+
+import { reachOf } from '../view/extent.js';
+import { tierColours } from '../view/palette.js';
+import type { Stage } from '../view/stage.js';
+import { Pen } from './pen.js';
+
+/** Each toggle, with the data that it asks the server for. */
+export const overlayKinds = {
+  velocity: { label: 'Velocity', needs: 'bodies', colours: ['#00a84f'] },
+  spin: { label: 'Angular velocity', needs: 'bodies', colours: ['#7a2df0'] },
+  targetSpin: { label: 'Target spin', needs: 'bodies', colours: ['#ffd400'] },
+  mass: { label: 'Centres and axes', needs: 'bodies', colours: ['#e5322d', '#17a34a', '#1f6bff'] },
+  contacts: { label: 'Contacts', needs: 'contacts', colours: ['#f0134d'] },
+  joints: { label: 'Joints', needs: 'joints', colours: ['#00b3c7'] },
+  tiers: { label: 'Update tiers', needs: 'bodies', colours: Object.values(tierColours) },
+} as const;
+
+export type OverlayName = keyof typeof overlayKinds;
+
+/** An arrow shows this many seconds' worth of its velocity, or of its spin at a metre a radian. */
+const arrowSeconds = 0.25;
+const inks = Object.fromEntries(
+  Object.entries(overlayKinds).map(([name, { colours }]) => [
+    name,
+    colours.map((style) => new Color(style)),
+  ]),
+) as Record<OverlayName, Color[]>;
+const centreInk = new Color('#141b27');
+
+export class Overlays {
+  readonly shown = new Set<OverlayName>();
+
+  readonly #stage: Stage;
+  readonly #client: Client;
+  readonly #pen: Pen;
+  #data?: DebugData;
+
+  constructor(stage: Stage, client: Client) {
+    this.#stage = stage;
+    this.#client = client;
+    this.#pen = new Pen(stage);
+    client.on('debug', (data) => (this.#data = data));
+    client.on('status', () => (this.#data = undefined));
+  }
+
+  tierOf(body: Body): DebugBody['tier'] | undefined {
+    if (!this.shown.has('tiers') || body.type === 'static') return undefined;
+    return this.#data?.bodies.get(body.id)?.tier;
+  }
+
+  update(): void {
+    this.#pen.redraw(() => {
+      if (!this.#data || this.shown.size === 0) return;
+      for (const [id, data] of this.#data.bodies) {
+        const body = this.#client.bodies.get(id);
+        if (body && body.type !== 'static') this.#drawBody(body, data);
+      }
+      if (this.shown.has('contacts')) this.#drawContacts(this.#data);
+      if (this.shown.has('joints')) this.#drawJoints(this.#data);
+    });
+  }
+
+  #place(position: Vec3): Vector3 {
+    return this.#stage.place(position, new Vector3());
+  }
+
+  #drawBody(body: Body, data: DebugBody): void {
+    const rotation = new Quaternion(...body.rotation);
+    const centre = new Vector3(...data.centreOfMass).applyQuaternion(rotation);
+    centre.add(this.#place(body.position));
+
+    const arrow = (name: OverlayName, rate: Vec3 | undefined): void => {
+      if (!rate || !this.shown.has(name)) return;
+      this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(arrowSeconds), inks[name][0]);
+    };
+    arrow('velocity', data.velocity);
+    arrow('targetSpin', data.targetAngularVelocity);
+    arrow('spin', data.angularVelocity);
+
+    if (!this.shown.has('mass')) return;
+    rotation.multiply(new Quaternion(...data.principalAxes));
+    inks.mass.forEach((ink, axis) => {
+      const along = new Vector3().setComponent(axis, reachOf(body.shape));
+      this.#pen.line(centre, along.applyQuaternion(rotation), ink);
+    });
+    this.#pen.dot(centre, centreInk);
+  }
+
+  #drawContacts({ contacts }: DebugData): void {
+    for (const { point, normal, force } of contacts) {
+      // Forces span many powers of ten.
+      const along = new Vector3(...normal).multiplyScalar(
+        0.1 + 0.15 * Math.log10(1 + Math.abs(force)),
+      );
+      this.#pen.dot(this.#place(point), inks.contacts[0]);
+      this.#pen.line(this.#place(point), along, inks.contacts[0]);
+    }
+  }
+
+  #drawJoints({ joints }: DebugData): void {
+    const [ink] = inks.joints;
+    for (const { anchorA, anchorB, axis } of joints) {
+      const [a, b] = [this.#place(anchorA), this.#place(anchorB)];
+      this.#pen.dot(a, ink);
+      this.#pen.dot(b, ink);
+      this.#pen.line(a, b.clone().sub(a), ink);
+      this.#pen.arrow(a, new Vector3(...axis).multiplyScalar(0.5), ink);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import type { DirectController } from '@fulcrum/client';
+
+import type { Action, Scheme } from './scheme.js';
+
+const jump: Action = { label: 'Jump', key: 'Space', pad: 0 };
+/** m/s */
+const jumpSpeed = 6;
+/** The push fades out towards this speed, in m/s, so that the body stays steerable. */
+const topSpeed = 12;
+
+/** Pushes the body across the ground, away from the camera, and rolls it the same way. */
+export function directScheme({ maxForce, maxTorque }: DirectController): Scheme {
+  return {
+    move: 'Roll',
+    actions: [jump],
+    read({ client, body, devices, heading, pressed }) {
+      const [right, forward] = devices.move();
+      const x = right * Math.cos(heading) - forward * Math.sin(heading);
+      const z = -right * Math.sin(heading) - forward * Math.cos(heading);
+      const [speedX, , speedZ] = body.velocity ?? [0, 0, 0];
+      const effort = Math.min(Math.max(1 - (speedX * x + speedZ * z) / topSpeed, 0), 1);
+      if (pressed(jump)) client.addForce([0, jumpSpeed, 0], { mode: 'velocityChange' });
+      if (x === 0 && z === 0) return {};
+      const [force, torque] = [effort * maxForce, effort * maxTorque];
+      return { force: [x * force, 0, z * force], torque: [z * torque, 0, -x * torque] };
+    },
+  };
+}

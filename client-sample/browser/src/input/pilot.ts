@@ -1,0 +1,86 @@
+// Turns the devices into the player's input, by the scheme that suits their body's controller.
+import type { Client, Controller, Extras } from '@fulcrum/client';
+
+import type { CameraRig } from '../view/camera.js';
+import type { Devices } from './devices.js';
+import { directScheme } from './direct.js';
+import type { Action, Scheme } from './scheme.js';
+
+const pollMs = 8;
+
+function schemeFor(controller: Controller): Scheme {
+  switch (controller.type) {
+    case 'direct':
+      return directScheme(controller);
+  }
+}
+
+/** A scene's extras may list `buttons`, each a label, a key and a gamepad button. The nth is bit n. */
+function gameButtons({ buttons }: Extras): Action[] {
+  if (!Array.isArray(buttons)) return [];
+  return buttons.slice(0, 32).map((button: Partial<Action> | null) => ({
+    label: String(button?.label ?? ''),
+    key: String(button?.key ?? ''),
+    pad: typeof button?.pad === 'number' ? button.pad : undefined,
+  }));
+}
+
+export interface Controls {
+  scheme: Scheme;
+  /** The scheme's actions whose keys the game has not taken. */
+  actions: Action[];
+  buttons: Action[];
+}
+
+export class Pilot {
+  /** Undefined for a player with nothing to drive. */
+  controls?: Controls;
+
+  readonly #client: Client;
+  readonly #rig: CameraRig;
+  #controller?: Controller;
+  #held: Action[] = [];
+
+  constructor(
+    client: Client,
+    readonly devices: Devices,
+    rig: CameraRig,
+  ) {
+    this.#client = client;
+    this.#rig = rig;
+    // Not once a frame: input should not wait for a slow GPU, and a hidden tab has no frames.
+    devices.onChange(() => this.#read());
+    setInterval(() => this.#read(), pollMs);
+  }
+
+  #read(): void {
+    const [client, devices] = [this.#client, this.devices];
+    const body = client.ownBody;
+    if (body?.controller !== this.#controller) this.#adopt(body?.controller);
+    if (!body || !this.controls) return client.hold({});
+
+    const { scheme, actions, buttons } = this.controls;
+    const before = this.#held;
+    this.#held = actions.filter((action) => devices.held(action));
+    const pressed = (action: Action): boolean =>
+      this.#held.includes(action) && !before.includes(action);
+    const input = scheme.read({ client, body, devices, heading: this.#rig.heading, pressed });
+    const bits = buttons.reduce(
+      (all, button, bit) => all | (Number(devices.held(button)) << bit),
+      0,
+    );
+    client.hold({ ...input, buttons: (input.buttons ?? 0) | bits });
+  }
+
+  #adopt(controller: Controller | undefined): void {
+    this.#controller = controller;
+    this.controls = undefined;
+    if (!controller) return;
+    const scheme = schemeFor(controller);
+    const buttons = gameButtons(this.#client.room?.extras ?? {});
+    const actions = scheme.actions.filter(
+      ({ key }) => !buttons.some((button) => button.key === key),
+    );
+    this.controls = { scheme, actions, buttons };
+  }
+}

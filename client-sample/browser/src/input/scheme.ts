@@ -1,0 +1,25 @@
+import type { Body, Client, Input } from '@fulcrum/client';
+
+import type { Button, Devices } from './devices.js';
+
+export interface Action extends Button {
+  label: string;
+}
+
+export interface Situation {
+  client: Client;
+  body: Body;
+  devices: Devices;
+  /** The camera's turn about the vertical, in radians. */
+  heading: number;
+  /** Whether one of the scheme's actions has gone down since the last reading. */
+  pressed: (action: Action) => boolean;
+}
+
+/** How the devices drive one kind of controller. */
+export interface Scheme {
+  /** What the movement keys and the left stick do, for the help. */
+  move: string;
+  actions: Action[];
+  read(situation: Situation): Input;
+}

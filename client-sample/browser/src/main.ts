@@ -1,0 +1,65 @@
+import { DebugPanel } from './debug/panel.js';
+import { Inspector } from './debug/inspector.js';
+import { Overlays } from './debug/overlays.js';
+import { byId } from './hud/dom.js';
+import { Help } from './hud/help.js';
+import { showNotice, showStatus } from './hud/notice.js';
+import { Roster } from './hud/roster.js';
+import { Devices } from './input/devices.js';
+import { Pilot } from './input/pilot.js';
+import { join } from './join.js';
+import { BodyMeshes } from './view/bodies.js';
+import { CameraRig } from './view/camera.js';
+import { Palette } from './view/palette.js';
+import { Stage } from './view/stage.js';
+
+function start(stage: Stage): void {
+  const client = join();
+  // For the developer's console.
+  Object.assign(window, { fulcrum: client });
+
+  const devices = new Devices();
+  const rig = new CameraRig(stage, client, devices);
+  const pilot = new Pilot(client, devices, rig);
+  const palette = new Palette();
+  const meshes = new BodyMeshes(stage, client);
+  const overlays = new Overlays(stage, client);
+  const inspector = new Inspector(client, meshes);
+  const panel = new DebugPanel(client, overlays, inspector, rig);
+  const roster = new Roster(stage, client);
+  const help = new Help(pilot);
+
+  showStatus(client.status);
+  client.on('status', showStatus);
+  devices.onPress('KeyC', () => rig.toggle());
+  devices.onPress('KeyG', () => panel.toggle());
+  devices.onPress('KeyH', () => help.toggle());
+  devices.onPress('Escape', () => inspector.select(undefined));
+
+  let last = performance.now();
+  stage.animate(() => {
+    const now = performance.now();
+    const seconds = (now - last) / 1000;
+    last = now;
+    client.update();
+    rig.update(seconds);
+    meshes.update((body) =>
+      palette.colour(body, now, { selected: body === inspector.body, tier: overlays.tierOf(body) }),
+    );
+    overlays.update();
+    roster.update();
+    help.update();
+  });
+}
+
+function openStage(): Stage | undefined {
+  try {
+    return new Stage(byId('view') as HTMLCanvasElement);
+  } catch (error) {
+    showNotice('This browser cannot draw the world', `The viewer needs WebGL 2. ${String(error)}`);
+    return undefined;
+  }
+}
+
+const stage = openStage();
+if (stage) start(stage);

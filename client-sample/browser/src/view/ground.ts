@@ -1,0 +1,72 @@
+import type { Body, Shape } from '@fulcrum/client';
+import * as THREE from 'three';
+
+import { colours, ownColour } from './palette.js';
+import type { Stage } from './stage.js';
+
+/** The pattern repeats after this many metres. */
+const period = 8;
+const tiles = 512;
+const facing = new THREE.Vector3(0, 0, 1);
+let pattern: THREE.Texture | undefined;
+
+/** An endless plane: a large tiled one that keeps up with the camera in whole tiles. */
+export class Ground {
+  readonly mesh: THREE.Mesh<THREE.PlaneGeometry, THREE.MeshLambertMaterial>;
+
+  constructor(
+    readonly body: Body,
+    private readonly plane: Shape & { type: 'plane' },
+  ) {
+    this.mesh = new THREE.Mesh(
+      new THREE.PlaneGeometry(period * tiles, period * tiles, 32, 32),
+      new THREE.MeshLambertMaterial({
+        color: ownColour(body) ?? colours.ground,
+        map: (pattern ??= drawPattern()),
+      }),
+    );
+    this.mesh.receiveShadow = true;
+  }
+
+  update(stage: Stage): void {
+    const { position, quaternion } = this.mesh;
+    const normal = new THREE.Vector3(...this.plane.normal);
+    quaternion
+      .setFromUnitVectors(facing, normal)
+      .premultiply(new THREE.Quaternion(...this.body.rotation));
+    stage.place(this.body.position, position);
+    const offset = stage.focus.clone().sub(position).applyQuaternion(quaternion.clone().invert());
+    offset.divideScalar(period).round().multiplyScalar(period).setZ(this.plane.distance);
+    position.add(offset.applyQuaternion(quaternion));
+  }
+
+  dispose(): void {
+    this.mesh.removeFromParent();
+    this.mesh.geometry.dispose();
+    this.mesh.material.dispose();
+  }
+}
+
+/** A faint chequer with a line every metre, by which the eye judges speed and distance. */
+function drawPattern(): THREE.Texture {
+  const metre = 128;
+  const size = period * metre;
+  const canvas = Object.assign(document.createElement('canvas'), { width: size, height: size });
+  const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+  pen.fillStyle = '#e6e6e6';
+  pen.fillRect(0, 0, size, size);
+  pen.fillStyle = '#dedede';
+  pen.fillRect(0, 0, size / 2, size / 2);
+  pen.fillRect(size / 2, size / 2, size / 2, size / 2);
+  pen.fillStyle = '#f8f8f8';
+  for (let at = 0; at <= size; at += metre) {
+    pen.fillRect(at - 1, 0, 2, size);
+    pen.fillRect(0, at - 1, size, 2);
+  }
+  const texture = new THREE.CanvasTexture(canvas);
+  texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
+  texture.repeat.setScalar(tiles);
+  texture.colorSpace = THREE.SRGBColorSpace;
+  texture.anisotropy = 8;
+  return texture;
+}

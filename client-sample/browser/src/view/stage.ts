@@ -1,0 +1,113 @@
+// The renderer, the sky and the light.
+import type { Vec3 } from '@fulcrum/client';
+import * as THREE from 'three';
+
+import { colours } from './palette.js';
+
+/** The GPU works in floats, so the scene is kept near zero and moved in steps of this many metres. */
+const originStep = 1024;
+const toSun = new THREE.Vector3(-0.55, 0.72, 0.42).normalize();
+const shadowTexels = 2048;
+
+export class Stage {
+  readonly scene = new THREE.Scene();
+  readonly camera = new THREE.PerspectiveCamera(48, 1, 0.1, 3000);
+  /** What the camera looks at. */
+  readonly focus = new THREE.Vector3();
+  /** Where in the world the scene's zero is. */
+  readonly origin = new THREE.Vector3();
+
+  readonly #renderer: THREE.WebGLRenderer;
+  readonly #sun = new THREE.DirectionalLight(colours.sun, 2.1);
+  readonly #fog = new THREE.Fog(colours.horizon);
+  readonly #sky = skyDome();
+
+  constructor(readonly canvas: HTMLCanvasElement) {
+    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.#renderer.shadowMap.enabled = true;
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.setScalar(shadowTexels);
+    this.#sun.shadow.radius = 1.6;
+    this.scene.fog = this.#fog;
+    const ambience = new THREE.HemisphereLight(colours.skyLight, colours.bouncedLight, 1.45);
+    this.scene.add(this.#sky, this.#sun, this.#sun.target, ambience);
+    addEventListener('resize', () => this.#resize());
+    this.#resize();
+  }
+
+  /** From the world to the scene. */
+  place(position: Vec3, out: THREE.Vector3): THREE.Vector3 {
+    return out.fromArray(position).sub(this.origin);
+  }
+
+  /** Call it after moving the camera and before placing anything. */
+  recentre(): void {
+    if (this.focus.length() < 2 * originStep) return;
+    const shift = this.focus.clone().divideScalar(originStep).round().multiplyScalar(originStep);
+    this.origin.add(shift);
+    this.focus.sub(shift);
+    this.camera.position.sub(shift);
+  }
+
+  animate(update: () => void): void {
+    this.#renderer.setAnimationLoop(() => {
+      update();
+      this.#fitToCamera();
+      this.#renderer.render(this.scene, this.camera);
+    });
+  }
+
+  #resize(): void {
+    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.#renderer.setSize(innerWidth, innerHeight, false);
+    this.camera.aspect = innerWidth / innerHeight;
+  }
+
+  #fitToCamera(): void {
+    const distance = this.camera.position.distanceTo(this.focus);
+    this.camera.near = distance / 50;
+    this.camera.far = this.#fog.far = 140 + 5 * distance;
+    this.#fog.near = 20 + 1.5 * distance;
+    this.camera.updateProjectionMatrix();
+    this.#sky.position.copy(this.camera.position);
+    this.#sky.scale.setScalar(distance);
+
+    // Shadows shimmer unless their map grows by whole factors and moves by whole texels.
+    const reach = 1.5 ** Math.ceil(Math.log(4 + 2 * distance) / Math.log(1.5));
+    const texel = (2 * reach) / shadowTexels;
+    const { camera } = this.#sun.shadow;
+    Object.assign(camera, {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      far: 6 * reach,
+    });
+    camera.updateProjectionMatrix();
+    this.#sun.shadow.normalBias = texel;
+    const centre = this.#sun.target.position.copy(this.focus).lerp(this.camera.position, -0.6);
+    centre.applyQuaternion(camera.quaternion.clone().invert());
+    centre.divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(camera.quaternion);
+    this.#sun.position.copy(centre).addScaledVector(toSun, 3 * reach);
+  }
+}
+
+function skyDome(): THREE.Mesh {
+  const geometry = new THREE.SphereGeometry(1, 24, 48);
+  const corners = geometry.getAttribute('position');
+  const shades = Array.from({ length: corners.count }, (_, i) =>
+    new THREE.Color(colours.horizon)
+      .lerp(new THREE.Color(colours.zenith), 1 - Math.exp(-4 * Math.max(corners.getY(i), 0)))
+      .toArray(),
+  );
+  geometry.setAttribute('color', new THREE.Float32BufferAttribute(shades.flat(), 3));
+  const material = new THREE.MeshBasicMaterial({
+    vertexColors: true,
+    side: THREE.BackSide,
+    fog: false,
+    depthWrite: false,
+  });
+  const dome = new THREE.Mesh(geometry, material);
+  dome.renderOrder = -1;
+  return dome;
+}

@@ -1,0 +1,161 @@
+// Stamps inputs with the tick that they can still reach, and repeats them until the server has them.
+import type { Builder, Offset } from 'flatbuffers';
+
+import * as fb from '../generated/fb.js';
+import { clamp } from '../math.js';
+import type { ForceMode, Frame, Input, PushOptions, Vec3 } from '../types.js';
+import { gameMessage, writeBodyRef } from '../wire.js';
+import { TickReadings } from './clock.js';
+
+const axisNames = ['x', 'y', 'z', 'pitch', 'yaw', 'roll'] as const;
+const frames: Record<Frame, fb.Frame> = { world: fb.Frame.World, body: fb.Frame.Body };
+const modes: Record<ForceMode, fb.ForceMode> = {
+  force: fb.ForceMode.Force,
+  acceleration: fb.ForceMode.Acceleration,
+  impulse: fb.ForceMode.Impulse,
+  velocityChange: fb.ForceMode.VelocityChange,
+};
+const noLeadYet = -32768;
+/** Keeps a message well within what the server takes. */
+const mostPerMessage = 32;
+
+export interface Push extends PushOptions {
+  vector: Vec3;
+  torque: boolean;
+  point?: Vec3;
+}
+
+export function checkVector(name: string, vector: Vec3 | undefined): void {
+  if (vector && !(vector.length === 3 && vector.every(Number.isFinite))) {
+    throw new RangeError(`${name} must be three finite numbers, not [${String(vector)}]`);
+  }
+}
+
+export function checkInput(input: Input): void {
+  checkVector('force', input.force);
+  checkVector('torque', input.torque);
+  for (const name of axisNames) {
+    if (!Number.isFinite(input.axes?.[name] ?? 0))
+      throw new RangeError(`axes.${name} must be finite`);
+  }
+}
+
+/** Whether `a` is `b` or later, for 16-bit numbers that wrap. */
+function reached(a: number, b: number): boolean {
+  return ((a - b) & 0x8000) === 0;
+}
+
+export class InputSender {
+  /** When each message would have been just in time. */
+  readonly #deadlines: TickReadings;
+  #sent: { number: number; tick: number; time: number }[] = [];
+  #changes: { firstMessage: number; tick: number; input: Input }[] = [];
+  #pushes: { number: number; tick: number; push: Push }[] = [];
+  #input: Input = {};
+  /** Pressed since the last message, so that the briefest tap lasts a tick. */
+  #tapped = 0;
+  #number = 0;
+  #lastPush: number;
+
+  constructor(tickRate: number, tick: number, lastPush: number, now: number) {
+    this.#deadlines = new TickReadings(tickRate, tick, now);
+    this.#lastPush = lastPush;
+  }
+
+  hold(input: Input): void {
+    this.#tapped |= (input.buttons ?? 0) & ~(this.#input.buttons ?? 0);
+    this.#input = input;
+  }
+
+  push(push: Push): void {
+    this.#lastPush = (this.#lastPush + 1) & 0xffff;
+    this.#pushes.push({
+      number: this.#lastPush,
+      tick: this.#tickAt(performance.now()),
+      push: { ...push, vector: [...push.vector], point: push.point && [...push.point] },
+    });
+  }
+
+  receive(receipt: fb.Receipt): void {
+    this.#pushes = this.#pushes.filter(({ number }) => !reached(receipt.lastPush(), number));
+    if (receipt.lead() === noLeadYet) return;
+
+    const number = receipt.inputs();
+    const message = this.#sent.find((sent) => sent.number === number);
+    if (message) this.#deadlines.add(message.tick - receipt.lead(), message.time);
+    this.#sent = this.#sent.filter((sent) => !reached(number, sent.number));
+    while (this.#changes.length > 1 && reached(number, this.#changes[1].firstMessage)) {
+      this.#changes.shift();
+    }
+  }
+
+  message(now: number, viewTick: number): Uint8Array {
+    const tick = this.#tickAt(now);
+    this.#number = (this.#number + 1) & 0xffff;
+    this.#sent.push({ number: this.#number, tick, time: now });
+    this.#noteChange(tick);
+
+    return gameMessage(fb.Content.Inputs, (builder) => {
+      const held = this.#changes.map((change) => writeHeld(builder, change.tick, change.input));
+      const pushes = this.#pushes.slice(0, mostPerMessage).map((push) => writePush(builder, push));
+      const heldAt = fb.Inputs.createHeldVector(builder, held);
+      const pushesAt = pushes.length > 0 ? fb.Inputs.createPushesVector(builder, pushes) : 0;
+      fb.Inputs.startInputs(builder);
+      fb.Inputs.addNumber(builder, this.#number);
+      fb.Inputs.addTick(builder, tick >>> 0);
+      fb.Inputs.addHeld(builder, heldAt);
+      fb.Inputs.addPushes(builder, pushesAt);
+      fb.Inputs.addViewLag(builder, clamp(Math.round((tick - viewTick) * 16), 0, 0xffff));
+      return fb.Inputs.endInputs(builder);
+    });
+  }
+
+  #tickAt(now: number): number {
+    return Math.ceil(this.#deadlines.tickAt(now, 0.95)) + 1;
+  }
+
+  #noteChange(tick: number): void {
+    const input = { ...this.#input, buttons: ((this.#input.buttons ?? 0) | this.#tapped) >>> 0 };
+    const last = this.#changes.at(-1);
+    // A change of buttons waits for a tick of its own, or it could replace one not yet acted on.
+    if (last?.tick === tick && last.input.buttons !== input.buttons) return;
+    this.#tapped = 0;
+    if (last && last.tick <= tick && JSON.stringify(last.input) === JSON.stringify(input)) return;
+    // The clock may have been set back, and changes must stay in order.
+    this.#changes = this.#changes.filter((change) => change.tick < tick).slice(1 - mostPerMessage);
+    this.#changes.push({ firstMessage: this.#number, tick, input });
+  }
+}
+
+function writeHeld(builder: Builder, tick: number, input: Input): Offset {
+  const { axes, buttons = 0, force, torque, frame = 'world', body } = input;
+  fb.Held.startHeld(builder);
+  fb.Held.addTick(builder, tick >>> 0);
+  if (axes) {
+    const [x, y, z, pitch, yaw, roll] = axisNames.map((name) =>
+      Math.round(clamp(axes[name] ?? 0, -1, 1) * 32767),
+    );
+    fb.Held.addAxes(builder, fb.Axes.createAxes(builder, x, y, z, pitch, yaw, roll));
+  }
+  fb.Held.addButtons(builder, buttons);
+  if (force) fb.Held.addForce(builder, fb.Vec3.createVec3(builder, ...force));
+  if (torque) fb.Held.addTorque(builder, fb.Vec3.createVec3(builder, ...torque));
+  fb.Held.addFrame(builder, frames[frame]);
+  if (body) fb.Held.addBody(builder, writeBodyRef(builder, body));
+  return fb.Held.endHeld(builder);
+}
+
+function writePush(builder: Builder, queued: { number: number; tick: number; push: Push }): Offset {
+  const { vector, torque, point, mode = 'force', frame = 'world', ticks = 1, body } = queued.push;
+  fb.Push.startPush(builder);
+  fb.Push.addNumber(builder, queued.number);
+  fb.Push.addTick(builder, queued.tick >>> 0);
+  fb.Push.addVector(builder, fb.Vec3.createVec3(builder, ...vector));
+  fb.Push.addTorque(builder, torque);
+  fb.Push.addMode(builder, modes[mode]);
+  fb.Push.addFrame(builder, frames[frame]);
+  if (point) fb.Push.addPoint(builder, fb.DVec3.createDVec3(builder, ...point));
+  if (body) fb.Push.addBody(builder, writeBodyRef(builder, body));
+  fb.Push.addTicks(builder, ticks);
+  return fb.Push.endPush(builder);
+}

@@ -1,0 +1,165 @@
+// The client's copy of the room: its bodies and its players.
+import type { ClientEvents } from '../client.js';
+import type { Emit } from '../emitter.js';
+import * as fb from '../generated/fb.js';
+import type { Body, Controller, GameEvent, Player } from '../types.js';
+import { bodyRef, extras, list, nameOf, quat, required, vec3 } from '../wire.js';
+import type { ViewClock } from './clock.js';
+import { readEvent } from './events.js';
+import { ShapeStore } from './shapes.js';
+import { type Key, type Pose, Track } from './track.js';
+
+type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
+
+export interface Entry {
+  /** It joins `Replica.bodies` when its shape has come. */
+  readonly body: Writable<Omit<Body, 'shape'>>;
+  readonly shapeHash: bigint;
+  readonly track: Track;
+}
+
+export class Replica {
+  readonly bodies = new Map<number, Body>();
+  readonly players = new Map<number, Player>();
+
+  readonly #emit: Emit<ClientEvents>;
+  readonly #shapes = new ShapeStore();
+  readonly #entries = new Map<number, Entry>();
+  readonly #shapeless = new Set<Entry>();
+  readonly #moving = new Set<Entry>();
+  readonly #owned = new Set<number>();
+  #player = 0;
+
+  constructor(emit: Emit<ClientEvents>) {
+    this.#emit = emit;
+  }
+
+  get ownBody(): Body | undefined {
+    const [first] = this.#owned;
+    return this.bodies.get(first);
+  }
+
+  /** A new session voids all but the shapes. */
+  reset(player: number): void {
+    for (const id of this.#entries.keys()) this.#remove(id);
+    this.players.clear();
+    this.#player = player;
+  }
+
+  apply(update: fb.Update, clock: ViewClock, catchUp: (entry: Entry) => void): void {
+    for (const part of list(update, update.shapesLength(), (i) => update.shapes(i))) {
+      if (this.#shapes.add(part)) for (const entry of this.#shapeless) this.#reveal(entry);
+    }
+    for (const removal of list(update, update.removalsLength(), (i) => update.removals(i))) {
+      this.#remove(removal.id());
+    }
+    for (const spawn of list(update, update.spawnsLength(), (i) => update.spawns(i))) {
+      const entry = readSpawn(spawn, clock.unwrap(update.tick()));
+      this.#remove(entry.body.id);
+      this.#entries.set(entry.body.id, entry);
+      this.#shapeless.add(entry);
+      this.#setOwner(entry, entry.body.owner);
+      catchUp(entry);
+      this.#reveal(entry);
+    }
+    for (const raw of list(update, update.eventsLength(), (i) => update.events(i))) {
+      const event = readEvent(raw, clock.unwrap(raw.tick()), this.players);
+      if (event) this.#happen(event);
+    }
+  }
+
+  entry(id: number): Entry | undefined {
+    return this.#entries.get(id);
+  }
+
+  move(entry: Entry, key: Key, viewTick: number, sendInterval: number): void {
+    entry.track.add(key, viewTick, sendInterval);
+    this.#moving.add(entry);
+  }
+
+  /** Its cost follows the bodies that are moving. */
+  show(tick: number, newestSnapshot: number): void {
+    for (const entry of this.#moving) {
+      if (!entry.track.sample(tick, newestSnapshot, entry.body)) this.#moving.delete(entry);
+    }
+  }
+
+  #reveal(entry: Entry): void {
+    const shape = this.#shapes.get(entry.shapeHash);
+    if (!shape) return;
+    const body = Object.assign(entry.body, { shape });
+    this.#shapeless.delete(entry);
+    this.bodies.set(body.id, body);
+    this.#emit('spawn', body);
+  }
+
+  #remove(id: number): void {
+    const [entry, body] = [this.#entries.get(id), this.bodies.get(id)];
+    if (!entry) return;
+    this.#entries.delete(id);
+    this.#shapeless.delete(entry);
+    this.#moving.delete(entry);
+    this.#owned.delete(id);
+    this.bodies.delete(id);
+    if (body) this.#emit('remove', body);
+  }
+
+  #setOwner({ body }: Entry, owner: number): void {
+    body.owner = owner;
+    if (owner === this.#player) {
+      this.#owned.add(body.id);
+    } else if (this.#owned.delete(body.id)) {
+      body.velocity = body.angularVelocity = undefined;
+    }
+  }
+
+  #happen(event: GameEvent): void {
+    if (event.type === 'playerJoined') this.players.set(event.player.id, event.player);
+    if (event.type === 'playerLeft') this.players.delete(event.player.id);
+    if (event.type === 'ownerChanged') {
+      const entry = this.#entries.get(event.body.id);
+      if (entry?.body.generation === event.body.generation) this.#setOwner(entry, event.owner);
+    }
+    this.#emit('event', event);
+  }
+}
+
+function readSpawn(spawn: fb.Spawn, tick: number): Entry {
+  const pose = (): Pose => ({
+    position: vec3(spawn.position()),
+    rotation: quat(spawn.rotation()),
+    asleep: spawn.asleep(),
+  });
+  return {
+    body: {
+      ...bodyRef(spawn.body()),
+      ...pose(),
+      name: spawn.name() ?? '',
+      type: nameOf(fb.BodyType, spawn.type()) ?? 'static',
+      sensor: spawn.sensor(),
+      extras: extras(spawn.extras()),
+      owner: spawn.owner(),
+      controller: readController(spawn.controller()),
+    },
+    shapeHash: spawn.shape(),
+    track: new Track({ ...pose(), tick, teleports: spawn.teleports() }),
+  };
+}
+
+function readController(controller: fb.Controller | null): Controller | undefined {
+  const kind = <T>(table: T): T => required(controller?.kind(table) as T | null);
+  switch (controller?.kindType()) {
+    case fb.ControllerKind.Direct: {
+      const direct = kind(new fb.Direct());
+      return {
+        type: 'direct',
+        maxForce: direct.maxForce(),
+        maxTorque: direct.maxTorque(),
+        maxImpulse: direct.maxImpulse(),
+        maxAngularImpulse: direct.maxAngularImpulse(),
+      };
+    }
+    default:
+      return undefined;
+  }
+}

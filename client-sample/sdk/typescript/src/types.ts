@@ -1,0 +1,179 @@
+// Units are metres, kilograms, seconds and radians. Axes are right-handed, with +Y up.
+
+export type Vec3 = [x: number, y: number, z: number];
+export type Quat = [x: number, y: number, z: number, w: number];
+/** What a scene or a body carries for the game's own use. */
+export type Extras = Readonly<Record<string, unknown>>;
+
+/** Bodies of the same shape share one object, so it can key a cache of geometry. */
+export type Shape =
+  | { type: 'sphere'; radius: number }
+  | { type: 'box'; halfExtents: Vec3 }
+  | { type: 'capsule' | 'cylinder'; radius: number; halfHeight: number }
+  | { type: 'plane'; normal: Vec3; distance: number }
+  | { type: 'hull'; vertices: Float32Array; faces: Uint32Array[] }
+  | { type: 'mesh'; vertices: Float32Array; corners: Uint32Array }
+  | HeightField
+  | { type: 'compound'; children: Collider[] };
+
+export interface HeightField {
+  type: 'heightField';
+  columns: number;
+  rows: number;
+  spacingX: number;
+  spacingZ: number;
+  /** Row by row. */
+  heights: Float32Array;
+}
+
+export interface Collider {
+  shape: Shape;
+  position: Vec3;
+  rotation: Quat;
+}
+
+export interface DirectController {
+  type: 'direct';
+  maxForce: number;
+  maxTorque: number;
+  maxImpulse: number;
+  maxAngularImpulse: number;
+}
+
+export type Controller = DirectController;
+
+/** Ids are used again once a body is gone, with another generation. */
+export interface BodyRef {
+  readonly id: number;
+  readonly generation: number;
+}
+
+export interface Body extends BodyRef {
+  readonly name: string;
+  readonly type: 'dynamic' | 'kinematic' | 'static';
+  readonly shape: Shape;
+  readonly sensor: boolean;
+  readonly extras: Extras;
+  /** A player's id, or 0. */
+  readonly owner: number;
+  readonly controller?: Controller;
+  /** As of the last `Client.update`, which changes these arrays in place. */
+  readonly position: Vec3;
+  readonly rotation: Quat;
+  readonly asleep: boolean;
+  /** The newest that the server has sent. Only a client's own bodies have these. */
+  readonly velocity?: Vec3;
+  readonly angularVelocity?: Vec3;
+}
+
+export type Role = 'player' | 'spectator' | 'debugger';
+
+export interface Player {
+  readonly id: number;
+  readonly name: string;
+  readonly role: Role;
+}
+
+export interface Room {
+  readonly name: string;
+  /** This client's id. */
+  readonly player: number;
+  readonly role: Role;
+  readonly tickRate: number;
+  readonly gravity: Vec3;
+  /** Whether `Client.watch` may ask for debug data. */
+  readonly mayDebug: boolean;
+  readonly extras: Extras;
+}
+
+export type Frame = 'world' | 'body';
+export type ForceMode = 'force' | 'acceleration' | 'impulse' | 'velocityChange';
+
+/** What a player holds. Whatever is left out is neutral. */
+export interface Input {
+  /** Each from -1 to 1. The body's controller gives them their meaning. */
+  axes?: Partial<Record<'x' | 'y' | 'z' | 'pitch' | 'yaw' | 'roll', number>>;
+  /** A bit for each. */
+  buttons?: number;
+  force?: Vec3;
+  torque?: Vec3;
+  frame?: Frame;
+  /** The player's first body, by default. */
+  body?: BodyRef;
+}
+
+export interface PushOptions {
+  /** `force` by default. */
+  mode?: ForceMode;
+  frame?: Frame;
+  /** Repeats it on exactly this many ticks. */
+  ticks?: number;
+  body?: BodyRef;
+}
+
+export type GameEvent = { tick: number } & (
+  | { type: 'playerJoined' | 'playerLeft'; player: Player }
+  | { type: 'ownerChanged'; body: BodyRef; owner: number }
+  | { type: 'teleported'; body: BodyRef }
+  | ContactEvent
+  | { type: 'sensorEntered' | 'sensorExited'; sensor: BodyRef; visitor: BodyRef }
+  | { type: 'jointBroke'; a?: BodyRef; b: BodyRef; force: number; torque: number }
+  | { type: 'message'; name: string; data: string }
+);
+
+export interface ContactEvent {
+  type: 'contactBegan' | 'contactEnded';
+  a: BodyRef;
+  b: BodyRef;
+  point: Vec3;
+  /** From `a` to `b`. */
+  normal: Vec3;
+  impulse: number;
+}
+
+export interface Watch {
+  /** The centre of a spectator's interest. */
+  focus?: Vec3;
+  /** Each of the rest asks for `debug` events. */
+  stats?: boolean;
+  bodies?: boolean;
+  contacts?: boolean;
+  joints?: boolean;
+  inspect?: BodyRef;
+}
+
+export interface DebugBody {
+  mass: number;
+  velocity: Vec3;
+  angularVelocity: Vec3;
+  /** What its controller is aiming for. */
+  targetAngularVelocity?: Vec3;
+  /** In the body frame. */
+  centreOfMass: Vec3;
+  moments: Vec3;
+  /** Turns the principal frame into the body frame. */
+  principalAxes: Quat;
+  tier: 'near' | 'middle' | 'far';
+}
+
+export interface DebugData {
+  tick: number;
+  stepMs: number;
+  bodyCount: number;
+  awakeCount: number;
+  contactCount: number;
+  /** By id. */
+  bodies: Map<number, DebugBody>;
+  contacts: { point: Vec3; normal: Vec3; force: number }[];
+  joints: { anchorA: Vec3; anchorB: Vec3; axis: Vec3; a?: number; b: number }[];
+}
+
+export interface Stats {
+  roundTripMs: number;
+  /** How far the view is behind the newest snapshot. */
+  delayMs: number;
+  /** The share of the snapshots due that were skipped, or came too late to be shown. */
+  loss: number;
+  bytesInPerSecond: number;
+  bytesOutPerSecond: number;
+}

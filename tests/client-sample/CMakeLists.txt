@@ -1,0 +1,11 @@
+# fulcrum_node_test(NAME FILE) runs one file of Node tests against this build's programs.
+function(fulcrum_node_test name file)
+    add_test(NAME ${name} COMMAND ${FULCRUM_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+        ENVIRONMENT "FULCRUM_BUILD=${PROJECT_BINARY_DIR};FLATC=${FULCRUM_FLATC}"
+        # Packing the SDK generates its code afresh, under the feet of the others.
+        RESOURCE_LOCK typescript_sources)
+endfunction()
+
+fulcrum_node_test(typescript_codec typescript/codec.test.js)
+fulcrum_node_test(typescript_view typescript/view.test.js)

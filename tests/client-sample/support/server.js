@@ -1,0 +1,72 @@
+import { spawn } from 'node:child_process';
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+
+import { buildFolder, scratchFile, until } from './project.js';
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
+
+export function signToken(secret, claims) {
+  const encode = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+  const exp = Math.floor(Date.now() / 1000) + 600;
+  const signed = `${encode({ alg: 'HS256', typ: 'JWT' })}.${encode({ room: 'default', exp, ...claims })}`;
+  return `${signed}.${createHmac('sha256', secret).update(signed).digest('base64url')}`;
+}
+
+/** The real `fulcrum serve`, on loopback, until the test ends. `scene` is a game's name or an object. */
+export async function startServer(test, scene, env = {}) {
+  const port = await freePort();
+  const path = typeof scene === 'string' ? scene : scratchFile('scene.json', JSON.stringify(scene));
+  const flags = ['--bind', '127.0.0.1', '--port', '0', '--http-port', `${port}`, '--threads', '1'];
+  const url = `http://127.0.0.1:${port}/`;
+  let child;
+  const running = () => child.exitCode === null && child.signalCode === null;
+
+  const server = {
+    url,
+    port,
+    async start() {
+      let log = '';
+      child = spawn(join(buildFolder, 'bin/fulcrum'), ['serve', path, ...flags], { env });
+      for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
+      await until('the server is ready', () => {
+        if (!running()) throw new Error(`the server exited: ${log}`);
+        return fetch(`${url}readyz`).then(
+          ({ ok }) => ok,
+          () => false,
+        );
+      });
+    },
+    async kill() {
+      if (!running()) return;
+      child.kill('SIGKILL');
+      await once(child, 'exit');
+    },
+  };
+  test.after(() => server.kill());
+  await server.start();
+  return server;
+}
+
+/** No gravity and no floor: each player has a free ball of 1 kg. */
+export const emptySpace = {
+  gravity: [0, 0, 0],
+  bodies: [],
+  player: {
+    body: { shape: { type: 'sphere', radius: 0.5 }, mass: 1 },
+    spawn_points: [
+      [0, 0, 0],
+      [0, 5, 0],
+      [0, 10, 0],
+    ],
+    controller: { type: 'direct', max_force: 200, max_torque: 50, max_impulse: 20 },
+  },
+};

@@ -1,0 +1,165 @@
+// The SDK in Node, against the real server.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import test from 'node:test';
+
+import { load, until } from '../support/project.js';
+import { emptySpace, signToken, startServer } from '../support/server.js';
+
+const { Client } = await load(['./index']);
+const secret = 'a secret of at least thirty-two bytes';
+
+function open(t, url, options) {
+  const client = new Client(url, options);
+  t.after(() => client.close());
+  return client;
+}
+
+async function play(t, url, options) {
+  const client = open(t, url, options);
+  await client.joined();
+  await until('the player has a body', () => client.ownBody);
+  return client;
+}
+
+/** Passes connections on to the server, and can cut them. */
+async function startRelay(t, server) {
+  const sockets = [];
+  const relay = createServer((near) => {
+    const far = connect(server.port, '127.0.0.1');
+    for (const socket of [near, far]) sockets.push(socket.on('error', () => {}));
+    near.pipe(far).pipe(near);
+  }).listen(0, '127.0.0.1');
+  await once(relay, 'listening');
+  const cut = () => sockets.splice(0).forEach((socket) => socket.destroy());
+  t.after(() => relay.close(cut()));
+  return { url: `ws://127.0.0.1:${relay.address().port}`, cut };
+}
+
+test('10 N for 60 ticks and an impulse of 5 N s leave 1 kg at 15 m/s, through lag', async (t) => {
+  const client = await play(t, (await startServer(t, emptySpace)).url);
+  client.addedLagMs = 100;
+  client.addForce([10, 0, 0], { ticks: 60 });
+  client.addForce([5, 0, 0], { mode: 'impulse' });
+  client.addTorque([0, 0.2, 0], { mode: 'impulse' });
+  await until('the force has been spent', () => client.ownBody.velocity?.[0] > 14.9);
+  const x = client.ownBody.position[0];
+  await until(
+    'the body has flown on',
+    () => (client.update(), client.ownBody.position[0] > x + 20),
+  );
+  assert.ok(Math.abs(client.ownBody.velocity[0] - 15) < 1e-3);
+  // A solid ball's inertia is 2/5 m r^2 = 0.1 kg m^2.
+  assert.ok(Math.abs(client.ownBody.angularVelocity[1] - 2) < 1e-3);
+  await until('the lag is measured', () => client.stats.roundTripMs > 95);
+  assert.throws(() => client.hold({ force: [NaN, 0, 0] }), /force must be three finite numbers/);
+});
+
+test('plain and packed clients come to rest on the same world', async (t) => {
+  const server = await startServer(t, 'cubes');
+  const watchers = ['plain', 'packed'].map((encoding) =>
+    open(t, server.url, { encoding, spectate: true }),
+  );
+  const player = await play(t, server.url);
+  await until('all have every body', () => watchers.every(({ bodies }) => bodies.size === 902));
+  const awake = (client) => (
+    client.update(),
+    [...client.bodies.values()].filter((b) => b.type === 'dynamic' && !b.asleep)
+  );
+
+  player.hold({ force: [0, 0, -200] });
+  await until('cubes are flying', () => watchers.every((client) => awake(client).length > 8));
+  player.hold({});
+  await until('all rest', () =>
+    [player, ...watchers].every((client) => awake(client).length === 0),
+  );
+
+  for (const { id, position, rotation } of watchers[0].bodies.values()) {
+    const other = watchers[1].bodies.get(id);
+    assert.deepEqual([other.position, other.rotation], [position, rotation]);
+  }
+  watchers[1].bodies.get(player.ownBody.id).position.forEach((metres, axis) => {
+    assert.ok(Math.abs(metres - player.ownBody.position[axis]) <= 0.5 / 512);
+  });
+});
+
+test('players and their bodies are announced as they come and go', async (t) => {
+  const server = await startServer(t, emptySpace);
+  const first = await play(t, server.url);
+  const heard = new Set();
+  first.on('spawn', ({ shape }) => heard.add(`spawn ${shape.type}`));
+  first.on('remove', ({ shape }) => heard.add(`remove ${shape.type}`));
+  first.on('event', ({ type, player }) => heard.add(`${type} ${player?.name}`));
+  const second = await play(t, server.url, { name: 'Zoë' });
+  await until(
+    'the newcomer is seen',
+    () => heard.has('spawn sphere') && heard.has('playerJoined Zoë'),
+  );
+  second.close();
+  // Well within the grace period, which one who leaves does not get.
+  await until(
+    'they are gone',
+    () => heard.has('remove sphere') && heard.has('playerLeft Zoë'),
+    8000,
+  );
+  assert.equal(first.players.size, 1);
+});
+
+test('a token admits, and a refusal says why', async (t) => {
+  const { url } = await startServer(t, emptySpace, { FULCRUM_SECRET: secret });
+  for (const [token, code] of [
+    [undefined, 'tokenRequired'],
+    ['nonsense', 'badToken'],
+    [signToken(`not ${secret}`, { sub: 'a' }), 'badToken'],
+    [signToken(secret, { sub: 'a', exp: 1000 }), 'tokenExpired'],
+  ]) {
+    const refused = open(t, url, { token });
+    await assert.rejects(refused.joined(), { name: 'Disconnect', code, message: /token/ });
+    assert.equal(refused.status.state, 'closed');
+  }
+  const player = await play(t, url, { token: async () => signToken(secret, { sub: 'a' }) });
+  assert.equal(player.room.mayDebug, false);
+
+  const developer = open(t, url, { token: signToken(secret, { sub: 'b', role: 'debugger' }) });
+  let data;
+  developer.on('debug', (latest) => (data = latest));
+  developer.watch({ bodies: true });
+  await until('debug data comes', () => data?.bodies.has(player.ownBody.id));
+  assert.equal(data.bodies.get(player.ownBody.id).mass, 1);
+});
+
+for (const who of ['guest', 'token holder']) {
+  test(`a ${who} keeps their body through a cut, and rejoins a restarted server`, async (t) => {
+    const guest = who === 'guest';
+    const server = await startServer(t, emptySpace, guest ? {} : { FULCRUM_SECRET: secret });
+    const relay = await startRelay(t, server);
+    const client = await play(
+      t,
+      relay.url,
+      guest ? {} : { token: signToken(secret, { sub: 'a' }) },
+    );
+    client.addForce([3, 0, 0], { mode: 'impulse' });
+    await until('the body moves', () => client.ownBody.velocity?.[0] === 3);
+
+    relay.cut();
+    await until('the cut is noticed', () => client.status.state === 'reconnecting');
+    await until('the body is back', () => client.room && client.ownBody?.velocity?.[0] === 3);
+    client.addForce([1, 0, 0], { mode: 'impulse' });
+    await until('pushes still count', () => client.ownBody.velocity[0] === 4);
+
+    await server.kill();
+    relay.cut();
+    await server.start();
+    await until('a new body is given', () => client.room && client.ownBody?.position[0] === 0);
+    client.hold({ force: [-10, 0, 0] });
+    await until('it can be driven', () => client.ownBody.velocity?.[0] < -1);
+  });
+}
+
+test('a server that is not there is named', async (t) => {
+  const server = await startServer(t, emptySpace);
+  await server.kill();
+  const client = open(t, server.url, { reconnect: false });
+  await assert.rejects(client.joined(), { code: 'connectionLost', message: /could not reach ws:/ });
+});

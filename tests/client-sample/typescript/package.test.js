@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { promisify } from 'node:util';
+
+import { root, scratchFolder, sdkFolder } from '../support/project.js';
+import { emptySpace, startServer } from '../support/server.js';
+
+const run = promisify(execFile);
+
+const program = `
+import { type Body, Client } from '@fulcrum/client';
+
+const client = new Client('URL');
+const body = await new Promise<Body>((resolve) => client.on('spawn', resolve));
+client.addForce([2, 0, 0], { mode: 'impulse' });
+while (body.position[0] < 0.1) {
+  await new Promise((resolve) => setTimeout(resolve, 10));
+  client.update();
+}
+console.log(body.shape.type, body.velocity?.[0]);
+client.close();
+
+// @ts-expect-error The types are real ones.
+export const misuse = () => client.hold({ force: 'up' });
+`;
+
+test('the tarball installs in an empty folder, is typed, and runs to a clean exit', async (t) => {
+  const cwd = scratchFolder();
+  await run('npm', ['pack', '--pack-destination', cwd], { cwd: sdkFolder });
+  const [tarball] = readdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
+  await run('npm', ['install', '--prefer-offline', '--no-audit', `./${tarball}`], { cwd });
+
+  const server = await startServer(t, emptySpace);
+  writeFileSync(join(cwd, 'main.ts'), program.replace('URL', server.url));
+  const flags = ['--strict', '--target', 'es2022', '--module', 'nodenext'];
+  await run(join(root, 'node_modules/.bin/tsc'), [...flags, 'main.ts'], { cwd });
+  const { stdout } = await run(process.execPath, ['main.js'], { cwd, timeout: 60_000 });
+  assert.equal(stdout, 'sphere 2\n');
+});

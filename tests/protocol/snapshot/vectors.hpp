@@ -1,0 +1,21 @@
+// The text form of the codec's test vectors. vectors.txt explains it.
+#pragma once
+
+#include <ostream>
+#include <span>
+
+#include "protocol/snapshot/packed.hpp"
+
+namespace fulcrum::snapshot::testing {
+
+inline void print_samples(std::ostream& out, std::span<const BodySample> bodies) {
+    for (const auto& [index, sample] : bodies) {
+        out << "  " << index << ' ' << sample.tick;
+        for (const std::int32_t steps : sample.pose.position) out << ' ' << steps;
+        out << ' ' << int{sample.pose.rotation.largest};
+        for (const std::int16_t steps : sample.pose.rotation.smallest) out << ' ' << steps;
+        out << ' ' << sample.asleep << ' ' << int{sample.teleports} << '\n';
+    }
+}
+
+}  // namespace fulcrum::snapshot::testing
