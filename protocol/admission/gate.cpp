@@ -127,6 +127,9 @@ std::variant<Admission, Closure> Gate::admit(const JoinRequest& request,
             return id == 0 || std::ranges::find(def_.codecs, id) != def_.codecs.end();
         });
         admission.codec = codec == request.codecs.end() ? 0 : *codec;
+        if (const auto objection = def_.screen ? def_.screen(admission) : std::nullopt) {
+            throw Refusal(objection->code, objection->reason);
+        }
         admission.resume_key = resume_key_for(admission, resume_secrets().front());
         return admission;
     } catch (const Refusal& refusal) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,6 +24,8 @@ struct GateDef {
     std::uint32_t engine_revision = 0;
     /// Seconds since 1970, which `exp` is held against. When empty, it is always 1970.
     std::function<std::int64_t()> calendar;
+    /// Has the last word on a client that has proven itself: there may be no such room, say.
+    std::function<std::optional<Closure>(const Admission&)> screen;
 };
 
 /// Decides who a client is. It keeps nothing per client: a resume key is a token that it signs.

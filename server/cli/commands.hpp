@@ -13,6 +13,9 @@ class App;
 
 namespace fulcrum::cli {
 
+void add_serve(CLI::App& app);
+void add_token(CLI::App& app);
+void add_health(CLI::App& app);
 void add_simulate(CLI::App& app);
 void add_check(CLI::App& app);
 
@@ -27,6 +30,8 @@ T or_exit(Result<T> result) {
     return std::move(result).value();
 }
 
+/// An environment variable's value; empty if it is not set.
+std::string variable(const char* name);
 /// Writes the loader's warnings to standard error.
 void print_warnings(const Scene& scene);
 /// Writes to standard output, and throws if it cannot.

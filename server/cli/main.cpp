@@ -1,10 +1,16 @@
 #include <cstdio>
+#include <cstdlib>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
 
 namespace fulcrum::cli {
+
+std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
 
 void print_warnings(const Scene& scene) {
     for (const std::string& warning : scene.warnings) {
@@ -28,6 +34,9 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "fulcrum " FULCRUM_VERSION ", engine revision " +
                                           std::to_string(engine_revision));
     app.require_subcommand(1);
+    add_serve(app);
+    add_token(app);
+    add_health(app);
     add_simulate(app);
     add_check(app);
     if (argc == 1) {

@@ -1,0 +1,66 @@
+#include "protocol/admission/token.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "host/credentials.hpp"
+#include "protocol/admission/gate.hpp"
+
+namespace fulcrum::cli {
+namespace {
+
+struct TokenOptions {
+    protocol::TokenClaims claims{.room = "default"};
+    std::string role = "player";
+    std::int32_t lifetime = 3600;  ///< s
+    std::string secret_file;
+};
+
+/// Puts the token to a gate like the server's, so that none is printed that a server would refuse.
+void check_admissible(const std::string& token, const TokenOptions& options,
+                      const std::string& secret) {
+    const protocol::Gate gate({.secrets = {secret}, .audience = options.claims.audience});
+    const auto verdict = gate.admit({.token = token.substr(0, token.rfind('.'))},
+                                    [](const protocol::Key&) { return true; });
+    if (const auto* refusal = std::get_if<Closure>(&verdict)) throw BadInput(refusal->reason);
+}
+
+void sign(TokenOptions options) {
+    const auto secrets = or_exit(host::load_secrets(
+        {.secret = variable("FULCRUM_SECRET"), .secret_file = options.secret_file}));
+    if (secrets.empty())
+        throw BadInput("set FULCRUM_SECRET to the server's secret, or pass --secret-file");
+
+    for (const Role role : {Role::spectator, Role::debugger}) {
+        if (options.role == to_string(role)) options.claims.role = role;
+    }
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    options.claims.expires = now / std::chrono::seconds(1) + options.lifetime;
+    const std::string token = protocol::sign_token(options.claims, secrets.front());
+    check_admissible(token, options, secrets.front());
+    print(token + '\n');
+}
+
+}  // namespace
+
+void add_token(CLI::App& app) {
+    const auto options = std::make_shared<TokenOptions>();
+    protocol::TokenClaims& claims = options->claims;
+    CLI::App* command = app.add_subcommand("token", "Sign a player's token with FULCRUM_SECRET");
+    command->add_option("subject,--sub,--subject", claims.subject, "The player's id")->required();
+    command->add_option("--room", claims.room, "The room that it opens")->capture_default_str();
+    command->add_option("--role", options->role, "What its holder may do")
+        ->check(CLI::IsMember({"player", "spectator", "debugger"}))
+        ->capture_default_str();
+    command->add_option("--ttl", options->lifetime, "Seconds within which it must first be used")
+        ->check(CLI::Range(1, INT32_MAX))
+        ->capture_default_str();
+    command->add_option("--name", claims.name, "What other players are shown");
+    command->add_option("--aud,--server-name", claims.audience, "The server's name, if it has one")
+        ->envname("FULCRUM_SERVER_NAME");
+    command->add_option("--secret-file", options->secret_file, "File that holds FULCRUM_SECRET")
+        ->envname("FULCRUM_SECRET_FILE");
+    command->callback([options] { sign(*options); });
+}
+
+}  // namespace fulcrum::cli

@@ -1,0 +1,33 @@
+fulcrum_library(host
+    credentials.cpp
+    health_probe.cpp
+    host.cpp
+    http/http_stream.cpp
+    http/message.cpp
+    http/request_parser.cpp
+    http/router.cpp
+    http/routes.cpp
+    http/trust.cpp
+    log.cpp
+    net/address.cpp
+    net/datagram_batch.cpp
+    net/event_loop.cpp
+    net/socket.cpp
+    net/tcp_listener.cpp
+    net/tls.cpp
+    rooms/hosted_room.cpp
+    rooms/lobby.cpp
+    rooms/worker_pool.cpp
+    transports/game_stream.cpp
+    transports/udp_service.cpp
+    transports/websocket.cpp
+)
+find_package(OpenSSL REQUIRED)
+find_package(spdlog REQUIRED)
+find_path(FULCRUM_ASIO_DIR asio.hpp REQUIRED)
+find_library(FULCRUM_HTTP_PARSER http_parser REQUIRED)
+find_library(FULCRUM_WSLAY wslay REQUIRED)
+target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR})
+target_link_libraries(fulcrum_host
+    PUBLIC Fulcrum::replication Fulcrum::protocol
+    PRIVATE Fulcrum::snapshot OpenSSL::SSL spdlog::spdlog ${FULCRUM_HTTP_PARSER} ${FULCRUM_WSLAY})

@@ -1,0 +1,92 @@
+#include "host/credentials.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+#include "protocol/admission/token.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+Result<std::string> read_small_file(const std::string& path) {
+    constexpr std::size_t max_size = std::size_t{64} << 10;
+    const auto close = [](std::FILE* file) { std::fclose(file); };
+    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
+    std::string text(max_size, '\0');
+    if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+    if (!file || std::ferror(file.get()) != 0)
+        return Error{path, std::generic_category().message(errno)};
+    if (text.size() == max_size) return Error{path, "is too large to be a secret"};
+    return text;
+}
+
+/// Empty if none is given.
+Result<std::string> load_secret(const std::string& variable, std::string secret,
+                                const std::string& path, bool may_be_absent) {
+    if (!path.empty()) {
+        if (!secret.empty()) return Error{variable, "is set, and so is its file; choose one"};
+        std::error_code ignored;
+        if (may_be_absent && !std::filesystem::exists(path, ignored)) return secret;
+        auto text = read_small_file(path);
+        if (!text) return text;
+        secret = text->substr(text->starts_with("\xef\xbb\xbf") ? 3 : 0);
+        secret.erase(secret.find_last_not_of("\r\n") + 1);
+    }
+    // An emptied file must never open the server to guests.
+    if (secret.empty() && (path.empty() || may_be_absent)) return secret;
+    if (secret.size() < protocol::min_secret_size) {
+        return Error{path.empty() ? variable : path,
+                     "a secret needs at least " + std::to_string(protocol::min_secret_size) +
+                         " bytes, and this has " + std::to_string(secret.size()) +
+                         "; make one with `openssl rand -hex 32`"};
+    }
+    return secret;
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> load_secrets(const CredentialSources& sources) {
+    const auto current = load_secret("FULCRUM_SECRET", sources.secret, sources.secret_file, false);
+    if (!current) return current.error();
+    const auto previous = load_secret("FULCRUM_PREVIOUS_SECRET", sources.previous_secret,
+                                      sources.previous_secret_file, true);
+    if (!previous) return previous.error();
+    if (current->empty() && !(previous->empty() && sources.previous_secret_file.empty())) {
+        return Error{"FULCRUM_PREVIOUS_SECRET", "needs FULCRUM_SECRET beside it"};
+    }
+    std::vector<std::string> secrets{current.value(), previous.value()};
+    std::erase(secrets, "");
+    return secrets;
+}
+
+Result<Certificate> load_certificate(const CredentialSources& sources) {
+    if (sources.certificate_file.empty()) {
+        if (!sources.key_file.empty()) return Error{"--tls-key", "needs --tls-cert beside it"};
+        return Certificate();
+    }
+    return load_certificate(sources.certificate_file,
+                            sources.key_file.empty() ? sources.certificate_file : sources.key_file);
+}
+
+FileWatch::FileWatch(std::vector<std::string> paths) : paths_(std::move(paths)) {
+    // A pipe, such as a shell's <(command), gives its contents only once.
+    std::erase_if(paths_, [](const std::string& path) {
+        std::error_code ignored;
+        return path.empty() || std::filesystem::is_other(path, ignored);
+    });
+    static_cast<void>(changed());
+}
+
+bool FileWatch::changed() {
+    std::string contents;
+    for (const std::string& path : paths_) {
+        const auto text = read_small_file(path);
+        contents += (text ? text.value() : text.error().message()) + '\0';
+    }
+    const std::size_t digest = std::hash<std::string>()(contents);
+    return std::exchange(digest_, digest) != digest;
+}
+
+}  // namespace fulcrum::host

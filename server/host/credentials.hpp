@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/net/tls.hpp"
+
+namespace fulcrum::host {
+
+/// Where the server's secrets come from. Each is given directly or by a file, or is left empty.
+struct CredentialSources {
+    std::string secret;
+    std::string secret_file;
+    std::string previous_secret;       ///< Still accepted, during a rotation.
+    std::string previous_secret_file;  ///< May be missing or empty, between rotations.
+    std::string certificate_file;
+    std::string key_file;  ///< When empty, the key is in `certificate_file`.
+
+    [[nodiscard]] bool has_files() const {
+        return !secret_file.empty() || !previous_secret_file.empty() || !certificate_file.empty();
+    }
+};
+
+/// The current secret, then any previous one; none for a server of guests. A file's secret is its
+/// text, less a byte-order mark and the line break at its end.
+[[nodiscard]] Result<std::vector<std::string>> load_secrets(const CredentialSources& sources);
+[[nodiscard]] Result<Certificate> load_certificate(const CredentialSources& sources);
+
+/// Notices when files change, by their contents: that also sees a swapped link, as Kubernetes
+/// makes.
+class FileWatch {
+public:
+    explicit FileWatch(std::vector<std::string> paths);
+
+    /// Since the last call, or since it was made.
+    [[nodiscard]] bool changed();
+
+private:
+    std::vector<std::string> paths_;
+    std::size_t digest_ = 0;
+};
+
+}  // namespace fulcrum::host

@@ -1,0 +1,237 @@
+#include "host/host.hpp"
+
+#include <csignal>
+
+#include "host/http/http_stream.hpp"
+#include "host/net/tcp_listener.hpp"
+#include "host/transports/game_stream.hpp"
+#include "host/transports/udp_service.hpp"
+#include "protocol/snapshot/packed.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration file_check_interval = 1s;
+/// TCP connections allowed on each port beyond `max_clients`: for handshakes, pages and the API.
+constexpr std::size_t spare_connections = 4096;
+
+struct Ports {
+    Socket tcp;
+    Socket udp;
+    Socket http;
+};
+
+/// A `HostDef` that has been checked, with its files read.
+struct Settings {
+    Endpoint bind;
+    std::vector<std::string> secrets;
+    ListenerPolicy listeners;
+    OriginPolicy origins;
+};
+
+Result<Settings> settings_of(const HostDef& def) {
+    const auto bind = resolve(def.bind, def.port);
+    if (!bind) return Error{"--bind", "'" + def.bind + "' is neither an address nor a known name"};
+    const auto secrets = load_secrets(def.credentials);
+    if (!secrets) return secrets.error();
+    const auto certificate = load_certificate(def.credentials);
+    if (!certificate) return certificate.error();
+    if (secrets->empty() && !is_loopback(bind->address) && !def.allow_guests) {
+        return Error{"", "anyone who can reach " + to_string(bind->address) +
+                             " could join. Set FULCRUM_SECRET to require tokens (make one with "
+                             "`openssl rand -hex 32`), or pass --allow-guests "
+                             "(FULCRUM_ALLOW_GUESTS=1) to admit everyone"};
+    }
+
+    Settings settings{.bind = *bind,
+                      .secrets = secrets.value(),
+                      .listeners = {certificate.value(), def.max_clients + spare_connections},
+                      .origins = {.loopback = secrets->empty()}};
+    for (const std::string& text : def.allowed_origins) {
+        if (settings.origins.listed.emplace_back(text == "*" ? text : normal_origin(text))
+                .empty()) {
+            return Error{"--allow-origin",
+                         "'" + text + "' is not an origin, such as https://example.com"};
+        }
+    }
+    for (const std::string& text : def.trusted_proxies) {
+        const auto subnet = Subnet::parse(text);
+        if (!subnet) {
+            return Error{"--trusted-proxy",
+                         "'" + text + "' is not an address or a range, such as 10.0.0.0/8"};
+        }
+        settings.listeners.trusted_proxies.push_back(*subnet);
+    }
+    return settings;
+}
+
+Result<Ports> bind_ports(const Endpoint& game, std::uint16_t http_port) {
+    const auto blame = [](const Error& error, const char* port_flag) {
+        return Error{error.field == "address" ? "--bind" : port_flag, error.cause};
+    };
+    if (game.port == http_port && http_port != 0)
+        return Error{"--http-port", "must differ from --port"};
+    // The port that the system picks for TCP may be taken for UDP.
+    for (int attempts_left = game.port == 0 ? 50 : 1;;) {
+        auto tcp = Socket::listen_tcp(game);
+        if (!tcp) return blame(tcp.error(), "--port");
+        auto udp = Socket::bind_udp(tcp->endpoint());
+        if (!udp && --attempts_left > 0) continue;
+        if (!udp) return blame(udp.error(), "--port");
+        auto http = Socket::listen_tcp({game.address, http_port, game.scope});
+        if (!http) return blame(http.error(), "--http-port");
+        return Ports{std::move(tcp).value(), std::move(udp).value(), std::move(http).value()};
+    }
+}
+
+protocol::GateDef gate_for(const HostDef& def, const Settings& settings) {
+    return {.secrets = settings.secrets,
+            .audience = def.server_name,
+            .codecs = {snapshot::packed_codec_id},
+            .engine_revision = engine_revision,
+            .calendar = [] { return std::chrono::system_clock::now().time_since_epoch() / 1s; }};
+}
+
+}  // namespace
+
+class Host::Impl {
+public:
+    Impl(const HostDef& def, Settings settings, Ports ports)
+        : udp_socket(std::move(ports.udp)),
+          http_endpoint(ports.http.endpoint()),
+          policy(std::move(settings.listeners)),
+          lobby(loop, gate_for(def, settings), def.max_clients,
+                def.threads != 0 ? def.threads : available_processors()),
+          udp_(lobby, udp_socket),
+          tcp_(loop, std::move(ports.tcp), policy,
+               [this](Stream& stream) {
+                   return make_game_stream(lobby, stream, Framing::size_prefix, stream.peer());
+               }),
+          http_(loop, std::move(ports.http), policy,
+                [this](Stream& stream) {
+                    return make_http_stream(loop, stream, router, policy.trusted_proxies);
+                }),
+          sources_(def.credentials),
+          secret_files_({sources_.secret_file, sources_.previous_secret_file}),
+          certificate_files_({sources_.certificate_file, sources_.key_file}) {
+        add_health_routes(router, lobby);
+        add_websocket_route(router, lobby, std::move(settings.origins));
+        add_file_routes(router, def.files);
+        if (sources_.has_files()) watch_files();
+        if (def.allow_guests && !settings.secrets.empty()) {
+            log(LogLevel::warning, "--allow-guests does nothing while a secret is set");
+        }
+    }
+
+    void stop() {
+        if (!lobby.is_open()) return;
+        log(LogLevel::info, "shutting down");
+        lobby.shut_down();
+        stop_when_quiet(current_time() + shutdown_timeout);
+    }
+
+    /// A file that has gone bad is reported, and what was loaded from it stays in force.
+    void reload_changed_files() {
+        if (secret_files_.changed()) {
+            const auto secrets = load_secrets(sources_);
+            if (secrets) lobby.gate().set_secrets(secrets.value());
+            report_reload("secrets", secrets);
+        }
+        if (certificate_files_.changed()) {
+            const auto certificate = load_certificate(sources_);
+            if (certificate) policy.certificate = certificate.value();
+            report_reload("certificate", certificate);
+        }
+    }
+
+    // In the order in which they need one another.
+    EventLoop loop;
+    Socket udp_socket;
+    Endpoint http_endpoint;
+    ListenerPolicy policy;
+    Router router;
+    Lobby lobby;
+
+private:
+    template <class T>
+    static void report_reload(const std::string& what, const Result<T>& outcome) {
+        if (outcome) return log(LogLevel::info, "reloaded the " + what);
+        log(LogLevel::error, "kept the old " + what + ": " + outcome.error().message());
+    }
+
+    void watch_files() {
+        loop.after(file_check_interval, [this] {
+            watch_files();
+            reload_changed_files();
+        });
+    }
+
+    void stop_when_quiet(Instant deadline) {
+        const bool quiet = lobby.client_count() == 0 && !tcp_.is_writing() && !http_.is_writing();
+        if (quiet || current_time() >= deadline) return loop.stop();
+        loop.after(5ms, [this, deadline] { stop_when_quiet(deadline); });
+    }
+
+    UdpService udp_;
+    TcpListener tcp_;
+    TcpListener http_;
+    CredentialSources sources_;
+    FileWatch secret_files_;
+    FileWatch certificate_files_;
+};
+
+Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
+    auto settings = settings_of(def);
+    if (!settings) return settings.error();
+    auto ports = bind_ports(settings->bind, def.http_port);
+    if (!ports) return ports.error();
+    return std::unique_ptr<Host>(new Host(
+        std::make_unique<Impl>(def, std::move(settings).value(), std::move(ports).value())));
+}
+
+Host::Host(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+
+Host::~Host() = default;
+
+void Host::run() {
+    impl_->loop.run();
+}
+
+void Host::stop() {
+    impl_->loop.post([impl = impl_.get()] { impl->stop(); });
+}
+
+void Host::handle_signals() {
+    impl_->loop.on_signals({SIGINT, SIGTERM, SIGHUP}, [impl = impl_.get()](int signal) {
+        if (signal == SIGHUP) return impl->reload_changed_files();
+        impl->lobby.is_open() ? impl->stop() : impl->loop.stop();
+    });
+}
+
+Lobby& Host::lobby() {
+    return impl_->lobby;
+}
+
+Router& Host::router() {
+    return impl_->router;
+}
+
+EventLoop& Host::loop() {
+    return impl_->loop;
+}
+
+const Endpoint& Host::game_endpoint() const {
+    return impl_->udp_socket.endpoint();
+}
+
+const Endpoint& Host::http_endpoint() const {
+    return impl_->http_endpoint;
+}
+
+bool Host::uses_tls() const {
+    return impl_->policy.certificate != nullptr;
+}
+
+}  // namespace fulcrum::host

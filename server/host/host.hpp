@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+
+#include "host/credentials.hpp"
+#include "host/http/routes.hpp"
+#include "host/rooms/lobby.hpp"
+
+namespace fulcrum::host {
+
+/// docs/server.md tells each setting under its flag, and an error names the flag at fault.
+struct HostDef {
+    std::string bind = "127.0.0.1";
+    std::uint16_t port = 7777;  ///< For UDP and TCP. For either port, 0 takes any that is free.
+    std::uint16_t http_port = 8080;
+    unsigned threads = 0;  ///< 0 for as many as the process may use.
+    std::size_t max_clients = 4096;
+    CredentialSources credentials;
+    bool allow_guests = false;
+    std::string server_name;
+    std::vector<std::string> allowed_origins;
+    std::vector<std::string> trusted_proxies;
+    std::vector<StaticFile> files;
+};
+
+/// A whole server: its ports, its rooms and its threads. The thread that calls `run` does all the
+/// I/O, and owns the lobby and the router; reach those from elsewhere through `loop().post`.
+class Host {
+public:
+    /// Binds the ports. Nothing is answered until `run`.
+    [[nodiscard]] static Result<std::unique_ptr<Host>> create(const HostDef& def);
+    ~Host();
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+
+    /// Returns once the server has stopped.
+    void run();
+    /// Tells every client, waits briefly for that to be sent, and ends `run`. Any thread may call
+    /// it.
+    void stop();
+    /// SIGINT and SIGTERM stop the server, at once if repeated. SIGHUP reloads its secret files.
+    void handle_signals();
+
+    [[nodiscard]] Lobby& lobby();
+    [[nodiscard]] Router& router();
+    [[nodiscard]] EventLoop& loop();
+
+    [[nodiscard]] const Endpoint& game_endpoint() const;
+    [[nodiscard]] const Endpoint& http_endpoint() const;
+    [[nodiscard]] bool uses_tls() const;
+
+private:
+    class Impl;
+    explicit Host(std::unique_ptr<Impl> impl);
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace fulcrum::host

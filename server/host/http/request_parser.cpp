@@ -1,0 +1,178 @@
+#include "host/http/request_parser.hpp"
+
+#include <http_parser.h>
+
+#include <climits>
+
+#include "host/limits.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+StringMap parse_query(std::string text) {
+    std::ranges::replace(text, '+', ' ');
+    StringMap query;
+    for (const std::string_view pair : split(text, '&')) {
+        const std::size_t equals = std::min(pair.find('='), pair.size());
+        if (equals == 0) continue;
+        query[percent_decode(pair.substr(0, equals))] =
+            percent_decode(pair.substr(std::min(equals + 1, pair.size())));
+    }
+    return query;
+}
+
+}  // namespace
+
+struct RequestParser::Impl {
+    /// What is known of the request under way.
+    struct Partial {
+        HttpRequest request;
+        std::string target, name, value;
+        bool has_value = false;
+        bool has_head = false;
+        std::size_t head_size = 0;
+        std::size_t max_body = 0;
+    };
+
+    http_parser parser{};
+    Partial partial;
+    Progress progress = Progress::has_request;
+    bool keep_alive = false;
+    std::pair<int, std::string> failure;
+
+    static Impl& of(http_parser* parser) { return *static_cast<Impl*>(parser->data); }
+
+    // Each of these gives 0 for the parser to go on.
+    int fail(int status, std::string cause) {
+        failure = {status, std::move(cause)};
+        return -1;
+    }
+
+    int fail_for_size() {
+        return fail(413,
+                    "the body may have at most " + std::to_string(partial.max_body) + " bytes");
+    }
+
+    int add_to_head(std::string& field, std::string_view text) {
+        if (partial.has_head) return 0;  // A chunked body's trailers are ignored.
+        partial.head_size += text.size();
+        if (partial.head_size > max_http_header_size) {
+            return fail(&field == &partial.target ? 414 : 431,
+                        "the request's head may have at most " +
+                            std::to_string(max_http_header_size) + " bytes");
+        }
+        field += text;
+        return 0;
+    }
+
+    void end_header() {
+        if (!std::exchange(partial.has_value, false)) return;
+        std::string& joined = partial.request.headers[lower_case(partial.name)];
+        joined += joined.empty() ? "" : ", ";
+        joined += partial.value.substr(0, partial.value.find_last_not_of(" \t") + 1);
+        partial.name.clear();
+        partial.value.clear();
+        partial.head_size += 64;  // What an entry costs, so that many tiny headers count too.
+    }
+
+    int end_head() {
+        end_header();
+        const std::string& target = partial.target;
+        http_parser_url url{};
+        if (http_parser_parse_url(target.data(), target.size(), 0, &url) != 0) {
+            return fail(400, "the request's target is malformed");
+        }
+        const auto part = [&](http_parser_url_fields field) {
+            return target.substr(url.field_data[field].off, url.field_data[field].len);
+        };
+        partial.request.method = http_method_str(static_cast<http_method>(parser.method));
+        partial.request.path = part(UF_PATH).empty() ? "/" : part(UF_PATH);
+        partial.request.query = parse_query(part(UF_QUERY));
+        partial.has_head = true;
+        keep_alive = http_should_keep_alive(&parser) != 0;
+        return pause(Progress::has_head);
+    }
+
+    int add_to_body(std::string_view text) {
+        if (partial.request.body.size() + text.size() > partial.max_body) return fail_for_size();
+        partial.request.body += text;
+        return 0;
+    }
+
+    int pause(Progress reached) {
+        progress = reached;
+        http_parser_pause(&parser, 1);
+        return 0;
+    }
+
+    static constexpr http_parser_settings settings{
+        .on_url =
+            [](http_parser* parser, const char* text, std::size_t size) {
+                return of(parser).add_to_head(of(parser).partial.target, {text, size});
+            },
+        .on_header_field =
+            [](http_parser* parser, const char* text, std::size_t size) {
+                of(parser).end_header();
+                return of(parser).add_to_head(of(parser).partial.name, {text, size});
+            },
+        .on_header_value =
+            [](http_parser* parser, const char* text, std::size_t size) {
+                of(parser).partial.has_value = !of(parser).partial.has_head;
+                return of(parser).add_to_head(of(parser).partial.value, {text, size});
+            },
+        .on_headers_complete = [](http_parser* parser) { return of(parser).end_head(); },
+        .on_body = [](http_parser* parser, const char* text,
+                      std::size_t size) { return of(parser).add_to_body({text, size}); },
+        .on_message_complete =
+            [](http_parser* parser) { return of(parser).pause(Progress::has_request); },
+    };
+};
+
+RequestParser::RequestParser() : impl_(std::make_unique<Impl>()) {}
+
+RequestParser::~RequestParser() = default;
+
+RequestParser::Progress RequestParser::parse(std::string_view& input) {
+    Impl& impl = *impl_;
+    if (impl.progress == Progress::failed) return Progress::failed;
+    if (impl.progress == Progress::has_request) {
+        impl.partial = {};
+        http_parser_init(&impl.parser, HTTP_REQUEST);
+        impl.parser.data = &impl;
+    }
+    impl.progress = Progress::needs_more;
+    if (input.empty()) return impl.progress;  // To http-parser, no bytes would mean the end.
+
+    http_parser_pause(&impl.parser, 0);
+    input.remove_prefix(
+        http_parser_execute(&impl.parser, &Impl::settings, input.data(), input.size()));
+    if (const http_errno error = HTTP_PARSER_ERRNO(&impl.parser);
+        error != HPE_OK && error != HPE_PAUSED) {
+        if (impl.failure.first == 0) impl.fail(400, http_errno_description(error));
+        impl.progress = Progress::failed;
+    }
+    return impl.progress;
+}
+
+bool RequestParser::limit_body(std::size_t size) {
+    impl_->partial.max_body = size;
+    const std::uint64_t announced = impl_->parser.content_length;
+    if (announced == ULLONG_MAX || announced <= size) return true;
+    impl_->fail_for_size();
+    impl_->progress = Progress::failed;
+    return false;
+}
+
+HttpRequest& RequestParser::request() {
+    return impl_->partial.request;
+}
+
+bool RequestParser::keep_alive() const {
+    return impl_->keep_alive;
+}
+
+HttpResponse RequestParser::failure() const {
+    return HttpResponse::error(impl_->failure.first, impl_->failure.second);
+}
+
+}  // namespace fulcrum::host

@@ -1,0 +1,28 @@
+// Every limit of the host. docs/server.md states them for operators.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace fulcrum::host {
+
+/// A room that is late runs this many ticks back to back at most. Time beyond that is dropped.
+inline constexpr unsigned max_catch_up_ticks = 5;
+/// Received for one client and not yet read by its room. More datagrams are dropped; a stream ends.
+inline constexpr std::size_t max_unread_bytes = std::size_t{96} << 10;
+/// TCP connections from one IPv4 address or IPv6 /64, on each port. Trusted proxies have no limit.
+inline constexpr std::size_t max_connections_per_address = 1024;
+
+inline constexpr std::size_t max_http_header_size = std::size_t{16} << 10;
+/// From a request's first byte, or from the connection's start, to its last. A body adds to it.
+inline constexpr std::chrono::seconds http_request_timeout{10};
+inline constexpr std::size_t min_http_body_bytes_per_second = std::size_t{32} << 10;
+/// Between requests, and for a response that makes no progress.
+inline constexpr std::chrono::seconds http_idle_timeout{30};
+
+/// How long a connection that is closing may go without taking any of its last bytes.
+inline constexpr std::chrono::seconds closing_timeout{3};
+/// How long a server that is stopping waits for its goodbyes to be sent.
+inline constexpr std::chrono::seconds shutdown_timeout{1};
+
+}  // namespace fulcrum::host

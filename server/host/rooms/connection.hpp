@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "protocol/link/link.hpp"
+
+namespace fulcrum::host {
+
+class DatagramBatch;
+
+/// An admitted client's link, and the way between it and its socket. Once it has been handed to a
+/// room, only that room's task calls it; the I/O thread just leaves bytes where `feed` finds them.
+class Connection {
+public:
+    virtual ~Connection() = default;
+
+    [[nodiscard]] virtual std::shared_ptr<protocol::Link> link() const = 0;
+    /// As in "udp 192.0.2.7:50000".
+    [[nodiscard]] virtual const std::string& origin() const = 0;
+
+    /// Gives the link what has arrived.
+    virtual void feed() = 0;
+    /// Sends what the link has to transmit, or adds it to `batch`. True once the link has finished
+    /// and its socket or route has been let go.
+    virtual bool flush(Instant now, DatagramBatch& batch) = 0;
+};
+
+}  // namespace fulcrum::host

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "host/net/event_loop.hpp"
+#include "host/rooms/hosted_room.hpp"
+#include "protocol/admission/gate.hpp"
+#include "protocol/admission/handshake_limiter.hpp"
+
+namespace fulcrum::host {
+
+/// The rooms by name, and the way into them that every transport shares. For the I/O thread alone.
+class Lobby {
+public:
+    using Rooms = std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>>;
+
+    Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads);
+
+    /// Fails if the name is taken, or the server is stopping.
+    Result<std::shared_ptr<HostedRoom>> open_room(RoomServer server);
+    /// False if there is no such room.
+    bool close_room(std::string_view name, CloseCode code, const std::string& reason);
+    /// Closes every room, and admits no one after.
+    void shut_down();
+
+    /// Null if there is none.
+    [[nodiscard]] std::shared_ptr<HostedRoom> find_room(std::string_view name) const;
+    [[nodiscard]] const Rooms& rooms() const { return rooms_; }
+    [[nodiscard]] std::size_t client_count() const { return client_count_; }
+    [[nodiscard]] bool is_open() const { return open_; }
+
+    // What follows is for the transports.
+    [[nodiscard]] protocol::Gate& gate() { return gate_; }
+    [[nodiscard]] protocol::HandshakeLimiter& limiter() { return limiter_; }
+    [[nodiscard]] EventLoop& loop() { return loop_; }
+    /// Hands a connection whose handshake is done to its room. Call `leave` when it has finished.
+    void enter(const std::shared_ptr<Connection>& connection);
+    void leave() { --client_count_; }
+    void report_refusal(const std::string& origin, const Closure& why);
+
+private:
+    [[nodiscard]] protocol::GateDef screened(protocol::GateDef gate);
+    [[nodiscard]] std::optional<Closure> objection_to(const protocol::Admission& admission) const;
+
+    EventLoop& loop_;
+    protocol::Gate gate_;
+    protocol::HandshakeLimiter limiter_;
+    std::size_t max_clients_;
+    std::size_t client_count_ = 0;
+    bool open_ = true;
+    ThrottledLog refusals_;
+    Rooms rooms_;
+    WorkerPool pool_;  ///< Last, so that its threads end before anything that they use.
+};
+
+}  // namespace fulcrum::host

@@ -1,0 +1,118 @@
+#include "host/rooms/worker_pool.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <utility>
+
+namespace fulcrum::host {
+
+WorkerPool::WorkerPool(unsigned threads) : thread_count_(std::max(threads, 1U)) {
+    for (unsigned i = 0; i < thread_count_; ++i) {
+        pthread_setname_np(threads_.emplace_back([this] { work(); }).native_handle(), "worker");
+    }
+}
+
+WorkerPool::~WorkerPool() {
+    {
+        const Lock lock(mutex_);
+        closing_ = true;
+    }
+    timekeeper_.notify_all();
+    sleepers_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+}
+
+void WorkerPool::schedule(const std::shared_ptr<Job>& job, Instant when) {
+    const Lock lock(mutex_);
+    if (job->running_) {
+        job->wanted_ = std::min(job->wanted_.value_or(when), when);
+    } else if (!job->place_ || when < (*job->place_)->first) {
+        place(job, when);
+        find_timekeeper();
+    }
+}
+
+void WorkerPool::post(std::shared_ptr<Task> task) {
+    const Lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+    (tasks_.size() <= sleeper_count_ ? sleepers_ : timekeeper_).notify_one();
+}
+
+void WorkerPool::place(const std::shared_ptr<Job>& job, Instant when) {
+    if (job->place_) agenda_.erase(*job->place_);
+    job->place_ = agenda_.emplace(when, job);
+    if (*job->place_ == agenda_.begin()) timekeeper_.notify_one();
+}
+
+void WorkerPool::find_timekeeper() {
+    if (!has_timekeeper_ && !agenda_.empty()) sleepers_.notify_one();
+}
+
+void WorkerPool::work() {
+    Lock lock(mutex_);
+    while (!closing_) {
+        if (!agenda_.empty() && agenda_.begin()->first <= std::chrono::steady_clock::now()) {
+            run_first_job(lock);
+        } else if (!tasks_.empty()) {
+            std::shared_ptr<Task> task = std::move(tasks_.front());
+            tasks_.pop_front();
+            find_timekeeper();
+            lock.unlock();
+            std::exchange(task, nullptr)->run();
+            lock.lock();
+        } else {
+            sleep(lock);
+        }
+    }
+}
+
+void WorkerPool::run_first_job(Lock& lock) {
+    std::shared_ptr<Job> job = std::move(agenda_.extract(agenda_.begin()).mapped());
+    job->place_.reset();
+    job->running_ = true;
+    find_timekeeper();
+    lock.unlock();
+    job->run();
+    lock.lock();
+    job->running_ = false;
+    if (const auto wanted = std::exchange(job->wanted_, std::nullopt)) return place(job, *wanted);
+    // This may be the last owner of a whole room, which must not be taken apart under the lock.
+    lock.unlock();
+    job.reset();
+    lock.lock();
+}
+
+void WorkerPool::sleep(Lock& lock) {
+    if (has_timekeeper_ || agenda_.empty()) {
+        ++sleeper_count_;
+        sleepers_.wait(lock);
+        --sleeper_count_;
+        return;
+    }
+    has_timekeeper_ = true;
+    const Instant due = agenda_.begin()->first;  // A copy: the entry may go during the wait.
+    timekeeper_.wait_until(lock, due);
+    has_timekeeper_ = false;
+}
+
+unsigned available_processors() {
+    cpu_set_t allowed;
+    const int count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : static_cast<int>(std::thread::hardware_concurrency());
+    // With no quota, version 2 says "max" and version 1 says -1.
+    double quota = 0.0;
+    double period = 0.0;
+    if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
+        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
+        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+    }
+    const double limit = quota > 0.0 && period > 0.0 ? std::ceil(quota / period) : count;
+    return static_cast<unsigned>(std::max(1.0, std::min<double>(count, limit)));
+}
+
+}  // namespace fulcrum::host
