@@ -29,8 +29,11 @@ struct Totals {
             }
         } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
             triangles += mesh->def().triangles.size();
-            for (const Vec3 vertex : mesh->def().vertices) {
-                cover(pose.position + widen(rotate(pose.rotation, vertex)));
+            for (const auto& triangle : mesh->def().triangles) {
+                for (const std::uint32_t corner : triangle) {
+                    cover(pose.position +
+                          widen(rotate(pose.rotation, mesh->def().vertices[corner])));
+                }
             }
         } else if (!std::holds_alternative<Plane>(shape)) {
             if (const auto* field = std::get_if<HeightField>(&shape)) {
@@ -50,6 +53,18 @@ struct Totals {
         }
     }
 };
+
+/// The bounds are those of what is solid, unless nothing is.
+Totals add_up(const Scene& scene) {
+    Totals solid{.triangles = scene.hull_triangles}, sensors;
+    for (const SceneBody& body : scene.contents.bodies) {
+        (body.def.sensor ? sensors : solid)
+            .add(body.def.shape, {body.def.position, body.def.rotation});
+    }
+    Totals totals = solid.bounded ? solid : sensors;
+    totals.triangles = solid.triangles + sensors.triangles;
+    return totals;
+}
 
 std::string as_json(const Scene& scene, const Totals& totals) {
     std::string out = R"({"bodies":)" + std::to_string(scene.contents.bodies.size()) +
@@ -79,10 +94,7 @@ std::string as_text(const Scene& scene, const Totals& totals) {
 void check(const CheckOptions& options) {
     const Scene scene = or_exit(open_scene(options.scene));
     or_exit(build_world(scene));
-    Totals totals;
-    for (const SceneBody& body : scene.contents.bodies) {
-        totals.add(body.def.shape, {body.def.position, body.def.rotation});
-    }
+    const Totals totals = add_up(scene);
     print_warnings(scene);
     print(options.json ? as_json(scene, totals) : as_text(scene, totals));
 }

@@ -11,7 +11,18 @@ fulcrum_library(scene
     json/parser.cpp
     json/value.cpp
     json/writer.cpp
+    levels/affine.cpp
+    levels/gltf/bodies.cpp
+    levels/gltf/buffers.cpp
+    levels/gltf/colliders.cpp
+    levels/gltf/file.cpp
+    levels/gltf/joints.cpp
+    levels/gltf/meshes.cpp
+    levels/gltf/motion.cpp
+    levels/gltf/surfaces.cpp
     levels/levels.cpp
+    levels/obj.cpp
+    levels/triangles.cpp
     load.cpp
     text.cpp
 )

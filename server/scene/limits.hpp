@@ -7,7 +7,10 @@ namespace fulcrum::scene {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
 inline constexpr std::size_t max_bodies = 2'000'000;
-/// Of lists and objects in JSON, and of nodes in glTF.
+/// Read from level and mesh files for one scene. A mesh counts again at each new scale.
+inline constexpr std::size_t max_triangles = 20'000'000;
+inline constexpr std::size_t max_polygon_corners = 4096;
+/// Of lists and objects in JSON.
 inline constexpr std::size_t max_nesting = 128;
 
 }  // namespace fulcrum::scene

@@ -12,7 +12,11 @@ Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& fi
             return scene::read_scene(scene::or_refuse(files(path)), path, files);
         }
         Scene level{.origin = path.string()};
-        scene::add_level(path, {}, files, level.contents, level.warnings);
+        scene::Import import{files};
+        const scene::LevelSettings settings = scene::add_level(path, {}, level.contents, import);
+        level.world.gravity = settings.gravity.value_or(level.world.gravity);
+        level.extras = settings.extras;
+        std::move(import).report_to(level);
         return level;
     });
 }
@@ -24,7 +28,7 @@ Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& pa
 
 Result<SceneBody> parse_body(std::string_view json, const FileReader& files) {
     return scene::as_result([&] {
-        scene::Context context{.origin = "body", .files = files};
+        scene::Context context{.origin = "body", .import = {files}};
         const scene::Document document = scene::parse_json(std::string(json), context.origin);
         return scene::read_body({document, 0}, context);
     });

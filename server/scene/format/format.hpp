@@ -9,6 +9,7 @@
 #include <fulcrum/scene/load.hpp>
 
 #include "scene/json/fields.hpp"
+#include "scene/levels/levels.hpp"
 
 namespace fulcrum::scene {
 
@@ -22,8 +23,7 @@ struct Surface {
 struct Context {
     std::string origin;            ///< The scene file, for messages.
     std::filesystem::path folder;  ///< Of the scene file.
-    const FileReader& files;
-    std::vector<std::string> warnings;
+    Import import;
     std::size_t body_count = 0;
     /// Large shapes by the digest of their JSON, so that equal ones are built and stored once.
     std::map<std::array<std::uint64_t, 2>, Shape> shapes;
@@ -42,7 +42,9 @@ Shape read_shape(Value value, const Surface& surface, Context& context);
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
-/// The top-level keys that rooms use: players, the network and the rules.
+/// Spawn points may name the markers of `contents`.
+PlayerDef read_player(Value value, const Assembly& contents, Context& context);
+/// The other top-level keys that rooms use: seats, the network and the rules.
 void read_game(Fields& fields, Scene& scene, Context& context);
 
 /// Refuses `value`, or its member that the engine's error names.

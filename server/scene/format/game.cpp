@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "scene/format/format.hpp"
@@ -25,14 +26,12 @@ ControllerDef as_controller(Value value) {
     return controller;
 }
 
-PlayerDef read_player(Value value, Context& context) {
-    Fields fields(value);
-    PlayerDef player{.body = read_body(fields.require("body"), context)};
-    fields.read("spawn_points", player.spawn_points, list_of(as_point));
-    fields.read("controller", player.controller, as_controller);
-    fields.finish();
-    if (player.spawn_points.empty()) player.spawn_points = {player.body.def.position};
-    return player;
+DVec3 read_spawn_point(Value value, const Assembly& contents) {
+    if (value.kind() != Kind::text) return as_point(value);
+    const auto marker = std::ranges::find(contents.markers, value.text(), &Marker::name);
+    if (marker == contents.markers.end())
+        value.refuse("no level has a node " + in_quotes(value.text()) + " that is not a body");
+    return marker->pose.position;
 }
 
 SnapshotDef as_snapshots(Value value) {
@@ -56,7 +55,7 @@ InterestDef as_interest(Value value) {
 
 RulesFile read_rules(Value name, const Context& context) {
     RulesFile rules{.path = context.resolve(name)};
-    Result<std::string> source = context.files(rules.path);
+    Result<std::string> source = context.import.files(rules.path);
     if (!source) name.refuse(source.error().message());
     rules.source = std::move(source).value();
     normalize_text(rules.source);
@@ -65,8 +64,18 @@ RulesFile read_rules(Value name, const Context& context) {
 
 }  // namespace
 
+PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
+    Fields fields(value);
+    PlayerDef player{.body = read_body(fields.require("body"), context)};
+    fields.read("spawn_points", player.spawn_points,
+                list_of([&](Value point) { return read_spawn_point(point, contents); }));
+    fields.read("controller", player.controller, as_controller);
+    fields.finish();
+    if (player.spawn_points.empty()) player.spawn_points = {player.body.def.position};
+    return player;
+}
+
 void read_game(Fields& fields, Scene& scene, Context& context) {
-    if (const auto player = fields.find("player")) scene.player = read_player(*player, context);
     fields.read("max_players", scene.max_players, whole<std::uint32_t>(0, 65535));
     fields.read("reconnect_grace", scene.reconnect_grace, within(0, 86400));
     fields.read("snapshots", scene.snapshots, as_snapshots);

@@ -1,6 +1,5 @@
 #include "scene/files.hpp"
 #include "scene/format/format.hpp"
-#include "scene/levels/levels.hpp"
 #include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
@@ -46,7 +45,10 @@ void read_level(Value value, Assembly& assembly, Context& context) {
     const std::size_t bodies_before = assembly.bodies.size();
     const std::size_t joints_before = assembly.joints.size();
     try {
-        add_level(path, placement, context.files, assembly, context.warnings);
+        if (add_level(path, placement, assembly, context.import).gravity) {
+            context.import.warnings.push_back(path.string() +
+                                              ": its gravity is left out; the scene's holds");
+        }
     } catch (const Refusal& refusal) {
         file.refuse(refusal.error().message());
     }
@@ -112,7 +114,7 @@ void refuse_within(Value value, const Error& error) {
 
 Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files) {
     Scene scene{.origin = path.string()};
-    Context context{.origin = scene.origin, .folder = path.parent_path(), .files = files};
+    Context context{.origin = scene.origin, .folder = path.parent_path(), .import = {files}};
 
     // Bodies are most of a large file, so each is read as it passes. A fault in one waits its turn:
     // bad syntax or a newer format, wherever it shows, is the likelier cause.
@@ -138,6 +140,7 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
 
     // Ask for every key before reading the joints, so that a misspelt "bodies" is named as such.
     const std::optional<Value> prefabs = fields.find("prefabs");
+    const std::optional<Value> player = fields.find("player");
     const Parts parts = find_parts(fields);
     std::string schema;
     fields.read("$schema", schema, as_text);
@@ -147,12 +150,13 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     fields.finish();
 
     read_parts(parts, scene.contents, context);
+    if (player) scene.player = read_player(*player, scene.contents, context);
     if (prefabs) {
         for (const Value prefab : prefabs->members()) {
             scene.prefabs.emplace(prefab.key(), read_prefab(prefab, context));
         }
     }
-    scene.warnings = std::move(context.warnings);
+    std::move(context.import).report_to(scene);
     return scene;
 }
 

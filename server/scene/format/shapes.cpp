@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "scene/format/format.hpp"
-#include "scene/levels/levels.hpp"
 #include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
@@ -47,7 +46,7 @@ std::optional<MeshDef> read_mesh_file(Fields& fields, Context& context) {
     fields.finish();
     const std::filesystem::path path = context.resolve(*file);
     try {
-        return load_triangles(path, scale, context.files, context.warnings);
+        return load_triangles(path, scale, context.import);
     } catch (const Refusal& refusal) {
         file->refuse(refusal.error().message());
     }
@@ -55,6 +54,7 @@ std::optional<MeshDef> read_mesh_file(Fields& fields, Context& context) {
 
 Shape read_hull(Fields& fields, Context& context) {
     std::optional<MeshDef> mesh = read_mesh_file(fields, context);
+    if (mesh) context.import.hull_triangles += mesh->triangles.size();
     const std::vector<Vec3> points =
         mesh ? std::move(mesh->vertices) : list_of(as_vector)(fields.require("points"));
     return built(fields.object(), convex_hull(points));

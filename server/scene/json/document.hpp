@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -72,6 +74,10 @@ public:
     };
     [[nodiscard]] Children items() const;
     [[nodiscard]] Children members() const;
+    /// An object's member.
+    [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+    /// Refuses the object if it has no such member.
+    [[nodiscard]] Value at(std::string_view key) const;
     /// Of an object's member.
     [[nodiscard]] std::string_view key() const;
 

@@ -159,7 +159,7 @@ Value Fields::require(std::string_view key) {
         if (nearest_word(typed, wanted).empty()) continue;
         value.refuse("unknown key; " + suggestion(typed, wanted));
     }
-    object_.refuse("needs the key " + in_quotes(key));
+    return object_.at(key);
 }
 
 void Fields::finish() const {

@@ -53,6 +53,18 @@ Value::Children Value::members() const {
     return children();
 }
 
+std::optional<Value> Value::find(std::string_view key) const {
+    for (const Value member : members()) {
+        if (member.key() == key) return member;
+    }
+    return std::nullopt;
+}
+
+Value Value::at(std::string_view key) const {
+    if (const std::optional<Value> member = find(key)) return *member;
+    refuse("needs the key " + in_quotes(key));
+}
+
 std::string_view Value::key() const {
     return text_at(index_ - 1);
 }

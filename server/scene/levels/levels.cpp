@@ -1,23 +1,70 @@
 #include "scene/levels/levels.hpp"
 
 #include "scene/files.hpp"
+#include "scene/levels/gltf/gltf.hpp"
+#include "scene/levels/obj.hpp"
+#include "scene/levels/triangles.hpp"
+#include "scene/limits.hpp"
 #include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
+namespace {
+
+bool is_obj(const std::filesystem::path& path) {
+    return extension_of(path) == ".obj";
+}
+
+}  // namespace
+
+void Import::count_triangles(std::size_t count, const std::string& place) {
+    triangles += count;
+    if (triangles <= max_triangles) return;
+    throw Refusal(place,
+                  "a scene may read at most " + std::to_string(max_triangles) + " triangles");
+}
+
+void Import::report_to(Scene& scene) && {
+    scene.warnings = std::move(warnings);
+    scene.hull_triangles = hull_triangles;
+}
 
 bool is_level(const std::filesystem::path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".gltf" || extension == ".glb" || extension == ".obj";
+    return is_obj(path) || extension_of(path) == ".gltf" || extension_of(path) == ".glb";
 }
 
-void add_level(const std::filesystem::path& path, const Placement&, const FileReader&, Assembly&,
-               std::vector<std::string>&) {
-    throw Refusal(path.string(), "levels cannot be read yet");
+LevelSettings add_level(const std::filesystem::path& path, const Placement& placement,
+                        Assembly& assembly, Import& import) {
+    if (!is_level(path)) throw Refusal(path.string(), "must be a .gltf, .glb or .obj file");
+    if (!is_obj(path)) {
+        gltf::File file(path, affine_of(placement.pose, widen(placement.scale)), import);
+        return gltf::add_level(file, placement.prefix, assembly);
+    }
+    const Result<Mesh> mesh = Mesh::create(load_triangles(path, placement.scale, import));
+    if (!mesh) throw Refusal(path.string(), mesh.error().message());
+    assembly.bodies.push_back({.name = placement.prefix + path.stem().string(),
+                               .def = {.type = BodyType::static_,
+                                       .shape = mesh.value(),
+                                       .position = placement.pose.position,
+                                       .rotation = placement.pose.rotation}});
+    return {};
 }
 
-MeshDef load_triangles(const std::filesystem::path& path, Vec3, const FileReader&,
-                       std::vector<std::string>&) {
-    throw Refusal(path.string(), "mesh files cannot be read yet");
+MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, Import& import) {
+    if (!is_level(path)) throw Refusal(path.string(), "must be a .gltf, .glb or .obj file");
+    const Affine scaling = affine_of({}, widen(scale));
+    MeshDef mesh;
+    if (is_obj(path)) {
+        mesh = read_obj(path, import);
+        transform(mesh, scaling);
+    } else {
+        gltf::File file(path, scaling, import);
+        for (const gltf::Node* node : file.scene_nodes()) {
+            append(mesh, gltf::node_triangles(file, *node), node->world);
+        }
+    }
+    if (mesh.triangles.empty()) throw Refusal(path.string(), "has no triangles");
+    drop_unused_vertices(mesh);
+    return mesh;
 }
 
 }  // namespace fulcrum::scene

@@ -5,6 +5,18 @@
 
 namespace fulcrum::scene {
 
+/// What all the files of one scene share: where they come from, and what there is to say of them.
+struct Import {
+    const FileReader& files;
+    std::vector<std::string> warnings;
+    std::size_t triangles = 0;
+    std::size_t hull_triangles = 0;
+
+    /// Refuses `place` once the scene has too many.
+    void count_triangles(std::size_t count, const std::string& place);
+    void report_to(Scene& scene) &&;
+};
+
 /// Where a level stands in the scene that it is part of.
 struct Placement {
     Pose pose;
@@ -12,15 +24,20 @@ struct Placement {
     std::string prefix;  ///< Goes before each name, so that a level can be placed twice.
 };
 
+/// What a level says of the whole scene.
+struct LevelSettings {
+    std::optional<Vec3> gravity;  ///< m/s^2
+    std::string extras;
+};
+
 /// Goes by the file's extension.
 bool is_level(const std::filesystem::path& path);
 
-/// Appends the level's bodies and joints.
-void add_level(const std::filesystem::path& path, const Placement& placement,
-               const FileReader& files, Assembly& assembly, std::vector<std::string>& warnings);
+/// Appends the level's bodies, joints and markers.
+LevelSettings add_level(const std::filesystem::path& path, const Placement& placement,
+                        Assembly& assembly, Import& import);
 
 /// All that the file draws, as one surface, whatever physics data it has.
-MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, const FileReader& files,
-                       std::vector<std::string>& warnings);
+MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, Import& import);
 
 }  // namespace fulcrum::scene

@@ -33,10 +33,18 @@ struct SceneJoint {
     std::uint32_t line = 0;
 };
 
+/// A level's node that is not a body: a place for the game to use, such as a spawn point.
+struct Marker {
+    std::string name;
+    Pose pose;
+    std::string extras;
+};
+
 /// Bodies and the joints between them: the contents of a scene, or a prefab.
 struct Assembly {
     std::vector<SceneBody> bodies;
     std::vector<SceneJoint> joints;
+    std::vector<Marker> markers;
 };
 
 /// What each player who joins is given.
@@ -79,6 +87,7 @@ struct Scene {
     std::string extras;  ///< The game's own data, as the text of a JSON value; may be empty.
     /// What the loader left out or approximated, for the user to read.
     std::vector<std::string> warnings;
+    std::size_t hull_triangles = 0;  ///< How many triangles of files became hulls, not meshes.
 };
 
 /// The ids that an assembly's bodies and joints were given, in its order.

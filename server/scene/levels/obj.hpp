@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/levels/levels.hpp"
+
+namespace fulcrum::scene {
+
+/// The faces of a Wavefront OBJ file, as triangles. Materials and textures are never opened.
+MeshDef read_obj(const std::filesystem::path& path, Import& import);
+
+}  // namespace fulcrum::scene

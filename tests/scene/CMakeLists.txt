@@ -1,0 +1,3 @@
+fulcrum_test(scene
+    SOURCES format_test.cpp hull_test.cpp levels_test.cpp
+    LIBRARIES Fulcrum::scene)
