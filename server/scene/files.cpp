@@ -50,7 +50,8 @@ FileReader files_within(fs::path folder) {
     return [folder = std::move(folder)](const fs::path& path) -> Result<std::string> {
         std::error_code no_root, no_file;
         const fs::path root = fs::canonical(folder, no_root);
-        const fs::path file = fs::weakly_canonical(root / path, no_file);
+        // Links are followed only up to the first part that is missing, so take out ".." first.
+        const fs::path file = fs::weakly_canonical((root / path).lexically_normal(), no_file);
         const fs::path inside = file.lexically_relative(root);
         if (no_root || no_file || inside.empty() || *inside.begin() == "..") {
             return Error{path.string(), "is outside the folder that scenes may read"};

@@ -42,7 +42,7 @@ std::string explain(std::string_view read, std::string_view token, std::string_v
     };
     if (says("number overflow")) return "the number " + in_quotes(token) + " is too large";
     if (says("UTF-8")) return "the text is not UTF-8; save the file as UTF-8";
-    if (says("end of input") && !says("expected end of input")) return "the file ends too soon";
+    if (says("unexpected end of input")) return "the file ends too soon";
     if (read.ends_with('\'') || read.ends_with('\xe2')) {
         return "JSON takes only plain ASCII marks here, and straight double quotes round text";
     }
