@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/embedded.hpp"
 #include "cli/games.hpp"
 #include "host/health_probe.hpp"
 #include "host/host.hpp"
@@ -65,6 +66,8 @@ void serve(ServeOptions options) {
     if (options.host.max_clients == 0) throw BadInput("--max-clients: must be at least 1");
     options.host.credentials.secret = variable("FULCRUM_SECRET");
     options.host.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
+    for (const EmbeddedFile& file : viewer_files())
+        options.host.files.push_back({file.path, file.bytes});
     const auto scene = std::make_shared<const Scene>(or_exit(open_scene(options.scene)));
     print_warnings(*scene);
     RoomServer room(or_exit(Room::create({.scene = scene})), host::current_time);
