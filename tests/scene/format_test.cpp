@@ -146,7 +146,7 @@ TEST_CASE("a refusal names the file, the line, the place and the cause", "[scene
         {with_body(R"("position": [0, 1,5, 0])"), "decimal comma"},
         {with_body(R"("mass": 1e999)"), "too large"},
         {with_body(R"("mass": 1e39)"), "too large"},
-        {with_body(R"("mass": NaN)"), "s.json:1: syntax error"},
+        {with_body(R"("mass": NaN)"), "NaN}]}"},
         {with_body(R"("rotation": [0, 90, 0])"), "not three angles"},
         {with_body(R"("rotation": [0, 0, 0, 0])"), "must not be zero"},
         {with_body("\"name\": \"caf\xe9\""), "UTF-8"},

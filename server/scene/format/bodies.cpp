@@ -159,10 +159,7 @@ void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context) {
     SceneBody body = read_named(fields, context);
     const Grid grid = repeat ? as_grid(*repeat) : Grid{};
     const std::size_t count = std::size_t{grid.count[0]} * grid.count[1] * grid.count[2];
-    context.body_count += count;
-    if (context.body_count > max_bodies) {
-        value.refuse("a scene may have at most " + std::to_string(max_bodies) + " bodies");
-    }
+    context.count_bodies(value, count, body.name.size() + body.extras.size());
     if (!repeat) {
         bodies.push_back(std::move(body));
         return;

@@ -25,9 +25,12 @@ struct Context {
     std::filesystem::path folder;  ///< Of the scene file.
     Import import;
     std::size_t body_count = 0;
+    std::size_t text_bytes = 0;  ///< Of all bodies' names and extras.
     /// Large shapes by the digest of their JSON, so that equal ones are built and stored once.
     std::map<std::array<std::uint64_t, 2>, Shape> shapes;
 
+    /// Refuses `value` if these bodies take the scene past its limits.
+    void count_bodies(Value value, std::size_t count, std::size_t text_bytes_each);
     /// The file that a key names.
     [[nodiscard]] std::filesystem::path resolve(Value name) const;
 };

@@ -1,5 +1,6 @@
 #include "scene/files.hpp"
 #include "scene/format/format.hpp"
+#include "scene/limits.hpp"
 #include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
@@ -52,10 +53,13 @@ void read_level(Value value, Assembly& assembly, Context& context) {
     } catch (const Refusal& refusal) {
         file.refuse(refusal.error().message());
     }
-    for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before))
+    for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before)) {
+        context.count_bodies(file, 1, body.name.size() + body.extras.size());
         body.line = file.line();
-    for (SceneJoint& joint : std::span(assembly.joints).subspan(joints_before))
+    }
+    for (SceneJoint& joint : std::span(assembly.joints).subspan(joints_before)) {
         joint.line = file.line();
+    }
 }
 
 /// What an assembly has besides its own bodies.
@@ -99,6 +103,16 @@ Assembly read_prefab(Value value, Context& context) {
 std::filesystem::path Context::resolve(Value name) const {
     if (name.text().empty()) name.refuse("must name a file");
     return beside(folder, name.text());
+}
+
+void Context::count_bodies(Value value, std::size_t count, std::size_t text_bytes_each) {
+    body_count += count;
+    if (body_count > max_bodies) {
+        value.refuse("a scene may have at most " + std::to_string(max_bodies) + " bodies");
+    }
+    text_bytes += count * text_bytes_each;
+    if (text_bytes > max_file_bytes)
+        value.refuse("the bodies' names and extras come to over 1 GiB");
 }
 
 void refuse_within(Value value, const Error& error) {

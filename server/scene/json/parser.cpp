@@ -35,8 +35,21 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-/// Words the parser's complaint for the person who typed `read`, the text up to the fault.
-std::string explain(std::string_view read, std::string_view token, std::string_view complaint) {
+/// A few characters either side of the last one that was read, from its line.
+std::string excerpt(std::string_view text, std::size_t position) {
+    constexpr std::size_t reach = 20;
+    const std::size_t last = std::max<std::size_t>(position, 1) - 1;
+    const std::size_t line = text.substr(0, last).rfind('\n') + 1;
+    const std::size_t from = std::max(line, last - std::min(last, reach));
+    std::string shown(text.substr(from, std::min(text.find('\n', last), last + reach) - from));
+    std::erase_if(shown, [](char c) { return static_cast<std::uint8_t>(c) >= 0x80; });
+    return shown.erase(0, shown.find_first_not_of(" \t"));
+}
+
+/// Words the parser's complaint for the person who typed the text. It stopped at `position`.
+std::string explain(std::string_view text, std::size_t position, std::string_view token,
+                    std::string_view complaint) {
+    const std::string_view read = text.substr(0, position);
     const auto says = [&](std::string_view words) {
         return complaint.find(words) != std::string_view::npos;
     };
@@ -53,15 +66,13 @@ std::string explain(std::string_view read, std::string_view token, std::string_v
     if (between_digits && says("object key")) {
         return "a comma inside a number; write it with a decimal point and no thousands marks";
     }
-    // The rest reads "[id] parse error at line L, column C: syntax error while ...; last read:
-    // ...".
-    std::string_view cause = complaint.substr(complaint.find(": ") + 2);
-    cause = cause.substr(0, cause.find("; last read"));
-    const std::string_view line = read.substr(read.rfind('\n', read.size() - 2) + 1);
-    constexpr std::size_t context = 24;
-    std::string shown(line.substr(line.size() - std::min(line.size(), context)));
-    std::erase_if(shown, [](char c) { return static_cast<std::uint8_t>(c) >= 0x80; });
-    return std::string(cause) + ", at the end of " + in_quotes(shown);
+    const std::string near = ", near " + in_quotes(excerpt(text, position));
+    if (says("invalid literal")) {
+        return "expected a number, text in double quotes, true, false, null, [ or {" + near;
+    }
+    // The rest read "[id] parse error at line L, column C: syntax error while ...; last read: ...".
+    const std::string_view cause = complaint.substr(complaint.find(": ") + 2);
+    return std::string(cause.substr(0, cause.find("; last read"))) + near;
 }
 
 /// Takes the parser's events, and lays them out as nodes.
@@ -70,9 +81,9 @@ public:
     Builder(Document& document, std::string_view text, const Stream& stream)
         : document_(document),
           stream_(stream),
-          start_(text.data()),
-          read_(start_),
-          counted_(start_) {}
+          text_(text),
+          read_(text.data()),
+          counted_(text.data()) {}
 
     Cursor cursor() { return {&read_}; }
 
@@ -115,7 +126,7 @@ public:
 
     bool parse_error(std::size_t /*position*/, const std::string& token,
                      const Json::exception& error) {
-        refuse(explain({start_, read_}, token, error.what()));
+        refuse(explain(text_, static_cast<std::size_t>(read_ - text_.data()), token, error.what()));
     }
 
 private:
@@ -186,7 +197,7 @@ private:
 
     Document& document_;
     const Stream& stream_;
-    const char* start_;
+    std::string_view text_;
     const char* read_;
     const char* counted_;
     std::uint32_t line_ = 1;
