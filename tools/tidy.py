@@ -26,6 +26,8 @@ EXTRA_FLAGS = [
     "-fdelayed-template-parsing",
     "-Wno-delayed-template-parsing-in-cxx20",
     "-Wno-unknown-warning-option",
+    # Clang blames us for what libstdc++ 12 does in stable_sort. GCC reports the real cases.
+    "-Wno-deprecated-declarations",
 ]
 INCLUDED = re.compile(r"^\.+ (.+)\n", re.MULTILINE)
 
