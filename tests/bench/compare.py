@@ -11,8 +11,9 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
+import resource
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -43,17 +44,16 @@ class Run:
 def run(command: str, scene: Path, ticks: int, threads: int) -> Run:
     flags = ["--ticks", str(ticks), "--threads", str(threads), "--json"]
     words = [*shlex.split(command), str(scene), *flags]
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(words, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            sys.exit(f"{shlex.join(words)} ended with status {process.returncode}")
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak_kb:
+        # A child of this process would count Python's memory as its own, so GNU time starts it.
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        status = subprocess.call(["time", "-f", "%M", "-o", peak_kb.name, *words], stdout=output)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if status != 0:
+            sys.exit(f"{shlex.join(words)} ended with status {status}")
+        cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         output.seek(0)
-        # A child's peak memory is never reported below this process's own, so read only the head.
-        head = output.read(4096).decode(errors="ignore")
-    step_ms, _ = json.JSONDecoder().raw_decode(head.partition('"step_ms":')[2].lstrip())
-    return Run(step_ms, 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024)
+        return Run(json.load(output)["step_ms"], 1000 * cpu_seconds, int(peak_kb.read()) / 1024)
 
 
 def measure(command: str, scene: Path, ticks: int, threads: int) -> Figures:
@@ -99,6 +99,8 @@ def main() -> None:
     args = parser.parse_args()
     if min(args.ticks, args.rounds, *args.threads) < 1:
         parser.error("--ticks, --rounds and --threads must be at least 1")
+    if shutil.which("time") is None:
+        parser.error("GNU time is missing; `tools/install.sh peers` installs it")
 
     engines = {"fulcrum": args.fulcrum}
     for peer in args.peers:
