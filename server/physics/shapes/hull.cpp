@@ -72,14 +72,15 @@ Status link_edges(const HullDef& def, HullData& hull) {
 
 void add_vertices(const HullDef& def, HullData& hull) {
     hull.vertex_count = static_cast<std::uint32_t>(def.vertices.size());
-    hull.blocks.resize((def.vertices.size() + 3) / 4);
-    for (std::size_t i = 0; i < 4 * hull.blocks.size(); ++i) {
+    constexpr std::size_t size = HullData::block_size;
+    hull.blocks.resize((def.vertices.size() + size - 1) / size);
+    for (std::size_t i = 0; i < size * hull.blocks.size(); ++i) {
         const Vec3 v =
             def.vertices[std::min(i, def.vertices.size() - 1)] - hull.mass.centre_of_mass;
-        HullData::Block& block = hull.blocks[i / 4];
-        block.x[i % 4] = v.x;
-        block.y[i % 4] = v.y;
-        block.z[i % 4] = v.z;
+        HullData::Block& block = hull.blocks[i / size];
+        block.x[i % size] = v.x;
+        block.y[i % size] = v.y;
+        block.z[i % size] = v.z;
         hull.outer_radius = greater(hull.outer_radius, length(v));
     }
 }
@@ -122,25 +123,54 @@ Status add_face(const std::vector<std::uint32_t>& corners, float rounding, HullD
     return {};
 }
 
+/// Combines a column's values, four at a time.
+template <class Combine>
+inline float fold(const HullData::Column& c, Combine combine) {
+    Four f;
+    for (std::size_t i = 0; i < 4; ++i) {
+        f[i] = combine(combine(c[i], c[i + 4]), combine(c[i + 8], c[i + 12]));
+    }
+    return combine(combine(f[0], f[1]), combine(f[2], f[3]));
+}
+
+constexpr auto take_greater = [](float a, float b) { return greater(a, b); };
+constexpr auto take_lesser = [](float a, float b) { return lesser(a, b); };
+
 }  // namespace
 
 std::uint32_t HullData::farthest(Vec3 direction) const {
-    Four best{-far_away, -far_away, -far_away, -far_away}, where{};
-    Four index{0, 1, 2, 3};
-    for (const Block& block : blocks) {
-        for (std::size_t i = 0; i < 4; ++i) {
-            const float height = dot(direction, {block.x[i], block.y[i], block.z[i]});
-            // Indices only rise, so the later of two is the greater.
-            where[i] = greater(where[i], height > best[i] ? index[i] : 0);
-            best[i] = greater(height, best[i]);
-            index[i] += 4;
+    std::uint32_t best = 0;
+    if (vertex_count > block_size) {
+        float highest = -far_away;
+        for (std::uint32_t i = 0; i < blocks.size(); ++i) {
+            const float top = fold(blocks[i].heights(direction), take_greater);
+            best = top > highest ? i : best;
+            highest = greater(top, highest);
         }
     }
-    const float top = greater(greater(best[0], best[1]), greater(best[2], best[3]));
-    const auto last = static_cast<float>(vertex_count - 1);
-    for (std::size_t i = 0; i < 4; ++i) where[i] = best[i] == top ? where[i] : last;
-    return static_cast<std::uint32_t>(
-        lesser(lesser(where[0], where[1]), lesser(where[2], where[3])));
+    // Counting down from the first vertex makes the one that is wanted the greatest.
+    static constexpr Column countdown{16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
+    Column values = blocks[best].heights(direction);
+    const float top = fold(values, take_greater);
+    for (std::size_t i = 0; i < block_size; ++i) {
+        const float rank = countdown[i];
+        values[i] = values[i] < top ? 0 : rank;
+    }
+    const auto rank = static_cast<std::uint32_t>(fold(values, take_greater));
+    return std::min((best + 1) * block_size - rank, vertex_count - 1);
+}
+
+Aabb HullData::bounds(const Mat3& rotation) const {
+    const Mat3 rows = transpose(rotation);
+    Aabb box;  // The centre is inside.
+    for (const Block& block : blocks) {
+        const Column x = block.heights(rows.x), y = block.heights(rows.y),
+                     z = block.heights(rows.z);
+        box = joined(box,
+                     Aabb{{fold(x, take_lesser), fold(y, take_lesser), fold(z, take_lesser)},
+                          {fold(x, take_greater), fold(y, take_greater), fold(z, take_greater)}});
+    }
+    return moved(box, rotation * mass.centre_of_mass);
 }
 
 Result<Hull> Hull::create(HullDef def) {

@@ -10,9 +10,19 @@ namespace fulcrum::physics {
 
 /// A hull, arranged for collision. Points and planes are measured from its centre of mass.
 struct HullData {
-    /// Four vertices. The last block is filled out with copies of the last vertex.
+    static constexpr std::uint32_t block_size = 16;
+    using Column = std::array<float, block_size>;
+
+    /// Vertices, laid out for vector instructions. The last block is padded with the last vertex.
     struct Block {
-        alignas(16) geometry::Four x, y, z;
+        alignas(16) Column x, y, z;
+
+        [[nodiscard]] Column heights(Vec3 direction) const {
+            Column result;
+            for (std::size_t i = 0; i < block_size; ++i)
+                result[i] = dot(direction, {x[i], y[i], z[i]});
+            return result;
+        }
     };
     struct Face {
         Vec3 normal;
@@ -35,8 +45,9 @@ struct HullData {
     HullDef def;
 
     [[nodiscard]] Vec3 vertex(std::uint32_t index) const {
-        const Block& block = blocks[index / 4];
-        return {block.x[index % 4], block.y[index % 4], block.z[index % 4]};
+        const Block& block = blocks[index / block_size];
+        const std::uint32_t i = index % block_size;
+        return {block.x[i], block.y[i], block.z[i]};
     }
 
     [[nodiscard]] std::span<const Spoke> spokes_of(std::uint32_t index) const {
@@ -45,6 +56,8 @@ struct HullData {
 
     /// The vertex that lies farthest along `direction`; the first, of equals.
     [[nodiscard]] std::uint32_t farthest(Vec3 direction) const;
+    /// Of the turned hull.
+    [[nodiscard]] Aabb bounds(const Mat3& rotation) const;
 };
 
 }  // namespace fulcrum::physics

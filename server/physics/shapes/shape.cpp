@@ -73,24 +73,7 @@ struct BoundsOf {
         }
         return box;
     }
-    Aabb operator()(const Hull& hull) const {
-        const Mat3 m = to_matrix(rotation), rows = transpose(m);
-        Aabb box;
-        for (int axis = 0; axis < 3; ++axis) {
-            const Vec3 row = rows[axis];
-            Four low{}, high{};  // The centre is inside.
-            for (const auto& block : hull.data().blocks) {
-                for (std::size_t i = 0; i < 4; ++i) {
-                    const float height = dot(row, {block.x[i], block.y[i], block.z[i]});
-                    low[i] = lesser(low[i], height);
-                    high[i] = greater(high[i], height);
-                }
-            }
-            box.min[axis] = lesser(lesser(low[0], low[1]), lesser(low[2], low[3]));
-            box.max[axis] = greater(greater(high[0], high[1]), greater(high[2], high[3]));
-        }
-        return moved(box, m * hull.data().mass.centre_of_mass);
-    }
+    Aabb operator()(const Hull& hull) const { return hull.data().bounds(to_matrix(rotation)); }
     Aabb operator()(const Mesh& mesh) const {
         return turned(mesh.data().tree.bounds(), to_matrix(rotation));
     }
