@@ -90,8 +90,8 @@ void clip_faces(const Convex& box, Role role, int axis, const Relative& other, f
     for (const Corner& corner : clipper.outline()) {
         const Vec3 p = corner.point;
         const float separation = p.z - box.half[axis];
-        if (separation > margin) continue;
-        points.push(
+        points.push_if(
+            separation <= margin,
             {box.origin + frame * Vec3{p.x, p.y, p.z - separation / 2}, separation, corner.id});
     }
     const bool flush = length_squared(cross(axes[incident], {0, 0, 1})) < on_face_deviation;

@@ -53,6 +53,7 @@ inline Vec3 triangle_normal(const Mat3& corners) {
 struct Support {
     Vec3 point;
     std::uint32_t index = 0;
+    std::uint32_t padding = 0;  ///< Returned in registers, the struct would stall on its way there.
 };
 
 /// Bits 0, 1 and 2 of `index` choose the positive side in x, y and z.
@@ -105,7 +106,18 @@ inline Support support(const Convex& piece, Vec3 direction) {
 
 /// How far the surface reaches from the origin along the unit vector `direction`.
 inline float extent_along(const Convex& piece, Vec3 direction) {
-    return dot(support(piece, direction).point, direction) + piece.radius;
+    const Vec3 local = unrotate(piece.basis, direction);
+    if (piece.kind <= Kind::box) return dot(absolute(local), piece.half) + piece.radius;
+    if (piece.kind == Kind::hull) return piece.hull->extent(local);
+    if (piece.kind == Kind::triangle) return greatest(local);
+    return dot(support(piece, direction).point, direction);
+}
+
+/// Of a solid, measured from its origin.
+inline Aabb bounds_of(const Convex& solid) {
+    if (solid.kind == Kind::hull) return solid.hull->bounds(solid.basis);
+    const Vec3 half = absolute(solid.basis) * solid.half + splat(solid.radius);
+    return {-half, half};
 }
 
 /// Whether `piece` is a box that is large enough for rounding to spoil its contact with `other`.

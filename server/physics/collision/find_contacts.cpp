@@ -56,24 +56,26 @@ bool try_sphere_pair(const ContactQuery& query, ContactSet& out) {
 }
 
 /// Returns a lower bound on the distance.
-float collide_colliders(const Part& a, const Part& b, const Approach& approach, Patches& patches) {
+float collide_colliders(const Part& a, const Part& b, const Approach& approach,
+                        CollisionCache& cache, Patches& patches) {
     if (!can_meet(a.filter, b.filter)) return far_away;
     patches.set_children(a.child, b.child);
     if (is_convex(*a.shape) && is_convex(*b.shape)) {
         const Convex piece_a = a.convex(), piece_b = b.convex();
-        CollisionCache cache;
+        CollisionCache fresh;
         Manifold manifold;
-        const float distance = collide(piece_a, piece_b, approach, cache, manifold);
+        const float distance = collide(piece_a, piece_b, approach, fresh, manifold);
         if (manifold.count > 0) patches.add(manifold, 5 * clipping_slack(piece_a, piece_b));
         return distance;
     }
-    if (is_solid(*b.shape)) return collide_surface(a, Role::a, b, approach, patches);
-    if (is_solid(*a.shape)) return collide_surface(b, Role::b, a, approach, patches);
+    if (is_solid(*b.shape)) return collide_surface(a, Role::a, b, approach, cache, patches);
+    if (is_solid(*a.shape)) return collide_surface(b, Role::b, a, approach, cache, patches);
     return 0;
 }
 
 /// For compounds, meshes and height fields.
-void collide_parts(const ContactQuery& query, const Approach& approach, ContactSet& out) {
+void collide_parts(const ContactQuery& query, const Approach& approach, CollisionCache& cache,
+                   ContactSet& out) {
     // Finds what `moving` can reach in `frame`.
     const auto probe = [&](const Part& frame, const Part& moving, Vec3 travel) {
         const Aabb box = swept(moving.seen_from(frame).bounds(), unrotate(frame.rotation, travel));
@@ -88,7 +90,7 @@ void collide_parts(const ContactQuery& query, const Approach& approach, ContactS
         note(query.margin +
              search_colliders(
                  whole_b, [&] { return probe(whole_b, a, -approach.travel); },
-                 [&](const Part& b) { note(collide_colliders(a, b, approach, patches)); }));
+                 [&](const Part& b) { note(collide_colliders(a, b, approach, cache, patches)); }));
     };
     note(query.margin +
          search_colliders(
@@ -102,7 +104,7 @@ void find_contacts(const ContactQuery& query, CollisionCache& cache, ContactSet&
     if (try_sphere_pair(query, out)) return;
     const Approach approach = Approach::of(query.travel, query.margin);
     if (!is_convex(*query.a.shape) || !is_convex(*query.b.shape)) {
-        collide_parts(query, approach, out);
+        collide_parts(query, approach, cache, out);
         return;
     }
     Manifold& manifold = out.manifolds[0];

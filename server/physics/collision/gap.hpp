@@ -11,6 +11,9 @@ namespace fulcrum::geometry {
 
 using physics::CollisionCache;
 
+/// Overlaps up to this share of the thinner piece's inner radius have only one likely way out.
+inline constexpr float shallow_share = 0.25f;
+
 struct Gap {
     Vec3 normal;         ///< From `a` to `b`.
     float distance = 0;  ///< m, along the normal; negative in overlap
@@ -27,6 +30,9 @@ enum class Role : std::uint8_t { a = 1, b = 2 };
 
 constexpr std::uint32_t vertex_id(Role role, std::uint32_t vertex) {
     return 2 * vertex + static_cast<std::uint32_t>(role);
+}
+constexpr bool is_vertex_of_b(std::uint32_t id) {
+    return id <= 0xffff && id % 2 == 0;
 }
 /// Of the edge between two vertex ids, in either order.
 constexpr std::uint32_t edge_id(std::uint32_t from, std::uint32_t to) {

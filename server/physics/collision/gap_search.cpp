@@ -15,15 +15,16 @@ namespace {
 
 constexpr int max_steps = 32;
 constexpr int max_rounds = 8;
-/// Overlaps up to this share of the thinner piece's inner radius have only one likely way out.
-constexpr float shallow_share = 0.25f;
 /// In a cache's last word, in place of a count of vertices, it says that the rest is a normal.
 constexpr std::uint32_t holds_normal = 4;
 
 struct Vertex {
-    Vec3 point;  ///< b - a
-    Vec3 on_a;   ///< From `a`'s origin.
-    std::uint32_t index_a = 0, index_b = 0;
+    Vec3 point;                 ///< b - a
+    Vec3 on_a;                  ///< From `a`'s origin.
+    std::uint32_t indices = 0;  ///< Of the vertex of `a`, and 16 bits up, that of `b`.
+
+    [[nodiscard]] std::uint32_t index_a() const { return indices & 0xffff; }
+    [[nodiscard]] std::uint32_t index_b() const { return indices >> 16; }
 };
 
 std::uint32_t index_count(const Convex& piece) {
@@ -38,8 +39,9 @@ public:
           b_(b),
           offset_(b.origin - a.origin),
           limit_(limit + a.radius + b.radius),
-          tolerance_(4e-6f * lesser(a.reach, b.reach) + 2e-7f * greater(a.reach, b.reach)),
-          curved_(a.kind == Kind::cylinder || b.kind == Kind::cylinder) {}
+          curved_(a.kind == Kind::cylinder || b.kind == Kind::cylinder),
+          tolerance_((curved_ ? 1e-5f : 4e-6f) * lesser(a.reach, b.reach) +
+                     2e-7f * greater(a.reach, b.reach)) {}
 
     void run(Vec3 guess, const CollisionCache& cache) {
         normal_ = guess;
@@ -75,7 +77,7 @@ public:
             return;
         }
         for (std::size_t i = 0; i < 3; ++i) {
-            cache.words[i] = i < count_ ? simplex_[i].index_a | simplex_[i].index_b << 16 : 0;
+            cache.words[i] = i < count_ ? simplex_[i].indices : 0;
         }
         cache.words[3] = count_;
     }
@@ -84,16 +86,16 @@ public:
         Gap gap{normal_, distance_ - a_.radius - b_.radius};
         if (is_out_of_range()) return gap;
 
-        gap.vertex_a = simplex_[0].index_a;
-        gap.vertex_b = simplex_[0].index_b;
+        gap.vertex_a = simplex_[0].index_a();
+        gap.vertex_b = simplex_[0].index_b();
         std::uint32_t other_a = gap.vertex_a, other_b = gap.vertex_b;
         Vec3 on_a;
         for (std::uint32_t i = 0; i < count_; ++i) {
             const Vertex& vertex = simplex_[i];
             on_a += vertex.on_a * weights_[i];
-            gap.corners_a |= 1U << (vertex.index_a & 3);
-            if (vertex.index_a != gap.vertex_a) other_a = vertex.index_a;
-            if (vertex.index_b != gap.vertex_b) other_b = vertex.index_b;
+            gap.corners_a |= 1U << (vertex.index_a() & 3);
+            if (vertex.index_a() != gap.vertex_a) other_a = vertex.index_a();
+            if (vertex.index_b() != gap.vertex_b) other_b = vertex.index_b();
         }
         gap.point = a_.origin + (on_a + normal_ * (a_.radius + gap.distance / 2));
 
@@ -129,7 +131,7 @@ private:
             const std::uint32_t index_a = cache.words[i] & 0xffff, index_b = cache.words[i] >> 16;
             if (index_a >= index_count(a_) || index_b >= index_count(b_)) return;
             const Vec3 on_a = core_vertex(a_, index_a);
-            simplex_[i] = {offset_ + core_vertex(b_, index_b) - on_a, on_a, index_a, index_b};
+            simplex_[i] = {offset_ + core_vertex(b_, index_b) - on_a, on_a, cache.words[i]};
         }
         count_ = count;
         const Vec3 p = simplex_[0].point, q = simplex_[1].point;
@@ -143,7 +145,7 @@ private:
     /// Finds the lowest point of the difference along the normal.
     void probe() {
         const Support on_a = support(a_, normal_), on_b = support(b_, -normal_);
-        lowest_ = {offset_ + on_b.point - on_a.point, on_a.point, on_a.index, on_b.index};
+        lowest_ = {offset_ + on_b.point - on_a.point, on_a.point, on_a.index | on_b.index << 16};
         distance_ = dot(normal_, lowest_.point);
     }
 
@@ -249,10 +251,11 @@ private:
     const Convex& a_;
     const Convex& b_;
     Vec3 offset_;
-    float limit_, tolerance_;
+    float limit_;
     bool curved_;
+    float tolerance_;
 
-    std::array<Vertex, 3> simplex_{};
+    std::array<Vertex, 3> simplex_;
     std::array<float, 3> weights_{};
     std::uint32_t count_ = 0;
     Vec3 normal_;

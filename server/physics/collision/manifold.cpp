@@ -42,8 +42,8 @@ void clip_to_face(const Side& reference, const Side& incident, Vec3 normal, floa
     const float radius = incident.piece.radius;
     for (const Corner& corner : clipper.outline()) {
         const float separation = dot(rise, corner.point - on_face) - radius;
-        if (separation > margin) continue;
-        points.push({corner.point - normal * (radius + separation / 2), separation, corner.id});
+        points.push_if(separation <= margin,
+                       {corner.point - normal * (radius + separation / 2), separation, corner.id});
     }
 }
 
@@ -161,7 +161,12 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
             const float sign = on_a ? 1.0f : -1.0f;
             const bool flush = reference.face.deviation < flush_face;
             const Vec3 normal = flush ? reference.face.normal : gap.normal * sign;
-            clip_to_face(reference, on_a ? side_b : side_a, normal, margin, points);
+            const Side& incident = on_a ? side_b : side_a;
+            // A cylinder's gap is not exact, so it is always clipped.
+            if (reference.piece.kind == Kind::cylinder ||
+                !ends_in_point(incident.piece, -normal, incident.vertex, margin - gap.distance)) {
+                clip_to_face(reference, incident, normal, margin, points);
+            }
             if (!points.empty()) out.normal = normal * sign;
         } else if (rolls(a) || rolls(b)) {
             clip_ridges(a, b, gap, margin, points);

@@ -41,7 +41,6 @@ inline constexpr int max_manifolds = 16;
 /// What one pair remembers between ticks, such as its last separating axis. Starts as zeros.
 struct CollisionCache {
     std::array<std::uint32_t, 4> words{};
-    friend bool operator==(const CollisionCache&, const CollisionCache&) = default;
 };
 
 struct ContactQuery {

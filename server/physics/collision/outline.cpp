@@ -109,6 +109,27 @@ void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_
     name_edges(out);
 }
 
+bool ends_in_point(const Convex& piece, Vec3 direction, std::uint32_t vertex, float depth) {
+    constexpr float steep = 0.1f;  // A sine.
+    if (piece.kind == Kind::sphere) return true;
+    const Vec3 local = unrotate(piece.basis, direction);
+    if (piece.kind == Kind::capsule) {
+        return std::abs(local.y) > steep && 2 * std::abs(local.y) * piece.half.y > depth;
+    }
+    if (piece.kind == Kind::box) {
+        const Vec3 slopes = absolute(local);
+        return least(slopes) > steep && 2 * least(scale(slopes, piece.half)) > depth;
+    }
+    if (piece.kind != Kind::hull) return false;
+    const Vec3 start = piece.hull->vertex(vertex);
+    float spare = far_away;
+    for (const auto& spoke : piece.hull->spokes_of(vertex)) {
+        const float fall = dot(start - piece.hull->vertex(spoke.vertex), local);
+        spare = lesser(spare, fall - greater(depth, steep * spoke.length));
+    }
+    return spare > 0;
+}
+
 Segment ridge(const Convex& piece, Vec3 direction, std::uint32_t vertex) {
     if (piece.kind == Kind::capsule) return {piece.origin, piece.basis.y, piece.half.y};
     if (piece.kind == Kind::cylinder) {

@@ -40,6 +40,10 @@ void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_
 /// The edge, or line along a curved side, that is most nearly square to `direction`.
 Segment ridge(const Convex& piece, Vec3 direction, std::uint32_t vertex);
 
+/// Whether every edge from `vertex`, which lies farthest along `direction`, falls back steeply and
+/// by more than `depth`, so that a flat face can touch the piece nowhere else.
+bool ends_in_point(const Convex& piece, Vec3 direction, std::uint32_t vertex, float depth);
+
 /// The corners of face 2 * axis + (1 if on the positive side) of a box.
 inline constexpr std::array<std::array<std::uint8_t, 4>, 6> box_faces{
     {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
@@ -67,18 +71,22 @@ public:
 
         Outline& out = *spare_;
         out.clear();
+        // A segment has one edge, not one there and another back.
+        const bool closed = in.size() > 2;
+        bool is_edge = closed;
         const Corner* from = in.end() - 1;
         float from_height = height(from->point);
         for (const Corner& to : in) {
+            if (out.size() + 2 > Outline::capacity) break;
+            // Which corners stay is hard to guess, so all are written and only some are counted.
             const float to_height = height(to.point);
-            // A segment has one edge, not one there and another back.
-            const bool is_edge = in.size() > 2 || &to != in.begin();
-            if ((from_height <= 0) != (to_height <= 0) && is_edge && !out.full()) {
-                const float t = from_height / (from_height - to_height);
-                out.push({from->point + (to.point - from->point) * t, crossing_id(from->edge, edge),
-                          from_height <= 0 && in.size() > 2 ? edge : from->edge});
-            }
-            if (to_height <= 0 && !out.full()) out.push(to);
+            const bool leaves = from_height <= 0, stays = to_height <= 0;
+            const float t = from_height / (from_height - to_height);
+            out.push_if(is_edge & (leaves != stays),
+                        {from->point + (to.point - from->point) * t, crossing_id(from->edge, edge),
+                         leaves & closed ? edge : from->edge});
+            out.push_if(stays, to);
+            is_edge = true;
             from = &to;
             from_height = to_height;
         }

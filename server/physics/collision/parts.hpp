@@ -62,13 +62,16 @@ float search_colliders(const Part& whole, MakeProbe&& make_probe, Visit&& visit)
     return 0;
 }
 
-/// Calls `visit(index, triangle)` for the triangles of a mesh or height field that `probe` meets.
+/// Calls `visit(triangle)` for the triangles of a mesh or height field that `probe` meets.
 template <class Probe, class Visit>
 void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
+    const auto take = [&](std::uint32_t /*index*/, const Vec3& a, const Vec3& b, const Vec3& c) {
+        visit(Triangle{a, b, c});
+    };
     if (const auto* mesh = std::get_if<Mesh>(&surface)) {
-        mesh->data().search(probe, visit);
+        mesh->data().search(probe, take);
     } else {
-        std::get<HeightField>(surface).data().search(probe, visit);
+        std::get<HeightField>(surface).data().search(probe, take);
     }
 }
 
@@ -77,9 +80,8 @@ void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
 template <class Probe, class Visit>
 void search_pieces(const Shape& collider, Probe probe, Visit&& visit) {
     if (is_convex(collider)) return visit(make_convex(collider, {}, {}));
-    search_triangles(collider, probe, [&](std::uint32_t /*index*/, const Triangle& triangle) {
-        visit(make_convex(triangle, triangle[0]));
-    });
+    search_triangles(collider, probe,
+                     [&](const Triangle& triangle) { visit(make_convex(triangle, triangle[0])); });
 }
 
 }  // namespace fulcrum::geometry

@@ -154,9 +154,7 @@ std::optional<ShapeHit> cast_ray(const Placed& target, Vec3 origin, Vec3 transla
         }
         PathProbe probe = probe_in(part);
         search_triangles(*part.shape, probe,
-                         [&](std::uint32_t /*index*/, const Triangle& triangle) {
-                             offer(enter_triangle(triangle, line));
-                         });
+                         [&](const Triangle& triangle) { offer(enter_triangle(triangle, line)); });
     };
     const Part whole = Part::whole(target, {});
     search_colliders(whole, [&] { return probe_in(whole); }, cast_at);

@@ -46,10 +46,10 @@ bool colliders_overlap(const Part& a, const Part& b) {
         return found;
     }
     BoxProbe probe(a.seen_from(b).bounds());
-    search_triangles(*b.shape, probe, [&](std::uint32_t /*index*/, Triangle triangle) {
+    search_triangles(*b.shape, probe, [&](Triangle triangle) {
         if (found) return;
         for (Vec3& corner : triangle) corner = placed.position + rotate(placed.rotation, corner);
-        test(make_convex(triangle, triangle[0]), bounds_of(triangle));
+        test(make_convex(triangle, triangle[0]), bounds_of(triangle[0], triangle[1], triangle[2]));
     });
     return found;
 }

@@ -44,7 +44,9 @@ constexpr float greatest(Vec3 v) {
 }
 /// The first, of equals.
 constexpr int greatest_axis(Vec3 v) {
-    return v.z > greater(v.x, v.y) ? 2 : static_cast<int>(v.y > v.x);
+    // Without a branch, which would be a guess.
+    const int last = static_cast<int>(v.z > greater(v.x, v.y));
+    return 2 * last + (static_cast<int>(v.y > v.x) & ~last);
 }
 /// At least the length, and at most 1.74 times it.
 inline float rough_length(Vec3 v) {

@@ -13,6 +13,13 @@ namespace fulcrum::geometry {
 /// Loops over these compile to single vector instructions.
 using Four = std::array<float, 4>;
 
+/// A leaf's code is this bit, its first item times 4, and its count less 1.
+inline constexpr std::uint32_t leaf_bit = 1U << 31;
+
+constexpr bool is_leaf(std::uint32_t child) {
+    return child >= leaf_bit;
+}
+
 struct TreeNode {
     alignas(16) Four min_x, min_y, min_z, max_x, max_y, max_z;
     /// A node's index, a leaf's code, or 0 for none.
@@ -41,21 +48,36 @@ public:
     void search(Probe& probe, Visit&& visit) const {
         TreeStack stack;
         stack.entries[stack.size++] = 0;
-        while (stack.size > 0) {
-            const std::uint32_t entry = stack.entries[--stack.size];
-            if ((entry & leaf_bit) == 0) {
-                probe.select(nodes_[entry], stack);
-                continue;
+        if constexpr (Probe::wants_nearest_first) {
+            while (stack.size > 0) {
+                const std::uint32_t entry = stack.entries[--stack.size];
+                if (is_leaf(entry)) {
+                    visit_leaf(entry, visit);
+                } else {
+                    probe.select(nodes_[entry], stack);
+                }
             }
-            const std::uint32_t first = (entry & ~leaf_bit) >> 2, last = first + (entry & 3);
-            for (std::uint32_t item = first; item <= last; ++item) visit(item);
+        } else {
+            // Setting the leaves aside for later leaves the descent without a branch to guess.
+            TreeStack leaves;
+            while (stack.size > 0) {
+                while (stack.size > 0 && leaves.size + 4 <= leaves.entries.size()) {
+                    probe.select(nodes_[stack.entries[--stack.size]], stack, leaves);
+                }
+                for (std::size_t i = 0; i < leaves.size; ++i) visit_leaf(leaves.entries[i], visit);
+                leaves.size = 0;
+            }
         }
     }
 
 private:
     class Builder;
-    /// A leaf's code is this bit, its first item times 4, and its count less 1.
-    static constexpr std::uint32_t leaf_bit = 1U << 31;
+
+    template <class Visit>
+    static void visit_leaf(std::uint32_t code, Visit& visit) {
+        const std::uint32_t first = (code & ~leaf_bit) >> 2, last = first + (code & 3);
+        for (std::uint32_t item = first; item <= last; ++item) visit(item);
+    }
 
     std::vector<TreeNode> nodes_;
     Aabb bounds_;
@@ -64,6 +86,8 @@ private:
 /// Finds what overlaps a box, and measures how far away everything else is.
 class BoxProbe {
 public:
+    static constexpr bool wants_nearest_first = false;
+
     explicit BoxProbe(const Aabb& box) : box_(box) {}
 
     [[nodiscard]] const Aabb& bounds() const { return box_; }
@@ -81,7 +105,7 @@ public:
         return false;
     }
 
-    void select(const TreeNode& node, TreeStack& stack) {
+    void select(const TreeNode& node, TreeStack& nodes, TreeStack& leaves) {
         const Aabb box = box_;
         Four gaps, nearest = nearest_;
         for (std::size_t i = 0; i < 4; ++i) {
@@ -95,12 +119,20 @@ public:
             nearest[i] = gaps[i] > 0 ? nearer : nearest[i];
         }
         nearest_ = nearest;
-        std::size_t size = stack.size;
-        for (std::size_t i = 4; i-- > 0;) {
-            stack.entries[size] = node.children[i];
-            size += static_cast<std::size_t>((gaps[i] <= 0) & (node.children[i] != 0));
-        }
-        stack.size = size;
+        std::array<std::uint32_t, 4> met;
+        for (std::size_t i = 0; i < 4; ++i) met[i] = node.children[i] & (gaps[i] <= 0 ? ~0U : 0);
+        std::size_t node_count = nodes.size, leaf_count = leaves.size;
+        const auto take = [&](std::uint32_t child) {
+            nodes.entries[node_count] = leaves.entries[leaf_count] = child;
+            node_count += static_cast<std::size_t>(static_cast<std::int32_t>(child) > 0);
+            leaf_count += static_cast<std::size_t>(is_leaf(child));
+        };
+        take(met[0]);
+        take(met[1]);
+        take(met[2]);
+        take(met[3]);
+        nodes.size = node_count;
+        leaves.size = leaf_count;
     }
 
 private:
@@ -111,6 +143,8 @@ private:
 /// Finds what a moving box passes through, nearest first.
 class PathProbe {
 public:
+    static constexpr bool wants_nearest_first = true;
+
     /// `limit` is the fraction of `translation` to search. The caller lowers it as it finds hits.
     PathProbe(const Aabb& box, Vec3 translation, const float& limit)
         : box_(inflated(box, rounding(box, translation))),

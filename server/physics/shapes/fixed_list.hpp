@@ -13,6 +13,8 @@ class FixedList {
     static_assert(std::is_trivially_copyable_v<T>);
 
 public:
+    static constexpr int capacity = Capacity;
+
     FixedList() {}  // NOLINT(modernize-use-equals-default): that would be deleted by the union.
     FixedList(const FixedList&) = delete;
     FixedList& operator=(const FixedList&) = delete;
@@ -20,6 +22,12 @@ public:
     T& push(const T& item) {
         assert(!full());
         return *std::construct_at(begin() + size_++, item);
+    }
+    /// Has no branch. There must be room either way.
+    void push_if(bool wanted, const T& item) {
+        assert(!full());
+        std::construct_at(end(), item);
+        size_ += static_cast<int>(wanted);
     }
     /// Moves the last item into the gap.
     void remove(int index) { (*this)[index] = (*this)[--size_]; }

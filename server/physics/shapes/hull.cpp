@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "physics/shapes/hull_data.hpp"
@@ -61,7 +62,8 @@ Status link_edges(const HullDef& def, HullData& hull) {
             return Error{element("faces", face),
                          "the hull is open, or its faces are not all wound the same way"};
         }
-        hull.spokes.push_back({static_cast<std::uint16_t>(to), static_cast<std::uint16_t>(face)});
+        hull.spokes.push_back({static_cast<std::uint16_t>(to), static_cast<std::uint16_t>(face),
+                               length(def.vertices[to] - def.vertices[from])});
         hull.first_spoke[from + 1] = static_cast<std::uint32_t>(hull.spokes.size());
     }
     for (std::size_t i = 0; i < def.vertices.size(); ++i) {
@@ -123,54 +125,86 @@ Status add_face(const std::vector<std::uint32_t>& corners, float rounding, HullD
     return {};
 }
 
-/// Combines a column's values, four at a time.
-template <class Combine>
-inline float fold(const HullData::Column& c, Combine combine) {
-    Four f;
-    for (std::size_t i = 0; i < 4; ++i) {
-        f[i] = combine(combine(c[i], c[i + 4]), combine(c[i + 8], c[i + 12]));
-    }
-    return combine(combine(f[0], f[1]), combine(f[2], f[3]));
+// Each loop over four lanes below compiles to straight vector code.
+
+inline float greatest_lane(const Four& f) {
+    return greater(greater(f[0], f[1]), greater(f[2], f[3]));
 }
 
-constexpr auto take_greater = [](float a, float b) { return greater(a, b); };
-constexpr auto take_lesser = [](float a, float b) { return lesser(a, b); };
+/// The heights of a block's vertices along a direction.
+struct Heights {
+    Four a, b, c, d;
+
+    Heights(const HullData::Block& block, const Vec3& direction) {
+        const float x = direction.x, y = direction.y, z = direction.z;
+        for (std::size_t i = 0; i < 4; ++i) {
+            a[i] = x * block.x[i] + y * block.y[i] + z * block.z[i];
+            b[i] = x * block.x[i + 4] + y * block.y[i + 4] + z * block.z[i + 4];
+            c[i] = x * block.x[i + 8] + y * block.y[i + 8] + z * block.z[i + 8];
+            d[i] = x * block.x[i + 12] + y * block.y[i + 12] + z * block.z[i + 12];
+        }
+    }
+
+    [[nodiscard]] float top() const {
+        Four f;
+        for (std::size_t i = 0; i < 4; ++i)
+            f[i] = greater(greater(a[i], b[i]), greater(c[i], d[i]));
+        return greatest_lane(f);
+    }
+
+    [[nodiscard]] float bottom() const {
+        Four f;
+        for (std::size_t i = 0; i < 4; ++i) f[i] = -lesser(lesser(a[i], b[i]), lesser(c[i], d[i]));
+        return -greatest_lane(f);
+    }
+
+    /// The place of the first that is at the top.
+    [[nodiscard]] std::uint32_t highest() const {
+        const float level = top();
+        const auto bit = [&](float height, std::uint32_t value) {
+            return (0U - static_cast<std::uint32_t>(height >= level)) & value;
+        };
+        static constexpr std::array<std::uint32_t, 4> lane{1, 2, 4, 8};
+        std::array<std::uint32_t, 4> bits;
+        for (std::size_t i = 0; i < 4; ++i) {
+            bits[i] = bit(a[i], lane[i]) | bit(b[i], lane[i] << 4) | bit(c[i], lane[i] << 8) |
+                      bit(d[i], lane[i] << 12);
+        }
+        const std::uint32_t all = bits[0] | bits[1] | bits[2] | bits[3];
+        return static_cast<std::uint32_t>(std::countr_zero(all | 1U << 15));
+    }
+};
 
 }  // namespace
 
-std::uint32_t HullData::farthest(Vec3 direction) const {
+float HullData::extent(const Vec3& direction) const {
+    float highest = 0;  // The centre is inside.
+    for (const Block& block : blocks) highest = greater(highest, Heights(block, direction).top());
+    return highest;
+}
+
+std::uint32_t HullData::farthest(const Vec3& direction) const {
     std::uint32_t best = 0;
     if (vertex_count > block_size) {
         float highest = -far_away;
         for (std::uint32_t i = 0; i < blocks.size(); ++i) {
-            const float top = fold(blocks[i].heights(direction), take_greater);
+            const float top = Heights(blocks[i], direction).top();
             best = top > highest ? i : best;
             highest = greater(top, highest);
         }
     }
-    // Counting down from the first vertex makes the one that is wanted the greatest.
-    static constexpr Column countdown{16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
-    Column values = blocks[best].heights(direction);
-    const float top = fold(values, take_greater);
-    for (std::size_t i = 0; i < block_size; ++i) {
-        const float rank = countdown[i];
-        values[i] = values[i] < top ? 0 : rank;
-    }
-    const auto rank = static_cast<std::uint32_t>(fold(values, take_greater));
-    return std::min((best + 1) * block_size - rank, vertex_count - 1);
+    return std::min(best * block_size + Heights(blocks[best], direction).highest(),
+                    vertex_count - 1);
 }
 
 Aabb HullData::bounds(const Mat3& rotation) const {
     const Mat3 rows = transpose(rotation);
     Aabb box;  // The centre is inside.
     for (const Block& block : blocks) {
-        const Column x = block.heights(rows.x), y = block.heights(rows.y),
-                     z = block.heights(rows.z);
-        box = joined(box,
-                     Aabb{{fold(x, take_lesser), fold(y, take_lesser), fold(z, take_lesser)},
-                          {fold(x, take_greater), fold(y, take_greater), fold(z, take_greater)}});
+        const Heights x(block, rows.x), y(block, rows.y), z(block, rows.z);
+        box = joined(box, Aabb{{x.bottom(), y.bottom(), z.bottom()}, {x.top(), y.top(), z.top()}});
     }
-    return moved(box, rotation * mass.centre_of_mass);
+    return box;
 }
 
 Result<Hull> Hull::create(HullDef def) {

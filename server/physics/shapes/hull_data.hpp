@@ -16,13 +16,6 @@ struct HullData {
     /// Vertices, laid out for vector instructions. The last block is padded with the last vertex.
     struct Block {
         alignas(16) Column x, y, z;
-
-        [[nodiscard]] Column heights(Vec3 direction) const {
-            Column result;
-            for (std::size_t i = 0; i < block_size; ++i)
-                result[i] = dot(direction, {x[i], y[i], z[i]});
-            return result;
-        }
     };
     struct Face {
         Vec3 normal;
@@ -32,6 +25,7 @@ struct HullData {
     /// An edge that leaves a vertex, and the face on its left.
     struct Spoke {
         std::uint16_t vertex = 0, face = 0;
+        float length = 0;  ///< m
     };
 
     std::vector<Block> blocks;
@@ -55,7 +49,9 @@ struct HullData {
     }
 
     /// The vertex that lies farthest along `direction`; the first, of equals.
-    [[nodiscard]] std::uint32_t farthest(Vec3 direction) const;
+    [[nodiscard]] std::uint32_t farthest(const Vec3& direction) const;
+    /// How far that vertex lies along it.
+    [[nodiscard]] float extent(const Vec3& direction) const;
     /// Of the turned hull.
     [[nodiscard]] Aabb bounds(const Mat3& rotation) const;
 };

@@ -136,9 +136,12 @@ void find_neighbours(MeshData& mesh) {
 void build_tree(MeshData& mesh) {
     auto& triangles = mesh.def.triangles;
     std::vector<Aabb> boxes(triangles.size());
-    for (std::uint32_t i = 0; i < boxes.size(); ++i) boxes[i] = bounds_of(mesh.triangle(i));
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+        const auto [a, b, c] = mesh.triangle(i);
+        boxes[i] = bounds_of(a, b, c);
+    }
     std::vector<std::uint32_t> order;
-    mesh.tree = BoxTree::build(boxes, 4, order);
+    mesh.tree = BoxTree::build(boxes, 2, order);
     std::vector<std::array<std::uint32_t, 3>> ordered(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) ordered[i] = triangles[order[i]];
     triangles = std::move(ordered);

@@ -73,7 +73,10 @@ struct BoundsOf {
         }
         return box;
     }
-    Aabb operator()(const Hull& hull) const { return hull.data().bounds(to_matrix(rotation)); }
+    Aabb operator()(const Hull& hull) const {
+        const Mat3 m = to_matrix(rotation);
+        return moved(hull.data().bounds(m), m * hull.data().mass.centre_of_mass);
+    }
     Aabb operator()(const Mesh& mesh) const {
         return turned(mesh.data().tree.bounds(), to_matrix(rotation));
     }

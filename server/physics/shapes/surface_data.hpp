@@ -14,8 +14,8 @@ namespace fulcrum::geometry {
 /// Edge i runs from corner i to the next.
 using Triangle = std::array<Vec3, 3>;
 
-inline Aabb bounds_of(const Triangle& t) {
-    return {lesser(lesser(t[0], t[1]), t[2]), greater(greater(t[0], t[1]), t[2])};
+inline Aabb bounds_of(const Vec3& a, const Vec3& b, const Vec3& c) {
+    return {lesser(lesser(a, b), c), greater(greater(a, b), c)};
 }
 
 }  // namespace fulcrum::geometry
@@ -41,12 +41,13 @@ struct MeshData {
         return vertex == no_neighbour ? std::nullopt : std::optional(def.vertices[vertex]);
     }
 
-    /// Calls `visit(index, triangle)` for each triangle whose box `probe` meets.
+    /// Calls `visit(index, a, b, c)` for each triangle whose box `probe` meets.
     template <class Probe, class Visit>
     void search(Probe& probe, Visit&& visit) const {
         tree.search(probe, [&](std::uint32_t index) {
-            const geometry::Triangle corners = triangle(index);
-            if (probe.meets(geometry::bounds_of(corners))) visit(index, corners);
+            const auto& [i, j, k] = def.triangles[index];
+            const Vec3 &a = def.vertices[i], &b = def.vertices[j], &c = def.vertices[k];
+            if (probe.meets(geometry::bounds_of(a, b, c))) visit(index, a, b, c);
         });
     }
 };
@@ -82,9 +83,9 @@ struct HeightFieldData {
             for (std::uint32_t row = rows.first; row <= rows.last; ++row) {
                 for (std::uint32_t column = columns.first; column <= columns.last; ++column) {
                     for (std::uint32_t half = 0; half < 2; ++half) {
-                        const geometry::Triangle corners = half_cell(column, row, half);
-                        if (!probe.meets(geometry::bounds_of(corners))) continue;
-                        visit(2 * (row * def.columns + column) + half, corners);
+                        const auto [a, b, c] = half_cell(column, row, half);
+                        if (!probe.meets(geometry::bounds_of(a, b, c))) continue;
+                        visit(2 * (row * def.columns + column) + half, a, b, c);
                     }
                 }
             }

@@ -197,7 +197,9 @@ TEST_CASE("shapes rest on every floor with the points that they need", "[collisi
                     widest = std::max(widest, length(point.position - other.position));
                 }
             }
-            CHECK_THAT(widest, WithinAbs(span, 0.05));
+            // The points on a round cap need not include both ends of a diameter.
+            const bool round_cap = points == 4 && !std::holds_alternative<Box>(body.shape);
+            CHECK_THAT(widest, WithinAbs(span, round_cap ? 0.1 : 1e-3));
         }
     }
 }
