@@ -197,9 +197,10 @@ TEST_CASE("shapes rest on every floor with the points that they need", "[collisi
                     widest = std::max(widest, length(point.position - other.position));
                 }
             }
-            // The points on a round cap need not include both ends of a diameter.
+            // The points on a round cap need not include both ends of a diameter. Elsewhere,
+            // each end may have been joined to a point 5 mm away on the next triangle.
             const bool round_cap = points == 4 && !std::holds_alternative<Box>(body.shape);
-            CHECK_THAT(widest, WithinAbs(span, round_cap ? 0.1 : 1e-3));
+            CHECK_THAT(widest, WithinAbs(span, round_cap ? 0.1 : 0.01));
         }
     }
 }
