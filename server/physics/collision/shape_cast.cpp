@@ -49,7 +49,10 @@ bool colliders_overlap(const Part& a, const Part& b) {
     search_triangles(*b.shape, probe, [&](Triangle triangle) {
         if (found) return;
         for (Vec3& corner : triangle) corner = placed.position + rotate(placed.rotation, corner);
-        test(make_convex(triangle, triangle[0]), bounds_of(triangle[0], triangle[1], triangle[2]));
+        // Between two things with no thickness, no overlap is shallow enough to take on trust.
+        Convex piece = make_convex(triangle, triangle[0]);
+        piece.inner = 0;
+        test(piece, bounds_of(triangle[0], triangle[1], triangle[2]));
     });
     return found;
 }
