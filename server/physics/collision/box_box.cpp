@@ -2,7 +2,7 @@
 // cross product of an edge from each. The axis with the widest gap gives the normal.
 #include "physics/collision/manifold.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -142,4 +142,4 @@ std::optional<float> collide_boxes(const Convex& a, const Convex& b, const Appro
     return separation;
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

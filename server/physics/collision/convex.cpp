@@ -1,6 +1,6 @@
 #include "physics/collision/convex.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 Convex make_convex(const Shape& shape, Vec3 position, Quat rotation) {
     if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -48,4 +48,4 @@ Convex trimmed(const Convex& box, Vec3 centre, float reach) {
     return part;
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -6,7 +6,7 @@
 #include "physics/shapes/hull_data.hpp"
 #include "physics/shapes/surface_data.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 enum class Kind : std::uint8_t { sphere, capsule, box, hull, cylinder, triangle, plane };
 
@@ -134,4 +134,4 @@ inline float touching_distance(const Convex& a, const Convex& b) {
     return clamped(0.05f * lesser(a.inner, b.inner), 1e-4f, 1e-3f);
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -1,6 +1,6 @@
 #include "physics/collision/manifold.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -41,4 +41,4 @@ float collide(Convex a, Convex b, const Approach& approach, CollisionCache& cach
     return distance;
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

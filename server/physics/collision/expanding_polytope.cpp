@@ -3,7 +3,7 @@
 #include "physics/collision/gap.hpp"
 #include "physics/shapes/fixed_list.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -117,4 +117,4 @@ Vec3 shallowest_normal(const Convex& a, const Convex& b, Vec3 guess, float toler
     return Polytope(a, b, tolerance).shallowest(guess);
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -4,8 +4,6 @@
 
 namespace fulcrum::physics {
 
-using namespace geometry;
-
 namespace {
 
 /// Completes a pair with one point, whose `normal` and `distance` are known. `a_depth` is how far

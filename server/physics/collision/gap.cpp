@@ -2,7 +2,7 @@
 
 #include "physics/collision/nearest.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -166,4 +166,4 @@ std::optional<float> advance(const Convex& a, Convex& b, Vec3 travel, float touc
     return time;
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

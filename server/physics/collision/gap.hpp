@@ -7,7 +7,7 @@
 #include "physics/collision/convex.hpp"
 #include "physics/collision/narrow_phase.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 using physics::CollisionCache;
 
@@ -87,4 +87,4 @@ inline bool crosses(Vec3 normal, float distance, Vec3 travel, float touching) {
 std::optional<float> advance(const Convex& a, Convex& b, Vec3 travel, float touching, Gap& gap,
                              CollisionCache& cache);
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

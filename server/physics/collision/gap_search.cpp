@@ -9,7 +9,7 @@
 #include "physics/collision/gap.hpp"
 #include "physics/collision/nearest.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -272,4 +272,4 @@ Gap search_gap(const Convex& a, const Convex& b, Vec3 guess, float limit, Collis
     return search.result();
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

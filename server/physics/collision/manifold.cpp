@@ -1,6 +1,6 @@
 #include "physics/collision/manifold.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -195,4 +195,4 @@ void build_face_manifold(const Convex& a, const Facing& face, const Convex& b,
     choose_points(points, out);
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

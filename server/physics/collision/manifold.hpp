@@ -3,7 +3,7 @@
 
 #include "physics/collision/outline.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 using physics::Manifold;
 using physics::ManifoldPoint;
@@ -53,4 +53,4 @@ float collide(Convex a, Convex b, const Approach& approach, CollisionCache& cach
 std::optional<float> collide_boxes(const Convex& a, const Convex& b, const Approach& approach,
                                    Manifold& out);
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -5,7 +5,7 @@
 
 #include "physics/shapes/bounds.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// The point of a segment or triangle that is nearest to the origin.
 struct Nearest {
@@ -77,4 +77,4 @@ inline std::array<Vec3, 2> nearest_between(const Segment& a, const Segment& b) {
     return {a.centre + a.axis * s, b.centre + b.axis * t};
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

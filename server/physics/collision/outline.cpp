@@ -1,6 +1,6 @@
 #include "physics/collision/outline.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -155,4 +155,4 @@ Segment ridge(const Convex& piece, Vec3 direction, std::uint32_t vertex) {
     return between(piece.origin + start, piece.origin + end);
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

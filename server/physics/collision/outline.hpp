@@ -7,7 +7,7 @@
 #include "physics/collision/nearest.hpp"
 #include "physics/shapes/fixed_list.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// The flat face of a piece that looks most nearly along some direction.
 struct Facing {
@@ -84,7 +84,7 @@ public:
             const float t = from_height / (from_height - to_height);
             out.push_if(is_edge & (leaves != stays),
                         {from->point + (to.point - from->point) * t, crossing_id(from->edge, edge),
-                         leaves & closed ? edge : from->edge});
+                         (leaves & closed) ? edge : from->edge});
             out.push_if(stays, to);
             is_edge = true;
             from = &to;
@@ -99,4 +99,4 @@ private:
     Outline* spare_ = &second_;
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

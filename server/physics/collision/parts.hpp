@@ -5,7 +5,7 @@
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/shapes/compound_data.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// A shape, or one child of it, somewhere in the frame of a query.
 struct Part {
@@ -84,4 +84,4 @@ void search_pieces(const Shape& collider, Probe probe, Visit&& visit) {
                      [&](const Triangle& triangle) { visit(make_convex(triangle, triangle[0])); });
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -75,4 +75,4 @@ void Patches::add(Manifold manifold, float spacing) {
     if (is_more_urgent(manifold, *least_urgent)) *least_urgent = manifold;
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -3,7 +3,7 @@
 
 #include "physics/collision/manifold.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// Normals whose dot product is above this are taken as one: 1.8 degrees.
 inline constexpr float same_normal = 0.9995f;
@@ -44,4 +44,4 @@ private:
     std::uint16_t child_a_ = 0, child_b_ = 0;
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

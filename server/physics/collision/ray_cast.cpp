@@ -3,8 +3,6 @@
 
 namespace fulcrum::physics {
 
-using namespace geometry;
-
 namespace {
 
 /// In the frame of a collider.

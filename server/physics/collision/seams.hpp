@@ -9,7 +9,7 @@
 
 #include "physics/collision/patches.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// What becomes of the normal that a triangle has on its own.
 enum class Verdict : std::uint8_t { keep, use_face, drop };
@@ -111,4 +111,4 @@ private:
     FixedList<Cover, 8> covers_;
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -4,8 +4,6 @@
 
 namespace fulcrum::physics {
 
-using namespace geometry;
-
 namespace {
 
 /// A cast stops short of its target by up to this share of the touching distance: 0.1 mm.

@@ -5,7 +5,7 @@
 #include "physics/collision/seams.hpp"
 #include "physics/collision/triangle_cache.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -288,4 +288,4 @@ float collide_surface(const Part& surface, Role surface_role, const Part& solid,
     return collide_with(std::get<HeightField>(*surface.shape).data());
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -9,8 +9,6 @@
 
 namespace fulcrum::physics {
 
-using namespace geometry;
-
 namespace {
 
 constexpr int max_steps = 64;

@@ -4,7 +4,7 @@
 
 #include "physics/collision/gap.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// Packs the simplexes of two triangles into one pair's cache. Each takes four 16-bit fields: three
 /// vertices (2 bits for the triangle's corner, 14 for the solid's), then the count and a tag. A tag
@@ -43,4 +43,4 @@ private:
     std::size_t used_ = 0;
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

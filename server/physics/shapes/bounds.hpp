@@ -5,7 +5,9 @@
 
 #include <fulcrum/physics/shape.hpp>
 
-namespace fulcrum::geometry {
+// Inline, so that the engine's public functions can use these names, which yet clash with none in
+// its other folders.
+namespace fulcrum::inline geometry {
 
 /// Stands for infinity where arithmetic must stay finite.
 inline constexpr float far_away = 1e30f;
@@ -89,4 +91,4 @@ constexpr float gap_between(const Aabb& a, const Aabb& b) {
     return greatest(greater(a.min - b.max, b.min - a.max));
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

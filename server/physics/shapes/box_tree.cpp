@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 namespace {
 
@@ -160,4 +160,4 @@ BoxTree BoxTree::build(std::span<const Aabb> boxes, std::uint32_t leaf_size,
     return Builder(boxes, leaf_size).finish(order);
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -8,7 +8,7 @@
 
 #include "physics/shapes/bounds.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// Loops over these compile to single vector instructions.
 using Four = std::array<float, 4>;
@@ -197,4 +197,4 @@ private:
     const float* limit_;
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -7,8 +7,6 @@
 
 namespace fulcrum {
 
-using namespace geometry;
-
 namespace {
 
 Status check_child(const Collider& child) {

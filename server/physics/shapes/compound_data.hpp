@@ -9,7 +9,7 @@ namespace fulcrum::physics {
 
 struct CompoundData {
     std::vector<Collider> children;    ///< In the order given. None is itself a compound.
-    geometry::BoxTree tree;            ///< With one child in each leaf.
+    BoxTree tree;                      ///< With one child in each leaf.
     std::vector<std::uint32_t> order;  ///< The child at each place in the tree.
     ShapeMass mass;
     bool solid = true;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <type_traits>
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// A list on the stack. Unlike an array of vectors, it costs nothing until it is filled.
 template <class T, int Capacity>
@@ -50,4 +50,4 @@ private:
     };
 };
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

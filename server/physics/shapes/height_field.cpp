@@ -5,7 +5,6 @@
 
 namespace fulcrum {
 
-using namespace geometry;
 using physics::HeightFieldData;
 
 namespace {

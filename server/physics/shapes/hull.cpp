@@ -8,7 +8,6 @@
 
 namespace fulcrum {
 
-using namespace geometry;
 using physics::HullData;
 
 namespace {

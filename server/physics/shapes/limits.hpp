@@ -6,7 +6,7 @@
 
 #include "physics/shapes/bounds.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 inline constexpr float min_size = 1e-4f;  ///< m, of a radius or a half extent
 inline constexpr float max_size = 1e6f;   ///< m, of those and of any coordinate within a shape
@@ -28,4 +28,4 @@ inline std::string element(const char* list, std::size_t index) {
     return std::string(list).append("[").append(std::to_string(index)).append("]");
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry

@@ -44,7 +44,7 @@ struct Moments {
 struct MassOf {
     ShapeMass operator()(const Sphere& sphere) const {
         const float r = sphere.radius;
-        return {4 * pi / 3 * r * r * r, {}, diagonal(geometry::splat(0.4f * r * r))};
+        return {4 * pi / 3 * r * r * r, {}, diagonal(splat(0.4f * r * r))};
     }
     ShapeMass operator()(const Box& box) const {
         const Vec3 h = box.half_extents, s = scale(h, h);

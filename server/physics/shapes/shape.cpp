@@ -5,8 +5,6 @@
 
 namespace fulcrum {
 
-using namespace geometry;
-
 namespace {
 
 /// A larger compound is bounded by turning its own box, which is looser but takes constant time.

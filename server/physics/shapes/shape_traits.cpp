@@ -8,8 +8,6 @@
 
 namespace fulcrum::physics {
 
-using namespace geometry;
-
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();

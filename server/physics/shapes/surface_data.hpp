@@ -9,7 +9,7 @@
 
 #include "physics/shapes/box_tree.hpp"
 
-namespace fulcrum::geometry {
+namespace fulcrum::inline geometry {
 
 /// Edge i runs from corner i to the next.
 using Triangle = std::array<Vec3, 3>;
@@ -18,7 +18,7 @@ inline Aabb bounds_of(const Vec3& a, const Vec3& b, const Vec3& c) {
     return {lesser(lesser(a, b), c), greater(greater(a, b), c)};
 }
 
-}  // namespace fulcrum::geometry
+}  // namespace fulcrum::inline geometry
 
 namespace fulcrum::physics {
 
@@ -26,11 +26,11 @@ struct MeshData {
     static constexpr std::uint32_t no_neighbour = 0xffffffff;
 
     MeshDef def;  ///< With its triangles in the tree's order.
-    geometry::BoxTree tree;
+    BoxTree tree;
     /// For each edge of each triangle, the far vertex of the triangle on its other side.
     std::vector<std::array<std::uint32_t, 3>> far_vertices;
 
-    [[nodiscard]] geometry::Triangle triangle(std::uint32_t index) const {
+    [[nodiscard]] Triangle triangle(std::uint32_t index) const {
         const auto& [a, b, c] = def.triangles[index];
         return {def.vertices[a], def.vertices[b], def.vertices[c]};
     }
@@ -47,7 +47,7 @@ struct MeshData {
         tree.search(probe, [&](std::uint32_t index) {
             const auto& [i, j, k] = def.triangles[index];
             const Vec3 &a = def.vertices[i], &b = def.vertices[j], &c = def.vertices[k];
-            if (probe.meets(geometry::bounds_of(a, b, c))) visit(index, a, b, c);
+            if (probe.meets(bounds_of(a, b, c))) visit(index, a, b, c);
         });
     }
 };
@@ -58,7 +58,7 @@ struct HeightFieldData {
     static constexpr std::uint32_t tile_size = 4;
 
     HeightFieldDef def;
-    geometry::BoxTree tree;
+    BoxTree tree;
     std::vector<std::uint32_t> tiles;  ///< The first sample of the tile at each place in the tree.
     float middle_column = 0, middle_row = 0;
 
@@ -68,7 +68,7 @@ struct HeightFieldData {
                 (static_cast<float>(row) - middle_row) * def.spacing_z};
     }
 
-    [[nodiscard]] geometry::Triangle triangle(std::uint32_t index) const;
+    [[nodiscard]] Triangle triangle(std::uint32_t index) const;
     [[nodiscard]] std::optional<Vec3> beyond(std::uint32_t index, std::size_t edge) const;
 
     template <class Probe, class Visit>
@@ -84,7 +84,7 @@ struct HeightFieldData {
                 for (std::uint32_t column = columns.first; column <= columns.last; ++column) {
                     for (std::uint32_t half = 0; half < 2; ++half) {
                         const auto [a, b, c] = half_cell(column, row, half);
-                        if (!probe.meets(geometry::bounds_of(a, b, c))) continue;
+                        if (!probe.meets(bounds_of(a, b, c))) continue;
                         visit(2 * (row * def.columns + column) + half, a, b, c);
                     }
                 }
@@ -102,13 +102,12 @@ private:
         const auto first = static_cast<float>(start);
         const auto last = static_cast<float>(std::min(start + tile_size - 1, samples - 2));
         const float middle = static_cast<float>(samples - 1) / 2, rounding = 1e-6f * middle;
-        return {
-            static_cast<std::uint32_t>(geometry::clamped(low + middle - rounding, first, last)),
-            static_cast<std::uint32_t>(geometry::clamped(high + middle + rounding, first, last))};
+        return {static_cast<std::uint32_t>(clamped(low + middle - rounding, first, last)),
+                static_cast<std::uint32_t>(clamped(high + middle + rounding, first, last))};
     }
 
-    [[nodiscard]] geometry::Triangle half_cell(std::uint32_t column, std::uint32_t row,
-                                               std::uint32_t half) const {
+    [[nodiscard]] Triangle half_cell(std::uint32_t column, std::uint32_t row,
+                                     std::uint32_t half) const {
         return {point(column + half, row + half), point(column + half, row + 1 - half),
                 point(column + 1 - half, row + half)};
     }

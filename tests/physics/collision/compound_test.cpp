@@ -2,9 +2,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -63,7 +61,7 @@ TEST_CASE("a child's filter replaces its body's", "[collision]") {
     CHECK(overlaps(table.placed(), {&ball.shape, {}, {.layers = 2}}, ball.position));
     CHECK_FALSE(cast_ray(table.placed(), {1, 3, 1}, {0, -5, 0}, 1));
     CHECK(cast_ray(table.placed(), {1, 3, 1}, {0, -5, 0}, 4).value().child == 3);
-    CHECK(combined_filter(table.shape, {1, 8}) == Filter{5, 10});
+    CHECK(physics::combined_filter(table.shape, {1, 8}) == Filter{5, 10});
 }
 
 TEST_CASE("a compound may hold meshes and planes", "[collision]") {
@@ -71,8 +69,8 @@ TEST_CASE("a compound may hold meshes and planes", "[collision]") {
                            return 0.0f;
                        }))).value();
     const Posed level{Compound::create({{floor, {0, 2, 0}}, {Plane{{1, 0, 0}, -1}}}).value()};
-    CHECK_FALSE(is_solid(level.shape));
-    CHECK(has_plane(level.shape));
+    CHECK_FALSE(physics::is_solid(level.shape));
+    CHECK(physics::has_plane(level.shape));
     const Contacts found = contacts(level, {Box{}, {-0.5f, 2.5f, 0}});
     REQUIRE(found.count == 2);
     for (const Manifold& manifold : found.all()) {
@@ -91,3 +89,5 @@ TEST_CASE("nested compounds are flattened, and hand down their material", "[shap
     CHECK(nested.children()[1].material == ice);
     CHECK_FALSE(nested.children()[0].material);
 }
+
+}  // namespace fulcrum::test

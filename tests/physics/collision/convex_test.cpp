@@ -3,9 +3,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -258,3 +256,5 @@ TEST_CASE("a centimetre prop on a huge tilted slab gets the slab's normal", "[co
         CHECK_THAT(found.deepest(), WithinAbs(0, 2e-4));
     }
 }
+
+}  // namespace fulcrum::test

@@ -1,9 +1,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -145,3 +143,5 @@ TEST_CASE("overlaps agree with brute force", "[query][property]") {
     CHECK(found > 300);
     CHECK(found < 1000);
 }
+
+}  // namespace fulcrum::test

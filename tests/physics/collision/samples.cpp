@@ -119,7 +119,7 @@ MeshDef loose_triangles(const HeightFieldDef& field) {
     return def;
 }
 
-std::span<const physics::ManifoldPoint> points_of(const physics::Manifold& manifold) {
+std::span<const ManifoldPoint> points_of(const Manifold& manifold) {
     return {manifold.points.data(), manifold.count};
 }
 
@@ -131,9 +131,8 @@ float Contacts::deepest() const {
     return least;
 }
 
-Contacts contacts(const Posed& a, const Posed& b, Vec3 travel, float reach,
-                  physics::CollisionCache* cache) {
-    physics::CollisionCache fresh;
+Contacts contacts(const Posed& a, const Posed& b, Vec3 travel, float reach, CollisionCache* cache) {
+    CollisionCache fresh;
     Contacts found;
     physics::find_contacts({a.placed(), b.placed(), b.position - a.position, travel, reach},
                            cache != nullptr ? *cache : fresh, found);

@@ -10,6 +10,11 @@
 
 namespace fulcrum::test {
 
+using physics::CollisionCache;
+using physics::Manifold;
+using physics::ManifoldPoint;
+using physics::Sweep;
+
 inline constexpr Vec3 up{0, 1, 0};
 inline constexpr float margin = 0.02f;
 
@@ -56,18 +61,18 @@ struct Posed {
 };
 
 struct Contacts : physics::ContactSet {
-    [[nodiscard]] std::span<const physics::Manifold> all() const {
+    [[nodiscard]] std::span<const Manifold> all() const {
         return {manifolds.data(), static_cast<std::size_t>(count)};
     }
-    [[nodiscard]] const physics::Manifold& first() const { return manifolds[0]; }
+    [[nodiscard]] const Manifold& first() const { return manifolds[0]; }
     /// The least separation of any point; infinite if there are none.
     [[nodiscard]] float deepest() const;
 };
 
-std::span<const physics::ManifoldPoint> points_of(const physics::Manifold& manifold);
+std::span<const ManifoldPoint> points_of(const Manifold& manifold);
 
 Contacts contacts(const Posed& a, const Posed& b, Vec3 travel = {}, float reach = margin,
-                  physics::CollisionCache* cache = nullptr);
+                  CollisionCache* cache = nullptr);
 
 /// Slides `b` along `direction` until it touches `a`, then `further`. False if it never does.
 bool bring_together(const Posed& a, Posed& b, Vec3 direction, float further);

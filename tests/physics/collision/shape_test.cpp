@@ -5,9 +5,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -79,16 +77,16 @@ TEST_CASE("bounds and radii hold the whole shape, and a solid's bounds are tight
             for (const double spare : {box.max[axis] - extent(pieces, direction),
                                        -box.min[axis] - extent(pieces, -direction)}) {
                 CHECK(spare > -1e-5);
-                if (is_solid(posed.shape)) CHECK(spare < 1e-5);
+                if (physics::is_solid(posed.shape)) CHECK(spare < 1e-5);
             }
         }
         const Vec3 pivot = dice.within(0.3f), direction = dice.direction();
         CHECK(extent(pieces_of(posed.shape, -pivot, {}), direction) <
-              shape_extent(posed.shape, pivot).outer_radius + 1e-5);
+              physics::shape_extent(posed.shape, pivot).outer_radius + 1e-5);
     }
-    CHECK(shape_extent(Sphere{2}, {}).turn_radius == 0);
-    CHECK(shape_extent(Capsule{1, 3}, {}).turn_radius == 3);
-    CHECK(shape_extent(Box{{3, 0.1f, 2}}, {}).inner_radius == 0.1f);
+    CHECK(physics::shape_extent(Sphere{2}, {}).turn_radius == 0);
+    CHECK(physics::shape_extent(Capsule{1, 3}, {}).turn_radius == 3);
+    CHECK(physics::shape_extent(Box{{3, 0.1f, 2}}, {}).inner_radius == 0.1f);
 }
 
 TEST_CASE("bad sizes are refused by name", "[shape]") {
@@ -159,3 +157,5 @@ TEST_CASE("a mesh that is made again from its definition is the same", "[shape]"
     CHECK(mesh.def().triangles.size() == def.triangles.size());
     CHECK((Mesh::create(mesh.def())->def().triangles == mesh.def().triangles));
 }
+
+}  // namespace fulcrum::test

@@ -1,9 +1,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -189,6 +187,8 @@ TEST_CASE("of too many patches, the deepest are kept", "[collision]") {
         ring.push_back({turn.cos, turn.sin, 0});
     }
     const Contacts found = contacts(extruded(ring), {Sphere{0.995f}, {0, -0.005f, 0}});
-    REQUIRE(found.count == max_manifolds);
+    REQUIRE(found.count == physics::max_manifolds);
     for (const Manifold& manifold : found.all()) CHECK(manifold.normal.y > 0.3f);
 }
+
+}  // namespace fulcrum::test

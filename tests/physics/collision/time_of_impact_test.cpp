@@ -1,9 +1,7 @@
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
-using namespace fulcrum;
-using namespace fulcrum::physics;
-using namespace fulcrum::test;
+namespace fulcrum::test {
 
 namespace {
 
@@ -100,3 +98,5 @@ TEST_CASE("sliding and rolling along the ground is no impact", "[collision]") {
         ground, {{Cylinder{}, start, from_axis_angle({1, 0, 0}, pi / 2)}, slide, roll}, 0.01f));
     CHECK_THAT(impact(ground, {{Box{}, start}, -up}, 0.01f).value(), WithinAbs(0.009, 0.0011));
 }
+
+}  // namespace fulcrum::test
