@@ -42,7 +42,10 @@ void join(Manifold& patch, const Manifold& more, float spacing) {
 }  // namespace
 
 bool Patches::can_join(const Manifold& a, const Manifold& b, float spacing) const {
-    if (dot(a.normal, b.normal) < same_normal) return false;
+    // The edge of the next child must not slip into a face's patch, where it would be a bump.
+    const bool same_children = a.child_a == b.child_a && a.child_b == b.child_b;
+    if (length_squared(a.normal - b.normal) > (same_children ? 2 * (1 - same_normal) : 2e-6f))
+        return false;
     if (std::abs(a.time - b.time) * rough_length(query_.travel) > spacing) return false;
     const Vec3 apart = b.points[0].position - a.points[0].position;
     const float step = std::abs(dot(apart, a.normal)) -

@@ -51,6 +51,17 @@ TEST_CASE("feet on one floor share a patch unless their materials differ", "[col
     CHECK((split.manifolds[0].child_b == 2) != (split.manifolds[1].child_b == 2));
 }
 
+TEST_CASE("a ball near the join of two children has one point on each", "[collision][seams]") {
+    const Posed tiles{Compound::create({{Box{}, {-0.5f, 0, 0}}, {Box{}, {0.5f, 0, 0}}}).value()};
+    for (int step = -40; step <= 40; ++step) {
+        CAPTURE(step);
+        const Contacts found =
+            contacts(tiles, {Sphere{}, {0.0005f * static_cast<float>(step), 0.999f, 0}});
+        REQUIRE(found.count > 0);
+        for (const Manifold& manifold : found.all()) CHECK(manifold.count == 1);
+    }
+}
+
 TEST_CASE("a child's filter replaces its body's", "[collision]") {
     auto feet = four_feet();
     feet[3].filter = Filter{.layers = 4, .mask = 2};
