@@ -1,8 +1,36 @@
 fulcrum_library(physics
     math.cpp
     thread_pool.cpp
+    broad_phase/box_tree.cpp
+    step/collide.cpp
+    step/contact_patch.cpp
+    step/crew.cpp
+    step/finish.cpp
+    step/forecast.cpp
+    step/islands.cpp
+    step/pair_search.cpp
+    step/plan.cpp
+    step/reports.cpp
+    step/seams.cpp
+    step/solve.cpp
+    step/step.cpp
+    step/sweeps.cpp
+    step/tiers.cpp
+    world/bodies.cpp
+    world/body_setup.cpp
+    world/forces.cpp
+    world/graph.cpp
+    world/hash.cpp
+    world/inertia.cpp
+    world/joint_setup.cpp
+    world/joints.cpp
+    world/queries.cpp
+    world/sleep.cpp
+    world/validation.cpp
+    world/world.cpp
 )
 add_subdirectory(shapes)
 add_subdirectory(collision)
+add_subdirectory(solver)
 find_package(Threads REQUIRED)
 target_link_libraries(fulcrum_physics PUBLIC Threads::Threads)

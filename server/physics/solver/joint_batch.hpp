@@ -1,0 +1,210 @@
+// The equations of a batch of joints.
+//
+// K = J M^-1 J^T says how impulses on the six coordinates change their rates. Gauss-Jordan
+// elimination on the locked ones (L), leaving the free ones (F), turns it into
+//   S_LL = -K_LL^-1,   S_LF = K_LL^-1 K_LF,   S_FF = K_FF - K_FL K_LL^-1 K_LF.
+// So all the locks are solved at once, and a motor or limit feels the true inertia about the joint.
+// `n` is the number of coordinates in use: 3 when no lane cares about angles, else 6.
+#pragma once
+
+#include "physics/solver/joint_geometry.hpp"
+
+namespace fulcrum::physics::FULCRUM_TARGET {
+
+/// The limits, motor and spring of one coordinate.
+struct DriveBatch {
+    Lanes min, max, speed, max_impulse, stiffness, damping, target;
+    Mask used;
+    Lanes lower, upper, motor, spring;  ///< Impulses.
+
+    [[nodiscard]] Lanes impulse() const { return (lower - upper) + (motor + spring); }
+
+    /// Returns the change of impulse. `response` is the change of `rate` per unit of it.
+    template <bool soft>
+    Lanes solve(const Lanes& value, Lanes rate, const Lanes& response, float step) {
+        const Lanes h = all(step), before = impulse();
+        const Lanes mass = select(used, inverse_or_zero(response), all(0));
+        const auto settle = [&](Lanes& held, const Lanes& total, float sign) {
+            rate += (total - held) * response * all(sign);
+            held = total;
+        };
+
+        // A soft spring is stepped explicitly, which keeps its energy, and a stiff one implicitly,
+        // which keeps it stable: impulse = -h (k (x - target + blend h rate) + c rate).
+        const Lanes hardness = h * h * stiffness * response;
+        const Lanes drag = h * (damping + h * stiffness * hardness / (all(1) + hardness));
+        const Lanes excess = spring + h * stiffness * (value - target) + drag * rate;
+        settle(spring, spring - excess / (all(1) + drag * response), 1);
+        settle(motor, clamp(motor + mass * (speed - rate), -max_impulse, max_impulse), 1);
+
+        const auto stop = [&](Lanes& held, const Lanes& room, float sign) {
+            const Lanes opening = rate * all(sign);
+            Lanes total = held - mass * (opening + larger(room, all(0)) * all(1 / step));
+            if constexpr (soft) {
+                const Lanes bias = push_back(room, step);
+                const Lanes sprung = held * all(1 - joint_softness.leak) -
+                                     mass * all(joint_softness.mass_scale) * (opening + bias);
+                total = select(room > all(0), total, sprung);
+            }
+            settle(held, larger(total, all(0)), sign);
+        };
+        stop(lower, value - min, 1);
+        stop(upper, max - value, -1);
+        return impulse() - before;
+    }
+
+    /// The rate, in m/s or rad/s, that goes with an error. The cap lets a joint made far from its
+    /// rest pose close without flinging its bodies.
+    static Lanes push_back(const Lanes& error, float step) {
+        return clamp(error * all(joint_softness.bias_times_step / step), all(-20), all(20));
+    }
+};
+
+struct JointBatch {
+    RowIndices rows;
+    bool angular;
+    std::uint8_t driven_axes;
+    JointJacobian jacobian;
+    Lanes matrix[joint_axes * (joint_axes + 1) / 2];  ///< K, then S; a triangle of each.
+    Mask held[joint_axes];                            ///< Locked, and not redundant.
+    Lanes impulse[joint_axes];                        ///< Of the locks.
+    Lanes soft_bias[joint_axes];
+    JointCoordinates coordinates;
+
+    Vec3s offset, anchor_a, anchor_b;
+    Quats frame_a, frame_b;
+    Lanes mode, twist, load;
+    Mask cone, tracks_twist;
+    Mask locked[joint_axes];
+    Lanes locked_value[joint_axes];
+    Vec3s total_impulse, total_couple;
+
+    DriveBatch drives[joint_axes];
+
+    Lanes& at(int i, int j) { return matrix[i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i]; }
+    [[nodiscard]] bool driven(int axis) const { return (driven_axes >> axis & 1) != 0; }
+
+    /// What impulses on the coordinates come to, on b at its anchor.
+    struct Wrench {
+        Vec3s impulse, couple;
+    };
+
+    template <int n>
+    [[nodiscard]] Wrench wrench(const Lanes (&amount)[n]) const {
+        const Vec3s(&axis)[joint_axes] = jacobian.axis;
+        Wrench sum{axis[0] * amount[0] + axis[1] * amount[1] + axis[2] * amount[2], {}};
+        if constexpr (n > 3) {
+            sum.couple = axis[3] * amount[3] + axis[4] * amount[4] + axis[5] * amount[5];
+        }
+        return sum;
+    }
+
+    template <int n>
+    [[nodiscard]] Wrench held_wrench() const {
+        Lanes amount[n];
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            amount[i] = driven(i) ? impulse[i] + drives[i].impulse() : impulse[i];
+        }
+        return wrench(amount);
+    }
+
+    template <int n>
+    void find_response(const Sides<GeneralSide>& sides) {
+        Vec3s lever_a[n], lever_b[n];
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            const Vec3s& axis = jacobian.axis[i];
+            lever_a[i] = i < 3 ? cross(jacobian.arm_a, axis) : axis;
+            lever_b[i] = i < 3 ? cross(jacobian.arm_b, axis) : axis;
+            const Vec3s spin_a = sides.a.spin(lever_a[i]), spin_b = sides.b.spin(lever_b[i]);
+            const Vec3s speed = sides.a.push(axis) + sides.b.push(axis);
+            FULCRUM_UNROLL
+            for (int j = 0; j <= i; ++j) {
+                at(i, j) = dot(spin_a, lever_a[j]) + dot(spin_b, lever_b[j]);
+                if (i < 3) at(i, j) += dot(speed, jacobian.axis[j]);
+            }
+        }
+    }
+
+    /// Folds the spring's bias and leak into one rate for each lock. Needs K, not yet S.
+    template <int n>
+    void find_bias(float h) {
+        load = all(0);
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            Lanes strain = at(i, 0) * impulse[0];
+            FULCRUM_UNROLL
+            for (int j = 1; j < n; ++j) strain += at(i, j) * impulse[j];
+            const Lanes bias = DriveBatch::push_back(coordinates.value[i] - locked_value[i], h);
+            soft_bias[i] =
+                bias * all(joint_softness.mass_scale) + strain * all(joint_softness.leak);
+            load = larger(load, select(locked[i], magnitude(strain), all(0)));
+        }
+    }
+
+    template <int n>
+    void eliminate_locks() {
+        Lanes least_pivot[n];
+        FULCRUM_UNROLL
+        for (int k = 0; k < n; ++k) least_pivot[k] = at(k, k) * all(2e-6f);
+        FULCRUM_UNROLL
+        for (int k = 0; k < n; ++k) {
+            held[k] = locked[k] && at(k, k) > least_pivot[k];
+            if (!any(held[k])) continue;
+            const Lanes inverse = select(held[k], all(1) / at(k, k), all(0));
+            Lanes column[n];
+            FULCRUM_UNROLL
+            for (int i = 0; i < n; ++i) column[i] = at(i, k);
+            FULCRUM_UNROLL
+            for (int i = 0; i < n; ++i) {
+                const Lanes scaled = column[i] * inverse;
+                FULCRUM_UNROLL
+                for (int j = 0; j <= i; ++j) {
+                    if (i != k && j != k) at(i, j) -= scaled * column[j];
+                }
+                at(i, k) = select(held[k], i == k ? -inverse : scaled, column[i]);
+            }
+        }
+    }
+
+    template <int n, bool soft>
+    void solve(Sides<GeneralSide>& sides, float h) {
+        const Vec3s parting = sides.b.at(jacobian.arm_b) - sides.a.at(jacobian.arm_a);
+        const Vec3s turning = sides.b.angular - sides.a.angular;
+        Lanes rate[n], excess[n], change[n];
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            rate[i] = dot(jacobian.axis[i], i < 3 ? parting : turning);
+            if (i < 3) rate[i] += coordinates.curvature[i];
+            const Lanes wanted =
+                soft ? rate[i] * all(joint_softness.mass_scale) + soft_bias[i] : rate[i];
+            excess[i] = select(held[i], wanted, all(0));
+        }
+        // S excess is the impulse on each lock, and minus what those do to each free rate.
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            change[i] = at(i, 0) * excess[0];
+            FULCRUM_UNROLL
+            for (int j = 1; j < n; ++j) change[i] += at(i, j) * excess[j];
+        }
+        Lanes driven_change[n]{};
+        for (int k = 0; k < n && driven_axes >> k != 0; ++k) {
+            if (!driven(k)) continue;
+            const Lanes response = select(drives[k].used, larger(at(k, k), all(0)), all(0));
+            driven_change[k] =
+                drives[k].solve<soft>(coordinates.value[k], rate[k] - change[k], response, h);
+            for (int i = 0; i < n; ++i) change[i] -= at(i, k) * driven_change[k];
+        }
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            impulse[i] += select(held[i], change[i], all(0));
+            change[i] = select(held[i], change[i], driven_change[i]);
+        }
+        const Wrench push = wrench(change);
+        sides.apply(push.impulse, cross(jacobian.arm_a, push.impulse) + push.couple,
+                    cross(jacobian.arm_b, push.impulse) + push.couple);
+    }
+};
+
+}  // namespace fulcrum::physics::FULCRUM_TARGET

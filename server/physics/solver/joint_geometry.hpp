@@ -1,0 +1,112 @@
+// A joint's six coordinates, and how the bodies' velocities change them.
+#pragma once
+
+#include "physics/solver/sides.hpp"
+
+namespace fulcrum::physics::FULCRUM_TARGET {
+
+/// atan2(y, x), to about 2e-7.
+inline Lanes angle_of(const Lanes& y, const Lanes& x) {
+    // Halving the angle, by tan(a / 2) = t / (1 + sqrt(1 + t^2)), makes the series short.
+    const Lanes rise = magnitude(y), run = magnitude(x);
+    const Lanes t = smaller(rise, run) * inverse_or_zero(larger(rise, run) + sqrt(x * x + y * y));
+    Lanes series = all(0);
+    FULCRUM_UNROLL
+    for (int n = 15; n > 0; n -= 2) series = all(1 / static_cast<float>(n)) - series * (t * t);
+    Lanes angle = (t + t) * series;
+    angle = select(rise > run, all(pi / 2) - angle, angle);
+    angle = select(x < all(0), all(pi) - angle, angle);
+    return select(y < all(0), -angle, angle);
+}
+
+/// The angle that differs from `angle` by whole turns and is nearest to `previous`.
+inline Lanes unwrap(const Lanes& angle, const Lanes& previous) {
+    // Adding 1.5 x 2^23 leaves a float no room for a fraction, which rounds on any processor.
+    const Lanes shift = all(12582912.0f);
+    const Lanes turns = ((previous - angle) * all(1 / (2 * pi)) + shift) - shift;
+    return angle + turns * all(2 * pi);
+}
+
+/// The rows of the Jacobian. For linear coordinate i and angular coordinate 3 + i, the rates are
+///   axis_i . ((v_b + w_b x arm_b) - (v_a + w_a x arm_a))   and   axis_(3+i) . (w_b - w_a).
+struct JointJacobian {
+    Vec3s arm_a, arm_b;
+    Vec3s axis[joint_axes];
+};
+
+struct JointCoordinates {
+    Lanes value[joint_axes];
+    /// The mean rate at which the bodies' turning alone changes each over the next sub-step.
+    /// Allowing for it keeps a swing's energy, as in the SHAKE method of molecular dynamics.
+    Lanes curvature[joint_axes];
+};
+
+struct JointPoses {
+    Vec3s offset;        ///< From a's centre of mass to b's.
+    Vec3s arm_a, arm_b;  ///< From each centre of mass to its anchor.
+    Quats frame_a, frame_b;
+};
+
+inline void measure_travel(const JointPoses& poses, const Lanes& mode, const Twist& a,
+                           const Twist& b, const Lanes& h, JointJacobian& jacobian,
+                           JointCoordinates& out) {
+    const Vec3s gap = poses.offset + poses.arm_b - poses.arm_a;
+    const Mask in_frame = mode == all(linear_mode::frame);
+    const Mask by_distance = mode == all(linear_mode::distance);
+    Mat3s axes{{all(1), all(0), all(0)}, {all(0), all(1), all(0)}, {all(0), all(0), all(1)}};
+
+    // Axes that turn with a also sweep past b's anchor, so a's arm reaches all the way to it.
+    jacobian.arm_a = choose(in_frame, poses.arm_a + gap, poses.arm_a);
+    jacobian.arm_b = poses.arm_b;
+    Vec3s acceleration = cross(b.angular, cross(b.angular, jacobian.arm_b)) -
+                         cross(a.angular, cross(a.angular, jacobian.arm_a));
+    const Vec3s parting = b.at(jacobian.arm_b) - a.at(jacobian.arm_a);
+    if (any(in_frame)) {
+        const Mat3s turned = to_matrix(poses.frame_a);
+        for (int i = 0; i < 3; ++i) axes[i] = choose(in_frame, turned[i], axes[i]);
+        const Vec3s coriolis = cross(a.angular, parting + parting);
+        acceleration = choose(in_frame, acceleration - coriolis, acceleration);
+    }
+    if (any(by_distance)) {
+        const Lanes distance = length(gap);
+        const Mask apart = by_distance && distance > all(1e-6f);
+        axes.x = choose(apart, gap * (all(1) / distance), axes.x);
+        const Vec3s across = cross(parting, axes.x);
+        const Lanes outward = dot(across, across) / larger(distance, length(across) * h);
+        acceleration = choose(apart, acceleration + axes.x * outward, acceleration);
+    }
+    for (int i = 0; i < 3; ++i) {
+        jacobian.axis[i] = axes[i];
+        out.value[i] = dot(gap, axes[i]);
+        out.curvature[i] = dot(acceleration, axes[i]) * (h * all(0.5f));
+    }
+}
+
+/// Splits the turn from frame a to frame b into a twist about x, then a swing by the angle s about
+/// an axis e at right angles to both x axes. The swing's coordinates are those of s e in frame a.
+inline void measure_angles(const JointPoses& poses, const Mask& cone, const Lanes& last_twist,
+                           JointJacobian& jacobian, JointCoordinates& out) {
+    const Mat3s a = to_matrix(poses.frame_a);
+    const Vec3s x_b = to_matrix(poses.frame_b).x;
+    const Quats relative = conjugate(poses.frame_a) * poses.frame_b;
+    const Vec3s hinge = cross(a.x, x_b);
+    const Lanes cos = dot(a.x, x_b), sin = length(hinge), swing = angle_of(sin, cos);
+
+    // Both Jacobians grow without bound as the swing nears half a turn, so they are capped.
+    out.value[3] = unwrap(angle_of(relative.x, relative.w) * all(2), last_twist);
+    jacobian.axis[3] = (a.x + x_b) * (all(1) / larger(all(1) + cos, all(0.05f)));
+
+    // d(s e)/dt = e (e . w) + (x_a x e) (s / sin s) ((x_b x e) . w)
+    const Mask swung = sin > all(1e-6f);
+    const Vec3s e = choose(swung, hinge * (all(1) / sin), a.y);
+    const Lanes stretch = select(swung, smaller(swing / sin, all(10)), all(1));
+    const Vec3s sideways = cross(x_b, e) * stretch;
+    const Lanes e_y = dot(e, a.y), e_z = dot(e, a.z);
+    out.value[4] = select(cone, swing, swing * e_y);
+    out.value[5] = select(cone, all(0), swing * e_z);
+    jacobian.axis[4] = choose(cone, e, e * e_y - sideways * e_z);
+    jacobian.axis[5] = choose(cone, cross(x_b, e), e * e_z + sideways * e_y);
+    for (int i = 3; i < joint_axes; ++i) out.curvature[i] = all(0);
+}
+
+}  // namespace fulcrum::physics::FULCRUM_TARGET

@@ -1,0 +1,125 @@
+// The stored form of what the solver works on. Fields are laid out in fours, because the kernels
+// load four floats from each of several records at once and transpose them into vector lanes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <fulcrum/physics/math.hpp>
+
+namespace fulcrum::physics {
+
+using Index = std::uint32_t;
+inline constexpr Index none = 0xffffffff;
+
+/// Asks for memory that will be needed shortly.
+inline void prefetch_line([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
+/// A body's centre of mass and principal axes.
+struct alignas(64) Motion {
+    Quat rotation;
+    Vec3 velocity;
+    Vec3 angular_velocity;
+    DVec3 position;
+};
+static_assert(sizeof(Motion) == 64);
+
+/// How a body answers to forces. As it starts, it does not answer at all.
+struct alignas(16) Dynamics {
+    Vec3 inverse_mass;  ///< 1/kg along each world axis; 0 where locked
+    float gravity_scale = 0;
+    Vec3 inverse_moments;  ///< 1/(kg m^2), about the principal axes
+    float max_angular_speed = 1e9f;
+    Vec3 force;
+    float linear_damping = 0;
+    Vec3 torque;
+    float angular_damping = 0;
+    Vec3 turn_freedom{1, 1, 1};  ///< 0 about each world axis that is locked
+    /// The inverse inertia, if it and the mass are the same in every direction; otherwise -1.
+    float uniform_inertia = 0;
+};
+
+/// The separation of a point that a manifold does not have. It is too far to ever push.
+inline constexpr float absent = 1e6f;
+
+/// A manifold, in world axes. One of a single point uses only the first cache line.
+struct alignas(64) Contact {
+    Vec3 normal;  ///< From body a to body b.
+    float friction = 0;
+    Vec3 arm_a;  ///< m, from a's centre of mass to the centre of the patch
+    float restitution = 0;
+    Vec3 arm_b;
+    float separation_or_twist = 0;  ///< m for a single point; else the friction torque, N m
+    Vec3 force;                     ///< N on b in the last sub-step, friction included
+    float impulse = 0;              ///< N s along the normal, over the last step
+
+    std::array<float, 4> x{}, y{};  ///< m, from the centre, along the tangent and the bitangent
+    std::array<float, 4> separation{};
+    std::array<float, 4> normal_force{};
+};
+static_assert(sizeof(Contact) == 128);
+
+constexpr float select(bool condition, float when_true, float when_false) {
+    return condition ? when_true : when_false;
+}
+
+/// The tangent that a contact's points are measured along; the bitangent is normal x tangent.
+/// From Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+template <class T>
+Vector3<T> tangent_of(const Vector3<T>& normal) {
+    const T sign = select(normal.z >= T(0), T(1), T(-1));
+    const T k = normal.x / (sign + normal.z);
+    return {T(1) - sign * normal.x * k, -(sign * normal.y * k), -(sign * normal.x)};
+}
+
+/// Limits, motor and spring on one of a joint's coordinates.
+struct alignas(16) JointDrive {
+    float min = 0, max = 0, speed = 0, max_force = 0;
+    float stiffness = 0, damping = 0, target = 0, used = 0;
+    float lower_force = 0, upper_force = 0, motor_force = 0, spring_force = 0;
+};
+
+inline constexpr int joint_axes = 6;
+
+/// What a joint's three linear coordinates measure.
+namespace linear_mode {
+inline constexpr float point = 0;     ///< The gap between the anchors, in world axes.
+inline constexpr float frame = 1;     ///< The same gap, in the axes of a's frame.
+inline constexpr float distance = 2;  ///< Its length, in the first coordinate.
+}  // namespace linear_mode
+
+/// Every kind of joint, as six coordinates that are each locked, driven or free: three of travel,
+/// then twist about x and swing about y and z.
+struct alignas(16) JointRows {
+    Vec3 anchor_a;  ///< m, from the centre of mass, in the principal frame
+    float mode = linear_mode::point;
+    Vec3 anchor_b;
+    float cone = 0;  ///< 1 if the swings are the whole swing angle, and the way round the cone.
+    Quat frame_a, frame_b;
+
+    struct Axis {
+        float locked = 0;  ///< 1 or 0
+        float value = 0;   ///< m or rad, where it is locked
+        float force = 0;   ///< N or N m, that the lock needed in the last sub-step
+        float padding = 0;
+    };
+    std::array<Axis, joint_axes> axes{};
+
+    Vec3 force;       ///< N on b, averaged over the last step
+    float twist = 0;  ///< rad, with whole turns counted
+    Vec3 torque;      ///< N m on b about its anchor, likewise
+    float padding = 0;
+
+    Index body_a = none, body_b = none;
+    std::uint8_t driven_axes = 0;  ///< A bit for each drive in use.
+    bool angular = false;          ///< Whether any angle is locked or driven.
+    DVec3 world_anchor;            ///< Stands in for a's centre of mass when a is the world.
+
+    std::array<JointDrive, joint_axes> drives{};
+};
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,247 @@
+// Keeps each pair's contacts up to date.
+//
+// A pair is charged, step by step, for how far its surfaces can have moved relative to each other,
+// and is looked at again only when its slack is spent. Until then the solver's own running
+// separations stand in, so a settled pile does no collision work. Keeping a manifold until the
+// relative pose has moved is an idea from Erin Catto's Box3D.
+#include "physics/step/contact_patch.hpp"
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// As a fraction of the pair's margin.
+constexpr float contact_slack = 0.25f;
+/// m. A pair of moving bodies is looked at this often at least, so that it ends once they part.
+constexpr float max_slack = 0.25f;
+
+PairView view_of(const State& state, Index a, Index b, Vec3 travel) {
+    const Form &form_a = state.forms[a], &form_b = state.forms[b];
+    const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
+    const Pose pose_a = shape_pose(form_a, motion_a), pose_b = shape_pose(form_b, motion_b);
+    return {.query = {.a = {&form_a.shape, pose_a.rotation, form_a.filter},
+                      .b = {&form_b.shape, pose_b.rotation, form_b.filter},
+                      .offset = narrow(pose_b.position - pose_a.position),
+                      .travel = travel,
+                      .margin = std::min(form_a.margin, form_b.margin)},
+            .centre_a = narrow(motion_a.position - pose_a.position),
+            .centre_b = narrow(motion_b.position - pose_a.position),
+            .form_a = &form_a,
+            .form_b = &form_b};
+}
+
+/// The pair's old contact that a manifold carries on, if any. `taken` has a bit for each one.
+Index forerunner(const State& state, Index pair, const Manifold& manifold, unsigned& taken) {
+    Index best = none;
+    unsigned bit = 1, best_bit = 0;
+    float best_match = 0.7f;
+    state.for_each_contact(pair, [&](Index contact) {
+        const ContactNode& node = state.contact_nodes[contact];
+        const float match = dot(state.contacts[contact].normal, manifold.normal);
+        if ((taken & bit) == 0 && match > best_match && node.child_a == manifold.child_a &&
+            node.child_b == manifold.child_b) {
+            best = contact, best_bit = bit, best_match = match;
+        }
+        bit <<= 1U;
+    });
+    taken |= best_bit;
+    return best;
+}
+
+void overwrite(State& state, Bench& bench, Index index, const Contact& contact,
+               const ContactNode& fresh) {
+    const bool same_bounce = state.contacts[index].restitution == contact.restitution;
+    state.contacts[index] = contact;
+    ContactNode& node = state.contact_nodes[index];
+    const bool same_kind = (node.count > 1) == (fresh.count > 1);
+    node.child_a = fresh.child_a, node.child_b = fresh.child_b;
+    node.count = fresh.count, node.on_face_b = fresh.on_face_b;
+    if (node.link == none || (same_kind && same_bounce)) return;
+    state.links[node.link].patch = node.count > 1;
+    state.links[node.link].bouncy = contact.restitution > 0;
+    bench.links_changed = true;
+}
+
+/// Writes the contacts in place if there are as many as before, and otherwise leaves a change.
+void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const PairView& view) {
+    const ContactSet& set = bench.manifolds;
+    const Index first = size_of(bench.contacts);
+    unsigned taken = 0;
+    for (const Manifold& manifold : std::span(set.manifolds.data(), set.count)) {
+        Contact& contact = bench.contacts.emplace_back();
+        bench.nodes.push_back({.child_a = manifold.child_a,
+                               .child_b = manifold.child_b,
+                               .count = manifold.count,
+                               .on_face_b = manifold.on_face_b});
+        make_contact(view, manifold, contact);
+        if (const Index old = forerunner(state, pair, manifold, taken); old != none) {
+            inherit_forces(state.contacts[old], state.contact_nodes[old].count, contact,
+                           manifold.count);
+        }
+    }
+    int old_count = 0;
+    state.for_each_contact(pair, [&](Index) { ++old_count; });
+    if (old_count != set.count) {
+        return bench.changes.push_back({pair, first, static_cast<Index>(set.count), seat});
+    }
+    Index next = first;
+    state.for_each_contact(pair, [&](Index contact) {
+        overwrite(state, bench, contact, bench.contacts[next], bench.nodes[next]);
+        ++next;
+    });
+    bench.contacts.resize(first), bench.nodes.resize(first);
+}
+
+/// Returns the pair's new slack.
+float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& active, Vec3 travel) {
+    Pair& pair = state.pairs[active.pair];
+    if (pair.first_contact == none || active.slack <= -1) {
+        if (!bounds::overlap(state.proxies[active.a].box, state.proxies[active.b].box)) {
+            bench.changes.push_back({active.pair, 0, none, seat});
+            return 0;
+        }
+        if (!state.paces[active.a].awake && !state.paces[active.b].awake) {
+            bench.idle_pairs.push_back(active.pair);
+        }
+    }
+    const PairView view = view_of(state, active.a, active.b, travel);
+    ContactSet& set = bench.manifolds;
+    find_contacts(view.query, pair.cache, set);
+    if (set.count > 0 || pair.first_contact != none) {
+        keep_manifolds(state, bench, seat, active.pair, view);
+    }
+
+    const float margin = view.query.margin;
+    const bool obstacle = view.form_b->type != BodyType::dynamic;
+    if (set.count == 0) {
+        const float room = std::max(set.clearance - margin, contact_slack * margin);
+        return obstacle ? room : std::min(room, max_slack);
+    }
+    if (obstacle && (state.bodies[active.a].obstacle_pairs > 1 ||
+                     (set.count > 1 && std::holds_alternative<Compound>(view.form_b->shape)))) {
+        bench.on_seams.push_back(active.a);
+    }
+    return contact_slack * margin;
+}
+
+template <bool tiered>
+void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
+    State& state = step.state;
+    const std::vector<std::uint8_t>& spans = step.scratch.spans;
+    const Forecast waiting;
+    const auto forecast_of = [&](Index body) -> const Forecast& {
+        return tiered && spans[body] == 0 ? waiting : state.forecasts[body];
+    };
+    const auto charge = [&](const ActivePair& pair) {
+        const Forecast &a = forecast_of(pair.a), &b = forecast_of(pair.b);
+        return bounds::taxicab(b.travel - a.travel) + (a.spread + b.spread);
+    };
+
+    // The spent pairs are listed first, with no branch, so that their records can be fetched early.
+    constexpr Index block = 256, lead = 4;
+    std::array<Index, block + 1> spent;
+    for (; begin < end; begin += block) {
+        Index count = 0;
+        for (Index i = begin; i < std::min(begin + block, end); ++i) {
+            ActivePair& pair = state.active[i];
+            if (tiered && (spans[pair.a] | spans[pair.b]) == 0 &&
+                (pair.slack > -1 || state.paces[pair.a].awake || state.paces[pair.b].awake)) {
+                continue;
+            }
+            pair.slack -= charge(pair);
+            spent[count] = i;
+            count += pair.slack < 0 ? 1 : 0;
+        }
+        for (Index i = 0; i < count; ++i) prefetch_line(&state.pairs[state.active[spent[i]].pair]);
+        for (Index i = 0; i < count; ++i) {
+            if (i + lead < count) {
+                const ActivePair& soon = state.active[spent[i + lead]];
+                const Index contact = state.pairs[soon.pair].first_contact;
+                prefetch_line(&state.motions[soon.a]), prefetch_line(&state.motions[soon.b]);
+                prefetch_line(&state.forms[soon.a]), prefetch_line(&state.forms[soon.b]);
+                if (contact != none) {
+                    prefetch_line(&state.contacts[contact]);
+                    prefetch_line(&state.contact_nodes[contact]);
+                }
+            }
+            ActivePair& pair = state.active[spent[i]];
+            const Vec3 travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
+            pair.slack =
+                look_again(state, step.scratch.benches[seat], seat, pair, travel) - charge(pair);
+        }
+    }
+}
+
+/// A body that is awake wakes what it meets. Two that are not wake only if they were put deep
+/// into each other, so that a world can start with its piles asleep.
+void wake_on_contact(const Step& step, Index a, Index b, float separation) {
+    State& state = step.state;
+    const bool a_awake = state.paces[a].awake, b_awake = state.paces[b].awake;
+    if (a_awake && (b_awake || !state.is_dynamic(b))) return;
+    if (!a_awake && !b_awake && separation > -contact_margin) return;
+
+    std::vector<std::uint8_t>& spans = step.scratch.spans;
+    const std::uint8_t span = std::max({spans[a], spans[b], std::uint8_t{1}});
+    const std::size_t first = state.awake.size();
+    if (!a_awake) wake(state, a);
+    if (!b_awake && state.is_dynamic(b)) wake(state, b);
+    for (const Index woken : std::span(state.awake).subspan(first)) {
+        spans[woken] = span;
+        step.scratch.stepping.push_back(woken);
+    }
+}
+
+void apply_change(const Step& step, const Bench::Change& change) {
+    State& state = step.state;
+    if (change.count == none) return destroy_pair(state, change.pair);
+    if (change.count == 0) report_parting(state, change.pair);
+    remove_contacts(state, change.pair);
+    const Bench& bench = step.scratch.benches[change.seat];
+    const auto [a, b] = state.pairs[change.pair].bodies;
+    for (Index i = change.first; i < change.first + change.count; ++i) {
+        wake_on_contact(step, a, b, least_separation(bench.contacts[i], bench.nodes[i].count));
+        add_contact(state, change.pair, bench.contacts[i], bench.nodes[i]);
+    }
+}
+
+}  // namespace
+
+void update_contacts(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    scratch.crew.share(size_of(state.active), 256, [&](Index begin, Index end, unsigned seat) {
+        step.tiered ? check_pairs<true>(step, begin, end, seat)
+                    : check_pairs<false>(step, begin, end, seat);
+    });
+
+    const std::size_t were_stepping = scratch.stepping.size();
+    std::vector<Bench::Change>& changes = step.merged(
+        &Bench::changes, [](const auto& one, const auto& other) { return one.pair < other.pair; });
+    for (const Bench::Change& change : changes) apply_change(step, change);
+    changes.clear();
+    if (scratch.stepping.size() > were_stepping) {
+        std::sort(scratch.stepping.begin(), scratch.stepping.end());
+    }
+
+    std::vector<Index>& idle = step.merged(&Bench::idle_pairs);
+    for (const Index pair : idle) {
+        const auto [a, b] = state.pairs[pair].bodies;
+        if (!state.paces[a].awake && !state.paces[b].awake) deactivate_pair(state, pair);
+    }
+    idle.clear();
+
+    std::vector<Index>& on_seams = step.merged(&Bench::on_seams);
+    on_seams.erase(std::unique(on_seams.begin(), on_seams.end()), on_seams.end());
+    scratch.crew.share(size_of(on_seams), 64, [&](Index begin, Index end, unsigned) {
+        for (Index i = begin; i < end; ++i) smooth_seams(state, on_seams[i]);
+    });
+    on_seams.clear();
+
+    for (Bench& bench : scratch.benches) {
+        bench.contacts.clear(), bench.nodes.clear();
+        if (bench.links_changed) ++state.graph_version;
+        bench.links_changed = false;
+    }
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,32 @@
+// From the narrow phase's manifolds to the solver's contacts.
+#pragma once
+
+#include "physics/world/state.hpp"
+
+namespace fulcrum::physics {
+
+/// A pair's query, with where the centres of mass lie in its frame.
+struct PairView {
+    ContactQuery query;
+    Vec3 centre_a, centre_b;
+    const Form *form_a, *form_b;
+};
+
+/// Fills in all but the forces.
+void make_contact(const PairView& view, const Manifold& manifold, Contact& contact);
+/// Hands the old contact's forces on, each to the nearest new point, to warm start the solver.
+void inherit_forces(const Contact& old, int old_count, Contact& contact, int count);
+
+/// Of point i, from the centre.
+inline Vec3 point_offset(const Contact& contact, int count, int i) {
+    if (count == 1) return {};
+    const Vec3 tangent = tangent_of(contact.normal);
+    return tangent * contact.x[i] + cross(contact.normal, tangent) * contact.y[i];
+}
+
+inline float least_separation(const Contact& contact, int count) {
+    if (count == 1) return contact.separation_or_twist;
+    return *std::min_element(contact.separation.begin(), contact.separation.end());
+}
+
+}  // namespace fulcrum::physics

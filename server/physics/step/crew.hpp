@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include <fulcrum/physics/executor.hpp>
+
+#include "physics/solver/records.hpp"
+
+namespace fulcrum::physics {
+
+/// Shares the stages of a step between the calling thread and any helpers that turn up.
+///
+/// Each stage is dealt out in runs, the same run to the same seat every time, which keeps bodies
+/// in one core's cache. A thread that finishes its own run takes from the far end of the others,
+/// so the caller can finish any stage alone.
+class Crew {
+public:
+    static constexpr unsigned max_seats = 32;
+
+    /// Until `dismiss`, helpers may be asked of `executor`, which may be null.
+    void assemble(Executor* executor);
+    void dismiss();
+    /// Seat 0 is the caller's.
+    [[nodiscard]] unsigned seats() const { return seats_; }
+
+    /// Calls `work(begin, end, seat)` over 0 to `count`, in blocks of `grain`, and waits for it.
+    template <class Work>
+    void share(Index count, Index grain, const Work& work) {
+        if (seats_ == 1 || count <= grain) {
+            if (count > 0) work(Index{0}, count, 0U);
+            return;
+        }
+        run({count, grain, &work, [](const void* erased, Index begin, Index end, unsigned seat) {
+                 (*static_cast<const Work*>(erased))(begin, end, seat);
+             }});
+    }
+
+private:
+    struct Stage {
+        Index count, grain;
+        const void* work;
+        void (*call)(const void* work, Index begin, Index end, unsigned seat);
+    };
+    class Board;
+
+    void run(const Stage& stage);
+
+    /// Shared with the executor, which may start a helper after the world has gone.
+    std::shared_ptr<Board> board_;
+    Executor* executor_ = nullptr;
+    unsigned seats_ = 1, board_seats_ = 0;
+};
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,86 @@
+// Writes the solver's results back, and readies each body for its next step while it is in cache.
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+constexpr float max_speed = 1e5f;  // m/s; keeps every number finite, whatever the forces
+/// How much of a past load still counts one step later.
+constexpr float load_memory = 0.95f;
+
+/// Drops what is too small to mean anything, and with it the sign of a zero.
+Vec3 cleaned(Vec3 v, float limit) {
+    const float squared = dot(v, v);
+    if (squared > 1e-24f && squared <= limit * limit) return v + Vec3{};
+    return squared > 1e-24f && squared < bounds::far_away ? v * (limit / std::sqrt(squared))
+                                                          : Vec3{};
+}
+
+/// m/s. Only friction brings a body to rest; one in free flight must hardly move at all.
+float sleep_speed(const Form& form, bool constrained) {
+    if (form.type == BodyType::kinematic) return 0;
+    return constrained ? form.margin : form.margin / 50;
+}
+
+/// Contacts have checked the straight path that was forecast. A sweep is for when a body strayed
+/// from it, or was pushed along it further than the body is thick.
+bool may_have_tunnelled(const Form& form, const Pace& pace, const Trail& trail, float strayed) {
+    if (form.sensor) return false;
+    if (form.type == BodyType::kinematic) return trail.turned > contact_margin;
+    const float thickness = form.extent.inner_radius;
+    return strayed + trail.turned > thickness / 2 ||
+           (pace.constrained && length_squared(trail.moved) > thickness * thickness);
+}
+
+}  // namespace
+
+void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
+                   Index begin, Index end, Bench& bench) {
+    State& state = step.state;
+    const float time = static_cast<float>(group.span) * state.tick_length();
+    for (Index row = begin; row < end; ++row) {
+        const Index body = view.bodies[row];
+        const Form& form = state.forms[body];
+        Motion& motion = state.motions[body];
+        Pace& pace = state.paces[body];
+        const ShiftRow& shift = view.shifts[row];
+        const float turn = length(shift.turned);
+        Trail& trail = step.scratch.trails[body];
+        trail = {motion.rotation, cleaned(shift.moved, max_speed * time),
+                 turn * form.extent.turn_radius};
+
+        motion.position += widen(trail.moved);
+        if (turn > 0 && turn < bounds::far_away) motion.rotation = view.rotations[row];
+        motion.velocity = cleaned(view.velocities[row].velocity, max_speed);
+        motion.angular_velocity =
+            cleaned(view.velocities[row].angular_velocity, state.dynamics[body].max_angular_speed);
+
+        // An impact is over in one step, so a load counts only once it has lasted for two.
+        const float load = loads[row] < bounds::far_away ? loads[row] : 0;
+        pace.load =
+            group.ballistic ? 0 : std::max(std::min(load, pace.last_load), pace.load * load_memory);
+        pace.last_load = load;
+        pace.substeps = group.substeps;
+        pace.constrained = !group.ballistic;
+        pace.ticks_behind = 0;
+
+        const float distance = bounds::taxicab(trail.moved);
+        if (pace.can_sleep) {
+            const float travel = length(trail.moved) + turn * form.extent.outer_radius;
+            const bool still = !pace.driven && travel <= sleep_speed(form, pace.constrained) * time;
+            pace.still_time = still ? pace.still_time + time : 0;
+            bench.any_sleepy |= still;
+        }
+
+        const float strayed = bounds::taxicab(trail.moved - state.forecasts[body].travel);
+        if (may_have_tunnelled(form, pace, trail, strayed)) bench.fast.push_back(body);
+        pace.surprise = strayed + std::max(0.0f, trail.turned - pace.spin);
+        pace.box_room -= distance + trail.turned;
+        if (step.tiered) pace.wanted_tier = tier_wanted(state, body);
+        if (forecast(state, body, period_of(state, std::min(pace.tier, pace.wanted_tier)))) {
+            bench.moved.push_back(body);
+        }
+    }
+}
+
+}  // namespace fulcrum::physics

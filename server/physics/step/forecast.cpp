@@ -1,0 +1,68 @@
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// A new box has room for this many steps of the body's present motion.
+constexpr float steps_ahead = 4;
+/// m a step. It makes even a still contact be worked out afresh now and then.
+constexpr float ageing = 5e-6f;
+
+bool refit(State& state, Index body, Vec3 travel, float spin) {
+    const Form& form = state.forms[body];
+    const Pose pose = shape_pose(state, body);
+    const Aabb tight = bounds::grown(
+        bounds::placed(shape_bounds(form.shape, pose.rotation), pose.position), form.margin / 2);
+    Aabb& box = state.proxies[body].box;
+    if (form.type == BodyType::static_) return box = tight, true;
+
+    // A very fast body would gather pairs along a path that it seldom keeps to.
+    const float reach = form.extent.outer_radius, distance = bounds::taxicab(travel);
+    const float ahead = std::clamp(2 * reach / std::max(distance, 1e-9f), 1.0f, steps_ahead);
+    const float spare = 2.5f * form.margin + std::min(2 * spin, reach);
+    const Aabb roomy = bounds::grown(bounds::swept(tight, travel * ahead), spare);
+
+    const Aabb needed = bounds::grown(bounds::swept(tight, travel), std::min(spin, reach));
+    const float excess = bounds::greatest((box.max - box.min) - (roomy.max - roomy.min));
+    const bool changes = bounds::room(box, needed) < 0 || excess > 2 * spare + distance;
+    if (changes) box = roomy;
+    state.paces[body].box_room = bounds::room(box, tight);
+    return changes;
+}
+
+}  // namespace
+
+bool forecast(State& state, Index body, unsigned span) {
+    Pace& pace = state.paces[body];
+    const Motion& motion = state.motions[body];
+    const float time = static_cast<float>(span) * state.tick_length();
+    Vec3 travel = motion.velocity * time;
+    if (pace.awake && !pace.constrained) {
+        const Dynamics& dynamics = state.dynamics[body];
+        Vec3 fall = state.def.gravity * (dynamics.gravity_scale * time * time / 2);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (dynamics.inverse_mass[axis] == 0) fall[axis] = 0;
+        }
+        travel += fall;
+    }
+    const float turn_radius = pace.awake ? state.forms[body].extent.turn_radius : 0;
+    pace.spin = length(motion.angular_velocity) * time * turn_radius;
+    state.forecasts[body] = {travel, pace.awake ? pace.spin + pace.surprise + ageing : 0};
+    return pace.box_room <= bounds::taxicab(travel) + pace.spin &&
+           refit(state, body, travel, pace.spin);
+}
+
+void commit_box(State& state, Index body) {
+    Proxy& proxy = state.proxies[body];
+    state.tree_of(body).move(body, proxy.box);
+    if (!proxy.moved) state.moved.push_back(body);
+    proxy.moved = true;
+}
+
+void forget_forecast(State& state, Index body) {
+    state.paces[body].box_room = -1;
+    if (forecast(state, body, 1)) commit_box(state, body);
+    state.for_each_pair(body, [&](Index pair) { activate_pair(state, pair); });
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,173 @@
+// Islands decide two things: how many sub-steps their bodies take, and when they sleep.
+#include <utility>
+
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+constexpr float time_to_sleep = 0.5f;     // s
+constexpr float base_substep_rate = 240;  // Hz
+constexpr unsigned max_substeps = 64;
+
+/// How far, in m, an island's most loaded constraint may give. The price of holding to that rises
+/// with the island's size, while one deep contact shows less in a heap than in a column.
+float allowed_sag(const Island& island) {
+    const auto size = static_cast<float>(island.contacts + island.joints);
+    return 0.0025f * std::clamp(std::sqrt(size / 64), 1.0f, 16.0f) *
+           static_cast<float>(island.span);
+}
+
+/// A contact is a spring of angular frequency w = 2 pi contact_cycles / h, so a load a makes it
+/// give by a / w^2. Counts come from a short ladder, so that islands share groups.
+unsigned substeps_for(float load, const Island& island, float time, unsigned least) {
+    const float needed = time * std::sqrt(load / allowed_sag(island)) / (2 * pi * contact_cycles);
+    unsigned count = least;
+    while (count < max_substeps / 2 && static_cast<float>(count) < needed) {
+        count += std::bit_floor(count) / 2;
+    }
+    return count;
+}
+
+unsigned island_substeps(const State& state, const Island& island) {
+    const float time = static_cast<float>(island.span) * state.tick_length();
+    const auto per_tick = static_cast<unsigned>(base_substep_rate * state.tick_length() + 0.5f);
+    const unsigned least = std::clamp(per_tick, island.span > 3 ? 3U : 4U, 16U);
+    unsigned count = least;
+    if (island.load > 0) {
+        count = substeps_for(island.load, island, time, least);
+        // A change of stiffness makes a stack bob, so it is not undone at once.
+        if (count < island.last_substeps) {
+            count = std::min<unsigned>(island.last_substeps,
+                                       substeps_for(1.3f * island.load, island, time, least));
+        }
+    }
+    return std::min(std::max<unsigned>(count, island.min_substeps), max_substeps);
+}
+
+/// Lists the joints being stepped, each from the first dynamic body that it has.
+void collect_joints(const Step& step, std::vector<Index>& parents) {
+    const State& state = step.state;
+    const std::vector<std::uint8_t>& spans = step.scratch.spans;
+    std::vector<Index>& joints = step.scratch.plan.joints;
+    joints.clear();
+    if (state.joints.size() == state.free_joints.size()) return;
+    for (const Index body : step.scratch.stepping) {
+        if (!state.is_dynamic(body)) continue;
+        state.for_each_joint(body, [&](Index joint) {
+            const Index other = state.joints[joint].other(body);
+            if (state.is_dynamic(other)) {
+                if (other < body || spans[other] != spans[body]) return;
+                join_sets(parents, body, other);
+            }
+            joints.push_back(joint);
+        });
+    }
+}
+
+}  // namespace
+
+void find_islands(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    Plan& plan = scratch.plan;
+    std::vector<Index>&parents = scratch.indices, &contacts = plan.tallies;
+    for (std::vector<Index>* list : {&parents, &contacts, &plan.island_of}) {
+        list->resize(state.bodies.size());
+    }
+
+    for (const Index body : scratch.stepping) parents[body] = body, contacts[body] = 0;
+    for (const Link& link : state.links) {
+        if (!step.solves(link)) continue;
+        ++contacts[link.a];
+        if (link.type_b == BodyType::dynamic) join_sets(parents, link.a, link.b);
+    }
+    collect_joints(step, parents);
+
+    plan.islands.clear();
+    for (const Index body : scratch.stepping) {
+        // A parent is lower than its child, so it has been given its island already.
+        if (parents[body] == body) {
+            plan.island_of[body] = size_of(plan.islands);
+            plan.islands.push_back({.span = scratch.spans[body]});
+        }
+        Island& island = plan.islands[plan.island_of[body] = plan.island_of[parents[body]]];
+        ++island.bodies;
+        island.contacts += contacts[body];
+    }
+    for (const Index joint : plan.joints) {
+        const auto [a, b] = state.joints[joint].bodies;
+        ++plan.islands[plan.island_of[state.is_dynamic(b) ? b : a]].joints;
+    }
+}
+
+bool choose_substeps(const Step& step) {
+    Plan& plan = step.scratch.plan;
+    for (Island& island : plan.islands) {
+        island.load = 0;
+        island.min_substeps = island.last_substeps = 0;
+    }
+    for (const Index body : step.scratch.stepping) {
+        const Pace& pace = step.state.paces[body];
+        Island& island = plan.islands[plan.island_of[body]];
+        island.load = std::max(island.load, pace.load);
+        island.min_substeps = std::max(island.min_substeps, pace.min_substeps);
+        island.last_substeps = std::max(island.last_substeps, pace.substeps);
+    }
+    bool changed = false;
+    std::uint32_t& most = step.state.last_step.max_substeps = 0;
+    for (Island& island : plan.islands) {
+        const auto count = static_cast<std::uint8_t>(island_substeps(step.state, island));
+        changed |= std::exchange(island.substeps, count) != count;
+        most = std::max<std::uint32_t>(most, count);
+    }
+    return changed;
+}
+
+void sleep_still_islands(const Step& step) {
+    State& state = step.state;
+    Plan& plan = step.scratch.plan;
+    bool any_sleepy = false;
+    for (Bench& bench : step.scratch.benches) any_sleepy |= std::exchange(bench.any_sleepy, false);
+    if (!any_sleepy) return;
+
+    const auto island_of = [&](Index body) -> Island& {
+        return plan.islands[plan.island_of[body]];
+    };
+    for (Island& island : plan.islands) island.restless = false;
+    bool any_kinematic = false;
+    for (const Index body : step.scratch.stepping) {
+        const bool kinematic = !state.is_dynamic(body);
+        const float wait = kinematic ? 0 : time_to_sleep;
+        island_of(body).restless |= state.paces[body].still_time <= wait;
+        any_kinematic |= kinematic;
+    }
+    // Whatever a moving kinematic body touches or holds stays awake, however slow the motion.
+    const auto carry = [&](Index body, Index carrier) {
+        if (carrier != none && state.paces[carrier].awake && !state.is_dynamic(carrier) &&
+            step.scratch.spans[body] != 0) {
+            island_of(body).restless = true;
+        }
+    };
+    if (any_kinematic || step.tiered) {
+        for (const Link& link : state.links) {
+            if (link.type_b == BodyType::kinematic) carry(link.a, link.b);
+            if (step.solves(link)) continue;
+            // The link's bodies are out of step with each other; neither may sleep alone.
+            for (const Index body : {link.a, link.b}) {
+                if (step.scratch.spans[body] != 0 && state.is_dynamic(body)) {
+                    island_of(body).restless = true;
+                }
+            }
+        }
+        for (const Index joint : plan.joints) {
+            const auto [a, b] = state.joints[joint].bodies;
+            state.is_dynamic(b) ? carry(b, a) : carry(a, b);
+        }
+    }
+    for (const Index body : step.scratch.stepping) {
+        if (!island_of(body).restless) put_to_sleep(state, body);
+    }
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,65 @@
+// Only a body whose box has changed looks for new pairs.
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// The pair's two bodies in their stored order, or 0 if they have nothing to do with each other.
+std::uint64_t pair_key(const State& state, Index a, Index b) {
+    const Form &first = state.forms[a], &second = state.forms[b];
+    if (!can_meet(first.reach, second.reach)) return 0;
+    if (first.sensor || second.sensor) {
+        if (second.sensor) std::swap(a, b);
+        const Form& visitor = state.forms[b];
+        if (visitor.sensor || visitor.type == BodyType::static_) return 0;
+        if (!is_solid(first.shape) && !is_solid(second.shape)) return 0;
+    } else {
+        if (first.type != BodyType::dynamic && second.type != BodyType::dynamic) return 0;
+        if (first.type != BodyType::dynamic || (second.type == BodyType::dynamic && b < a)) {
+            std::swap(a, b);
+        }
+    }
+    return std::uint64_t{a} << 32U | b;
+}
+
+void search_round(const State& state, Index body, std::vector<std::uint64_t>& found) {
+    const Proxy& proxy = state.proxies[body];
+    const auto consider = [&](Index other) {
+        const Proxy& theirs = state.proxies[other];
+        // Boxes that overlapped before have their pair already, which spares a table of all pairs.
+        if (bounds::overlap(proxy.paired, theirs.paired)) return;
+        if (other == body || (theirs.moved && other < body)) return;
+        const std::uint64_t key = pair_key(state, body, other);
+        if (key != 0 && find_pair(state, body, other) == none) found.push_back(key);
+    };
+    state.movers.search(proxy.box, consider);
+    state.obstacles.search(proxy.box, consider);
+}
+
+}  // namespace
+
+void find_new_pairs(const Step& step) {
+    State& state = step.state;
+    state.movers.tidy();
+    state.obstacles.tidy();
+    step.scratch.crew.share(size_of(state.moved), 32, [&](Index begin, Index end, unsigned seat) {
+        for (Index i = begin; i < end; ++i) {
+            if (!state.bodies[state.moved[i]].alive) continue;
+            search_round(state, state.moved[i], step.scratch.benches[seat].found_pairs);
+        }
+    });
+    for (const Index body : state.moved) {
+        Proxy& proxy = state.proxies[body];
+        proxy.paired = proxy.box;
+        proxy.moved = false;
+    }
+    state.moved.clear();
+
+    std::vector<std::uint64_t>& found = step.merged(&Bench::found_pairs);
+    for (const std::uint64_t key : found) {
+        create_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key));
+    }
+    found.clear();
+}
+
+}  // namespace fulcrum::physics

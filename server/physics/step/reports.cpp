@@ -1,0 +1,116 @@
+// The events that follow from where a step has left the bodies.
+#include "physics/step/contact_patch.hpp"
+#include "physics/step/step.hpp"
+#include "physics/world/joint_setup.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+void report_pair(State& state, Index index) {
+    Pair& pair = state.pairs[index];
+    Index strongest = pair.first_contact;
+    float impulse = 0, separation = absent;
+    state.for_each_contact(index, [&](Index contact) {
+        const Contact& patch = state.contacts[contact];
+        impulse += patch.impulse;
+        separation =
+            std::min(separation, least_separation(patch, state.contact_nodes[contact].count));
+        if (patch.impulse > state.contacts[strongest].impulse) strongest = contact;
+    });
+    // A touch must open by a few millimetres to end, so that a resting body does not flicker.
+    const auto [a, b] = pair.bodies;
+    const float margin = std::min(state.forms[a].margin, state.forms[b].margin);
+    const bool touching = impulse > 0 || separation <= (pair.reported ? margin / 4 : 0);
+    if (!touching) return report_parting(state, index);
+    if (pair.reported) return;
+    pair.reported = true;
+    state.coming_events.contacts.push_back({state.id_of(a), state.id_of(b), true,
+                                            contact_centre(state, strongest),
+                                            state.contacts[strongest].normal, impulse});
+}
+
+struct Visit {
+    bool inside, passed_through;
+};
+
+Visit look_at(const Step& step, Index sensor, Index visitor, bool was_inside) {
+    const State& state = step.state;
+    const Form &form_a = state.forms[sensor], &form_b = state.forms[visitor];
+    const Pose pose_a = shape_pose(state, sensor), pose_b = shape_pose(state, visitor);
+    const Placed a{&form_a.shape, pose_a.rotation, form_a.filter};
+    const Placed b{&form_b.shape, pose_b.rotation, form_b.filter};
+    const Vec3 offset = narrow(pose_b.position - pose_a.position);
+    if (overlaps(a, b, offset)) return {true, false};
+
+    const auto moved = [&](Index body) {
+        return step.scratch.spans[body] != 0 ? step.scratch.trails[body].moved : Vec3{};
+    };
+    const Vec3 travel = moved(visitor) - moved(sensor);
+    if (was_inside || bounds::taxicab(travel) <= form_b.margin) return {false, false};
+    const std::optional<ShapeHit> hit = is_solid(form_b.shape)
+                                            ? cast_shape(a, b, offset - travel, travel)
+                                            : cast_shape(b, a, travel - offset, -travel);
+    return {false, hit && hit->fraction > 0};
+}
+
+}  // namespace
+
+void report_contacts(const Step& step) {
+    State& state = step.state;
+    if (!state.def.contact_events && state.reporting_bodies == 0) return;
+    for (const Link& link : state.links) {
+        if (!step.solves(link)) continue;
+        if (!state.def.contact_events && !state.bodies[link.a].contact_events &&
+            !state.bodies[link.b].contact_events) {
+            continue;
+        }
+        const ContactNode& node = state.contact_nodes[link.contact];
+        if (node.next == none) report_pair(state, node.pair);
+    }
+}
+
+void report_sensors(const Step& step) {
+    State& state = step.state;
+    // Backwards, since a pair that leaves the list hands its place to the last.
+    for (Index i = size_of(state.watching); i-- > 0;) {
+        ActivePair& watched = state.watching[i];
+        const auto [a, b, index, slack] = ActivePair(watched);
+        if (slack >= 0 && (step.scratch.spans[a] | step.scratch.spans[b]) == 0) continue;
+        watched.slack = 0;
+
+        Pair& pair = state.pairs[index];
+        const Visit visit = look_at(step, a, b, pair.reported);
+        if ((visit.inside || visit.passed_through) && !pair.reported) {
+            pair.reported = true;
+            state.coming_events.sensors.push_back({state.id_of(a), state.id_of(b), true});
+        }
+        if (!visit.inside) report_parting(state, index);
+
+        if (!bounds::overlap(state.proxies[a].box, state.proxies[b].box)) {
+            destroy_pair(state, index);
+        } else if (!state.paces[a].awake && !state.paces[b].awake) {
+            deactivate_pair(state, index);
+        }
+    }
+}
+
+void check_joints(const Step& step) {
+    State& state = step.state;
+    for (const Index index : step.scratch.plan.joints) {
+        const Joint& joint = state.joints[index];
+        if (joint.running) {
+            for (const Index body : joint.bodies) {
+                if (state.is_dynamic(body)) state.paces[body].still_time = 0;
+            }
+        }
+        if (!joint.breakable) continue;
+        const float force = length(state.joint_rows[index].force);
+        const float torque = length(state.joint_rows[index].torque);
+        if (force <= joint.def.break_force && torque <= joint.def.break_torque) continue;
+        state.coming_events.joint_breaks.push_back(
+            {{index, joint.generation}, joint.def.a, joint.def.b, force, torque});
+        remove_joint(state, index);
+    }
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,185 @@
+#include "physics/step/step.hpp"
+
+#include <utility>
+
+#include "physics/step/float_mode.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// Below this many awake bodies, waking a thread costs more than it saves.
+constexpr std::size_t min_bodies_for_threads = 256;
+
+/// Puts links in body order now and then, so that each thread's batches share cache lines.
+void sort_links(State& state, Scratch& scratch) {
+    if (state.unsorted_links <= 64 + state.links.size() / 8) return;
+    state.unsorted_links = 0;
+    std::vector<Index>& next = scratch.plan.tallies;
+    next.resize(state.bodies.size());
+    for (const Index body : state.awake) next[body] = 0;
+    for (const Link& link : state.links) ++next[link.a];
+    Index total = 0;
+    for (const Index body : state.awake) total += std::exchange(next[body], total);
+    scratch.links = state.links;
+    ++state.graph_version;
+    for (const Link& link : scratch.links) {
+        const Index place = next[link.a]++;
+        state.links[place] = link;
+        state.contact_nodes[link.contact].link = place;
+    }
+}
+
+void commit_boxes(const Step& step) {
+    for (Bench& bench : step.scratch.benches) {
+        for (const Index body : bench.moved) commit_box(step.state, body);
+        bench.moved.clear();
+    }
+    find_new_pairs(step);
+}
+
+/// Forecasts are left over from the last step, except where a call or a tier has outdated them.
+void refresh_forecasts(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    const std::vector<Index>& bodies = step.tiered ? scratch.stepping : state.touched;
+    scratch.crew.share(size_of(bodies), 256, [&](Index begin, Index end, unsigned seat) {
+        for (Index i = begin; i < end; ++i) {
+            const Index body = bodies[i];
+            if (scratch.spans[body] != 0 && forecast(state, body, scratch.spans[body])) {
+                scratch.benches[seat].moved.push_back(body);
+            }
+        }
+    });
+    commit_boxes(step);
+}
+
+/// Moves each body in `scratch.stepping` on by its span.
+void advance(const Step& step) {
+    State& state = step.state;
+    Plan& plan = step.scratch.plan;
+    refresh_forecasts(step);
+    update_contacts(step);
+
+    const bool same_graph = !step.tiered && plan.graph_version == state.graph_version &&
+                            plan.width == step.kernels.width;
+    if (!same_graph) find_islands(step);
+    if (choose_substeps(step) || !same_graph) make_plan(step);
+
+    solve_groups(step);
+    stop_tunnelling(step);
+    commit_boxes(step);
+    report_contacts(step);
+    report_sensors(step);
+    check_joints(step);
+}
+
+void clear_spans(Scratch& scratch) {
+    for (const Index body : scratch.stepping) scratch.spans[body] = 0;
+    scratch.stepping.clear();
+}
+
+/// Chooses the bodies for this tick, after bringing up to date any that must join faster ones.
+void choose_bodies(const Step& step) {
+    Scratch& scratch = step.scratch;
+    if (!step.tiered) {
+        scratch.stepping = step.state.awake;
+        for (const Index body : scratch.stepping) scratch.spans[body] = 1;
+        return;
+    }
+    schedule_tiers(step);
+    if (!scratch.stepping.empty()) {
+        const std::size_t were_awake = step.state.awake.size();
+        advance(step);
+        clear_spans(scratch);
+        for (const Index woken : std::span(step.state.awake).subspan(were_awake)) {
+            scratch.due.emplace_back(woken, 1);
+        }
+        std::sort(scratch.due.begin(), scratch.due.end());
+    }
+    for (const auto& [body, span] : scratch.due) {
+        scratch.stepping.push_back(body);
+        scratch.spans[body] = span;
+    }
+}
+
+void apply_pushes(State& state) {
+    for (const Push& push : state.pushes) {
+        if (!state.contains(push.body) || !state.is_dynamic(push.body.index)) continue;
+        state.dynamics[push.body.index].force += push.force;
+        state.dynamics[push.body.index].torque += push.torque;
+    }
+}
+
+void clear_pushes(const Step& step) {
+    State& state = step.state;
+    for (const Push& push : state.pushes) {
+        const Index body = push.body.index;
+        if (!state.contains(push.body) || !state.is_dynamic(body)) continue;
+        state.dynamics[body].force = state.bodies[body].constant_force;
+        state.dynamics[body].torque = state.bodies[body].constant_torque;
+        state.paces[body].still_time = 0;
+    }
+    state.pushes.clear();
+}
+
+/// Lands each exactly on its target, where it stops.
+void end_kinematic_moves(State& state) {
+    for (const KinematicMove& move : state.kinematic_moves) {
+        if (!state.contains(move.body)) continue;
+        state.motions[move.body.index] = move.target;
+        // It is not put to sleep yet, since another move is likely to follow.
+        state.paces[move.body.index].still_time = 0;
+        if (forecast(state, move.body.index, 1)) commit_box(state, move.body.index);
+    }
+    state.kinematic_moves.clear();
+}
+
+void publish(const Step& step) {
+    State& state = step.state;
+    state.changed.clear();
+    for (const Index body : step.scratch.stepping) state.changed.push_back(state.id_of(body));
+    for (const Index body : state.touched) {
+        state.paces[body].touched = false;
+        if (state.bodies[body].alive && step.scratch.spans[body] == 0) {
+            state.changed.push_back(state.id_of(body));
+        }
+    }
+    state.touched.clear();
+
+    std::swap(state.events, state.coming_events);
+    Events& coming = state.coming_events;
+    coming.contacts.clear(), coming.sensors.clear();
+    coming.sleeps.clear(), coming.joint_breaks.clear();
+    state.last_step.islands = size_of(step.scratch.plan.islands);
+    state.last_step.lanes = step.kernels.width;
+    ++state.tick;
+}
+
+}  // namespace
+
+void take_step(State& state, Scratch& scratch, const StepOptions& options) {
+    const FloatMode mode;
+    tidy_awake(state);
+    scratch.crew.assemble(state.awake.size() >= min_bodies_for_threads ? options.executor
+                                                                       : nullptr);
+    if (scratch.benches.size() < scratch.crew.seats()) scratch.benches.resize(scratch.crew.seats());
+    scratch.spans.resize(state.bodies.size());
+    scratch.trails.resize(state.bodies.size());
+
+    const bool tiered = state.def.tiers.enabled || state.tiered_bodies + state.lagging_bodies > 0;
+    const Step step{state, scratch, choose_kernels(options.max_lanes), tiered};
+    sort_links(state, scratch);
+    choose_bodies(step);
+    apply_pushes(state);
+    advance(step);
+    scratch.crew.dismiss();
+
+    clear_pushes(step);
+    end_kinematic_moves(state);
+    sleep_still_islands(step);
+    publish(step);
+    clear_spans(scratch);
+    tidy_awake(state);
+}
+
+}  // namespace fulcrum::physics

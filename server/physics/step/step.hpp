@@ -1,0 +1,158 @@
+// The stages of a step, in the order in which they run, and the memory that they reuse.
+#pragma once
+
+#include <span>
+
+#include "physics/step/crew.hpp"
+#include "physics/step/plan.hpp"
+#include "physics/world/graph.hpp"
+
+namespace fulcrum::physics {
+
+/// Where a body's last step took it from.
+struct Trail {
+    Quat start_rotation;
+    Vec3 moved;
+    float turned = 0;  ///< m, at its surface
+};
+
+struct alignas(64) CacheLine {
+    std::array<std::byte, 64> bytes;
+    CacheLine() {}  // NOLINT(modernize-use-equals-default): leaves the pages untouched.
+};
+
+/// What one thread gathers during a stage. The caller merges these in a fixed order.
+struct alignas(128) Bench {
+    struct Change {
+        Index pair;
+        Index first, count;  ///< Of its new contacts; `count` is `none` if the pair has ended.
+        unsigned seat;
+    };
+
+    std::vector<Index> moved, fast, on_seams, idle_pairs;
+    std::vector<std::uint64_t> found_pairs;
+    std::vector<Change> changes;
+    std::vector<Contact> contacts;
+    std::vector<ContactNode> nodes;
+    bool links_changed = false, any_sleepy = false;
+    ContactSet manifolds;
+    std::vector<CacheLine> solver_memory;
+};
+
+/// Memory that outlives a step only so that the next need not allocate.
+struct Scratch {
+    Crew crew;
+    std::vector<Bench> benches;  ///< By seat.
+    Plan plan;
+    std::vector<Index> stepping;
+    std::vector<std::uint8_t> spans;  ///< By body: the ticks it is being advanced by, else 0.
+    std::vector<Trail> trails;        ///< By body.
+    std::vector<Index> indices;
+    std::vector<Link> links;
+
+    struct Impact {
+        Index body;
+        Motion motion;
+        bool happened;
+    };
+    std::vector<Impact> impacts;
+
+    struct Cluster {
+        Tier tier;
+        std::uint8_t ticks_behind;
+        bool out_of_step;
+    };
+    std::vector<Cluster> clusters;  ///< By the lowest body of each.
+    std::vector<std::pair<Index, std::uint8_t>> due;
+};
+
+struct Step {
+    State& state;
+    Scratch& scratch;
+    const Kernels& kernels;
+    bool tiered;  ///< Whether some awake bodies may be left out, or advanced by several ticks.
+
+    /// Bodies that are out of step with each other wait until they have been brought together.
+    [[nodiscard]] bool solves(const Link& link) const {
+        const std::vector<std::uint8_t>& spans = scratch.spans;
+        return !tiered || (spans[link.a] != 0 &&
+                           (link.type_b != BodyType::dynamic || spans[link.a] == spans[link.b]));
+    }
+
+    /// Moves one list of every bench into the first, sorted, so that threads leave no trace.
+    template <class T, class Less = std::less<>>
+    std::vector<T>& merged(std::vector<T> Bench::* list, const Less& less = {}) const {
+        std::vector<T>& all = scratch.benches[0].*list;
+        for (std::size_t seat = 1; seat < scratch.benches.size(); ++seat) {
+            std::vector<T>& part = scratch.benches[seat].*list;
+            all.insert(all.end(), part.begin(), part.end());
+            part.clear();
+        }
+        if (!std::is_sorted(all.begin(), all.end(), less)) std::sort(all.begin(), all.end(), less);
+        return all;
+    }
+};
+
+void take_step(State& state, Scratch& scratch, const StepOptions& options);
+
+// tiers.cpp
+
+/// Lists in `scratch.due` the bodies that step in this tick, and by how many ticks; and in
+/// `scratch.stepping` those that must first make up for lost time.
+void schedule_tiers(const Step& step);
+Tier tier_wanted(const State& state, Index body);
+std::uint8_t period_of(const State& state, Tier tier);
+
+// forecast.cpp
+
+/// Predicts a body's next `span` ticks. Its box is made to cover them; true if that changed it.
+bool forecast(State& state, Index body, unsigned span);
+/// Tells the trees of a changed box, and has its pairs looked for.
+void commit_box(State& state, Index body);
+/// For a body that has been put somewhere, rather than moved there.
+void forget_forecast(State& state, Index body);
+
+// pair_search.cpp
+void find_new_pairs(const Step& step);
+
+// collide.cpp, seams.cpp
+void update_contacts(const Step& step);
+void smooth_seams(State& state, Index body);
+
+// islands.cpp, plan.cpp
+void find_islands(const Step& step);
+/// True if any island's count has changed.
+bool choose_substeps(const Step& step);
+void make_plan(const Step& step);
+void sleep_still_islands(const Step& step);
+
+// solve.cpp, finish.cpp
+void solve_groups(const Step& step);
+void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
+                   Index begin, Index end, Bench& bench);
+
+// sweeps.cpp
+void stop_tunnelling(const Step& step);
+
+// reports.cpp
+void report_contacts(const Step& step);
+void report_sensors(const Step& step);
+void check_joints(const Step& step);
+
+/// The root of a union-find forest, halving the path on the way.
+inline Index find_root(std::vector<Index>& parents, Index node) {
+    while (parents[node] != node) {
+        parents[node] = parents[parents[node]];
+        node = parents[node];
+    }
+    return node;
+}
+
+/// The lower root wins, so a set's root is its lowest member whatever the order of joining.
+inline void join_sets(std::vector<Index>& parents, Index a, Index b) {
+    if (parents[a] == parents[b]) return;
+    const Index root_a = find_root(parents, a), root_b = find_root(parents, b);
+    parents[std::max(root_a, root_b)] = std::min(root_a, root_b);
+}
+
+}  // namespace fulcrum::physics

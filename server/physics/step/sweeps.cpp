@@ -1,0 +1,160 @@
+// The last guard against tunnelling, for paths that the contacts did not foresee: a spin, a bounce
+// or a blow within the step. The body is put back to where it met the obstacle. It keeps its
+// velocity, so the next step's contact gives it the right bounce.
+#include <utility>
+
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// A body's motion over the step just taken.
+struct Path {
+    Motion start;
+    Vec3 moved, turn;
+
+    [[nodiscard]] Motion at(float fraction) const {
+        return {.rotation = normalize(from_rotation_vector(turn * fraction) * start.rotation),
+                .position = start.position + widen(moved * fraction)};
+    }
+};
+
+Path path_of(const Step& step, Index body) {
+    const Motion& end = step.state.motions[body];
+    if (step.scratch.spans[body] == 0) return {end, {}, {}};
+    const Trail& trail = step.scratch.trails[body];
+    const Vec3 turn =
+        trail.turned > 0 ? rotation_vector(end.rotation * conjugate(trail.start_rotation)) : Vec3{};
+    const Quat rotation = trail.turned > 0 ? trail.start_rotation : end.rotation;
+    return {
+        {.rotation = rotation, .position = end.position - widen(trail.moved)}, trail.moved, turn};
+}
+
+class Sweeper {
+public:
+    Sweeper(const Step& step, Index body)
+        : step_(step),
+          state_(step.state),
+          body_(body),
+          form_(state_.forms[body]),
+          path_(path_of(step, body)) {}
+
+    /// A moving obstacle carries the body on with it. Static ones are tried last, along the path
+    /// that results, so that nothing is carried through a wall.
+    Scratch::Impact run() {
+        const auto moving = [&](Index other) {
+            if (step_.scratch.spans[other] != 0 && !state_.is_dynamic(other)) try_against(other);
+        };
+        state_.obstacles.search(reach(), moving);
+        if (form_.ccd) state_.movers.search(reach(), [&](Index other) { try_against(other); });
+        bool happened = cut_short();
+
+        state_.obstacles.search(reach(), [&](Index other) {
+            if (step_.scratch.spans[other] == 0) try_against(other);
+        });
+        happened |= cut_short();
+        return {body_, happened ? path_.at(1) : Motion{}, happened};
+    }
+
+private:
+    [[nodiscard]] Aabb reach() const {
+        const Aabb box = bounds::grown({}, form_.extent.outer_radius);
+        return bounds::swept(bounds::placed(box, path_.start.position), path_.moved);
+    }
+
+    void try_against(Index other) {
+        const Form& form = state_.forms[other];
+        if (other == body_ || form.sensor || !can_meet(form_.reach, form.reach)) return;
+        if (joint_forbids(state_, body_, other)) return;
+        const Path path = path_of(step_, other);
+        const Pose a = shape_pose(form_, path_.start), b = shape_pose(form, path.start);
+        const std::optional<float> time = time_of_impact(
+            {{&form_.shape, a.rotation, form_.filter}, form_.centre, path_.moved, path_.turn},
+            {{&form.shape, b.rotation, form.filter}, form.centre, path.moved, path.turn},
+            narrow(b.position - a.position), form_.extent.inner_radius / 2);
+        if (time && std::pair(*time, other) < first_) first_ = {*time, other};
+    }
+
+    bool cut_short() {
+        const auto [time, other] = std::exchange(first_, {1.0f, none});
+        if (other == none) return false;
+        Motion end = path_.at(time);
+        // Two bodies that are both swept each stop where they met.
+        if (step_.scratch.spans[other] != 0 && !is_swept_too(other)) {
+            const Motion then = path_of(step_, other).at(time);
+            const Motion& now = state_.motions[other];
+            const Quat since = now.rotation * conjugate(then.rotation);
+            end.position =
+                now.position + widen(rotate(since, narrow(end.position - then.position)));
+            end.rotation = normalize(since * end.rotation);
+        }
+        path_.moved = narrow(end.position - path_.start.position);
+        path_.turn = rotation_vector(end.rotation * conjugate(path_.start.rotation));
+        return true;
+    }
+
+    [[nodiscard]] bool is_swept_too(Index other) const {
+        const std::vector<Index>& fast = step_.scratch.benches[0].fast;
+        return state_.is_dynamic(other) && state_.forms[other].ccd &&
+               std::binary_search(fast.begin(), fast.end(), other);
+    }
+
+    const Step& step_;
+    const State& state_;
+    Index body_;
+    const Form& form_;
+    Path path_;
+    std::pair<float, Index> first_{1.0f, none};
+};
+
+/// A fast body is also a danger to slow ones: a kinematic body to all, a dynamic one to `ccd` ones.
+void add_victims(const Step& step, std::vector<Index>& fast) {
+    const State& state = step.state;
+    const std::size_t count = fast.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        const Index body = fast[i];
+        const bool dynamic = state.is_dynamic(body);
+        if (dynamic && state.ccd_bodies == 0) continue;
+        const float turned = step.scratch.trails[body].turned;
+        state.for_each_pair(body, [&](Index pair) {
+            const Index other = state.pairs[pair].other(body);
+            const Form& form = state.forms[other];
+            if (form.type != BodyType::dynamic || form.sensor) return;
+            if (dynamic ? form.ccd : turned > form.extent.inner_radius / 2) fast.push_back(other);
+        });
+    }
+    if (fast.size() > count) {
+        std::sort(fast.begin(), fast.end());
+        fast.erase(std::unique(fast.begin(), fast.end()), fast.end());
+    }
+    std::erase_if(fast, [&](Index body) { return !state.is_dynamic(body); });
+}
+
+}  // namespace
+
+void stop_tunnelling(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    std::vector<Index>& fast = step.merged(&Bench::fast);
+    add_victims(step, fast);
+    scratch.impacts.resize(fast.size());
+    scratch.crew.share(size_of(fast), 16, [&](Index begin, Index end, unsigned) {
+        for (Index i = begin; i < end; ++i) scratch.impacts[i] = Sweeper(step, fast[i]).run();
+    });
+    fast.clear();
+
+    for (const Scratch::Impact& impact : scratch.impacts) {
+        if (!impact.happened) continue;
+        Motion& motion = state.motions[impact.body];
+        scratch.trails[impact.body].moved += narrow(impact.motion.position - motion.position);
+        motion.position = impact.motion.position;
+        if (state.forms[impact.body].extent.turn_radius > 0)
+            motion.rotation = impact.motion.rotation;
+        if (!state.paces[impact.body].awake) wake(state, impact.body);
+        state.paces[impact.body].still_time = 0;
+        touch(state, impact.body);
+        forget_forecast(state, impact.body);
+    }
+}
+
+}  // namespace fulcrum::physics

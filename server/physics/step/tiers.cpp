@@ -1,0 +1,102 @@
+// Bodies far from every important one wait, then take all the time that they are owed in one step.
+//
+// A waiting body's box covers its whole wait, so it has a pair with anything that could reach it
+// before the two touch. Bodies that are linked by pairs or joints form a cluster, which takes the
+// fastest tier among them.
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+void find_clusters(const State& state, std::vector<Index>& parents) {
+    parents.resize(state.bodies.size());
+    for (const Index body : state.awake) parents[body] = body;
+    const auto join = [&](Index a, Index b) {
+        if (a != none && state.paces[a].awake && state.paces[b].awake) join_sets(parents, a, b);
+    };
+    for (const ActivePair& pair : state.active) join(pair.a, pair.b);
+    if (state.joints.size() == state.free_joints.size()) return;
+    for (const Index body : state.awake) {
+        state.for_each_joint(body,
+                             [&](Index joint) { join(state.joints[joint].other(body), body); });
+    }
+}
+
+}  // namespace
+
+std::uint8_t period_of(const State& state, Tier tier) {
+    if (tier == Tier::near) return 1;
+    return tier == Tier::middle ? state.def.tiers.middle_period : state.def.tiers.far_period;
+}
+
+Tier tier_wanted(const State& state, Index body) {
+    const TierDef& tiers = state.def.tiers;
+    const Tiering tiering = state.paces[body].tiering;
+    const bool opted_in = tiering == Tiering::on || (tiering == Tiering::world && tiers.enabled);
+    if (!opted_in || !state.is_dynamic(body)) return Tier::near;
+
+    // One that would cross many times its own size in a long step is too fast to leave waiting.
+    const Motion& motion = state.motions[body];
+    const float wait = static_cast<float>(tiers.far_period) * state.tick_length();
+    const float reach = state.forms[body].extent.outer_radius;
+    if (length(motion.velocity) * wait > 32 * reach) return Tier::near;
+
+    double nearest = bounds::far_away;
+    for (const DVec3& position : state.viewpoints) {
+        nearest = std::min(nearest, length_squared(position - motion.position));
+    }
+    const auto distance = static_cast<float>(std::sqrt(nearest)) - reach;
+    if (distance < tiers.middle_distance) return Tier::near;
+    return distance < tiers.far_distance ? Tier::middle : Tier::far;
+}
+
+void schedule_tiers(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    state.viewpoints.clear();
+    for (const Index body : state.important) {
+        state.viewpoints.push_back(state.motions[body].position);
+    }
+
+    // Bodies that calls have moved need their pairs before clusters are formed.
+    for (const Index body : state.touched) {
+        if (!state.paces[body].awake) continue;
+        if (forecast(state, body, state.paces[body].ticks_behind + 1U)) commit_box(state, body);
+    }
+    find_new_pairs(step);
+
+    std::vector<Index>& roots = scratch.indices;
+    find_clusters(state, roots);
+    scratch.clusters.resize(state.bodies.size());
+    for (const Index body : state.awake) {
+        const Pace& pace = state.paces[body];
+        roots[body] = roots[roots[body]];
+        Scratch::Cluster& cluster = scratch.clusters[roots[body]];
+        if (roots[body] == body) cluster = {pace.wanted_tier, pace.ticks_behind, false};
+        cluster.tier = std::min(cluster.tier, pace.wanted_tier);
+        cluster.out_of_step |= cluster.ticks_behind != pace.ticks_behind;
+    }
+
+    scratch.due.clear();
+    state.lagging_bodies = 0;
+    for (const Index body : state.awake) {
+        Pace& pace = state.paces[body];
+        const Scratch::Cluster& cluster = scratch.clusters[roots[body]];
+        const unsigned period = period_of(state, cluster.tier), owed = pace.ticks_behind + 1U;
+        // Clusters take their turns at different ticks, which keeps the cost of a tick even.
+        const bool its_turn = (state.tick + (roots[body] * 0x9e3779b1U >> 16U)) % period == 0;
+        pace.tier = cluster.tier;
+        if (cluster.out_of_step || owed > period) {
+            scratch.spans[body] = pace.ticks_behind;
+            if (pace.ticks_behind > 0) scratch.stepping.push_back(body);
+            scratch.due.emplace_back(body, 1);
+        } else if (its_turn || owed == period) {
+            scratch.due.emplace_back(body, owed);
+        } else {
+            ++pace.ticks_behind;
+        }
+        state.lagging_bodies += cluster.tier == Tier::near ? 0 : 1;
+    }
+}
+
+}  // namespace fulcrum::physics

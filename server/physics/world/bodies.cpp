@@ -1,0 +1,209 @@
+// Making, changing and removing bodies.
+#include "physics/world/body_setup.hpp"
+#include "physics/world/impl.hpp"
+#include "physics/world/joint_setup.hpp"
+#include "physics/world/validation.hpp"
+
+namespace fulcrum {
+
+using namespace physics;
+
+namespace {
+
+/// Keeps the lists and counts that let a step skip features which no body uses.
+void enrol(State& state, Index body, bool joining) {
+    const auto count = [&](Index& total, bool has) { total += has ? (joining ? 1 : none) : 0; };
+    count(state.reporting_bodies, state.bodies[body].contact_events);
+    count(state.ccd_bodies, state.forms[body].ccd);
+    count(state.tiered_bodies, state.paces[body].tiering == Tiering::on);
+    if (!state.bodies[body].important) return;
+    joining ? state.important.push_back(body) : void(std::erase(state.important, body));
+}
+
+bool is_moving(const Motion& motion) {
+    return motion.velocity != Vec3{} || motion.angular_velocity != Vec3{};
+}
+
+bool starts_awake(const State& state, Index body, const BodyDef& def) {
+    if (def.type != BodyType::dynamic) return is_moving(state.motions[body]);
+    return !def.asleep || !def.can_sleep || state.paces[body].driven ||
+           is_moving(state.motions[body]);
+}
+
+void enter_world(State& state, Index body, bool awake) {
+    state.tree_of(body).insert(body, bounds::empty);
+    state.paces[body].awake = awake;
+    if (awake) {
+        state.awake.push_back(body);
+        state.awake_untidy = true;
+        ++state.graph_version;
+    }
+    touch(state, body);
+    forget_forecast(state, body);
+}
+
+void leave_world(State& state, Index body) {
+    wake_neighbours(state, body);
+    state.for_each_pair(body, [&](Index pair) { destroy_pair(state, pair); });
+    state.tree_of(body).remove(body);
+    state.proxies[body].box = state.proxies[body].paired = bounds::empty;
+    state.paces[body].awake = false;
+    state.paces[body].ticks_behind = 0;
+    state.awake_untidy = true;
+    ++state.graph_version;
+}
+
+void cancel_kinematic_move(State& state, BodyId id) {
+    std::erase_if(state.kinematic_moves,
+                  [&](const KinematicMove& move) { return move.body == id; });
+}
+
+/// Whether the body's pairs, and so its reported touches, can carry on.
+bool meets_the_same(const Form& form, const BodyDef& def) {
+    const Filter reach = combined_filter(def.shape, def.filter);
+    return form.type == def.type && form.sensor == def.sensor && form.reach == reach &&
+           is_solid(form.shape) == is_solid(def.shape);
+}
+
+}  // namespace
+
+Result<BodyId> World::create_body(const BodyDef& def) {
+    if (const Status status = check(def); !status) return status.error();
+    State& s = impl_->state;
+    const Index body = take_slot(s.free_bodies, s.generations, s.bodies, s.forms, s.motions,
+                                 s.dynamics, s.paces, s.forecasts, s.proxies, s.colours);
+    if (++s.generations[body] == 0) s.generations[body] = 1;
+    s.bodies[body] = {.alive = true};
+    s.paces[body] = {.touched = s.paces[body].touched};
+    write_body(s, body, def);
+    enrol(s, body, true);
+    enter_world(s, body, starts_awake(s, body, def));
+    return s.id_of(body);
+}
+
+Status World::destroy_body(BodyId id) {
+    State& state = impl_->state;
+    if (!state.contains(id)) return no_such_body();
+    state.for_each_joint(id.index, [&](Index joint) { remove_joint(state, joint); });
+    leave_world(state, id.index);
+    enrol(state, id.index, false);
+    state.bodies[id.index].alive = false;
+    state.forms[id.index] = {};
+    state.free_bodies.push_back(id.index);
+    return {};
+}
+
+Status World::redefine_body(BodyId id, const BodyDef& def) {
+    State& state = impl_->state;
+    if (!state.contains(id)) return no_such_body();
+    if (Status status = check(def); !status) return status;
+    const Index body = id.index;
+    const bool in_place = meets_the_same(state.forms[body], def);
+    cancel_kinematic_move(state, id);
+    enrol(state, body, false);
+    in_place ? wake_neighbours(state, body) : leave_world(state, body);
+    write_body(state, body, def);
+    enrol(state, body, true);
+    state.for_each_joint(body, [&](Index joint) { write_joint_rows(state, joint); });
+    if (!in_place) enter_world(state, body, false);
+    physics::wake(state, body);
+    touch(state, body);
+    forget_forecast(state, body);
+    return {};
+}
+
+bool World::contains(BodyId id) const {
+    return impl_->state.contains(id);
+}
+
+std::vector<BodyId> World::bodies() const {
+    const State& state = impl_->state;
+    std::vector<BodyId> ids;
+    for (Index body = 0; body < state.bodies.size(); ++body) {
+        if (state.bodies[body].alive) ids.push_back(state.id_of(body));
+    }
+    return ids;
+}
+
+std::optional<BodyState> World::state(BodyId id) const {
+    const State& s = impl_->state;
+    if (!s.contains(id)) return std::nullopt;
+    const Motion& motion = s.motions[id.index];
+    const Pace& pace = s.paces[id.index];
+    const Pose pose = shape_pose(s, id.index);
+    const bool asleep = !pace.awake && s.forms[id.index].type != BodyType::static_;
+    return BodyState{pose.position, pose.rotation, motion.velocity,  motion.angular_velocity,
+                     asleep,        pace.tier,     pace.ticks_behind};
+}
+
+std::optional<BodyDef> World::body_def(BodyId id) const {
+    if (!contains(id)) return std::nullopt;
+    return read_body(impl_->state, id.index);
+}
+
+std::optional<MassProperties> World::mass_properties(BodyId id) const {
+    if (!contains(id)) return std::nullopt;
+    const Body& body = impl_->state.bodies[id.index];
+    const Form& form = impl_->state.forms[id.index];
+    return MassProperties{body.mass, form.centre, {body.moments, form.principal}};
+}
+
+Status World::set_inertia(BodyId id, const Inertia& inertia) {
+    std::optional<BodyDef> def = body_def(id);
+    if (!def) return no_such_body();
+    def->inertia = inertia;
+    return redefine_body(id, *def);
+}
+
+Status World::reset_inertia(BodyId id) {
+    std::optional<BodyDef> def = body_def(id);
+    if (!def) return no_such_body();
+    def->inertia.reset();
+    return redefine_body(id, *def);
+}
+
+Status World::teleport(BodyId id, const Pose& pose) {
+    State& state = impl_->state;
+    if (!state.contains(id)) return no_such_body();
+    if (Status status = check(pose); !status) return status;
+    cancel_kinematic_move(state, id);
+    wake_neighbours(state, id.index);
+    physics::wake(state, id.index);
+    const Motion placed = motion_at(state.forms[id.index], pose);
+    state.motions[id.index].position = placed.position;
+    state.motions[id.index].rotation = placed.rotation;
+    state.paces[id.index].ticks_behind = 0;
+    touch(state, id.index);
+    forget_forecast(state, id.index);
+    return {};
+}
+
+Status World::move_kinematic(BodyId id, const Pose& target) {
+    State& state = impl_->state;
+    if (!state.contains(id)) return no_such_body();
+    if (state.forms[id.index].type != BodyType::kinematic)
+        return Error{"body", "must be kinematic"};
+    if (Status status = check(target); !status) return status;
+    Motion& motion = state.motions[id.index];
+    const Motion end = motion_at(state.forms[id.index], target);
+    const DVec3 velocity = (end.position - motion.position) * double{state.def.tick_rate};
+    if (!check_vector("position", velocity, max_velocity)) {
+        return Error{"position", "is too far to move to in one tick; teleport instead"};
+    }
+    motion.velocity = narrow(velocity);
+    motion.angular_velocity =
+        rotation_vector(end.rotation * conjugate(motion.rotation)) * state.def.tick_rate;
+    if (state.paces[id.index].touched) cancel_kinematic_move(state, id);
+    state.kinematic_moves.push_back({id, end});
+    physics::wake(state, id.index);
+    touch(state, id.index);
+    return {};
+}
+
+Status World::wake(BodyId id) {
+    if (!contains(id)) return no_such_body();
+    physics::wake(impl_->state, id.index);
+    return {};
+}
+
+}  // namespace fulcrum

@@ -1,0 +1,134 @@
+#include "physics/world/body_setup.hpp"
+
+#include "physics/world/validation.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+Inertia inertia_from_shape(const ShapeMass& shape, const BodyDef& def) {
+    Result<Inertia> per_kg = Inertia::from_matrix(shape.inertia_per_kg);
+    if (!per_kg) return {Vec3{1, 1, 1} * def.mass};
+    // A needle's least moment is raised a little, or friction would spin it without limit.
+    const Vec3 moments = per_kg->moments;
+    const float least = 1e-6f * bounds::greatest(moments);
+    return {bounds::highest(moments, {least, least, least}) * def.mass, per_kg->rotation};
+}
+
+void write_form(Form& form, const BodyDef& def, Vec3 centre, Quat principal) {
+    form = {.shape = def.shape,
+            .filter = def.filter,
+            .type = def.type,
+            .sensor = def.sensor,
+            .ccd = def.ccd,
+            .reframed = centre != Vec3{} || principal != Quat{},
+            .material = {def.friction, def.restitution, def.restitution_combine},
+            .extent = shape_extent(def.shape, centre),
+            .reach = combined_filter(def.shape, def.filter),
+            .centre = centre,
+            .principal = principal};
+    if (def.type == BodyType::dynamic) {
+        form.margin = std::min(contact_margin, form.extent.inner_radius / 2);
+    }
+}
+
+Dynamics dynamics_of(const BodyDef& def, Vec3 moments) {
+    const Vec3 ones{1, 1, 1};
+    Dynamics dynamics{.inverse_mass = unlocked(ones / def.mass, def.lock_position),
+                      .gravity_scale = def.gravity_scale,
+                      .inverse_moments = {1 / moments.x, 1 / moments.y, 1 / moments.z},
+                      .max_angular_speed = def.max_angular_speed,
+                      .force = def.force,
+                      .linear_damping = def.linear_damping,
+                      .torque = def.torque,
+                      .angular_damping = def.angular_damping,
+                      .turn_freedom = unlocked(ones, def.lock_rotation),
+                      .uniform_inertia = -1};
+    const auto even = [](Vec3 v) { return v.x == v.y && v.y == v.z; };
+    if (even(dynamics.inverse_mass) && even(dynamics.turn_freedom) &&
+        (even(moments) || dynamics.turn_freedom.x == 0)) {
+        dynamics.uniform_inertia = dynamics.inverse_moments.x * dynamics.turn_freedom.x;
+    }
+    return dynamics;
+}
+
+}  // namespace
+
+Motion motion_at(const Form& form, const Pose& pose) {
+    const Quat rotation = tidy_rotation(pose.rotation);
+    if (!form.reframed) return {.rotation = rotation, .position = pose.position};
+    return {.rotation = rotation * form.principal,
+            .position = pose.position + widen(rotate(rotation, form.centre))};
+}
+
+void write_body(State& state, Index index, const BodyDef& def) {
+    const bool dynamic = def.type == BodyType::dynamic;
+    // A kinematic body turns about its origin, where its author put it, unless told otherwise.
+    const ShapeMass shape = dynamic ? shape_mass(def.shape) : ShapeMass{};
+    Inertia inertia = def.inertia ? *def.inertia
+                      : dynamic   ? inertia_from_shape(shape, def)
+                                  : Inertia{};
+    inertia.rotation = tidy_rotation(inertia.rotation);
+    Form& form = state.forms[index];
+    write_form(form, def, def.centre_of_mass.value_or(shape.centre_of_mass), inertia.rotation);
+    state.dynamics[index] = dynamic ? dynamics_of(def, inertia.moments) : Dynamics{};
+
+    Motion& motion = state.motions[index] = motion_at(form, {def.position, def.rotation});
+    motion.velocity = unlocked(def.velocity, def.lock_position);
+    motion.angular_velocity = unlocked(def.angular_velocity, def.lock_rotation);
+
+    Body& body = state.bodies[index];
+    body.mass = def.mass;
+    body.linear_damping = def.linear_damping, body.angular_damping = def.angular_damping;
+    body.max_angular_speed = def.max_angular_speed, body.gravity_scale = def.gravity_scale;
+    body.moments = inertia.moments;
+    body.constant_force = def.force, body.constant_torque = def.torque;
+    body.lock_position = def.lock_position, body.lock_rotation = def.lock_rotation;
+    body.own_inertia = def.inertia.has_value(), body.own_centre = def.centre_of_mass.has_value();
+    body.contact_events = def.contact_events, body.important = def.important;
+    body.can_sleep = def.can_sleep;
+
+    Pace& pace = state.paces[index];
+    pace.min_substeps = def.min_substeps;
+    pace.tiering = def.tiering;
+    pace.can_sleep = def.can_sleep || !dynamic;
+    pace.driven = dynamic && (def.force != Vec3{} || def.torque != Vec3{});
+}
+
+BodyDef read_body(const State& state, Index index) {
+    const Body& body = state.bodies[index];
+    const Form& form = state.forms[index];
+    const Pace& pace = state.paces[index];
+    const Pose pose = shape_pose(state, index);
+    BodyDef def{.type = form.type,
+                .shape = form.shape,
+                .position = pose.position,
+                .rotation = pose.rotation,
+                .velocity = state.motions[index].velocity,
+                .angular_velocity = state.motions[index].angular_velocity,
+                .mass = body.mass,
+                .friction = form.material.friction,
+                .restitution = form.material.restitution,
+                .restitution_combine = form.material.restitution_combine,
+                .filter = form.filter,
+                .linear_damping = body.linear_damping,
+                .angular_damping = body.angular_damping,
+                .max_angular_speed = body.max_angular_speed,
+                .gravity_scale = body.gravity_scale,
+                .lock_position = body.lock_position,
+                .lock_rotation = body.lock_rotation,
+                .force = body.constant_force,
+                .torque = body.constant_torque,
+                .min_substeps = pace.min_substeps,
+                .can_sleep = body.can_sleep,
+                .asleep = form.type != BodyType::static_ && !pace.awake,
+                .ccd = form.ccd,
+                .sensor = form.sensor,
+                .contact_events = body.contact_events,
+                .important = body.important,
+                .tiering = pace.tiering};
+    if (body.own_inertia) def.inertia = Inertia{body.moments, form.principal};
+    if (body.own_centre) def.centre_of_mass = form.centre;
+    return def;
+}
+
+}  // namespace fulcrum::physics

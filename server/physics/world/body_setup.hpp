@@ -1,0 +1,19 @@
+// Between a body's definition and its records.
+#pragma once
+
+#include "physics/world/state.hpp"
+
+namespace fulcrum::physics {
+
+/// Writes all that follows from a checked definition, and nothing of the body's place in the graph.
+void write_body(State& state, Index body, const BodyDef& def);
+BodyDef read_body(const State& state, Index body);
+/// The centre of mass and principal axes of a shape at `pose`, at rest.
+Motion motion_at(const Form& form, const Pose& pose);
+
+/// `v`, without its parts along locked axes.
+inline Vec3 unlocked(Vec3 v, AxisLocks locks) {
+    return {locks.x ? 0 : v.x, locks.y ? 0 : v.y, locks.z ? 0 : v.z};
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,171 @@
+// Forces, impulses and velocities.
+#include "physics/world/body_setup.hpp"
+#include "physics/world/impl.hpp"
+#include "physics/world/validation.hpp"
+
+namespace fulcrum {
+
+using namespace physics;
+
+namespace {
+
+bool ignores_mass(ForceMode mode) {
+    return mode == ForceMode::acceleration || mode == ForceMode::velocity_change;
+}
+
+Status check_target(const State& state, BodyId id, const char* field, Vec3 vector) {
+    if (!state.contains(id)) return no_such_body();
+    if (!state.is_dynamic(id.index)) return Error{"body", "only a dynamic body answers to forces"};
+    return check_vector(field, widen(vector), max_force);
+}
+
+Vec3 in_world(const State& state, Index body, Vec3 vector, Frame frame) {
+    return frame == Frame::body ? rotate(shape_pose(state, body).rotation, vector) : vector;
+}
+
+Vec3 capped(const DVec3& v, double limit) {
+    const double size = length(v);
+    return narrow(size > limit ? v * (limit / size) : v);
+}
+
+/// I^-1 L. Each locked axis e takes away (W e)(W e)^T / (e . W e) from the inverse inertia W.
+DVec3 spin_from(const State& state, Index body, Vec3 angular_impulse) {
+    const Dynamics& dynamics = state.dynamics[body];
+    const Mat3 axes = to_matrix(state.motions[body].rotation);
+    const Mat3 inverse = axes * diagonal(dynamics.inverse_moments) * transpose(axes);
+    Matrix3<double> w{widen(inverse.x), widen(inverse.y), widen(inverse.z)};
+    for (int axis = 0; axis < 3; ++axis) {
+        const DVec3 column = w[axis];
+        if (dynamics.turn_freedom[axis] != 0 || column[axis] <= 0) continue;
+        for (int k = 0; k < 3; ++k) w[k] -= column * (column[k] / column[axis]);
+    }
+    return scale(w * widen(angular_impulse), widen(dynamics.turn_freedom));
+}
+
+/// I w
+Vec3 momentum_of(const State& state, Index body, Vec3 spin) {
+    const Quat axes = state.motions[body].rotation;
+    const Vec3 free = unlocked(spin, state.bodies[body].lock_rotation);
+    return rotate(axes, scale(unrotate(axes, free), state.bodies[body].moments));
+}
+
+/// In the world frame, with mass already allowed for.
+void apply(State& state, Index body, Vec3 linear, Vec3 angular, ForceMode mode) {
+    if (linear == Vec3{} && angular == Vec3{}) return;
+    wake(state, body);
+    touch(state, body);
+    if (mode == ForceMode::force || mode == ForceMode::acceleration) {
+        return state.pushes.push_back({state.id_of(body), capped(widen(linear), max_force),
+                                       capped(widen(angular), max_force)});
+    }
+    Motion& motion = state.motions[body];
+    const Dynamics& dynamics = state.dynamics[body];
+    const DVec3 gain = scale(widen(linear), widen(dynamics.inverse_mass));
+    motion.velocity = capped(widen(motion.velocity) + gain, max_velocity);
+    motion.angular_velocity =
+        capped(widen(motion.angular_velocity) + spin_from(state, body, angular),
+               dynamics.max_angular_speed);
+}
+
+void apply_at(State& state, Index body, Vec3 force, const DVec3& point, ForceMode mode) {
+    const DVec3 push = widen(force) * (ignores_mass(mode) ? double{state.bodies[body].mass} : 1.0);
+    const DVec3 torque = cross(point - state.motions[body].position, push);
+    apply(state, body, capped(push, max_force), capped(torque, max_force), mode);
+}
+
+Status set_speed(State& state, BodyId id, const char* field, Vec3 value, Vec3 Motion::* speed,
+                 AxisLocks Body::* locks) {
+    if (!state.contains(id)) return no_such_body();
+    if (state.forms[id.index].type == BodyType::static_) {
+        return Error{"body", "a static body cannot move; make it kinematic"};
+    }
+    if (Status status = check_vector(field, widen(value), max_velocity); !status) return status;
+    state.motions[id.index].*speed = unlocked(value, state.bodies[id.index].*locks);
+    if (value != Vec3{} || state.paces[id.index].awake) wake(state, id.index);
+    touch(state, id.index);
+    return {};
+}
+
+}  // namespace
+
+Status World::set_velocity(BodyId id, Vec3 velocity) {
+    return set_speed(impl_->state, id, "velocity", velocity, &Motion::velocity,
+                     &Body::lock_position);
+}
+
+Status World::set_angular_velocity(BodyId id, Vec3 angular_velocity) {
+    return set_speed(impl_->state, id, "angular_velocity", angular_velocity,
+                     &Motion::angular_velocity, &Body::lock_rotation);
+}
+
+Status World::add_force(BodyId id, Vec3 force, ForceMode mode, Frame frame) {
+    State& state = impl_->state;
+    if (Status status = check_target(state, id, "force", force); !status) return status;
+    const float mass = ignores_mass(mode) ? state.bodies[id.index].mass : 1;
+    apply(state, id.index, in_world(state, id.index, force, frame) * mass, {}, mode);
+    return {};
+}
+
+Status World::add_torque(BodyId id, Vec3 torque, ForceMode mode, Frame frame) {
+    State& state = impl_->state;
+    if (Status status = check_target(state, id, "torque", torque); !status) return status;
+    torque = in_world(state, id.index, torque, frame);
+    if (ignores_mass(mode)) torque = momentum_of(state, id.index, capped(widen(torque), 1e9));
+    apply(state, id.index, {}, torque, mode);
+    return {};
+}
+
+Status World::add_force_at(BodyId id, Vec3 force, const DVec3& point, ForceMode mode, Frame frame) {
+    State& state = impl_->state;
+    if (Status status = check_target(state, id, "force", force); !status) return status;
+    if (Status status = check_vector("point", point, max_coordinate); !status) return status;
+    const Pose pose = shape_pose(state, id.index);
+    const DVec3 where =
+        frame == Frame::body ? pose.position + widen(rotate(pose.rotation, narrow(point))) : point;
+    apply_at(state, id.index, in_world(state, id.index, force, frame), where, mode);
+    return {};
+}
+
+Status World::add_radial_impulse(const RadialImpulse& blast) {
+    Status status = first_failure({check_vector("centre", blast.centre, max_coordinate),
+                                   check_range("radius", blast.radius, 1e-3, 1e6),
+                                   check_range("impulse", blast.impulse, -max_force, max_force)});
+    if (!status) return status;
+    State& state = impl_->state;
+    std::vector<Index> reached;
+    state.movers.search(bounds::placed(bounds::grown({}, blast.radius), blast.centre),
+                        [&](Index body) { reached.push_back(body); });
+    std::sort(reached.begin(), reached.end());
+
+    constexpr float probe_radius = 1e-3f;
+    const Shape probe = Sphere{probe_radius};
+    ContactSet set;
+    for (const Index body : reached) {
+        const Form& form = state.forms[body];
+        const Pose pose = shape_pose(state, body);
+        CollisionCache cache;
+        find_contacts({.a = {&probe, {}, {0xffffffff, blast.mask}},
+                       .b = {&form.shape, pose.rotation, {form.filter.layers, 0xffffffff}},
+                       .offset = narrow(pose.position - blast.centre),
+                       .margin = blast.radius - probe_radius},
+                      cache, set);
+        if (set.count == 0 || form.sensor || (form.reach.layers & blast.mask) == 0) continue;
+        const Manifold& nearest =
+            *std::min_element(set.manifolds.begin(), set.manifolds.begin() + set.count,
+                              [](const auto& a, const auto& b) {
+                                  return a.points[0].separation < b.points[0].separation;
+                              });
+        const float distance = std::max(0.0f, nearest.points[0].separation + probe_radius);
+        const float strength = blast.impulse * (blast.falloff ? 1 - distance / blast.radius : 1);
+        // A blast within a body has no nearest point, so it pushes from itself to the centre of
+        // mass.
+        const Vec3 outward = narrow(state.motions[body].position - blast.centre);
+        if (distance == 0 && length(outward) < probe_radius) continue;
+        const Vec3 direction = distance > 0 ? nearest.normal : normalize(outward);
+        apply_at(state, body, direction * strength, blast.centre + widen(direction * distance),
+                 blast.mode);
+    }
+    return {};
+}
+
+}  // namespace fulcrum

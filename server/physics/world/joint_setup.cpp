@@ -1,0 +1,149 @@
+#include "physics/world/joint_setup.hpp"
+
+#include "physics/world/graph.hpp"
+#include "physics/world/validation.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+struct Layout {
+    std::array<JointAxis, joint_axes> axes{locked_axis, locked_axis, locked_axis,
+                                           locked_axis, locked_axis, locked_axis};
+    bool distance = false, cone = false;
+    std::uint8_t first_axis = 0;
+};
+
+bool is_locked(const JointAxis& axis) {
+    return axis.limits.min == axis.limits.max;
+}
+
+struct LayOut {
+    Layout operator()(const BallJoint& joint) const {
+        Layout layout;
+        layout.axes[3] = joint.twist;
+        if (joint.swing.limits.max == 0) return layout;
+        layout.cone = true;
+        layout.axes[4] = joint.swing;
+        layout.axes[4].limits.min = -unlimited;
+        // Friction and damping also resist a swing that goes round the cone.
+        layout.axes[5] = {.motor = {0, joint.swing.motor.max_force},
+                          .spring = {0, joint.swing.spring.damping}};
+        return layout;
+    }
+    Layout operator()(const HingeJoint& joint) const {
+        Layout layout;
+        layout.axes[3] = joint.angle;
+        return layout;
+    }
+    Layout operator()(const SliderJoint& joint) const {
+        Layout layout;
+        layout.axes[0] = joint.travel;
+        return layout;
+    }
+    Layout operator()(const FixedJoint& /*joint*/) const { return {}; }
+    Layout operator()(const DistanceJoint& joint) const {
+        // A rod of no length has no direction, and is a ball joint.
+        if (joint.length.limits.max == 0) return (*this)(BallJoint{});
+        return {.axes = {joint.length}, .distance = true};
+    }
+    /// Only twist can pass half a turn, so the axis with the widest range is made the twist axis.
+    Layout operator()(const SixAxisJoint& joint) const {
+        Layout layout;
+        const auto range = [&](int i) {
+            return joint.angular[i].limits.max - joint.angular[i].limits.min;
+        };
+        for (std::uint8_t i = 1; i < 3; ++i) {
+            const bool alone = is_locked(joint.angular[0]) && is_locked(joint.angular[3 - i]);
+            if (range(i) > std::max(range(0), range(3 - i)) && (alone || range(i) > 2 * pi)) {
+                layout.first_axis = i;
+            }
+        }
+        for (int i = 0; i < 3; ++i) {
+            layout.axes[i] = joint.linear[(i + layout.first_axis) % 3];
+            layout.axes[3 + i] = joint.angular[(i + layout.first_axis) % 3];
+        }
+        return layout;
+    }
+};
+
+void write_frame(const State& state, Index body, const Pose& frame, int first_axis, Vec3& anchor,
+                 Quat& rotation) {
+    rotation = tidy_rotation(frame.rotation);
+    // This turn takes x to y, y to z and z to x.
+    for (int i = 0; i < first_axis; ++i) rotation = rotation * Quat{0.5f, 0.5f, 0.5f, 0.5f};
+    anchor = {};
+    if (body == none) return;
+    const Form& form = state.forms[body];
+    anchor = unrotate(form.principal, narrow(frame.position) - form.centre);
+    rotation = conjugate(form.principal) * rotation;
+}
+
+void write_axis(JointRows& rows, int i, const JointAxis& axis) {
+    const bool locked = is_locked(axis);
+    rows.axes[i] = {locked ? 1.0f : 0, locked ? axis.limits.min : 0,
+                    locked ? rows.axes[i].force : 0};
+    const bool driven = axis.limits.min > -unlimited || axis.limits.max < unlimited ||
+                        axis.motor.max_force > 0 || axis.spring.stiffness + axis.spring.damping > 0;
+    JointDrive& drive = rows.drives[i];
+    if (locked || !driven) {
+        drive = {};
+    } else {
+        constexpr float open = 1e9f;
+        drive.min = std::max(axis.limits.min, -open), drive.max = std::min(axis.limits.max, open);
+        drive.speed = axis.motor.speed;
+        drive.max_force = std::min(axis.motor.max_force, static_cast<float>(max_force));
+        drive.stiffness = axis.spring.stiffness, drive.damping = axis.spring.damping;
+        drive.target = axis.spring.target;
+        drive.used = 1;
+        rows.driven_axes |= 1U << i;
+    }
+    rows.angular |= i >= 3 && (locked || driven);
+}
+
+}  // namespace
+
+void write_joint_rows(State& state, Index index) {
+    Joint& joint = state.joints[index];
+    JointRows& rows = state.joint_rows[index];
+    const JointDef& def = joint.def;
+    const Layout layout = std::visit(LayOut{}, def.kind);
+    joint.first_axis = layout.first_axis;
+    joint.breakable = def.break_force < unlimited || def.break_torque < unlimited;
+
+    rows.body_a = joint.bodies[0], rows.body_b = joint.bodies[1];
+    rows.world_anchor = def.frame_a.position;
+    write_frame(state, rows.body_a, def.frame_a, layout.first_axis, rows.anchor_a, rows.frame_a);
+    write_frame(state, rows.body_b, def.frame_b, layout.first_axis, rows.anchor_b, rows.frame_b);
+
+    const bool pinned =
+        std::all_of(layout.axes.begin(), layout.axes.begin() + 3,
+                    [](const auto& axis) { return is_locked(axis) && axis.limits.min == 0; });
+    rows.mode = layout.distance ? linear_mode::distance
+                : pinned        ? linear_mode::point
+                                : linear_mode::frame;
+    rows.cone = layout.cone ? 1 : 0;
+    rows.driven_axes = 0, rows.angular = false;
+    for (int i = 0; i < joint_axes; ++i) write_axis(rows, i, layout.axes[i]);
+    joint.running = std::any_of(
+        rows.drives.begin(), rows.drives.end(),
+        [](const JointDrive& drive) { return drive.speed != 0 && drive.max_force > 0; });
+    ++state.graph_version;
+}
+
+void remove_joint(State& state, Index index) {
+    Joint& joint = state.joints[index];
+    const std::array<Index, 2> bodies = joint.bodies;
+    for (const Index body : bodies) {
+        if (body == none) continue;
+        if (state.is_dynamic(body)) wake(state, body);
+        Index* link = &state.bodies[body].first_joint;
+        while (*link != index) link = &state.joints[*link].next[state.joints[*link].side_of(body)];
+        *link = joint.next[joint.side_of(body)];
+    }
+    joint.alive = false;
+    state.free_joints.push_back(index);
+    update_muting(state, bodies[0], bodies[1]);
+    ++state.graph_version;
+}
+
+}  // namespace fulcrum::physics

@@ -1,0 +1,264 @@
+// All that a world keeps between steps. Records refer to each other by index, never by pointer,
+// so a plain copy is an exact snapshot.
+#pragma once
+
+#include <vector>
+
+#include <fulcrum/physics/world.hpp>
+
+#include "physics/broad_phase/box_tree.hpp"
+#include "physics/collision/narrow_phase.hpp"
+#include "physics/collision/shape_traits.hpp"
+
+namespace fulcrum::physics {
+
+/// Shapes this far apart, in m, already have a contact. Small bodies use less.
+inline constexpr float contact_margin = 0.02f;
+
+/// What collision needs to know of a body.
+struct Form {
+    Shape shape;
+    Filter filter;
+    float margin = contact_margin;
+    BodyType type = BodyType::static_;
+    bool sensor = false, ccd = false;
+    bool reframed = false;  ///< Whether `centre` or `principal` sets `Motion` apart from the shape.
+    Material material;
+    ShapeExtent extent;
+    Filter reach;    ///< Every layer and mask bit that any of its colliders has.
+    Vec3 centre;     ///< m, of mass, from the shape's origin
+    Quat principal;  ///< Turns the principal frame into the shape's.
+};
+
+/// What is seldom needed.
+struct Body {
+    Index first_pair = none, first_joint = none;
+    Index pair_count = 0;
+    Index obstacle_pairs = 0;  ///< Those of its pairs that are with static or kinematic bodies.
+    // The definition's own figures, which a body that is not dynamic keeps but does not use.
+    float mass = 1, linear_damping = 0, angular_damping = 0, max_angular_speed = 0,
+          gravity_scale = 1;
+    Vec3 moments;
+    Vec3 constant_force, constant_torque;
+    AxisLocks lock_position, lock_rotation;
+    bool alive = false, own_inertia = false, own_centre = false;
+    bool contact_events = false, important = false, can_sleep = true;
+};
+
+/// How a body is being stepped.
+struct Pace {
+    float still_time = 0;  ///< s
+    float last_load = 0;   ///< m/s^2, the most that a constraint on it bore in its last step
+    float load = 0;        ///< The same, without impacts, and falling only slowly.
+    float surprise = 0;    ///< m that its surface moved beyond what pairs have been charged for
+    float spin = 0;        ///< m that its surface is expected to move by turning
+    float box_room = -1;   ///< m that it can surely move before it leaves its box
+    std::uint8_t substeps = 0, min_substeps = 0;
+    std::uint8_t ticks_behind = 0;
+    Tier tier = Tier::near, wanted_tier = Tier::near;
+    Tiering tiering = Tiering::world;
+    bool awake = false, can_sleep = true;
+    bool driven = false;       ///< A constant force or torque keeps it awake.
+    bool constrained = false;  ///< It had a contact or a joint in its last step.
+    bool touched = false;      ///< It is listed in `State::touched`.
+};
+
+/// How a body's surface is expected to move in its next step.
+struct alignas(16) Forecast {
+    Vec3 travel;       ///< m
+    float spread = 0;  ///< m beyond `travel`, by turning and by the last step's surprise
+};
+
+struct Proxy {
+    Aabb box = bounds::empty;     ///< Loose, so that it seldom has to change.
+    Aabb paired = bounds::empty;  ///< The box for which it has all its pairs.
+    bool moved = false;           ///< It is listed in `State::moved`.
+};
+
+/// Two bodies whose boxes overlap. Unless one is a sensor, `a` is dynamic.
+struct Pair {
+    std::array<Index, 2> bodies{none, none};
+    std::array<Index, 2> next{none, none}, previous{none, none};  ///< In each body's list.
+    Index first_contact = none;
+    Index active = none;  ///< Its place in `State::active` or `State::watching`.
+    CollisionCache cache;
+    bool sensor = false;    ///< Body `a` is a sensor.
+    bool muted = false;     ///< A joint keeps them from colliding.
+    bool reported = false;  ///< A begin or an enter has been reported, and not yet its end.
+
+    [[nodiscard]] int side_of(Index body) const { return bodies[0] == body ? 0 : 1; }
+    [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
+};
+
+/// A pair with an awake body. This is all that most of them touch in a step.
+struct ActivePair {
+    Index a, b, pair;
+    float slack;  ///< m of relative motion that its contacts, or its lack of any, are good for
+};
+
+/// The bookkeeping for a `Contact`.
+struct ContactNode {
+    Index pair = none, next = none;
+    Index link = none;  ///< Its place in `State::links`; `none` while asleep.
+    std::uint16_t child_a = 0, child_b = 0;
+    std::uint8_t count = 0;
+    bool on_face_b = false;
+};
+
+inline constexpr std::uint8_t colour_count = 32;
+
+/// An awake contact, as an edge of the constraint graph.
+struct Link {
+    Index a, b, contact;
+    /// No dynamic body has two links of one colour. `colour_count` is for when none was free.
+    std::uint8_t colour;
+    BodyType type_b;
+    bool patch;  ///< It has more than one point.
+    bool bouncy;
+};
+
+struct Joint {
+    std::uint32_t generation = 0;
+    std::array<Index, 2> bodies{none, none}, next{none, none};
+    std::uint8_t first_axis = 0;  ///< Which of the definition's axes the solver calls x.
+    bool alive = false;
+    bool running = false;  ///< A motor is trying to move it.
+    bool breakable = false;
+    JointDef def;
+
+    [[nodiscard]] int side_of(Index body) const { return bodies[0] == body ? 0 : 1; }
+    [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
+};
+
+/// A force and a torque for the next step only.
+struct Push {
+    BodyId body;
+    Vec3 force, torque;
+};
+
+struct KinematicMove {
+    BodyId body;
+    Motion target;
+};
+
+struct State {
+    WorldDef def;
+    std::uint64_t tick = 0;
+
+    // By body index.
+    std::vector<std::uint32_t> generations;
+    std::vector<Body> bodies;
+    std::vector<Form> forms;
+    std::vector<Motion> motions;
+    std::vector<Dynamics> dynamics;
+    std::vector<Pace> paces;
+    std::vector<Forecast> forecasts;
+    std::vector<Proxy> proxies;
+    std::vector<std::uint32_t> colours;  ///< A bit for each colour among its links.
+    std::vector<Index> free_bodies;
+
+    /// Until `tidy_awake`, it may be out of order, and have repeats and bodies that now sleep.
+    std::vector<Index> awake;
+    bool awake_untidy = false;
+    std::vector<Index> touched;  ///< Changed by a call since the last step.
+    std::vector<Index> moved;    ///< Their boxes have changed since pairs were last looked for.
+    std::vector<Index> important;
+    std::vector<DVec3> viewpoints;  ///< Where those were when this step began.
+    std::vector<Push> pushes;
+    std::vector<KinematicMove> kinematic_moves;
+    Index reporting_bodies = 0, ccd_bodies = 0, tiered_bodies = 0, lagging_bodies = 0;
+
+    BoxTree obstacles;  ///< Static and kinematic bodies.
+    BoxTree movers;     ///< Dynamic ones.
+
+    std::vector<Pair> pairs;
+    std::vector<Index> free_pairs;
+    std::vector<ActivePair> active, watching;  ///< `watching` has the pairs of sensors.
+
+    std::vector<Contact> contacts;
+    std::vector<ContactNode> contact_nodes;
+    std::vector<Index> free_contacts;
+    std::vector<Link> links;
+    Index unsorted_links = 0;
+
+    std::vector<Joint> joints;
+    std::vector<JointRows> joint_rows;
+    std::vector<Index> free_joints;
+
+    /// Counts changes to which bodies are awake and what joins them.
+    std::uint64_t graph_version = 0;
+
+    Events events, coming_events;
+    std::vector<BodyId> changed;
+    WorldStats last_step;
+
+    [[nodiscard]] BodyId id_of(Index body) const {
+        return body == none ? BodyId{} : BodyId{body, generations[body]};
+    }
+    [[nodiscard]] bool contains(BodyId id) const {
+        return id.index < bodies.size() && generations[id.index] == id.generation &&
+               bodies[id.index].alive;
+    }
+    [[nodiscard]] bool is_dynamic(Index body) const {
+        return body != none && forms[body].type == BodyType::dynamic;
+    }
+    [[nodiscard]] float tick_length() const { return 1 / def.tick_rate; }
+    [[nodiscard]] BoxTree& tree_of(Index body) { return is_dynamic(body) ? movers : obstacles; }
+
+    /// `visit` may destroy the pair that it is given.
+    template <class Visit>
+    void for_each_pair(Index body, const Visit& visit) const {
+        for (Index pair = bodies[body].first_pair; pair != none;) {
+            const Index next = pairs[pair].next[pairs[pair].side_of(body)];
+            visit(pair);
+            pair = next;
+        }
+    }
+    template <class Visit>
+    void for_each_contact(Index pair, const Visit& visit) const {
+        for (Index contact = pairs[pair].first_contact; contact != none;) {
+            const Index next = contact_nodes[contact].next;
+            visit(contact);
+            contact = next;
+        }
+    }
+    template <class Visit>
+    void for_each_joint(Index body, const Visit& visit) const {
+        for (Index joint = bodies[body].first_joint; joint != none;) {
+            const Index next = joints[joint].next[joints[joint].side_of(body)];
+            visit(joint);
+            joint = next;
+        }
+    }
+};
+
+/// Where the shape stands, for a centre of mass and principal axes at `motion`.
+inline Pose shape_pose(const Form& form, const Motion& motion) {
+    if (!form.reframed) return {motion.position, motion.rotation};
+    const Quat rotation = motion.rotation * conjugate(form.principal);
+    return {motion.position - widen(rotate(rotation, form.centre)), rotation};
+}
+
+inline Pose shape_pose(const State& state, Index body) {
+    return shape_pose(state.forms[body], state.motions[body]);
+}
+
+/// Takes a freed slot, or adds one to the end of each array.
+template <class First, class... Rest>
+Index take_slot(std::vector<Index>& free, std::vector<First>& first, std::vector<Rest>&... rest) {
+    if (free.empty()) {
+        first.emplace_back();
+        (rest.emplace_back(), ...);
+        return static_cast<Index>(first.size() - 1);
+    }
+    const Index slot = free.back();
+    free.pop_back();
+    return slot;
+}
+
+template <class T>
+Index size_of(const std::vector<T>& list) {
+    return static_cast<Index>(list.size());
+}
+
+}  // namespace fulcrum::physics
