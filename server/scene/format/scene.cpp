@@ -13,8 +13,8 @@ TierDef as_tiers(Value value) {
     fields.read("enabled", tiers.enabled, as_bool);
     fields.read("middle_distance", tiers.middle_distance, as_non_negative);
     fields.read("far_distance", tiers.far_distance, as_non_negative);
-    fields.read("middle_period", tiers.middle_period, whole<std::uint8_t>(1));
-    fields.read("far_period", tiers.far_period, whole<std::uint8_t>(1));
+    fields.read("middle_period", tiers.middle_period, whole<std::uint8_t>(1, 16));
+    fields.read("far_period", tiers.far_period, whole<std::uint8_t>(1, 16));
     fields.finish();
     return tiers;
 }
