@@ -141,10 +141,11 @@ private:
         const std::optional<std::uint32_t> carrier =
             group.sensor ? moving_body_of(node) : std::nullopt;
         if (carrier) {
-            constexpr float share_of_mass = 1e-3f;
+            constexpr float share_of_mass = 1e-4f;
+            const BodyDef& moving = assembly_.bodies[*carrier].def;
             def.type = BodyType::dynamic;
-            def.mass = assembly_.bodies[*carrier].def.mass * share_of_mass;
-            def.gravity_scale = 0;
+            def.mass = moving.mass * share_of_mass;
+            def.gravity_scale = moving.type == BodyType::dynamic ? moving.gravity_scale : 0;
         }
 
         std::vector<Collider> parts;
