@@ -111,9 +111,9 @@ void CongestionControl::end_round(Instant now) {
     } else if (in_use && loss_ < heavy_loss && queue < tolerance() / 2) {
         // Return at once to just under the last capacity, then probe ever more boldly.
         // What has been seen to arrive bounds the overshoot, which takes a round to show.
-        const double probe = std::min(rate_ * (1.0 + growth_), 3.0 * delivery_.rate());
+        const double probe = std::min(rate_ * (1.0 + growth_), 2.5 * delivery_.rate());
         rate_ = std::min(std::max({rate_, probe, 0.85 * capacity_}), max_rate);
-        growth_ = std::min(growth_ * 1.4, max_growth);
+        growth_ = std::min(growth_ * 1.25, max_growth);
         capacity_ = 0.0;
     }
     start_round(now);

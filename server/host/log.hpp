@@ -16,11 +16,11 @@ void set_log_level(LogLevel level);
 /// Control characters become '?', so that nothing a client chose can forge a line.
 void log(LogLevel level, std::string_view message);
 
-/// For lines that strangers can cause at will. It lets a burst through, then one a second, and
-/// says how many it left out. Any thread may use it.
+/// For lines that strangers can cause at will. It lets `burst` through, then as many again
+/// every 20 s, and says how many it left out. Any thread may use it.
 class ThrottledLog {
 public:
-    explicit ThrottledLog(double burst = 20.0) : limit_(1.0, burst, Instant{}) {}
+    explicit ThrottledLog(double burst = 100.0) : limit_(burst / 20.0, burst, Instant{}) {}
 
     void operator()(LogLevel level, std::string_view message);
 

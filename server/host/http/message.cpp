@@ -3,10 +3,22 @@
 #include <http_parser.h>
 
 #include <charconv>
+#include <ctime>
 
 #include "protocol/text.hpp"
 
 namespace fulcrum::host {
+namespace {
+
+std::string date_now() {
+    const std::time_t now = std::time(nullptr);
+    std::tm utc{};
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&now, &utc));
+    return text.data();
+}
+
+}  // namespace
 
 std::string_view HttpRequest::header(std::string_view name) const {
     const auto found = headers.find(name);
@@ -37,6 +49,7 @@ std::string HttpResponse::head(bool keep_alive) const {
             .append(protocol::printable(value, value.size()))
             .append("\r\n");
     };
+    add("Date", date_now());
     // RFC 9110 gives these three no content, and so no length.
     if (status != 101 && status != 204 && status != 304) {
         add("Content-Type", content_type);

@@ -105,27 +105,34 @@ struct RequestParser::Impl {
         return 0;
     }
 
-    static constexpr http_parser_settings settings{
-        .on_url =
-            [](http_parser* parser, const char* text, std::size_t size) {
-                return of(parser).add_to_head(of(parser).partial.target, {text, size});
-            },
-        .on_header_field =
-            [](http_parser* parser, const char* text, std::size_t size) {
-                of(parser).end_header();
-                return of(parser).add_to_head(of(parser).partial.name, {text, size});
-            },
-        .on_header_value =
-            [](http_parser* parser, const char* text, std::size_t size) {
-                of(parser).partial.has_value = !of(parser).partial.has_head;
-                return of(parser).add_to_head(of(parser).partial.value, {text, size});
-            },
-        .on_headers_complete = [](http_parser* parser) { return of(parser).end_head(); },
-        .on_body = [](http_parser* parser, const char* text,
-                      std::size_t size) { return of(parser).add_to_body({text, size}); },
-        .on_message_complete =
-            [](http_parser* parser) { return of(parser).pause(Progress::has_request); },
-    };
+    static int on_target(http_parser* parser, const char* text, std::size_t size) {
+        return of(parser).add_to_head(of(parser).partial.target, {text, size});
+    }
+
+    static int on_name(http_parser* parser, const char* text, std::size_t size) {
+        of(parser).end_header();
+        return of(parser).add_to_head(of(parser).partial.name, {text, size});
+    }
+
+    static int on_value(http_parser* parser, const char* text, std::size_t size) {
+        of(parser).partial.has_value = !of(parser).partial.has_head;
+        return of(parser).add_to_head(of(parser).partial.value, {text, size});
+    }
+
+    static int on_head(http_parser* parser) { return of(parser).end_head(); }
+
+    static int on_body(http_parser* parser, const char* text, std::size_t size) {
+        return of(parser).add_to_body({text, size});
+    }
+
+    static int on_end(http_parser* parser) { return of(parser).pause(Progress::has_request); }
+
+    static constexpr http_parser_settings settings{.on_url = on_target,
+                                                   .on_header_field = on_name,
+                                                   .on_header_value = on_value,
+                                                   .on_headers_complete = on_head,
+                                                   .on_body = on_body,
+                                                   .on_message_complete = on_end};
 };
 
 RequestParser::RequestParser() : impl_(std::make_unique<Impl>()) {}

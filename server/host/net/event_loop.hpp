@@ -7,7 +7,7 @@
 #include <fulcrum/protocol/session.hpp>
 
 namespace asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace fulcrum::host {

@@ -5,7 +5,7 @@
 
 #include <fulcrum/physics/result.hpp>
 
-struct ssl_ctx_st;
+struct ssl_ctx_st;  // NOLINT(readability-identifier-naming)
 
 namespace fulcrum::host {
 

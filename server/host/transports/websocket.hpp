@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "protocol/link/message_queue.hpp"
-
 #include <fulcrum/protocol/session.hpp>
 
-struct wslay_event_context;
+#include "protocol/link/message_queue.hpp"
+
+struct wslay_event_context;  // NOLINT(readability-identifier-naming)
 
 namespace fulcrum::host {
 

@@ -1,0 +1,8 @@
+fulcrum_test(host
+    SOURCES host_test.cpp parts_test.cpp
+    LIBRARIES Fulcrum::host Fulcrum::scene)
+
+foreach(name IN ITEMS http serve streams udp)
+    fulcrum_script_test(host_${name} ${name}_test.py)
+    set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
+endforeach()

@@ -1,0 +1,106 @@
+"""HTTP, and the opening of a WebSocket."""
+
+import http.client
+import json
+import socket
+import unittest
+
+from harness import PATIENCE, SECRET, Server, ServerTest, run
+
+
+class HttpTest(ServerTest):
+    def exchange(self, server, request):
+        connection = self.dial(server.http_port)
+        connection.sendall(request)
+        with connection.makefile("rb") as answer:
+            return answer.read()
+
+    def test_routes_share_one_connection(self):
+        server = Server(self)
+        client = http.client.HTTPConnection("127.0.0.1", server.http_port, timeout=PATIENCE)
+        self.addCleanup(client.close)
+
+        def ask(method, path, **headers):
+            client.request(method, path, headers=headers)
+            response = client.getresponse()
+            return response, response.read()
+
+        self.assertEqual(ask("GET", "/healthz")[1], b"ok\n")
+        first_socket = client.sock
+        self.assertEqual(ask("GET", "/readyz?probe=1")[0].status, 200)
+        page, body = ask("GET", "/?room=default")
+        self.assertIn(b"Fulcrum", body)
+        self.assertEqual(ask("HEAD", "/")[0].getheader("Content-Length"), str(len(body)))
+        self.assertEqual(
+            ask("GET", "/", **{"If-None-Match": page.getheader("ETag")})[0].status, 304
+        )
+        self.assertEqual(ask("POST", "/healthz")[0].getheader("Allow"), "GET, HEAD")
+        self.assertEqual(ask("GET", "/ws")[0].status, 426)
+        missing, body = ask("GET", '/../"CMakeLists.txt')
+        self.assertEqual(missing.status, 404)
+        self.assertIn('"CMakeLists.txt', json.loads(body)["error"])
+        self.assertIs(client.sock, first_socket)
+
+        self.assertEqual(run("health", FULCRUM_HTTP_PORT=str(server.http_port)).returncode, 0)
+        self.assertEqual(run("health", "--http-port", server.port).returncode, 1)
+
+    def test_pipelined_requests_are_all_answered_after_a_half_close(self):
+        connection = self.dial(Server(self).http_port)
+        connection.sendall(b"GET /healthz HTTP/1.1\r\n\r\n" * 500)
+        connection.shutdown(socket.SHUT_WR)
+        with connection.makefile("rb") as answer:
+            self.assertEqual(answer.read().count(b"200 OK"), 500)
+
+    def test_oversized_and_malformed_requests_are_refused(self):
+        server = Server(self)
+        get = b"GET /healthz HTTP/1.1\r\n"
+        for status, request in [
+            (400, b"\x16\x03\x01 not HTTP\r\n\r\n"),
+            (400, get + b"Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n"),
+            (413, get + b"Content-Length: 99999999999\r\n\r\n"),
+            (413, get + b"Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n"),
+            (414, b"GET /" + b"x" * 20000 + b" HTTP/1.1\r\n\r\n"),
+            (431, get + b"Cookie: " + b"x" * 200000 + b"\r\n\r\n"),
+            (431, get + b"".join(b"h%d: 1\r\n" % i for i in range(1000)) + b"\r\n"),
+        ]:
+            with self.subTest(request[:60]):
+                self.assertEqual(self.exchange(server, request)[:12], b"HTTP/1.1 %d" % status)
+
+    def test_slow_and_silent_connections_are_timed_out(self):
+        server = Server(self)
+        silent, player = self.dial(server.http_port), self.tcp(server)
+        self.assertIn(b" 408 ", self.exchange(server, b"GET /healthz HTTP/1.1\r\nHost"))
+        self.assertEqual(silent.recv(1), b"")
+        self.assertEqual(player.receive_link()[0], "Challenge")
+        self.assertEqual(player.receive_link()[1]["code"], "TimedOut")
+
+    def test_origins(self):
+        guests = Server(self, FULCRUM_ALLOW_ORIGIN="https://a.example,https://b.example")
+        guarded = Server(self, FULCRUM_SECRET=SECRET)
+        for server, origin, status in [
+            (guests, "https://game.example", 101),
+            (guests, "http://localhost:5173", 101),
+            (guests, "https://b.example", 101),
+            (guests, "https://c.example", 403),
+            (guarded, "https://game.example", 101),
+            (guarded, "http://localhost:5173", 403),
+        ]:
+            with self.subTest(origin):
+                self.assertEqual(self.websocket(server, {"Origin": origin}).status, status)
+        guests.logs("--allow-origin https://c.example")
+
+    def test_the_opening_handshake_follows_rfc_6455(self):
+        server = Server(self)
+        self.assertIn("Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=", self.websocket(server).head)
+        self.assertEqual(self.websocket(server, {"Sec-WebSocket-Version": "8"}).status, 426)
+        self.assertEqual(self.websocket(server, {"Sec-WebSocket-Key": "short"}).status, 400)
+
+    def test_only_a_trusted_proxy_may_name_the_client(self):
+        for args, address in [((), "127.0.0.1"), (("--trusted-proxy", "127.0.0.0/8"), "192.0.2.7")]:
+            server = Server(self, *args, "cubes")
+            self.websocket(server, {"X-Forwarded-For": "198.51.100.1, 192.0.2.7"}).join()
+            self.assertEqual(server.logs(r"\(ws ([\d.]+).*joined")[1], address)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,153 @@
+#include <future>
+
+#include "host/http/request_parser.hpp"
+#include "host/http/router.hpp"
+#include "host/http/trust.hpp"
+#include "host/net/event_loop.hpp"
+#include "host/rooms/tick_schedule.hpp"
+#include "host/rooms/worker_pool.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct FunctionJob final : Job {
+    explicit FunctionJob(std::function<void()> work) : body(std::move(work)) {}
+    void run() override { body(); }
+    std::function<void()> body;
+};
+
+TEST_CASE("ticks do not drift, however late each one is taken", "[schedule]") {
+    TickSchedule schedule(60.0, {});
+    std::uint64_t dropped = 0;
+    for (int tick = 0; tick < 60 * 3600; ++tick)
+        dropped += schedule.take(schedule.due() + (tick % 40) * 1ms);
+    CHECK(dropped == 0);
+    CHECK(schedule.due() == Instant{} + 1h);
+}
+
+TEST_CASE("a stall is caught up for a few ticks only", "[schedule]") {
+    TickSchedule schedule(60.0, {});
+    const Instant now = Instant{} + 2s + 1ms;
+    std::uint64_t dropped = 0;
+    unsigned taken = 0;
+    for (; schedule.due() <= now; ++taken) dropped += schedule.take(now);
+    CHECK(taken == max_catch_up_ticks);
+    CHECK(taken + dropped == 121);
+}
+
+TEST_CASE("a job never runs early or beside itself, and misses no request", "[pool]") {
+    std::atomic<int> inside = 0, overlaps = 0, asked = 0, seen = 0;
+    const auto job = std::make_shared<FunctionJob>([&] {
+        overlaps += inside++;
+        seen = asked.load();
+        std::this_thread::yield();
+        --inside;
+    });
+    std::promise<Instant> ran_at;
+    const Instant wanted = current_time() + 30ms;
+    WorkerPool pool(4);
+    pool.schedule(job, current_time() + 1h);
+    pool.schedule(std::make_shared<FunctionJob>([&] { ran_at.set_value(current_time()); }), wanted);
+    for (int i = 0; i < 20000; ++i) {
+        ++asked;
+        pool.schedule(job, current_time());
+    }
+    while (seen != asked) std::this_thread::sleep_for(1ms);
+    CHECK(overlaps == 0);
+    CHECK(ran_at.get_future().get() >= wanted);
+}
+
+TEST_CASE("a job that blocks leaves the time and the tasks to the other workers", "[pool]") {
+    std::promise<void> timed, helped, done;
+    WorkerPool pool(2);
+    pool.schedule(std::make_shared<FunctionJob>([&] { timed.set_value(); }), current_time() + 40ms);
+    pool.schedule(std::make_shared<FunctionJob>([&] {
+                      pool.post(std::make_shared<FunctionJob>([&] { helped.set_value(); }));
+                      helped.get_future().wait();
+                      timed.get_future().wait();
+                      done.set_value();
+                  }),
+                  current_time() + 10ms);
+    CHECK(done.get_future().wait_for(30s) == std::future_status::ready);
+}
+
+TEST_CASE("requests parse the same however they are cut", "[http]") {
+    const std::string text =
+        "POST /rooms/a%2Fb?x=1+2&y=%41&z HTTP/1.1\r\nX-Empty:\r\nX-List: a \r\nx-list: B\r\n"
+        "Transfer-Encoding: chunked\r\n\r\n2\r\nhe\r\n3\r\nllo\r\n0\r\nX-List: c\r\n\r\n"
+        "GET http://example.com HTTP/1.0\r\n\r\n";
+    const std::size_t piece = GENERATE(1, 7, 1000);
+    RequestParser parser;
+    std::vector<HttpRequest> requests;
+    for (std::size_t start = 0; start < text.size(); start += piece) {
+        for (std::string_view input = std::string_view(text).substr(start, piece);
+             !input.empty();) {
+            const auto progress = parser.parse(input);
+            REQUIRE(progress != RequestParser::Progress::failed);
+            if (progress == RequestParser::Progress::has_head) REQUIRE(parser.limit_body(5));
+            if (progress == RequestParser::Progress::has_request)
+                requests.push_back(parser.request());
+        }
+    }
+    REQUIRE(requests.size() == 2);
+    CHECK(requests[0].query == StringMap{{"x", "1 2"}, {"y", "A"}, {"z", ""}});
+    CHECK(requests[0].header("x-list") == "a, B");
+    CHECK(requests[0].header_lists("x-list", "b"));
+    CHECK(requests[0].body == "hello");
+    CHECK(requests[1].path == "/");
+    CHECK_FALSE(parser.keep_alive());
+
+    Router router;
+    router.add({"POST", "/rooms/{name}"});
+    CHECK(std::holds_alternative<const Route*>(router.find(requests[0])));
+    CHECK(requests[0].parameters.at("name") == "a/b");
+}
+
+TEST_CASE("a forwarded address is believed only as far as trusted proxies wrote it", "[http]") {
+    const std::vector proxies{Subnet::parse("10.0.0.0/9").value(),
+                              Subnet::parse("fd00::/8").value()};
+    const auto client = [&](const char* peer, const char* forwarded) {
+        HttpRequest request{.headers = {{"x-forwarded-for", forwarded}}};
+        identify_client(request, {parse_address(peer).value()}, proxies);
+        return to_string(request.client.address);
+    };
+    CHECK(client("10.128.0.1", "192.0.2.1") == "10.128.0.1");
+    CHECK(client("10.127.0.1", "192.0.2.1") == "192.0.2.1");
+    CHECK(client("10.0.0.1", "10.0.0.9, 192.0.2.1:5000, fd00::2") == "192.0.2.1");
+    CHECK(client("fd00::1", "[2001:db8::1]:5000") == "2001:db8::1");
+    CHECK(client("10.0.0.1", "192.0.2.1, unknown") == "10.0.0.1");
+    for (const char* bad : {"", "10.0.0.0/33", "10.0.0.0/", "::/129", "10.0.0/8", "::/-1"}) {
+        CHECK_FALSE(Subnet::parse(bad));
+    }
+}
+
+TEST_CASE("an origin is admitted if it is the server's own, listed, or local", "[http]") {
+    const auto admits = [](const OriginPolicy& policy, const char* origin, bool via_proxy = false) {
+        return policy.admits({.headers = {{"origin", origin},
+                                          {"host", "Game.example:443"},
+                                          {"x-forwarded-host", "front.example"}},
+                              .via_trusted_proxy = via_proxy});
+    };
+    const OriginPolicy strict{.listed = {normal_origin("https://Friend.example:443/")}};
+    CHECK(admits(strict, "https://game.example"));
+    CHECK(admits(strict, "https://friend.example"));
+    CHECK(admits(strict, "https://front.example", true));
+    for (const char* stranger :
+         {"https://front.example", "http://friend.example", "https://game.example:8443",
+          "https://game.example.evil.example", "http://localhost:5173", "null", ""}) {
+        CHECK_FALSE(admits(strict, stranger));
+    }
+    for (const char* local :
+         {"http://localhost:5173", "http://127.0.0.1", "http://[::1]:3000", "http://[::1]"}) {
+        CHECK(admits({.loopback = true}, local));
+    }
+    CHECK_FALSE(admits({.loopback = true}, "http://localhost.evil.example"));
+    CHECK_FALSE(admits({.loopback = true}, "http://127.0.0.1.evil.example"));
+    CHECK(admits({.listed = {"*"}}, "null"));
+}
+
+}  // namespace
+}  // namespace fulcrum::host

@@ -1,0 +1,137 @@
+"""`fulcrum serve` and `fulcrum token` as an operator meets them."""
+
+import signal
+import socket
+import ssl
+import subprocess
+import time
+import unittest
+
+from harness import SECRET, Server, ServerTest, encode, eventually, run, sign
+
+NEXT_SECRET = SECRET[::-1]
+
+
+class ServeTest(ServerTest):
+    def certificate(self, name):
+        """Writes cert.pem and key.pem anew, and gives a context that trusts only them."""
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+        names = f"-subj /CN={name} -addext subjectAltName=DNS:localhost"
+        command = f"{request} {names} -keyout key.pem -out cert.pem"
+        subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
+        return ssl.create_default_context(cafile=self.folder / "cert.pem")
+
+    def assert_alive(self, client):
+        client.send(encode("Ping", id=1))
+        self.assertEqual(client.receive_link()[0], "Pong")
+
+    def test_bad_settings_are_named(self):
+        other = Server(self)
+        (self.folder / "empty").touch()
+        udp = socket.socket(type=socket.SOCK_DGRAM)
+        self.addCleanup(udp.close)
+        udp.bind(("127.0.0.1", 0))
+        for expected, args, variables in [
+            ("--port: .*TCP.*in use", ["--port", other.port], {}),
+            ("--port: .*in use", ["--port", udp.getsockname()[1]], {}),
+            ("--http-port: .*in use", ["--http-port", other.http_port], {}),
+            ("--port", ["--port", 70000], {}),
+            ("--port", [], {"FULCRUM_PORT": "tcp://127.0.0.1:7777"}),
+            ("FULCRUM_SECRET.*--allow-guests", ["--bind", "0.0.0.0"], {}),
+            ("--allow-guests", ["--bind", "::"], {"FULCRUM_ALLOW_GUESTS": "false"}),
+            ("FULCRUM_SECRET: .*32 bytes", [], {"FULCRUM_SECRET": "short"}),
+            ("needs FULCRUM_SECRET", [], {"FULCRUM_PREVIOUS_SECRET": SECRET}),
+            ("empty: .*32 bytes", ["--secret-file", self.folder / "empty"], {}),
+            ("absent: No such file", ["--secret-file", self.folder / "absent"], {}),
+            ("absent: No such file", ["--tls-cert", self.folder / "absent"], {}),
+            ("empty: .*PEM certificate", ["--tls-cert", self.folder / "empty"], {}),
+            ("--allow-origin: 'example.com'", ["--allow-origin", "example.com"], {}),
+            ("--trusted-proxy: '10/8'", ["--trusted-proxy", "10/8"], {}),
+            ("--log-level", [], {"FULCRUM_LOG_LEVEL": "loud"}),
+            ("chess", [], {"FULCRUM_SCENE": "chess"}),
+        ]:
+            with self.subTest(expected):
+                defaults = {"FULCRUM_PORT": "0", "FULCRUM_HTTP_PORT": "0"}
+                result = run("serve", *args, **defaults | variables)
+                self.assertEqual(result.returncode, 2)
+                self.assertRegex(result.stderr, expected)
+
+    def test_ipv6(self):
+        try:
+            socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+        except OSError:
+            self.skipTest("this machine has no IPv6")
+        server = Server(self, FULCRUM_BIND="::1")
+        self.assertIn("Open http://[::1]:", server.greeting)
+        self.assertTrue(self.tcp(server, host="::1").join()["guest"])
+        self.assertTrue(self.websocket(server, host="::1").join()["guest"])
+
+    def test_an_idle_server_never_wakes(self):
+        server = Server(self)
+
+        def sleeps_for_a_second():
+            before = server.status("voluntary_ctxt_switches")
+            time.sleep(1)
+            return server.status("voluntary_ctxt_switches") == before
+
+        eventually(sleeps_for_a_second)
+        self.assertTrue(self.tcp(server).join()["guest"])
+
+    def test_a_signed_token_opens_the_named_server(self):
+        variables = {"FULCRUM_SECRET": SECRET, "FULCRUM_SERVER_NAME": "eu-1"}
+        token = run("token", "zoë", "--role", "debugger", **variables).stdout.strip()
+        answer = self.tcp(Server(self, **variables)).join(token)
+        self.assertEqual((answer["subject"], answer["role"]), ("zoë", "Debugger"))
+        self.assertIn("FULCRUM_SECRET", run("token", "ada").stderr)
+        self.assertIn("`sub`", run("token", "x" * 200, **variables).stderr)
+
+    def test_secret_files_reload_without_ending_sessions(self):
+        current, previous = self.folder / "current", self.folder / "previous"
+        current.write_bytes(b"\xef\xbb\xbf" + SECRET.encode() + b"\r\n")
+        server = Server(self, "--secret-file", current, "--previous-secret-file", previous)
+        early = self.tcp(server)
+        early.join(sign(sub="early"))
+
+        def admits(secret):
+            return "subject" in self.tcp(server).join(sign(secret))
+
+        previous.write_text(SECRET)
+        current.write_text(NEXT_SECRET + "\n")
+        eventually(lambda: admits(NEXT_SECRET))
+        self.assertTrue(admits(SECRET))
+        previous.unlink()
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: not admits(SECRET))
+
+        current.write_text("")
+        server.logs("kept the old secrets")
+        self.assertTrue(admits(NEXT_SECRET))
+        self.assertEqual(self.tcp(server).join()["code"], "TokenRequired")
+        self.assert_alive(early)
+
+    def test_tls_covers_both_ports_and_reloads(self):
+        old = self.certificate("old")
+        cert, key = self.folder / "cert.pem", self.folder / "key.pem"
+        server = Server(self, "--tls-cert", cert, "--tls-key", key)
+        clients = [self.tcp(server, tls=old), self.websocket(server, tls=old)]
+        for client in clients:
+            self.assertTrue(client.join()["guest"])
+        health = ("health", "--http-port", server.http_port)
+        self.assertEqual(run(*health, "--tls-cert", cert).returncode, 0)
+        self.assertEqual(run(*health).returncode, 1)
+        server.logs("no TLS with 127.0.0.1")
+
+        new = self.certificate("new")
+        server.logs("reloaded the certificate")
+        key.write_text("garbage")
+        server.logs("reloaded the certificate\n(?s:.*)kept the old certificate: .*key.pem")
+        self.assertTrue(self.tcp(server, tls=new).join()["guest"])
+        for client in clients:
+            self.assert_alive(client)
+        server.process.terminate()
+        self.assertEqual(clients[0].receive_link()[1]["code"], "ShuttingDown")
+        server.process.wait()
+
+
+if __name__ == "__main__":
+    unittest.main()
