@@ -26,8 +26,8 @@ public:
         stream_.set_deadline(http_idle_timeout);
         if (stream_.unwritten() > 0) return;
         state_ = State::idle;
-        stream_.pause_reading(false);
         read_requests();
+        stream_.pause_reading(state_ == State::handling);
     }
 
     void on_deadline() override {
