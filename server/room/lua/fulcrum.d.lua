@@ -1,0 +1,443 @@
+---@meta fulcrum
+-- The API of a Fulcrum room's rules, for the Lua language server. docs/rules.md is the manual.
+-- Units are metres, kilograms, seconds and radians. +Y is up.
+
+-- Vectors and rotations ---------------------------------------------------------------------------
+
+---@class Vec
+---@field x number
+---@field y number
+---@field z number
+---@operator add(VecLike): Vec
+---@operator sub(VecLike): Vec
+---@operator mul(number): Vec
+---@operator div(number): Vec
+---@operator unm: Vec
+local Vec = {}
+
+---Wherever a vector is wanted, `{1, 2, 3}` will do.
+---@alias VecLike Vec|number[]
+
+---@param x? number|VecLike
+---@param y? number
+---@param z? number
+---@return Vec
+function vec(x, y, z) end
+
+---@return number
+function Vec:length() end
+
+---Of length 1, or zero if this is zero.
+---@return Vec
+function Vec:unit() end
+
+---@param other VecLike
+---@return number
+function Vec:dot(other) end
+
+---@param other VecLike
+---@return Vec
+function Vec:cross(other) end
+
+---`a * b` turns by `b` and then by `a`; `rotation * vector` turns the vector.
+---@class Quat
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(Quat): Quat
+---@operator mul(Vec): Vec
+local Quat = {}
+
+---Wherever a rotation is wanted, `{x, y, z, w}` will do.
+---@alias QuatLike Quat|number[]
+
+---A right-handed turn about an axis. With no arguments, no turn.
+---@param axis? VecLike
+---@param angle? number
+---@return Quat
+function quat(axis, angle) end
+
+---@return Quat
+function Quat:inverse() end
+
+-- Lasting data ------------------------------------------------------------------------------------
+
+---Booleans, numbers, strings, vectors, rotations, bodies, joints, players, and tables of these.
+---In JSON a vector is a list, and a body, joint or player is its `id`.
+---@alias Data any
+
+---All that must outlive a reload or a checkpoint. It holds `Data` only, as keys too.
+---@type table
+state = {}
+
+-- Bodies ------------------------------------------------------------------------------------------
+
+---A handle: it can be compared, used as a key and kept in `state`. Its fields are read-only. Once
+---the body is gone, all but `exists` and `id` raise an error.
+---@class Body
+---@field exists boolean
+---@field id integer As clients know it.
+---@field name string?
+---@field type "dynamic"|"kinematic"|"static"
+---@field position Vec
+---@field rotation Quat
+---@field velocity Vec
+---@field angular_velocity Vec
+---@field mass number
+---@field asleep boolean
+---@field sensor boolean
+---@field owner Player?
+---@field controller string? The type of its controller.
+---@field extras table Its `extras` in the scene or level; empty if it has none.
+local Body = {}
+
+---@class ForceOptions
+---@field mode? "force"|"acceleration"|"impulse"|"velocity_change"
+---@field frame? "world"|"body"
+---@field point? VecLike Where a force acts, in `frame`; by default the centre of mass.
+
+---Acts over the next step.
+---@param force VecLike
+---@param options? ForceOptions
+function Body:add_force(force, options) end
+
+---@param torque VecLike
+---@param options? ForceOptions
+function Body:add_torque(torque, options) end
+
+---`add_force` in the mode "impulse".
+---@param impulse VecLike
+---@param options? ForceOptions
+function Body:add_impulse(impulse, options) end
+
+---What is nil stays as it is.
+---@param velocity? VecLike
+---@param angular_velocity? VecLike
+function Body:set_velocity(velocity, angular_velocity) end
+
+---Puts the body somewhere else, at rest.
+---@param position VecLike
+---@param rotation? QuatLike
+function Body:teleport(position, rotation) end
+
+---Carries a kinematic body there over the next step, with whatever rides on it.
+---@param position VecLike
+---@param rotation? QuatLike
+function Body:move_to(position, rotation) end
+
+---Changes any of a body's physical keys in the scene format, as in `{mass = 5, mask = {0}}`.
+---@param changes table
+function Body:change(changes) end
+
+---The owner's input drives the first body that they own.
+---@param player Player?
+function Body:set_owner(player) end
+
+---@param controller table? As in the scene format: `{type = "direct", max_force = 100}`.
+function Body:set_controller(controller) end
+
+---Sets a property that every client sees; nil removes it. The viewer draws `colour`.
+---@param key string
+---@param value Data
+function Body:set(key, value) end
+
+---@param key string
+---@return Data
+function Body:get(key) end
+
+---@class Touch
+---@field body Body The other body.
+---@field point Vec
+---@field normal Vec Towards the other body.
+---@field force number
+
+---The points at which it touches other bodies now.
+---@return Touch[]
+function Body:contacts() end
+
+---Also removes its joints.
+function Body:remove() end
+
+-- Joints ------------------------------------------------------------------------------------------
+
+---A handle, like a body.
+---@class Joint
+---@field exists boolean
+---@field id integer
+---@field name string?
+---@field a Body? Nil for the world.
+---@field b Body
+---@field position number A hinge's angle, a slider's travel or a distance joint's length.
+---@field force Vec On `b`, over the last step.
+---@field torque Vec
+local Joint = {}
+
+---Of a hinge, slider or distance joint, as are the next two. A `max_force` of 0 turns it off.
+---@param speed number
+---@param max_force? number N or N m; by default as it was.
+function Joint:set_motor(speed, max_force) end
+
+---@param target number
+---@param stiffness? number By default as it was.
+---@param damping? number Likewise.
+function Joint:set_spring(target, stiffness, damping) end
+
+---@param min number? Nil leaves that end open.
+---@param max number?
+function Joint:set_limits(min, max) end
+
+function Joint:remove() end
+
+-- Players -----------------------------------------------------------------------------------------
+
+---@class Input
+---@field x number Each axis runs from -1 to 1.
+---@field y number
+---@field z number
+---@field pitch number
+---@field yaw number
+---@field roll number
+---@field buttons integer
+---@field force Vec
+---@field torque Vec
+
+---A handle, like a body.
+---@class Player
+---@field exists boolean
+---@field id integer
+---@field name string
+---@field subject string Who their token says they are.
+---@field spectator boolean
+---@field connected boolean False while their seat is kept for them to come back to.
+---@field body Body? The first that they own.
+---@field bodies Body[]
+---@field input Input What they hold in this tick.
+local Player = {}
+
+---@param button integer A bit of `input.buttons`, from 0 to 31.
+---@return boolean
+function Player:held(button) end
+
+---Whether it went down in this tick.
+---@param button integer
+---@return boolean
+function Player:pressed(button) end
+
+---@param button integer
+---@return boolean
+function Player:released(button) end
+
+---Puts their body back on their spawn point, or gives them the scene's `player.body` anew.
+---@return Body
+function Player:respawn() end
+
+---@param name string
+---@param data? Data
+function Player:send(name, data) end
+
+---@param reason? string
+function Player:kick(reason) end
+
+-- The room ----------------------------------------------------------------------------------------
+
+---@class Room
+---@field name string
+---@field tick integer How many steps have been taken.
+---@field time number The same, in seconds.
+---@field dt number The length of a tick.
+---@field gravity Vec
+---@field extras table The scene's `extras`; empty if it has none.
+room = {}
+
+---@param name string
+---@return Body?
+function room.body(name) end
+
+---Every body, or those whose names start with `prefix`, in the order of their ids.
+---@param prefix? string
+---@return Body[]
+function room.bodies(prefix) end
+
+---@param name string
+---@return Joint?
+function room.joint(name) end
+
+---In the order that they joined, without the spectators.
+---@return Player[]
+function room.players() end
+
+---@param id integer
+---@return Player?
+function room.player(id) end
+
+---A node of a level that is not a body.
+---@class Marker
+---@field name string
+---@field position Vec
+---@field rotation Quat
+---@field extras table
+
+---@param prefix? string
+---@return Marker[]
+function room.markers(prefix) end
+
+---The scene's `player.spawn_points`.
+---@return Vec[]
+function room.spawn_points() end
+
+---`position`, `rotation`, `velocity` and `owner` hold for all of a prefab's bodies, and the rest
+---for its first.
+---@class SpawnOptions
+---@field position? VecLike Of the prefab's origin.
+---@field rotation? QuatLike
+---@field velocity? VecLike
+---@field owner? Player
+---@field angular_velocity? VecLike
+---@field name? string
+---@field controller? table As in the scene format.
+---@field properties? table<string, Data>
+
+---@param what string|table A prefab's name, or a body as in the scene format.
+---@param options? SpawnOptions
+---@return Body first
+---@return Body[] bodies
+---@return Joint[] joints
+function room.spawn(what, options) end
+
+---@param joint table As in the scene format, in the world frame, with bodies for `a` and `b`.
+---@return Joint
+function room.add_joint(joint) end
+
+---@class Blast
+---@field centre VecLike
+---@field radius number
+---@field impulse number At the centre; negative pulls.
+---@field falloff? boolean Fades to nothing at `radius`, unless false.
+---@field mode? "force"|"acceleration"|"impulse"|"velocity_change"
+---@field mask? integer[] The layers that it reaches.
+
+---Pushes each dynamic body away from a point.
+---@param blast Blast
+function room.blast(blast) end
+
+---@param gravity VecLike
+function room.set_gravity(gravity) end
+
+---@class QueryOptions
+---@field ignore? Body|Body[]
+---@field mask? integer[] The layers that can be found.
+---@field sensors? boolean Whether sensors can be found.
+---@field rotation? QuatLike Of the shape.
+
+---@class Hit
+---@field body Body
+---@field point Vec
+---@field normal Vec
+---@field fraction number Of the translation.
+---@field distance number
+
+---@param origin VecLike
+---@param translation VecLike
+---@param options? QueryOptions
+---@return Hit?
+function room.cast_ray(origin, translation, options) end
+
+---@param shape number|table A sphere's radius, or a convex shape as in the scene format.
+---@param origin VecLike
+---@param translation VecLike
+---@param options? QueryOptions
+---@return Hit?
+function room.cast_shape(shape, origin, translation, options) end
+
+---@param shape number|table
+---@param position VecLike
+---@param options? QueryOptions
+---@return Body[]
+function room.overlap(shape, position, options) end
+
+---Calls the global function named `handler` with a copy of `data`, once.
+---@param seconds number
+---@param handler string
+---@param data? Data
+---@return integer timer
+function room.after(seconds, handler, data) end
+
+---The same, until it is cancelled.
+---@param seconds number
+---@param handler string
+---@param data? Data
+---@return integer timer
+function room.every(seconds, handler, data) end
+
+---@param timer integer?
+function room.cancel(timer) end
+
+---Sets a property that every client sees; nil removes it. The viewer shows `score` (a value, or a
+---table of them by side), `status` (a small line under it) and `banner` (large text).
+---@param key string
+---@param value Data
+function room.set(key, value) end
+
+---@param key string
+---@return Data
+function room.get(key) end
+
+---Sends a message to every client, with `data` as JSON.
+---@param name string
+---@param data? Data
+function room.send(name, data) end
+
+---Adds an event to the room's stream, for the game's backend. Clients do not see it.
+---@param name string
+---@param data? Data
+function room.emit(name, data) end
+
+-- Hooks: define those that the game needs ---------------------------------------------------------
+
+---Once, as the room opens. Not after a reload.
+function on_start() end
+
+---The player already has the scene's `player.body`. Spectators come here too.
+---@param player Player
+function on_join(player) end
+
+---The player still has their bodies.
+---@param player Player
+function on_leave(player) end
+
+---Before each step, with the players' inputs for it in place.
+---@param dt number
+function on_tick(dt) end
+
+---@class Contact
+---@field began boolean False when they part, at which time either may be gone.
+---@field point Vec
+---@field normal Vec From `a` to `b`.
+---@field impulse number
+
+---For bodies with `contact_events`.
+---@param a Body
+---@param b Body
+---@param contact Contact
+function on_contact(a, b, contact) end
+
+---@param sensor Body
+---@param visitor Body
+---@param entered boolean False when it leaves, at which time either may be gone.
+function on_sensor(sensor, visitor, entered) end
+
+---@param joint Joint It is gone.
+---@param a Body?
+---@param b Body
+function on_joint_break(joint, a, b) end
+
+---The body is below the scene's `kill_plane`. If it still is afterwards, it is removed, or
+---respawned if it is a player's first.
+---@param body Body
+function on_fall(body) end
+
+---@param player Player? Nil for the game's backend.
+---@param name string
+---@param data Data The message's JSON, or its text if that is not JSON.
+function on_message(player, name, data) end
