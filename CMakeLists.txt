@@ -23,6 +23,7 @@ if(NOT FULCRUM_ENGINE_ONLY)
     add_subdirectory(server/replication)
     add_subdirectory(server/host)
     add_subdirectory(client-sample/sdk/cpp)
+    add_subdirectory(client-sample/terminal)
     add_subdirectory(server/cli)
 endif()
 

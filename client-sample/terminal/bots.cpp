@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <random>
+#include <thread>
+
+#include <sys/resource.h>
+
+#include "client-sample/terminal/script.hpp"
+#include "client-sample/terminal/steering.hpp"
+#include "protocol/admission/token.hpp"
+
+namespace fulcrum::terminal {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Drives to one random place near its start after another, so that a load test's load is steady.
+class Wanderer {
+public:
+    explicit Wanderer(unsigned seed) : random_(seed) {}
+
+    void play(Client& client) {
+        constexpr float range = 12;    // m
+        constexpr float speed = 4;     // m/s
+        constexpr float patience = 4;  // s
+        const ClientBody* body = client.own_body();
+        if (!body || tick_ == client.server_tick()) return;
+        tick_ = client.server_tick();
+        if (!home_) home_ = body->latest.position;
+
+        Vec3 way = narrow(goal_ - body->latest.position);
+        way.y = 0;
+        if (tick_ >= give_up_at_ || length(way) < 1) {
+            std::uniform_real_distribution<double> offset(-range, range);
+            goal_ = *home_ + DVec3{offset(random_), 0, offset(random_)};
+            give_up_at_ = tick_ + static_cast<std::uint64_t>(patience * client.room().tick_rate);
+            return;
+        }
+        Vec3 lack = (normalize(way) * speed - body->latest.velocity) / speed;
+        lack.y = 0;
+        client.set_input(steer(*body, lack / std::max(length(lack), 1.0f), 0));
+    }
+
+private:
+    std::mt19937 random_;
+    std::optional<DVec3> home_;
+    DVec3 goal_{};
+    std::uint64_t tick_ = 0;
+    std::uint64_t give_up_at_ = 0;
+};
+
+void allow_many_sockets() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+std::string token_for(const std::string& subject, const std::string& room, const Bots& bots) {
+    const auto expires = (std::chrono::system_clock::now() + 1h).time_since_epoch();
+    return protocol::sign_token(
+        {.subject = subject,
+         .room = room.empty() ? "default" : room,
+         .expires = std::chrono::floor<std::chrono::seconds>(expires).count()},
+        bots.secret);
+}
+
+}  // namespace
+
+int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& interrupted) {
+    if (bots.count > 1 && !def.join.token.empty() && bots.secret.empty()) {
+        return fail(exit_usage, "one token seats one player: set FULCRUM_SECRET to sign one a bot");
+    }
+    allow_many_sockets();
+    def.join.reconnect_for = {};
+    const std::string run = std::to_string(std::random_device()());
+    std::vector<Client> clients;
+    std::vector<Wanderer> wanderers;
+    for (unsigned n = 0; n < bots.count; ++n) {
+        def.join.name = "bot-" + std::to_string(n + 1);
+        def.join.follow_world = n % bots.decode_every == 0;
+        if (!bots.secret.empty()) {
+            def.join.token = token_for(def.join.name + "-" + run, def.join.room, bots);
+        }
+        Result<Client> client = Client::connect(def);
+        if (!client) return fail(exit_cut_off, client.error().message());
+        start(clients.emplace_back(std::move(client).value()), script);
+        wanderers.emplace_back(n);
+    }
+
+    for (bool finished = false; !finished && !interrupted;) {
+        const Instant round = std::chrono::steady_clock::now();
+        finished = true;
+        for (unsigned n = 0; n < bots.count; ++n) {
+            Client& client = clients[n];
+            if (!script.pushes()) wanderers[n].play(client);
+            client.update();
+            while (client.poll_event()) continue;
+            if (const Closure* closure = client.closure()) {
+                return fail(exit_cut_off,
+                            "bot " + std::to_string(n + 1) + ": " + closure->message());
+            }
+            finished = finished && has_finished(client, script);
+        }
+        std::this_thread::sleep_until(round + 5ms);
+    }
+    print_report(clients.front(), clients, script.json);
+    for (Client& client : clients) client.leave();
+    return 0;
+}
+
+}  // namespace fulcrum::terminal

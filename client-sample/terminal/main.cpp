@@ -1,0 +1,130 @@
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "client-sample/terminal/modes.hpp"
+
+namespace fulcrum::terminal {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void add_vector(CLI::App& app, const std::string& name, std::optional<Vec3>& target,
+                const std::string& help) {
+    const auto parse = [&target, name](const std::string& text) {
+        const std::vector<std::string> parts = CLI::detail::split(text, ',');
+        Vec3 v;
+        bool valid = parts.size() == 3;
+        for (int axis = 0; valid && axis < 3; ++axis) {
+            valid = CLI::detail::lexical_cast(parts[static_cast<std::size_t>(axis)], v[axis]);
+        }
+        if (!valid || !is_finite(v)) {
+            throw CLI::ValidationError(name, "must be three finite numbers, as in 10,0,0");
+        }
+        target = v;
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("X,Y,Z")->group("Script");
+}
+
+void add_count(CLI::App& app, const std::string& name, std::optional<std::uint32_t>& target,
+               const std::string& help) {
+    app.add_option_function<std::uint32_t>(
+           name, [&target](std::uint32_t count) { target = count; }, help)
+        ->type_name("N")
+        ->group("Script");
+}
+
+/// The flag gives what is added to a round trip, which is half of it each way.
+void add_lag(CLI::App& app, const std::string& name, Duration& target, const std::string& help) {
+    const auto set = [&target](unsigned ms) { target = std::chrono::microseconds(ms * 500); };
+    app.add_option_function<unsigned>(name, set, help)
+        ->check(CLI::Range(0, 10000).description(""))
+        ->type_name("MS")
+        ->group("A worse network");
+}
+
+void add_connection_options(CLI::App& app, ClientDef& def) {
+    app.add_option("--connect", def.address, "udp://, tcp:// or tls://HOST:PORT")
+        ->type_name("ADDRESS")
+        ->capture_default_str();
+    app.add_option("--room", def.join.room, "The token's room, or \"default\", if not given")
+        ->type_name("NAME");
+    app.add_option("--token", def.join.token, "From `fulcrum token`; a guest, if not given")
+        ->envname("FULCRUM_TOKEN")
+        ->type_name("JWT");
+    app.add_option("--name", def.join.name, "What other players are shown")->type_name("NAME");
+    app.add_flag("--spectate", def.join.spectate, "Watch without a body");
+    app.add_flag_callback(
+        "--plain", [&def] { def.join.encoding = SnapshotEncoding::plain; },
+        "Ask for plain snapshots, not packed ones");
+    app.add_option("--ca", def.trusted_certificates, "The certificates to trust on tls://, as PEM")
+        ->type_name("FILE");
+
+    add_lag(app, "--delay", def.conditions.delay, "Add this to the round trip");
+    add_lag(app, "--jitter", def.conditions.jitter, "Vary the round trip by up to this");
+    app.add_option_function<double>(
+           "--loss", [&def](double percent) { def.conditions.loss = percent / 100; },
+           "Lose this share of packets each way")
+        ->check(CLI::Range(0.0, 100.0).description(""))
+        ->type_name("PERCENT")
+        ->group("A worse network");
+}
+
+int run(int argc, char** argv) {
+    ClientDef def;
+    Script script;
+    Bots bots;
+    CLI::App app("Plays in a Fulcrum room: with keys, by a script, or as many bots.",
+                 "fulcrum-client");
+    add_connection_options(app, def);
+    add_count(app, "--ticks", script.ticks, "Watch until N ticks after joining, then print");
+    add_vector(app, "--force", script.force, "Hold this force, in N");
+    add_vector(app, "--torque", script.torque, "Hold this torque, in N m");
+    add_count(app, "--hold", script.hold, "Hold them for N ticks; to the end, if not given");
+    add_vector(app, "--impulse", script.impulse, "Send this impulse once, in N s");
+    app.add_flag("--json", script.json, "Print one JSON object")->group("Script");
+    app.add_option("--bots", bots.count, "Join N players, who wander unless given a script")
+        ->check(CLI::Range(1, 100000).description(""))
+        ->type_name("N")
+        ->group("Bots");
+    app.add_option("--decode-every", bots.decode_every, "One bot in N decodes its snapshots")
+        ->check(CLI::Range(1, 100000).description(""))
+        ->type_name("N")
+        ->capture_default_str()
+        ->group("Bots");
+    app.add_option("--secret", bots.secret, "Sign a token for each bot with this")
+        ->envname("FULCRUM_SECRET")
+        ->group("Bots");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : exit_usage;
+    }
+
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        (void)std::signal(signal, [](int) { interrupted = 1; });
+    }
+    if (bots.count > 0) return run_bots(def, bots, script, interrupted);
+    if (script.ticks) return run_script(def, script, interrupted);
+    if (script.pushes() || script.hold || script.json) {
+        return fail(exit_usage, "a script needs --ticks N, which says when it ends");
+    }
+    return run_interactive(def, interrupted);
+}
+
+}  // namespace
+
+int fail(int status, std::string_view why) {
+    std::cerr << "fulcrum-client: " << why << '\n';
+    return status;
+}
+
+}  // namespace fulcrum::terminal
+
+int main(int argc, char** argv) {
+    try {
+        return fulcrum::terminal::run(argc, argv);
+    } catch (const std::exception& error) {
+        return fulcrum::terminal::fail(fulcrum::terminal::exit_cut_off, error.what());
+    }
+}

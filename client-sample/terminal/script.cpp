@@ -1,0 +1,39 @@
+#include "client-sample/terminal/script.hpp"
+
+#include <thread>
+
+namespace fulcrum::terminal {
+
+void start(Client& client, const Script& script) {
+    // A push that repeats acts on exactly so many ticks, where a held input that came late would
+    // lose some.
+    const std::uint32_t hold = script.hold.value_or(UINT32_MAX);
+    if (script.force) client.push({.vector = *script.force}, hold).value();
+    if (script.torque) client.push({.vector = *script.torque, .torque = true}, hold).value();
+    if (script.impulse) client.push({*script.impulse, ForceMode::impulse}).value();
+}
+
+bool has_finished(const Client& client, const Script& script) {
+    return script.ticks && client.stats().snapshots > 0 &&
+           client.server_tick() >= client.room().joined_at + *script.ticks;
+}
+
+int run_script(ClientDef def, const Script& script, Interrupt& interrupted) {
+    def.join.reconnect_for = {};
+    Result<Client> connected = Client::connect(def);
+    if (!connected) return fail(exit_cut_off, connected.error().message());
+    Client& client = connected.value();
+
+    start(client, script);
+    while (true) {
+        client.update();
+        if (has_finished(client, script)) break;
+        if (client.closure()) return fail(exit_cut_off, client.closure()->message());
+        if (interrupted) return fail(exit_cut_off, "interrupted");
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    print_report(client, {}, script.json);
+    return 0;
+}
+
+}  // namespace fulcrum::terminal
