@@ -13,6 +13,8 @@ using Candidate = Workspace::Candidate;
 
 /// Bytes that a snapshot takes at most besides its bodies, with a `Message` round it.
 constexpr std::size_t framing = 96;
+/// Room for one body of any kind, so that the rest do not starve when own bodies take everything.
+constexpr std::size_t least_budget = 56;
 /// Bytes of a packed body that has no baseline, roughly.
 constexpr float absolute_size = 12;
 
@@ -63,7 +65,8 @@ void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) 
         if (is_stream_ || (waited + 0.5f) * min_snapshot_rate < ledger_.tick_rate()) return;
     }
     sent_at_ = ledger_.tick();
-    std::size_t budget = std::min(allowance, static_cast<std::size_t>(std::max(credit_, 0.0f)));
+    std::size_t budget = std::max(
+        std::min(allowance, static_cast<std::size_t>(std::max(credit_, 0.0f))), least_budget);
 
     // The most urgent that should fit, in the order that packs best. It aims a little short, since
     // those that do not fit are always the last in that order.

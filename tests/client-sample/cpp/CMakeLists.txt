@@ -1,0 +1,1 @@
+fulcrum_test(client SOURCES client_test.cpp LIBRARIES Fulcrum::test_match)

@@ -1,0 +1,170 @@
+// The client library's clocks and view.
+#include <algorithm>
+
+#include "client-sample/sdk/cpp/net/endpoint.hpp"
+#include "tests/support/match.hpp"
+#include "tests/support/near.hpp"
+
+namespace fulcrum::test {
+namespace {
+
+using Seat = Match::Seat;
+
+/// Body 0 flies along x at 6 m/s, which is 0.1 m a tick.
+Scene one_flier() {
+    Scene scene = open_space();
+    scene.contents.bodies = {
+        {.def = {.shape = Sphere{}, .position = {0, 9, 0}, .velocity = {6, 0, 0}}}};
+    return scene;
+}
+
+constexpr BodyId flier{0, 1};
+
+/// The least and the most that a body's drawn x changes by from one frame to the next.
+std::pair<double, double> strides(Match& match, Seat& seat, BodyId body, Duration time) {
+    std::vector<double> steps;
+    double last = seat->body(body)->pose.position.x;
+    match.run(time, [&] {
+        steps.push_back(seat->body(body)->pose.position.x - last);
+        last += steps.back();
+    });
+    const auto [least, most] = std::minmax_element(steps.begin(), steps.end());
+    return {*least, *most};
+}
+
+TEST_CASE("a body is drawn smoothly and on its true path, through jitter and loss") {
+    Scene scene = one_flier();
+    scene.snapshots.rate = GENERATE(60.0f, 20.0f);
+    CAPTURE(scene.snapshots.rate);
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(100ms, 20ms, 0.05)});
+    match.run(2s);
+
+    const auto [least, most] = strides(match, seat, flier, 10s);
+    CHECK(least > 0.07);
+    CHECK(most < 0.13);
+    CHECK_THAT(seat->body(flier)->pose.position.x, WithinAbs(0.1 * seat->view_tick(), 0.003));
+    check_near(seat->body(flier)->latest.velocity, {6, 0, 0}, 0.15);
+}
+
+TEST_CASE("the view's delay and the input buffer grow with jitter, and shrink again") {
+    Match match(one_flier());
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    // The ticks by which the view is behind the server, and the input ahead of it.
+    const auto gaps_after = [&](const NetworkConditions& path) {
+        match.network.set_conditions(*seat.link, path);
+        match.run(5s);
+        const auto now = static_cast<double>(match.room().tick());
+        return std::pair(now - seat->view_tick(), static_cast<double>(seat->input_tick()) - now);
+    };
+    const auto calm = gaps_after(path_with(100ms));
+    CHECK(calm.first <= 3 + 2);
+    CHECK(calm.second <= 3 + 3);
+    CHECK(match.room().counters().late_inputs == 0);
+
+    const auto rough = gaps_after(path_with(100ms, 90ms, 0.1));
+    CHECK(rough.first > calm.first + 1);
+    CHECK(rough.second > calm.second + 1);
+    const std::uint64_t late = match.room().counters().late_inputs;
+    match.run(10s);
+    CHECK(match.room().counters().late_inputs - late < 12);
+
+    gaps_after(path_with(100ms));
+    const auto calm_again = gaps_after(path_with(100ms));
+    CHECK_THAT(calm_again.first, WithinAbs(calm.first, 1));
+    CHECK_THAT(calm_again.second, WithinAbs(calm.second, 1));
+}
+
+TEST_CASE("in a blackout a body goes on for 100 ms and then waits") {
+    Match match(one_flier());
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    match.network.black_out_until(*seat.link, match.now + 1s);
+    match.run(1s);
+    const ClientBody& body = *seat->body(flier);
+    CHECK_THAT(body.pose.position.x - body.latest.position.x, WithinAbs(0.6, 0.02));
+    match.run(500ms);
+    CHECK_THAT(seat->body(flier)->pose.position.x, WithinAbs(0.1 * seat->view_tick(), 0.003));
+}
+
+TEST_CASE("a body that stops dead without sleeping is not drawn beyond where it stopped") {
+    Scene scene = one_flier();
+    scene.contents.bodies[0].def.can_sleep = false;
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    match.room().apply(command::SetVelocity{flier, Vec3{}}).value();
+    CHECK(strides(match, seat, flier, 1s).first >= 0);
+    CHECK(match.mismatch(seat) == "");
+}
+
+TEST_CASE("a sleeper sets off when it woke, with no jump") {
+    Scene scene = one_flier();
+    scene.contents.bodies[0].def.velocity = {};
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    match.run(3s);
+    const auto woke = static_cast<double>(match.room().tick());
+    match.room().apply(command::SetVelocity{flier, Vec3{6, 0, 0}}).value();
+    match.run(500ms, [&] {
+        const double expected = 0.1 * std::max(seat->view_tick() - woke, 0.0);
+        CHECK_THAT(seat->body(flier)->pose.position.x, WithinAbs(expected, 0.003));
+    });
+}
+
+TEST_CASE("a body that the budget lets through seldom still moves on every frame") {
+    Scene scene = one_flier();
+    add_balls(scene, 100, 0.1, 9, {6, 0, 0});
+    scene.snapshots.bytes_per_second = 20000;
+    Match match(scene);
+    Seat& seat = match.join({.join = {.encoding = SnapshotEncoding::plain}});
+    match.run(40s);
+    const auto [least, most] = strides(match, seat, flier, 3s);
+    CHECK(match.server.stats().body_states < 43 * 60 * 101 / 6);
+    CHECK(least >= 0);
+    CHECK(most < 0.2);
+}
+
+TEST_CASE("a client reports its round trip, loss and bandwidth") {
+    Match match(one_flier());
+    Seat& seat = match.join({.conditions = path_with(200ms, 20ms, 0.1)});
+    match.run(10s);
+    const std::uint64_t before = seat->stats().link.bytes_received;
+    match.run(2s);
+    const ClientStats stats = seat->stats();
+    CHECK(stats.link.round_trip > 190ms);
+    CHECK(stats.link.round_trip < 235ms);
+    CHECK_THAT(stats.snapshot_loss, WithinAbs(0.1, 0.06));
+    CHECK_THAT(stats.link.receive_rate,
+               WithinRel(static_cast<float>(stats.link.bytes_received - before) / 2, 0.2f));
+}
+
+TEST_CASE("more pushes than a datagram holds all act, once each") {
+    Match match(open_space());
+    Seat& seat = match.join({.conditions = path_with(200ms, 20ms, 0.1)});
+    match.run(2s, [&] {
+        for (int n = 0; n < 4; ++n) seat->push({{1.0f / 64, 0, 0}, ForceMode::impulse}).value();
+    });
+    match.run(3s);
+    CHECK(match.state_of(match.body_of(seat)).velocity.x == 120 * 4 / 64.0f);
+}
+
+TEST_CASE("addresses are parsed, or refused with the cause") {
+    const auto parse = [](std::string_view text) {
+        const Result<client::Endpoint> endpoint = client::parse_endpoint(text);
+        return endpoint ? endpoint->host + " " + endpoint->port : endpoint.error().cause;
+    };
+    CHECK(parse("udp://localhost") == "localhost 7777");
+    CHECK(parse("tcp://127.0.0.1:80/") == "127.0.0.1 80");
+    CHECK(parse("tls://[::1]:9") == "::1 9");
+    CHECK(parse("udp://[::1]") == "::1 7777");
+    CHECK_THAT(parse("localhost:7777"), ContainsSubstring("udp://"));
+    CHECK_THAT(parse("udp://::1"), ContainsSubstring("brackets"));
+    CHECK_THAT(parse("udp://[::1"), ContainsSubstring("bracket"));
+    CHECK_THAT(parse("udp://:1"), ContainsSubstring("host"));
+    for (const char* bad :
+         {"udp://a:", "udp://a:0", "udp://a:65536", "udp://a:1x", "udp://[::1]x9"}) {
+        CHECK_THAT(parse(bad), ContainsSubstring("port"));
+    }
+}
+
+}  // namespace
+}  // namespace fulcrum::test

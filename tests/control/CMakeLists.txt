@@ -1,0 +1,1 @@
+fulcrum_test(control SOURCES direct_test.cpp LIBRARIES Fulcrum::control)

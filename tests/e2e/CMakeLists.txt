@@ -1,0 +1,1 @@
+fulcrum_script_test(play play_test.py $<TARGET_FILE:fulcrum> $<TARGET_FILE:fulcrum-client>)

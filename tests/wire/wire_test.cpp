@@ -1,0 +1,91 @@
+#include <random>
+#include <set>
+
+#include "tests/support/catch.hpp"
+#include "wire/inputs.hpp"
+#include "wire/message.hpp"
+#include "wire/shapes.hpp"
+
+namespace fulcrum::wire {
+namespace {
+
+std::vector<Shape> every_shape() {
+    const std::vector<Vec3> corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const Hull hull = Hull::create({corners, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}}).value();
+    return {Sphere{2},
+            Box{{1, 2, 3}},
+            Capsule{1, 2},
+            Cylinder{1, 2},
+            Plane{{1, 0, 0}, 4},
+            hull,
+            Mesh::create({corners, {{0, 2, 1}, {0, 1, 3}}}).value(),
+            HeightField::create({2, 3, 1, 2, {0, 1, 2, 3, 4, 5}}).value(),
+            Compound::create({{hull, {1, 0, 0}, {}, Material{0.1f, 0.2f, Combine::min}},
+                              {Sphere{1}, {}, {}, {}, Filter{2, 4}}})
+                .value()};
+}
+
+TEST_CASE("every shape comes back as it went, under a hash of its own") {
+    std::set<std::uint64_t> hashes;
+    for (const Shape& shape : every_shape()) {
+        CAPTURE(shape.index());
+        const EncodedShape encoded = encode_shape(shape);
+        const Shape decoded = decode_shape(encoded.bytes).value();
+        CHECK(decoded.index() == shape.index());
+        CHECK(shape_bounds(decoded).min == shape_bounds(shape).min);
+        CHECK(shape_bounds(decoded).max == shape_bounds(shape).max);
+        CHECK(shape_mass(decoded).volume == shape_mass(shape).volume);
+        CHECK(hashes.insert(encoded.hash).second);
+    }
+    for (const Shape& again : every_shape()) CHECK(hashes.contains(encode_shape(again).hash));
+}
+
+TEST_CASE("a damaged shape is refused, or is a valid shape") {
+    std::mt19937 random(1);
+    int refused = 0, invalid = 0;
+    for (const Shape& shape : every_shape()) {
+        for (int trial = 0; trial < 500; ++trial) {
+            protocol::Bytes bytes = encode_shape(shape).bytes;
+            bytes[random() % bytes.size()] = static_cast<std::uint8_t>(random());
+            const Result<Shape> decoded = decode_shape(bytes);
+            refused += decoded ? 0 : 1;
+            invalid += decoded && !validate(decoded.value()) ? 1 : 0;
+        }
+    }
+    CHECK(refused > 1000);
+    CHECK(invalid == 0);
+}
+
+TEST_CASE("inputs come back as they went, across the wrap of the tick") {
+    constexpr std::uint64_t wrap = std::uint64_t{1} << 32;
+    const Input input{{1, -2, 3, -4, 5, -6}, 7, {1, 2, 3}, {4, 5, 6}, Frame::body};
+    const Push push{{7, 8, 9}, ForceMode::impulse, Frame::body, false, DVec3{}};
+    const InputBatch sent{9, wrap + 1, {{wrap - 1, {3, 4}, input}}, {{5, wrap, 6, {}, push}}, 2.5f};
+
+    // A stream's writer may have aligned the message with its size prefix, or without.
+    Builder builder;
+    const bool with_prefix = GENERATE(false, true);
+    const auto message =
+        fb::CreateMessage(builder, fb::Content::Inputs, write(builder, sent, {}).Union());
+    with_prefix ? fb::FinishSizePrefixedMessageBuffer(builder, message)
+                : fb::FinishMessageBuffer(builder, message);
+    const protocol::Bytes bytes(builder.GetBufferPointer() + (with_prefix ? 4 : 0),
+                                builder.GetBufferPointer() + builder.GetSize());
+
+    protocol::Bytes scratch;
+    const auto* inputs = open_from_client({bytes}, scratch).as<fb::Inputs>();
+    REQUIRE(inputs != nullptr);
+    InputBatch got;
+    REQUIRE(read(*inputs, wrap - 3, got));
+    CHECK(got.tick == sent.tick);
+    CHECK(got.view_lag == sent.view_lag);
+    CHECK(got.held.at(0).tick == wrap - 1);
+    CHECK(got.held.at(0).body == BodyId{3, 4});
+    CHECK(got.held.at(0).input == input);
+    CHECK(got.pushes.at(0).ticks == 6);
+    CHECK(got.pushes.at(0).push.point == DVec3{});
+    CHECK(got.pushes.at(0).push.mode == push.mode);
+}
+
+}  // namespace
+}  // namespace fulcrum::wire
