@@ -201,17 +201,17 @@ TEST_CASE("the budget falls under congestion, and recovers") {
 
 TEST_CASE("ticks and every 16-bit number wrap unnoticed") {
     Scene scene = open_space();
-    scene.world.tick_rate = 1000;
+    scene.world.tick_rate = 250;
     add_balls(scene, 4, 1, 5, {0, 0.1f, 0});
     constexpr int ticks = 70000;
     Match match(scene, {.first_tick = (std::uint64_t{1} << 32) - ticks / 2});
-    Seat& seat = match.join({.conditions = path_with(10ms, 2ms, 0.02)});
+    Seat& seat = match.join({.conditions = path_with(20ms, 4ms, 0.02)});
 
     // Sums of these are exact in a float.
     constexpr float impulse = 1.0f / 16384;
     double worst_error = 0;
     const BodyId ball = match.room().world().bodies()[0];
-    match.run(ticks * 1ms, [&] {
+    match.run(ticks * 4ms, [&] {
         seat->push({{impulse, 0, 0}, ForceMode::impulse}).value();
         const DVec3 error = seat->body(ball)->pose.position - match.state_of(ball).position;
         worst_error = std::max(worst_error, length(error));

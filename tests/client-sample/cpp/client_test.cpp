@@ -147,6 +147,19 @@ TEST_CASE("more pushes than a datagram holds all act, once each") {
     CHECK(match.state_of(match.body_of(seat)).velocity.x == 120 * 4 / 64.0f);
 }
 
+TEST_CASE("input is exact at any tick rate") {
+    Scene scene = open_space();
+    scene.world.tick_rate = GENERATE(10.0f, 128.0f, 1000.0f);
+    CAPTURE(scene.world.tick_rate);
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(50ms, 10ms)});
+    match.run(2s);
+    seat->hold_input({.force = {1, 0, 0}}, static_cast<std::uint32_t>(scene.world.tick_rate));
+    match.run(10s);
+    CHECK(seat->state() == ClientState::joined);
+    check_near(match.state_of(match.body_of(seat)).velocity, {1, 0, 0});
+}
+
 TEST_CASE("addresses are parsed, or refused with the cause") {
     const auto parse = [](std::string_view text) {
         const Result<client::Endpoint> endpoint = client::parse_endpoint(text);

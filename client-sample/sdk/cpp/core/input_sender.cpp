@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t max_changes = 8;
 constexpr std::size_t max_unacknowledged_pushes = 1024;
 constexpr std::size_t max_pushes_per_message = 64;
+/// Hz. In a room that ticks faster a message covers several ticks, to stay within the server's
+/// limit.
+constexpr double max_message_rate = 250;
+/// s. A longer time between updates is a stall, which the input buffer does not allow for.
+constexpr double longest_frame = 0.07;
 
 bool is_after(std::uint16_t a, std::uint16_t b) {
     return static_cast<std::int16_t>(a - b) > 0;
@@ -35,6 +40,7 @@ Status InputSender::push(const Push& push, std::uint32_t ticks, BodyId body) {
 void InputSender::start_session(const Start& start) {
     clock_ = SteeredClock(SteeredClock::Keep::ahead, start.tick_rate);
     clock_.observe(start.local, start.server_tick - start.local);
+    tick_rate_ = start.tick_rate;
     has_receipt_ = false;
     last_update_ = start.local;
     sent_ = {};
@@ -79,19 +85,22 @@ void InputSender::receive(const fb::Receipt& receipt, double local) {
 
 void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks,
                          protocol::Link& link) {
-    // A tick is sent on the first update after it begins, and again a tick later if that is lost.
-    constexpr double longest_frame = 4;
-    frame_time_ += (std::min(local - last_update_, longest_frame) - frame_time_) / 16;
+    const double stride = std::ceil(tick_rate_ / max_message_rate);
+    const double frame = std::max(longest_frame * tick_rate_, 2.0);
+    frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
     last_update_ = local;
-    const double margin = frame_time_ + 0.25 + (link.stats().loss > 0.005f ? 1 : 0);
-    const double clock = std::max(clock_.advance(local, margin), 1.0);
-    const auto tick = static_cast<std::uint64_t>(clock);
-    if (tick == batch_.tick) return;
-    if (tick < batch_.tick) set_clock_back(tick);
 
-    // After a long gap, the ticks that were skipped are past helping.
-    const auto frame = static_cast<std::uint64_t>(longest_frame);
-    stamp(tick - std::min(batch_.tick, tick - 1) > frame ? tick : std::min(batch_.tick + 1, tick));
+    // A tick is sent on the first update after its stride begins, and with the next if that is
+    // lost.
+    const double strides = link.stats().loss > 0.005f ? 2 : 1;
+    const double margin = frame_time_ + strides * stride - 0.75;
+    const auto tick = static_cast<std::uint64_t>(std::max(clock_.advance(local, margin), 1.0));
+    const double ahead = static_cast<double>(tick) - static_cast<double>(batch_.tick);
+    if (ahead >= 0 && ahead < stride) return;
+    if (ahead < 0) set_clock_back(tick);
+
+    // After a stall, the ticks that were skipped are past helping.
+    stamp(ahead < 0 || ahead > frame + stride ? tick : batch_.tick + 1);
     batch_.tick = tick;
     batch_.view_lag = static_cast<float>(static_cast<double>(tick) - view_tick);
     ++batch_.number;

@@ -51,6 +51,7 @@ private:
     void transmit(wire::SnapshotAcks acks, protocol::Link& link);
 
     SteeredClock clock_{SteeredClock::Keep::ahead, 60};
+    double tick_rate_ = 60;
     bool has_receipt_ = false;
     int lead_ = 0;
     double last_update_ = 0;

@@ -113,8 +113,9 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     if (!body.shape) awaited_shapes_.insert(in.shape());
     set_owner(body, in.owner());
 
+    const std::vector<Sighting> held = std::exchange(slot.held, {});
     sight(id.index, slot, first, view);
-    for (const Sighting& early : std::exchange(slot.held, {})) {
+    for (const Sighting& early : held) {
         if (early.tick > tick || (early.tick == tick && early.has_velocity)) {
             sight(id.index, slot, early, view);
         }
@@ -215,7 +216,11 @@ Sighting Replica::sighting_of(const snapshot::Sample& sample, std::uint64_t tick
 }
 
 void Replica::sight(std::uint32_t index, Slot& slot, Sighting sighting, const ViewTime& view) {
-    if (slot.body == no_body ||
+    // A state carries only four bits of its generation. Once a later body has been sighted, a match
+    // is that of one sixteen generations on.
+    const bool passed_on = !slot.held.empty() && slot.held.back().tick > slot.latest.tick &&
+                           sighting.tick > slot.held.back().tick;
+    if (slot.body == no_body || passed_on ||
         !wire::is_of_generation(sighting.teleports, bodies_[slot.body].id.generation)) {
         const auto later =
             std::find_if(slot.held.begin(), slot.held.end(),
@@ -226,7 +231,7 @@ void Replica::sight(std::uint32_t index, Slot& slot, Sighting sighting, const Vi
     }
 
     ClientBody& body = bodies_[slot.body];
-    slot.track.add(sighting, view, body.pose);
+    slot.track.add(sighting, view);
     if (!std::exchange(slot.moving, true)) moving_.push_back(index);
     const bool is_newer = sighting.tick > slot.latest.tick ||
                           (sighting.tick == slot.latest.tick && !slot.latest.has_velocity);

@@ -21,7 +21,7 @@ Pose blend(const Pose& a, const Pose& b, double share) {
 
 }  // namespace
 
-void Track::add(const Sighting& sighting, const ViewTime& view, const Pose& shown) {
+void Track::add(const Sighting& sighting, const ViewTime& view) {
     const auto tick = static_cast<double>(sighting.tick);
     Point point{tick,
                 sighting.tick,
@@ -50,7 +50,7 @@ void Track::add(const Sighting& sighting, const ViewTime& view, const Pose& show
         // The body sets off from where it is drawn now. A sleeper waits until it really woke.
         const double start = last.asleep ? std::max(view.now, tick - view.interval) : view.now;
         if (start > last.due && (start < tick || !last.asleep)) {
-            if (view.now > last.due) last.pose = shown;
+            if (view.now > last.due) last.pose = advance(view);
             last.due = start;
             points_.push_back(last);
         }

@@ -29,8 +29,8 @@ struct ViewTime {
 /// The path that one body is drawn along.
 class Track {
 public:
-    /// Takes sightings in any order. `view` is as it was when `shown` was drawn.
-    void add(const Sighting& sighting, const ViewTime& view, const Pose& shown);
+    /// Takes sightings in any order. `view` is as it was last drawn.
+    void add(const Sighting& sighting, const ViewTime& view);
     /// Also forgets what the view has passed. The track must not be empty.
     [[nodiscard]] Pose advance(const ViewTime& view);
     /// Until the next sighting, `advance` will give the same pose.
