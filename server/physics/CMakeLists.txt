@@ -29,6 +29,9 @@ fulcrum_library(physics
     world/validation.cpp
     world/world.cpp
 )
+# The step is what a server pays for, so it is worth the longer compile.
+set(FULCRUM_HOT_FLAGS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O3>)
+target_compile_options(fulcrum_physics PRIVATE ${FULCRUM_HOT_FLAGS})
 add_subdirectory(shapes)
 add_subdirectory(collision)
 add_subdirectory(solver)

@@ -36,7 +36,7 @@ foreach(width IN LISTS widths)
     endif()
     target_compile_definitions(${target}
         PRIVATE FULCRUM_LANES=${width} FULCRUM_TARGET=lanes_${width})
-    target_compile_options(${target} PRIVATE ${flags_${width}})
+    target_compile_options(${target} PRIVATE ${flags_${width}} ${FULCRUM_HOT_FLAGS})
     target_sources(fulcrum_physics PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()
 

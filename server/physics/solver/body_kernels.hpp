@@ -168,6 +168,7 @@ inline Quats turned_by(const Vec3s& turn, const Quats& rotation) {
 /// Seen from the body, the momentum turns the other way.
 template <int axis>
 void turn_about(Quats& rotation, Vec3s& momentum, const Lanes& rate) {
+    if (!any(rate != all(0))) return;
     constexpr int i = (axis + 1) % 3, j = (axis + 2) % 3;
     const Lanes angle = rate * momentum[axis];
     const Lanes t = angle * half_tangent_ratio(angle * angle);

@@ -60,6 +60,9 @@ struct DriveBatch {
     }
 };
 
+/// m. An angle that gives counts as the travel that it makes this far from the joint.
+inline constexpr float angle_arm = 0.25f;
+
 struct JointBatch {
     RowIndices rows;
     bool angular;
@@ -139,7 +142,8 @@ struct JointBatch {
             const Lanes bias = DriveBatch::push_back(coordinates.value[i] - locked_value[i], h);
             soft_bias[i] =
                 bias * all(joint_softness.mass_scale) + strain * all(joint_softness.leak);
-            load = larger(load, select(locked[i], magnitude(strain), all(0)));
+            const Lanes give = magnitude(strain) * all(i < 3 ? 1 : angle_arm);
+            load = larger(load, select(locked[i], give, all(0)));
         }
     }
 

@@ -131,7 +131,7 @@ private:
         j.angular ? linearise<joint_axes>(group, j, carried) : linearise<3>(group, j, carried);
     }
 
-    static void prepare(const GroupView& group, Index begin, Index end) {
+    FULCRUM_KERNEL static void prepare(const GroupView& group, Index begin, Index end) {
         JointRows spare{};
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
@@ -177,7 +177,8 @@ private:
                 const DriveBatch& d = j.drives[axis];
                 to.write(drive_offset(axis, offsetof(JointDrive, lower_force)),
                          Vec3s{d.lower, d.upper, d.motor} * inverse_h, d.spring * inverse_h);
-                j.load = larger(j.load, (d.lower + d.upper) * j.at(axis, axis));
+                const Lanes give = (d.lower + d.upper) * j.at(axis, axis);
+                j.load = larger(j.load, give * all(axis < 3 ? 1 : angle_arm));
             }
             store_lanes(group.loads[joint_rows] + std::size_t{index} * width, j.load * inverse_h);
         }

@@ -23,9 +23,13 @@ struct Softness {
 };
 
 /// Stiffness rises with the sub-step rate. Contacts any stiffer than this make large piles creep.
+/// Both are damped heavily: under a heavy load, a lightly damped chain rings for ever.
 inline constexpr float contact_cycles = 0.125f, joint_cycles = 0.25f;
 inline constexpr Softness contact_softness = Softness::of(contact_cycles, 10);
-inline constexpr Softness joint_softness = Softness::of(joint_cycles, 2);
+inline constexpr Softness joint_softness = Softness::of(joint_cycles, 10);
+/// What a joint's load counts for beside a contact's: it is stiffer, and may give twice as far.
+inline constexpr float joint_load_scale =
+    contact_cycles * contact_cycles / (2 * joint_cycles * joint_cycles);
 inline constexpr float max_push_out_speed = 3;  ///< m/s
 inline constexpr float min_bounce_speed = 1;    ///< m/s
 

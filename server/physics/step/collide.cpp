@@ -4,6 +4,8 @@
 // and is looked at again only when its slack is spent. Until then the solver's own running
 // separations stand in, so a settled pile does no collision work. Keeping a manifold until the
 // relative pose has moved is an idea from Erin Catto's Box3D.
+#include <cstring>
+
 #include "physics/step/contact_patch.hpp"
 #include "physics/step/step.hpp"
 
@@ -15,19 +17,23 @@ constexpr float contact_slack = 0.25f;
 /// m. A pair of moving bodies is looked at this often at least, so that it ends once they part.
 constexpr float max_slack = 0.25f;
 
-PairView view_of(const State& state, Index a, Index b, Vec3 travel) {
-    const Form &form_a = state.forms[a], &form_b = state.forms[b];
+/// Returns where the centre of mass is from the shape's origin.
+Vec3 place(const Form& form, const Motion& motion, Placed& placed) {
+    placed.shape = &form.shape;
+    placed.filter = form.filter;
+    placed.rotation = motion.rotation;
+    if (!form.reframed) return {};
+    placed.rotation = motion.rotation * conjugate(form.principal);
+    return rotate(placed.rotation, form.centre);
+}
+
+void view_pair(const State& state, Index a, Index b, PairView& view) {
     const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
-    const Pose pose_a = shape_pose(form_a, motion_a), pose_b = shape_pose(form_b, motion_b);
-    return {.query = {.a = {&form_a.shape, pose_a.rotation, form_a.filter},
-                      .b = {&form_b.shape, pose_b.rotation, form_b.filter},
-                      .offset = narrow(pose_b.position - pose_a.position),
-                      .travel = travel,
-                      .margin = std::min(form_a.margin, form_b.margin)},
-            .centre_a = narrow(motion_a.position - pose_a.position),
-            .centre_b = narrow(motion_b.position - pose_a.position),
-            .form_a = &form_a,
-            .form_b = &form_b};
+    view.form_a = &state.forms[a], view.form_b = &state.forms[b];
+    view.centre_a = place(*view.form_a, motion_a, view.query.a);
+    view.centre_b = narrow(motion_b.position - motion_a.position) + view.centre_a;
+    view.query.offset = view.centre_b - place(*view.form_b, motion_b, view.query.b);
+    view.query.margin = std::min(view.form_a->margin, view.form_b->margin);
 }
 
 /// The pair's old contact that a manifold carries on, if any. `taken` has a bit for each one.
@@ -48,15 +54,25 @@ Index forerunner(const State& state, Index pair, const Manifold& manifold, unsig
     return best;
 }
 
+ContactNode node_for(const Manifold& manifold) {
+    return {.child_a = manifold.child_a,
+            .child_b = manifold.child_b,
+            .count = manifold.count,
+            .on_face_b = manifold.on_face_b};
+}
+
 void overwrite(State& state, Bench& bench, Index index, const Contact& contact,
-               const ContactNode& fresh) {
-    const bool same_bounce = state.contacts[index].restitution == contact.restitution;
-    state.contacts[index] = contact;
+               const Manifold& fresh) {
+    Contact& held = state.contacts[index];
     ContactNode& node = state.contact_nodes[index];
-    const bool same_kind = (node.count > 1) == (fresh.count > 1);
+    const bool same_kind =
+        (node.count > 1) == (fresh.count > 1) && held.restitution == contact.restitution;
+    // A single point leaves the record's second cache line alone.
+    std::memcpy(static_cast<void*>(&held), &contact, offsetof(Contact, x));
+    if (fresh.count > 1) held = contact;
     node.child_a = fresh.child_a, node.child_b = fresh.child_b;
     node.count = fresh.count, node.on_face_b = fresh.on_face_b;
-    if (node.link == none || (same_kind && same_bounce)) return;
+    if (node.link == none || same_kind) return;
     state.links[node.link].patch = node.count > 1;
     state.links[node.link].bouncy = contact.restitution > 0;
     bench.links_changed = true;
@@ -65,35 +81,34 @@ void overwrite(State& state, Bench& bench, Index index, const Contact& contact,
 /// Writes the contacts in place if there are as many as before, and otherwise leaves a change.
 void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const PairView& view) {
     const ContactSet& set = bench.manifolds;
-    const Index first = size_of(bench.contacts);
     unsigned taken = 0;
-    for (const Manifold& manifold : std::span(set.manifolds.data(), set.count)) {
-        Contact& contact = bench.contacts.emplace_back();
-        bench.nodes.push_back({.child_a = manifold.child_a,
-                               .child_b = manifold.child_b,
-                               .count = manifold.count,
-                               .on_face_b = manifold.on_face_b});
-        make_contact(view, manifold, contact);
+    for (int i = 0; i < set.count; ++i) {
+        const Manifold& manifold = set.manifolds[i];
+        make_contact(view, manifold, bench.fresh[i]);
         if (const Index old = forerunner(state, pair, manifold, taken); old != none) {
-            inherit_forces(state.contacts[old], state.contact_nodes[old].count, contact,
+            inherit_forces(state.contacts[old], state.contact_nodes[old].count, bench.fresh[i],
                            manifold.count);
         }
     }
     int old_count = 0;
     state.for_each_contact(pair, [&](Index) { ++old_count; });
-    if (old_count != set.count) {
-        return bench.changes.push_back({pair, first, static_cast<Index>(set.count), seat});
+    if (old_count == set.count) {
+        int i = 0;
+        return state.for_each_contact(pair, [&](Index contact) {
+            overwrite(state, bench, contact, bench.fresh[i], set.manifolds[i]);
+            ++i;
+        });
     }
-    Index next = first;
-    state.for_each_contact(pair, [&](Index contact) {
-        overwrite(state, bench, contact, bench.contacts[next], bench.nodes[next]);
-        ++next;
-    });
-    bench.contacts.resize(first), bench.nodes.resize(first);
+    bench.changes.push_back({pair, size_of(bench.contacts), static_cast<Index>(set.count), seat});
+    for (int i = 0; i < set.count; ++i) {
+        bench.contacts.push_back(bench.fresh[i]);
+        bench.nodes.push_back(node_for(set.manifolds[i]));
+    }
 }
 
 /// Returns the pair's new slack.
-float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& active, Vec3 travel) {
+float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& active,
+                 PairView& view) {
     Pair& pair = state.pairs[active.pair];
     if (pair.first_contact == none || active.slack <= -1) {
         if (!bounds::overlap(state.proxies[active.a].box, state.proxies[active.b].box)) {
@@ -104,7 +119,7 @@ float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& ac
             bench.idle_pairs.push_back(active.pair);
         }
     }
-    const PairView view = view_of(state, active.a, active.b, travel);
+    view_pair(state, active.a, active.b, view);
     ContactSet& set = bench.manifolds;
     find_contacts(view.query, pair.cache, set);
     if (set.count > 0 || pair.first_contact != none) {
@@ -140,6 +155,7 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
     // The spent pairs are listed first, with no branch, so that their records can be fetched early.
     constexpr Index block = 256, lead = 4;
     std::array<Index, block + 1> spent;
+    PairView view{};
     for (; begin < end; begin += block) {
         Index count = 0;
         for (Index i = begin; i < std::min(begin + block, end); ++i) {
@@ -165,9 +181,9 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
                 }
             }
             ActivePair& pair = state.active[spent[i]];
-            const Vec3 travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
+            view.query.travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
             pair.slack =
-                look_again(state, step.scratch.benches[seat], seat, pair, travel) - charge(pair);
+                look_again(state, step.scratch.benches[seat], seat, pair, view) - charge(pair);
         }
     }
 }
@@ -209,7 +225,9 @@ void apply_change(const Step& step, const Bench::Change& change) {
 void update_contacts(const Step& step) {
     State& state = step.state;
     Scratch& scratch = step.scratch;
-    scratch.crew.share(size_of(state.active), 256, [&](Index begin, Index end, unsigned seat) {
+    // Pairs differ in cost a hundredfold, so there must be many blocks to even them out.
+    const Index grain = std::clamp(size_of(state.active) / (128 * scratch.crew.seats()), 32U, 256U);
+    scratch.crew.share(size_of(state.active), grain, [&](Index begin, Index end, unsigned seat) {
         step.tiered ? check_pairs<true>(step, begin, end, seat)
                     : check_pairs<false>(step, begin, end, seat);
     });

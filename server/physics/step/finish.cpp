@@ -5,8 +5,7 @@ namespace fulcrum::physics {
 namespace {
 
 constexpr float max_speed = 1e5f;  // m/s; keeps every number finite, whatever the forces
-/// How much of a past load still counts one step later.
-constexpr float load_memory = 0.95f;
+
 
 /// Drops what is too small to mean anything, and with it the sign of a zero.
 Vec3 cleaned(Vec3 v, float limit) {
@@ -20,6 +19,17 @@ Vec3 cleaned(Vec3 v, float limit) {
 float sleep_speed(const Form& form, bool constrained) {
     if (form.type == BodyType::kinematic) return 0;
     return constrained ? form.margin : form.margin / 50;
+}
+
+/// An impact is over in one step, so a load counts only once it has lasted for two. A peak is soon
+/// forgotten, unless it is near what the body goes on bearing: each change of sub-steps makes a
+/// stack or a chain bob, which would bring the peak back, again and again.
+void note_load(Pace& pace, float load, bool free) {
+    const float lasting = std::min(load, pace.last_load);
+    pace.last_load = load;
+    pace.mean_load += 0.04f * (lasting - pace.mean_load);
+    pace.load = std::max({lasting, 0.95f * pace.load, std::min(pace.load, 3 * pace.mean_load)});
+    if (free || pace.load < 1e-3f) pace.load = pace.mean_load = 0;
 }
 
 /// Contacts have checked the straight path that was forecast. A sweep is for when a body strayed
@@ -55,12 +65,7 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
         motion.angular_velocity =
             cleaned(view.velocities[row].angular_velocity, state.dynamics[body].max_angular_speed);
 
-        // An impact is over in one step, so a load counts only once it has lasted for two.
-        const float load = loads[row] < bounds::far_away ? loads[row] : 0;
-        pace.load =
-            group.ballistic ? 0 : std::max(std::min(load, pace.last_load), pace.load * load_memory);
-        pace.last_load = load;
-        pace.substeps = group.substeps;
+        note_load(pace, loads[row] < bounds::far_away ? loads[row] : 0, group.ballistic);
         pace.constrained = !group.ballistic;
         pace.ticks_behind = 0;
 

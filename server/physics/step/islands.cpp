@@ -33,16 +33,38 @@ unsigned island_substeps(const State& state, const Island& island) {
     const float time = static_cast<float>(island.span) * state.tick_length();
     const auto per_tick = static_cast<unsigned>(base_substep_rate * state.tick_length() + 0.5f);
     const unsigned least = std::clamp(per_tick, island.span > 3 ? 3U : 4U, 16U);
-    unsigned count = least;
-    if (island.load > 0) {
-        count = substeps_for(island.load, island, time, least);
-        // A change of stiffness makes a stack bob, so it is not undone at once.
-        if (count < island.last_substeps) {
-            count = std::min<unsigned>(island.last_substeps,
-                                       substeps_for(1.3f * island.load, island, time, least));
-        }
-    }
+    const unsigned count = island.load > 0 ? substeps_for(island.load, island, time, least) : least;
     return std::min(std::max<unsigned>(count, island.min_substeps), max_substeps);
+}
+
+/// Each thread joins a range of bodies among themselves, where no other can reach their roots.
+void join_touching(const Step& step, std::vector<Index>& parents, std::vector<Index>& contacts) {
+    const std::vector<Index>& bodies = step.scratch.stepping;
+    std::vector<Plan::Part>& parts = step.scratch.plan.parts;
+    const Index count =
+        bodies.empty() ? 0 : step.parts_for(std::min(step.state.links.size(), bodies.size()));
+    if (parts.size() < count) parts.resize(count);
+    step.scratch.crew.share(count, 1, [&](Index part, Index, unsigned) {
+        const std::size_t begin = bodies.size() * part / count,
+                          end = bodies.size() * (part + 1) / count;
+        for (std::size_t i = begin; i < end; ++i)
+            parents[bodies[i]] = bodies[i], contacts[bodies[i]] = 0;
+        const Index lowest = bodies[begin], spread = bodies[end - 1] - lowest;
+        parts[part].crossings.clear();
+        for (const Link& link : step.state.links) {
+            if (link.a - lowest > spread || !step.solves(link)) continue;
+            ++contacts[link.a];
+            if (link.type_b != BodyType::dynamic) continue;
+            if (link.b - lowest > spread) {
+                parts[part].crossings.push_back({link.a, link.b});
+            } else {
+                join_sets(parents, link.a, link.b);
+            }
+        }
+    });
+    for (const Plan::Part& part : std::span(parts).first(count)) {
+        for (const auto [a, b] : part.crossings) join_sets(parents, a, b);
+    }
 }
 
 /// Lists the joints being stepped, each from the first dynamic body that it has.
@@ -76,12 +98,7 @@ void find_islands(const Step& step) {
         list->resize(state.bodies.size());
     }
 
-    for (const Index body : scratch.stepping) parents[body] = body, contacts[body] = 0;
-    for (const Link& link : state.links) {
-        if (!step.solves(link)) continue;
-        ++contacts[link.a];
-        if (link.type_b == BodyType::dynamic) join_sets(parents, link.a, link.b);
-    }
+    join_touching(step, parents, contacts);
     collect_joints(step, parents);
 
     plan.islands.clear();
@@ -105,14 +122,14 @@ bool choose_substeps(const Step& step) {
     Plan& plan = step.scratch.plan;
     for (Island& island : plan.islands) {
         island.load = 0;
-        island.min_substeps = island.last_substeps = 0;
+        island.min_substeps = 0;
     }
     for (const Index body : step.scratch.stepping) {
         const Pace& pace = step.state.paces[body];
         Island& island = plan.islands[plan.island_of[body]];
         island.load = std::max(island.load, pace.load);
         island.min_substeps = std::max(island.min_substeps, pace.min_substeps);
-        island.last_substeps = std::max(island.last_substeps, pace.substeps);
+        
     }
     bool changed = false;
     std::uint32_t& most = step.state.last_step.max_substeps = 0;

@@ -21,19 +21,24 @@ struct Edge {
 class Planner {
 public:
     explicit Planner(const Step& step)
-        : step_(step), state_(step.state), plan_(step.scratch.plan), width_(step.kernels.width) {}
+        : step_(step),
+          state_(step.state),
+          plan_(step.scratch.plan),
+          width_(step.kernels.width),
+          parts_(step.parts_for(state_.links.size() + plan_.joints.size())) {}
 
     void run() {
         plan_.seats.resize(state_.bodies.size());
+        if (plan_.parts.size() < parts_) plan_.parts.resize(parts_);
         pack_islands();
         colour_joints();
         count_edges();
         lay_out_rows();
         lay_out_slots();
-        for_each_edge([&](const Edge& edge, bool) {
+        for_each_edge([&](const Edge& edge, bool, Plan::Part& part) {
             if (edge.colour == colour_count) return;
             const Index group = group_of(edge);
-            plan_.slots[edge.kind][plan_.buckets[group][edge.kind][edge.colour]++] = {
+            plan_.slots[edge.kind][part.buckets[group][edge.kind][edge.colour]++] = {
                 edge.record, row_of(group, edge.a, edge.own_a), row_of(group, edge.b, edge.own_b)};
         });
         plan_.graph_version = step_.tiered ? Plan{}.graph_version : state_.graph_version;
@@ -59,19 +64,29 @@ private:
 
     template <class Visit>
     void for_each_edge(const Visit& visit) const {
-        for (std::size_t i = 0; i < plan_.joints.size(); ++i) {
-            const auto [a, b] = state_.joints[plan_.joints[i]].bodies;
-            visit(Edge{joint_rows, plan_.joint_colours[i], state_.is_dynamic(a),
-                       state_.is_dynamic(b), plan_.joints[i], a, b},
-                  false);
-        }
-        for (const Link& link : state_.links) {
-            if (!step_.solves(link)) continue;
-            visit(Edge{link.patch ? patch_contact : point_contact, link.colour, true,
-                       link.type_b == BodyType::dynamic, link.contact, link.a,
-                       link.type_b == BodyType::static_ ? none : link.b},
-                  link.bouncy);
-        }
+        step_.scratch.crew.share(parts_, 1, [&](Index index, Index, unsigned) {
+            Plan::Part& part = plan_.parts[index];
+            const auto cut = [&](std::size_t size, Index at) { return size * at / parts_; };
+            const std::size_t joints = plan_.joints.size(), links = state_.links.size();
+            for (std::size_t i = cut(joints, index), end = cut(joints, index + 1); i < end; ++i) {
+                const auto [a, b] = state_.joints[plan_.joints[i]].bodies;
+                visit(Edge{joint_rows, plan_.joint_colours[i], state_.is_dynamic(a),
+                           state_.is_dynamic(b), plan_.joints[i], a, b},
+                      false, part);
+            }
+            for (std::size_t i = cut(links, index), end = cut(links, index + 1); i < end; ++i) {
+                const Link& link = state_.links[i];
+                if (!step_.solves(link)) continue;
+                visit(Edge{link.patch ? patch_contact : point_contact, link.colour, true,
+                           link.type_b == BodyType::dynamic, link.contact, link.a,
+                           link.type_b == BodyType::static_ ? none : link.b},
+                      link.bouncy, part);
+            }
+        });
+    }
+
+    [[nodiscard]] std::span<Plan::Part> parts() const {
+        return std::span(plan_.parts).first(parts_);
     }
 
     void pack_islands() {
@@ -123,22 +138,30 @@ private:
     }
 
     void count_edges() {
-        plan_.buckets.assign(plan_.groups.size(), {});
-        plan_.guests.clear(), plan_.strays.clear();
-        for_each_edge([&](const Edge& edge, bool bouncy) {
+        for (Plan::Part& part : parts()) {
+            part.buckets.assign(plan_.groups.size(), {});
+            part.guests.clear(), part.strays.clear(), part.bouncy_groups.clear();
+        }
+        const auto note = [](auto& list, auto value) {
+            if (list.empty() || list.back() != value) list.push_back(value);
+        };
+        for_each_edge([&](const Edge& edge, bool bouncy, Plan::Part& part) {
             const Index group = group_of(edge);
-            if (bouncy) plan_.groups[group].bouncy = true;
+            if (bouncy) note(part.bouncy_groups, group);
             const Index guest = !edge.own_a ? edge.a : !edge.own_b ? edge.b : none;
-            if (guest != none) {
-                const std::uint64_t key = std::uint64_t{group} << 32U | guest;
-                if (plan_.guests.empty() || plan_.guests.back() != key) plan_.guests.push_back(key);
-            }
+            if (guest != none) note(part.guests, std::uint64_t{group} << 32U | guest);
             if (edge.colour < colour_count) {
-                ++plan_.buckets[group][edge.kind][edge.colour];
+                ++part.buckets[group][edge.kind][edge.colour];
             } else {
-                plan_.strays.push_back({group, 0, edge.kind, edge.record, edge.a, edge.b});
+                part.strays.push_back({group, 0, edge.kind, edge.record, edge.a, edge.b});
             }
         });
+        plan_.guests.clear(), plan_.strays.clear();
+        for (const Plan::Part& part : parts()) {
+            plan_.guests.insert(plan_.guests.end(), part.guests.begin(), part.guests.end());
+            plan_.strays.insert(plan_.strays.end(), part.strays.begin(), part.strays.end());
+            for (const Index group : part.bouncy_groups) plan_.groups[group].bouncy = true;
+        }
         std::sort(plan_.guests.begin(), plan_.guests.end());
         plan_.guests.erase(std::unique(plan_.guests.begin(), plan_.guests.end()),
                            plan_.guests.end());
@@ -147,6 +170,7 @@ private:
 
     /// Each stray goes one level after the last that shares a body with it.
     void level_strays() {
+        std::sort(plan_.strays.begin(), plan_.strays.end());
         std::vector<Index>& levels = plan_.tallies;
         const auto for_each_body = [&](const Plan::Stray& stray, const auto& visit) {
             for (const Index body : {stray.a, stray.b}) {
@@ -221,26 +245,40 @@ private:
         return end;
     }
 
-    /// Joints go first, then strays, then contacts. Buckets become their colours' first slots.
+    /// Adds one of a group's colours, if it is in use. Each count becomes that part's first slot.
+    void add_buckets(Index group, int colour, std::initializer_list<ConstraintKind> kinds) {
+        KindCounts counts{};
+        for (const Plan::Part& part : parts()) {
+            for (const ConstraintKind kind : kinds)
+                counts[kind] += part.buckets[group][kind][colour];
+        }
+        if (counts[point_contact] + counts[patch_contact] + counts[joint_rows] == 0) return;
+        KindCounts next = add_colour(plan_.groups[group], counts);
+        for (Plan::Part& part : parts()) {
+            for (const ConstraintKind kind : kinds) {
+                next[kind] += std::exchange(part.buckets[group][kind][colour], next[kind]);
+            }
+        }
+    }
+
+    /// Joints go first, then strays, then contacts.
     void lay_out_slots() {
         plan_.colours.clear();
         KindCounts next_slot{};
         Index stray = 0;
         for (Index index = 0; index < plan_.groups.size(); ++index) {
             Group& group = plan_.groups[index];
-            auto& [points, patches, joints] = plan_.buckets[index];
+
             group.first_slot = next_slot;
             group.first_colour = size_of(plan_.colours);
-            for (Index& count : joints) {
-                if (count > 0) count = add_colour(group, {0, 0, count})[joint_rows];
+            for (int colour = 0; colour < colour_count && !plan_.joints.empty(); ++colour) {
+                add_buckets(index, colour, {joint_rows});
             }
             while (stray < plan_.strays.size() && plan_.strays[stray].group == index) {
                 stray = add_stray_level(stray);
             }
-            for (int colour = 0; colour < colour_count; ++colour) {
-                if (points[colour] + patches[colour] == 0) continue;
-                const KindCounts first = add_colour(group, {points[colour], patches[colour], 0});
-                points[colour] = first[point_contact], patches[colour] = first[patch_contact];
+            for (int colour = 0; colour < colour_count && !group.ballistic; ++colour) {
+                add_buckets(index, colour, {point_contact, patch_contact});
             }
             for (int kind = 0; kind < constraint_kinds; ++kind) {
                 next_slot[kind] += group.batches[kind] * width_;
@@ -251,7 +289,7 @@ private:
     const Step& step_;
     const State& state_;
     Plan& plan_;
-    Index width_;
+    Index width_, parts_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ struct Island {
     Index group = none;
     float load = 0;
     std::uint8_t span = 1;  ///< How many ticks this step covers.
-    std::uint8_t substeps = 0, min_substeps = 0, last_substeps = 0;
+    std::uint8_t substeps = 0, min_substeps = 0;
     bool restless = false;
 };
 
@@ -61,10 +61,19 @@ struct Plan {
     };
     using Buckets = std::array<std::array<Index, 32>, constraint_kinds>;
 
+    /// What one thread finds in its share of the constraints.
+    struct alignas(128) Part {
+        std::vector<Buckets> buckets;  ///< By group.
+        std::vector<std::uint64_t> guests;
+        std::vector<Stray> strays;
+        std::vector<Index> bouncy_groups;
+        std::vector<std::array<Index, 2>> crossings;  ///< Links that leave its share of the bodies.
+    };
+
     std::vector<Seat> seats;     ///< By body.
     std::vector<Index> tallies;  ///< By body.
     std::vector<std::uint8_t> joint_colours;
-    std::vector<Buckets> buckets;  ///< By group.
+    std::vector<Part> parts;
     std::vector<std::uint64_t> guests;
     std::vector<Index> first_guests, open_groups;
     std::vector<Stray> strays;

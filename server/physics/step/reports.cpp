@@ -106,9 +106,10 @@ void check_joints(const Step& step) {
         if (!joint.breakable) continue;
         const float force = length(state.joint_rows[index].force);
         const float torque = length(state.joint_rows[index].torque);
-        if (force <= joint.def.break_force && torque <= joint.def.break_torque) continue;
+        const JointDef& def = state.joint_defs[index];
+        if (force <= def.break_force && torque <= def.break_torque) continue;
         state.coming_events.joint_breaks.push_back(
-            {{index, joint.generation}, joint.def.a, joint.def.b, force, torque});
+            {{index, joint.generation}, def.a, def.b, force, torque});
         remove_joint(state, index);
     }
 }

@@ -7,9 +7,6 @@ namespace {
 
 /// Below this weight, the waits between a group's colours cost more than sharing it saves.
 constexpr Index min_shared_weight = 2048;
-/// A joint is stiffer than a contact, and is allowed to give twice as far.
-constexpr float joint_load_scale =
-    contact_cycles * contact_cycles / (2 * joint_cycles * joint_cycles);
 
 /// Hands out whole cache lines. With no memory behind it, it only adds up what is needed.
 class Carver {

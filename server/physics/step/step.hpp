@@ -36,6 +36,7 @@ struct alignas(128) Bench {
     std::vector<ContactNode> nodes;
     bool links_changed = false, any_sleepy = false;
     ContactSet manifolds;
+    std::array<Contact, max_manifolds> fresh;
     std::vector<CacheLine> solver_memory;
 };
 
@@ -77,6 +78,11 @@ struct Step {
         const std::vector<std::uint8_t>& spans = scratch.spans;
         return !tiered || (spans[link.a] != 0 &&
                            (link.type_b != BodyType::dynamic || spans[link.a] == spans[link.b]));
+    }
+
+    /// Into how many parts a light pass over `count` things is worth cutting.
+    [[nodiscard]] Index parts_for(std::size_t count) const {
+        return static_cast<Index>(std::min<std::size_t>(scratch.crew.seats(), 1 + count / 2048));
     }
 
     /// Moves one list of every bench into the first, sorted, so that threads leave no trace.

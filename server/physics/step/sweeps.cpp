@@ -19,15 +19,43 @@ struct Path {
     }
 };
 
-Path path_of(const Step& step, Index body) {
+Path straight_path_of(const Step& step, Index body) {
     const Motion& end = step.state.motions[body];
-    if (step.scratch.spans[body] == 0) return {end, {}, {}};
+    const Vec3 moved = step.scratch.spans[body] != 0 ? step.scratch.trails[body].moved : Vec3{};
+    return {{.rotation = end.rotation, .position = end.position - widen(moved)}, moved, {}};
+}
+
+Path path_of(const Step& step, Index body) {
+    Path path = straight_path_of(step, body);
     const Trail& trail = step.scratch.trails[body];
-    const Vec3 turn =
-        trail.turned > 0 ? rotation_vector(end.rotation * conjugate(trail.start_rotation)) : Vec3{};
-    const Quat rotation = trail.turned > 0 ? trail.start_rotation : end.rotation;
-    return {
-        {.rotation = rotation, .position = end.position - widen(trail.moved)}, trail.moved, turn};
+    if (step.scratch.spans[body] == 0 || trail.turned == 0) return path;
+    path.turn = rotation_vector(path.start.rotation * conjugate(trail.start_rotation));
+    path.start.rotation = trail.start_rotation;
+    return path;
+}
+
+/// Whether a pair was known to be further apart than its bodies have since moved.
+bool kept_apart(const State& state, const Pair& pair) {
+    if (pair.active == none || pair.sensor || pair.first_contact != none) return false;
+    const auto [a, b] = pair.bodies;
+    return state.active[pair.active].slack > state.paces[a].surprise + state.paces[b].surprise;
+}
+
+bool kept_apart(const State& state, Index a, Index b) {
+    const Index pair = find_pair(state, a, b);
+    return pair != none && kept_apart(state, state.pairs[pair]);
+}
+
+/// Whether a turning obstacle's surface, where a body is, has moved far relative to that body.
+bool outran(const Step& step, Index obstacle, Index body) {
+    const State& state = step.state;
+    const Vec3 turn = state.motions[obstacle].angular_velocity * state.tick_length();
+    const Vec3 arm = narrow(state.motions[body].position - state.motions[obstacle].position);
+    const Vec3 own = step.scratch.spans[body] != 0 ? step.scratch.trails[body].moved : Vec3{};
+    const Vec3 relative = step.scratch.trails[obstacle].moved + cross(turn, arm) - own;
+    const ShapeExtent& extent = state.forms[body].extent;
+    const float swept = length(cross(turn, arm)), across = length(turn) * extent.outer_radius;
+    return std::min(length(relative), swept) + across > extent.inner_radius / 2;
 }
 
 class Sweeper {
@@ -37,7 +65,7 @@ public:
           state_(step.state),
           body_(body),
           form_(state_.forms[body]),
-          path_(path_of(step, body)) {}
+          path_(straight_path_of(step, body)) {}
 
     /// A moving obstacle carries the body on with it. Static ones are tried last, along the path
     /// that results, so that nothing is carried through a wall.
@@ -65,7 +93,8 @@ private:
     void try_against(Index other) {
         const Form& form = state_.forms[other];
         if (other == body_ || form.sensor || !can_meet(form_.reach, form.reach)) return;
-        if (joint_forbids(state_, body_, other)) return;
+        if (kept_apart(state_, body_, other) || joint_forbids(state_, body_, other)) return;
+        if (!std::exchange(turn_known_, true)) path_ = path_of(step_, body_);
         const Path path = path_of(step_, other);
         const Pose a = shape_pose(form_, path_.start), b = shape_pose(form, path.start);
         const std::optional<float> time = time_of_impact(
@@ -104,6 +133,7 @@ private:
     Index body_;
     const Form& form_;
     Path path_;
+    bool turn_known_ = false;  ///< Most fast bodies are near nothing, and never need it.
     std::pair<float, Index> first_{1.0f, none};
 };
 
@@ -115,12 +145,13 @@ void add_victims(const Step& step, std::vector<Index>& fast) {
         const Index body = fast[i];
         const bool dynamic = state.is_dynamic(body);
         if (dynamic && state.ccd_bodies == 0) continue;
-        const float turned = step.scratch.trails[body].turned;
+
         state.for_each_pair(body, [&](Index pair) {
             const Index other = state.pairs[pair].other(body);
             const Form& form = state.forms[other];
             if (form.type != BodyType::dynamic || form.sensor) return;
-            if (dynamic ? form.ccd : turned > form.extent.inner_radius / 2) fast.push_back(other);
+            if (kept_apart(state, state.pairs[pair])) return;
+            if (dynamic ? form.ccd : outran(step, body, other)) fast.push_back(other);
         });
     }
     if (fast.size() > count) {

@@ -70,8 +70,8 @@ bool meets_the_same(const Form& form, const BodyDef& def) {
 Result<BodyId> World::create_body(const BodyDef& def) {
     if (const Status status = check(def); !status) return status.error();
     State& s = impl_->state;
-    const Index body = take_slot(s.free_bodies, s.generations, s.bodies, s.forms, s.motions,
-                                 s.dynamics, s.paces, s.forecasts, s.proxies, s.colours);
+    const Index body = take_slot(s.free_bodies, s.generations, s.bodies, s.forms, s.types,
+                                 s.motions, s.dynamics, s.paces, s.forecasts, s.proxies, s.colours);
     if (++s.generations[body] == 0) s.generations[body] = 1;
     s.bodies[body] = {.alive = true};
     s.paces[body] = {.touched = s.paces[body].touched};
@@ -89,6 +89,7 @@ Status World::destroy_body(BodyId id) {
     enrol(state, id.index, false);
     state.bodies[id.index].alive = false;
     state.forms[id.index] = {};
+    state.types[id.index] = BodyType::static_;
     state.free_bodies.push_back(id.index);
     return {};
 }

@@ -68,6 +68,7 @@ void write_body(State& state, Index index, const BodyDef& def) {
                       : dynamic   ? inertia_from_shape(shape, def)
                                   : Inertia{};
     inertia.rotation = tidy_rotation(inertia.rotation);
+    state.types[index] = def.type;
     Form& form = state.forms[index];
     write_form(form, def, def.centre_of_mass.value_or(shape.centre_of_mass), inertia.rotation);
     state.dynamics[index] = dynamic ? dynamics_of(def, inertia.moments) : Dynamics{};

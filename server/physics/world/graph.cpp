@@ -25,7 +25,7 @@ bool joint_forbids(const State& state, Index a, Index b) {
     if (state.bodies[b].first_joint == none) return false;
     bool forbids = false;
     state.for_each_joint(a, [&](Index joint) {
-        forbids |= state.joints[joint].other(a) == b && !state.joints[joint].def.collide;
+        forbids |= state.joints[joint].other(a) == b && !state.joints[joint].collide;
     });
     return forbids;
 }
@@ -157,7 +157,7 @@ void link_contact(State& state, Index contact) {
                                     ? free_colour(state.colours[a] | state.colours[b], false)
                                     : free_colour(state.colours[a], true);
     node.link = size_of(state.links);
-    state.links.push_back({a, b, contact, colour, state.forms[b].type, node.count > 1,
+    state.links.push_back({a, b, contact, colour, state.types[b], node.count > 1,
                            state.contacts[contact].restitution > 0});
     flip_colour(state, state.links.back());
     ++state.unsorted_links;

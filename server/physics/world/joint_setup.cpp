@@ -105,9 +105,10 @@ void write_axis(JointRows& rows, int i, const JointAxis& axis) {
 void write_joint_rows(State& state, Index index) {
     Joint& joint = state.joints[index];
     JointRows& rows = state.joint_rows[index];
-    const JointDef& def = joint.def;
+    const JointDef& def = state.joint_defs[index];
     const Layout layout = std::visit(LayOut{}, def.kind);
     joint.first_axis = layout.first_axis;
+    joint.collide = def.collide;
     joint.breakable = def.break_force < unlimited || def.break_torque < unlimited;
 
     rows.body_a = joint.bodies[0], rows.body_b = joint.bodies[1];

@@ -42,6 +42,18 @@ void settle_in(State& state, Index index, bool disturb) {
     }
 }
 
+/// A load is measured only after a joint has given under it. Until then, it is taken that the
+/// heavier body hangs from the lighter.
+void expect_load(State& state, const Joint& joint) {
+    const auto [a, b] = joint.bodies;
+    if (!state.is_dynamic(a) || !state.is_dynamic(b)) return;
+    const float ratio = state.bodies[a].mass / state.bodies[b].mass;
+    const float load = length(state.def.gravity) * (1 + std::max(ratio, 1 / ratio));
+    Pace& pace = state.paces[b];
+ pace.load = std::max(pace.load, 4 * load * joint_load_scale);
+ pace.mean_load = std::max(pace.mean_load, load * joint_load_scale);
+}
+
 /// The same coordinates that the solver's kernels measure.
 JointState measure(const State& state, Index index) {
     const JointRows& rows = state.joint_rows[index];
@@ -98,17 +110,19 @@ Result<JointId> World::create_joint(const JointDef& def) {
     if (const Status status = first_failure({check_bodies(state, def), check(def)}); !status) {
         return status.error();
     }
-    const Index index = take_slot(state.free_joints, state.joints, state.joint_rows);
+    const Index index =
+        take_slot(state.free_joints, state.joints, state.joint_rows, state.joint_defs);
     Joint& joint = state.joints[index];
     joint = {.generation = std::max(joint.generation + 1, 1U),
              .bodies = {def.a == BodyId{} ? none : def.a.index, def.b.index},
-             .alive = true,
-             .def = def};
+             .alive = true};
+    state.joint_defs[index] = def;
     for (int side = 0; side < 2; ++side) {
         if (joint.bodies[side] == none) continue;
         joint.next[side] = std::exchange(state.bodies[joint.bodies[side]].first_joint, index);
     }
     state.joint_rows[index] = {.twist = def.angle_hint};
+    expect_load(state, joint);
     settle_in(state, index, state.tick > 0);
     return JointId{index, joint.generation};
 }
@@ -130,7 +144,7 @@ std::vector<JointId> World::joints() const {
 
 std::optional<JointDef> World::joint_def(JointId id) const {
     if (!exists(impl_->state, id)) return std::nullopt;
-    JointDef def = impl_->state.joints[id.index].def;
+    JointDef def = impl_->state.joint_defs[id.index];
     def.angle_hint = impl_->state.joint_rows[id.index].twist;
     return def;
 }
@@ -138,15 +152,15 @@ std::optional<JointDef> World::joint_def(JointId id) const {
 Status World::redefine_joint(JointId id, const JointDef& def) {
     State& state = impl_->state;
     if (!exists(state, id)) return no_such_joint();
-    Joint& joint = state.joints[id.index];
-    if (def.a != joint.def.a || def.b != joint.def.b) {
-        return Error{def.a != joint.def.a ? "a" : "b", "cannot change; make a new joint instead"};
+    JointDef& held = state.joint_defs[id.index];
+    if (def.a != held.a || def.b != held.b) {
+        return Error{def.a != held.a ? "a" : "b", "cannot change; make a new joint instead"};
     }
     if (Status status = check(def); !status) return status;
     JointRows& rows = state.joint_rows[id.index];
-    if (def.kind.index() != joint.def.kind.index()) rows = {};
+    if (def.kind.index() != held.kind.index()) rows = {};
     rows.twist = def.angle_hint;
-    joint.def = def;
+    held = def;
     settle_in(state, id.index, true);
     return {};
 }

@@ -16,7 +16,7 @@ namespace fulcrum::physics {
 inline constexpr float contact_margin = 0.02f;
 
 /// What collision needs to know of a body.
-struct Form {
+struct alignas(64) Form {
     Shape shape;
     Filter filter;
     float margin = contact_margin;
@@ -49,11 +49,12 @@ struct Body {
 struct Pace {
     float still_time = 0;  ///< s
     float last_load = 0;   ///< m/s^2, the most that a constraint on it bore in its last step
-    float load = 0;        ///< The same, without impacts, and falling only slowly.
+    float mean_load = 0;  ///< Its running mean.
+    float load = 0;  ///< What its sub-steps are chosen for.
     float surprise = 0;    ///< m that its surface moved beyond what pairs have been charged for
     float spin = 0;        ///< m that its surface is expected to move by turning
     float box_room = -1;   ///< m that it can surely move before it leaves its box
-    std::uint8_t substeps = 0, min_substeps = 0;
+    std::uint8_t min_substeps = 0;
     std::uint8_t ticks_behind = 0;
     Tier tier = Tier::near, wanted_tier = Tier::near;
     Tiering tiering = Tiering::world;
@@ -123,8 +124,7 @@ struct Joint {
     std::uint8_t first_axis = 0;  ///< Which of the definition's axes the solver calls x.
     bool alive = false;
     bool running = false;  ///< A motor is trying to move it.
-    bool breakable = false;
-    JointDef def;
+    bool breakable = false, collide = false;
 
     [[nodiscard]] int side_of(Index body) const { return bodies[0] == body ? 0 : 1; }
     [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
@@ -149,6 +149,7 @@ struct State {
     std::vector<std::uint32_t> generations;
     std::vector<Body> bodies;
     std::vector<Form> forms;
+    std::vector<BodyType> types;  ///< As in `forms`, but dense, for walks over the graph.
     std::vector<Motion> motions;
     std::vector<Dynamics> dynamics;
     std::vector<Pace> paces;
@@ -183,6 +184,7 @@ struct State {
 
     std::vector<Joint> joints;
     std::vector<JointRows> joint_rows;
+    std::vector<JointDef> joint_defs;
     std::vector<Index> free_joints;
 
     /// Counts changes to which bodies are awake and what joins them.
@@ -200,7 +202,7 @@ struct State {
                bodies[id.index].alive;
     }
     [[nodiscard]] bool is_dynamic(Index body) const {
-        return body != none && forms[body].type == BodyType::dynamic;
+        return body != none && types[body] == BodyType::dynamic;
     }
     [[nodiscard]] float tick_length() const { return 1 / def.tick_rate; }
     [[nodiscard]] BoxTree& tree_of(Index body) { return is_dynamic(body) ? movers : obstacles; }

@@ -73,7 +73,7 @@ struct KindCheck {
     }
     Status operator()(const SixAxisJoint& joint) const {
         for (int i = 0; i < 3; ++i) {
-            const std::string index = "[" + std::to_string(i) + "]";
+            const std::string index{'[', static_cast<char>('0' + i), ']'};
             Status status = first_failure({check_axis("linear" + index, joint.linear[i]),
                                            check_axis("angular" + index, joint.angular[i])});
             if (!status) return status;
