@@ -6,7 +6,7 @@
 set -euo pipefail
 
 tools=$(dirname "${BASH_SOURCE[0]}")
-groups=" ${*:?name a group: build, test, lint or peers} "
+groups=" ${*:?name a group: build, test, lint, determinism or peers} "
 
 has() { command -v "$1" >/dev/null; }
 

@@ -1,2 +1,3 @@
 fulcrum_test(physics_math SOURCES math_test.cpp LIBRARIES Fulcrum::physics)
 add_subdirectory(collision)
+add_subdirectory(world)

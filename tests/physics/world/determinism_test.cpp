@@ -1,0 +1,131 @@
+#include <cfenv>
+
+#include "rig.hpp"
+#include "sampler.hpp"
+
+namespace fulcrum::test {
+namespace {
+
+/// The hash of each tick, with its events and changed bodies in their order.
+std::vector<std::uint64_t> play(World& world, int ticks, const StepOptions& options = {}) {
+    std::vector<std::uint64_t> trace;
+    for (int i = 0; i < ticks; ++i) {
+        stir(world);
+        world.step(options);
+        std::uint64_t sum = world.hash() ^ world.tick_hash();
+        const auto add = [&](BodyId id, bool flag) { sum = sum * 31 + id.index + (flag ? 7 : 0); };
+        const Events& events = world.events();
+        for (const ContactEvent& event : events.contacts) add(event.a, event.began);
+        for (const SensorEvent& event : events.sensors) add(event.visitor, event.entered);
+        for (const SleepEvent& event : events.sleeps) add(event.body, event.asleep);
+        for (const JointBreakEvent& event : events.joint_breaks) add(event.b, true);
+        trace.push_back(sum);
+    }
+    return trace;
+}
+
+std::size_t ticks_alike(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b) {
+    return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin());
+}
+
+/// With no tiered body, a step takes other paths, and keeps its plan from tick to tick.
+World sampler(int copies, bool tiered) {
+    World world = sampler_world(copies);
+    if (tiered) return world;
+    for (const BodyId id : world.bodies()) {
+        BodyDef def = world.body_def(id).value();
+        def.tiering = Tiering::off;
+        world.redefine_body(id, def).value();
+    }
+    return world;
+}
+
+TEST_CASE("every thread count and vector width gives the same world", "[determinism]") {
+    const bool tiered = GENERATE(false, true);
+    constexpr int ticks = 120;
+    const World start = sampler(10, tiered);
+    World world = start;
+    const auto expected = play(world, ticks, {.max_lanes = 1});
+    REQUIRE(world.stats().awake_bodies > 256);
+
+    for (const auto& [threads, lanes] : {std::pair{1U, 4U}, {2U, 8U}, {4U, 16U}, {4U, 4U}}) {
+        CAPTURE(tiered, threads, lanes);
+        ThreadPool pool(threads - 1);
+        world = start;
+        CHECK(ticks_alike(play(world, ticks, {&pool, lanes}), expected) == ticks);
+        CHECK(world.stats().lanes <= lanes);
+    }
+}
+
+TEST_CASE("threads and widths may change from tick to tick", "[determinism]") {
+    World plain = sampler(4, false), mixed = plain;
+    ThreadPool one(1), three(3);
+    const std::array<Executor*, 3> executors{nullptr, &one, &three};
+    for (unsigned i = 0; i < 60; ++i) {
+        REQUIRE(play(mixed, 1, {executors[i % 3], 1U << i % 5}) == play(plain, 1));
+    }
+}
+
+TEST_CASE("a step does not wait for an executor that never runs its tasks", "[determinism]") {
+    struct Busy : Executor {
+        std::vector<std::shared_ptr<Task>> tasks;
+        [[nodiscard]] unsigned helper_count() const override { return 3; }
+        void post(std::shared_ptr<Task> task) override { tasks.push_back(std::move(task)); }
+    } busy;
+    {
+        World alone = sampler_world(4), helped = alone;
+        CHECK(play(helped, 10, {&busy}) == play(alone, 10));
+    }
+    CHECK(busy.tasks.size() == 3);
+    for (const auto& task : busy.tasks) task->run();  // Their world has gone.
+}
+
+TEST_CASE("a restored world repeats itself through spawns, removals and sleep", "[determinism]") {
+    const bool tiered = GENERATE(false, true);
+    World world = sampler(2, tiered);
+    bool slept = false;
+    for (int round = 0; round < 8; ++round) {
+        CAPTURE(tiered, round);
+        // Calls that are still pending belong to the snapshot.
+        stir(world);
+        const World saved = world;
+        CHECK(saved.hash() == world.hash());
+        const auto first = play(world, 50);
+        World copy = saved;
+        CHECK(ticks_alike(play(copy, 50), first) == 50);
+
+        // Another future must leave no trace in the memory that a world reuses.
+        world = saved;
+        world.add_radial_impulse({{0, 0, 0}, 30, 5}).value();
+        play(world, 3);
+        world = saved;
+        CHECK(ticks_alike(play(world, 50), first) == 50);
+        for (const BodyId id : world.bodies()) slept |= world.state(id)->asleep && id.index > 1;
+    }
+    CHECK(slept);
+}
+
+TEST_CASE("the caller's rounding mode neither changes a step nor is changed", "[determinism]") {
+    World usual = sampler_world(1), odd = usual;
+    for (int i = 0; i < 30; ++i) {
+        usual.step();
+        std::fesetround(FE_UPWARD);
+        odd.step();
+        const int mode = std::fegetround();
+        std::fesetround(FE_TONEAREST);
+        REQUIRE(mode == FE_UPWARD);
+    }
+    CHECK(usual.hash() == odd.hash());
+}
+
+TEST_CASE("the hash notices a change in the last bit of a velocity", "[determinism]") {
+    Rig a, b;
+    a.add({.velocity = along_x});
+    b.add({.velocity = {std::nextafter(1.0f, 2.0f), 0, 0}});
+    a.step(), b.step();
+    CHECK(a.hash() != b.hash());
+    CHECK(a.tick_hash() != b.tick_hash());
+}
+
+}  // namespace
+}  // namespace fulcrum::test

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Checks that a scene with every shape and joint ends on one pinned hash, for g++ and clang, debug
+# and optimised, on x86-64 and (under QEMU) Arm. Builds go in build-determinism.
+#
+#   tools/determinism.sh [PATTERN...]    checks all eight builds, or those like 'clang-*-arm'
+#   tools/determinism.sh --pin           pins the hash that optimised g++ gives
+#
+# A new hash needs a new `engine_revision`, in world.hpp. The host must be x86-64.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+sources=tests/physics/world
+pin=$sources/pinned_hash.txt
+
+# build NAME leaves the program build-determinism/NAME/print_hash.
+build() {
+    local folder=build-determinism/$1 compiler type processor cxx options=() flags=()
+    IFS=- read -r compiler type processor <<<"$1"
+    case $compiler-$processor in
+        gcc-x86) cxx=g++ ;;
+        gcc-arm) cxx=aarch64-linux-gnu-g++ ;;
+        clang-x86) cxx=clang++-19 ;;
+        clang-arm) cxx=clang++-19 flags=(--target=aarch64-linux-gnu) ;;
+    esac
+    [[ $processor == x86 ]] || options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64)
+    cmake -S . -B "$folder" -G Ninja --log-level=WARNING "${options[@]}" \
+        -DFULCRUM_ENGINE_ONLY=ON -DFULCRUM_BUILD_TESTS=OFF -DCMAKE_BUILD_TYPE="${type^}" \
+        -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_CXX_FLAGS="${flags[*]}" -DCMAKE_CXX_FLAGS_DEBUG=-O0 \
+        >/dev/null
+    cmake --build "$folder" -- --quiet >&2
+    "$cxx" "${flags[@]}" -std=c++20 -ffp-contract=off -static -pthread -Iserver/physics/include \
+        $sources/print_hash.cpp $sources/sampler.cpp "$folder/server/physics/libfulcrum_physics.a" \
+        -o "$folder/print_hash"
+}
+
+# check NAME [EMULATOR...]
+check() {
+    local hash=none lanes=no verdict=ok
+    read -r hash lanes < <("${@:2}" "build-determinism/$1/print_hash") || true
+    [[ $hash == "$(<$pin)" ]] || verdict=FAILED status=1
+    printf '%-18s %-24s %2s lanes  %s  %s\n' "$1" "${*:2}" "$lanes" "$hash" $verdict
+}
+
+tools/install.sh build determinism
+if [[ ${1-} == --pin ]]; then
+    build gcc-release-x86
+    read -r hash _ < <(build-determinism/gcc-release-x86/print_hash)
+    echo "$hash" | tee $pin
+    exit
+fi
+
+status=2
+for name in {gcc,clang}-{release,debug}-{x86,arm}; do
+    for pattern in "${@:-*}"; do
+        # shellcheck disable=SC2053
+        [[ $name == $pattern ]] || continue
+        ((status != 2)) || status=0
+        build "$name"
+        if [[ $name == *-arm ]]; then
+            check "$name" qemu-aarch64
+        else
+            check "$name"
+            # This processor has no AVX, so the same program must choose narrower kernels.
+            check "$name" qemu-x86_64 -cpu qemu64
+        fi
+        break
+    done
+done
+((status != 2)) || echo "No build matches. Names are like gcc-release-x86 and clang-debug-arm." >&2
+exit $status
