@@ -83,29 +83,17 @@ bool is_normal_of(const Facing& face, Vec3 normal) {
     return length_squared(face.normal - normal) < on_face_deviation;
 }
 
-/// The point with the highest score. A later one must win clearly, so that ties don't flicker.
-template <class Score>
-const ManifoldPoint* best_point(const PointList& points, Score score) {
-    const ManifoldPoint* best = nullptr;
-    float highest = 0;
-    for (const ManifoldPoint& point : points) {
-        const float value = score(point.position);
-        if (value <= highest) continue;
-        best = &point;
-        highest = 1.005f * value;
-    }
-    return best;
-}
-
 }  // namespace
 
 void choose_points(const PointList& points, Manifold& out) {
-    if (points.size() > 4) return choose_spanning_points(points, out);
+    // These lie in one plane, where the outer points hold the inner ones whatever their heights.
+    constexpr float ample_slack = 100;
+    if (points.size() > 4) return choose_spanning_points(points, ample_slack, out);
     out.count = 0;
     for (const ManifoldPoint& point : points) out.points[out.count++] = point;
 }
 
-void choose_spanning_points(const PointList& points, Manifold& out) {
+void choose_spanning_points(const PointList& points, float slack, Manifold& out) {
     out.count = 0;
     const auto take = [&](const ManifoldPoint& point) { out.points[out.count++] = point; };
     // A slight lean makes one corner of a level patch the deepest, and the same one each tick.
@@ -118,20 +106,33 @@ void choose_spanning_points(const PointList& points, Manifold& out) {
     }
     take(*deepest);
 
+    // A later point must win clearly, so that ties don't flicker.
+    const float level = greater(deepest->separation, 0);
+    const auto best_point = [&](auto score) {
+        const ManifoldPoint* best = nullptr;
+        float highest = 0;
+        for (const ManifoldPoint& point : points) {
+            const float value =
+                score(point.position) / (slack + greater(point.separation - level, 0));
+            if (value <= highest) continue;
+            best = &point;
+            highest = 1.005f * value;
+        }
+        return best;
+    };
+
     const Vec3 a = deepest->position;
-    const ManifoldPoint* farthest =
-        best_point(points, [&](Vec3 p) { return length_squared(p - a); });
+    const ManifoldPoint* farthest = best_point([&](Vec3 p) { return length_squared(p - a); });
     if (farthest == nullptr) return;
     take(*farthest);
 
     const Vec3 b = farthest->position, left = cross(normal, b - a);
     const float sliver = 1e-4f * length_squared(b - a);
     const ManifoldPoint* widest =
-        best_point(points, [&](Vec3 p) { return std::abs(dot(left, p - a)) - sliver; });
+        best_point([&](Vec3 p) { return std::abs(dot(left, p - a)) - sliver; });
     if (widest == nullptr) {
         // They are in a line, and the deepest need not be at its end.
-        const ManifoldPoint* end =
-            best_point(points, [&](Vec3 p) { return dot(a - b, p - a) - sliver; });
+        const ManifoldPoint* end = best_point([&](Vec3 p) { return dot(a - b, p - a) - sliver; });
         if (end != nullptr) take(*end);
         return;
     }
@@ -140,7 +141,7 @@ void choose_spanning_points(const PointList& points, Manifold& out) {
     // The last adds the most area outside the triangle.
     const Vec3 c = widest->position, up = dot(left, c - a) > 0 ? normal : -normal;
     const Vec3 ab = cross(b - a, up), bc = cross(c - b, up), ca = cross(a - c, up);
-    const ManifoldPoint* last = best_point(points, [&](Vec3 p) {
+    const ManifoldPoint* last = best_point([&](Vec3 p) {
         return greatest({dot(ab, p - a), dot(bc, p - b), dot(ca, p - c)}) - sliver;
     });
     if (last != nullptr) take(*last);

@@ -20,9 +20,9 @@ inline float clipping_slack(const Convex& a, const Convex& b) {
 }
 
 /// Sets the points of a manifold that has its normal: the deepest, and up to three more that add
-/// most to the area.
-void choose_spanning_points(const PointList& points, Manifold& out);
-/// The same, but takes all of the points if they fit.
+/// most to the area. A point that is `slack` short of touching counts for half.
+void choose_spanning_points(const PointList& points, float slack, Manifold& out);
+/// The same for one flat face, but takes all of the points if they fit.
 void choose_points(const PointList& points, Manifold& out);
 
 /// Sets all but the time and the children. The gap must be no more than `margin`.

@@ -72,6 +72,7 @@ struct Sweep {
 
 /// A fraction of the step at which no piece has yet sunk more than `depth` further into the other
 /// shape than it was at the start, and just after which one would. Empty if that never happens.
+/// A piece that starts nearly half way through the other is allowed less, so that it never passes.
 std::optional<float> time_of_impact(const Sweep& a, const Sweep& b, Vec3 offset, float depth);
 
 struct ShapeHit {

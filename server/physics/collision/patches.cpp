@@ -36,7 +36,7 @@ void join(Manifold& patch, const Manifold& more, float spacing) {
         patch.on_face_a = more.on_face_a;
         patch.on_face_b = more.on_face_b;
     }
-    choose_spanning_points(points, patch);
+    choose_spanning_points(points, spacing / 20, patch);
 }
 
 }  // namespace

@@ -16,6 +16,9 @@ constexpr float min_depth = 1e-5f;  // m
 /// A piece has arrived when it has no more than this share of the depth left to go.
 constexpr float arrival_share = 0.2f;
 
+/// Any piece may sink by this share of the depth, so that rounding never holds one still.
+constexpr float least_depth_share = 0.02f;
+
 Vec3 effective_turn(const Sweep& sweep) {
     const bool unchanged =
         std::holds_alternative<Sphere>(*sweep.placed.shape) && sweep.pivot == Vec3{};
@@ -111,6 +114,8 @@ public:
         if (other.kind == Kind::triangle && clears_plane(other, depth, limit)) return std::nullopt;
         CollisionCache cache;
         Gap gap = measure(other, start_.piece, far_away, cache);
+        if (gap.distance < 0 && other.kind != Kind::plane)
+            depth = short_of_middle(other, gap.normal, depth);
         const float floor = lesser(gap.distance, 0) - depth;
         float time = 0;
         State now = start_;
@@ -148,6 +153,15 @@ private:
                extent_along(piece, -normal);
     }
 
+    /// Once a piece's centre has passed the middle of another, it is on its way out of the far
+    /// side,
+    /// and gets no deeper. So one that is already sunk may go only half of the way there.
+    [[nodiscard]] float short_of_middle(const Convex& other, Vec3 normal, float depth) const {
+        const float middle = other.kind == Kind::triangle ? extent_along(other, normal) : 0;
+        const float height = dot(normal, start_.piece.origin - other.origin) - middle;
+        return clamped(height / 2, least_depth_share * depth, depth);
+    }
+
     /// A piece that slides on a surface is as deep in the plane of the next triangle as in this
     /// one, and that is no impact.
     [[nodiscard]] bool clears_plane(const Convex& triangle, float depth, float limit) const {
@@ -156,7 +170,8 @@ private:
             dot(front, start_.piece.origin - triangle.origin - triangle.basis.x) < 0;
         const Vec3 normal = behind ? -front : front;
         const float distance = separation(triangle, start_.piece, normal);
-        const float room = distance - clamped(distance, -start_.piece.inner / 2, 0) + depth;
+        const float room = distance - clamped(distance, -start_.piece.inner / 2, 0) +
+                           short_of_middle(triangle, normal, depth);
         return room > 0 && safe_span(start_, 0, triangle, normal, distance, room) >= limit;
     }
 

@@ -51,6 +51,22 @@ TEST_CASE("feet on one floor share a patch unless their materials differ", "[col
     CHECK((split.manifolds[0].child_b == 2) != (split.manifolds[1].child_b == 2));
 }
 
+TEST_CASE("feet that touch are kept before wider ones that nearly do", "[collision]") {
+    std::vector<Collider> feet;
+    for (int i = 0; i < 7; ++i) {
+        const bool touches = i % 2 == 1;
+        const Vec3 out =
+            rotate(from_axis_angle(up, static_cast<float>(i)), {touches ? 1.0f : 2.0f, 0, 0});
+        feet.push_back({Sphere{0.2f}, out + up * (touches ? 0.2f : 0.205f)});
+    }
+    const Contacts found = contacts({Plane{}}, {Compound::create(feet).value()});
+    REQUIRE(found.count == 1);
+    int touching = 0;
+    for (const ManifoldPoint& point : points_of(found.first()))
+        touching += point.separation < 1e-4f ? 1 : 0;
+    CHECK(touching == 3);
+}
+
 TEST_CASE("a ball near the join of two children has one point on each", "[collision][seams]") {
     const Posed tiles{Compound::create({{Box{}, {-0.5f, 0, 0}}, {Box{}, {0.5f, 0, 0}}}).value()};
     for (int step = -40; step <= 40; ++step) {

@@ -85,6 +85,18 @@ TEST_CASE("a turn alone can bring an offset child into a wall", "[collision]") {
     CHECK_THAT(impact(wall, hammer, 0.01f).value(), WithinAbs(std::asin(0.95 / 2) / 1.5, 1e-3));
 }
 
+TEST_CASE("sinking a little in each step never takes a body through", "[collision]") {
+    const auto level = [](float, float) { return 0.0f; };
+    const Mover sheet =
+        GENERATE_COPY(Mover{{Box{{3, 0.001f, 3}}}},
+                      Mover{{HeightField::create(sampled_field(5, 1, level)).value()}});
+    const Shape shape = GENERATE(Shape{Sphere{0.1f}}, Shape{Box{{0.3f, 0.1f, 0.3f}}});
+    Mover body{{shape, {0.2f, 0.3f, 0.1f}}, -up};
+    for (int step = 0; step < 6; ++step)
+        body.start.position.y -= impact(sheet, body, 0.05f).value_or(1);
+    CHECK(body.start.position.y > 0);
+}
+
 TEST_CASE("sliding and rolling along the ground is no impact", "[collision]") {
     const auto level = [](float, float) { return 0.0f; };
     const Mover ground =
