@@ -5,18 +5,22 @@
 
 namespace fulcrum::physics::FULCRUM_TARGET {
 
+/// Fields that only some bodies need come last, where the others never load them.
 struct BodyBatch {
     Lanes inverse_mass, uniform_inertia;
     Vec3s speed_per_kick;  ///< m/s
-    Vec3s torque;
-    Lanes linear_decay, angular_decay, max_angular_speed;
+    Lanes linear_decay, angular_decay;
     /// The velocities as they would be without this sub-step's impulses.
     Vec3s free_velocity, free_spin;
+    bool any_torque;
+    Mask tumbles;  ///< Its inertia turns with it.
+    Lanes max_angular_speed;
     Vec3s moved, turned;
     Quats rotation;
+
+    Vec3s torque;
     Symmetric inverse_inertia;
     Vec3s moments, inverse_moments;
-    Mask tumbles;  ///< Its inertia turns with it.
 };
 
 /// exp(-x), for x >= 0, as the inverse of a series so that it stays between 0 and 1.
@@ -72,6 +76,7 @@ inline void write_inertia(InertiaRow* rows, const Symmetric& inverse) {
 inline void write_pose(const GroupView& group, Index row, const BodyBatch& b) {
     scatter([&](Index lane) { return &group.shifts[row + lane].moved; }, b.moved, all(0));
     scatter([&](Index lane) { return &group.shifts[row + lane].turned; }, b.turned, all(0));
+    if (!group.needs_rotations) return;
     scatter([&](Index lane) { return &group.rotations[row + lane]; }, b.rotation.vector(),
             b.rotation.w);
 }
@@ -82,7 +87,8 @@ inline void kick_batch(const GroupView& group, Index row, BodyBatch& b, const Ve
                        const Vec3s& spin) {
     const Vec3s carried_velocity = velocity - b.free_velocity, carried_spin = spin - b.free_spin;
     b.free_velocity = velocity * b.linear_decay + b.speed_per_kick;
-    b.free_spin = spin * b.angular_decay + b.inverse_inertia * b.torque * all(group.h);
+    b.free_spin = spin * b.angular_decay;
+    if (b.any_torque) b.free_spin += b.inverse_inertia * b.torque * all(group.h);
     write_velocities(group.velocities + row, b, b.free_velocity + carried_velocity,
                      b.free_spin + carried_spin);
     if (group.bouncy) write_velocities(group.unconstrained + row, b, b.free_velocity, b.free_spin);
@@ -132,6 +138,7 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
         b.uniform_inertia = uniform_inertia;
         b.speed_per_kick = (gravity * gravity_scale + scale(force, inverse_mass)) * h;
         b.torque = torque;
+        b.any_torque = any(torque.x != all(0) || torque.y != all(0) || torque.z != all(0));
         b.linear_decay = decay(linear_damping * h);
         b.angular_decay = decay(angular_damping * h);
         b.max_angular_speed = cap;
@@ -145,7 +152,8 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
         InertiaRow* inertias = group.inertias + row;
         scatter([&](Index lane) { return &inertias[lane].inverse_mass; }, inverse_mass, all(0));
         write_inertia(inertias, b.inverse_inertia);
-        write_pose(group, row, b);
+        // Only joints look at a pose before the first drift.
+        if (group.needs_rotations) write_pose(group, row, b);
         kick_batch(group, row, b, Vec3s(b.free_velocity), Vec3s(b.free_spin));
     }
 }

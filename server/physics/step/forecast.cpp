@@ -19,7 +19,7 @@ bool refit(State& state, Index body, Vec3 travel, float spin) {
     // A very fast body would gather pairs along a path that it seldom keeps to.
     const float reach = form.extent.outer_radius, distance = bounds::taxicab(travel);
     const float ahead = std::clamp(4 * reach / std::max(distance, 1e-9f), 1.0f, steps_ahead);
-    const float spare = 2.5f * form.margin + std::min(2 * spin, reach);
+    const float spare = 2.5f * form.margin + std::min(1.5f * spin, reach);
     const Aabb roomy = bounds::grown(bounds::swept(tight, travel * ahead), spare);
 
     const Aabb needed = bounds::grown(bounds::swept(tight, travel), std::min(spin, reach));

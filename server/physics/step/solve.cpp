@@ -37,6 +37,7 @@ public:
                  .substeps = group.substeps,
                  .ballistic = group.ballistic,
                  .bouncy = group.bouncy,
+                 .needs_rotations = group.batches[joint_rows] > 0,
                  .motions = state.motions.data(),
                  .dynamics = state.dynamics.data(),
                  .contacts = state.contacts.data(),
@@ -62,6 +63,7 @@ public:
                 if (renews) over_colours(&ConstraintKernels::renew, !group_.bouncy);
             }
             over_colours(&ConstraintKernels::solve);
+            view_.needs_rotations |= substep + 1 == group_.substeps;
             over_bodies(kernels_.drift, body_batches);
             over_colours(&ConstraintKernels::relax);
         }
