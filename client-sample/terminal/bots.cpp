@@ -93,6 +93,7 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
         for (unsigned n = 0; n < bots.count; ++n) {
             Client& client = clients[n];
             if (!script.pushes()) wanderers[n].play(client);
+            hold_on(client, script);
             client.update();
             while (client.poll_event()) continue;
             if (const Closure* closure = client.closure()) {

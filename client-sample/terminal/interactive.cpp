@@ -33,7 +33,7 @@ public:
         if (key == '-') camera.pixel = std::min(camera.pixel * 1.25, 100.0);
         if (key == ']') strength = std::min(strength * 2, 1.0f);
         if (key == '[') strength = std::max(strength / 2, 1.0f / 256);
-        if (key == ' ') jump(client);
+        if (key == ' ') jump(client), space_until_ = now + key_time;
         return key != 'q' && key != '\x1b';
     }
 
@@ -41,7 +41,9 @@ public:
         const auto axis = [&](std::size_t n) { return now < axes_[n].until ? axes_[n].value : 0; };
         const Vec3 heading{axis(0), 0, axis(1)};
         if (const ClientBody* body = client.own_body()) {
-            client.set_input(steer(*body, heading * strength, axis(2) * strength));
+            Input input = steer(*body, heading * strength, axis(2) * strength);
+            if (now < space_until_) input.buttons = button::jump | button::brake;
+            client.set_input(input);
             camera.centre = body->pose.position;
         } else if (heading != Vec3{}) {
             camera.centre += widen(heading) * camera.pixel;
@@ -68,6 +70,7 @@ private:
     }
 
     std::array<Held, 3> axes_{};  ///< x, z and turn
+    Instant space_until_{};
 };
 
 std::string status_line(const Client& client, const ClientDef& def) {

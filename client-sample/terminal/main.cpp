@@ -26,6 +26,36 @@ void add_vector(CLI::App& app, const std::string& name, std::optional<Vec3>& tar
     app.add_option_function<std::string>(name, parse, help)->type_name("X,Y,Z")->group("Script");
 }
 
+/// Three axes, from `first` on.
+void set_axes(Input& input, Axis first, Vec3 values) {
+    for (int i = 0; i < 3; ++i) {
+        input.set_axis(static_cast<Axis>(static_cast<int>(first) + i), values[i]);
+    }
+}
+
+void add_buttons(CLI::App& app, std::uint32_t& target) {
+    std::map<std::string, std::uint32_t> bits{{"jump", button::jump},
+                                              {"run", button::run},
+                                              {"brake", button::brake},
+                                              {"boost", button::boost},
+                                              {"handbrake", button::handbrake}};
+    for (unsigned bit = 0; bit < 32; ++bit) bits[std::to_string(bit)] = 1U << bit;
+    const auto set = [&target, bits](const std::vector<std::string>& names) {
+        for (const std::string& name : names) {
+            if (!bits.contains(name)) {
+                throw CLI::ValidationError(
+                    "--buttons", "takes jump, run, brake, boost, handbrake, and bits from 0 to 31");
+            }
+            target |= bits.at(name);
+        }
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--buttons", set, "Hold these: jump, run, brake, boost, handbrake, or a bit")
+        ->delimiter(',')
+        ->type_name("A,B")
+        ->group("Script");
+}
+
 void add_count(CLI::App& app, const std::string& name, std::optional<std::uint32_t>& target,
                const std::string& help) {
     app.add_option_function<std::uint32_t>(
@@ -80,6 +110,10 @@ int run(int argc, char** argv) {
     add_count(app, "--ticks", script.ticks, "Watch until N ticks after joining, then print");
     add_vector(app, "--force", script.force, "Hold this force, in N");
     add_vector(app, "--torque", script.torque, "Hold this torque, in N m");
+    std::optional<Vec3> move, turn;
+    add_vector(app, "--move", move, "Hold the axes x, y and z, each from -1 to 1");
+    add_vector(app, "--turn", turn, "Hold the axes pitch, yaw and roll");
+    add_buttons(app, script.held.buttons);
     add_count(app, "--hold", script.hold, "Hold them for N ticks; to the end, if not given");
     add_vector(app, "--impulse", script.impulse, "Send this impulse once, in N s");
     app.add_flag("--json", script.json, "Print one JSON object")->group("Script");
@@ -100,6 +134,9 @@ int run(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : exit_usage;
     }
+
+    set_axes(script.held, Axis::x, move.value_or(Vec3{}));
+    set_axes(script.held, Axis::pitch, turn.value_or(Vec3{}));
 
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         (void)std::signal(signal, [](int) { interrupted = 1; });

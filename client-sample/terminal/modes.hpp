@@ -13,11 +13,12 @@ inline constexpr int exit_usage = 2;
 
 struct Script {
     std::optional<Vec3> force, torque, impulse;
+    Input held;                          ///< Axes and buttons.
     std::optional<std::uint32_t> hold;   ///< Ticks; to the end, if empty.
     std::optional<std::uint32_t> ticks;  ///< Until interrupted, if empty.
     bool json = false;
 
-    [[nodiscard]] bool pushes() const { return force || torque || impulse; }
+    [[nodiscard]] bool pushes() const { return force || torque || impulse || held != Input{}; }
 };
 
 struct Bots {

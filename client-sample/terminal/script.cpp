@@ -13,6 +13,12 @@ void start(Client& client, const Script& script) {
     if (script.impulse) client.push({*script.impulse, ForceMode::impulse}).value();
 }
 
+void hold_on(Client& client, const Script& script) {
+    if (script.held == Input{} || client.stats().snapshots == 0) return;
+    const bool over = script.hold && client.server_tick() >= client.room().joined_at + *script.hold;
+    client.set_input(over ? Input{} : script.held);
+}
+
 bool has_finished(const Client& client, const Script& script) {
     return script.ticks && client.stats().snapshots > 0 &&
            client.server_tick() >= client.room().joined_at + *script.ticks;
@@ -26,6 +32,7 @@ int run_script(ClientDef def, const Script& script, Interrupt& interrupted) {
 
     start(client, script);
     while (true) {
+        hold_on(client, script);
         client.update();
         if (has_finished(client, script)) break;
         if (client.closure()) return fail(exit_cut_off, client.closure()->message());

@@ -8,15 +8,19 @@ namespace {
 
 template <class State>
 void store(const State& state, std::vector<float>& floats) {
-    static_assert(std::is_trivially_copyable_v<State> && sizeof(State) % sizeof(float) == 0);
-    floats.resize(sizeof(State) / sizeof(float));
-    std::memcpy(floats.data(), &state, sizeof(State));
+    if constexpr (!std::is_empty_v<State>) {
+        static_assert(std::is_trivially_copyable_v<State> && sizeof(State) % sizeof(float) == 0);
+        floats.resize(sizeof(State) / sizeof(float));
+        std::memcpy(floats.data(), &state, sizeof(State));
+    }
 }
 
 template <class State>
 State load(const std::vector<float>& floats) {
     State state;
-    std::memcpy(static_cast<void*>(&state), floats.data(), sizeof(State));
+    if constexpr (!std::is_empty_v<State>) {
+        std::memcpy(static_cast<void*>(&state), floats.data(), sizeof(State));
+    }
     return state;
 }
 

@@ -2,6 +2,7 @@ fulcrum_library(scene
     build.cpp
     files.cpp
     format/bodies.cpp
+    format/controllers.cpp
     format/game.cpp
     format/joints.cpp
     format/scene.cpp

@@ -1,4 +1,5 @@
 fulcrum_library(wire
+    controllers.cpp
     events.cpp
     inputs.cpp
     message.cpp

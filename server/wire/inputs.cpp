@@ -45,24 +45,6 @@ Push read_push(const fb::Push& in) {
     return push;
 }
 
-auto write_kind(Builder& out, const DirectDef& def) {
-    return fb::CreateDirect(out, def.max_force, def.max_torque, def.max_impulse,
-                            def.max_angular_impulse);
-}
-
-std::optional<ControllerDef> read_kind(const fb::Controller& in) {
-    if (const auto* d = in.kind_as_Direct()) {
-        return DirectDef{d->max_force(), d->max_torque(), d->max_impulse(),
-                         d->max_angular_impulse()};
-    }
-    return std::nullopt;
-}
-
-template <class Table>
-Offset<fb::Controller> as_controller(Builder& out, Offset<Table> kind) {
-    return fb::CreateController(out, fb::ControllerKindTraits<Table>::enum_value, kind.Union());
-}
-
 }  // namespace
 
 Offset<fb::Inputs> write(Builder& out, const InputBatch& batch, SnapshotAcks acks) {
@@ -93,16 +75,6 @@ bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch) {
                                 read(push.body()), read_push(push)});
     });
     return valid;
-}
-
-Offset<fb::Controller> write(Builder& out, const ControllerDef& def) {
-    return std::visit([&](const auto& kind) { return as_controller(out, write_kind(out, kind)); },
-                      def);
-}
-
-std::optional<ControllerDef> read(const fb::Controller* in) {
-    const std::optional<ControllerDef> def = in ? read_kind(*in) : std::nullopt;
-    return def && validate(*def) ? def : std::nullopt;
 }
 
 }  // namespace fulcrum::wire

@@ -1,1 +1,3 @@
-fulcrum_test(control SOURCES direct_test.cpp LIBRARIES Fulcrum::control)
+fulcrum_test(control
+    SOURCES car_test.cpp character_test.cpp direct_test.cpp ship_test.cpp
+    LIBRARIES Fulcrum::control)

@@ -45,6 +45,7 @@ Shape read_shape(Value value, const Surface& surface, Context& context);
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
+ControllerDef as_controller(Value value);
 /// Spawn points may name the markers of `contents`.
 PlayerDef read_player(Value value, const Assembly& contents, Context& context);
 /// The other top-level keys that rooms use: seats, the network and the rules.

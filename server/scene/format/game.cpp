@@ -1,30 +1,10 @@
 #include <algorithm>
-#include <array>
 
 #include "scene/format/format.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
-
-constexpr std::array<std::string_view, 1> controller_types{DirectDef::type};
-
-DirectDef read_direct(Fields& fields) {
-    DirectDef direct;
-    fields.read("max_force", direct.max_force, as_non_negative);
-    fields.read("max_torque", direct.max_torque, as_non_negative);
-    fields.read("max_impulse", direct.max_impulse, as_non_negative);
-    fields.read("max_angular_impulse", direct.max_angular_impulse, as_non_negative);
-    return direct;
-}
-
-ControllerDef as_controller(Value value) {
-    Fields fields(value);
-    word_among(fields.require("type"), controller_types);
-    const ControllerDef controller = read_direct(fields);
-    fields.finish();
-    return controller;
-}
 
 DVec3 read_spawn_point(Value value, const Assembly& contents) {
     if (value.kind() != Kind::text) return as_point(value);

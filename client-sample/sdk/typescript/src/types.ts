@@ -40,7 +40,31 @@ export interface DirectController {
   maxAngularImpulse: number;
 }
 
-export type Controller = DirectController;
+// These three have the settings that a client needs to draw a body and its instruments.
+
+export interface ShipController {
+  type: 'ship';
+  maxSpin: Vec3;
+  maxSpeed: number;
+}
+
+export interface CharacterController {
+  type: 'character';
+  speed: number;
+  runSpeed: number;
+}
+
+export interface CarController {
+  type: 'car';
+  wheels: { position: Vec3; steers: boolean }[];
+  wheelRadius: number;
+  suspensionTravel: number;
+  suspensionFrequency: number;
+  boost: number;
+  maxSpeed: number;
+}
+
+export type Controller = DirectController | ShipController | CharacterController | CarController;
 
 /** Ids are used again once a body is gone, with another generation. */
 export interface BodyRef {

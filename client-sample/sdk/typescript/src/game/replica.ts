@@ -2,9 +2,10 @@
 import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
-import type { Body, Controller, GameEvent, Player } from '../types.js';
+import type { Body, GameEvent, Player } from '../types.js';
 import { bodyRef, extras, list, nameOf, quat, required, vec3 } from '../wire.js';
 import type { ViewClock } from './clock.js';
+import { readController } from './controllers.js';
 import { readEvent } from './events.js';
 import { ShapeStore } from './shapes.js';
 import { type Key, type Pose, Track } from './track.js';
@@ -144,22 +145,4 @@ function readSpawn(spawn: fb.Spawn, tick: number): Entry {
     shapeHash: spawn.shape(),
     track: new Track({ ...pose(), tick, teleports: spawn.teleports() }),
   };
-}
-
-function readController(controller: fb.Controller | null): Controller | undefined {
-  const kind = <T>(table: T): T => required(controller?.kind(table) as T | null);
-  switch (controller?.kindType()) {
-    case fb.ControllerKind.Direct: {
-      const direct = kind(new fb.Direct());
-      return {
-        type: 'direct',
-        maxForce: direct.maxForce(),
-        maxTorque: direct.maxTorque(),
-        maxImpulse: direct.maxImpulse(),
-        maxAngularImpulse: direct.maxAngularImpulse(),
-      };
-    }
-    default:
-      return undefined;
-  }
 }

@@ -7,11 +7,14 @@
 #include <variant>
 #include <vector>
 
+#include <fulcrum/control/car.hpp>
+#include <fulcrum/control/character.hpp>
 #include <fulcrum/control/direct.hpp>
+#include <fulcrum/control/ship.hpp>
 
 namespace fulcrum {
 
-using ControllerDef = std::variant<DirectDef>;
+using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef>;
 
 /// The error's field is relative to the controller, as in "max_force".
 Status validate(const ControllerDef& def);

@@ -12,6 +12,15 @@ namespace fulcrum {
 
 enum class Axis : std::uint8_t { x, y, z, pitch, yaw, roll };
 
+/// The bits of `Input::buttons` that controllers read. The lowest 16 are left to games.
+namespace button {
+inline constexpr std::uint32_t jump = 1 << 16;
+inline constexpr std::uint32_t run = 1 << 17;
+inline constexpr std::uint32_t brake = 1 << 18;
+inline constexpr std::uint32_t boost = 1 << 19;
+inline constexpr std::uint32_t handbrake = 1 << 20;
+}  // namespace button
+
 /// What a player holds from tick to tick. The default is neutral.
 struct Input {
     std::array<std::int16_t, 6> axes{};  ///< By `Axis`. A controller gives them their meaning.

@@ -1,0 +1,135 @@
+#include "tests/control/rig.hpp"
+
+using namespace fulcrum;
+
+namespace {
+
+const CarDef usual;
+
+BodyDef chassis(float mass = 1200) {
+    return {.shape = Box{{0.9f, 0.3f, 2}}, .position = {0, 0.7, 0}, .mass = mass};
+}
+
+Rig on_road(const CarDef& def = usual, float friction = 0.5f) {
+    Rig rig({}, chassis(), def);
+    rig.add_ground({0, 1, 0}, friction);
+    rig.run(1.5f);
+    return rig;
+}
+
+Input pedal(float throttle, float left = 0, std::uint32_t buttons = 0) {
+    return stick({{Axis::z, -throttle}, {Axis::yaw, left}}, buttons);
+}
+
+float speed(const Rig& rig) {
+    return -unrotate(rig.state().rotation, rig.state().velocity).z;
+}
+
+}  // namespace
+
+TEST_CASE("a car settles where its springs bear its weight", "[car]") {
+    Rig rig({.tick_rate = GENERATE(30.0f, 60.0f, 120.0f)}, chassis(GENERATE(5.0f, 20000.0f)),
+            usual);
+    rig.add_ground();
+    rig.run(3);
+    const double omega = 2 * pi * usual.suspension_frequency;
+    check_near(rig.position(), {0, 0.1 + 0.3 + 0.35 - earth_gravity / (omega * omega), 0}, 0.001);
+}
+
+TEST_CASE("a parked car does not creep on a slope", "[car]") {
+    const float slope = GENERATE(5.0f, 20.0f, 35.0f) * pi / 180;
+    const float heading = GENERATE(0.0f, 0.8f, pi / 2, pi);
+    CAPTURE(slope, heading);
+    const Quat tilt = from_axis_angle({1, 0, 0}, slope);
+    BodyDef body = chassis();
+    body.position = widen(rotate(tilt, Vec3{0, 0.66f, 0}));
+    body.rotation = tilt * from_axis_angle({0, 1, 0}, heading);
+    Rig rig({}, body, usual);
+    rig.add_ground(rotate(tilt, Vec3{0, 1, 0}));
+    rig.run(3);
+    const DVec3 parked = rig.position();
+    rig.run(60);
+    check_near(rig.position(), parked, 0.001);
+}
+
+TEST_CASE("a car accelerates in a straight line to its top speed, both ways", "[car]") {
+    Rig rig = on_road();
+    rig.run(2, pedal(1));
+    CHECK_THAT(speed(rig), WithinRel(2 * usual.acceleration, 0.01f));
+    rig.run(8, pedal(1));
+    CHECK_THAT(speed(rig), WithinRel(usual.max_speed, 0.01f));
+    CHECK_THAT(rig.position().x, WithinAbs(0, 0.01));
+    rig.run(10, pedal(-1));
+    CHECK_THAT(speed(rig), WithinRel(-usual.max_speed / 2, 0.01f));
+}
+
+TEST_CASE("boost adds to the engine, and raises the top speed", "[car]") {
+    Rig rig = on_road({.boost = 5});
+    rig.run(1, pedal(1, 0, button::boost));
+    CHECK_THAT(speed(rig), WithinRel(usual.acceleration + 5, 0.01f));
+    rig.run(10, pedal(1, 0, button::boost));
+    CHECK_THAT(speed(rig), WithinRel(1.5f * usual.max_speed, 0.01f));
+}
+
+TEST_CASE("a car stops as its brakes allow, or on ice as its grip does", "[car]") {
+    const float friction = GENERATE(0.5f, 0.02f);
+    Rig rig = on_road(usual, friction);
+    rig.world.set_velocity(rig.body, {0, 0, -20}).value();
+    rig.run(10, pedal(0, 0, button::brake));
+    const float grip = usual.grip * std::sqrt(friction / 0.5f) * earth_gravity;
+    CHECK_THAT(-rig.position().z, WithinRel(20.0 * 20 / (2 * std::min(usual.braking, grip)), 0.02));
+    check_near(rig.state().velocity, {}, 1e-3);
+}
+
+TEST_CASE("at full lock a slow car follows its turning circle", "[car]") {
+    const float left = GENERATE(1.0f, -1.0f);
+    Rig rig = on_road({.max_speed = 3});
+    rig.run(4, pedal(1, left));
+    CHECK_THAT(speed(rig) / rig.state().angular_velocity.y,
+               WithinRel(left * usual.turn_radius, 0.02f));
+    rig.check_replay(pedal(1, -left));
+}
+
+TEST_CASE("a slalom at top speed neither spins a car nor rolls it", "[car]") {
+    Rig rig = on_road();
+    rig.run(6, pedal(1));
+    float lean = 1, slide = 0, cornering = 0;
+    for (const float left : {1.0f, -1.0f, 1.0f, -1.0f}) {
+        rig.run(1.5f, pedal(1, left), [&] {
+            const BodyState now = rig.state();
+            lean = std::min(lean, rotate(now.rotation, Vec3{0, 1, 0}).y);
+            slide = std::max(slide, std::abs(unrotate(now.rotation, now.velocity).x));
+        });
+        cornering = std::abs(rig.state().angular_velocity.y) * speed(rig);
+        CHECK_THAT(cornering, WithinRel(0.85f * usual.grip * earth_gravity, 0.1f));
+    }
+    CHECK(lean > std::cos(0.1f));
+    CHECK(slide < 2);
+}
+
+TEST_CASE("the handbrake swings the tail out", "[car]") {
+    Rig rig = on_road();
+    rig.run(2.5f, pedal(1));
+    rig.run(0.7f, pedal(0, 1, button::handbrake));
+    CHECK(unrotate(rig.state().rotation, rig.state().velocity).x > 4);
+}
+
+TEST_CASE("a car rides a moving deck, and weighs on a loose one", "[car]") {
+    Rig rig({}, chassis(), usual);
+    BodyDef deck{.shape = Box{{5, 0.1f, 30}}, .position = {0, -0.1, 0}, .mass = 50000};
+    SECTION("moving") {
+        deck.type = BodyType::kinematic;
+        deck.velocity = {2, 0, 0};
+        rig.add(deck);
+        rig.run(3);
+        check_near(rig.state().velocity, deck.velocity, 1e-3);
+    }
+    SECTION("loose") {
+        deck.gravity_scale = 0;
+        const BodyId raft = rig.add(deck);
+        rig.run(2);
+        const float momentum =
+            1200 * rig.state().velocity.y + 50000 * rig.world.state(raft)->velocity.y;
+        CHECK_THAT(momentum, WithinRel(-1200 * earth_gravity * 2, 0.01f));
+    }
+}

@@ -1,0 +1,248 @@
+#include "tests/control/rig.hpp"
+
+using namespace fulcrum;
+
+namespace {
+
+constexpr double half_height = 0.9;
+constexpr float radius = 0.3f, degree = pi / 180;
+const CharacterDef usual;
+
+BodyDef person(DVec3 feet = {}) {
+    return {
+        .shape = Capsule{radius, 0.6f}, .position = feet + DVec3{0, half_height, 0}, .mass = 80};
+}
+
+Rig on_ground(float tick_rate = 60) {
+    Rig rig({.tick_rate = tick_rate}, person(), usual);
+    rig.add_ground();
+    rig.run(0.2f);
+    return rig;
+}
+
+double feet(const Rig& rig) {
+    return rig.position().y - half_height;
+}
+
+Input east(std::uint32_t buttons = 0) {
+    return stick({{Axis::x, 1}}, buttons);
+}
+
+/// A block from x = `from` onwards, as a box or as the triangles that a level would have.
+void add_block(Rig& rig, float from, float top, bool as_mesh = false) {
+    if (!as_mesh) {
+        rig.add({.type = BodyType::static_,
+                 .shape = Box{{50, top / 2, 50}},
+                 .position = {from + 50, top / 2, 0}});
+        return;
+    }
+    const MeshDef mesh{{{from, 0, -50},
+                        {from, 0, 50},
+                        {from, top, -50},
+                        {from, top, 50},
+                        {99, top, -50},
+                        {99, top, 50}},
+                       {{0, 1, 2}, {2, 1, 3}, {2, 3, 4}, {4, 3, 5}}};
+    rig.add({.type = BodyType::static_, .shape = Mesh::create(mesh).value()});
+}
+
+/// It rises eastwards from x = 2.
+void add_slope(Rig& rig, float angle) {
+    rig.add({.type = BodyType::static_,
+             .shape = Plane{{-std::sin(angle), std::cos(angle), 0}},
+             .position = {2, 0, 0}});
+}
+
+}  // namespace
+
+TEST_CASE("a character walks, runs, faces its way, stops and falls asleep", "[character]") {
+    Rig rig = on_ground(GENERATE(30.0f, 60.0f, 120.0f));
+    rig.run(0.1f, east());
+    CHECK_THAT(rig.state().velocity.x, WithinRel(usual.acceleration * 0.1f, 0.01f));
+    rig.run(1, east());
+    check_near(rig.state().velocity, {usual.speed, 0, 0}, 0.01);
+    check_near(rotate(rig.state().rotation, Vec3{0, 0, -1}), {1, 0, 0}, 0.01);
+    rig.run(1, stick({{Axis::x, 1}, {Axis::z, 1}}, button::run));
+    CHECK_THAT(length(rig.state().velocity), WithinAbs(usual.run_speed, 0.01));
+
+    const DVec3 released = rig.position();
+    rig.run(2);
+    CHECK_THAT(length(rig.position() - released), WithinAbs(7.5 * 7.5 / (2 * 40), 0.06));
+    CHECK_THAT(feet(rig), WithinAbs(0, 0.005));
+    CHECK(rig.state().asleep);
+}
+
+TEST_CASE("a jump reaches its height, once for each press and only from the ground",
+          "[character]") {
+    Rig rig = on_ground(GENERATE(30.0f, 60.0f, 120.0f));
+    double top = 0;
+    const auto watch = [&] { top = std::max(top, feet(rig)); };
+    rig.run(0.3f, stick({}, button::jump), watch);
+    rig.run(0.1f, {}, watch);
+    rig.run(1, stick({}, button::jump), watch);
+    CHECK_THAT(top, WithinAbs(usual.jump_height, 0.02));
+    CHECK_THAT(feet(rig), WithinAbs(0, 0.005));
+    rig.check_replay(east(button::jump));
+}
+
+TEST_CASE("a character climbs a step up to its limit, and no higher", "[character]") {
+    const float height = GENERATE(0.1f, 0.2f, 0.3f, 0.35f, 0.38f, 0.6f);
+    const float pace = GENERATE(0.2f, 1.0f);
+    const float sideways = GENERATE(0.0f, 1.0f);
+    const bool as_mesh = GENERATE(false, true);
+    CAPTURE(height, pace, sideways, as_mesh);
+    Rig rig = on_ground();
+    add_block(rig, 1, height, as_mesh);
+    double top = 0;
+    rig.run(3, stick({{Axis::x, pace}, {Axis::z, pace * sideways}}),
+            [&] { top = std::max(top, feet(rig)); });
+    const bool climbs = height <= usual.step_height;
+    CHECK((rig.position().x > 1.5) == climbs);
+    CHECK_THAT(feet(rig), WithinAbs(climbs ? height : 0, 0.005));
+    CHECK(top < (climbs ? height : 0) + 0.03);
+}
+
+TEST_CASE("stairs hardly slow a character, and it keeps to them on the way down", "[character]") {
+    Rig rig = on_ground();
+    for (int i = 0; i < 12; ++i) add_block(rig, 2 + 0.3f * float(i), 0.18f * float(i + 1));
+    rig.run(2, east());
+    CHECK(rig.position().x > 0.85 * 2 * usual.speed);
+    CHECK_THAT(feet(rig), WithinAbs(12 * 0.18, 0.005));
+
+    double clearance = 0;
+    rig.run(2.5f, stick({{Axis::x, -1}}), [&] {
+        const double nosings = std::clamp((rig.position().x - 1.7) * 0.6, 0.0, 12 * 0.18);
+        clearance = std::max(clearance, feet(rig) - nosings);
+    });
+    CHECK(clearance < 0.18);
+    CHECK_THAT(feet(rig), WithinAbs(0, 0.005));
+}
+
+TEST_CASE("a character walks up a slope, stands on it, and keeps to it downhill", "[character]") {
+    const float angle = GENERATE(10.0f, 30.0f, 44.0f) * degree;
+    CAPTURE(angle / degree);
+    Rig rig = on_ground();
+    add_slope(rig, angle);
+    rig.run(3, east());
+    CHECK_THAT(rig.state().velocity.x, WithinAbs(usual.speed, 0.05));
+    rig.run(1);
+    const DVec3 stood = rig.position();
+    rig.run(10);
+    check_near(rig.position(), stood, 0.001);
+
+    double gap = 0;
+    rig.run(1.5f, stick({{Axis::x, -1}}), [&] {
+        const double above =
+            (feet(rig) + radius) * std::cos(angle) - (rig.position().x - 2) * std::sin(angle);
+        gap = std::max(gap, above - radius);
+    });
+    CHECK(gap < 0.02);
+}
+
+TEST_CASE("a slope past the limit cannot be run up, jumped up or stood on", "[character]") {
+    Rig rig = on_ground();
+    add_slope(rig, GENERATE(48.0f, 60.0f, 80.0f) * degree);
+    double top = 0;
+    const auto watch = [&] { top = std::max(top, feet(rig)); };
+    rig.run(3, east(button::run), watch);
+    CHECK(top < 0.05);
+    for (int i = 0; i < 20; ++i) rig.run(0.2f, east(i % 2 == 0 ? button::jump : 0), watch);
+    CHECK(top < usual.jump_height + 0.3);
+    rig.run(2);
+    CHECK_THAT(feet(rig), WithinAbs(0, 0.005));
+}
+
+TEST_CASE("walking off a ledge is a free fall", "[character]") {
+    Rig rig({}, person({3, 5, 0}), usual);
+    add_block(rig, 0, 5);
+    while (feet(rig) > 3) rig.tick(stick({{Axis::x, -1}}));
+    CHECK_THAT(rig.position().x, WithinAbs(-usual.speed * std::sqrt(2 * 2 / earth_gravity), 0.15));
+}
+
+TEST_CASE("a character's feet stay within 2 cm of a moving lift", "[character]") {
+    const float speed = GENERATE(0.5f, 2.0f, 3.0f);
+    const bool walks = GENERATE(false, true);
+    CAPTURE(speed, walks);
+    Rig rig({}, person(), usual);
+    const BodyId lift = rig.add(
+        {.type = BodyType::kinematic, .shape = Box{{20, 0.1f, 20}}, .position = {0, -0.1, 0}});
+    rig.run(1);
+    double worst = 0;
+    // It starts, stops and reverses within a tick.
+    for (const float way : {1.0f, 0.0f, -1.0f, 1.0f, -1.0f, 0.0f}) {
+        rig.world.set_velocity(lift, {0, way * speed, 0}).value();
+        rig.run(1, stick({{Axis::x, walks ? 0.5f : 0}}), [&] {
+            worst = std::max(worst, std::abs(feet(rig) - rig.world.state(lift)->position.y - 0.1));
+        });
+    }
+    CHECK(worst < 0.02);
+}
+
+TEST_CASE("a platform carries a character, through a jump too", "[character]") {
+    Rig rig({}, person(), usual);
+    const BodyId platform = rig.add({.type = BodyType::kinematic,
+                                     .shape = Box{{2, 0.1f, 2}},
+                                     .position = {0, -0.1, 0},
+                                     .velocity = {3, 0, 0}});
+    rig.run(0.5f);
+    const DVec3 place = rig.position() - rig.world.state(platform)->position;
+    rig.run(3, stick({}, button::jump));
+    check_near(rig.position() - rig.world.state(platform)->position, place, 0.005);
+}
+
+TEST_CASE("a character pushes what its strength can move", "[character]") {
+    const float mass = GENERATE(20.0f, 100.0f, 150.0f);
+    CAPTURE(mass);
+    Rig rig = on_ground();
+    const BodyId crate =
+        rig.add({.shape = Box{{0.8f, 0.4f, 2}}, .position = {1.11, 0.4, 0}, .mass = mass});
+    rig.run(2, east());
+    const float spare = usual.max_push - 0.5f * mass * earth_gravity;
+    const float speed = std::clamp(2 * spare / (mass + 80), 0.0f, usual.speed);
+    CHECK_THAT(rig.world.state(crate)->velocity.x, WithinAbs(speed, 0.1 * speed + 0.01));
+    CHECK(feet(rig) < 0.01);
+}
+
+TEST_CASE("a character is pushed by a heavy body and by another character", "[character]") {
+    Rig rig = on_ground();
+    SECTION("a boulder") {
+        rig.add({.shape = Sphere{0.9f},
+                 .position = {-2, 0.9, 0},
+                 .velocity = {5, 0, 0},
+                 .mass = 500,
+                 .friction = 0});
+        rig.run(1);
+    }
+    SECTION("a character") {
+        const BodyId other = rig.add(person({-1, 0, 0}));
+        Controller legs(usual);
+        rig.run(2, {}, [&] { legs.drive(rig.world, other, east()); });
+    }
+    CHECK(rig.position().x > 2);
+    check_near(rotate(rig.state().rotation, Vec3{0, 1, 0}), {0, 1, 0});
+}
+
+TEST_CASE("a blast throws a character off its feet", "[character]") {
+    Rig rig = on_ground();
+    rig.world.add_force(rig.body, {0, 4, 0}, ForceMode::velocity_change).value();
+    rig.run(0.4f);
+    CHECK_THAT(feet(rig), WithinAbs(4 * 0.4 - earth_gravity * 0.4 * 0.4 / 2, 0.02));
+}
+
+TEST_CASE("a character's weight bears on what it stands on, however light", "[character]") {
+    const float mass = GENERATE(2.0f, 200.0f);
+    Rig rig({}, person({0, 0.2, 0}), usual);
+    const BodyId ground = rig.add_ground();
+    const BodyId board =
+        rig.add({.shape = Box{{3, 0.1f, 1}}, .position = {0, 0.1, 0}, .mass = mass});
+    rig.run(0.5f, stick({{Axis::x, 0.5f}}));
+    rig.run(2);
+    check_near(rig.world.state(board)->position, {0, 0.1, 0}, 0.02);
+    CHECK_THAT(rig.position().x, WithinAbs(0.5 * usual.speed / 2, 0.05));
+
+    std::vector<ContactPoint> points;
+    rig.world.contacts(board, points);
+    float load = 0;
+    for (const ContactPoint& point : points) load += point.b == ground ? point.force : 0;
+    CHECK_THAT(load, WithinRel((mass + 80) * earth_gravity, 0.02f));
+}
