@@ -8,10 +8,12 @@ import { Roster } from './hud/roster.js';
 import { Devices } from './input/devices.js';
 import { Pilot } from './input/pilot.js';
 import { join } from './join.js';
+import { Beams } from './view/beams.js';
 import { BodyMeshes } from './view/bodies.js';
 import { CameraRig } from './view/camera.js';
 import { Palette } from './view/palette.js';
 import { Stage } from './view/stage.js';
+import { Trim } from './view/trim.js';
 
 function start(stage: Stage): void {
   const client = join();
@@ -23,15 +25,24 @@ function start(stage: Stage): void {
   const pilot = new Pilot(client, devices, rig);
   const palette = new Palette();
   const meshes = new BodyMeshes(stage, client);
+  const trim = new Trim(stage, client);
+  const beams = new Beams(stage, client);
   const overlays = new Overlays(stage, client);
   const inspector = new Inspector(client, meshes);
   const panel = new DebugPanel(client, overlays, inspector, rig);
   const roster = new Roster(stage, client);
-  const help = new Help(pilot);
+  const help = new Help(pilot, rig);
 
   showStatus(client.status);
   client.on('status', showStatus);
+  client.on('status', () => {
+    if (!client.room) return;
+    const { sky, overlays: names } = client.room.extras;
+    stage.showStars(sky === 'stars');
+    if (Array.isArray(names)) panel.show(names);
+  });
   devices.onPress('KeyC', () => rig.toggle());
+  devices.onPress('KeyV', () => rig.toggleLandmark());
   devices.onPress('KeyG', () => panel.toggle());
   devices.onPress('KeyH', () => help.toggle());
   devices.onPress('Escape', () => inspector.select(undefined));
@@ -46,6 +57,8 @@ function start(stage: Stage): void {
     meshes.update((body) =>
       palette.colour(body, now, { selected: body === inspector.body, tier: overlays.tierOf(body) }),
     );
+    trim.update();
+    beams.update(now);
     overlays.update();
     roster.update();
     help.update();

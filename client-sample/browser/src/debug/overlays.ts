@@ -19,7 +19,7 @@ export const overlayKinds = {
 
 export type OverlayName = keyof typeof overlayKinds;
 
-/** An arrow shows this many seconds' worth of its velocity, or of its spin at a metre a radian. */
+/** An arrow shows this many seconds' worth of its velocity. One for spin grows with the body. */
 const arrowSeconds = 0.25;
 const inks = Object.fromEntries(
   Object.entries(overlayKinds).map(([name, { colours }]) => [
@@ -71,13 +71,14 @@ export class Overlays {
     const centre = new Vector3(...data.centreOfMass).applyQuaternion(rotation);
     centre.add(this.#place(body.position));
 
-    const arrow = (name: OverlayName, rate: Vec3 | undefined): void => {
+    const arrow = (name: OverlayName, rate: Vec3 | undefined, scale: number): void => {
       if (!rate || !this.shown.has(name)) return;
-      this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(arrowSeconds), inks[name][0]);
+      this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(scale), inks[name][0]);
     };
-    arrow('velocity', data.velocity);
-    arrow('targetSpin', data.targetAngularVelocity);
-    arrow('spin', data.angularVelocity);
+    const spinScale = Math.max(arrowSeconds, 0.7 * reachOf(body.shape));
+    arrow('velocity', data.velocity, arrowSeconds);
+    arrow('targetSpin', data.targetAngularVelocity, spinScale);
+    arrow('spin', data.angularVelocity, spinScale);
 
     if (!this.shown.has('mass')) return;
     rotation.multiply(new Quaternion(...data.principalAxes));

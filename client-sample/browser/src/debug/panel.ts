@@ -48,10 +48,15 @@ export class DebugPanel {
     this.#card.open = !this.#card.open;
   }
 
+  /** Turns on those of the named overlays that exist. */
+  show(names: unknown[]): void {
+    for (const box of this.#toggles) if (names.includes(box.name) && !box.checked) box.click();
+  }
+
   #overlayToggle(name: OverlayName): HTMLElement {
     const { shown } = this.overlays;
     const { label, colours } = overlayKinds[name];
-    const box = element('input', { type: 'checkbox' });
+    const box = element('input', { type: 'checkbox', name });
     box.onchange = () => void (box.checked ? shown.add(name) : shown.delete(name));
     this.#toggles.push(box);
     return element('label', {}, box, label, ...colours.map(swatch).reverse());

@@ -66,6 +66,29 @@ export class Devices {
     return [right / length, forward / length];
   }
 
+  /** `move` as the world's x and z, for a camera that has turned by `heading` about the vertical. */
+  moveOnGround(heading: number): [number, number] {
+    const [right, forward] = this.move();
+    const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+    return [right * cos - forward * sin, -right * sin - forward * cos];
+  }
+
+  /** -1, 0 or 1. */
+  keys(negative: string, positive: string): number {
+    return Number(this.#down.has(positive)) - Number(this.#down.has(negative));
+  }
+
+  /** The right trigger less the left. */
+  triggers(): number {
+    const [left, right] = [6, 7].map((index) => gamepad()?.buttons.at(index)?.value ?? 0);
+    return right - left;
+  }
+
+  /** Right and up. */
+  leftStick(): [number, number] {
+    return stick(0);
+  }
+
   /** Right and up. */
   look(): [number, number] {
     return stick(2);

@@ -14,9 +14,7 @@ export function directScheme({ maxForce, maxTorque }: DirectController): Scheme 
     move: 'Roll',
     actions: [jump],
     read({ client, body, devices, heading, pressed }) {
-      const [right, forward] = devices.move();
-      const x = right * Math.cos(heading) - forward * Math.sin(heading);
-      const z = -right * Math.sin(heading) - forward * Math.cos(heading);
+      const [x, z] = devices.moveOnGround(heading);
       const [speedX, , speedZ] = body.velocity ?? [0, 0, 0];
       const effort = Math.min(Math.max(1 - (speedX * x + speedZ * z) / topSpeed, 0), 1);
       if (pressed(jump)) client.addForce([0, jumpSpeed, 0], { mode: 'velocityChange' });

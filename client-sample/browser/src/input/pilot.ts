@@ -2,9 +2,12 @@
 import type { Client, Controller, Extras } from '@fulcrum/client';
 
 import type { CameraRig } from '../view/camera.js';
+import { carScheme } from './car.js';
+import { characterScheme } from './character.js';
 import type { Devices } from './devices.js';
 import { directScheme } from './direct.js';
 import type { Action, Scheme } from './scheme.js';
+import { shipScheme } from './ship.js';
 
 const pollMs = 8;
 
@@ -12,13 +15,19 @@ function schemeFor(controller: Controller): Scheme {
   switch (controller.type) {
     case 'direct':
       return directScheme(controller);
+    case 'ship':
+      return shipScheme;
+    case 'character':
+      return characterScheme;
+    case 'car':
+      return carScheme(controller);
   }
 }
 
 /** A scene's extras may list `buttons`, each a label, a key and a gamepad button. The nth is bit n. */
 function gameButtons({ buttons }: Extras): Action[] {
   if (!Array.isArray(buttons)) return [];
-  return buttons.slice(0, 32).map((button: Partial<Action> | null) => ({
+  return buttons.slice(0, 16).map((button: Partial<Action> | null) => ({
     label: String(button?.label ?? ''),
     key: String(button?.key ?? ''),
     pad: typeof button?.pad === 'number' ? button.pad : undefined,
@@ -67,7 +76,7 @@ export class Pilot {
     const input = scheme.read({ client, body, devices, heading: this.#rig.heading, pressed });
     const bits = buttons.reduce(
       (all, button, bit) => all | (Number(devices.held(button)) << bit),
-      0,
+      this.#held.reduce((all, { bit = 0 }) => all | bit, 0),
     );
     client.hold({ ...input, buttons: (input.buttons ?? 0) | bits });
   }

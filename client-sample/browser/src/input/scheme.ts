@@ -4,6 +4,14 @@ import type { Button, Devices } from './devices.js';
 
 export interface Action extends Button {
   label: string;
+  /** What it adds to the input's buttons while it is held. */
+  bit?: number;
+}
+
+export interface HelpRow {
+  label: string;
+  keys: string[];
+  pad?: string;
 }
 
 export interface Situation {
@@ -18,8 +26,8 @@ export interface Situation {
 
 /** How the devices drive one kind of controller. */
 export interface Scheme {
-  /** What the movement keys and the left stick do, for the help. */
-  move: string;
+  /** What the movement keys and the left stick do, for the help; or a row for each use. */
+  move: string | HelpRow[];
   actions: Action[];
   read(situation: Situation): Input;
 }

@@ -70,6 +70,7 @@ export class BodyMeshes {
 
   #add(body: Body): void {
     const { shape, sensor } = body;
+    if (body.extras.visible === false) return;
     if (shape.type === 'plane') {
       if (sensor) return;
       const ground = new Ground(body, shape);

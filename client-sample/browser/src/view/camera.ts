@@ -3,6 +3,7 @@ import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 import type { Devices } from '../input/devices.js';
+import { Chase } from './chase.js';
 import { reachOf } from './extent.js';
 import type { Stage } from './stage.js';
 
@@ -19,7 +20,10 @@ export class CameraRig {
   readonly #client: Client;
   readonly #devices: Devices;
   readonly #orbit: OrbitControls;
+  readonly #chase: Chase;
   #following = true;
+  #facesLandmark = false;
+  #landmarkButtonHeld = false;
   /** What the view was last fitted to. It is refitted as bodies come, until the user takes over. */
   #framed: 'nothing' | 'body' | 'user' | number = 'nothing';
 
@@ -27,6 +31,7 @@ export class CameraRig {
     this.#stage = stage;
     this.#client = client;
     this.#devices = devices;
+    this.#chase = new Chase(stage);
     stage.camera.position.copy(firstDirection).multiplyScalar(20);
     this.#orbit = new OrbitControls(stage.camera, stage.canvas);
     this.#orbit.target = stage.focus;
@@ -46,12 +51,29 @@ export class CameraRig {
     return this.#stage.focus.clone().add(this.#stage.origin).toArray();
   }
 
+  /** Whether it trails the player's vehicle, and so cannot be turned by hand. */
+  get chasing(): boolean {
+    return this.#following && Chase.suits(this.#client.ownBody);
+  }
+
+  /** The name of a body that a car's camera can keep in view, from the scene's extras. */
+  get landmark(): string | undefined {
+    const name = this.#client.room?.extras.landmark;
+    return typeof name === 'string' ? name : undefined;
+  }
+
+  toggleLandmark(): void {
+    this.#facesLandmark = !this.#facesLandmark;
+  }
+
   toggle(): void {
     this.#following = !this.#following;
   }
 
   update(seconds: number): void {
     const { ownBody, bodies, room } = this.#client;
+    this.#orbit.enabled = !this.chasing;
+    if (ownBody && this.chasing) return this.#trail(ownBody, seconds);
     if (ownBody && this.#framed !== 'body' && this.#framed !== 'user') {
       this.#frame(this.#place(ownBody), Math.max(11 * reachOf(ownBody.shape), 1));
       this.#framed = 'body';
@@ -74,6 +96,20 @@ export class CameraRig {
     // Where things fall there is usually a floor, which the camera should stay above.
     this.#orbit.maxPolarAngle = room && room.gravity[1] < 0 ? 0.49 * Math.PI : Math.PI;
     this.#orbit.update();
+    this.#stage.recentre();
+  }
+
+  #trail(vehicle: Body, seconds: number): void {
+    const held = this.#devices.held({ key: '', pad: 3 });
+    if (held && !this.#landmarkButtonHeld) this.toggleLandmark();
+    this.#landmarkButtonHeld = held;
+    const bodies = this.#facesLandmark ? [...this.#client.bodies.values()] : [];
+    this.#chase.update(
+      vehicle,
+      seconds,
+      bodies.find(({ name }) => name === this.landmark),
+    );
+    this.#framed = 'body';
     this.#stage.recentre();
   }
 

@@ -5,6 +5,7 @@ import { Color } from 'three';
 export const colours = {
   zenith: '#6aa5ec',
   horizon: '#dde8f4',
+  space: '#070a16',
   sun: '#fff1dc',
   skyLight: '#d5e4ff',
   bouncedLight: '#9aa3b4',

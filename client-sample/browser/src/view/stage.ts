@@ -3,6 +3,7 @@ import type { Vec3 } from '@fulcrum/client';
 import * as THREE from 'three';
 
 import { colours } from './palette.js';
+import { starField } from './stars.js';
 
 /** The GPU works in floats, so the scene is kept near zero and moved in steps of this many metres. */
 const originStep = 1024;
@@ -20,7 +21,7 @@ export class Stage {
   readonly #renderer: THREE.WebGLRenderer;
   readonly #sun = new THREE.DirectionalLight(colours.sun, 2.1);
   readonly #fog = new THREE.Fog(colours.horizon);
-  readonly #sky = skyDome();
+  #sky: THREE.Mesh | THREE.Points = skyDome();
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
@@ -33,6 +34,16 @@ export class Stage {
     this.scene.add(this.#sky, this.#sun, this.#sun.target, ambience);
     addEventListener('resize', () => this.#resize());
     this.#resize();
+  }
+
+  /** Swaps the daylight sky for that of space, or back. */
+  showStars(stars: boolean): void {
+    if (stars === this.#sky instanceof THREE.Points) return;
+    this.#sky.removeFromParent().geometry.dispose();
+    this.#sky = stars ? starField() : skyDome();
+    this.scene.add(this.#sky);
+    this.scene.background = stars ? new THREE.Color(colours.space) : null;
+    this.scene.fog = stars ? null : this.#fog;
   }
 
   /** From the world to the scene. */
@@ -66,7 +77,8 @@ export class Stage {
   #fitToCamera(): void {
     const distance = this.camera.position.distanceTo(this.focus);
     this.camera.near = distance / 50;
-    this.camera.far = this.#fog.far = 140 + 5 * distance;
+    this.#fog.far = 140 + 5 * distance;
+    this.camera.far = this.#fog.far * (this.scene.fog ? 1 : 5);
     this.#fog.near = 20 + 1.5 * distance;
     this.camera.updateProjectionMatrix();
     this.#sky.position.copy(this.camera.position);
