@@ -23,6 +23,7 @@ function(fulcrum_script_test name script)
 endfunction()
 
 add_subdirectory(physics)
+add_subdirectory(bench/engine)
 if(NOT FULCRUM_ENGINE_ONLY)
     add_subdirectory(protocol/link)
     add_subdirectory(protocol/snapshot)

@@ -1,6 +1,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
@@ -57,6 +61,11 @@ int run(int argc, char** argv) {
 }  // namespace fulcrum::cli
 
 int main(int argc, char** argv) {
+#if defined(__GLIBC__)
+    // Left to itself, glibc raises this bound as arrays are freed, and then keeps the memory of a
+    // loaded scene or a closed room for good.
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);  // NOLINT(concurrency-mt-unsafe): no threads yet
+#endif
     try {
         return fulcrum::cli::run(argc, argv);
     } catch (const fulcrum::cli::BadInput& error) {

@@ -19,11 +19,21 @@ private:
         return records_of(group.slots[joint_rows] + std::size_t{index} * width, group.joints,
                           spare);
     }
+    static Records<JointDrives> drives(const GroupView& group, const Records<JointRows>& joints,
+                                       JointDrives& spare) {
+        Records<JointDrives> found;
+        for (Index lane = 0; lane < width; ++lane) {
+            const JointRows* joint = joints.of[lane];
+            found.of[lane] =
+                joint->driven_axes == 0 ? &spare : group.drives + (joint - group.joints);
+        }
+        return found;
+    }
     static constexpr std::size_t axis_offset(int axis) {
         return offsetof(JointRows, axes) + axis * sizeof(JointRows::Axis);
     }
     static constexpr std::size_t drive_offset(int axis, std::size_t field) {
-        return offsetof(JointRows, drives) + axis * sizeof(JointDrive) + field;
+        return axis * sizeof(JointDrive) + field;
     }
 
     /// The part that differs too much from lane to lane to be worth vectors: flags and doubles.
@@ -47,7 +57,7 @@ private:
         j.tracks_twist = angular > all(0);
     }
 
-    static DriveBatch load_drive(const Records<JointRows>& from, int axis, const Lanes& h) {
+    static DriveBatch load_drive(const Records<JointDrives>& from, int axis, const Lanes& h) {
         const auto [range, max_force] = from.read(drive_offset(axis, offsetof(JointDrive, min)));
         const auto [spring, used] = from.read(drive_offset(axis, offsetof(JointDrive, stiffness)));
         const auto [forces, spring_force] =
@@ -66,7 +76,8 @@ private:
                 .spring = spring_force * h};
     }
 
-    static void load(const GroupView& group, JointBatch& j, const Records<JointRows>& from) {
+    static void load(const GroupView& group, JointBatch& j, const Records<JointRows>& from,
+                     JointDrives& idle) {
         const Lanes h = all(group.h);
         load_lanes(group, j, from);
         const auto [anchor_a, mode] = from.read(offsetof(JointRows, anchor_a));
@@ -81,7 +92,7 @@ private:
             const Vec3s row = from.read(axis_offset(axis)).xyz;
             j.locked[axis] = row.x > all(0), j.locked_value[axis] = row.y;
             j.impulse[axis] = row.z * h;
-            if (j.driven(axis)) j.drives[axis] = load_drive(from, axis, h);
+            if (j.driven(axis)) j.drives[axis] = load_drive(drives(group, from, idle), axis, h);
         }
     }
 
@@ -133,10 +144,11 @@ private:
 
     FULCRUM_KERNEL static void prepare(const GroupView& group, Index begin, Index end) {
         JointRows spare{};
+        JointDrives idle{};
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             j.rows.load(group.slots[joint_rows] + std::size_t{index} * width);
-            load(group, j, records(group, index, spare));
+            load(group, j, records(group, index, spare), idle);
             linearise(group, j, false);
         }
     }
@@ -160,6 +172,7 @@ private:
         const Lanes inverse_h = all(1 / group.h);
         const Lanes inverse_step = all(1 / (group.h * static_cast<float>(group.substeps)));
         JointRows spare;
+        JointDrives idle;
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             const Records<JointRows> to = records(group, index, spare);
@@ -175,8 +188,9 @@ private:
                          {locked, j.locked_value[axis], j.impulse[axis] * inverse_h}, all(0));
                 if (!j.driven(axis)) continue;
                 const DriveBatch& d = j.drives[axis];
-                to.write(drive_offset(axis, offsetof(JointDrive, lower_force)),
-                         Vec3s{d.lower, d.upper, d.motor} * inverse_h, d.spring * inverse_h);
+                drives(group, to, idle)
+                    .write(drive_offset(axis, offsetof(JointDrive, lower_force)),
+                           Vec3s{d.lower, d.upper, d.motor} * inverse_h, d.spring * inverse_h);
                 const Lanes give = (d.lower + d.upper) * j.at(axis, axis);
                 j.load = larger(j.load, give * all(axis < 3 ? 1 : angle_arm));
             }

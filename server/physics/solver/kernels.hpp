@@ -80,6 +80,7 @@ struct GroupView {
     const Dynamics* dynamics = nullptr;
     Contact* contacts = nullptr;
     JointRows* joints = nullptr;
+    JointDrives* drives = nullptr;  ///< Only for joints with `driven_axes`.
 
     const Index* bodies = nullptr;  ///< By row; `none` for the static row and for padding.
     Index own_rows = 0;             ///< Rows from here on are only read, so lanes may share them.

@@ -85,6 +85,8 @@ struct alignas(16) JointDrive {
 
 inline constexpr int joint_axes = 6;
 
+using JointDrives = std::array<JointDrive, joint_axes>;
+
 /// What a joint's three linear coordinates measure.
 namespace linear_mode {
 inline constexpr float point = 0;     ///< The gap between the anchors, in world axes.
@@ -118,8 +120,6 @@ struct alignas(16) JointRows {
     std::uint8_t driven_axes = 0;  ///< A bit for each drive in use.
     bool angular = false;          ///< Whether any angle is locked or driven.
     DVec3 world_anchor;            ///< Stands in for a's centre of mass when a is the world.
-
-    std::array<JointDrive, joint_axes> drives{};
 };
 
 }  // namespace fulcrum::physics

@@ -6,7 +6,6 @@ namespace {
 
 constexpr float max_speed = 1e5f;  // m/s; keeps every number finite, whatever the forces
 
-
 /// Drops what is too small to mean anything, and with it the sign of a zero.
 Vec3 cleaned(Vec3 v, float limit) {
     const float squared = dot(v, v);
@@ -65,7 +64,9 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
         motion.angular_velocity =
             cleaned(view.velocities[row].angular_velocity, state.dynamics[body].max_angular_speed);
 
-        note_load(pace, loads[row] < bounds::far_away ? loads[row] : 0, group.ballistic);
+        // A small body may give only in proportion to its size.
+        const float load = loads[row] * (contact_margin / form.margin);
+        note_load(pace, load < bounds::far_away ? load : 0, group.ballistic);
         pace.constrained = !group.ballistic;
         pace.ticks_behind = 0;
 

@@ -36,6 +36,7 @@ bool forecast(State& state, Index body, unsigned span) {
     Pace& pace = state.paces[body];
     const Motion& motion = state.motions[body];
     const float time = static_cast<float>(span) * state.tick_length();
+    pace.forecast_span = static_cast<std::uint8_t>(span);
     Vec3 travel = motion.velocity * time;
     if (pace.awake && !pace.constrained) {
         const Dynamics& dynamics = state.dynamics[body];

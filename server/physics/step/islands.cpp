@@ -12,10 +12,11 @@ constexpr unsigned max_substeps = 64;
 
 /// How far, in m, an island's most loaded constraint may give. The price of holding to that rises
 /// with the island's size, while one deep contact shows less in a heap than in a column.
+/// A slower tier is further from anyone who could see it.
 float allowed_sag(const Island& island) {
     const auto size = static_cast<float>(island.contacts + island.joints);
-    return 0.0025f * std::clamp(std::sqrt(size / 64), 1.0f, 16.0f) *
-           static_cast<float>(island.span);
+    const auto span = static_cast<float>(island.span);
+    return 0.0025f * std::clamp(std::sqrt(size / 64), 1.0f, 16.0f) * std::min(span * span, 16.0f);
 }
 
 /// A contact is a spring of angular frequency w = 2 pi contact_cycles / h, so a load a makes it
@@ -129,7 +130,6 @@ bool choose_substeps(const Step& step) {
         Island& island = plan.islands[plan.island_of[body]];
         island.load = std::max(island.load, pace.load);
         island.min_substeps = std::max(island.min_substeps, pace.min_substeps);
-        
     }
     bool changed = false;
     std::uint32_t& most = step.state.last_step.max_substeps = 0;

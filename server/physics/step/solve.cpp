@@ -42,6 +42,7 @@ public:
                  .dynamics = state.dynamics.data(),
                  .contacts = state.contacts.data(),
                  .joints = state.joint_rows.data(),
+                 .drives = state.joint_drives.data(),
                  .bodies = step.scratch.plan.row_bodies.data() + group.first_row,
                  .own_rows = group.own_rows};
         std::vector<CacheLine>& memory = step.scratch.benches[seat].solver_memory;

@@ -45,9 +45,10 @@ void refresh_forecasts(const Step& step) {
     scratch.crew.share(size_of(bodies), 256, [&](Index begin, Index end, unsigned seat) {
         for (Index i = begin; i < end; ++i) {
             const Index body = bodies[i];
-            if (scratch.spans[body] != 0 && forecast(state, body, scratch.spans[body])) {
-                scratch.benches[seat].moved.push_back(body);
-            }
+            const std::uint8_t span = scratch.spans[body];
+            const Pace& pace = state.paces[body];
+            if (span == 0 || (span == pace.forecast_span && !pace.touched)) continue;
+            if (forecast(state, body, span)) scratch.benches[seat].moved.push_back(body);
         }
     });
     commit_boxes(step);

@@ -12,13 +12,27 @@ void find_clusters(const State& state, std::vector<Index>& parents) {
     parents.resize(state.bodies.size());
     for (const Index body : state.awake) parents[body] = body;
     const auto join = [&](Index a, Index b) {
-        if (a != none && state.paces[a].awake && state.paces[b].awake) join_sets(parents, a, b);
+        if (a == none || state.types[b] == BodyType::static_) return;
+ if (state.paces[a].awake && state.paces[b].awake) join_sets(parents, a, b);
     };
     for (const ActivePair& pair : state.active) join(pair.a, pair.b);
     if (state.joints.size() == state.free_joints.size()) return;
     for (const Index body : state.awake) {
         state.for_each_joint(body,
                              [&](Index joint) { join(state.joints[joint].other(body), body); });
+    }
+}
+
+void choose_span(const State& state, Index root, Scratch::Cluster& cluster) {
+    const Index period = period_of(state, cluster.tier), owed = cluster.ticks_behind + 1U;
+    // Clusters take their turns at different ticks, which keeps the cost of a tick even.
+    // Neighbouring indices share a turn, so that what is stepped together lies together in memory.
+    const Index phase = root / 64 + static_cast<Index>(state.tick);
+    cluster.out_of_step |= owed > period;
+    if (cluster.out_of_step) {
+        cluster.span = 1;
+    } else if (owed == period || phase % period == 0) {
+        cluster.span = static_cast<std::uint8_t>(owed);
     }
 }
 
@@ -72,7 +86,7 @@ void schedule_tiers(const Step& step) {
         const Pace& pace = state.paces[body];
         roots[body] = roots[roots[body]];
         Scratch::Cluster& cluster = scratch.clusters[roots[body]];
-        if (roots[body] == body) cluster = {pace.wanted_tier, pace.ticks_behind, false};
+        if (roots[body] == body) cluster = {pace.wanted_tier, pace.ticks_behind, false, 0};
         cluster.tier = std::min(cluster.tier, pace.wanted_tier);
         cluster.out_of_step |= cluster.ticks_behind != pace.ticks_behind;
     }
@@ -81,17 +95,15 @@ void schedule_tiers(const Step& step) {
     state.lagging_bodies = 0;
     for (const Index body : state.awake) {
         Pace& pace = state.paces[body];
-        const Scratch::Cluster& cluster = scratch.clusters[roots[body]];
-        const unsigned period = period_of(state, cluster.tier), owed = pace.ticks_behind + 1U;
-        // Clusters take their turns at different ticks, which keeps the cost of a tick even.
-        const bool its_turn = (state.tick + (roots[body] * 0x9e3779b1U >> 16U)) % period == 0;
+        Scratch::Cluster& cluster = scratch.clusters[roots[body]];
+        if (roots[body] == body) choose_span(state, body, cluster);
         pace.tier = cluster.tier;
-        if (cluster.out_of_step || owed > period) {
+        if (cluster.out_of_step && pace.ticks_behind > 0) {
             scratch.spans[body] = pace.ticks_behind;
-            if (pace.ticks_behind > 0) scratch.stepping.push_back(body);
-            scratch.due.emplace_back(body, 1);
-        } else if (its_turn || owed == period) {
-            scratch.due.emplace_back(body, owed);
+            scratch.stepping.push_back(body);
+        }
+        if (cluster.span > 0) {
+            scratch.due.emplace_back(body, cluster.span);
         } else {
             ++pace.ticks_behind;
         }

@@ -65,11 +65,13 @@ void add_contact(Hasher& hasher, const State& state, Index index) {
     if (node.count > 1) hasher.add(c.x, c.y, c.separation, c.normal_force);
 }
 
-void add_joint(Hasher& hasher, const JointRows& rows) {
+void add_joint(Hasher& hasher, const State& state, Index joint) {
+    const JointRows& rows = state.joint_rows[joint];
     hasher.add(rows.body_a, rows.body_b, rows.anchor_a, rows.anchor_b, rows.frame_a, rows.frame_b,
                rows.twist);
     for (const JointRows::Axis& axis : rows.axes) hasher.add(axis.locked, axis.value, axis.force);
-    for (const JointDrive& d : rows.drives) {
+    if (rows.driven_axes == 0) return;
+    for (const JointDrive& d : state.joint_drives[joint]) {
         hasher.add(d.min, d.max, d.speed, d.max_force, d.stiffness, d.damping, d.target,
                    d.lower_force, d.upper_force, d.motor_force, d.spring_force);
     }
@@ -88,7 +90,7 @@ std::uint64_t World::hash() const {
         if (state.contact_nodes[contact].pair != none) add_contact(hasher, state, contact);
     }
     for (Index joint = 0; joint < state.joints.size(); ++joint) {
-        if (state.joints[joint].alive) add_joint(hasher, state.joint_rows[joint]);
+        if (state.joints[joint].alive) add_joint(hasher, state, joint);
     }
     for (const Push& push : state.pushes) hasher.add(push.body, push.force, push.torque);
     return hasher.value();

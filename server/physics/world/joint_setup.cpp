@@ -78,13 +78,13 @@ void write_frame(const State& state, Index body, const Pose& frame, int first_ax
     rotation = conjugate(form.principal) * rotation;
 }
 
-void write_axis(JointRows& rows, int i, const JointAxis& axis) {
+void write_axis(JointRows& rows, JointDrive& drive, int i, const JointAxis& axis) {
     const bool locked = is_locked(axis);
     rows.axes[i] = {locked ? 1.0f : 0, locked ? axis.limits.min : 0,
                     locked ? rows.axes[i].force : 0};
     const bool driven = axis.limits.min > -unlimited || axis.limits.max < unlimited ||
                         axis.motor.max_force > 0 || axis.spring.stiffness + axis.spring.damping > 0;
-    JointDrive& drive = rows.drives[i];
+
     if (locked || !driven) {
         drive = {};
     } else {
@@ -123,11 +123,16 @@ void write_joint_rows(State& state, Index index) {
                 : pinned        ? linear_mode::point
                                 : linear_mode::frame;
     rows.cone = layout.cone ? 1 : 0;
+    JointDrives drives = rows.driven_axes != 0 ? state.joint_drives[index] : JointDrives{};
     rows.driven_axes = 0, rows.angular = false;
-    for (int i = 0; i < joint_axes; ++i) write_axis(rows, i, layout.axes[i]);
-    joint.running = std::any_of(
-        rows.drives.begin(), rows.drives.end(),
-        [](const JointDrive& drive) { return drive.speed != 0 && drive.max_force > 0; });
+    for (int i = 0; i < joint_axes; ++i) write_axis(rows, drives[i], i, layout.axes[i]);
+    if (rows.driven_axes != 0) {
+        if (state.joint_drives.size() <= index) state.joint_drives.resize(index + 1);
+        state.joint_drives[index] = drives;
+    }
+    joint.running = std::any_of(drives.begin(), drives.end(), [](const JointDrive& drive) {
+        return drive.speed != 0 && drive.max_force > 0;
+    });
     ++state.graph_version;
 }
 

@@ -49,13 +49,14 @@ struct Body {
 struct Pace {
     float still_time = 0;  ///< s
     float last_load = 0;   ///< m/s^2, the most that a constraint on it bore in its last step
-    float mean_load = 0;  ///< Its running mean.
-    float load = 0;  ///< What its sub-steps are chosen for.
+    float mean_load = 0;   ///< Its running mean.
+    float load = 0;        ///< What its sub-steps are chosen for.
     float surprise = 0;    ///< m that its surface moved beyond what pairs have been charged for
     float spin = 0;        ///< m that its surface is expected to move by turning
     float box_room = -1;   ///< m that it can surely move before it leaves its box
     std::uint8_t min_substeps = 0;
     std::uint8_t ticks_behind = 0;
+    std::uint8_t forecast_span = 0;  ///< How many ticks its `Forecast` is for.
     Tier tier = Tier::near, wanted_tier = Tier::near;
     Tiering tiering = Tiering::world;
     bool awake = false, can_sleep = true;
@@ -184,6 +185,7 @@ struct State {
 
     std::vector<Joint> joints;
     std::vector<JointRows> joint_rows;
+    std::vector<JointDrives> joint_drives;  ///< Reaches only as far as the last joint that had any.
     std::vector<JointDef> joint_defs;
     std::vector<Index> free_joints;
 
