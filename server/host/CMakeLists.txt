@@ -31,3 +31,7 @@ target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR})
 target_link_libraries(fulcrum_host
     PUBLIC Fulcrum::replication Fulcrum::protocol
     PRIVATE Fulcrum::snapshot OpenSSL::SSL spdlog::spdlog ${FULCRUM_HTTP_PARSER} ${FULCRUM_WSLAY})
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES sanitize=thread)
+    # Asio uses fences that the sanitizer does not model, and g++ warns of each.
+    target_compile_options(fulcrum_host PRIVATE -Wno-tsan)
+endif()

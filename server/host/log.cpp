@@ -12,17 +12,22 @@ namespace {
 constexpr std::size_t max_queued_lines = 2048;
 constexpr std::size_t max_line_size = 2000;
 
-spdlog::logger& logger() {
-    // The writer is made first so that it ends last, when it writes what is still queued.
-    static const auto writer = std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1);
-    static const auto instance = [] {
-        auto made = std::make_shared<spdlog::async_logger>(
+struct Log {
+    Log() : writer(std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1)) {
+        logger = std::make_shared<spdlog::async_logger>(
             "fulcrum", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(), writer,
             spdlog::async_overflow_policy::overrun_oldest);
-        made->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
-        return made;
-    }();
-    return *instance;
+        logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+    }
+
+    std::shared_ptr<spdlog::logger> logger;
+    /// Last, so that at exit it writes what is still queued while the logger is whole.
+    std::shared_ptr<spdlog::details::thread_pool> writer;
+};
+
+spdlog::logger& logger() {
+    static const Log instance;
+    return *instance.logger;
 }
 
 spdlog::level::level_enum to_spdlog(LogLevel level) {

@@ -105,6 +105,10 @@ class Server:
     def logs(self, pattern):
         return eventually(lambda: re.search(pattern, self.log()))
 
+    def is_sanitized(self):
+        """A sanitizer hoards freed memory, and may keep a thread of its own awake."""
+        return bool(re.search("lib[at]san", Path(f"/proc/{self.process.pid}/maps").read_text()))
+
     def status(self, field):
         """A number from /proc, for each thread."""
         tasks = Path(f"/proc/{self.process.pid}/task").iterdir()

@@ -68,6 +68,8 @@ class ServeTest(ServerTest):
 
     def test_an_idle_server_never_wakes(self):
         server = Server(self)
+        if server.is_sanitized():
+            self.skipTest("a sanitizer has threads of its own")
 
         def sleeps_for_a_second():
             before = server.status("voluntary_ctxt_switches")

@@ -84,7 +84,8 @@ class StreamsTest(ServerTest):
         stalled.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 32768)
         stalled.join()
         read(2_500_000)  # The stalled client is owed as much.
-        self.assertLess(server.status("RssAnon")[0] - before, 1024)
+        if not server.is_sanitized():
+            self.assertLess(server.status("RssAnon")[0] - before, 1024)
 
         # What waited for it is a moment's worth, and then it is in the present again.
         stalled.send(encode("Ping", id=1))
