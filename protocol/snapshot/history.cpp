@@ -5,7 +5,7 @@
 
 namespace fulcrum::snapshot {
 
-void History::record(const Sample& sample) {
+void History::record(const Sample& sample, std::uint32_t slack) {
     auto place = samples_.end();
     const auto oldest = samples_.begin() + static_cast<std::ptrdiff_t>(first_);
     while (place != oldest && ticks_after(place[-1].tick, sample.tick) > 0) --place;
@@ -19,7 +19,7 @@ void History::record(const Sample& sample) {
         return;
     }
     samples_.insert(place, sample);
-    expire(newest().tick);
+    expire(newest().tick - slack);
     if (first_ >= baseline_window / 2) erase_expired();
 }
 

@@ -34,7 +34,8 @@ class History {
 public:
     /// Takes samples in any order. One for a tick that is already held replaces it, so a room must
     /// not record at or before a tick for which it has already sent the body.
-    void record(const Sample& sample);
+    /// A client keeps `slack` ticks more, for the baselines of snapshots that were overtaken.
+    void record(const Sample& sample, std::uint32_t slack = 0);
     /// Drops what is older than `tick`, as when an id is used again.
     void forget_before(std::uint32_t tick);
     /// Frees what no snapshot from `tick` on can refer to. For bodies that have come to rest.

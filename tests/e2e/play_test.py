@@ -177,7 +177,8 @@ class Play(unittest.TestCase):
     @unittest.skipUnless(has_ipv6(), "this machine has no IPv6")
     def test_ipv6(self):
         self.serve(SPACE, "--bind", "::1")
-        for client in [self.start(scheme, "--impulse 1,0,0 --ticks 60") for scheme in ("udp", "tcp")]:
+        script = "--impulse 1,0,0 --ticks 60"
+        for client in [self.start(scheme, script) for scheme in ("udp", "tcp")]:
             self.assert_near(own_body(self.view(client))["velocity"], [1, 0, 0], 1e-4)
 
     @unittest.skipUnless(shutil.which("openssl"), "openssl is not installed")

@@ -95,7 +95,8 @@ TEST_CASE("a client has 5,000 changing bodies within 3 s, nearest first, and dis
     const std::uint64_t first_tick = match.room().tick();
     const std::uint64_t first_count = bystander->stats().snapshots;
     Seat& seat = match.add({.conditions = path});
-    CHECK(match.run_until([&] { return seat->bodies().size() == 5001; }, 3s));
+    REQUIRE(match.run_until([&] { return seat->bodies().size() == 5001; }, 3s));
+    CHECK(match.room().tick() - first_tick <= 180);
     CHECK(bystander->stats().snapshots - first_count == match.room().tick() - first_tick);
 
     double farthest = 0, worst_step_back = 0;

@@ -188,6 +188,17 @@ TEST_CASE("over the wire, bad commands are refused and counted, and large ones a
     check_near(match.state_of(match.body_of(victim)).velocity, {});
 }
 
+TEST_CASE("a client that keeps no clock and numbers nothing can still push") {
+    Match match(open_space());
+    RawClient raw(match, {Transport::stream});
+    for (int n = 0; n < 5; ++n) {
+        const std::uint64_t seen = match.room().tick() - 5;
+        raw.send(wire::write(raw.builder, {0, seen, {{seen, {}, {.force = {6, 0, 0}}}}}, {}));
+        match.run(200ms);
+    }
+    check_near(match.state_of(match.room().world().bodies().at(0)).velocity, {6, 0, 0});
+}
+
 TEST_CASE("malformed messages harm neither the room nor another client") {
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
     Scene scene = open_space();

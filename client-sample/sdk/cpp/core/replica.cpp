@@ -12,6 +12,8 @@ namespace {
 using wire::read;
 
 constexpr std::size_t max_held = 4;
+/// Ticks by which a snapshot can be overtaken and still find its baselines.
+constexpr std::uint32_t reordering_slack = 16;
 /// States for more bodies than this, none of them spawned, can only come from a bad server.
 constexpr std::size_t max_strays = std::size_t{1} << 16;
 
@@ -188,7 +190,7 @@ bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const Vi
         }
         for (const auto& [index, sample] : decoded_) {
             Slot& slot = slot_for(index);
-            slot.baselines.record(sample);
+            slot.baselines.record(sample, reordering_slack);
             sight(index, slot, sighting_of(sample, tick), view);
         }
     }
