@@ -23,7 +23,7 @@ public:
 private:
     class Batch;
 
-    void welcome(const Player& player, wire::Builder& builder);
+    void welcome(const Player& player, wire::Builder& out);
     void add_spawn(std::uint32_t index, Batch& batch);
     void add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch);
     void send_large_shapes(std::size_t max_backlog, wire::Builder& builder);

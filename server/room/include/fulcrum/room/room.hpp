@@ -120,12 +120,12 @@ public:
     /// Gives a new seat, or the one that this subject already has. Fails if the room is full.
     Result<PlayerId> join(const Identity& identity);
     /// Keeps the seat and its bodies for the scene's grace period, with neutral input.
-    void disconnect(PlayerId player);
-    void leave(PlayerId player);
+    void disconnect(PlayerId id);
+    void leave(PlayerId id);
     /// Makes the player leave, and revokes their token.
-    void kick(PlayerId player, std::string_view reason);
+    void kick(PlayerId id, std::string_view reason);
     /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
-    void receive(PlayerId player, const InputBatch& batch);
+    void receive(PlayerId id, const InputBatch& batch);
     void receive(PlayerId sender, const CustomMessage& message);
     /// Reliably, in order with other events. Refuses one that is too large.
     Status send(const CustomMessage& message, PlayerId recipient = no_player);
@@ -152,7 +152,7 @@ public:
 private:
     struct Impl;
     explicit Room(std::unique_ptr<Impl> impl);
-    void take_input(PlayerId player);
+    void take_input(PlayerId id);
 
     std::unique_ptr<Impl> impl_;
 };
