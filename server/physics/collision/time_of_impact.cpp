@@ -114,8 +114,7 @@ public:
         if (other.kind == Kind::triangle && clears_plane(other, depth, limit)) return std::nullopt;
         CollisionCache cache;
         Gap gap = measure(other, start_.piece, far_away, cache);
-        if (gap.distance < 0 && other.kind != Kind::plane)
-            depth = short_of_middle(other, gap.normal, depth);
+        if (gap.distance < 0) depth = short_of_middle(other, -gap.distance, depth);
         const float floor = lesser(gap.distance, 0) - depth;
         float time = 0;
         State now = start_;
@@ -153,13 +152,11 @@ private:
                extent_along(piece, -normal);
     }
 
-    /// Once a piece's centre has passed the middle of another, it is on its way out of the far
-    /// side,
-    /// and gets no deeper. So one that is already sunk may go only half of the way there.
-    [[nodiscard]] float short_of_middle(const Convex& other, Vec3 normal, float depth) const {
-        const float middle = other.kind == Kind::triangle ? extent_along(other, normal) : 0;
-        const float height = dot(normal, start_.piece.origin - other.origin) - middle;
-        return clamped(height / 2, least_depth_share * depth, depth);
+    /// A piece can pass through another without ever being deeper than their inner radii together.
+    /// So one that is already `sunk` may go only half of the rest of the way to that depth.
+    [[nodiscard]] float short_of_middle(const Convex& other, float sunk, float depth) const {
+        const float through = start_.piece.inner + (other.kind == Kind::triangle ? 0 : other.inner);
+        return clamped((through - sunk) / 2, least_depth_share * depth, depth);
     }
 
     /// A piece that slides on a surface is as deep in the plane of the next triangle as in this
@@ -170,8 +167,8 @@ private:
             dot(front, start_.piece.origin - triangle.origin - triangle.basis.x) < 0;
         const Vec3 normal = behind ? -front : front;
         const float distance = separation(triangle, start_.piece, normal);
-        const float room = distance - clamped(distance, -start_.piece.inner / 2, 0) +
-                           short_of_middle(triangle, normal, depth);
+        const float sunk = clamped(-distance, 0, start_.piece.inner / 2);
+        const float room = distance + sunk + short_of_middle(triangle, sunk, depth);
         return room > 0 && safe_span(start_, 0, triangle, normal, distance, room) >= limit;
     }
 

@@ -97,6 +97,18 @@ TEST_CASE("sinking a little in each step never takes a body through", "[collisio
     CHECK(body.start.position.y > 0);
 }
 
+TEST_CASE("a sunk capsule cannot slip through a surface by turning flat", "[collision]") {
+    const Mover sheet{
+        {HeightField::create(sampled_field(2, 20, [](float, float) { return 0.0f; })).value()}};
+    // Its lower end starts 0.09 deep, and would be only 0.12 deep with its centre behind the sheet.
+    const float tilt = 0.3f, height = 0.01f + 0.3f * sin_cos(tilt).sin;
+    const Mover capsule{
+        {Capsule{0.1f, 0.3f}, {3, height, 3}, from_axis_angle({0, 0, 1}, pi / 2 - tilt)},
+        up * -(height + 0.02f),
+        {0, 0, tilt}};
+    CHECK(height + capsule.translation.y * impact(sheet, capsule, 0.05f).value_or(1) > 0);
+}
+
 TEST_CASE("sliding and rolling along the ground is no impact", "[collision]") {
     const auto level = [](float, float) { return 0.0f; };
     const Mover ground =
