@@ -118,6 +118,8 @@ private:
     FULCRUM_KERNEL static void solve(const GroupView& group, Index begin, Index end) {
         const Lanes inverse_h = all(1 / group.h);
         const Lanes bias_rate = all(contact_softness.bias_times_step / group.h);
+        const bool stiffened = group.h < 1.0f / 250;
+        const Lanes recovery = all(-contact_softness.recovery_rate(group.h));
         for (Index index = begin; index < end; ++index) {
             with_sides(group, entry(group, index), [&](Batch& c, auto& sides) {
                 Vec3s rates = c.rates(sides.a, sides.b), applied{};
@@ -130,7 +132,10 @@ private:
                         select(apart, c.mass[i], c.mass[i] * all(contact_softness.mass_scale));
                     const Lanes leak =
                         select(apart, all(0), c.impulse[i] * all(contact_softness.leak));
-                    return -(mass * bias + leak) - mass * speed;
+                    const Lanes push = -(mass * bias + leak);
+                    if (!stiffened) return push - mass * speed;
+                    // A point that is apart is far below the bound already.
+                    return smaller(push, mass * gap * recovery) - mass * speed;
                 });
                 c.apply_normal(sides, applied);
             });

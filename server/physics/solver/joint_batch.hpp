@@ -41,9 +41,11 @@ struct DriveBatch {
             const Lanes opening = rate * all(sign);
             Lanes total = held - mass * (opening + larger(room, all(0)) * all(1 / step));
             if constexpr (soft) {
-                const Lanes bias = push_back(room, step);
-                const Lanes sprung = held * all(1 - joint_softness.leak) -
-                                     mass * all(joint_softness.mass_scale) * (opening + bias);
+                const Lanes soft_mass = mass * all(joint_softness.mass_scale);
+                const Lanes pull =
+                    soft_mass * push_back(room, step) + held * all(joint_softness.leak);
+                const Lanes most = soft_mass * room * all(joint_softness.recovery_rate(step));
+                const Lanes sprung = held - larger(pull, most) - soft_mass * opening;
                 total = select(room > all(0), total, sprung);
             }
             settle(held, larger(total, all(0)), sign);
@@ -139,9 +141,11 @@ struct JointBatch {
             Lanes strain = at(i, 0) * impulse[0];
             FULCRUM_UNROLL
             for (int j = 1; j < n; ++j) strain += at(i, j) * impulse[j];
-            const Lanes bias = DriveBatch::push_back(coordinates.value[i] - locked_value[i], h);
-            soft_bias[i] =
-                bias * all(joint_softness.mass_scale) + strain * all(joint_softness.leak);
+            const Lanes error = coordinates.value[i] - locked_value[i];
+            const Lanes closing = DriveBatch::push_back(error, h) * all(joint_softness.mass_scale) +
+                                  strain * all(joint_softness.leak);
+            const Lanes most = error * all(joint_softness.recovery_rate(h));
+            soft_bias[i] = select(error > all(0), smaller(closing, most), larger(closing, most));
             const Lanes give = magnitude(strain) * all(i < 3 ? 1 : angle_arm);
             load = larger(load, select(locked[i], give, all(0)));
         }

@@ -14,6 +14,14 @@ namespace fulcrum::physics {
 struct Softness {
     float bias_times_step, mass_scale, leak;
 
+    /// 1/s, the fastest that an error may close, for sub-steps of length h. A rise in sub-steps
+    /// stiffens springs that are already strained, and they would throw their load. So beyond
+    /// 240 Hz this falls, as the stiffness rises.
+    [[nodiscard]] constexpr float recovery_rate(float h) const {
+        const float slowing = h < 1.0f / 1920 ? 0.125f : 240 * h;
+        return bias_times_step * (slowing < 1 ? 240 * slowing : 1 / h);
+    }
+
     /// `cycles` is the spring's frequency times the length of a sub-step.
     static constexpr Softness of(float cycles, float damping_ratio) {
         const float wh = 2 * pi * cycles;
