@@ -48,14 +48,8 @@ void leave_world(State& state, Index body) {
     state.tree_of(body).remove(body);
     state.proxies[body].box = state.proxies[body].paired = bounds::empty;
     state.paces[body].awake = false;
-    state.paces[body].ticks_behind = 0;
     state.awake_untidy = true;
     ++state.graph_version;
-}
-
-void cancel_kinematic_move(State& state, BodyId id) {
-    std::erase_if(state.kinematic_moves,
-                  [&](const KinematicMove& move) { return move.body == id; });
 }
 
 /// Whether the body's pairs, and so its reported touches, can carry on.
@@ -100,16 +94,26 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
     if (Status status = check(def); !status) return status;
     const Index body = id.index;
     const bool in_place = meets_the_same(state.forms[body], def);
-    cancel_kinematic_move(state, id);
+    const bool was_awake = state.paces[body].awake;
+    // A pending move goes on, unless the definition gives the body another velocity.
+    const bool same_course = def.type == BodyType::kinematic &&
+                             def.velocity == state.motions[body].velocity &&
+                             def.angular_velocity == state.motions[body].angular_velocity;
+    const std::optional<Pose> target = cancel_kinematic_move(state, id);
     enrol(state, body, false);
     in_place ? wake_neighbours(state, body) : leave_world(state, body);
     write_body(state, body, def);
     enrol(state, body, true);
     state.for_each_joint(body, [&](Index joint) { write_joint_rows(state, joint); });
-    if (!in_place) enter_world(state, body, false);
+    if (!in_place) enter_world(state, body, was_awake && def.type != BodyType::static_);
     physics::wake(state, body);
+    if (!state.is_dynamic(body)) state.paces[body].ticks_behind = 0;
     touch(state, body);
     forget_forecast(state, body);
+    // One that has been put too far away to get there stays where it is.
+    if (target && same_course && !move_kinematic(id, *target)) {
+        state.motions[body].velocity = state.motions[body].angular_velocity = {};
+    }
     return {};
 }
 
@@ -191,10 +195,10 @@ Status World::move_kinematic(BodyId id, const Pose& target) {
     if (!check_vector("position", velocity, max_velocity)) {
         return Error{"position", "is too far to move to in one tick; teleport instead"};
     }
+    cancel_kinematic_move(state, id);
     motion.velocity = narrow(velocity);
     motion.angular_velocity =
         rotation_vector(end.rotation * conjugate(motion.rotation)) * state.def.tick_rate;
-    if (state.paces[id.index].touched) cancel_kinematic_move(state, id);
     state.kinematic_moves.push_back({id, end});
     physics::wake(state, id.index);
     touch(state, id.index);

@@ -95,6 +95,18 @@ void write_body(State& state, Index index, const BodyDef& def) {
     pace.driven = dynamic && (def.force != Vec3{} || def.torque != Vec3{});
 }
 
+std::optional<Pose> cancel_kinematic_move(State& state, BodyId id) {
+    if (!state.paces[id.index].touched || state.is_dynamic(id.index)) return std::nullopt;
+    std::vector<KinematicMove>& moves = state.kinematic_moves;
+    const auto move = std::find_if(moves.begin(), moves.end(),
+                                   [&](const KinematicMove& other) { return other.body == id; });
+    if (move == moves.end()) return std::nullopt;
+    const Pose target = shape_pose(state.forms[id.index], move->target);
+    moves.erase(move);
+    state.motions[id.index].velocity = state.motions[id.index].angular_velocity = {};
+    return target;
+}
+
 BodyDef read_body(const State& state, Index index) {
     const Body& body = state.bodies[index];
     const Form& form = state.forms[index];

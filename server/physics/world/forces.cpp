@@ -54,9 +54,12 @@ void apply(State& state, Index body, Vec3 linear, Vec3 angular, ForceMode mode) 
     if (linear == Vec3{} && angular == Vec3{}) return;
     wake(state, body);
     touch(state, body);
-    if (mode == ForceMode::force || mode == ForceMode::acceleration) {
-        return state.pushes.push_back({state.id_of(body), capped(widen(linear), max_force),
-                                       capped(widen(angular), max_force)});
+    // A body that is behind takes an impulse over the next step, or it would act in the past.
+    const bool lasting = mode == ForceMode::force || mode == ForceMode::acceleration;
+    if (lasting || state.paces[body].ticks_behind > 0) {
+        const double rate = lasting ? 1 : state.def.tick_rate;
+        return state.pushes.push_back({state.id_of(body), capped(widen(linear) * rate, max_force),
+                                       capped(widen(angular) * rate, max_force)});
     }
     Motion& motion = state.motions[body];
     const Dynamics& dynamics = state.dynamics[body];
@@ -80,6 +83,7 @@ Status set_speed(State& state, BodyId id, const char* field, Vec3 value, Vec3 Mo
         return Error{"body", "a static body cannot move; make it kinematic"};
     }
     if (Status status = check_vector(field, widen(value), max_velocity); !status) return status;
+    cancel_kinematic_move(state, id);
     state.motions[id.index].*speed = unlocked(value, state.bodies[id.index].*locks);
     if (value != Vec3{} || state.paces[id.index].awake) wake(state, id.index);
     touch(state, id.index);
