@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks that a scene with every shape and joint ends on one pinned hash, for g++ and clang, debug
-# and optimised, on x86-64 and (under QEMU) Arm. Builds go in build-determinism.
+# and optimised, on x86-64 and (under QEMU) Arm. Each has a folder, build-NAME.
 #
 #   tools/determinism.sh [PATTERN...]    checks all eight builds, or those like 'clang-*-arm'
 #   tools/determinism.sh --pin           pins the hash that optimised g++ gives
@@ -12,9 +12,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 sources=tests/physics/world
 pin=$sources/pinned_hash.txt
 
-# build NAME leaves the program build-determinism/NAME/print_hash.
+# build NAME leaves the program build-NAME/print_hash.
 build() {
-    local folder=build-determinism/$1 compiler type processor cxx options=() flags=()
+    local folder=build-$1 compiler type processor cxx options=() flags=()
     IFS=- read -r compiler type processor <<<"$1"
     case $compiler-$processor in
         gcc-x86) cxx=g++ ;;
@@ -36,7 +36,7 @@ build() {
 # check NAME [EMULATOR...]
 check() {
     local hash=none lanes=no verdict=ok
-    read -r hash lanes < <("${@:2}" "build-determinism/$1/print_hash") || true
+    read -r hash lanes < <("${@:2}" "build-$1/print_hash") || true
     [[ $hash == "$(<$pin)" ]] || verdict=FAILED status=1
     printf '%-18s %-24s %2s lanes  %s  %s\n' "$1" "${*:2}" "$lanes" "$hash" $verdict
 }
@@ -44,7 +44,7 @@ check() {
 tools/install.sh build determinism
 if [[ ${1-} == --pin ]]; then
     build gcc-release-x86
-    read -r hash _ < <(build-determinism/gcc-release-x86/print_hash)
+    read -r hash _ < <(build-gcc-release-x86/print_hash)
     echo "$hash" | tee $pin
     exit
 fi
