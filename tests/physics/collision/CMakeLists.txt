@@ -1,15 +1,15 @@
+# Seeded shapes and brute force, which is where these tests spend their time.
+add_library(physics_samples STATIC reference.cpp samples.cpp)
+fulcrum_configure(physics_samples)
+target_link_libraries(physics_samples PUBLIC Fulcrum::physics)
+
 fulcrum_test(physics_collision
     SOURCES
         compound_test.cpp
         convex_test.cpp
         query_test.cpp
-        reference.cpp
-        samples.cpp
         shape_test.cpp
         surface_test.cpp
         time_of_impact_test.cpp
-    LIBRARIES Fulcrum::physics
+    LIBRARIES physics_samples
 )
-# Brute force is where these tests spend their time.
-set_source_files_properties(reference.cpp samples.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)

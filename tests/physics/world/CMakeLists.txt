@@ -1,8 +1,14 @@
 fulcrum_test(physics_world
     SOURCES
+        allocations.cpp
+        body_test.cpp
+        contact_test.cpp
         determinism_test.cpp
+        event_test.cpp
+        joint_test.cpp
+        property_test.cpp
         sampler.cpp
-    LIBRARIES Fulcrum::physics
+    LIBRARIES Fulcrum::physics physics_samples
 )
 
 # tools/determinism.sh builds this with each compiler. It is here so that it is kept compiling.

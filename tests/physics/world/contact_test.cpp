@@ -1,0 +1,319 @@
+// Continuous collision, seams, friction, and hard cases of mass and size.
+#include "rig.hpp"
+#include "tests/physics/collision/samples.hpp"
+
+namespace fulcrum::test {
+namespace {
+
+/// A floor whose top is y = 0, from -12 to 12 m: tiles, one compound of them, a mesh or a field.
+void add_floor(Rig& world, int kind, float friction) {
+    const HeightFieldDef field = sampled_field(25, 1, [](float, float) { return 0.0f; });
+    const auto add = [&](const Shape& shape, Vec3 position = {}) {
+        world.add_static({.shape = shape, .position = widen(position), .friction = friction});
+    };
+    if (kind == 2) return add(Mesh::create(loose_triangles(field)).value());
+    if (kind == 3) return add(HeightField::create(field).value());
+    std::vector<Collider> tiles;
+    for (int x = -11; x < 12; x += 2) {
+        for (int z = -11; z < 12; z += 2)
+            tiles.push_back({Box{{1, 0.25f, 1}}, narrow({1.0 * x, -0.25, 1.0 * z})});
+    }
+    if (kind == 1) return add(Compound::create(tiles).value());
+    for (const Collider& tile : tiles) add(tile.shape, tile.position);
+}
+
+TEST_CASE("bodies slide and roll over seams without bumps", "[seams]") {
+    const int floor = GENERATE(range(0, 4)), kind = GENERATE(range(0, 6));
+    const bool rolls = kind >= 3;
+    const std::array<Shape, 6> shapes{Box{{0.3f, 0.25f, 0.4f}},
+                                      Cylinder{0.3f, 0.25f},
+                                      Hull::create(prism(6, 0.4f, 0.25f)).value(),
+                                      Sphere{0.25f},
+                                      Capsule{0.25f, 0.3f},
+                                      Cylinder{0.25f, 0.3f}};
+    Rig empty;
+    add_floor(empty, floor, rolls ? 0.5f : 0);
+    for (const float speed : {1.0f, 6.0f, 30.0f}) {
+        float bump = 0, loss = 0;
+        for (const float degrees : {0.0f, 17.0f, 45.0f, 200.0f}) {
+            const Vec3 way = heading(degrees), axle = cross(along_y, way);
+            Rig world = empty;
+            const BodyId body =
+                world.add({.shape = shapes[kind],
+                           .position = {0.1, 0.25, 0.05},
+                           .rotation = rolls ? from_axis_angle(way, pi / 2) : Quat{},
+                           .can_sleep = false});
+            world.run(20);
+            world.set_velocity(body, way * speed).value();
+            world.set_angular_velocity(body, axle * (rolls ? speed / 0.25f : 0)).value();
+            world.edit(body, [](BodyDef& def) { def.max_angular_speed = 200; });
+            world.run(std::min(180, static_cast<int>(600 / speed)),
+                      [&] { bump = std::max(bump, world[body].velocity.y); });
+            loss = std::max(loss, distance(world[body].velocity, way * speed) / speed);
+        }
+        CAPTURE(floor, kind, speed);
+        CHECK(bump < 0.05f);
+        CHECK(loss < 0.02f);
+    }
+}
+
+TEST_CASE("a real step among tiles still stops a box", "[seams]") {
+    Rig world;
+    add_floor(world, 0, 0);
+    world.add_static({.shape = Box{{1, 0.25f, 1}}, .position = {3, -0.22, 0}, .friction = 0});
+    const BodyId box = world.add({.shape = Box{},
+                                  .position = {0, 0.5, 0},
+                                  .velocity = along_x,
+                                  .lock_rotation = {true, true, true}});
+    world.run(180);
+    CHECK_THAT(world[box].position.x, WithinAbs(1.5, 0.01));
+}
+
+TEST_CASE("friction is the same on every heading and for every mass", "[friction]") {
+    const float degrees = GENERATE(0.0f, 10.0f, 45.0f, 120.0f, 253.0f),
+                mass = GENERATE(1e-4f, 1.0f, 1e7f);
+    CAPTURE(degrees, mass);
+    const Vec3 way = heading(degrees);
+    Rig world;
+    world.add_ground(0.8f);
+    const auto add = [&](double x, float speed, float pull) {
+        return world.add({.shape = Box{{0.6f, 0.1f, 0.3f}},
+                          .position = {x, 0.1, 0},
+                          .velocity = way * speed,
+                          .mass = mass,
+                          .friction = 0.2f,
+                          .force = way * (pull * 0.4f * mass * gravity)});
+    };
+    const BodyId slid = add(0, 5, 0), held = add(20, 0, 0.95f), dragged = add(40, 0, 1.25f);
+    world.run(120);
+    CHECK(distance(world[slid].position, widen(way * (25 / (0.8f * gravity)) + along_y * 0.1f)) <
+          0.02);
+    CHECK(distance(world[held].position, {20, 0.1, 0}) < 0.002);
+    CHECK(distance(world[dragged].velocity, way * (0.2f * gravity)) < 0.02f);
+}
+
+TEST_CASE("a scene plays alike at any absolute mass", "[mass]") {
+    const auto play = [](float mass) {
+        Rig world;
+        world.add_ground();
+        Dice dice(1);
+        for (int i = 0; i < 12; ++i) {
+            world.add({.shape = dice.shape(i % solid_kinds),
+                       .position = widen(dice.within(0.2f)) + DVec3{0, 1 + 1.5 * i, 0},
+                       .mass = mass * dice.between(1, 5),
+                       .restitution = 0.3f});
+        }
+        const std::vector<BodyId> ids = world.bodies();
+        world.join({.kind = HingeJoint{{.limits = {-1, 1}}}, .a = ids[1], .b = ids[2]}, {0, 2, 0});
+        world.run(120);
+        return world;
+    };
+    // A power of two changes no rounding, so chaos does not come into it.
+    const Rig usual = play(1), scaled = play(GENERATE(0x1p-20f, 0x1p30f));
+    for (const BodyId id : usual.bodies())
+        CHECK(distance(usual[id].position, scaled[id].position) < 1e-3);
+}
+
+TEST_CASE("centimetre props settle and sleep", "[size]") {
+    const int kind = GENERATE(range(0, solid_kinds));
+    CAPTURE(kind);
+    Rig world;
+    world.add_ground();
+    Dice dice(kind);
+    std::vector<BodyId> props;
+    for (int i = 0; i < 8; ++i) {
+        // Nothing else stops a round one from rolling.
+        const float drag = kind == 1 || kind == 4 ? 0 : 3;
+        props.push_back(world.add({.shape = dice.shape(kind, 0.015f),
+                                   .position = {0.002 * i, 0.02 + 0.03 * i, 0},
+                                   .rotation = dice.rotation(),
+                                   .mass = 0.002f,
+                                   .angular_damping = drag}));
+    }
+    world.run(600);
+    CHECK(world.stats().awake_bodies == 0);
+    for (const BodyId id : props) CHECK((world.centre(id).y > 0.0005 && world.centre(id).y < 0.1));
+}
+
+TEST_CASE("a stack of centimetre dice stands", "[size]") {
+    Rig world;
+    world.add_ground();
+    BodyId top;
+    for (int i = 0; i < 5; ++i)
+        top = world.add({.shape = Box{{0.005f, 0.005f, 0.005f}},
+                         .position = {0, 0.005 + 0.01 * i, 0},
+                         .mass = 0.001f});
+    world.run(300);
+    CHECK(world[top].asleep);
+    CHECK(distance(world[top].position, {0, 0.045, 0}) < 0.003);
+}
+
+TEST_CASE("a heavy load, or a body that asks, gets more sub-steps", "[mass]") {
+    Rig world;
+    world.add_ground();
+    const BodyId light = world.add({.shape = Box{}, .position = {0, 0.5, 0}, .can_sleep = false});
+    world.run(10);
+    CHECK(world.stats().max_substeps == 4);
+    SECTION("a load") {
+        const BodyId load = world.add({.shape = Box{}, .position = {0, 1.5, 0}, .mass = 500});
+        world.run(180);
+        CHECK(world.stats().max_substeps > 8);
+        CHECK_THAT(world[load].position.y, WithinAbs(1.5, 0.03));
+        world.destroy_body(load).value();
+        world.run(300);
+        CHECK(world.stats().max_substeps == 4);
+    }
+    SECTION("a request") {
+        world.edit(light, [](BodyDef& def) { def.min_substeps = 11; });
+        world.step();
+        CHECK(world.stats().max_substeps == 11);
+    }
+}
+
+TEST_CASE("restitution combines by the rule that the pair names", "[bounce]") {
+    using enum Combine;
+    const auto [ours, theirs, expected] =
+        GENERATE(table<Combine, Combine, float>({{unspecified, unspecified, 0.8f},
+                                                 {min, unspecified, 0.4f},
+                                                 {multiply, unspecified, 0.32f},
+                                                 {max, average, 0.6f}}));
+    Rig world(weightless);
+    world.add_static({.shape = Plane{}, .restitution = 0.4f, .restitution_combine = theirs});
+    const BodyDef def{.position = {0, 0.7, 0},
+                      .velocity = {0, -5, 0},
+                      .restitution = 0.8f,
+                      .restitution_combine = ours};
+    const BodyId ball = world.add(def), slow = world.add(def);
+    world.teleport(slow, {{5, 0.7, 0}}).value();
+    world.set_velocity(slow, {0, -0.9f, 0}).value();
+    world.run(30);
+    CHECK_THAT(world[ball].velocity.y, WithinAbs(5 * expected, 0.01));
+    CHECK_THAT(world[slow].velocity.y, WithinAbs(0, 0.01));
+}
+
+TEST_CASE("a bounce keeps its restitution wherever in the tick it falls", "[ccd][bounce]") {
+    const float speed = GENERATE(2.0f, 30.0f, 400.0f);
+    const bool box = GENERATE(false, true);
+    const BodyType type = GENERATE(BodyType::static_, BodyType::dynamic);
+    float worst = 0;
+    for (int phase = 0; phase < 23; ++phase) {
+        Rig world(weightless);
+        world.add(type, {.shape = Box{{0.01f, 2, 2}}, .mass = 1e6f});
+        const double start = -0.11 - speed * tick * (1 + phase / 23.0);
+        const BodyId body = world.add({.shape = box ? Shape{Box{{0.1f, 0.1f, 0.1f}}} : Sphere{0.1f},
+                                       .position = {start, 0, 0},
+                                       .velocity = {speed, 0, 0},
+                                       .restitution = 0.7f,
+                                       .ccd = true});
+        world.run(6);
+        worst = std::max(worst, distance(world[body].velocity / speed, {-0.7f, 0, 0}));
+    }
+    CAPTURE(speed, box, type);
+    CHECK(worst < 0.01f);
+}
+
+TEST_CASE("a near miss changes nothing", "[ccd]") {
+    const int kind = GENERATE(range(0, 4));
+    const BodyType type = GENERATE(BodyType::static_, BodyType::dynamic);
+    const std::array<Shape, 4> shapes{Sphere{0.5f}, Box{}, Capsule{0.25f, 0.25f}, Cylinder{}};
+    for (const Shape& bullet : {Shape{Sphere{0.1f}}, Shape{Box{{0.1f, 0.1f, 0.1f}}}}) {
+        for (const float speed : {10.0f, 300.0f}) {
+            float worst = 0;
+            for (int phase = 0; phase < 16; ++phase) {
+                Rig world(weightless);
+                world.add(type, {.shape = shapes[kind]});
+                const BodyId body =
+                    world.add({.shape = bullet,
+                               .position = {-1 - speed * tick * phase / 16, 0.605, 0},
+                               .velocity = {speed, 0, 0},
+                               .ccd = true});
+                world.run(15);
+                worst = std::max(worst, distance(world[body].velocity, {speed, 0, 0}));
+            }
+            CAPTURE(kind, type, bullet.index(), speed);
+            CHECK(worst == 0);
+        }
+    }
+}
+
+TEST_CASE("nothing leaves a closed room with thin walls", "[ccd]") {
+    const int walls = GENERATE(range(0, 3)), kind = GENERATE(range(0, solid_kinds + 2));
+    CAPTURE(walls, kind);
+    Rig world;
+    const MeshDef quad{{{-3, 0, -3}, {3, 0, -3}, {3, 0, 3}, {-3, 0, 3}}, {{0, 2, 1}, {0, 3, 2}}};
+    for (const Vec3 inward : {along_x, along_y, along_z, -along_x, -along_y, -along_z}) {
+        world.add(
+            walls == 2 ? BodyType::kinematic : BodyType::static_,
+            {.shape = walls == 1 ? Shape{Mesh::create(quad).value()} : Box{{3, 0.01f, 3}},
+             .position = widen(inward * -2.0f),
+             .rotation = joint_frame({}, inward).rotation * from_axis_angle(along_z, -pi / 2)});
+    }
+    Dice dice(kind);
+    const Shape plate = Box{{0.4f, 0.005f, 0.3f}};
+    const Shape offset = Compound::create({{Box{{0.05f, 0.05f, 0.05f}}, {0.8f, 0, 0}},
+                                           {Sphere{0.04f}, {0.3f, 0.1f, 0}}})
+                             .value();
+    std::vector<BodyId> shots;
+    for (int i = 0; i < 12; ++i) {
+        shots.push_back(world.add({.shape = kind < solid_kinds    ? dice.shape(kind, 0.2f)
+                                            : kind == solid_kinds ? plate
+                                                                  : offset,
+                                   .position = widen(dice.within(0.8f)),
+                                   .rotation = dice.rotation(),
+                                   .velocity = dice.direction() * dice.between(20, 400),
+                                   .angular_velocity = dice.within(55),
+                                   .restitution = i % 2 == 0 ? 0.8f : 0,
+                                   .filter = {2, 1}}));
+    }
+    world.run(45);
+    int escaped = 0;
+    for (const BodyId id : shots) {
+        const DVec3 at = world.centre(id);
+        escaped += std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) < 2 ? 0 : 1;
+    }
+    CHECK(escaped == 0);
+}
+
+TEST_CASE("a fast kinematic wall or blade hits what lies in its way", "[ccd]") {
+    const bool asleep = GENERATE(false, true), spinning = GENERATE(false, true);
+    int missed = 0;
+    for (int phase = 0; phase < 16; ++phase) {
+        Rig world(weightless);
+        const Vec3 place = spinning ? heading(20 + 9 * static_cast<float>(phase)) * 1.5f
+                                    : Vec3{0, 0, 1 + 0.13f * static_cast<float>(phase)};
+        const BodyId ball =
+            world.add({.shape = Sphere{0.05f}, .position = widen(place), .asleep = asleep});
+        world.add_kinematic({.shape = Box{{2, 0.3f, 0.01f}},
+                             .velocity = along_z * (spinning ? 0.0f : 120.0f),
+                             .angular_velocity = along_y * (spinning ? 40.0f : 0.0f)});
+        world.run(6);
+        missed += length(world[ball].velocity) > (spinning ? 50 : 119) ? 0 : 1;
+    }
+    CAPTURE(asleep, spinning);
+    CHECK(missed == 0);
+}
+
+TEST_CASE("ccd bodies hit each other, and keep their momentum", "[ccd]") {
+    const bool plates = GENERATE(false, true);
+    Dice dice(3);
+    int missed = 0;
+    for (int shot = 0; shot < 32; ++shot) {
+        Rig world(weightless);
+        const auto fire = [&](float side) {
+            return world.add({.shape = plates ? Shape{Box{{0.01f, 0.3f, 0.3f}}} : Sphere{0.03f},
+                              .position = {side * dice.between(2, 6), 0, 0},
+                              .velocity = {-150 * side, 0, 0},
+                              .angular_velocity = dice.within(30),
+                              .ccd = true});
+        };
+        const BodyId a = fire(-1), b = fire(1);
+        world.run(8);
+        missed += world[a].velocity.x < 140 ? 0 : 1;
+        CHECK(length(world[a].velocity + world[b].velocity) < 0.01f);
+    }
+    CAPTURE(plates);
+    CHECK(missed == 0);
+}
+
+}  // namespace
+}  // namespace fulcrum::test
