@@ -172,6 +172,13 @@ private:
             c.separation[i] = c.start_separation[i] + c.rate_at(i, closed);
             least_speed[i] = larger(c.separation[i], all(0)) * all(-1 / group.h);
         }
+        if (group.last_substep) {
+            // Nothing has checked that a gap will really close after this step: it may be a near
+            // miss.
+            const Mask idle = c.normal_impulse() <= all(0);
+            for (Lanes& least : least_speed)
+                least = select(idle && least < all(0), all(-absent), least);
+        }
         if (group.bouncy) aim_bounces(group, c, least_speed);
 
         Vec3s applied{};

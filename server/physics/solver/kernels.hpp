@@ -80,8 +80,9 @@ struct GroupView {
     Vec3 gravity;
     float h = 0;  ///< s, the length of a sub-step
     int substeps = 0;
-    bool ballistic = false;        ///< It has no constraints.
-    bool bouncy = false;           ///< Some contact has restitution.
+    bool ballistic = false;  ///< It has no constraints.
+    bool bouncy = false;     ///< Some contact has restitution.
+    bool last_substep = false;
     bool needs_rotations = false;  ///< Whether `rotations` must be kept up to date just now.
 
     const Motion* motions = nullptr;

@@ -29,6 +29,23 @@ void report_pair(State& state, Index index) {
                                             state.contacts[strongest].normal, impulse});
 }
 
+/// From where a body is now, back to where a static body turned it aside in this step, if one did.
+std::optional<Vec3> back_to_bounce(const State& state, Index body) {
+    if (state.paces[body].surprise <= state.forms[body].margin) return std::nullopt;
+    Index hardest = none;
+    float impulse = 0;
+    state.for_each_pair(body, [&](Index pair) {
+        if (state.types[state.pairs[pair].bodies[1]] != BodyType::static_) return;
+        state.for_each_contact(pair, [&](Index contact) {
+            if (state.contacts[contact].impulse <= impulse) return;
+            hardest = contact, impulse = state.contacts[contact].impulse;
+        });
+    });
+    if (hardest == none) return std::nullopt;
+    return narrow(contact_centre(state, hardest) - state.motions[body].position) -
+           state.contacts[hardest].arm_a;
+}
+
 struct Visit {
     bool inside, passed_through;
 };
@@ -45,12 +62,19 @@ Visit look_at(const Step& step, Index sensor, Index visitor, bool was_inside) {
     const auto moved = [&](Index body) {
         return step.scratch.spans[body] != 0 ? step.scratch.trails[body].moved : Vec3{};
     };
-    const Vec3 travel = moved(visitor) - moved(sensor);
-    if (was_inside || bounds::taxicab(travel) <= form_b.margin) return {false, false};
-    const std::optional<ShapeHit> hit = is_solid(form_b.shape)
-                                            ? cast_shape(a, b, offset - travel, travel)
-                                            : cast_shape(b, a, travel - offset, -travel);
-    return {false, hit && hit->fraction > 0};
+    const auto enters = [&](Vec3 from, Vec3 to) {
+        if (bounds::taxicab(to - from) <= form_b.margin) return false;
+        const std::optional<ShapeHit> hit = is_solid(form_b.shape)
+                                                ? cast_shape(a, b, from, to - from)
+                                                : cast_shape(b, a, -from, from - to);
+        return hit && hit->fraction > 0;
+    };
+    if (was_inside) return {false, false};
+    const Vec3 start = offset - (moved(visitor) - moved(sensor));
+    const std::optional<Vec3> back =
+        step.scratch.spans[visitor] != 0 ? back_to_bounce(state, visitor) : std::nullopt;
+    if (!back) return {false, enters(start, offset)};
+    return {false, enters(start, offset + *back) || enters(offset + *back, offset)};
 }
 
 }  // namespace

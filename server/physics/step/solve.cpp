@@ -66,6 +66,7 @@ public:
             over_colours(&ConstraintKernels::solve);
             view_.needs_rotations |= substep + 1 == group_.substeps;
             over_bodies(kernels_.drift, body_batches);
+            view_.last_substep = substep + 1 == group_.substeps;
             over_colours(&ConstraintKernels::relax);
         }
         over_colour({.end = group_.batches}, &ConstraintKernels::store);

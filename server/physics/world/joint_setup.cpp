@@ -44,7 +44,11 @@ struct LayOut {
     Layout operator()(const DistanceJoint& joint) const {
         // A rod of no length has no direction, and is a ball joint.
         if (joint.length.limits.max == 0) return (*this)(BallJoint{});
-        return {.axes = {joint.length}, .distance = true};
+        Layout layout{.axes = {joint.length}, .distance = true};
+        // A length is never negative, and a stop at 0 would brake an anchor that passes near the
+        // other.
+        if (joint.length.limits.min <= 0) layout.axes[0].limits.min = -unlimited;
+        return layout;
     }
     /// Only twist can pass half a turn, so the axis with the widest range is made the twist axis.
     Layout operator()(const SixAxisJoint& joint) const {
