@@ -253,7 +253,7 @@ TEST_CASE("joints come, change and go while the world runs", "[joint]") {
     settles_at(1);  // Joined bodies do not collide.
 
     def = world.joint_def(joint).value();
-    def.kind = SliderJoint{{.spring = {1000, 60, 1}}};
+    def.kind = SliderJoint{{.spring = {1000, 300, 1}}};
     def.collide = true;
     world.redefine_joint(joint, def).value();
     settles_at(2.49);
@@ -287,6 +287,31 @@ TEST_CASE("a fast wheel stays on its axle, also far from the origin", "[joint]")
     world.run(600);
     CHECK(distance(world[wheel].angular_velocity, {0, 90, 0}) < 0.05f);
     CHECK(distance(world[wheel].position, place) < 1e-3);
+}
+
+TEST_CASE("a chain bridge does not throw a heavy crate that is dropped on it", "[joint]") {
+    Rig world;
+    BodyId last{};
+    DVec3 pin{};
+    for (int i = 0; i < 12; ++i) {
+        const Quat slope = from_axis_angle(along_z, 0.04f * (static_cast<float>(i) - 5.5f));
+        const DVec3 half = widen(rotate(slope, {0.375f, 0, 0}));
+        const BodyId plank = world.add({.shape = Box{{0.35f, 0.05f, 1}},
+                                        .position = pin + half,
+                                        .rotation = slope,
+                                        .mass = 5});
+        world.join({.kind = HingeJoint{}, .a = std::exchange(last, plank), .b = plank}, pin,
+                   along_z);
+        pin += half * 2.0;
+    }
+    world.join({.kind = HingeJoint{}, .b = last}, pin, along_z);
+    const BodyId crate =
+        world.add({.shape = Box{{0.3f, 0.3f, 0.3f}}, .position = {4, 0.1, 0}, .mass = 200});
+    double highest = -1;
+    world.run(20);
+    world.run(180, [&] { highest = std::max(highest, world[crate].position.y); });
+    CHECK(highest < 0);
+    CHECK(world[crate].position.y > -0.7);
 }
 
 TEST_CASE("a chain holds a load a hundred times as heavy as a link", "[joint]") {
