@@ -7,6 +7,7 @@ add_executable(fulcrum
     serve.cpp
     simulate.cpp
     token.cpp
+    watch.cpp
 )
 fulcrum_configure(fulcrum)
 set_source_files_properties(main.cpp PROPERTIES

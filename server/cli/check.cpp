@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/games.hpp"
+#include "cli/offline.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -91,9 +92,24 @@ std::string as_text(const Scene& scene, const Totals& totals) {
     return out + '\n';
 }
 
+/// Plays a short match, in which one player joins and leaves, and `state` must stay plain data.
+void rehearse(Room& room) {
+    ReportPrinter reports;
+    room.add_observer(reports);
+    const Result<PlayerId> player = room.join({.subject = "check", .name = "check"});
+    room.step();
+    reports.exit_on_error();
+    or_exit(room.save_rules());
+    if (player) room.leave(player.value());
+    room.step();
+    reports.exit_on_error();
+    room.remove_observer(reports);
+}
+
 void check(const CheckOptions& options) {
-    const Scene scene = or_exit(open_scene(options.scene));
-    or_exit(build_world(scene));
+    Room room = open_offline(std::make_shared<const Scene>(or_exit(open_scene(options.scene))));
+    const Scene& scene = room.scene();
+    if (scene.rules) rehearse(room);
     const Totals totals = add_up(scene);
     print_warnings(scene);
     print(options.json ? as_json(scene, totals) : as_text(scene, totals));
@@ -103,7 +119,8 @@ void check(const CheckOptions& options) {
 
 void add_check(CLI::App& app) {
     const auto options = std::make_shared<CheckOptions>();
-    CLI::App* command = app.add_subcommand("check", "Validate a scene, a level or a mesh");
+    CLI::App* command =
+        app.add_subcommand("check", "Validate a scene with its rules, a level or a mesh");
     command->add_option("file", options->scene, "A JSON, glTF, GLB or OBJ file, or a bundled game")
         ->required();
     command->add_flag("--json", options->json, "Print the counts and bounds as JSON");

@@ -45,15 +45,15 @@ Result<Scene> load_game(const std::string& name) {
     return load_scene(fs::path(name) / scene_file, read_bundled);
 }
 
-Result<Scene> open_scene(const std::string& name) {
+Result<Scene> open_scene(const std::string& name, const FileReader& files) {
     std::error_code error;
     const fs::path path(name);
-    if (fs::exists(path / scene_file, error)) return load_scene(path / scene_file);
+    if (fs::exists(path / scene_file, error)) return load_scene(path / scene_file, files);
     const fs::file_status status = fs::status(path, error);
     const bool missing = status.type() == fs::file_type::not_found;
     if ((missing || fs::is_directory(status)) && is_game(name)) return load_game(name);
     if (missing) return Error{name, "no such file or bundled game; the games are " + game_list()};
-    return load_scene(path);
+    return load_scene(path, files);
 }
 
 }  // namespace fulcrum::cli

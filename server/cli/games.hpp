@@ -12,6 +12,6 @@ std::vector<std::string> game_names();
 /// Reads no file on disk.
 Result<Scene> load_game(const std::string& name);
 /// What SCENE means on the command line: a file, a folder with a scene.json, or a bundled game.
-Result<Scene> open_scene(const std::string& name);
+Result<Scene> open_scene(const std::string& name, const FileReader& files = read_file);
 
 }  // namespace fulcrum::cli

@@ -7,8 +7,10 @@
 #include "cli/commands.hpp"
 #include "cli/embedded.hpp"
 #include "cli/games.hpp"
+#include "cli/watch.hpp"
 #include "host/health_probe.hpp"
 #include "host/host.hpp"
+#include "host/rooms/room_def.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -18,6 +20,7 @@ constexpr unsigned max_threads = 256;
 struct ServeOptions {
     std::string scene = "cubes";
     std::string log_level = "info";
+    bool watch = false;
     host::HostDef host;
 };
 
@@ -68,9 +71,11 @@ void serve(ServeOptions options) {
     options.host.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
     for (const EmbeddedFile& file : viewer_files())
         options.host.files.push_back({file.path, file.bytes});
-    const auto scene = std::make_shared<const Scene>(or_exit(open_scene(options.scene)));
+    Watcher watcher(options.scene);
+    const auto scene = std::make_shared<const Scene>(
+        or_exit(options.watch ? watcher.load() : open_scene(options.scene)));
     print_warnings(*scene);
-    RoomServer room(or_exit(Room::create({.scene = scene})), host::current_time);
+    RoomServer room(or_exit(host::create_room({.scene = scene})), host::current_time);
 
     raise_descriptor_limit();
     std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
@@ -78,6 +83,7 @@ void serve(ServeOptions options) {
     server->handle_signals();
     or_exit(server->lobby().open_room(std::move(room)));
     print(greeting(*server, options.scene));
+    const std::jthread watching = options.watch ? watcher.start(*server) : std::jthread();
     server->run();
 }
 
@@ -121,6 +127,8 @@ void add_serve(CLI::App& app) {
     add_list("--allow-origin", def.allowed_origins, "Web origins whose pages may connect, or *");
     add_list("--trusted-proxy", def.trusted_proxies,
              "Addresses or ranges whose X-Forwarded-For is believed");
+    command->add_flag("--watch", options->watch,
+                      "Reload the scene and its rules when they are saved");
     command->add_option("--log-level", options->log_level, "debug, info, warning, error or off")
         ->capture_default_str();
     command->footer(

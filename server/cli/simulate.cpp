@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <sstream>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 
@@ -8,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/games.hpp"
+#include "cli/offline.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -59,22 +61,14 @@ private:
     double total_ = 0;
 };
 
-/// A world, and the names of the bodies that its scene gave it.
-struct Simulation {
-    SceneWorld built;
-    std::vector<std::pair<std::size_t, std::string>> names;  ///< By place in the scene, in order.
-};
-
-/// Lets go of the scene, which is as large as the world.
-Simulation start(const std::string& name) {
-    Scene scene = or_exit(open_scene(name));
-    Simulation simulation{.built = or_exit(build_world(scene))};
-    print_warnings(scene);
-    for (std::size_t i = 0; i < scene.contents.bodies.size(); ++i) {
-        std::string& body_name = scene.contents.bodies[i].name;
-        if (!body_name.empty()) simulation.names.emplace_back(i, std::move(body_name));
-    }
-    return simulation;
+Room start(const std::string& name) {
+    const auto scene = std::make_shared<Scene>(or_exit(open_scene(name)));
+    Room room = open_offline(scene);
+    print_warnings(*scene);
+    // An open room no longer reads these, and they are as large as its world.
+    scene->contents.bodies = std::vector<SceneBody>();
+    scene->contents.joints = std::vector<SceneJoint>();
+    return room;
 }
 
 std::string hexadecimal(std::uint64_t hash) {
@@ -83,8 +77,8 @@ std::string hexadecimal(std::uint64_t hash) {
     return digits;
 }
 
-void print_json(const Simulation& simulation, const StepTimes::Summary& step) {
-    const World& world = simulation.built.world;
+void print_json(const Room& room, const StepTimes::Summary& step) {
+    const World& world = room.world();
     std::string out = R"({"ticks":)" + std::to_string(world.tick());
     append_json(out += R"(,"hash":)", hexadecimal(world.hash()));
     append_json(out += R"(,"step_ms":{"mean":)", step.mean);
@@ -94,13 +88,10 @@ void print_json(const Simulation& simulation, const StepTimes::Summary& step) {
     out += R"(},"bodies":[)";
 
     constexpr std::size_t batch_bytes = 1 << 16;
-    const std::vector<BodyId>& ids = simulation.built.ids.bodies;
-    auto named = simulation.names.begin();
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        std::string_view name;
-        if (named != simulation.names.end() && named->first == i) name = (named++)->second;
-        out += i == 0 ? "{" : ",{";
-        append_body_members(out, name, world.state(ids[i]).value());
+    const char* opening = "{";
+    for (const BodyId id : world.bodies()) {
+        out += std::exchange(opening, ",{");
+        append_body_members(out, room.body(id)->name, world.state(id).value());
         out += '}';
         if (out.size() < batch_bytes) continue;
         print(out);
@@ -122,23 +113,25 @@ void print_summary(const World& world, const StepTimes::Summary& step) {
 }
 
 void simulate(const SimulateOptions& options) {
-    Simulation simulation = start(options.scene);
-    World& world = simulation.built.world;
+    ReportPrinter reports;
+    Room room = start(options.scene);
+    room.add_observer(reports);
     ThreadPool helpers(options.threads - 1);
     const StepOptions step{.executor = options.threads > 1 ? &helpers : nullptr,
                            .max_lanes = options.lanes};
     StepTimes times;
     const auto report = [&] {
         if (options.json) {
-            print_json(simulation, times.summarize());
+            print_json(room, times.summarize());
         } else {
-            print_summary(world, times.summarize());
+            print_summary(room.world(), times.summarize());
         }
     };
     for (std::int64_t tick = 1; tick <= options.ticks; ++tick) {
         const Clock::time_point before = Clock::now();
-        world.step(step);
+        room.step(step);
         times.add(milliseconds_since(before));
+        reports.exit_on_error();
         if (options.every > 0 && tick % options.every == 0) report();
     }
     if (options.every == 0) report();

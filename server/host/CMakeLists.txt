@@ -17,7 +17,9 @@ fulcrum_library(host
     net/tls.cpp
     rooms/hosted_room.cpp
     rooms/lobby.cpp
+    rooms/room_def.cpp
     rooms/worker_pool.cpp
+    server.cpp
     transports/game_stream.cpp
     transports/udp_service.cpp
     transports/websocket.cpp

@@ -147,6 +147,14 @@ void Ledger::on_message_to(PlayerId recipient, const CustomMessage& message) {
     notices_.push_back({{room_.tick(), message}, recipient});
 }
 
+void Ledger::announce_property(BodyId holder, const std::string& key) {
+    const Properties& properties = room_.properties(holder);
+    const auto found = properties.find(key);
+    notices_.push_back(
+        {{room_.tick(),
+          PropertyChanged{holder, key, found == properties.end() ? "" : found->second}}});
+}
+
 void Ledger::after_step() {
     const World& world = room_.world();
     for (const BodyId body : world.changed_bodies()) mark(body, moved);
@@ -171,6 +179,10 @@ void Ledger::on_command(const AppliedCommand& applied) {
     } else if (const auto* transfer = std::get_if<command::SetOwner>(&given)) {
         mark(transfer->body, moved);
         notices_.push_back({{room_.tick(), OwnerChanged{transfer->body, transfer->owner}}});
+    } else if (const auto* property = std::get_if<command::SetProperty>(&given)) {
+        announce_property(property->body, property->key);
+    } else if (const auto* own = std::get_if<command::SetRoomProperty>(&given)) {
+        announce_property({}, own->key);
     } else if (const auto* teleport = std::get_if<command::Teleport>(&given)) {
         mark(teleport->body, teleported);
         notices_.push_back({{room_.tick(), Teleported{teleport->body}}});

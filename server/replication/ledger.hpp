@@ -72,6 +72,7 @@ private:
     enum Mark : std::uint8_t { moved = 1, teleported = 2, redefined = 4 };
 
     void mark(BodyId body, Mark mark);
+    void announce_property(BodyId holder, const std::string& key);
     void refresh(std::uint32_t index, unsigned marks);
     void describe(Entry& entry, BodyId id);
     void record(Entry& entry, const BodyState& state);

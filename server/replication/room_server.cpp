@@ -135,7 +135,7 @@ void RoomServer::close_all(CloseCode code, std::string_view reason) {
 
 bool RoomServer::idle() const {
     const Room& room = impl_->room;
-    return impl_->sessions.empty() && room.players().empty() &&
+    return impl_->sessions.empty() && room.players().empty() && room.timers().empty() &&
            room.world().stats().awake_bodies == 0;
 }
 

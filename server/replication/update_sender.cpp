@@ -147,7 +147,8 @@ void UpdateSender::welcome(const Player& player, wire::Builder& out) {
         ledger_.tick(), ledger_.tick_rate(), ledger_.interval(),
         ledger_.precision().steps_per_metre, ledger_.precision().rotation_bits, &packed_gravity,
         player.receipt.last_push, wire::field(room.world().def().gravity),
-        may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras));
+        may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras),
+        wire::write(out, room.properties()));
     link_.send_reliable(Stream::events, wire::finish(out, message));
 }
 
@@ -161,12 +162,13 @@ void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
     add_shape(entry.shape, batch);
 
     wire::Builder& out = batch.builder;
-    batch.spawns.push_back(fb::CreateSpawn(
-        out, wire::field(id), entry.shape->hash, wire::field(def.position),
-        wire::optional_field(def.rotation), static_cast<fb::BodyType>(def.type), entry.asleep,
-        def.sensor, info.owner, wire::optional_text(out, info.name),
-        wire::optional_text(out, info.extras),
-        control ? wire::write(out, control->controller.def()) : 0, entry.teleports));
+    batch.spawns.push_back(
+        fb::CreateSpawn(out, wire::field(id), entry.shape->hash, wire::field(def.position),
+                        wire::optional_field(def.rotation), static_cast<fb::BodyType>(def.type),
+                        entry.asleep, def.sensor, info.owner, wire::optional_text(out, info.name),
+                        wire::optional_text(out, info.extras),
+                        control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
+                        wire::write(out, room.properties(id))));
 }
 
 void UpdateSender::add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch) {

@@ -4,6 +4,8 @@
 
 #include "room/limits.hpp"
 #include "room/state.hpp"
+#include "scene/json/document.hpp"
+#include "scene/refusal.hpp"
 
 namespace fulcrum {
 namespace {
@@ -22,6 +24,33 @@ struct Objection {
     Refusal kind;
     Error error;
 };
+
+Objection over_quota(const char* quota, std::uint32_t limit) {
+    return {Refusal::overflow,
+            {"", "the scene's quotas." + std::string(quota) + " of " + std::to_string(limit) +
+                     " is used up"}};
+}
+
+template <class C>
+std::optional<Objection> check_quotas(State& state, const C& command) {
+    const Quotas& quotas = state.def.scene->quotas;
+    if (std::is_same_v<C, command::Spawn> && state.world.stats().bodies >= state.max_bodies) {
+        return over_quota("bodies", quotas.bodies);
+    }
+    if (std::is_same_v<C, command::AddJoint> && state.world.stats().joints >= state.max_joints) {
+        return over_quota("joints", quotas.joints);
+    }
+    if constexpr (requires { command.owner; }) {
+        if constexpr (NamesBody<C>) {
+            if (state.find(command.body)->owner == command.owner) return std::nullopt;
+        }
+        const Player* owner = find_in(state.players, command.owner);
+        if (owner && owner->bodies.size() >= quotas.bodies_per_player) {
+            return over_quota("bodies_per_player", quotas.bodies_per_player);
+        }
+    }
+    return std::nullopt;
+}
 
 template <class C>
 std::optional<Objection> screen(State& state, const C& command, PlayerId author) {
@@ -74,7 +103,7 @@ std::optional<Objection> screen(State& state, const C& command, PlayerId author)
             return Objection{Refusal::overflow, {"push", "is one too many for this tick"}};
         }
     }
-    return std::nullopt;
+    return check_quotas(state, command);
 }
 
 class Performer {
@@ -104,6 +133,8 @@ public:
         if (Status status = world_.destroy_body(c.body); !status) return status;
         give(c.body, no_player);
         state_.controls.erase(c.body);
+        state_.properties.erase(c.body);
+        state_.body_names.erase({state_.bodies[c.body.index].name, c.body});
         state_.bodies[c.body.index] = {};
         return {};
     }
@@ -140,6 +171,7 @@ public:
         const Result<JointId> id = world_.create_joint(c.def);
         if (!id) return id.error();
         made.joint = id.value();
+        state_.enrol(made.joint, c.name);
         return {};
     }
 
@@ -154,10 +186,38 @@ public:
     }
     Status operator()(const command::RemoveJoint& c) { return world_.destroy_joint(c.joint); }
     Status operator()(const command::SetGravity& c) { return world_.set_gravity(c.gravity); }
+    Status operator()(const command::SetProperty& c) { return publish(c.body, c.key, c.value); }
+    Status operator()(const command::SetRoomProperty& c) { return publish({}, c.key, c.value); }
 
     Made made;
 
 private:
+    Status publish(BodyId holder, const std::string& key, const std::string& value) {
+        if (key.empty()) return Error{"key", "must not be empty"};
+        Properties& properties = state_.properties[holder];
+        if (value.empty()) {
+            properties.erase(key);
+            return {};
+        }
+        std::size_t count = 1, bytes = key.size() + value.size();
+        for (const auto& [other, json] : properties) {
+            if (other == key) continue;
+            ++count;
+            bytes += other.size() + json.size();
+        }
+        if (count > room::max_properties || bytes > room::max_property_bytes) {
+            return Error{"", "the room or one body may have at most " +
+                                 std::to_string(room::max_properties) + " properties, of " +
+                                 std::to_string(room::max_property_bytes) + " bytes in all"};
+        }
+        // Written out again, since the reader forgives what a client's would not.
+        Result<std::string> json = scene::as_result(
+            [&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
+        if (!json) return json.error();
+        properties[key] = std::move(json).value();
+        return {};
+    }
+
     void give(BodyId id, PlayerId owner) {
         BodyInfo& body = state_.bodies[id.index];
         if (body.owner == owner) return;

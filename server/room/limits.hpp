@@ -16,4 +16,15 @@ inline constexpr std::size_t max_waiting_pushes = 128;
 /// Pushes on one controller in one tick. Past it new ones are refused.
 inline constexpr std::size_t max_pushes_per_tick = 256;
 
+// Rules. docs/rules.md states these.
+
+inline constexpr std::size_t max_timers = 4096;
+inline constexpr std::size_t max_timer_bytes = 4096;  ///< Of one's handler and data.
+inline constexpr float max_timer_delay = 1e7f;        ///< s
+/// Of the room's or one body's properties: all keys and values together.
+inline constexpr std::size_t max_property_bytes = 15000;
+inline constexpr std::size_t max_properties = 128;
+/// Reports that are kept for observers to come. Past it new ones are not.
+inline constexpr std::size_t max_early_reports = 256;
+
 }  // namespace fulcrum::room

@@ -10,6 +10,14 @@ using room::find_in;
 void room::State::enrol(BodyId id, const SceneBody& body) {
     if (id.index >= bodies.size()) bodies.resize(id.index + 1);
     bodies[id.index] = {id, body.name, body.extras, no_player, body.always_relevant};
+    if (!body.name.empty()) body_names.emplace(body.name, id);
+}
+
+void room::State::enrol(JointId id, const std::string& name) {
+    if (name.empty()) return;
+    if (id.index >= joints.size()) joints.resize(id.index + 1);
+    joint_names.erase(joints[id.index]);
+    joint_names.insert(joints[id.index] = {name, id});
 }
 
 BodyInfo* room::State::find(BodyId id) {
@@ -37,8 +45,19 @@ Result<Room> Room::create(RoomDef def) {
     for (std::size_t i = 0; i < built->ids.bodies.size(); ++i) {
         impl->enrol(built->ids.bodies[i], scene.contents.bodies[i]);
     }
+    for (std::size_t i = 0; i < built->ids.joints.size(); ++i) {
+        impl->enrol(built->ids.joints[i], scene.contents.joints[i].name);
+    }
+    impl->max_bodies = built->ids.bodies.size() + scene.quotas.bodies;
+    impl->max_joints = built->ids.joints.size() + scene.quotas.joints;
+    if (!def.rules && scene.rules) def.rules = lua_rules(*scene.rules);
     impl->def = std::move(def);
-    return Room(std::move(impl));
+
+    Room room(std::move(impl));
+    if (Rules* rules = room.def().rules.get()) {
+        if (const Status started = rules->on_start(room); !started) return started.error();
+    }
+    return room;
 }
 
 Room::Room(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -52,6 +71,8 @@ void Room::step(const StepOptions& options) {
     for (const auto& [id, seat] : impl_->seats) impl_->roll_call.push_back(id);
     for (const PlayerId id : impl_->roll_call) take_input(id);
 
+    run_timers();
+    if (impl_->def.rules) impl_->def.rules->on_tick(*this);
     for (RoomObserver* observer : impl_->observers) observer->before_step();
     for (auto& [body, control] : impl_->controls) {
         control.report =
@@ -61,6 +82,8 @@ void Room::step(const StepOptions& options) {
     }
     impl_->world.step(options);
     for (RoomObserver* observer : impl_->observers) observer->after_step();
+    if (impl_->def.rules) tell_rules_of_step();
+    if (scene().kill_plane) clear_fallen(*scene().kill_plane);
 }
 
 void Room::take_input(PlayerId id) {
@@ -72,6 +95,8 @@ void Room::take_input(PlayerId id) {
     room::InputBuffer::Due& due = impl_->due;
     seat.inputs.take(tick() + 1, due);
     player->input_age = due.age;
+    player->previous_buttons = player->input.buttons;
+    player->input = is_finite(due.held.input) ? due.held.input : Input{};
     const BodyId first = player->bodies.empty() ? BodyId{} : player->bodies.front();
     const auto or_first = [first](BodyId body) { return body == BodyId{} ? first : body; };
     const BodyId target = or_first(due.held.body);
@@ -104,9 +129,11 @@ void Room::receive(PlayerId id, const InputBatch& batch) {
 
 void Room::receive(PlayerId sender, const CustomMessage& message) {
     if (!wire::check_size(message)) return count(Refusal::overflow);
+    const auto is_here = [&] { return sender == no_player || player(sender); };
     for (RoomObserver* observer : impl_->observers) {
-        if (player(sender)) observer->on_message_from(sender, message);
+        if (is_here()) observer->on_message_from(sender, message);
     }
+    if (impl_->def.rules && is_here()) impl_->def.rules->on_message(*this, sender, message);
 }
 
 Status Room::send(const CustomMessage& message, PlayerId recipient) {
@@ -118,6 +145,8 @@ Status Room::send(const CustomMessage& message, PlayerId recipient) {
 
 void Room::add_observer(RoomObserver& observer) {
     impl_->observers.push_back(&observer);
+    if (world().tick() > 0) return;
+    for (const Report& report : impl_->early_reports) observer.on_report(report);
 }
 
 void Room::remove_observer(RoomObserver& observer) {

@@ -20,10 +20,11 @@ std::size_t choose_spawn_point(const State& state, std::size_t points) {
 }
 
 /// `point`, or if another player's body is there, the nearest free place on a level grid round it.
-DVec3 free_place(const State& state, const BodyDef& body, const DVec3& point) {
+DVec3 free_place(const State& state, PlayerId who, const BodyDef& body, const DVec3& point) {
     std::vector<DVec3> taken;
     for (const auto& [id, player] : state.players) {
-        if (!player.bodies.empty()) taken.push_back(state.world.state(player.bodies[0])->position);
+        if (id == who || player.bodies.empty()) continue;
+        taken.push_back(state.world.state(player.bodies[0])->position);
     }
     const Aabb bounds = shape_bounds(body.shape, body.rotation);
     const DVec3 size = widen(bounds.max - bounds.min);
@@ -52,7 +53,7 @@ command::Spawn body_for(const State& state, const PlayerDef& def, PlayerId playe
     if (!def.spawn_points.empty()) {
         body.position = def.spawn_points[state.seats.at(player).spawn_point];
     }
-    body.position = free_place(state, body, body.position);
+    body.position = free_place(state, player, body, body.position);
     body.important = true;
     return spawn;
 }
@@ -94,7 +95,25 @@ Result<PlayerId> Room::join(const Identity& identity) {
     for (RoomObserver* observer : state.observers) {
         if (const Player* joined = player(id)) observer->on_join(*joined);
     }
+    if (state.def.rules && player(id)) state.def.rules->on_join(*this, *player(id));
     return id;
+}
+
+Result<BodyId> Room::respawn(PlayerId id) {
+    const Player* who = player(id);
+    if (!who) return Error{"player", "is not in the room"};
+    if (!scene().player) return Error{"", "the scene has no `player`"};
+    const command::Spawn spawn = body_for(*impl_, *scene().player, id);
+    if (who->bodies.empty()) {
+        const Result<Made> made = apply(spawn);
+        return made ? Result<BodyId>(made->body) : made.error();
+    }
+    const BodyId body = who->bodies.front();
+    const BodyDef& def = spawn.body.def;
+    const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
+    if (!moved) return moved.error();
+    (void)apply(command::SetVelocity{body, def.velocity, def.angular_velocity});
+    return body;
 }
 
 void Room::disconnect(PlayerId id) {
@@ -111,8 +130,14 @@ void Room::leave(PlayerId id) {
     room::Seat* seat = find_in(impl_->seats, id);
     if (!seat || std::exchange(seat->leaving, true)) return;
     const Player& player = impl_->players.at(id);
+    if (impl_->def.rules) impl_->def.rules->on_leave(*this, player);
     for (RoomObserver* observer : impl_->observers) observer->on_leave(player);
-    while (!player.bodies.empty()) apply(command::Remove{player.bodies.back()}).value();
+    while (!player.bodies.empty()) {
+        const BodyId body = player.bodies.back();
+        apply(scene().leavers_bodies == LeaversBodies::keep ? Command(command::SetOwner{body})
+                                                            : command::Remove{body})
+            .value();
+    }
     impl_->players.erase(id);
     impl_->seats.erase(id);
 }

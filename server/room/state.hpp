@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include <fulcrum/room/room.hpp>
+#include <fulcrum/room/rules.hpp>
 
 #include "room/input_buffer.hpp"
 
@@ -29,8 +29,19 @@ struct State {
     RoomCounters counters;
     std::vector<RoomObserver*> observers;
 
+    std::set<std::pair<std::string, BodyId>> body_names;
+    std::set<std::pair<std::string, JointId>> joint_names;
+    std::vector<std::pair<std::string, JointId>> joints;  ///< By index, up to the last with a name.
+    std::map<BodyId, Properties> properties;              ///< The room's own are under `BodyId{}`.
+    std::size_t max_bodies = 0, max_joints = 0;
+    std::map<TimerId, Timer> timers;
+    std::set<std::pair<std::uint64_t, TimerId>> timer_queue;  ///< By when they are due.
+    TimerId last_timer = 0;
+    std::vector<Report> early_reports;  ///< From before the first step.
+
     /// Makes the record of a body that the world has just made.
     void enrol(BodyId id, const SceneBody& body);
+    void enrol(JointId id, const std::string& name);
     /// Null once the body is gone.
     [[nodiscard]] BodyInfo* find(BodyId id);
 };
@@ -49,6 +60,7 @@ struct Room::Impl : room::State {
     // Reused from tick to tick.
     std::vector<PlayerId> roll_call;
     room::InputBuffer::Due due;
+    Events events;
 };
 
 }  // namespace fulcrum

@@ -5,6 +5,7 @@ fulcrum_library(scene
     format/controllers.cpp
     format/game.cpp
     format/joints.cpp
+    format/parts.cpp
     format/scene.cpp
     format/shapes.cpp
     hull.cpp

@@ -1,15 +1,14 @@
-#include <fulcrum/scene/scene.hpp>
+#include "scene/placing.hpp"
 
 namespace fulcrum {
-namespace {
 
-Pose transformed(const Pose& outer, const Pose& inner) {
+Pose scene::transformed(const Pose& outer, const Pose& inner) {
     const Quaternion<double> turn{outer.rotation.x, outer.rotation.y, outer.rotation.z,
                                   outer.rotation.w};
     return {outer.position + rotate(turn, inner.position), outer.rotation * inner.rotation};
 }
 
-BodyDef placed(BodyDef def, const Pose& pose) {
+BodyDef scene::placed(BodyDef def, const Pose& pose) {
     const Pose moved = transformed(pose, {def.position, def.rotation});
     def.position = moved.position;
     def.rotation = moved.rotation;
@@ -17,6 +16,21 @@ BodyDef placed(BodyDef def, const Pose& pose) {
     def.angular_velocity = rotate(pose.rotation, def.angular_velocity);
     return def;
 }
+
+Result<JointDef> scene::placed(const SceneJoint& joint, const World& world, const Spawned& ids,
+                               const Pose& pose) {
+    if (joint.b >= ids.bodies.size()) return Error{"b", "names no body"};
+    if (joint.a && *joint.a >= ids.bodies.size()) return Error{"a", "names no body"};
+    JointDef def = joint.def;
+    def.a = joint.a ? ids.bodies[*joint.a] : BodyId{};
+    def.b = ids.bodies[joint.b];
+    const Status framed =
+        world.place_joint(def, transformed(pose, joint.frame_a), transformed(pose, joint.frame_b));
+    if (!framed) return framed.error();
+    return def;
+}
+
+namespace {
 
 /// Puts the entry of `list` that was refused in front of the engine's error.
 Error at_entry(const char* list, std::size_t index, const std::string& name, const Error& error) {
@@ -26,32 +40,20 @@ Error at_entry(const char* list, std::size_t index, const std::string& name, con
     return {field, error.cause};
 }
 
-Result<JointId> make_joint(World& world, const SceneJoint& joint, const Spawned& ids,
-                           const Pose& pose) {
-    if (joint.b >= ids.bodies.size()) return Error{"b", "names no body"};
-    if (joint.a && *joint.a >= ids.bodies.size()) return Error{"a", "names no body"};
-    JointDef def = joint.def;
-    def.a = joint.a ? ids.bodies[*joint.a] : BodyId{};
-    def.b = ids.bodies[joint.b];
-    const Status framed =
-        world.place_joint(def, transformed(pose, joint.frame_a), transformed(pose, joint.frame_b));
-    if (!framed) return framed.error();
-    return world.create_joint(def);
-}
-
 /// On failure, `line` is that of the body or joint at fault, and `ids` holds what was made.
 Status add(World& world, const Assembly& assembly, const Pose& pose, Spawned& ids,
            std::uint32_t& line) {
     ids.bodies.reserve(assembly.bodies.size());
     for (const SceneBody& body : assembly.bodies) {
         line = body.line;
-        const Result<BodyId> id = world.create_body(placed(body.def, pose));
+        const Result<BodyId> id = world.create_body(scene::placed(body.def, pose));
         if (!id) return at_entry("bodies", ids.bodies.size(), body.name, id.error());
         ids.bodies.push_back(id.value());
     }
     for (const SceneJoint& joint : assembly.joints) {
         line = joint.line;
-        const Result<JointId> id = make_joint(world, joint, ids, pose);
+        const Result<JointDef> def = scene::placed(joint, world, ids, pose);
+        const Result<JointId> id = def ? world.create_joint(def.value()) : def.error();
         if (!id) return at_entry("joints", ids.joints.size(), joint.name, id.error());
         ids.joints.push_back(id.value());
     }

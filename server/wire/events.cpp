@@ -30,6 +30,10 @@ auto write_what(Builder& out, const JointBreakEvent& e) {
 auto write_what(Builder& out, const CustomMessage& e) {
     return write(out, e);
 }
+auto write_what(Builder& out, const PropertyChanged& e) {
+    const auto key = out.CreateString(e.key);
+    return fb::CreatePropertyChanged(out, optional_field(e.body), key, optional_text(out, e.value));
+}
 
 template <class Table>
 Offset<fb::Event> as_event(Builder& out, std::uint64_t tick, Offset<Table> what) {
@@ -59,6 +63,9 @@ std::optional<Happening> read_what(const fb::Event& in) {
                                e->torque()};
     }
     if (const auto* e = in.what_as_Custom()) return read(*e);
+    if (const auto* e = in.what_as_PropertyChanged()) {
+        return PropertyChanged{read(e->body()), read(e->key()), read(e->value())};
+    }
     return std::nullopt;
 }
 
@@ -83,6 +90,21 @@ Offset<fb::Custom> write(Builder& out, const CustomMessage& message) {
 
 CustomMessage read(const fb::Custom& in) {
     return {read(in.name()), read(in.data())};
+}
+
+Offset<PropertyList> write(Builder& out, const Properties& properties) {
+    std::vector<Offset<fb::Property>> list;
+    for (const auto& [key, value] : properties) {
+        const auto name = out.CreateString(key);
+        list.push_back(fb::CreateProperty(out, name, optional_text(out, value)));
+    }
+    return optional_list(out, list);
+}
+
+Properties read(const PropertyList* in) {
+    Properties properties;
+    for_each(in, [&](const fb::Property& p) { properties[read(p.key())] = read(p.value()); });
+    return properties;
 }
 
 Role read(fb::PlayerRole role) {

@@ -16,6 +16,10 @@ Offset<fb::Custom> write(Builder& out, const CustomMessage& message);
 CustomMessage read(const fb::Custom& in);
 
 /// A role from a later version reads as a spectator.
+using PropertyList = flatbuffers::Vector<Offset<fb::Property>>;
+Offset<PropertyList> write(Builder& out, const Properties& properties);
+Properties read(const PropertyList* in);
+
 Role read(fb::PlayerRole role);
 
 }  // namespace fulcrum::wire

@@ -44,7 +44,8 @@ def sample(schema):
     if "const" in schema:
         return schema["const"]
     if "properties" in schema:
-        keys = schema.get("required", []) + [k for k in ["bodies"] if k in schema["properties"]]
+        has_bodies = "items" in resolve(schema["properties"].get("bodies", {}))
+        keys = schema.get("required", []) + (["bodies"] if has_bodies else [])
         return {key: SAMPLES.get(key) or sample(schema["properties"][key]) for key in keys}
     if "items" in schema:
         return [sample(schema["items"])] * schema.get("minItems", 1)

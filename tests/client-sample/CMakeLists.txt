@@ -9,3 +9,4 @@ endfunction()
 
 fulcrum_node_test(typescript_codec typescript/codec.test.js)
 fulcrum_node_test(typescript_view typescript/view.test.js)
+fulcrum_node_test(browser_rules browser/rules.test.js)

@@ -1,1 +1,14 @@
 fulcrum_test(room SOURCES room_test.cpp LIBRARIES Fulcrum::test_match)
+
+# Lua's own pattern matcher is the reference for ours.
+find_package(PkgConfig REQUIRED)
+pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
+fulcrum_test(rules
+    SOURCES rules_test.cpp sandbox_test.cpp
+    LIBRARIES Fulcrum::test_match PkgConfig::Lua)
+target_compile_definitions(test_rules PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/embedding embedding)
+fulcrum_configure(ball-rain)
+fulcrum_script_test(rules_commands rules_commands_test.py
+    $<TARGET_FILE:fulcrum> $<TARGET_FILE:fulcrum-client> $<TARGET_FILE:ball-rain>)

@@ -5,6 +5,7 @@ import { byId } from './hud/dom.js';
 import { Help } from './hud/help.js';
 import { showNotice, showStatus } from './hud/notice.js';
 import { Roster } from './hud/roster.js';
+import { showScoreboard } from './hud/scoreboard.js';
 import { Devices } from './input/devices.js';
 import { Pilot } from './input/pilot.js';
 import { join } from './join.js';
@@ -33,6 +34,7 @@ function start(stage: Stage): void {
   const roster = new Roster(stage, client);
   const help = new Help(pilot, rig);
 
+  showScoreboard(client);
   showStatus(client.status);
   client.on('status', showStatus);
   client.on('status', () => {

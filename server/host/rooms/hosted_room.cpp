@@ -25,7 +25,9 @@ HostedRoom::HostedRoom(RoomServer server, WorkerPool& pool,
       tick_rate_(server.room().scene().world.tick_rate),
       pool_(pool),
       on_failure_(std::move(on_failure)),
-      server_(std::move(server)) {}
+      server_(std::move(server)) {
+    server_->room().add_observer(*this);
+}
 
 void HostedRoom::visit(Visitor visitor) {
     {
@@ -116,6 +118,16 @@ void HostedRoom::tick(Instant now) {
         return finished;
     });
     batch.send();
+}
+
+void HostedRoom::on_report(const Report& report) {
+    const std::string line = "room " + name_ + ": ";
+    switch (report.kind) {
+        case Report::Kind::print: return prints_(LogLevel::info, line + report.text);
+        case Report::Kind::error: return rule_errors_(LogLevel::error, line + report.text);
+        case Report::Kind::event:
+            return prints_(LogLevel::debug, line + "event " + report.name + ' ' + report.text);
+    }
 }
 
 void HostedRoom::report_departure(const Client& client) {

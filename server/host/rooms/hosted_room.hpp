@@ -22,7 +22,9 @@ struct TickCounters {
 
 /// A room, its clients' links and its clock, as one job on the pool. Everything inside is touched
 /// by that job alone; the public functions, which any thread may call, leave it a note.
-class HostedRoom final : public Job, public std::enable_shared_from_this<HostedRoom> {
+class HostedRoom final : public Job,
+                         private RoomObserver,
+                         public std::enable_shared_from_this<HostedRoom> {
 public:
     /// `server` is null if the room had closed before the function's turn came.
     using Visitor = std::function<void(RoomServer* server)>;
@@ -54,6 +56,7 @@ private:
     void shut(CloseCode code, const std::string& reason);
     void tick(Instant now);
     void report_departure(const Client& client);
+    void on_report(const Report& report) override;
 
     const std::string name_;
     const double tick_rate_;
@@ -69,6 +72,8 @@ private:
     std::vector<Client> clients_;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.
     ThrottledLog comings_and_goings_{1024.0};
+    ThrottledLog prints_;
+    ThrottledLog rule_errors_;
     ThrottledLog overload_{1.0};
 };
 

@@ -88,18 +88,24 @@ void read_stepping(Fields& fields, BodyDef& def) {
     fields.read("tiering", def.tiering, word_for<Tiering>(tierings));
 }
 
-void read_fields(Fields& fields, SceneBody& body, Context& context) {
-    BodyDef& def = body.def;
+void read_physics(Fields& fields, BodyDef& def, bool needs_shape, Context& context) {
     fields.read("type", def.type, word_for<BodyType>(body_types));
-    const Surface surface = read_surface(fields, {});
+    const Surface surface = read_surface(
+        fields, {{def.friction, def.restitution, def.restitution_combine}, def.filter});
     def.friction = surface.material.friction;
     def.restitution = surface.material.restitution;
     def.restitution_combine = surface.material.restitution_combine;
     def.filter = surface.filter;
-    def.shape = read_shape(fields.require("shape"), surface, context);
+    if (const auto shape = needs_shape ? fields.require("shape") : fields.find("shape")) {
+        def.shape = read_shape(*shape, surface, context);
+    }
     read_motion(fields, def);
     read_mass(fields, def);
     read_stepping(fields, def);
+}
+
+void read_fields(Fields& fields, SceneBody& body, Context& context) {
+    read_physics(fields, body.def, true, context);
     fields.read("always_relevant", body.always_relevant, as_bool);
     fields.read("extras", body.extras, as_json);
     fields.finish();
@@ -151,6 +157,13 @@ Surface read_surface(Fields& fields, const Surface& defaults) {
 SceneBody read_body(Value value, Context& context) {
     Fields fields(value);
     return read_named(fields, context);
+}
+
+BodyDef read_body_changes(Value value, BodyDef def, Context& context) {
+    Fields fields(value);
+    read_physics(fields, def, false, context);
+    fields.finish();
+    return def;
 }
 
 void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context) {

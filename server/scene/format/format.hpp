@@ -37,6 +37,7 @@ struct Context {
 
 Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files);
 SceneBody read_body(Value value, Context& context);
+BodyDef read_body_changes(Value value, BodyDef def, Context& context);
 /// An entry of `bodies`: one body, or a grid of copies.
 void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
 Surface read_surface(Fields& fields, const Surface& defaults);
@@ -45,6 +46,8 @@ Shape read_shape(Value value, const Surface& surface, Context& context);
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
+/// A joint that does not name its bodies.
+SceneJoint read_loose_joint(Value value);
 ControllerDef as_controller(Value value);
 /// Spawn points may name the markers of `contents`.
 PlayerDef read_player(Value value, const Assembly& contents, Context& context);

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 
 #include "scene/format/format.hpp"
+#include "scene/limits.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::scene {
@@ -33,6 +35,20 @@ InterestDef as_interest(Value value) {
     return interest;
 }
 
+Quotas as_quotas(Value value) {
+    Fields fields(value);
+    Quotas quotas;
+    fields.read("bodies", quotas.bodies, whole<std::uint32_t>(0, max_bodies));
+    fields.read("joints", quotas.joints, whole<std::uint32_t>(0, max_bodies));
+    fields.read("bodies_per_player", quotas.bodies_per_player, whole<std::uint32_t>(1, max_bodies));
+    fields.read("instructions", quotas.instructions, whole<std::uint32_t>(10'000, 100'000'000));
+    fields.read("memory", quotas.memory, whole<std::uint32_t>(1 << 18, 1 << 30));
+    fields.finish();
+    return quotas;
+}
+
+constexpr std::array<std::string_view, 2> fates{"remove", "keep"};
+
 RulesFile read_rules(Value name, const Context& context) {
     RulesFile rules{.path = context.resolve(name)};
     Result<std::string> source = context.import.files(rules.path);
@@ -60,6 +76,10 @@ void read_game(Fields& fields, Scene& scene, Context& context) {
     fields.read("reconnect_grace", scene.reconnect_grace, within(0, 86400));
     fields.read("snapshots", scene.snapshots, as_snapshots);
     fields.read("interest", scene.interest, as_interest);
+    fields.read("quotas", scene.quotas, as_quotas);
+    fields.read("leavers_bodies", scene.leavers_bodies, word_for<LeaversBodies>(fates));
+    fields.read("kill_plane", scene.kill_plane, as_float);
+    fields.read("seed", scene.seed, whole<std::uint32_t>());
     if (const auto rules = fields.find("rules")) scene.rules = read_rules(*rules, context);
 }
 

@@ -170,15 +170,13 @@ JointKind read_kind(Fields& fields, JointType type, const SceneJoint& joint) {
     return six;
 }
 
-SceneJoint read_joint(Value value, const BodyNames& body_named) {
-    Fields fields(value);
-    SceneJoint joint{.line = value.line()};
-    const auto type = word_for<JointType>(joint_types)(fields.require("type"));
+JointType read_type(Fields& fields) {
+    return word_for<JointType>(joint_types)(fields.require("type"));
+}
+
+/// Reads all but the type and the bodies, and finishes `fields`.
+SceneJoint read_rest(Fields& fields, JointType type, SceneJoint joint) {
     fields.read("name", joint.name, as_text);
-    fields.read("a", joint.a, body_named);
-    const Value b = fields.require("b");
-    joint.b = body_named(b);
-    if (joint.a == joint.b) b.refuse("is the same body as a");
     read_frames(fields, type, joint);
     joint.def.kind = read_kind(fields, type, joint);
     fields.read("break_force", joint.def.break_force, as_positive);
@@ -188,7 +186,23 @@ SceneJoint read_joint(Value value, const BodyNames& body_named) {
     return joint;
 }
 
+SceneJoint read_joint(Value value, const BodyNames& body_named) {
+    Fields fields(value);
+    SceneJoint joint{.line = value.line()};
+    const JointType type = read_type(fields);
+    fields.read("a", joint.a, body_named);
+    const Value b = fields.require("b");
+    joint.b = body_named(b);
+    if (joint.a == joint.b) b.refuse("is the same body as a");
+    return read_rest(fields, type, std::move(joint));
+}
+
 }  // namespace
+
+SceneJoint read_loose_joint(Value value) {
+    Fields fields(value);
+    return read_rest(fields, read_type(fields), {});
+}
 
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin) {
     const BodyNames names(assembly.bodies, origin);

@@ -60,8 +60,8 @@ export class Palette {
   }
 }
 
-/** A CSS colour in the body's extras. */
-export function ownColour({ extras }: Body): string | undefined {
-  const style = extras.colour ?? extras.color;
+/** A CSS colour in the body's properties or extras. */
+export function ownColour({ properties, extras }: Body): string | undefined {
+  const style = properties.colour ?? properties.color ?? extras.colour ?? extras.color;
   return typeof style === 'string' ? style : undefined;
 }

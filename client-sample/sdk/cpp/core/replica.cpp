@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "wire/events.hpp"
 #include "wire/inputs.hpp"
 #include "wire/poses.hpp"
 
@@ -107,6 +108,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     ClientBody& body = bodies_[slot.body];
     body.name = read(in.name());
     body.extras = read(in.extras());
+    body.properties = read(in.properties());
     body.type = static_cast<BodyType>(in.type());
     body.sensor = in.sensor();
     body.controller = read(in.controller());
@@ -166,6 +168,10 @@ void Replica::set_owner(ClientBody& body, PlayerId owner) {
 
 void Replica::receive(const OwnerChanged& change) {
     if (find(change.body)) set_owner(bodies_[slots_.at(change.body.index).body], change.owner);
+}
+
+void Replica::receive(const PropertyChanged& change) {
+    if (find(change.body)) change.apply_to(bodies_[slots_.at(change.body.index).body].properties);
 }
 
 bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view) {

@@ -25,6 +25,7 @@ public:
     /// Applies its removals and spawns. `tick` is the update's.
     Status receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view);
     void receive(const OwnerChanged& change);
+    void receive(const PropertyChanged& change);
     /// False if it cannot be decoded, and then nothing has changed.
     bool receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view);
     /// Sets each moving body's `pose`.

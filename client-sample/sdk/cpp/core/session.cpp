@@ -92,6 +92,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
              .gravity = wire::read(welcome.gravity()),
              .extras = wire::read(welcome.extras()),
              .joined_at = tick};
+    room_.properties = wire::read(welcome.properties());
     welcomed_ = true;
     welcomed_at_ = now;
     players_.clear();
@@ -125,6 +126,9 @@ Status Session::receive(const fb::Update& update) {
         if (const auto* e = std::get_if<PlayerJoined>(&event->what)) players_[e->player] = *e;
         if (const auto* e = std::get_if<PlayerLeft>(&event->what)) players_.erase(e->player);
         if (const auto* e = std::get_if<OwnerChanged>(&event->what)) replica_.receive(*e);
+        if (const auto* e = std::get_if<PropertyChanged>(&event->what)) {
+            e->body == BodyId{} ? e->apply_to(room_.properties) : replica_.receive(*e);
+        }
         events_.push(std::move(*event));
     });
     return status;

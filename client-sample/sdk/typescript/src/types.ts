@@ -4,6 +4,8 @@ export type Vec3 = [x: number, y: number, z: number];
 export type Quat = [x: number, y: number, z: number, w: number];
 /** What a scene or a body carries for the game's own use. */
 export type Extras = Readonly<Record<string, unknown>>;
+/** What the game's rules publish. It changes in place, with a `propertyChanged` event. */
+export type Properties = Readonly<Record<string, unknown>>;
 
 /** Bodies of the same shape share one object, so it can key a cache of geometry. */
 export type Shape =
@@ -78,6 +80,7 @@ export interface Body extends BodyRef {
   readonly shape: Shape;
   readonly sensor: boolean;
   readonly extras: Extras;
+  readonly properties: Properties;
   /** A player's id, or 0. */
   readonly owner: number;
   readonly controller?: Controller;
@@ -108,6 +111,7 @@ export interface Room {
   /** Whether `Client.watch` may ask for debug data. */
   readonly mayDebug: boolean;
   readonly extras: Extras;
+  readonly properties: Properties;
 }
 
 export type Frame = 'world' | 'body';
@@ -139,11 +143,21 @@ export type GameEvent = { tick: number } & (
   | { type: 'playerJoined' | 'playerLeft'; player: Player }
   | { type: 'ownerChanged'; body: BodyRef; owner: number }
   | { type: 'teleported'; body: BodyRef }
+  | PropertyEvent
   | ContactEvent
   | { type: 'sensorEntered' | 'sensorExited'; sensor: BodyRef; visitor: BodyRef }
   | { type: 'jointBroke'; a?: BodyRef; b: BodyRef; force: number; torque: number }
   | { type: 'message'; name: string; data: string }
 );
+
+export interface PropertyEvent {
+  type: 'propertyChanged';
+  /** Undefined for the room's own. */
+  body?: BodyRef;
+  key: string;
+  /** Undefined if it was removed. */
+  value: unknown;
+}
 
 export interface ContactEvent {
   type: 'contactBegan' | 'contactEnded';

@@ -36,6 +36,15 @@ export function extras(json: string | null): Extras {
   return typeof value === 'object' && value !== null ? (value as Extras) : {};
 }
 
+/** It has no prototype, so any key is safe. */
+export function properties(table: fb.Welcome | fb.Spawn): Record<string, unknown> {
+  const values = Object.create(null) as Record<string, unknown>;
+  for (const property of list(table, table.propertiesLength(), (i) => table.properties(i))) {
+    values[required(property.key())] = JSON.parse(required(property.value()));
+  }
+  return values;
+}
+
 /** The schema's `NoSuchRoom` is the SDK's `noSuchRoom`. */
 export function nameOf<Names extends Record<number, string>>(
   names: Names,

@@ -62,6 +62,17 @@ export function readEvent(
       const custom = what(new fb.Custom());
       return { tick, type: 'message', name: required(custom.name()), data: custom.data() ?? '' };
     }
+    case fb.Happening.PropertyChanged: {
+      const change = what(new fb.PropertyChanged());
+      const json = change.value();
+      return {
+        tick,
+        type: 'propertyChanged',
+        body: change.body() ? bodyRef(change.body()) : undefined,
+        key: required(change.key()),
+        value: json ? JSON.parse(json) : undefined,
+      };
+    }
     default:
       return undefined;
   }

@@ -2,8 +2,8 @@
 import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
-import type { Body, GameEvent, Player } from '../types.js';
-import { bodyRef, extras, list, nameOf, quat, required, vec3 } from '../wire.js';
+import type { Body, GameEvent, Player, Properties, PropertyEvent, Room } from '../types.js';
+import { bodyRef, extras, list, nameOf, properties, quat, required, vec3 } from '../wire.js';
 import type { ViewClock } from './clock.js';
 import { readController } from './controllers.js';
 import { readEvent } from './events.js';
@@ -30,6 +30,7 @@ export class Replica {
   readonly #moving = new Set<Entry>();
   readonly #owned = new Set<number>();
   #player = 0;
+  #roomProperties: Properties = {};
 
   constructor(emit: Emit<ClientEvents>) {
     this.#emit = emit;
@@ -41,10 +42,11 @@ export class Replica {
   }
 
   /** A new session voids all but the shapes. */
-  reset(player: number): void {
+  reset(room: Room): void {
     for (const id of this.#entries.keys()) this.#remove(id);
     this.players.clear();
-    this.#player = player;
+    this.#player = room.player;
+    this.#roomProperties = room.properties;
   }
 
   apply(update: fb.Update, clock: ViewClock, catchUp: (entry: Entry) => void): void {
@@ -121,7 +123,16 @@ export class Replica {
       const entry = this.#entries.get(event.body.id);
       if (entry?.body.generation === event.body.generation) this.#setOwner(entry, event.owner);
     }
+    if (event.type === 'propertyChanged') this.#setProperty(event);
     this.#emit('event', event);
+  }
+
+  #setProperty({ body, key, value }: PropertyEvent): void {
+    const holder = body && this.#entries.get(body.id)?.body;
+    if (holder?.generation !== body?.generation) return;
+    const values = holder?.properties ?? this.#roomProperties;
+    if (value === undefined) Reflect.deleteProperty(values, key);
+    else Reflect.set(values, key, value);
   }
 }
 
@@ -139,6 +150,7 @@ function readSpawn(spawn: fb.Spawn, tick: number): Entry {
       type: nameOf(fb.BodyType, spawn.type()) ?? 'static',
       sensor: spawn.sensor(),
       extras: extras(spawn.extras()),
+      properties: properties(spawn),
       owner: spawn.owner(),
       controller: readController(spawn.controller()),
     },

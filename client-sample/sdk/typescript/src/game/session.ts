@@ -6,7 +6,7 @@ import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
 import type { Connection } from '../link/connection.js';
 import type { Room, Stats } from '../types.js';
-import { extras, nameOf, required, vec3 } from '../wire.js';
+import { extras, nameOf, properties, required, vec3 } from '../wire.js';
 import { ViewClock } from './clock.js';
 import { readDebugData } from './debug.js';
 import { InputSender } from './inputs.js';
@@ -57,6 +57,7 @@ export class Session {
       gravity: vec3(welcome.gravity()),
       mayDebug: welcome.mayDebug(),
       extras: extras(welcome.extras()),
+      properties: properties(welcome),
     };
     const now = performance.now();
     const tick = welcome.tick();
@@ -67,7 +68,7 @@ export class Session {
     this.#clock = new ViewClock(tickRate, Math.max(welcome.sendInterval(), 1), tick, now);
     this.#snapshots = new SnapshotReader(welcome, this.#clock, replica);
     this.inputs = new InputSender(tickRate, tick, welcome.lastPush(), now);
-    replica.reset(this.room.player);
+    replica.reset(this.room);
     this.#timer = setInterval(() => this.#sendInputs(), 1000 / tickRate);
   }
 

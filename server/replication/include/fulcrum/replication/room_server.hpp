@@ -47,7 +47,7 @@ public:
     /// Closes every link, after the events that are due. The seats stay.
     void close_all(CloseCode code, std::string_view reason);
 
-    /// No one has a seat and nothing moves, so ticks can wait until someone joins.
+    /// No one has a seat, no timer runs and nothing moves, so ticks can wait until someone joins.
     [[nodiscard]] bool idle() const;
     [[nodiscard]] Room& room();
     [[nodiscard]] const Room& room() const;

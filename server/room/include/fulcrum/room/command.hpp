@@ -71,6 +71,7 @@ struct Blast {
 };
 struct AddJoint {
     JointDef def;
+    std::string name;
 };
 struct RedefineJoint {
     JointId joint;
@@ -82,14 +83,25 @@ struct RemoveJoint {
 struct SetGravity {
     Vec3 gravity;
 };
+/// Every client that knows the body sees its properties.
+struct SetProperty {
+    BodyId body;
+    std::string key;
+    std::string value;  ///< JSON; empty to remove it.
+};
+struct SetRoomProperty {
+    std::string key;
+    std::string value;
+};
 
 }  // namespace command
 
-using Command = std::variant<command::Hold, command::Request, command::Spawn, command::Remove,
-                             command::Redefine, command::SetOwner, command::SetController,
-                             command::Teleport, command::MoveKinematic, command::SetVelocity,
-                             command::Apply, command::Blast, command::AddJoint,
-                             command::RedefineJoint, command::RemoveJoint, command::SetGravity>;
+using Command =
+    std::variant<command::Hold, command::Request, command::Spawn, command::Remove,
+                 command::Redefine, command::SetOwner, command::SetController, command::Teleport,
+                 command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
+                 command::AddJoint, command::RedefineJoint, command::RemoveJoint,
+                 command::SetGravity, command::SetProperty, command::SetRoomProperty>;
 
 /// What a command made, if anything.
 struct Made {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -11,10 +12,16 @@
 
 namespace fulcrum {
 
+class Rules;
+
 struct RoomDef {
     std::string name = "default";
     std::shared_ptr<const Scene> scene;  ///< Rooms may share one.
     std::uint64_t first_tick = 0;
+    std::shared_ptr<Rules> rules;  ///< For this room alone. If empty, the scene's script.
+    std::uint64_t seed = 0;        ///< Of a script's random numbers, unless the scene has one.
+    /// The CPU time of the calling thread. It stops a script whose few instructions are very slow.
+    std::function<Duration()> cpu_clock;
 };
 
 /// Who asks for a seat.
@@ -38,6 +45,8 @@ struct Player {
     /// want of input.
     std::optional<std::uint32_t> input_age;
     float view_lag = 0;  ///< Ticks by which the player claims to see the world behind their input.
+    Input input{};       ///< What they hold in this tick, whether or not it drives a body.
+    std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
 };
 
 /// What a room knows of a body, beyond its physics.
@@ -55,6 +64,38 @@ struct Control {
     Input input{};
     std::vector<Push> pushes;  ///< For the next step.
     ControlReport report{};    ///< Of the last step.
+};
+
+/// The pose, `velocity` and `owner` are for all of an assembly's bodies, the rest for its first.
+struct SpawnOptions {
+    Pose pose{};
+    Vec3 velocity{};  ///< Added to the bodies' own, as is the next.
+    Vec3 angular_velocity{};
+    PlayerId owner = no_player;
+    std::string name;
+    std::optional<ControllerDef> controller;
+};
+
+using TimerId = std::uint64_t;
+
+/// Plain data, so that it can be stored with its room.
+struct Timer {
+    std::string handler;  ///< This and `data` mean what the rules want them to.
+    std::string data;
+    bool repeats = false;
+    // The room fills these in.
+    TimerId id = 0;
+    std::uint64_t delay = 0;  ///< ticks
+    std::uint64_t due = 0;    ///< It fires before the step that starts from this tick.
+};
+
+/// What the rules tell whoever runs the server. Clients see none of it.
+struct Report {
+    enum class Kind : std::uint8_t { event, print, error };
+    Kind kind = Kind::event;
+    std::string name;  ///< Of an event.
+    std::string text;  ///< An event's data as JSON, which may be empty; or the line for the log.
+    std::uint64_t tick = 0;
 };
 
 enum class Refusal : std::uint8_t {
@@ -83,7 +124,7 @@ struct RoomCounters {
     }
 };
 
-/// Follows a room. Rules, replication and recording are all observers. A hook may give commands.
+/// Follows a room. Replication and recording are observers. A hook may give commands.
 class RoomObserver {
 public:
     virtual ~RoomObserver() = default;
@@ -100,6 +141,8 @@ public:
     virtual void on_message_from(PlayerId /*sender*/, const CustomMessage& /*message*/) {}
     /// `no_player` stands for everyone.
     virtual void on_message_to(PlayerId /*recipient*/, const CustomMessage& /*message*/) {}
+    /// One that is added before the first step also gets those that were made earlier.
+    virtual void on_report(const Report& /*report*/) {}
 };
 
 /// One match: a world, its players, and the gate through which it is changed. It knows nothing of
@@ -126,11 +169,25 @@ public:
     void kick(PlayerId id, std::string_view reason);
     /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
     void receive(PlayerId id, const InputBatch& batch);
+    /// Hands it to the rules at once. `no_player` stands for the game's backend.
     void receive(PlayerId sender, const CustomMessage& message);
     /// Reliably, in order with other events. Refuses one that is too large.
     Status send(const CustomMessage& message, PlayerId recipient = no_player);
     /// For what is refused before it can become a command.
     void count(Refusal refusal);
+
+    /// Adds a prefab, as commands. On failure nothing of it is left.
+    Result<Spawned> spawn(const Assembly& assembly, const SpawnOptions& options = {});
+    /// Puts a player's first body back on their spawn point, or gives them the scene's anew.
+    Result<BodyId> respawn(PlayerId id);
+    /// `seconds` is rounded to whole ticks, and to at least one.
+    Result<TimerId> start_timer(float seconds, Timer timer);
+    void cancel_timer(TimerId id);
+    void report(Report report);
+    /// What the rules must remember. Neither this nor the next may be called from a hook.
+    Result<std::string> save_rules();
+    /// Goes on with the match under other rules. On failure the old ones stay.
+    Status replace_rules(std::shared_ptr<Rules> rules);
 
     /// Observers are called in the order added. Neither of these may be called from a hook.
     void add_observer(RoomObserver& observer);
@@ -143,6 +200,14 @@ public:
     [[nodiscard]] const RoomCounters& counters() const;
     [[nodiscard]] const std::map<PlayerId, Player>& players() const;
     [[nodiscard]] bool is_revoked(std::uint64_t token_id) const;
+    [[nodiscard]] const RoomDef& def() const;
+    [[nodiscard]] const std::map<TimerId, Timer>& timers() const;
+    /// A body's, or with no body the room's own.
+    [[nodiscard]] const Properties& properties(BodyId body = {}) const;
+    // Of several with one name, these find the lowest id. Of none, an id that names nothing.
+    [[nodiscard]] BodyId find_body(std::string_view name) const;
+    [[nodiscard]] JointId find_joint(std::string_view name) const;
+    [[nodiscard]] std::string_view joint_name(JointId id) const;
     // These give null for what is not there, and otherwise last until the room next changes.
     [[nodiscard]] const Player* player(PlayerId id) const;
     [[nodiscard]] const Player* find_player(std::string_view subject) const;
@@ -153,6 +218,9 @@ private:
     struct Impl;
     explicit Room(std::unique_ptr<Impl> impl);
     void take_input(PlayerId id);
+    void run_timers();
+    void tell_rules_of_step();
+    void clear_fallen(double height);
 
     std::unique_ptr<Impl> impl_;
 };

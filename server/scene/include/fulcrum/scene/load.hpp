@@ -16,6 +16,8 @@ using FileReader = std::function<Result<std::string>(const std::filesystem::path
 
 /// Reads any file on disk.
 Result<std::string> read_file(const std::filesystem::path& path);
+/// Refuses every file.
+Result<std::string> no_files(const std::filesystem::path& path);
 /// Takes paths relative to `folder`, and refuses one that leads out of it, also by a link.
 FileReader files_within(std::filesystem::path folder);
 
@@ -28,6 +30,13 @@ Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& pa
 
 /// One entry of a scene's `bodies`.
 Result<SceneBody> parse_body(std::string_view json, const FileReader& files = read_file);
+/// `def`, with those of a body's physical keys changed that `json` has.
+Result<BodyDef> parse_body_changes(std::string_view json, const BodyDef& def,
+                                   const FileReader& files = no_files);
+Result<Shape> parse_shape(std::string_view json, const FileReader& files = no_files);
+/// One entry of a scene's `joints`, without its `a` and `b`.
+Result<SceneJoint> parse_joint(std::string_view json);
+Result<ControllerDef> parse_controller(std::string_view json);
 
 /// The smallest convex shape round a cloud of points, with coplanar faces merged.
 Result<Hull> convex_hull(std::span<const Vec3> points);

@@ -73,6 +73,18 @@ struct RulesFile {
     std::string source;
 };
 
+/// What one room may use.
+struct Quotas {
+    std::uint32_t bodies = 10'000;  ///< Beyond as many as the scene starts with.
+    std::uint32_t joints = 10'000;  ///< Likewise.
+    std::uint32_t bodies_per_player = 1000;
+    std::uint32_t instructions = 1'000'000;  ///< For one call of a script's hook.
+    std::uint32_t memory = 16 << 20;         ///< bytes, for the script
+};
+
+/// What becomes of the bodies that a player still owns on leaving.
+enum class LeaversBodies : std::uint8_t { remove, keep };
+
 struct Scene {
     std::string origin;  ///< The file or game that it came from, for messages.
     WorldDef world;
@@ -84,6 +96,10 @@ struct Scene {
     SnapshotDef snapshots;
     InterestDef interest;
     std::optional<RulesFile> rules;
+    std::optional<std::uint32_t> seed;  ///< Of the script's random numbers.
+    Quotas quotas;
+    LeaversBodies leavers_bodies = LeaversBodies::remove;
+    std::optional<double> kill_plane;  ///< m: the y below which a dynamic body is lost.
     std::string extras;  ///< The game's own data, as the text of a JSON value; may be empty.
     /// What the loader left out or approximated, for the user to read.
     std::vector<std::string> warnings;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <variant>
 
@@ -40,8 +41,25 @@ struct CustomMessage {
     std::string data;
 };
 
+/// What the rules publish about the room or a body: JSON values by key.
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+struct PropertyChanged {
+    BodyId body{};  ///< Names nothing for the room's own.
+    std::string key;
+    std::string value;  ///< JSON; empty if it was removed.
+
+    void apply_to(Properties& properties) const {
+        if (value.empty()) {
+            properties.erase(key);
+        } else {
+            properties[key] = value;
+        }
+    }
+};
+
 using Happening = std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent,
-                               SensorEvent, JointBreakEvent, CustomMessage>;
+                               SensorEvent, JointBreakEvent, CustomMessage, PropertyChanged>;
 
 struct RoomEvent {
     std::uint64_t tick = 0;

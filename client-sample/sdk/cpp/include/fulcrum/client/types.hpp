@@ -40,12 +40,14 @@ struct RoomInfo {
     Vec3 gravity{};               ///< m/s^2
     std::string extras;           ///< The scene's own data, as JSON.
     std::uint64_t joined_at = 0;  ///< The tick of the welcome.
+    Properties properties;  ///< What the rules publish. `PropertyChanged` tells of each change.
 };
 
 struct ClientBody {
     BodyId id{};
     std::string name;
-    std::string extras;  ///< Its own data from the scene, as JSON.
+    std::string extras;     ///< Its own data from the scene, as JSON.
+    Properties properties;  ///< As in `RoomInfo`.
     BodyType type = BodyType::dynamic;
     bool sensor = false;
     PlayerId owner = no_player;

@@ -1,0 +1,2 @@
+add_executable(ball-rain main.cpp)
+target_link_libraries(ball-rain PRIVATE Fulcrum::host)

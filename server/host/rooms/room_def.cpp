@@ -1,0 +1,23 @@
+#include "host/rooms/room_def.hpp"
+
+#include <ctime>
+#include <random>
+
+namespace fulcrum::host {
+
+Duration thread_cpu_time() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
+Result<Room> create_room(RoomDef def) {
+    if (def.seed == 0) {
+        std::random_device entropy;
+        def.seed = std::uniform_int_distribution<std::uint64_t>()(entropy);
+    }
+    if (!def.cpu_clock) def.cpu_clock = thread_cpu_time;
+    return Room::create(std::move(def));
+}
+
+}  // namespace fulcrum::host

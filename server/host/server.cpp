@@ -1,0 +1,57 @@
+#include <fulcrum/host/server.hpp>
+
+#include "host/host.hpp"
+#include "host/rooms/room_def.hpp"
+
+namespace fulcrum {
+
+struct Server::Impl {
+    std::unique_ptr<host::Host> host;
+};
+
+Result<Server> Server::create(const ServerDef& def) {
+    host::HostDef settings{.bind = def.bind,
+                           .port = def.port,
+                           .http_port = def.http_port,
+                           .threads = def.threads,
+                           .allow_guests = def.allow_guests};
+    settings.credentials.secret = def.secret;
+    Result<std::unique_ptr<host::Host>> host = host::Host::create(settings);
+    if (!host) return host.error();
+    return Server(std::make_unique<Impl>(Impl{std::move(host).value()}));
+}
+
+Server::Server(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Server::Server(Server&&) noexcept = default;
+Server& Server::operator=(Server&&) noexcept = default;
+Server::~Server() = default;
+
+Status Server::open_room(RoomDef def) {
+    Result<Room> room = host::create_room(std::move(def));
+    if (!room) return room.error();
+    const auto opened =
+        impl_->host->lobby().open_room(RoomServer(std::move(room).value(), host::current_time));
+    return opened ? Status() : opened.error();
+}
+
+void Server::handle_signals() {
+    impl_->host->handle_signals();
+}
+
+void Server::run() {
+    impl_->host->run();
+}
+
+void Server::stop() {
+    impl_->host->stop();
+}
+
+std::uint16_t Server::port() const {
+    return impl_->host->game_endpoint().port;
+}
+
+std::uint16_t Server::http_port() const {
+    return impl_->host->http_endpoint().port;
+}
+
+}  // namespace fulcrum

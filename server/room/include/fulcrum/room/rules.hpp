@@ -1,0 +1,44 @@
+// A game's rules: the hooks that a room calls. A Lua script is one implementation of them.
+#pragma once
+
+#include <fulcrum/room/room.hpp>
+
+namespace fulcrum {
+
+/// Serves one room. A hook may change the room, through the same gate as everyone else, but must
+/// not keep the reference, since a room can be moved. An exception closes that room alone.
+class Rules {
+public:
+    virtual ~Rules() = default;
+
+    /// As the room opens, which it does not if this fails.
+    virtual Status on_start(Room& /*room*/) { return {}; }
+    /// The player has a seat, and the scene's body for players. Not called on a reconnect.
+    virtual void on_join(Room& /*room*/, const Player& /*player*/) {}
+    /// The player still has their bodies.
+    virtual void on_leave(Room& /*room*/, const Player& /*player*/) {}
+    /// Before each step, after the inputs and the timers, and before the controllers.
+    virtual void on_tick(Room& /*room*/) {}
+    virtual void on_timer(Room& /*room*/, const Timer& /*timer*/) {}
+    /// `no_player` stands for the game's backend.
+    virtual void on_message(Room& /*room*/, PlayerId /*sender*/, const CustomMessage& /*message*/) {
+    }
+
+    // These follow the step, in this order.
+
+    virtual void on_contact(Room& /*room*/, const ContactEvent& /*event*/) {}
+    virtual void on_sensor(Room& /*room*/, const SensorEvent& /*event*/) {}
+    virtual void on_joint_break(Room& /*room*/, const JointBreakEvent& /*event*/) {}
+    /// The body is below the kill plane, and meets its fate if it still is afterwards.
+    virtual void on_fall(Room& /*room*/, BodyId /*body*/) {}
+
+    /// All that the rules must remember. The room itself keeps the timers and the properties.
+    virtual Result<std::string> save(Room& /*room*/) { return std::string(); }
+    /// In place of `on_start`, to go on with a match from what `save` gave.
+    virtual Status on_resume(Room& /*room*/, std::string_view /*saved*/) { return {}; }
+};
+
+/// Runs a script in a sandbox, within the quotas of the room's scene. docs/rules.md has its API.
+[[nodiscard]] std::shared_ptr<Rules> lua_rules(RulesFile script);
+
+}  // namespace fulcrum

@@ -1,0 +1,54 @@
+// What a script sees of its room. fulcrum.d.lua describes it, and a test holds the two together.
+#pragma once
+
+#include "room/lua/data.hpp"
+
+namespace fulcrum::lua {
+
+/// Each field is a function from the object to its value.
+struct Class {
+    std::span<const Function> fields, methods;
+};
+
+Class body_class();
+Class joint_class();
+Class player_class();
+Class room_class();
+/// More of the room's methods.
+std::span<const Function> query_functions();
+
+/// Defines `vec` and `quat`.
+void open_vectors(lua_State* lua);
+/// Defines `room`, and gives handles their fields and methods.
+void open_objects(lua_State* lua);
+
+// Shared between the classes.
+
+int add_joint(lua_State* lua);
+ForceMode force_mode(const Slot& value);
+std::optional<ControllerDef> controller(const Slot& value);
+/// With no body, the room's own. Setting the value that it has already is no command.
+void set_property(BodyId holder, const Slot& key, const Slot& value);
+int push_property(BodyId holder, const Slot& key);
+/// An empty table if there are none.
+int push_extras(lua_State* lua, std::string_view json);
+/// Nil for an empty name.
+int push_name(lua_State* lua, std::string_view name);
+void send_message(PlayerId recipient, const Slot& name, const Slot& data);
+
+/// One of the scene format's readers, on a table. Its errors lose their line, which means nothing.
+template <class Parse>
+auto parse_table(const Slot& table, const Parse& parse) {
+    if (!lua_istable(table.lua, table.index)) table.refuse("a table");
+    std::string json = to_json(table);
+    if (json == "[]") json = "{}";
+    charge(table.lua, 200 + 8 * std::ssize(json));
+    auto parsed = parse(json);
+    if (parsed) return std::move(parsed).value();
+    std::string message = parsed.error().message();
+    if (const std::size_t line = message.find(":1:"); line != std::string::npos)
+        message.erase(line, 2);
+    fail(table.lua, message);
+}
+
+}  // namespace fulcrum::lua

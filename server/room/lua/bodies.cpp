@@ -1,0 +1,187 @@
+#include <fulcrum/scene/load.hpp>
+
+#include "room/lua/api.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+constexpr std::array<std::string_view, 3> body_types{"dynamic", "kinematic", "static"};
+constexpr std::array<std::string_view, 2> frames{"world", "body"};
+
+Slot self_slot(lua_State* lua) {
+    return {lua, 1, "self (write body:method(), with a colon)"};
+}
+
+BodyId self(lua_State* lua) {
+    return self_slot(lua).body();
+}
+
+BodyState state(lua_State* lua) {
+    return room_of(lua).world().state(self(lua)).value();
+}
+
+BodyDef def(lua_State* lua) {
+    return room_of(lua).world().body_def(self(lua)).value();
+}
+
+const BodyInfo& info(lua_State* lua) {
+    return *room_of(lua).body(self(lua));
+}
+
+int exists(lua_State* lua) {
+    const Handle handle = to_handle(lua, 1);
+    return push(lua, room_of(lua).body({handle.index, handle.generation}) != nullptr);
+}
+
+int controller_type(lua_State* lua) {
+    const Control* control = room_of(lua).control(self(lua));
+    return control ? push(lua, control->controller.type()) : push_nil(lua);
+}
+
+int add_push(lua_State* lua, Push given) {
+    lua_settop(lua, 3);
+    const BodyId body = self(lua);
+    given.vector = Slot{lua, 2, given.torque ? "the torque" : "the force"}.vector();
+    const Options options({lua, 3, "the options"}, {"mode", "frame", "point"});
+    if (const Slot mode = options["mode"]; mode.given()) given.mode = force_mode(mode);
+    if (const Slot frame = options["frame"]; frame.given())
+        given.frame = static_cast<Frame>(frame.word(frames));
+    if (const Slot point = options["point"]; point.given()) given.point = point.point();
+    perform(lua, command::Apply{body, given});
+    return 0;
+}
+
+int set_velocity(lua_State* lua) {
+    command::SetVelocity change{self(lua)};
+    if (const Slot linear{lua, 2, "the velocity"}; linear.given())
+        change.velocity = linear.vector();
+    if (const Slot angular{lua, 3, "the angular velocity"}; angular.given()) {
+        change.angular_velocity = angular.vector();
+    }
+    perform(lua, change);
+    return 0;
+}
+
+Pose target(lua_State* lua) {
+    const Slot rotation{lua, 3, "the rotation"};
+    return {Slot{lua, 2, "the position"}.point(),
+            rotation.given() ? rotation.rotation() : state(lua).rotation};
+}
+
+int teleport(lua_State* lua) {
+    perform(lua, command::Teleport{self(lua), target(lua)});
+    if (def(lua).type != BodyType::static_)
+        perform(lua, command::SetVelocity{self(lua), Vec3{}, Vec3{}});
+    return 0;
+}
+
+int move_to(lua_State* lua) {
+    perform(lua, command::MoveKinematic{self(lua), target(lua)});
+    return 0;
+}
+
+int change(lua_State* lua) {
+    const BodyDef before = def(lua);
+    const auto parse = [&](std::string_view json) { return parse_body_changes(json, before); };
+    const BodyDef after = parse_table({lua, 2, "the changes"}, parse);
+    if (after.position != before.position || after.rotation != before.rotation) {
+        fail(lua, "use teleport to change a body's position or rotation");
+    }
+    perform(lua, command::Redefine{self(lua), after});
+    return 0;
+}
+
+int set_owner(lua_State* lua) {
+    const Slot owner{lua, 2, "the owner"};
+    const PlayerId player = owner.given() ? owner.player().id : no_player;
+    if (player != info(lua).owner) perform(lua, command::SetOwner{self(lua), player});
+    return 0;
+}
+
+int set_controller(lua_State* lua) {
+    perform(lua, command::SetController{self(lua), controller({lua, 2, "the controller"})});
+    return 0;
+}
+
+int set(lua_State* lua) {
+    set_property(self(lua), {lua, 2, "the key"}, {lua, 3, "the value"});
+    return 0;
+}
+
+int contacts(lua_State* lua) {
+    std::vector<ContactPoint> points;
+    room_of(lua).world().contacts(self(lua), points);
+    charge(lua, 20 * std::ssize(points));
+    // The engine also keeps points that are about to touch.
+    constexpr float touching = 0.005f;  // m
+    lua_newtable(lua);
+    for (lua_Integer place = 0; const ContactPoint& point : points) {
+        if (point.separation > touching && point.force == 0) continue;
+        lua_createtable(lua, 0, 4);
+        set_field(lua, "body", point.b);
+        set_field(lua, "point", point.point);
+        set_field(lua, "normal", point.normal);
+        set_field(lua, "force", point.force);
+        lua_rawseti(lua, -2, ++place);
+    }
+    return 1;
+}
+
+int remove(lua_State* lua) {
+    perform(lua, command::Remove{self(lua)});
+    return 0;
+}
+
+constexpr auto fields = std::to_array<Function>({
+    {"exists", exists},
+    {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
+    {"name", [](lua_State* lua) { return push_name(lua, info(lua).name); }},
+    {"type",
+     [](lua_State* lua) { return push(lua, body_types[static_cast<std::size_t>(def(lua).type)]); },
+     10},
+    {"position", [](lua_State* lua) { return push(lua, state(lua).position); }, 10},
+    {"rotation", [](lua_State* lua) { return push(lua, state(lua).rotation); }, 10},
+    {"velocity", [](lua_State* lua) { return push(lua, state(lua).velocity); }, 10},
+    {"angular_velocity", [](lua_State* lua) { return push(lua, state(lua).angular_velocity); }, 10},
+    {"mass", [](lua_State* lua) { return push(lua, def(lua).mass); }, 10},
+    {"asleep", [](lua_State* lua) { return push(lua, state(lua).asleep); }},
+    {"sensor", [](lua_State* lua) { return push(lua, def(lua).sensor); }, 10},
+    {"owner", [](lua_State* lua) { return push(lua, player_handle(info(lua).owner)); }},
+    {"controller", controller_type},
+    {"extras", [](lua_State* lua) { return push_extras(lua, info(lua).extras); }},
+});
+
+constexpr auto methods = std::to_array<Function>({
+    {"add_force", [](lua_State* lua) { return add_push(lua, {}); }, 30},
+    {"add_torque", [](lua_State* lua) { return add_push(lua, {.torque = true}); }, 30},
+    {"add_impulse", [](lua_State* lua) { return add_push(lua, {.mode = ForceMode::impulse}); }, 30},
+    {"set_velocity", set_velocity, 30},
+    {"teleport", teleport, 100},
+    {"move_to", move_to, 30},
+    {"change", change, 200},
+    {"set_owner", set_owner, 100},
+    {"set_controller", set_controller, 100},
+    {"set", set, 20},
+    {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }},
+    {"contacts", contacts, 30},
+    {"remove", remove, 200},
+});
+
+}  // namespace
+
+Class body_class() {
+    return {fields, methods};
+}
+
+ForceMode force_mode(const Slot& value) {
+    constexpr std::array<std::string_view, 4> modes{"force", "acceleration", "impulse",
+                                                    "velocity_change"};
+    return static_cast<ForceMode>(value.word(modes));
+}
+
+std::optional<ControllerDef> controller(const Slot& value) {
+    if (!value.given()) return std::nullopt;
+    return parse_table(value, parse_controller);
+}
+
+}  // namespace fulcrum::lua

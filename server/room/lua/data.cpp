@@ -1,0 +1,284 @@
+#include "room/lua/data.hpp"
+
+#include <bit>
+#include <unordered_map>
+
+#include <fulcrum/scene/json_text.hpp>
+
+#include "scene/json/fields.hpp"
+#include "scene/refusal.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+using scene::Kind;
+using scene::Value;
+
+constexpr int max_depth = 100;
+constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
+constexpr std::size_t max_saved_bytes = std::size_t{256} << 20;
+
+bool is_utf8(std::string_view text) {
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<std::uint8_t>(text[at++]);
+        const auto length = static_cast<std::size_t>(std::countl_one(lead));
+        if (length == 0) continue;
+        if (length == 1 || length > 4 || at + length - 1 > text.size()) return false;
+        std::uint32_t code = lead & (0x7fU >> length);
+        for (std::size_t i = 1; i < length; ++i) {
+            const auto byte = static_cast<std::uint8_t>(text[at++]);
+            if (byte >> 6 != 2) return false;
+            code = code << 6 | (byte & 0x3fU);
+        }
+        if (code < least[length] || code > 0x10ffff || code >> 11 == 0x1b) return false;
+    }
+    return true;
+}
+
+/// Writes the value on top of the stack, in either form, and pops it.
+class Writer {
+public:
+    Writer(const Slot& root, bool exact) : lua_(root.lua), name_(root.name), exact_(exact) {
+        lua_pushvalue(lua_, root.index);
+        write();
+    }
+
+    std::string out;
+
+private:
+    [[noreturn]] void refuse(const std::string& cause) const {
+        std::string path = name_;
+        for (const int key : std::span(keys_).first(std::min<std::size_t>(keys_.size(), 8))) {
+            const bool is_name = lua_type(lua_, key) == LUA_TSTRING;
+            const std::string text = luaL_tolstring(lua_, key, nullptr);
+            path += is_name ? '.' + text : '[' + text + ']';
+            lua_pop(lua_, 1);
+        }
+        fail(lua_, path + ' ' + cause);
+    }
+
+    void write() {
+        charge(lua_, 8);
+        if (out.size() > (exact_ ? max_saved_bytes : max_json_bytes)) refuse("is too large");
+        switch (lua_type(lua_, -1)) {
+            case LUA_TNIL: out += "null"; break;
+            case LUA_TBOOLEAN: out += lua_toboolean(lua_, -1) != 0 ? "true" : "false"; break;
+            case LUA_TNUMBER: write_number(); break;
+            case LUA_TSTRING: write_text(view(lua_, -1)); break;
+            case LUA_TLIGHTUSERDATA: write_handle(to_handle(lua_, -1)); break;
+            case LUA_TTABLE: write_table(); break;
+            default: refuse(std::string("is a ") + luaL_typename(lua_, -1) + ", not plain data");
+        }
+        lua_pop(lua_, 1);
+    }
+
+    void write_number() {
+        const double real = lua_tonumber(lua_, -1);
+        if (lua_isinteger(lua_, -1) != 0) {
+            out += std::to_string(lua_tointeger(lua_, -1));
+        } else if (exact_) {
+            out += R"(["float",)" + std::to_string(std::bit_cast<std::int64_t>(real)) + ']';
+        } else {
+            append_json(out, real);
+        }
+    }
+
+    void write_text(std::string_view text) {
+        charge_bytes(lua_, text.size());
+        if (is_utf8(text)) return append_json(out, text);
+        if (!exact_) refuse("is not UTF-8");
+        out += R"(["bytes",[)";
+        for (const char c : text) out += std::to_string(static_cast<std::uint8_t>(c)) + ',';
+        out.back() = ']';
+        out += ']';
+    }
+
+    void write_handle(Handle handle) {
+        if (!exact_) {
+            out += std::to_string(handle.id());
+            return;
+        }
+        append_json(out += '[', handle_kinds[static_cast<std::size_t>(handle.kind)]);
+        out += ',' + std::to_string(handle.index) + ',' + std::to_string(handle.generation) + ']';
+    }
+
+    void write_table() {
+        if (std::ssize(keys_) >= max_depth) refuse("is nested too deeply, or holds itself");
+        luaL_checkstack(lua_, LUA_MINSTACK, nullptr);
+        const int table = lua_gettop(lua_);
+        const bool is_vec = has_type(lua_, table, vec_type);
+        const bool is_quat = has_type(lua_, table, quat_type);
+        if (exact_) {
+            const auto [seen, is_new] = seen_.emplace(lua_topointer(lua_, table), seen_.size() + 1);
+            if (!is_vec && !is_quat && lua_getmetatable(lua_, table) != 0) {
+                refuse("has a metatable, so it is not plain data");
+            }
+            if (!is_new) {
+                out += R"(["seen",)" + std::to_string(seen->second) + ']';
+                return;
+            }
+            append_json(out += '[', is_vec ? vec_type : (is_quat ? quat_type : "table"));
+            write_entries(table, push_sorted_keys(lua_, table), Layout::alternating);
+            out += ']';
+        } else if (is_vec) {
+            append_json(out, Slot{lua_, table, name_}.point());
+        } else if (is_quat) {
+            append_json(out, Slot{lua_, table, name_}.rotation());
+        } else {
+            const lua_Integer count = push_sorted_keys(lua_, table);
+            const bool listed = is_list(count);
+            out += listed ? '[' : '{';
+            write_entries(table, count, listed ? Layout::list : Layout::object);
+            out += listed ? ']' : '}';
+        }
+    }
+
+    /// Whether the keys on top of the stack are 1 to `count`.
+    [[nodiscard]] bool is_list(lua_Integer count) const {
+        for (lua_Integer i = 1; i <= count; ++i) {
+            lua_rawgeti(lua_, -1, i);
+            const bool in_place = lua_isinteger(lua_, -1) != 0 && lua_tointeger(lua_, -1) == i;
+            lua_pop(lua_, 1);
+            if (!in_place) return false;
+        }
+        return true;
+    }
+
+    enum class Layout : std::uint8_t { list, object, alternating };
+
+    /// Pops the table's sorted keys.
+    void write_entries(int table, lua_Integer count, Layout layout) {
+        keys_.push_back(table + 2);
+        for (lua_Integer i = 1; i <= count; ++i) {
+            if (i > 1 || layout == Layout::alternating) out += ',';
+            lua_rawgeti(lua_, table + 1, i);
+            if (layout != Layout::list) write_key(layout == Layout::object);
+            lua_pushvalue(lua_, -1);
+            lua_rawget(lua_, table);
+            write();
+            lua_pop(lua_, 1);
+        }
+        keys_.pop_back();
+        lua_pop(lua_, 1);
+    }
+
+    void write_key(bool as_member) {
+        if (as_member && lua_istable(lua_, -1)) refuse("has a table for its key");
+        const char* quote = as_member && lua_type(lua_, -1) != LUA_TSTRING ? "\"" : "";
+        out += quote;
+        lua_pushvalue(lua_, -1);
+        write();
+        out.append(quote) += as_member ? ':' : ',';
+    }
+
+    lua_State* lua_;
+    const char* name_;
+    bool exact_;
+    std::vector<int> keys_;  ///< Where the stack holds each key on the way to the value.
+    std::unordered_map<const void*, std::size_t> seen_;
+};
+
+/// Pushes all but a list or an object.
+void push_scalar(lua_State* lua, Value value) {
+    switch (value.kind()) {
+        case Kind::boolean: push(lua, value.boolean()); break;
+        case Kind::integer: push(lua, std::stoll(value.dump())); break;
+        case Kind::real: push(lua, value.number()); break;
+        case Kind::text: push(lua, value.text()); break;
+        default: push_nil(lua);
+    }
+}
+
+void push_value(lua_State* lua, Value value) {
+    luaL_checkstack(lua, 4, nullptr);
+    const bool keyed = value.kind() == Kind::object;
+    if (!keyed && value.kind() != Kind::list) return push_scalar(lua, value);
+    lua_newtable(lua);
+    for (lua_Integer place = 0; const Value child : keyed ? value.members() : value.items()) {
+        keyed ? push(lua, child.key()) : push(lua, ++place);
+        push_value(lua, child);
+        lua_rawset(lua, -3);
+    }
+}
+
+/// `seen` is where the stack holds a list of the tables so far.
+void push_tagged(lua_State* lua, Value value, int seen) {
+    constexpr std::array<std::string_view, 9> tags{"float", "body",  "joint",  "player", "bytes",
+                                                   "seen",  "table", vec_type, quat_type};
+    luaL_checkstack(lua, 4, nullptr);
+    if (value.kind() != Kind::list) return push_scalar(lua, value);
+    Value::Children items = value.items();
+    const auto next = [&] {
+        if (items.size() == 0) value.refuse("is cut short");
+        const Value item = *items;
+        ++items;
+        return item;
+    };
+    const std::size_t kind = scene::word_among(next(), tags);
+    const std::string_view tag = tags[kind];
+    if (tag == "float") {
+        push(lua, std::bit_cast<double>(std::stoll(next().dump())));
+    } else if (tag == "bytes") {
+        const std::vector<std::uint8_t> bytes =
+            scene::list_of(scene::whole<std::uint8_t>())(next());
+        push(lua, std::string(bytes.begin(), bytes.end()));
+    } else if (tag == "seen") {
+        lua_rawgeti(lua, seen, scene::whole<std::uint32_t>(1)(next()));
+    } else if (kind < handle_kinds.size()) {
+        push(lua, Handle{static_cast<Handle::Kind>(kind),
+                         scene::whole<std::uint32_t>(0, (1 << 30) - 1)(next()),
+                         scene::whole<std::uint32_t>(1)(next())});
+    } else {
+        lua_newtable(lua);
+        if (tag != "table") luaL_setmetatable(lua, tag == vec_type ? vec_type : quat_type);
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, seen, static_cast<lua_Integer>(lua_rawlen(lua, seen)) + 1);
+        while (items.size() > 0) {
+            push_tagged(lua, next(), seen);
+            push_tagged(lua, next(), seen);
+            lua_rawset(lua, -3);
+        }
+    }
+}
+
+}  // namespace
+
+std::string to_json(const Slot& value) {
+    return value.given() ? Writer(value, false).out : std::string();
+}
+
+int push_json(lua_State* lua, std::string_view json) {
+    if (json.empty()) return push_nil(lua);
+    charge(lua, 100 + std::ssize(json));
+    const Result<scene::Document> document =
+        scene::as_result([&] { return scene::parse_json(std::string(json), "data"); });
+    if (!document) return push(lua, json);
+    push_value(lua, {document.value(), 0});
+    return 1;
+}
+
+std::string to_saved(const Slot& value) {
+    return value.given() ? Writer(value, true).out : std::string();
+}
+
+int push_saved(lua_State* lua, std::string_view saved) {
+    if (saved.empty()) return push_nil(lua);
+    charge(lua, 100 + std::ssize(saved) / 2);
+    lua_newtable(lua);
+    return or_fail(lua, scene::as_result([&] {
+                       const scene::Document document =
+                           scene::parse_json(std::string(saved), "saved state");
+                       push_tagged(lua, {document, 0}, lua_gettop(lua));
+                       lua_remove(lua, -2);
+                       return 1;
+                   }));
+}
+
+std::string utf8_text(const Slot& value) {
+    std::string text = value.text();
+    if (!is_utf8(text)) fail(value.lua, std::string(value.name) + " is not UTF-8");
+    return text;
+}
+
+}  // namespace fulcrum::lua

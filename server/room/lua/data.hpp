@@ -1,0 +1,26 @@
+// A script's plain data as text, in two forms: the JSON that clients and backends read, and a
+// saved form that gives back exactly what went in.
+#pragma once
+
+#include "room/lua/values.hpp"
+
+namespace fulcrum::lua {
+
+/// Empty for nil. A table whose keys are 1 to n is a list, as are a vector and a rotation; a handle
+/// is its id.
+std::string to_json(const Slot& value);
+/// Pushes nil for empty text, and the text itself if it is not JSON.
+int push_json(lua_State* lua, std::string_view json);
+
+/// Also JSON, and part of stored files, so its tags keep their meaning. Nil, booleans, integers and
+/// UTF-8 strings stand for themselves. The rest are lists that start with a tag:
+///
+///     ["float", BITS]  ["bytes", [BYTE...]]  ["body" | "joint" | "player", INDEX, GENERATION]
+///     ["table" | "vec" | "quat", KEY, VALUE...]  ["seen", N], for the Nth table again
+std::string to_saved(const Slot& value);
+int push_saved(lua_State* lua, std::string_view saved);
+
+/// The text of a string that is bound for JSON or a client.
+std::string utf8_text(const Slot& value);
+
+}  // namespace fulcrum::lua

@@ -1,0 +1,128 @@
+#include <fulcrum/scene/load.hpp>
+
+#include "room/lua/api.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+JointId self(lua_State* lua) {
+    return Slot{lua, 1, "self (write joint:method(), with a colon)"}.joint();
+}
+
+JointDef def(lua_State* lua) {
+    return room_of(lua).world().joint_def(self(lua)).value();
+}
+
+JointState state(lua_State* lua) {
+    return room_of(lua).world().joint_state(self(lua)).value();
+}
+
+JointAxis& only_axis(lua_State* lua, JointDef& joint) {
+    if (auto* hinge = std::get_if<HingeJoint>(&joint.kind)) return hinge->angle;
+    if (auto* slider = std::get_if<SliderJoint>(&joint.kind)) return slider->travel;
+    if (auto* distance = std::get_if<DistanceJoint>(&joint.kind)) return distance->length;
+    fail(lua, "only a hinge, slider or distance joint has a single axis");
+}
+
+template <class Change>
+int change_axis(lua_State* lua, const Change& change) {
+    JointDef joint = def(lua);
+    change(only_axis(lua, joint));
+    perform(lua, command::RedefineJoint{self(lua), joint});
+    return 0;
+}
+
+float number_or(const Slot& value, float otherwise) {
+    return value.given() ? value.number() : otherwise;
+}
+
+int set_motor(lua_State* lua) {
+    return change_axis(lua, [lua](JointAxis& axis) {
+        axis.motor = {Slot{lua, 2, "the speed"}.number(),
+                      number_or({lua, 3, "max_force"}, axis.motor.max_force)};
+    });
+}
+
+int set_spring(lua_State* lua) {
+    return change_axis(lua, [lua](JointAxis& axis) {
+        axis.spring = {number_or({lua, 3, "the stiffness"}, axis.spring.stiffness),
+                       number_or({lua, 4, "the damping"}, axis.spring.damping),
+                       Slot{lua, 2, "the target"}.number()};
+    });
+}
+
+int set_limits(lua_State* lua) {
+    return change_axis(lua, [lua](JointAxis& axis) {
+        axis.limits = {number_or({lua, 2, "min"}, -unlimited),
+                       number_or({lua, 3, "max"}, unlimited)};
+    });
+}
+
+int exists(lua_State* lua) {
+    const Handle handle = to_handle(lua, 1);
+    return push(lua, room_of(lua).world().joint_def({handle.index, handle.generation}).has_value());
+}
+
+int position(lua_State* lua) {
+    JointDef joint = def(lua);
+    only_axis(lua, joint);
+    const bool turns = std::holds_alternative<HingeJoint>(joint.kind);
+    return push(lua, turns ? state(lua).angles.x : state(lua).travel.x);
+}
+
+int remove(lua_State* lua) {
+    perform(lua, command::RemoveJoint{self(lua)});
+    return 0;
+}
+
+constexpr auto fields = std::to_array<Function>({
+    {"exists", exists},
+    {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
+    {"name", [](lua_State* lua) { return push_name(lua, room_of(lua).joint_name(self(lua))); }},
+    {"a", [](lua_State* lua) { return push(lua, def(lua).a); }},
+    {"b", [](lua_State* lua) { return push(lua, def(lua).b); }},
+    {"position", position, 20},
+    {"force", [](lua_State* lua) { return push(lua, state(lua).force); }, 20},
+    {"torque", [](lua_State* lua) { return push(lua, state(lua).torque); }, 20},
+});
+
+constexpr auto methods = std::to_array<Function>({
+    {"set_motor", set_motor, 50},
+    {"set_spring", set_spring, 50},
+    {"set_limits", set_limits, 50},
+    {"remove", remove, 100},
+});
+
+}  // namespace
+
+Class joint_class() {
+    return {fields, methods};
+}
+
+int add_joint(lua_State* lua) {
+    if (!lua_istable(lua, 1)) Slot{lua, 1, "the joint"}.refuse("a table");
+    lua_settop(lua, 1);
+    // The scene format's reader is given all but the bodies.
+    constexpr int rest = 2, key = 3, value = 4;
+    BodyId a{}, b{};
+    lua_newtable(lua);
+    for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_settop(lua, key)) {
+        charge(lua, 4);
+        const std::string_view name = lua_type(lua, key) == LUA_TSTRING ? view(lua, key) : "";
+        if (name == "a" || name == "b") {
+            (name == "a" ? a : b) = Slot{lua, value, name == "a" ? "a" : "b"}.body();
+        } else {
+            lua_pushvalue(lua, key);
+            lua_pushvalue(lua, value);
+            lua_rawset(lua, rest);
+        }
+    }
+    if (b == BodyId{}) fail(lua, "a joint needs a body as `b`");
+    SceneJoint joint = parse_table({lua, rest, "the joint"}, parse_joint);
+    joint.def.a = a;
+    joint.def.b = b;
+    or_fail(lua, room_of(lua).world().place_joint(joint.def, joint.frame_a, joint.frame_b));
+    return push(lua, perform(lua, command::AddJoint{joint.def, joint.name}).joint);
+}
+
+}  // namespace fulcrum::lua

@@ -1,0 +1,92 @@
+// Gives handles and `room` their fields and methods.
+#include "room/lua/api.hpp"
+#include "scene/text.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+/// For the room, which is not a handle, the kind is `none`.
+Class class_of(Handle::Kind kind) {
+    constexpr std::array classes{room_class, body_class, joint_class, player_class};
+    return classes[static_cast<std::size_t>(kind)]();
+}
+
+std::string noun(Handle::Kind kind) {
+    return std::string(kind == Handle::Kind::none ? "room"
+                                                  : handle_kinds[static_cast<std::size_t>(kind)]);
+}
+
+[[noreturn]] void refuse_key(lua_State* lua, Handle::Kind kind) {
+    const std::string_view key = lua_type(lua, 2) == LUA_TSTRING ? view(lua, 2) : "?";
+    const Class type = class_of(kind);
+    std::vector<std::string_view> names;
+    for (const auto& list :
+         {type.fields, type.methods,
+          kind == Handle::Kind::none ? query_functions() : std::span<const Function>()}) {
+        for (const Function& function : list) names.emplace_back(function.name);
+    }
+    fail(lua, "a " + noun(kind) + " has no " + scene::in_quotes(key) + suggestion(key, names));
+}
+
+/// Its upvalue lists, for each kind, a table of methods and then one of fields.
+int look_up(lua_State* lua) {
+    const Handle::Kind kind = to_handle(lua, 1).kind;
+    for (const int is_field : {0, 1}) {
+        lua_rawgeti(lua, lua_upvalueindex(1), 1 + 2 * static_cast<int>(kind) + is_field);
+        lua_pushvalue(lua, 2);
+        if (lua_rawget(lua, -2) == LUA_TNIL) continue;
+        if (is_field != 0) {
+            lua_pushvalue(lua, 1);
+            lua_call(lua, 1, 1);
+        }
+        return 1;
+    }
+    refuse_key(lua, kind);
+}
+
+int refuse_assignment(lua_State* lua) {
+    fail(lua, "a " + noun(to_handle(lua, 1).kind) +
+                  "'s fields cannot be assigned; call one of its methods, or keep data in `state`");
+}
+
+int describe(lua_State* lua) {
+    const Handle handle = to_handle(lua, 1);
+    if (handle.kind == Handle::Kind::none) return push(lua, "room " + room_of(lua).name());
+    return push(lua, noun(handle.kind) + ' ' + std::to_string(handle.id()));
+}
+
+constexpr std::array<Function, 2> metamethods{
+    {{"__newindex", refuse_assignment}, {"__tostring", describe}}};
+
+}  // namespace
+
+void open_objects(lua_State* lua) {
+    lua_newtable(lua);
+    add_functions(lua, metamethods);
+    set_field(lua, "__metatable", false);
+    lua_newtable(lua);
+    lua_Integer count = 0;
+    for (std::size_t kind = 0; kind < handle_kinds.size(); ++kind) {
+        const Class type = class_of(static_cast<Handle::Kind>(kind));
+        for (const auto& functions : {type.methods, type.fields}) {
+            lua_newtable(lua);
+            add_functions(lua, functions);
+            if (count == 0) add_functions(lua, query_functions());
+            lua_rawseti(lua, -2, ++count);
+        }
+    }
+    lua_pushcclosure(lua, look_up, 1);
+    lua_setfield(lua, -2, "__index");
+
+    // All light userdata share one metatable.
+    lua_pushlightuserdata(lua, nullptr);
+    lua_pushvalue(lua, -2);
+    lua_setmetatable(lua, -2);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -3);
+    lua_setmetatable(lua, -2);
+    lua_setglobal(lua, "room");
+    lua_pop(lua, 2);
+}
+
+}  // namespace fulcrum::lua

@@ -1,0 +1,162 @@
+// What a script can ask of its room.
+#include <utility>
+
+#include <fulcrum/scene/load.hpp>
+
+#include "room/lua/api.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+struct Query {
+    explicit Query(const Slot& table) {
+        const Options options(table, {"ignore", "mask", "sensors", "rotation"});
+        if (const Slot ignore = options["ignore"]; ignore.given()) read_ignored(ignore);
+        if (const Slot mask = options["mask"]; mask.given()) layers = mask.layers();
+        if (const Slot flag = options["sensors"]; flag.given()) sensors = flag.boolean();
+        if (const Slot turn = options["rotation"]; turn.given()) rotation = turn.rotation();
+    }
+
+    void read_ignored(const Slot& bodies) {
+        lua_State* lua = bodies.lua;
+        const auto add = [&](int index) {
+            charge(lua, 4);
+            const Handle handle = Slot{lua, index, bodies.name}.handle(Handle::Kind::body);
+            ignored.push_back({handle.index, handle.generation});
+        };
+        if (!lua_istable(lua, bodies.index)) return add(bodies.index);
+        for (lua_Integer i = 1; lua_rawgeti(lua, bodies.index, i) != LUA_TNIL; ++i) {
+            add(lua_gettop(lua));
+            lua_pop(lua, 1);
+        }
+    }
+
+    [[nodiscard]] QueryFilter filter() const { return {layers, ignored, sensors}; }
+
+    std::vector<BodyId> ignored;
+    std::uint32_t layers = QueryFilter{}.mask;
+    bool sensors = false;
+    Quat rotation{};
+};
+
+Shape probe(lua_State* lua) {
+    const Slot shape{lua, 1, "the shape"};
+    if (lua_istable(lua, 1)) {
+        return parse_table(shape, [](std::string_view json) { return parse_shape(json); });
+    }
+    if (lua_type(lua, 1) != LUA_TNUMBER || !(shape.number() > 0)) {
+        shape.refuse("a positive radius, or a table");
+    }
+    return Sphere{shape.number()};
+}
+
+int push_hit(lua_State* lua, const std::optional<Hit>& hit, Vec3 translation) {
+    if (!hit) return push_nil(lua);
+    lua_createtable(lua, 0, 5);
+    set_field(lua, "body", hit->body);
+    set_field(lua, "point", hit->point);
+    set_field(lua, "normal", hit->normal);
+    set_field(lua, "fraction", hit->fraction);
+    set_field(lua, "distance", hit->fraction * length(translation));
+    return 1;
+}
+
+int cast_ray(lua_State* lua) {
+    const Ray ray{Slot{lua, 1, "the origin"}.point(), Slot{lua, 2, "the translation"}.vector()};
+    const Query query({lua, 3, "the options"});
+    return push_hit(lua, room_of(lua).world().cast_ray(ray, query.filter()), ray.translation);
+}
+
+int cast_shape(lua_State* lua) {
+    ShapeCast cast{
+        probe(lua), {Slot{lua, 2, "the origin"}.point()}, Slot{lua, 3, "the translation"}.vector()};
+    const Query query({lua, 4, "the options"});
+    cast.start.rotation = query.rotation;
+    return push_hit(lua, room_of(lua).world().cast_shape(cast, query.filter()), cast.translation);
+}
+
+int overlap(lua_State* lua) {
+    const Shape shape = probe(lua);
+    const DVec3 position = Slot{lua, 2, "the position"}.point();
+    const Query query({lua, 3, "the options"});
+    const std::vector<BodyId> found =
+        room_of(lua).world().overlap(shape, {position, query.rotation}, query.filter());
+    charge(lua, 20 * std::ssize(found));
+    return push(lua, found);
+}
+
+std::string prefix(lua_State* lua) {
+    const Slot text{lua, 1, "the prefix"};
+    return text.given() ? text.text() : std::string();
+}
+
+int bodies(lua_State* lua) {
+    const Room& room = room_of(lua);
+    const std::string start = prefix(lua);
+    std::vector<BodyId> found = room.world().bodies();
+    charge(lua, std::ssize(found));
+    std::erase_if(found, [&](BodyId id) { return !room.body(id)->name.starts_with(start); });
+    return push(lua, found);
+}
+
+int players(lua_State* lua) {
+    std::vector<Handle> found;
+    for (const auto& [id, player] : room_of(lua).players()) {
+        if (player.identity.plays()) found.push_back(player_handle(id));
+    }
+    return push(lua, found);
+}
+
+int player(lua_State* lua) {
+    const lua_Integer id = luaL_checkinteger(lua, 1);
+    const Player* found =
+        std::in_range<PlayerId>(id) ? room_of(lua).player(static_cast<PlayerId>(id)) : nullptr;
+    return push(lua, player_handle(found ? found->id : no_player));
+}
+
+int markers(lua_State* lua) {
+    const std::string start = prefix(lua);
+    lua_newtable(lua);
+    for (lua_Integer place = 0; const Marker& marker : room_of(lua).scene().contents.markers) {
+        charge(lua, 1);
+        if (!marker.name.starts_with(start)) continue;
+        lua_createtable(lua, 0, 4);
+        set_field(lua, "name", marker.name);
+        set_field(lua, "position", marker.pose.position);
+        set_field(lua, "rotation", marker.pose.rotation);
+        push_extras(lua, marker.extras);
+        lua_setfield(lua, -2, "extras");
+        lua_rawseti(lua, -2, ++place);
+    }
+    return 1;
+}
+
+int spawn_points(lua_State* lua) {
+    const std::optional<PlayerDef>& def = room_of(lua).scene().player;
+    return push(lua, def ? def->spawn_points : std::vector<DVec3>());
+}
+
+std::string name(lua_State* lua) {
+    return Slot{lua, 1, "the name"}.text();
+}
+
+constexpr auto functions = std::to_array<Function>({
+    {"body", [](lua_State* lua) { return push(lua, room_of(lua).find_body(name(lua))); }, 10},
+    {"joint", [](lua_State* lua) { return push(lua, room_of(lua).find_joint(name(lua))); }, 10},
+    {"bodies", bodies},
+    {"player", player},
+    {"players", players},
+    {"markers", markers},
+    {"spawn_points", spawn_points},
+    {"cast_ray", cast_ray, 150},
+    {"cast_shape", cast_shape, 500},
+    {"overlap", overlap, 300},
+});
+
+}  // namespace
+
+std::span<const Function> query_functions() {
+    return functions;
+}
+
+}  // namespace fulcrum::lua

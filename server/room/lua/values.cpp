@@ -1,0 +1,282 @@
+#include "room/lua/values.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "scene/text.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+static_assert(sizeof(void*) == sizeof(std::uint64_t), "a handle takes 64 bits");
+
+constexpr std::array<const char*, 4> component_names{"x", "y", "z", "w"};
+
+template <std::size_t Count>
+int push_components(lua_State* lua, const std::array<double, Count>& components, const char* type) {
+    lua_createtable(lua, 0, Count);
+    for (std::size_t i = 0; i < Count; ++i) set_field(lua, component_names[i], components[i]);
+    luaL_setmetatable(lua, type);
+    return 1;
+}
+
+/// From a table with the fields x, y and so on, or from a list.
+template <std::size_t Count>
+std::array<double, Count> read_components(const Slot& slot, const char* wanted) {
+    lua_State* lua = slot.lua;
+    if (!lua_istable(lua, slot.index)) slot.refuse(wanted);
+    const int table = lua_absindex(lua, slot.index);
+    const std::size_t listed = lua_rawlen(lua, table);
+    if (listed != 0 && listed != Count) slot.refuse(wanted);
+    std::array<double, Count> components{};
+    for (std::size_t i = 0; i < Count; ++i) {
+        listed == 0 ? push(lua, component_names[i]) : push(lua, i + 1);
+        if (lua_rawget(lua, table) != LUA_TNUMBER) slot.refuse(wanted);
+        components[i] = lua_tonumber(lua, -1);
+        lua_pop(lua, 1);
+    }
+    return components;
+}
+
+}  // namespace
+
+Handle to_handle(lua_State* lua, int index) {
+    if (!lua_islightuserdata(lua, index)) return {};
+    const auto bits = std::bit_cast<std::uint64_t>(lua_touserdata(lua, index));
+    return {static_cast<Handle::Kind>(bits >> 62), static_cast<std::uint32_t>(bits << 2 >> 34),
+            static_cast<std::uint32_t>(bits)};
+}
+
+int push(lua_State* lua, Handle handle) {
+    if (handle.generation == 0) return push_nil(lua);
+    const std::uint64_t bits = static_cast<std::uint64_t>(handle.kind) << 62 |
+                               std::uint64_t{handle.index} << 32 | handle.generation;
+    lua_pushlightuserdata(lua, std::bit_cast<void*>(bits));
+    return 1;
+}
+
+bool has_type(lua_State* lua, int index, const char* type) {
+    if (lua_getmetatable(lua, index) == 0) return false;
+    luaL_getmetatable(lua, type);
+    const bool same = lua_rawequal(lua, -1, -2) != 0;
+    lua_pop(lua, 2);
+    return same;
+}
+
+int push_nil(lua_State* lua) {
+    lua_pushnil(lua);
+    return 1;
+}
+
+int push(lua_State* lua, std::string_view text) {
+    lua_pushlstring(lua, text.data(), text.size());
+    return 1;
+}
+
+int push(lua_State* lua, BodyId id) {
+    return push(lua, Handle{Handle::Kind::body, id.index, id.generation});
+}
+
+int push(lua_State* lua, JointId id) {
+    return push(lua, Handle{Handle::Kind::joint, id.index, id.generation});
+}
+
+int push(lua_State* lua, const DVec3& v) {
+    return push_components<3>(lua, {v.x, v.y, v.z}, vec_type);
+}
+
+int push(lua_State* lua, Vec3 vector) {
+    return push(lua, widen(vector));
+}
+
+int push(lua_State* lua, const Rotation& q) {
+    return push_components<4>(lua, {q.x, q.y, q.z, q.w}, quat_type);
+}
+
+int push(lua_State* lua, Quat q) {
+    return push(lua, Rotation{q.x, q.y, q.z, q.w});
+}
+
+std::string_view view(lua_State* lua, int index) {
+    std::size_t size = 0;
+    const char* text = lua_tolstring(lua, index, &size);
+    return {text, size};
+}
+
+std::string_view text_argument(lua_State* lua, int index) {
+    luaL_checkstring(lua, index);
+    return view(lua, index);
+}
+
+void Slot::refuse(const std::string& wanted) const {
+    const Handle::Kind kind = to_handle(lua, index).kind;
+    std::string found = "a " + std::string(kind == Handle::Kind::none
+                                               ? luaL_typename(lua, index)
+                                               : handle_kinds[static_cast<std::size_t>(kind)]);
+    if (!given()) found = "nil";
+    if (lua_istable(lua, index)) found = "this table";
+    if (lua_type(lua, index) == LUA_TSTRING) found = scene::in_quotes(view(lua, index));
+    fail(lua, std::string(name) + " must be " + wanted + ", not " + found);
+}
+
+bool Slot::boolean() const {
+    if (!lua_isboolean(lua, index)) refuse("true or false");
+    return lua_toboolean(lua, index) != 0;
+}
+
+float Slot::number() const {
+    if (lua_type(lua, index) != LUA_TNUMBER) refuse("a number");
+    return static_cast<float>(lua_tonumber(lua, index));
+}
+
+std::string Slot::text() const {
+    if (lua_type(lua, index) != LUA_TSTRING) refuse("a string");
+    charge_bytes(lua, lua_rawlen(lua, index));
+    return std::string(view(lua, index));
+}
+
+std::size_t Slot::word(std::span<const std::string_view> words) const {
+    const auto found = std::ranges::find(words, text());
+    if (found == words.end()) refuse(scene::one_of(words));
+    return static_cast<std::size_t>(found - words.begin());
+}
+
+DVec3 Slot::point() const {
+    const auto [x, y, z] = read_components<3>(*this, "a vector, as in vec(1, 2, 3) or {1, 2, 3}");
+    return {x, y, z};
+}
+
+Rotation Slot::exact_rotation() const {
+    const auto [x, y, z, w] =
+        read_components<4>(*this, "a rotation, as in quat(axis, angle) or {x, y, z, w}");
+    return {x, y, z, w};
+}
+
+Quat Slot::rotation() const {
+    const Rotation q = normalize(exact_rotation());
+    const auto [x, y, z] = narrow(q.vector());
+    const Quat unit{x, y, z, static_cast<float>(q.w)};
+    if (!is_finite(unit)) refuse("finite, and not zero");
+    return unit;
+}
+
+std::uint32_t Slot::layers() const {
+    const char* wanted = "a list of layer numbers from 0 to 31";
+    if (!lua_istable(lua, index)) refuse(wanted);
+    std::uint32_t bits = 0;
+    for (lua_Integer i = 1; lua_rawgeti(lua, index, i) != LUA_TNIL; ++i) {
+        charge(lua, 1);
+        int is_whole = 0;
+        const lua_Integer layer = lua_tointegerx(lua, -1, &is_whole);
+        if (is_whole == 0 || layer < 0 || layer > 31) refuse(wanted);
+        bits |= 1U << layer;
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return bits;
+}
+
+Handle Slot::handle(Handle::Kind kind) const {
+    const Handle found = to_handle(lua, index);
+    if (found.kind != kind)
+        refuse("a " + std::string(handle_kinds[static_cast<std::size_t>(kind)]));
+    return found;
+}
+
+BodyId Slot::body() const {
+    const Handle found = handle(Handle::Kind::body);
+    const BodyId id{found.index, found.generation};
+    if (!room_of(lua).body(id)) fail(lua, "this body has been removed; check `exists` first");
+    return id;
+}
+
+JointId Slot::joint() const {
+    const Handle found = handle(Handle::Kind::joint);
+    const JointId id{found.index, found.generation};
+    if (!room_of(lua).world().joint_def(id)) fail(lua, "this joint is gone; check `exists` first");
+    return id;
+}
+
+const Player& Slot::player() const {
+    const Player* found = room_of(lua).player(handle(Handle::Kind::player).id());
+    if (!found) fail(lua, "this player has left; check `exists` first");
+    return *found;
+}
+
+Options::Options(Slot table, std::initializer_list<std::string_view> keys)
+    : lua_(table.lua), index_(table.given() ? table.index : 0) {
+    luaL_checkstack(lua_, static_cast<int>(keys.size()) + LUA_MINSTACK, nullptr);
+    if (index_ == 0) return;
+    if (!lua_istable(lua_, index_)) table.refuse("a table");
+    for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1)) {
+        const std::string_view key = lua_type(lua_, -2) == LUA_TSTRING ? view(lua_, -2) : "";
+        if (std::ranges::count(keys, key) > 0) continue;
+        if (key.empty()) table.refuse("a table with the keys " + scene::one_of(keys));
+        fail(lua_, "there is no option " + scene::in_quotes(key) + suggestion(key, keys));
+    }
+}
+
+Slot Options::operator[](const char* key) const {
+    if (index_ == 0) {
+        lua_pushnil(lua_);
+    } else {
+        lua_pushstring(lua_, key);
+        lua_rawget(lua_, index_);
+    }
+    return {lua_, lua_gettop(lua_), key};
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string_view> words) {
+    const std::string_view nearest = scene::nearest_word(typed.substr(0, 64), words);
+    return nearest.empty() ? "" : "; did you mean " + scene::in_quotes(nearest) + '?';
+}
+
+Room& room_to_change(lua_State* lua) {
+    if (Sandbox::of(lua).loading) {
+        fail(lua,
+             "the top level of a script also runs on a reload, so it may not change the room; "
+             "do that in on_start");
+    }
+    return room_of(lua);
+}
+
+lua_Integer push_sorted_keys(lua_State* lua, int table) {
+    // Last comes the place in Lua's own order, which alone tells tables and functions apart.
+    using Key = std::tuple<int, double, lua_Integer, std::string_view, const void*, lua_Integer>;
+    table = lua_absindex(lua, table);
+    std::vector<Key> keys;
+    lua_newtable(lua);
+    for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
+        lua_pop(lua, 1);
+        charge(lua, 4 + static_cast<std::int64_t>(std::bit_width(keys.size())));
+        const lua_Integer place = std::ssize(keys) + 1;
+        switch (lua_type(lua, -1)) {
+            case LUA_TNUMBER:
+                keys.emplace_back(0, lua_tonumber(lua, -1), lua_tointeger(lua, -1), "", nullptr,
+                                  place);
+                break;
+            case LUA_TSTRING: keys.emplace_back(1, 0, 0, view(lua, -1), nullptr, place); break;
+            case LUA_TBOOLEAN:
+                keys.emplace_back(2, 0, lua_toboolean(lua, -1), "", nullptr, place);
+                break;
+            case LUA_TLIGHTUSERDATA:
+                keys.emplace_back(3, 0, 0, "", lua_touserdata(lua, -1), place);
+                break;
+            default: keys.emplace_back(4, 0, 0, "", nullptr, place);
+        }
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, -3, place);
+    }
+    if (std::ranges::is_sorted(keys)) return std::ssize(keys);
+    std::ranges::sort(keys);
+    lua_createtable(lua, static_cast<int>(keys.size()), 0);
+    for (lua_Integer place = 0; const Key& key : keys) {
+        lua_rawgeti(lua, -2, std::get<5>(key));
+        lua_rawseti(lua, -2, ++place);
+    }
+    lua_remove(lua, -2);
+    return std::ssize(keys);
+}
+
+}  // namespace fulcrum::lua

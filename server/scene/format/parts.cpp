@@ -1,0 +1,48 @@
+// Pieces of the format that are read alone, for rules and the HTTP API.
+#include "scene/format/format.hpp"
+#include "scene/refusal.hpp"
+
+namespace fulcrum {
+namespace {
+
+template <class Reader>
+auto parse_part(std::string_view json, const char* what, const FileReader& files, Reader reader) {
+    return scene::as_result([&] {
+        scene::Context context{.origin = what, .import = {files}};
+        const scene::Document document = scene::parse_json(std::string(json), context.origin);
+        return reader(scene::Value(document, 0), context);
+    });
+}
+
+}  // namespace
+
+Result<std::string> no_files(const std::filesystem::path& path) {
+    return Error{path.string(), "no file can be read here"};
+}
+
+Result<Shape> parse_shape(std::string_view json, const FileReader& files) {
+    return parse_part(json, "shape", files, [](scene::Value value, scene::Context& context) {
+        return scene::read_shape(value, {}, context);
+    });
+}
+
+Result<BodyDef> parse_body_changes(std::string_view json, const BodyDef& def,
+                                   const FileReader& files) {
+    return parse_part(json, "body", files, [&](scene::Value value, scene::Context& context) {
+        return scene::read_body_changes(value, def, context);
+    });
+}
+
+Result<SceneJoint> parse_joint(std::string_view json) {
+    return parse_part(json, "joint", no_files, [](scene::Value value, scene::Context&) {
+        return scene::read_loose_joint(value);
+    });
+}
+
+Result<ControllerDef> parse_controller(std::string_view json) {
+    return parse_part(json, "controller", no_files, [](scene::Value value, scene::Context&) {
+        return scene::as_controller(value);
+    });
+}
+
+}  // namespace fulcrum

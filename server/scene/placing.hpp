@@ -1,0 +1,14 @@
+// Carries what an assembly holds from its own frame into the world's.
+#pragma once
+
+#include <fulcrum/scene/scene.hpp>
+
+namespace fulcrum::scene {
+
+Pose transformed(const Pose& outer, const Pose& inner);
+BodyDef placed(BodyDef def, const Pose& pose);
+/// The definition of an assembly's joint, once its bodies have been made at `pose`.
+Result<JointDef> placed(const SceneJoint& joint, const World& world, const Spawned& ids,
+                        const Pose& pose);
+
+}  // namespace fulcrum::scene
