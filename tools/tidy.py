@@ -75,6 +75,8 @@ class Linter:
 
     def check_one(self, source: Path, flags: list[str], version: str) -> bool:
         flags = flags + EXTRA_FLAGS
+        if any(flag.startswith("-DFULCRUM_LANES") for flag in flags):
+            flags.append("-fno-delayed-template-parsing")  # It breaks name lookup in xsimd.
         settings = [folder / ".clang-tidy" for folder in source.parents]
         settings = [file for file in settings if file.is_relative_to(self.root)]
         key = digest(

@@ -50,9 +50,10 @@ def draw(ratios: dict[str, dict[str, float]]) -> str:
     parts.append(f'<path d="M{LEFT + unit:.0f} {TOP - 4}V{y - 8}" stroke="#222"/>')
     parts.append(text(LEFT + unit, y + 6, "equal", "middle"))
     size = f'width="{LEFT + WIDTH + 50}" height="{y + 16}"'
+    font = 'font-family="sans-serif" font-size="13"'
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>',
             '<rect width="100%" height="100%" fill="#fff"/>',
             *parts,
             "</svg>",

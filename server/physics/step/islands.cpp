@@ -32,7 +32,7 @@ unsigned substeps_for(float load, const Island& island, float time, unsigned lea
 
 unsigned island_substeps(const State& state, const Island& island) {
     const float time = static_cast<float>(island.span) * state.tick_length();
-    const auto per_tick = static_cast<unsigned>(base_substep_rate * state.tick_length() + 0.5f);
+    const auto per_tick = static_cast<unsigned>(base_substep_rate / state.def.tick_rate);
     const unsigned least = std::clamp(per_tick, island.span > 3 ? 3U : 4U, 16U);
     const unsigned count = island.load > 0 ? substeps_for(island.load, island, time, least) : least;
     return std::min(std::max<unsigned>(count, island.min_substeps), max_substeps);

@@ -62,7 +62,7 @@ struct Scratch {
         Tier tier;
         std::uint8_t ticks_behind;
         bool out_of_step;
- std::uint8_t span;  ///< How many ticks it takes now; 0 if it waits.
+        std::uint8_t span;  ///< How many ticks it takes now; 0 if it waits.
     };
     std::vector<Cluster> clusters;  ///< By the lowest body of each.
     std::vector<std::pair<Index, std::uint8_t>> due;

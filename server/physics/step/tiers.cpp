@@ -13,7 +13,7 @@ void find_clusters(const State& state, std::vector<Index>& parents) {
     for (const Index body : state.awake) parents[body] = body;
     const auto join = [&](Index a, Index b) {
         if (a == none || state.types[b] == BodyType::static_) return;
- if (state.paces[a].awake && state.paces[b].awake) join_sets(parents, a, b);
+        if (state.paces[a].awake && state.paces[b].awake) join_sets(parents, a, b);
     };
     for (const ActivePair& pair : state.active) join(pair.a, pair.b);
     if (state.joints.size() == state.free_joints.size()) return;

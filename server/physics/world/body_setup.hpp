@@ -6,8 +6,8 @@
 namespace fulcrum::physics {
 
 /// Writes all that follows from a checked definition, and nothing of the body's place in the graph.
-void write_body(State& state, Index body, const BodyDef& def);
-BodyDef read_body(const State& state, Index body);
+void write_body(State& state, Index index, const BodyDef& def);
+BodyDef read_body(const State& state, Index index);
 /// Stops a body that was to be carried somewhere in the next step, and returns that target.
 std::optional<Pose> cancel_kinematic_move(State& state, BodyId id);
 /// The centre of mass and principal axes of a shape at `pose`, at rest.

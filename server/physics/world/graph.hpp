@@ -10,17 +10,17 @@ bool joint_forbids(const State& state, Index a, Index b);
 /// `none` if they have no pair.
 Index find_pair(const State& state, Index a, Index b);
 void create_pair(State& state, Index a, Index b);
-void destroy_pair(State& state, Index pair);
+void destroy_pair(State& state, Index index);
 /// Has the next step look at the pair afresh.
-void activate_pair(State& state, Index pair);
-void deactivate_pair(State& state, Index pair);
+void activate_pair(State& state, Index index);
+void deactivate_pair(State& state, Index index);
 /// Sets whether the bodies collide, from the joints between them.
 void update_muting(State& state, Index a, Index b);
 
 void add_contact(State& state, Index pair, const Contact& contact, const ContactNode& node);
 void remove_contacts(State& state, Index pair);
 /// Reports the end of a touch or an overlap, if its beginning was reported.
-void report_parting(State& state, Index pair);
+void report_parting(State& state, Index index);
 /// Where a contact is in the world.
 DVec3 contact_centre(const State& state, Index contact);
 void link_contact(State& state, Index contact);

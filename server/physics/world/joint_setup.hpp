@@ -6,8 +6,8 @@
 namespace fulcrum::physics {
 
 /// Works the rows out again from the definition and the bodies' frames, keeping the forces.
-void write_joint_rows(State& state, Index joint);
+void write_joint_rows(State& state, Index index);
 /// Also wakes its bodies.
-void remove_joint(State& state, Index joint);
+void remove_joint(State& state, Index index);
 
 }  // namespace fulcrum::physics

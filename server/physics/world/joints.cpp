@@ -7,7 +7,7 @@
 
 namespace fulcrum {
 
-using namespace physics;
+using namespace physics;  // NOLINT(google-build-using-namespace): `World` is that namespace's face.
 
 namespace {
 
@@ -50,8 +50,8 @@ void expect_load(State& state, const Joint& joint) {
     const float ratio = state.bodies[a].mass / state.bodies[b].mass;
     const float load = length(state.def.gravity) * (1 + std::max(ratio, 1 / ratio));
     Pace& pace = state.paces[b];
- pace.load = std::max(pace.load, 4 * load * joint_load_scale);
- pace.mean_load = std::max(pace.mean_load, load * joint_load_scale);
+    pace.load = std::max(pace.load, 4 * load * joint_load_scale);
+    pace.mean_load = std::max(pace.mean_load, load * joint_load_scale);
 }
 
 /// The same coordinates that the solver's kernels measure.

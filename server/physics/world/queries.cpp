@@ -6,7 +6,7 @@
 
 namespace fulcrum {
 
-using namespace physics;
+using namespace physics;  // NOLINT(google-build-using-namespace): `World` is that namespace's face.
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 namespace fulcrum {
 
-using namespace physics;
+using namespace physics;  // NOLINT(google-build-using-namespace): `World` is that namespace's face.
 
 World::World() : impl_(std::make_unique<Impl>()) {}
 

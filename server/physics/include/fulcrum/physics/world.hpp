@@ -22,7 +22,7 @@ struct TierDef {
     float middle_distance = 40;      ///< m
     float far_distance = 100;        ///< m
     std::uint8_t middle_period = 2;  ///< ticks
-    std::uint8_t far_period = 10;     ///< ticks
+    std::uint8_t far_period = 10;    ///< ticks
 };
 
 struct WorldDef {
