@@ -8,6 +8,9 @@
 namespace fulcrum::physics {
 namespace {
 
+/// rad a step. A contact's arms are fixed for a step, so it cannot follow a much faster spin.
+constexpr float followable_turn = 0.5f;
+
 /// A body's motion over the step just taken.
 struct Path {
     Motion start;
@@ -81,7 +84,9 @@ public:
             if (step_.scratch.spans[other] == 0) try_against(other);
         });
         happened |= cut_short();
-        return {body_, happened ? path_.at(1) : Motion{}, happened};
+        Motion end = happened ? path_.at(1) : Motion{};
+        end.angular_velocity = state_.motions[body_].angular_velocity * kept_spin_;
+        return {body_, end, happened};
     }
 
 private:
@@ -102,11 +107,38 @@ private:
             {{&form.shape, b.rotation, form.filter}, form.centre, path.moved, path.turn},
             narrow(b.position - a.position), form_.extent.inner_radius / 2);
         if (time && std::pair(*time, other) < first_) first_ = {*time, other};
+        if (step_.scratch.spans[other] == 0) hold_centre(other, b);
+    }
+
+    /// A piece that is sunk and spinning can work its way through without ever getting deeper.
+    void hold_centre(Index other, const Pose& pose) {
+        const Form& form = state_.forms[other];
+        if (state_.bodies[body_].own_centre || std::holds_alternative<Compound>(form_.shape) ||
+            std::holds_alternative<Compound>(form.shape))
+            return;
+        const std::optional<ShapeHit> hit =
+            cast_ray({&form.shape, pose.rotation, form.filter},
+                     narrow(path_.start.position - pose.position), path_.moved, form_.filter.mask);
+        if (hit) first_ = std::min(first_, std::pair(hit->fraction / 2, other));
+    }
+
+    /// If a contact pushed and the body still had to be stopped, its spin has outrun that contact,
+    /// and it would grind a little further in on every step.
+    void brake_spin(Index other) {
+        const Index pair = find_pair(state_, body_, other);
+        if (pair == none) return;
+        const float time = static_cast<float>(step_.scratch.spans[body_]) * state_.tick_length();
+        const float turn = length(state_.motions[body_].angular_velocity) * time;
+        state_.for_each_contact(pair, [&](Index contact) {
+            if (turn > followable_turn && state_.contacts[contact].impulse > 0)
+                kept_spin_ = followable_turn / turn;
+        });
     }
 
     bool cut_short() {
         const auto [time, other] = std::exchange(first_, {1.0f, none});
         if (other == none) return false;
+        if (step_.scratch.spans[other] == 0) brake_spin(other);
         Motion end = path_.at(time);
         // Two bodies that are both swept each stop where they met.
         if (step_.scratch.spans[other] != 0 && !is_swept_too(other)) {
@@ -135,6 +167,7 @@ private:
     Path path_;
     bool turn_known_ = false;  ///< Most fast bodies are near nothing, and never need it.
     std::pair<float, Index> first_{1.0f, none};
+    float kept_spin_ = 1;
 };
 
 /// A fast body is also a danger to slow ones: a kinematic body to all, a dynamic one to `ccd` ones.
@@ -179,6 +212,7 @@ void stop_tunnelling(const Step& step) {
         Motion& motion = state.motions[impact.body];
         scratch.trails[impact.body].moved += narrow(impact.motion.position - motion.position);
         motion.position = impact.motion.position;
+        motion.angular_velocity = impact.motion.angular_velocity;
         if (state.forms[impact.body].extent.turn_radius > 0)
             motion.rotation = impact.motion.rotation;
         if (!state.paces[impact.body].awake) wake(state, impact.body);

@@ -236,9 +236,10 @@ TEST_CASE("a near miss changes nothing", "[ccd]") {
     }
 }
 
-TEST_CASE("nothing leaves a closed room with thin walls", "[ccd][!mayfail]") {
-    const int walls = GENERATE(range(0, 3)), kind = GENERATE(range(0, solid_kinds + 2));
-    CAPTURE(walls, kind);
+TEST_CASE("nothing leaves a closed room with thin walls", "[ccd]") {
+    const int walls = GENERATE(range(0, 3)), kind = GENERATE(range(0, solid_kinds + 2)),
+              seed = GENERATE(range(0, 4));
+    CAPTURE(walls, kind, seed);
     Rig world;
     const MeshDef quad{{{-3, 0, -3}, {3, 0, -3}, {3, 0, 3}, {-3, 0, 3}}, {{0, 2, 1}, {0, 3, 2}}};
     for (const Vec3 inward : {along_x, along_y, along_z, -along_x, -along_y, -along_z}) {
@@ -248,7 +249,7 @@ TEST_CASE("nothing leaves a closed room with thin walls", "[ccd][!mayfail]") {
              .position = widen(inward * -2.0f),
              .rotation = joint_frame({}, inward).rotation * from_axis_angle(along_z, -pi / 2)});
     }
-    Dice dice(kind);
+    Dice dice(kind + 10 * seed);
     const Shape plate = Box{{0.4f, 0.005f, 0.3f}};
     const Shape offset = Compound::create({{Box{{0.05f, 0.05f, 0.05f}}, {0.8f, 0, 0}},
                                            {Sphere{0.04f}, {0.3f, 0.1f, 0}}})

@@ -318,7 +318,7 @@ TEST_CASE("a far body is promoted before a faster one hits it", "[tiers]") {
     CHECK_THAT(outcome(tiered), WithinAbs(outcome(weightless), 0.01 * speed));
 }
 
-TEST_CASE("far bodies land on a thin floor, stack and sleep", "[tiers][!mayfail]") {
+TEST_CASE("far bodies land on a thin floor, stack and sleep", "[tiers]") {
     Rig world({.tiers = {.enabled = true}});
     world.add_static({.shape = Box{{30, 0.01f, 30}}, .position = {0, -0.01, 0}});
     std::vector<BodyId> dropped;
@@ -331,7 +331,9 @@ TEST_CASE("far bodies land on a thin floor, stack and sleep", "[tiers][!mayfail]
     }
     world.run(600);
     CHECK_THAT(world[top].position.y, WithinAbs(3.5, 0.1));
-    for (const BodyId id : dropped) CHECK_THAT(world[id].position.y, WithinAbs(0.15, 0.08));
+    // They lie 0.1 to 0.2 m high, less the 5 cm that a far contact may give.
+    for (const BodyId id : dropped)
+        CHECK((world[id].position.y > 0.05 && world[id].position.y < 0.2));
     CHECK(world.stats().awake_bodies == 0);
 }
 
