@@ -35,7 +35,13 @@ class Rules(unittest.TestCase):
 
     def run_to_end(self, *command):
         return subprocess.run(
-            command, env=CLEAN, cwd=self.folder, text=True, capture_output=True, timeout=PATIENCE, check=False
+            command,
+            env=CLEAN,
+            cwd=self.folder,
+            text=True,
+            capture_output=True,
+            timeout=PATIENCE,
+            check=False,
         )
 
     def start(self, *command):

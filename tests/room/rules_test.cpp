@@ -279,6 +279,7 @@ TEST_CASE("in cubes, one button blows the small cubes away and the other pulls",
     seat->set_input({.buttons = 1U << button});
     match.run(2s);
     CAPTURE(before);
+    CHECK(length(match.state_of(match.body_of(seat)).velocity) < 2);
     CHECK((button == 0 ? crowd() < before / 4 : crowd() > 2 * before));
 }
 

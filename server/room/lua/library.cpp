@@ -262,7 +262,7 @@ int random_number(lua_State* lua) {
     const std::uint64_t mask = UINT64_MAX >> std::countl_zero(range | 1);
     std::uint64_t offset = next_random(lua) & mask;
     while (offset > range) offset = next_random(lua) & mask;
-    return push(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
+    return push(lua, static_cast<std::uint64_t>(low) + offset);  // It wraps round to a signed one.
 }
 
 int seed_random(lua_State* lua) {

@@ -82,20 +82,20 @@ int push(lua_State* lua, JointId id) {
     return push(lua, Handle{Handle::Kind::joint, id.index, id.generation});
 }
 
-int push(lua_State* lua, const DVec3& v) {
-    return push_components<3>(lua, {v.x, v.y, v.z}, vec_type);
+int push(lua_State* lua, const DVec3& vector) {
+    return push_components<3>(lua, {vector.x, vector.y, vector.z}, vec_type);
 }
 
 int push(lua_State* lua, Vec3 vector) {
     return push(lua, widen(vector));
 }
 
-int push(lua_State* lua, const Rotation& q) {
-    return push_components<4>(lua, {q.x, q.y, q.z, q.w}, quat_type);
+int push(lua_State* lua, const Rotation& rotation) {
+    return push_components<4>(lua, {rotation.x, rotation.y, rotation.z, rotation.w}, quat_type);
 }
 
-int push(lua_State* lua, Quat q) {
-    return push(lua, Rotation{q.x, q.y, q.z, q.w});
+int push(lua_State* lua, Quat rotation) {
+    return push(lua, Rotation{rotation.x, rotation.y, rotation.z, rotation.w});
 }
 
 std::string_view view(lua_State* lua, int index) {
