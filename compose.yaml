@@ -8,6 +8,8 @@ services:
     environment:
       - FULCRUM_SCENE
       - FULCRUM_SECRET
+      - FULCRUM_ADMIN_TOKEN
+      - FULCRUM_GAMES=/games
     ports:
       - 127.0.0.1:7777:7777/udp
       - 127.0.0.1:7777:7777/tcp

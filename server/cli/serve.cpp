@@ -52,13 +52,18 @@ void raise_descriptor_limit() {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+std::string url_of(const host::Host& server, host::Endpoint page) {
+    if (host::is_wildcard(page.address)) page.address = host::parse_address("127.0.0.1").value();
+    return (server.uses_tls() ? "https://" : "http://") + to_string(page) + '/';
+}
+
 std::string greeting(const host::Host& server, const std::string& scene) {
     const std::string game = to_string(server.game_endpoint());
-    host::Endpoint page = server.http_endpoint();
-    if (host::is_wildcard(page.address)) page.address = host::parse_address("127.0.0.1").value();
+    const std::optional<host::Endpoint>& admin = server.admin_endpoint();
     return "Serving " + scene + " on udp://" + game +
-           (server.uses_tls() ? " and tls://" : " and tcp://") + game +
-           (server.uses_tls() ? "\nOpen https://" : "\nOpen http://") + to_string(page) + "/\n";
+           (server.uses_tls() ? " and tls://" : " and tcp://") + game + "\nOpen " +
+           url_of(server, server.http_endpoint()) + '\n' +
+           (admin ? "Admin port at " + url_of(server, *admin) + '\n' : "");
 }
 
 void serve(ServeOptions options) {
@@ -69,6 +74,8 @@ void serve(ServeOptions options) {
     if (options.host.max_clients == 0) throw BadInput("--max-clients: must be at least 1");
     options.host.credentials.secret = variable("FULCRUM_SECRET");
     options.host.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
+    options.host.api.admin_token = variable("FULCRUM_ADMIN_TOKEN");
+    options.host.api.games.bundled = load_game;
     for (const EmbeddedFile& file : viewer_files())
         options.host.files.push_back({file.path, file.bytes});
     Watcher watcher(options.scene);
@@ -111,6 +118,13 @@ void add_serve(CLI::App& app) {
     command->add_option("--port", def.port, "Port for UDP and TCP; 0 for any")
         ->capture_default_str();
     add_http_flags(*command, def);
+    command->add_option("--admin-port", def.admin_port,
+                        "Port that takes /v1 off --http-port; 0 for any");
+    command->add_option("--admin-bind", def.admin_bind, "Address for --admin-port, if not --bind");
+    command->add_option("--games", def.api.games.folder,
+                        "Folder of games for /v1, and all that its scenes may read");
+    command->add_option("--max-rooms", def.api.max_rooms, "Rooms, beyond which /v1 opens no more")
+        ->capture_default_str();
     command->add_option("--tls-key", def.credentials.key_file,
                         "PEM private key, if it is in a file of its own");
     command->add_option("--threads", def.threads,
@@ -133,7 +147,8 @@ void add_serve(CLI::App& app) {
         ->capture_default_str();
     command->footer(
         "With FULCRUM_SECRET set, of 32 bytes or more, players need a token signed with it or\n"
-        "with FULCRUM_PREVIOUS_SECRET. Without it, guests may join.");
+        "with FULCRUM_PREVIOUS_SECRET. Without it, guests may join.\n"
+        "FULCRUM_ADMIN_TOKEN turns the HTTP API on, and is the bearer token that it requires.");
     add_variables(*command);
     command->callback([options] { serve(*options); });
 }

@@ -1,4 +1,12 @@
 fulcrum_library(host
+    api/api.cpp
+    api/bodies.cpp
+    api/call.cpp
+    api/events.cpp
+    api/forces_and_queries.cpp
+    api/joints.cpp
+    api/rooms.cpp
+    api/scene_library.cpp
     credentials.cpp
     health_probe.cpp
     host.cpp
@@ -15,7 +23,9 @@ fulcrum_library(host
     net/socket.cpp
     net/tcp_listener.cpp
     net/tls.cpp
+    rooms/event_log.cpp
     rooms/hosted_room.cpp
+    rooms/journal.cpp
     rooms/lobby.cpp
     rooms/room_def.cpp
     rooms/worker_pool.cpp

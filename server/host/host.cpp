@@ -21,6 +21,7 @@ struct Ports {
     Socket tcp;
     Socket udp;
     Socket http;
+    std::optional<Socket> admin;
 };
 
 /// A `HostDef` that has been checked, with its files read.
@@ -43,6 +44,17 @@ Result<Settings> settings_of(const HostDef& def) {
                              " could join. Set FULCRUM_SECRET to require tokens (make one with "
                              "`openssl rand -hex 32`), or pass --allow-guests "
                              "(FULCRUM_ALLOW_GUESTS=1) to admit everyone"};
+    }
+
+    if (std::error_code ignored; !def.api.games.folder.empty() &&
+                                 !std::filesystem::is_directory(def.api.games.folder, ignored)) {
+        return Error{"--games", "'" + def.api.games.folder + "' is not a folder"};
+    }
+    if (!std::ranges::all_of(def.api.admin_token, [](char c) { return c > ' ' && c <= '~'; })) {
+        return Error{"FULCRUM_ADMIN_TOKEN", "must be printable ASCII, with no space or line break"};
+    }
+    if (!def.admin_bind.empty() && !def.admin_port) {
+        return Error{"--admin-bind", "needs --admin-port beside it"};
     }
 
     Settings settings{.bind = *bind,
@@ -86,6 +98,17 @@ Result<Ports> bind_ports(const Endpoint& game, std::uint16_t http_port) {
     }
 }
 
+Result<Socket> bind_admin_port(const std::string& address, std::uint16_t port) {
+    const auto endpoint = resolve(address, port);
+    if (!endpoint) {
+        return Error{"--admin-bind", "'" + address + "' is neither an address nor a known name"};
+    }
+    auto socket = Socket::listen_tcp(*endpoint);
+    if (socket) return socket;
+    return Error{socket.error().field == "address" ? "--admin-bind" : "--admin-port",
+                 socket.error().cause};
+}
+
 protocol::GateDef gate_for(const HostDef& def, const Settings& settings) {
     return {.secrets = settings.secrets,
             .audience = def.server_name,
@@ -101,9 +124,11 @@ public:
     Impl(const HostDef& def, Settings settings, Ports ports)
         : udp_socket(std::move(ports.udp)),
           http_endpoint(ports.http.endpoint()),
+          admin_endpoint(ports.admin ? std::optional(ports.admin->endpoint()) : std::nullopt),
           policy(std::move(settings.listeners)),
           lobby(loop, gate_for(def, settings), def.max_clients,
                 def.threads != 0 ? def.threads : available_processors()),
+          api_(def.api, lobby, admin_router()),
           udp_(lobby, udp_socket),
           tcp_(loop, std::move(ports.tcp), policy,
                [this](Stream& stream) {
@@ -119,11 +144,24 @@ public:
         add_health_routes(router, lobby);
         add_websocket_route(router, lobby, std::move(settings.origins));
         add_file_routes(router, def.files);
+        if (ports.admin) {
+            add_health_routes(admin_routes_, lobby);
+            admin_.emplace(loop, *std::move(ports.admin), policy, [this](Stream& stream) {
+                return make_http_stream(loop, stream, admin_routes_, policy.trusted_proxies);
+            });
+        }
+        if (const std::size_t size = def.api.admin_token.size(); size > 0 && size < 16) {
+            log(LogLevel::warning,
+                "FULCRUM_ADMIN_TOKEN is short enough to guess; make one with "
+                "`openssl rand -hex 32`");
+        }
         if (sources_.has_files()) watch_files();
         if (def.allow_guests && !settings.secrets.empty()) {
             log(LogLevel::warning, "--allow-guests does nothing while a secret is set");
         }
     }
+
+    Router& admin_router() { return admin_endpoint ? admin_routes_ : router; }
 
     void stop() {
         if (!lobby.is_open()) return;
@@ -150,6 +188,7 @@ public:
     EventLoop loop;
     Socket udp_socket;
     Endpoint http_endpoint;
+    std::optional<Endpoint> admin_endpoint;
     ListenerPolicy policy;
     Router router;
     Lobby lobby;
@@ -169,14 +208,18 @@ private:
     }
 
     void stop_when_quiet(Instant deadline) {
-        const bool quiet = lobby.client_count() == 0 && !tcp_.is_writing() && !http_.is_writing();
+        const bool quiet = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
+                           !(admin_ && admin_->is_writing());
         if (quiet || current_time() >= deadline) return loop.stop();
         loop.after(5ms, [this, deadline] { stop_when_quiet(deadline); });
     }
 
+    Router admin_routes_;
+    Api api_;
     UdpService udp_;
     TcpListener tcp_;
     TcpListener http_;
+    std::optional<TcpListener> admin_;
     CredentialSources sources_;
     FileWatch secret_files_;
     FileWatch certificate_files_;
@@ -187,6 +230,12 @@ Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
     if (!settings) return settings.error();
     auto ports = bind_ports(settings->bind, def.http_port);
     if (!ports) return ports.error();
+    if (def.admin_port) {
+        auto admin =
+            bind_admin_port(def.admin_bind.empty() ? def.bind : def.admin_bind, *def.admin_port);
+        if (!admin) return admin.error();
+        ports->admin.emplace(std::move(admin).value());
+    }
     return std::unique_ptr<Host>(new Host(
         std::make_unique<Impl>(def, std::move(settings).value(), std::move(ports).value())));
 }
@@ -218,6 +267,10 @@ Router& Host::router() {
     return impl_->router;
 }
 
+Router& Host::admin_router() {
+    return impl_->admin_router();
+}
+
 EventLoop& Host::loop() {
     return impl_->loop;
 }
@@ -228,6 +281,10 @@ const Endpoint& Host::game_endpoint() const {
 
 const Endpoint& Host::http_endpoint() const {
     return impl_->http_endpoint;
+}
+
+const std::optional<Endpoint>& Host::admin_endpoint() const {
+    return impl_->admin_endpoint;
 }
 
 bool Host::uses_tls() const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "host/api/api.hpp"
 #include "host/credentials.hpp"
 #include "host/http/routes.hpp"
 #include "host/rooms/lobby.hpp"
@@ -13,6 +14,9 @@ struct HostDef {
     std::string bind = "127.0.0.1";
     std::uint16_t port = 7777;  ///< For UDP and TCP. For either port, 0 takes any that is free.
     std::uint16_t http_port = 8080;
+    std::optional<std::uint16_t> admin_port;  ///< Empty to share `http_port`.
+    std::string admin_bind;                   ///< Empty for `bind`.
+    ApiDef api;
     unsigned threads = 0;  ///< 0 for as many as the process may use.
     std::size_t max_clients = 4096;
     CredentialSources credentials;
@@ -43,10 +47,13 @@ public:
 
     [[nodiscard]] Lobby& lobby();
     [[nodiscard]] Router& router();
+    /// For what players should not reach. It is `router` unless there is an admin port.
+    [[nodiscard]] Router& admin_router();
     [[nodiscard]] EventLoop& loop();
 
     [[nodiscard]] const Endpoint& game_endpoint() const;
     [[nodiscard]] const Endpoint& http_endpoint() const;
+    [[nodiscard]] const std::optional<Endpoint>& admin_endpoint() const;
     [[nodiscard]] bool uses_tls() const;
 
 private:

@@ -3,11 +3,18 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 
 namespace fulcrum::host {
 
 /// A room that is late runs this many ticks back to back at most. Time beyond that is dropped.
 inline constexpr unsigned max_catch_up_ticks = 5;
+/// A room whose turn takes more CPU time than this runs its next `slow_lane_ticks` in the slow
+/// lane.
+inline constexpr std::chrono::milliseconds max_quick_turn{4};
+inline constexpr unsigned slow_lane_ticks = 120;
+/// The slow lane's threads beyond `--threads`: so many more slow rooms hold one another up.
+inline constexpr unsigned spare_slow_threads = 4;
 /// Received for one client and not yet read by its room. More datagrams are dropped; a stream ends.
 inline constexpr std::size_t max_unread_bytes = std::size_t{96} << 10;
 /// TCP connections from one IPv4 address or IPv6 /64, on each port. Trusted proxies have no limit.
@@ -19,6 +26,17 @@ inline constexpr std::chrono::seconds http_request_timeout{10};
 inline constexpr std::size_t min_http_body_bytes_per_second = std::size_t{32} << 10;
 /// Between requests, and for a response that makes no progress.
 inline constexpr std::chrono::seconds http_idle_timeout{30};
+
+inline constexpr std::size_t max_api_body_bytes = std::size_t{16} << 20;
+inline constexpr std::uint32_t max_steps_per_request = 3600;
+/// Of one room's events, for each `EventLog::Worth`.
+inline constexpr std::size_t max_routine_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_result_bytes = std::size_t{4} << 20;
+/// A page of events ends with the one that passes this.
+inline constexpr std::size_t event_page_bytes = std::size_t{64} << 10;
+/// How long a room's events outlive it.
+inline constexpr std::chrono::minutes event_retention{5};
+inline constexpr std::chrono::seconds event_heartbeat{15};
 
 /// How long a connection that is closing may go without taking any of its last bytes.
 inline constexpr std::chrono::seconds closing_timeout{3};

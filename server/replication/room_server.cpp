@@ -46,10 +46,14 @@ public:
         return id.value();
     }
 
-    void tick(Instant now, const StepOptions& options) {
-        lap();
+    void listen() {
         for (auto& [id, session] : sessions) session.receive(room, work_);
         drop_closed_sessions();
+    }
+
+    void tick(Instant now, const StepOptions& options) {
+        lap();
+        listen();
         stats.receive_time = lap();
 
         room.step(options);
@@ -127,6 +131,10 @@ PlayerId RoomServer::admit(std::shared_ptr<protocol::Link> link) {
 
 void RoomServer::tick(Instant now, const StepOptions& options) {
     impl_->tick(now, options);
+}
+
+void RoomServer::listen() {
+    impl_->listen();
 }
 
 void RoomServer::close_all(CloseCode code, std::string_view reason) {

@@ -27,6 +27,10 @@ T or_refuse(Result<T> result) {
     return std::move(result).value();
 }
 
+inline void or_refuse(const Status& status) {
+    if (!status) throw Refusal(status.error());
+}
+
 template <class Read>
 auto as_result(const Read& read) -> Result<decltype(read())> {
     try {

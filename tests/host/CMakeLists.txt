@@ -6,3 +6,9 @@ foreach(name IN ITEMS http serve streams udp)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
 endforeach()
+
+foreach(name IN ITEMS api many_rooms)
+    fulcrum_script_test(host_${name} ${name}_test.py)
+    set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
+        "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")
+endforeach()

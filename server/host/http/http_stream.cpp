@@ -107,7 +107,8 @@ private:
 
     void respond(const HttpResponse& response) {
         if (response.upgrade) {
-            write(response, true);
+            if (!wants_body_) return refuse(response);
+            write(response, false);
             state_ = State::done;
             const auto successor = response.upgrade(stream_);
             stream_.hand_over(successor);

@@ -53,7 +53,7 @@ std::string HttpResponse::head(bool keep_alive) const {
     // RFC 9110 gives these three no content, and so no length.
     if (status != 101 && status != 204 && status != 304) {
         add("Content-Type", content_type);
-        add("Content-Length", std::to_string(body.size() + lasting_body.size()));
+        if (!upgrade) add("Content-Length", std::to_string(body.size() + lasting_body.size()));
         add("X-Content-Type-Options", "nosniff");
     }
     if (status != 101) add("Connection", keep_alive ? "keep-alive" : "close");

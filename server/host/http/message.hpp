@@ -36,7 +36,8 @@ struct HttpResponse {
     std::string body;
     std::string_view lasting_body;  ///< Follows `body`, uncopied, so it must outlive the server.
     std::vector<std::pair<std::string, std::string>> headers;
-    /// With status 101: makes the handler that takes the connection over.
+    /// Makes the handler that takes the connection over: with status 101 for another protocol, and
+    /// otherwise to write a body that ends when the connection does.
     std::function<std::shared_ptr<StreamHandler>(Stream&)> upgrade;
 
     /// JSON, as in {"error": "no such page"}.

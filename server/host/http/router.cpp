@@ -30,6 +30,7 @@ std::variant<const Route*, HttpResponse> Router::find(HttpRequest& request) cons
         if (!parameters) continue;
         if (route.method == request.method || (route.method == "GET" && request.method == "HEAD")) {
             request.parameters = *std::move(parameters);
+            if (auto refusal = route.guard ? route.guard(request) : std::nullopt) return *refusal;
             return &route;
         }
         allowed +=

@@ -16,6 +16,8 @@ struct Route {
     /// It runs on the I/O thread, so slow work goes elsewhere with the responder.
     std::function<void(const HttpRequest&, const Responder&)> handler;
     std::size_t max_body = 0;
+    /// If there is one, it sees the request's head, and may refuse it before any body is read.
+    std::function<std::optional<HttpResponse>(const HttpRequest&)> guard;
 };
 
 class Router {
@@ -23,7 +25,8 @@ public:
     /// Where two routes match, the one added first is taken.
     void add(Route route) { routes_.push_back(std::move(route)); }
 
-    /// Fills in the request's `parameters`. With no route, gives the 404 or 405 to answer with.
+    /// Fills in the request's `parameters`. With no route, or one whose guard objects, gives the
+    /// answer.
     [[nodiscard]] std::variant<const Route*, HttpResponse> find(HttpRequest& request) const;
 
 private:

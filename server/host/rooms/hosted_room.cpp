@@ -2,6 +2,7 @@
 
 #include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
+#include "host/rooms/room_def.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -19,14 +20,47 @@ std::string describe(const Connection& connection, const std::string& room) {
 
 }  // namespace
 
-HostedRoom::HostedRoom(RoomServer server, WorkerPool& pool,
-                       std::function<void(HostedRoom&)> on_failure)
+HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes,
+                       std::function<void(HostedRoom&)> on_closed)
     : name_(server.room().name()),
       tick_rate_(server.room().scene().world.tick_rate),
-      pool_(pool),
-      on_failure_(std::move(on_failure)),
-      server_(std::move(server)) {
+      close_when_empty_(options.close_when_empty),
+      lanes_(lanes),
+      on_closed_(std::move(on_closed)),
+      server_(std::move(server)),
+      journal_(server_->room(), events_),
+      paused_(options.paused),
+      commands_stepped_(server_->room().counters().commands) {
     server_->room().add_observer(*this);
+    const Scene& scene = server_->room().scene();
+    status_ = {scene.origin, scene.world.tick_rate, scene.max_players};
+    publish_status();
+}
+
+RoomStatus HostedRoom::status() const {
+    const std::scoped_lock lock(mutex_);
+    return status_;
+}
+
+void HostedRoom::publish_status() {
+    if (!server_) return;
+    const Room& room = server_->room();
+    const auto playing = std::ranges::count_if(
+        room.players(), [](const auto& seat) { return seat.second.identity.plays(); });
+    const std::scoped_lock lock(mutex_);
+    status_.tick = room.tick();
+    status_.players = static_cast<std::uint32_t>(playing);
+    status_.spectators = static_cast<std::uint32_t>(room.players().size()) - status_.players;
+    status_.bodies = room.world().stats().bodies;
+    status_.paused = paused_;
+}
+
+void HostedRoom::set_paused(bool paused) {
+    if (std::exchange(paused_, paused) != paused) journal_.note(paused ? "paused" : "resumed");
+}
+
+void HostedRoom::step(std::uint32_t ticks, Visitor done) {
+    steps_.push_back({ticks, std::move(done)});
 }
 
 void HostedRoom::visit(Visitor visitor) {
@@ -34,7 +68,7 @@ void HostedRoom::visit(Visitor visitor) {
         const std::scoped_lock lock(mutex_);
         visitors_.push_back(std::move(visitor));
     }
-    pool_.schedule(shared_from_this(), current_time());
+    lanes_.quick.schedule(shared_from_this(), current_time());
 }
 
 void HostedRoom::admit(std::shared_ptr<Connection> connection) {
@@ -52,11 +86,32 @@ void HostedRoom::guarded(Work work) {
     } catch (const std::exception& error) {
         log(LogLevel::error, "room " + name_ + " failed, and is closed: " + error.what());
         shut(CloseCode::internal_error, "the room failed");
-        on_failure_(*this);
     }
 }
 
 void HostedRoom::run() {
+    if (in_slow_lane_) return;
+    if (slow_ticks_left_ == 0) return plan_turn(take_turn(lanes_.quick));
+    in_slow_lane_ = true;
+    lanes_.slow.post([this, self = shared_from_this()] {
+        const std::optional<Instant> next = take_turn(lanes_.slow);
+        in_slow_lane_ = false;
+        plan_turn(next);
+    });
+}
+
+void HostedRoom::plan_turn(std::optional<Instant> when) {
+    {
+        // A visitor's own call for a turn is lost while one is under way in the slow lane.
+        const std::scoped_lock lock(mutex_);
+        if (!visitors_.empty()) when = Instant{};
+    }
+    // One tick a turn: a room that is behind queues after the others that are due, not before them.
+    if (when) lanes_.quick.schedule(shared_from_this(), std::max(*when, current_time()));
+}
+
+std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
+    const Duration cpu_before = thread_cpu_time();
     std::vector<Visitor> visitors;
     {
         const std::scoped_lock lock(mutex_);
@@ -65,14 +120,42 @@ void HostedRoom::run() {
     for (const Visitor& visitor : visitors)
         guarded([&] { visitor(server_ ? &*server_ : nullptr); });
 
-    const auto is_idle = [&] { return clients_.empty() && (!server_ || server_->idle()); };
     const Instant now = current_time();
     if (!schedule_ && !is_idle()) schedule_.emplace(tick_rate_, now);
     // A closed room has no tick to wait for before it says goodbye.
-    if (schedule_ && (now >= schedule_->due() || !server_)) tick(now);
-    if (is_idle()) return schedule_.reset();
-    // One tick a turn: a room that is behind queues after the others that are due, not before them.
-    pool_.schedule(shared_from_this(), std::max(schedule_->due(), current_time()));
+    if (schedule_ && (now >= schedule_->due() || !server_ || !steps_.empty())) tick(now, lane);
+    publish_status();
+    std::optional<Instant> next = close_if_empty(now);
+    while (!steps_.empty() && (steps_.front().left == 0 || !server_)) {
+        guarded([&] { steps_.front().done(server_ ? &*server_ : nullptr); });
+        steps_.pop_front();
+    }
+    if (thread_cpu_time() - cpu_before > max_quick_turn) slow_ticks_left_ = slow_lane_ticks;
+
+    if (is_idle()) schedule_.reset();
+    if (schedule_) next = std::min(next.value_or(Instant::max()), schedule_->due());
+    return steps_.empty() ? next : now;
+}
+
+bool HostedRoom::is_idle() const {
+    if (!clients_.empty() || !steps_.empty()) return false;
+    // A command that wakes no body may still trip a sensor, so it is owed a tick.
+    return !server_ || paused_ ||
+           (server_->idle() && server_->room().counters().commands == commands_stepped_);
+}
+
+/// Gives the time at which it will, unless someone comes.
+std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
+    if (!close_when_empty_ || !server_) return {};
+    // A paused room would hold a lost player's seat for ever.
+    if (!clients_.empty() || (!paused_ && !server_->room().players().empty())) {
+        empty_since_.reset();
+        return {};
+    }
+    if (!empty_since_) empty_since_ = now;
+    if (const Instant end = *empty_since_ + *close_when_empty_; now < end) return end;
+    guarded([&] { shut(CloseCode::room_closed, "the room was empty"); });
+    return {};
 }
 
 void HostedRoom::seat(const std::shared_ptr<Connection>& connection) {
@@ -92,10 +175,12 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (code != CloseCode::internal_error) server_->close_all(code, reason);
     for (const Client& client : clients_) client.link->close(code, reason);
     closure_ = {code, reason};
+    journal_.close(closure_);
+    on_closed_(*this);
     server_.reset();
 }
 
-void HostedRoom::tick(Instant now) {
+void HostedRoom::tick(Instant now, WorkerPool& lane) {
     if (now >= schedule_->due()) {
         if (protocol::in_seconds(now - schedule_->due()) * tick_rate_ >= 1.0) ++counters_.late;
         if (const std::uint64_t dropped = schedule_->take(now); dropped > 0) {
@@ -105,9 +190,16 @@ void HostedRoom::tick(Instant now) {
         }
     }
     for (const Client& client : clients_) client.connection->feed();
-    if (server_) {
-        guarded([&] { server_->tick(now, {.executor = &pool_}); });
+    if (server_ && paused_ && steps_.empty()) {
+        guarded([&] { server_->listen(); });
+    } else if (server_) {
+        guarded([&] {
+            server_->tick(now, {.executor = &lane});
+            commands_stepped_ = server_->room().counters().commands;
+        });
         ++counters_.ticks;
+        if (!steps_.empty()) --steps_.front().left;
+        if (slow_ticks_left_ > 0) --slow_ticks_left_;
     }
 
     DatagramBatch& batch = outgoing_batch();

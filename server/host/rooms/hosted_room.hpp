@@ -8,6 +8,7 @@
 
 #include "host/log.hpp"
 #include "host/rooms/connection.hpp"
+#include "host/rooms/journal.hpp"
 #include "host/rooms/tick_schedule.hpp"
 #include "host/rooms/worker_pool.hpp"
 
@@ -20,6 +21,37 @@ struct TickCounters {
     std::atomic<std::uint64_t> dropped{0};  ///< Never run.
 };
 
+struct RoomOptions {
+    bool paused = false;
+    /// For how long no one may have a seat, from the opening on, before the room closes.
+    std::optional<Duration> close_when_empty;
+};
+
+/// A room as its task last left it.
+struct RoomStatus {
+    std::string scene;
+    float tick_rate = 0;
+    std::uint32_t max_players = 0;
+    std::uint64_t tick = 0;
+    std::uint32_t players = 0, spectators = 0, bodies = 0;
+    bool paused = false;
+};
+
+/// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
+/// Rooms that take long turns therefore take them on other threads, where the system shares the
+/// processors out.
+struct Lanes {
+    explicit Lanes(unsigned threads) : quick(threads), slow(threads, spare_slow_threads) {}
+    /// Each posts to the other.
+    ~Lanes() {
+        quick.stop();
+        slow.stop();
+    }
+
+    WorkerPool quick;
+    WorkerPool slow;
+};
+
 /// A room, its clients' links and its clock, as one job on the pool. Everything inside is touched
 /// by that job alone; the public functions, which any thread may call, leave it a note.
 class HostedRoom final : public Job,
@@ -29,17 +61,30 @@ public:
     /// `server` is null if the room had closed before the function's turn came.
     using Visitor = std::function<void(RoomServer* server)>;
 
-    /// `on_failure` is called on the room's task if a tick or a visitor throws, which closes it.
-    HostedRoom(RoomServer server, WorkerPool& pool, std::function<void(HostedRoom&)> on_failure);
+    /// `on_closed` is called on the room's task: after `close`, when the room has been empty for
+    /// too long, or when a tick or a visitor has thrown.
+    HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes,
+               std::function<void(HostedRoom&)> on_closed);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const TickCounters& counters() const { return counters_; }
+    [[nodiscard]] const std::shared_ptr<EventLog>& events() const { return events_; }
+    [[nodiscard]] RoomStatus status() const;
 
     /// Runs `visitor` on the room's task, at once or after the tick under way, in the order asked.
     void visit(Visitor visitor);
     void admit(std::shared_ptr<Connection> connection);
     /// Tells every client why, and lets the room go. The job ends when the last has been told.
     void close(CloseCode code, std::string reason);
+
+    // These are for visitors.
+
+    /// A paused room keeps its clients, and takes commands, but tells of them only when it steps.
+    void set_paused(bool paused);
+    [[nodiscard]] bool is_paused() const { return paused_; }
+    /// Runs that many ticks as fast as it can, one a turn, and then `done`.
+    void step(std::uint32_t ticks, Visitor done);
+    void publish_status();
 
     void run() override;
 
@@ -50,24 +95,44 @@ private:
         bool seated = false;
     };
 
+    struct Steps {
+        std::uint32_t left = 0;
+        Visitor done;
+    };
+
+    /// Gives the time for the next turn, if one is needed.
+    std::optional<Instant> take_turn(WorkerPool& lane);
+    void plan_turn(std::optional<Instant> when);
+    [[nodiscard]] bool is_idle() const;
+    std::optional<Instant> close_if_empty(Instant now);
     template <class Work>
     void guarded(Work work);
     void seat(const std::shared_ptr<Connection>& connection);
     void shut(CloseCode code, const std::string& reason);
-    void tick(Instant now);
+    void tick(Instant now, WorkerPool& lane);
     void report_departure(const Client& client);
     void on_report(const Report& report) override;
 
     const std::string name_;
     const double tick_rate_;
-    WorkerPool& pool_;
-    std::function<void(HostedRoom&)> on_failure_;
+    const std::optional<Duration> close_when_empty_;
+    const std::shared_ptr<EventLog> events_ = std::make_shared<EventLog>();
+    Lanes& lanes_;
+    std::function<void(HostedRoom&)> on_closed_;
     TickCounters counters_;
 
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::vector<Visitor> visitors_;
+    RoomStatus status_;
+    std::atomic<bool> in_slow_lane_{false};  ///< A turn is queued or under way there.
 
     std::optional<RoomServer> server_;
+    Journal journal_;
+    bool paused_;
+    std::deque<Steps> steps_;
+    unsigned slow_ticks_left_ = 1;    ///< What the first tick will cost is not known.
+    std::uint64_t commands_stepped_;  ///< The room's count of commands, after its last tick.
+    std::optional<Instant> empty_since_;
     Closure closure_;  ///< Why `server_` is empty.
     std::vector<Client> clients_;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.

@@ -14,24 +14,42 @@ Lobby::Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, u
       gate_(screened(std::move(gate))),
       limiter_(current_time()),
       max_clients_(max_clients),
-      pool_(threads) {}
+      lanes_(threads) {}
 
 protocol::GateDef Lobby::screened(protocol::GateDef gate) {
     gate.screen = [this](const protocol::Admission& admission) { return objection_to(admission); };
     return gate;
 }
 
-Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server) {
+Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
+                                                     const RoomOptions& options) {
     if (!open_) return Error{"", stopping};
     if (rooms_.contains(server.room().name())) return Error{"name", "is taken by another room"};
-    auto room = std::make_shared<HostedRoom>(std::move(server), pool_, [this](HostedRoom& failed) {
-        loop_.post([this, gone = failed.shared_from_this()] {
-            if (find_room(gone->name()) == gone) rooms_.erase(gone->name());
-        });
-    });
+    const auto on_closed = [this](HostedRoom& closed) {
+        loop_.post([this, gone = closed.shared_from_this()] { forget(*gone); });
+    };
+    auto room = std::make_shared<HostedRoom>(std::move(server), options, lanes_, on_closed);
     rooms_.emplace(room->name(), room);
-    pool_.schedule(room, current_time());
+    logs_.emplace(room->name(), room->events());
+    ++unclosed_rooms_;
+    lanes_.quick.schedule(room, current_time());
     return room;
+}
+
+void Lobby::forget(const HostedRoom& closed) {
+    if (find_room(closed.name()).get() == &closed) rooms_.erase(closed.name());
+    --unclosed_rooms_;
+    auto entry = logs_.lower_bound(closed.name());
+    while (entry->second != closed.events()) ++entry;
+    loop_.after(event_retention, [this, entry] { logs_.erase(entry); });
+}
+
+std::shared_ptr<EventLog> Lobby::find_events(std::string_view name, std::uint64_t id) const {
+    std::shared_ptr<EventLog> found;
+    for (auto [entry, end] = logs_.equal_range(name); entry != end; ++entry) {
+        if (id == 0 || entry->second->id() == id) found = entry->second;
+    }
+    return found;
 }
 
 bool Lobby::close_room(std::string_view name, CloseCode code, const std::string& reason) {

@@ -17,7 +17,8 @@ public:
     Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads);
 
     /// Fails if the name is taken, or the server is stopping.
-    Result<std::shared_ptr<HostedRoom>> open_room(RoomServer server);
+    Result<std::shared_ptr<HostedRoom>> open_room(RoomServer server,
+                                                  const RoomOptions& options = {});
     /// False if there is no such room.
     bool close_room(std::string_view name, CloseCode code, const std::string& reason);
     /// Closes every room, and admits no one after.
@@ -25,6 +26,11 @@ public:
 
     /// Null if there is none.
     [[nodiscard]] std::shared_ptr<HostedRoom> find_room(std::string_view name) const;
+    /// Of an open or lately closed room: the log with that id, or for 0 the newest. Null if none.
+    [[nodiscard]] std::shared_ptr<EventLog> find_events(std::string_view name,
+                                                        std::uint64_t id) const;
+    /// No room is open or still closing, and no client is left.
+    [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
     [[nodiscard]] const Rooms& rooms() const { return rooms_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
     [[nodiscard]] bool is_open() const { return open_; }
@@ -39,6 +45,7 @@ public:
     void report_refusal(const std::string& origin, const Closure& why);
 
 private:
+    void forget(const HostedRoom& closed);
     [[nodiscard]] protocol::GateDef screened(protocol::GateDef gate);
     [[nodiscard]] std::optional<Closure> objection_to(const protocol::Admission& admission) const;
 
@@ -50,7 +57,9 @@ private:
     bool open_ = true;
     ThrottledLog refusals_;
     Rooms rooms_;
-    WorkerPool pool_;  ///< Last, so that its threads end before anything that they use.
+    std::size_t unclosed_rooms_ = 0;
+    std::multimap<std::string, std::shared_ptr<EventLog>, std::less<>> logs_;  ///< Oldest first.
+    Lanes lanes_;  ///< Last, so that its threads end before anything that they use.
 };
 
 }  // namespace fulcrum::host

@@ -10,13 +10,13 @@
 
 namespace fulcrum::host {
 
-WorkerPool::WorkerPool(unsigned threads) : thread_count_(std::max(threads, 1U)) {
-    for (unsigned i = 0; i < thread_count_; ++i) {
+WorkerPool::WorkerPool(unsigned threads, unsigned spare) : thread_count_(std::max(threads, 1U)) {
+    for (unsigned i = 0; i < thread_count_ + spare; ++i) {
         pthread_setname_np(threads_.emplace_back([this] { work(); }).native_handle(), "worker");
     }
 }
 
-WorkerPool::~WorkerPool() {
+void WorkerPool::stop() {
     {
         const Lock lock(mutex_);
         closing_ = true;
@@ -24,6 +24,7 @@ WorkerPool::~WorkerPool() {
     timekeeper_.notify_all();
     sleepers_.notify_all();
     for (std::thread& thread : threads_) thread.join();
+    threads_.clear();
 }
 
 void WorkerPool::schedule(const std::shared_ptr<Job>& job, Instant when) {
@@ -40,6 +41,15 @@ void WorkerPool::post(std::shared_ptr<Task> task) {
     const Lock lock(mutex_);
     tasks_.push_back(std::move(task));
     (tasks_.size() <= sleeper_count_ ? sleepers_ : timekeeper_).notify_one();
+}
+
+void WorkerPool::post(std::function<void()> work) {
+    struct Errand final : Task {
+        explicit Errand(std::function<void()> what) : work(std::move(what)) {}
+        void run() override { work(); }
+        std::function<void()> work;
+    };
+    post(std::make_shared<Errand>(std::move(work)));
 }
 
 void WorkerPool::place(const std::shared_ptr<Job>& job, Instant when) {

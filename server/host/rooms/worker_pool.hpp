@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -27,17 +28,21 @@ private:
 /// for the I/O thread, and they help with a room's step only when no job is due. Idle, they sleep.
 class WorkerPool final : public Executor {
 public:
-    explicit WorkerPool(unsigned threads);
-    /// Waits for what is running, and drops the rest.
-    ~WorkerPool() override;
+    /// The `spare` threads take work like the others, but no step counts on their help.
+    explicit WorkerPool(unsigned threads, unsigned spare = 0);
+    ~WorkerPool() override { stop(); }
     WorkerPool(const WorkerPool&) = delete;
     WorkerPool& operator=(const WorkerPool&) = delete;
 
+    /// Waits for what is running. Nothing runs after it.
+    void stop();
     /// Has `job` run at `when`, or sooner if that has been asked for. Any thread may call this.
     void schedule(const std::shared_ptr<Job>& job, Instant when);
 
     [[nodiscard]] unsigned helper_count() const override { return thread_count_ - 1; }
     void post(std::shared_ptr<Task> task) override;
+    /// `work` must not throw.
+    void post(std::function<void()> work);
 
 private:
     using Lock = std::unique_lock<std::mutex>;

@@ -13,13 +13,6 @@ constexpr std::array<std::string_view, 4> combine_rules{"average", "min", "max",
 constexpr std::array<std::string_view, 3> tierings{"world", "on", "off"};
 constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
 
-std::uint32_t as_layers(Value value) {
-    if (value.kind() != Kind::list) value.refuse_kind("a list of layer numbers, as in [0, 3]");
-    std::uint32_t bits = 0;
-    for (const Value layer : value.items()) bits |= 1U << integer_within(layer, 0, 31);
-    return bits;
-}
-
 AxisLocks as_locks(Value value) {
     if (value.kind() == Kind::boolean) return {value.boolean(), value.boolean(), value.boolean()};
     if (value.kind() != Kind::list)
@@ -141,6 +134,13 @@ Grid as_grid(Value value) {
 }
 
 }  // namespace
+
+std::uint32_t as_layers(Value value) {
+    if (value.kind() != Kind::list) value.refuse_kind("a list of layer numbers, as in [0, 3]");
+    std::uint32_t bits = 0;
+    for (const Value layer : value.items()) bits |= 1U << integer_within(layer, 0, 31);
+    return bits;
+}
 
 Surface read_surface(Fields& fields, const Surface& defaults) {
     Surface surface = defaults;

@@ -40,6 +40,8 @@ SceneBody read_body(Value value, Context& context);
 BodyDef read_body_changes(Value value, BodyDef def, Context& context);
 /// An entry of `bodies`: one body, or a grid of copies.
 void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
+/// A list of layer numbers, as bits.
+std::uint32_t as_layers(Value value);
 Surface read_surface(Fields& fields, const Surface& defaults);
 Shape read_shape(Value value, const Surface& surface, Context& context);
 /// One factor, or one for each axis. A negative one mirrors.
@@ -48,6 +50,7 @@ Vec3 as_scale(Value value);
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
 /// A joint that does not name its bodies.
 SceneJoint read_loose_joint(Value value);
+JointDef read_joint_changes(Value value, JointDef def);
 ControllerDef as_controller(Value value);
 /// Spawn points may name the markers of `contents`.
 PlayerDef read_player(Value value, const Assembly& contents, Context& context);

@@ -78,8 +78,7 @@ void read_drives(Fields& fields, JointAxis& axis, Motion motion) {
     }
 }
 
-JointAxis read_axis(Fields& fields, Motion motion) {
-    JointAxis axis;
+JointAxis read_axis(Fields& fields, Motion motion, JointAxis axis = {}) {
     fields.read("limits", axis.limits, as_limits);
     read_drives(fields, axis, motion);
     return axis;
@@ -106,8 +105,7 @@ auto as_three_axes(Motion motion) {
     };
 }
 
-BallJoint read_ball(Fields& fields) {
-    BallJoint ball;
+BallJoint read_ball(Fields& fields, BallJoint ball = {}) {
     fields.read("cone", ball.swing.limits.max, [](Value value) {
         // Allows for pi typed to a few places, but not for degrees.
         return std::min(within(0, 3.15)(value), pi);
@@ -153,6 +151,12 @@ void read_frames(Fields& fields, JointType type, SceneJoint& joint) {
     joint.frame_a = joint.frame_b = frame;
 }
 
+SixAxisJoint read_six_axes(Fields& fields, SixAxisJoint six = {}) {
+    fields.read("linear", six.linear, as_three_axes(Motion::linear));
+    fields.read("angular", six.angular, as_three_axes(Motion::angular));
+    return six;
+}
+
 JointKind read_kind(Fields& fields, JointType type, const SceneJoint& joint) {
     switch (type) {
         case JointType::ball: return read_ball(fields);
@@ -164,10 +168,13 @@ JointKind read_kind(Fields& fields, JointType type, const SceneJoint& joint) {
                                  length(narrow(joint.frame_b.position - joint.frame_a.position)));
         case JointType::six_axis: break;
     }
-    SixAxisJoint six;
-    fields.read("linear", six.linear, as_three_axes(Motion::linear));
-    fields.read("angular", six.angular, as_three_axes(Motion::angular));
-    return six;
+    return read_six_axes(fields);
+}
+
+void read_strength(Fields& fields, JointDef& def) {
+    fields.read("break_force", def.break_force, as_positive);
+    fields.read("break_torque", def.break_torque, as_positive);
+    fields.read("collide", def.collide, as_bool);
 }
 
 JointType read_type(Fields& fields) {
@@ -179,9 +186,7 @@ SceneJoint read_rest(Fields& fields, JointType type, SceneJoint joint) {
     fields.read("name", joint.name, as_text);
     read_frames(fields, type, joint);
     joint.def.kind = read_kind(fields, type, joint);
-    fields.read("break_force", joint.def.break_force, as_positive);
-    fields.read("break_torque", joint.def.break_torque, as_positive);
-    fields.read("collide", joint.def.collide, as_bool);
+    read_strength(fields, joint.def);
     fields.finish();
     return joint;
 }
@@ -202,6 +207,24 @@ SceneJoint read_joint(Value value, const BodyNames& body_named) {
 SceneJoint read_loose_joint(Value value) {
     Fields fields(value);
     return read_rest(fields, read_type(fields), {});
+}
+
+JointDef read_joint_changes(Value value, JointDef def) {
+    Fields fields(value);
+    if (auto* ball = std::get_if<BallJoint>(&def.kind)) {
+        *ball = read_ball(fields, *ball);
+    } else if (auto* hinge = std::get_if<HingeJoint>(&def.kind)) {
+        hinge->angle = read_axis(fields, Motion::angular, hinge->angle);
+    } else if (auto* slider = std::get_if<SliderJoint>(&def.kind)) {
+        slider->travel = read_axis(fields, Motion::linear, slider->travel);
+    } else if (auto* distance = std::get_if<DistanceJoint>(&def.kind)) {
+        distance->length = read_axis(fields, Motion::linear, distance->length);
+    } else if (auto* six = std::get_if<SixAxisJoint>(&def.kind)) {
+        *six = read_six_axes(fields, *six);
+    }
+    read_strength(fields, def);
+    fields.finish();
+    return def;
 }
 
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin) {

@@ -39,6 +39,12 @@ Result<SceneJoint> parse_joint(std::string_view json) {
     });
 }
 
+Result<JointDef> parse_joint_changes(std::string_view json, const JointDef& def) {
+    return parse_part(json, "joint", no_files, [&](scene::Value value, scene::Context&) {
+        return scene::read_joint_changes(value, def);
+    });
+}
+
 Result<ControllerDef> parse_controller(std::string_view json) {
     return parse_part(json, "controller", no_files, [](scene::Value value, scene::Context&) {
         return scene::as_controller(value);

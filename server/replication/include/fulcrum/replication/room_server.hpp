@@ -44,6 +44,8 @@ public:
     PlayerId admit(std::shared_ptr<protocol::Link> link);
     /// Reads the clients' messages, steps the room, and tells each client what changed.
     void tick(Instant now, const StepOptions& options = {});
+    /// In place of `tick` while the room is paused: reads the clients' messages, and no more.
+    void listen();
     /// Closes every link, after the events that are due. The seats stay.
     void close_all(CloseCode code, std::string_view reason);
 

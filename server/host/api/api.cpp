@@ -1,0 +1,221 @@
+#include "host/api/api.hpp"
+
+#include "host/api/call.hpp"
+#include "host/api/events.hpp"
+#include "host/rooms/room_def.hpp"
+#include "protocol/crypto/primitives.hpp"
+#include "protocol/link/limits.hpp"
+#include "scene/text.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using api::Call;
+using api::Failure;
+using api::Fields;
+using api::or_refuse;
+using api::Value;
+
+constexpr unsigned threads_per_pool = 2;
+
+/// One that needs no escape in a URL, a file's name or a log.
+std::string as_room_name(Value value) {
+    const std::string_view name = value.text();
+    const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    const auto is_plain = [&](char c) { return is_word(c) || c == '-' || c == '.' || c == ':'; };
+    if (name.empty() || name.size() > protocol::max_name_size || !is_word(name.front()) ||
+        !std::ranges::all_of(name, is_plain)) {
+        value.refuse("must be 1 to " + std::to_string(protocol::max_name_size) +
+                     " letters, digits and _, with - . : allowed after the first");
+    }
+    return std::string(name);
+}
+
+/// What a request may set for one room, in place of its scene's.
+struct Overrides {
+    std::optional<float> tick_rate;
+    std::optional<std::uint32_t> max_players, seed;
+
+    [[nodiscard]] std::shared_ptr<const Scene> on(std::shared_ptr<const Scene> shared) const {
+        if (!tick_rate && !max_players && !seed) return shared;
+        // The copy shares its shapes, and keeps the original in the library for the next room.
+        const auto both =
+            std::make_shared<std::pair<Scene, std::shared_ptr<const Scene>>>(*shared, shared);
+        Scene& own = both->first;
+        own.world.tick_rate = tick_rate.value_or(own.world.tick_rate);
+        own.max_players = max_players.value_or(own.max_players);
+        if (seed) own.seed = seed;
+        return {both, &own};
+    }
+};
+
+}  // namespace
+
+Api::Api(const ApiDef& def, Lobby& lobby, Router& router)
+    : def_(def), lobby_(lobby), scenes_(def.games) {
+    if (!def.admin_token.empty()) {
+        loaders_.emplace(threads_per_pool);
+        parsers_.emplace(threads_per_pool);
+    }
+    add(router, "GET", "/v1", [this](const HttpRequest&, const Responder& respond) {
+        const auto quoted = [](const std::string& route) { return Json{'"' + route + '"'}; };
+        respond(api::reply(JsonObject().add("routes", json_list(routes_, quoted))));
+    });
+    add(router, "GET", "/v1/rooms", [this](const HttpRequest&, const Responder& respond) {
+        const auto entry = [](const auto& room) { return api::describe(*room.second).json(); };
+        respond(api::reply(JsonObject().add("rooms", json_list(lobby_.rooms(), entry))));
+    });
+    add(router, "POST", "/v1/rooms", [this](const HttpRequest& request, const Responder& respond) {
+        parse_on(*loaders_, request, respond, [this](const auto& call) { load_room(*call); });
+    });
+    const std::string room = "/v1/rooms/{room}";
+    add(router, "DELETE", room, [this](const HttpRequest& request, const Responder& respond) {
+        const std::shared_ptr<HostedRoom> doomed = room_of(request);
+        lobby_.close_room(doomed->name(), CloseCode::room_closed, "the room was deleted");
+        // Answered after the closing, so that the last event is there to be read.
+        doomed->visit([respond](RoomServer*) { respond(api::no_content()); });
+    });
+    add(router, "GET", room + "/events",
+        [this](const HttpRequest& request, const Responder& respond) {
+            respond(api::events_of(lobby_, request));
+        });
+    for (const auto operations : {api::room_operations(), api::body_operations(),
+                                  api::joint_operations(), api::force_and_query_operations()}) {
+        for (const api::Operation& operation : operations) {
+            add(router, operation.method, room + operation.path,
+                [this, operation](const HttpRequest& request, const Responder& respond) {
+                    operate(operation, request, respond);
+                });
+        }
+    }
+}
+
+void Api::add(Router& router, const std::string& method, const std::string& pattern,
+              Handler handler) {
+    routes_.push_back(method + ' ' + pattern);
+    router.add(
+        {.method = method,
+         .pattern = pattern,
+         .handler =
+             [handler = std::move(handler)](const HttpRequest& request, const Responder& respond) {
+                 api::answer_failures(respond, [&] { handler(request, respond); });
+             },
+         .max_body = method == "GET" ? 0 : max_api_body_bytes,
+         .guard = [this](const HttpRequest& request) { return objection_to(request); }});
+}
+
+std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
+    if (def_.admin_token.empty()) {
+        return HttpResponse::error(404, "/v1 is off; set FULCRUM_ADMIN_TOKEN to turn it on");
+    }
+    constexpr std::string_view scheme = "bearer ";
+    const std::string_view header = request.header("authorization");
+    const bool has_token = lower_case(header.substr(0, scheme.size())) == scheme;
+    // Digests are compared, so that the time taken does not even tell the token's length.
+    const auto digest = [](std::string_view text) {
+        return protocol::sha256({protocol::as_bytes(text)});
+    };
+    if (has_token &&
+        protocol::secrets_equal(digest(header.substr(scheme.size())), digest(def_.admin_token))) {
+        return {};
+    }
+    const char* cause = has_token ? "the bearer token is not the server's FULCRUM_ADMIN_TOKEN"
+                                  : "send FULCRUM_ADMIN_TOKEN as `Authorization: Bearer TOKEN`";
+    refusals_(LogLevel::warning,
+              "refused /v1 to " + to_string(request.client.address) + ": " + cause);
+    HttpResponse response = HttpResponse::error(401, cause);
+    response.headers.emplace_back("WWW-Authenticate", "Bearer");
+    return response;
+}
+
+std::shared_ptr<HostedRoom> Api::room_of(const HttpRequest& request) const {
+    const std::string& name = request.parameters.at("room");
+    std::shared_ptr<HostedRoom> room = lobby_.find_room(name);
+    if (!room) throw Failure(404, "there is no room " + scene::in_quotes(name));
+    return room;
+}
+
+void Api::parse_on(WorkerPool& pool, const HttpRequest& request, const Responder& respond,
+                   CallHandler handler) {
+    pool.post([this, own = request, respond, handler = std::move(handler)]() mutable {
+        try {
+            api::answer_failures(respond, [&] {
+                handler(std::make_shared<const Call>(std::move(own), respond, scenes_.files()));
+            });
+        } catch (const std::exception& error) {
+            log(LogLevel::error, std::string("a request to /v1 failed: ") + error.what());
+        }
+    });
+}
+
+void Api::operate(const api::Operation& operation, const HttpRequest& request,
+                  const Responder& respond) {
+    const auto hand_to_room = [operation,
+                               room = room_of(request)](const std::shared_ptr<const Call>& call) {
+        room->visit([&hosted = *room, call, work = operation.prepare(*call)](RoomServer* server) {
+            api::answer_failures(call->respond, [&] {
+                if (!server) throw Failure(404, "the room has closed");
+                std::optional<HttpResponse> response = work({hosted, *server, server->room()});
+                hosted.publish_status();
+                if (response) call->respond(*std::move(response));
+            });
+        });
+    };
+    parse_on(*parsers_, request, respond, hand_to_room);
+}
+
+void Api::load_room(const Call& call) {
+    Fields fields(call.json());
+    const std::string name = as_room_name(fields.require("name"));
+    const Value source = fields.require("scene");
+    Overrides overrides;
+    fields.read("tick_rate", overrides.tick_rate, scene::within(1, 1000));
+    fields.read("max_players", overrides.max_players, scene::whole<std::uint32_t>(0, 65535));
+    fields.read("seed", overrides.seed, scene::whole<std::uint32_t>());
+    RoomOptions options;
+    fields.read("paused", options.paused, scene::as_bool);
+    fields.read("close_when_empty", options.close_when_empty, [](Value seconds) {
+        return protocol::from_seconds(scene::number_within(seconds, 0.1, 86400));
+    });
+    fields.finish();
+
+    const bool is_named = source.kind() == scene::Kind::text;
+    if (!is_named && source.kind() != scene::Kind::object) {
+        source.refuse_kind("a game's name or a scene object");
+    }
+    const auto shared = or_refuse(is_named ? scenes_.by_name(scene::as_text(source))
+                                           : scenes_.from_json(source.dump()));
+    const auto server = std::make_shared<RoomServer>(
+        or_refuse(create_room({.name = name, .scene = overrides.on(shared)})), current_time);
+    lobby_.loop().post([this, server, options, respond = call.respond] {
+        api::answer_failures(respond, [&] { open_room(std::move(*server), options, respond); });
+    });
+}
+
+void Api::open_room(RoomServer server, const RoomOptions& options, const Responder& respond) {
+    const std::string name = server.room().name();
+    if (lobby_.find_room(name))
+        throw Failure(409, "there is already a room " + scene::in_quotes(name));
+    if (lobby_.rooms().size() >= def_.max_rooms) {
+        throw Failure(503, "the server has its limit of " + std::to_string(def_.max_rooms) +
+                               " rooms (--max-rooms)");
+    }
+    const Json warnings = json_list(server.room().scene().warnings, [](const std::string& warning) {
+        Json text;
+        append_json(text.text, protocol::printable(warning, warning.size()));
+        return text;
+    });
+    const auto opened = lobby_.open_room(std::move(server), options);
+    if (!opened) throw Failure(503, opened.error().message());
+    log(LogLevel::info, "room " + name + " is open");
+
+    const HostedRoom& room = *opened.value();
+    HttpResponse response = api::reply(api::describe(room)
+                                           .add("first_cursor", Cursor{room.events()->id()}.text())
+                                           .add("warnings", warnings),
+                                       201);
+    response.headers.emplace_back("Location", "/v1/rooms/" + name);
+    respond(std::move(response));
+}
+
+}  // namespace fulcrum::host

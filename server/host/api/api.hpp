@@ -1,0 +1,53 @@
+#pragma once
+
+#include "host/api/scene_library.hpp"
+#include "host/http/router.hpp"
+#include "host/rooms/lobby.hpp"
+
+namespace fulcrum::host {
+
+namespace api {
+class Call;
+struct Operation;
+}  // namespace api
+
+struct ApiDef {
+    std::string admin_token;  ///< Empty turns the API off.
+    Games games;
+    std::size_t max_rooms = 1024;
+};
+
+/// /v1, which docs/openapi.json describes. The I/O thread checks a request's token, a thread of the
+/// API's own parses and loads, and only what touches a room runs on that room's task.
+class Api {
+public:
+    /// Adds its routes to `router`, which must not be used after this has gone.
+    Api(const ApiDef& def, Lobby& lobby, Router& router);
+
+private:
+    using Handler = std::function<void(const HttpRequest&, const Responder&)>;
+    using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
+
+    void add(Router& router, const std::string& method, const std::string& pattern,
+             Handler handler);
+    [[nodiscard]] std::optional<HttpResponse> objection_to(const HttpRequest& request);
+    [[nodiscard]] std::shared_ptr<HostedRoom> room_of(const HttpRequest& request) const;
+    void parse_on(WorkerPool& pool, const HttpRequest& request, const Responder& respond,
+                  CallHandler handler);
+    void operate(const api::Operation& operation, const HttpRequest& request,
+                 const Responder& respond);
+    void load_room(const api::Call& call);
+    void open_room(RoomServer server, const RoomOptions& options, const Responder& respond);
+
+    const ApiDef def_;
+    Lobby& lobby_;
+    SceneLibrary scenes_;
+    std::vector<std::string> routes_;
+    ThrottledLog refusals_;
+    // Apart, so that a large level holds up no other kind of request. Last, so that their threads
+    // end first.
+    std::optional<WorkerPool> loaders_;
+    std::optional<WorkerPool> parsers_;
+};
+
+}  // namespace fulcrum::host

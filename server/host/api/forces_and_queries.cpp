@@ -1,0 +1,131 @@
+#include "host/api/call.hpp"
+#include "scene/format/format.hpp"
+
+namespace fulcrum::host::api {
+namespace {
+
+enum class QueryType : std::uint8_t { ray, shape, overlap };
+constexpr std::array<std::string_view, 3> query_types{"ray", "shape", "overlap"};
+constexpr std::array<std::string_view, 4> modes{"force", "acceleration", "impulse",
+                                                "velocity_change"};
+constexpr std::array<std::string_view, 2> frames{"world", "body"};
+
+Work push(const Call& call) {
+    Fields fields(call.json());
+    std::optional<Vec3> force, torque;
+    Push how;
+    fields.read("force", force, scene::as_vector);
+    fields.read("torque", torque, scene::as_vector);
+    fields.read("mode", how.mode, scene::word_for<ForceMode>(modes));
+    fields.read("frame", how.frame, scene::word_for<Frame>(frames));
+    fields.read("point", how.point, scene::as_point);
+    fields.finish();
+    if (!force && !torque) call.json().refuse("needs a force, a torque or both");
+    if (how.point && !force) call.json().at("point").refuse("needs a force to act there");
+
+    std::vector<Push> pushes;
+    if (force) pushes.push_back({*force, how.mode, how.frame, false, how.point});
+    if (torque) pushes.push_back({*torque, how.mode, how.frame, true});
+    return [&call, pushes](const Visit& visit) {
+        const BodyId id = body_at(visit.room, call);
+        if (visit.room.world().body_def(id).value().type != BodyType::dynamic) {
+            throw Failure(409, "only a dynamic body can be pushed");
+        }
+        for (const Push& each : pushes) or_refuse(visit.room.apply(command::Apply{id, each}));
+        return no_content();
+    };
+}
+
+Work blast(const Call& call) {
+    Fields fields(call.json());
+    RadialImpulse impulse{scene::as_point(fields.require("centre")),
+                          scene::as_positive(fields.require("radius")),
+                          scene::as_float(fields.require("impulse"))};
+    fields.read("falloff", impulse.falloff, scene::as_bool);
+    fields.read("mode", impulse.mode, scene::word_for<ForceMode>(modes));
+    fields.read("mask", impulse.mask, scene::as_layers);
+    fields.finish();
+    return [impulse](const Visit& visit) {
+        or_refuse(visit.room.apply(command::Blast{impulse}));
+        return no_content();
+    };
+}
+
+bool is_convex_in_parts(const Shape& shape) {
+    if (const auto* compound = std::get_if<Compound>(&shape)) {
+        return std::ranges::all_of(compound->children(), is_convex_in_parts, &Collider::shape);
+    }
+    return !std::holds_alternative<Plane>(shape) && !std::holds_alternative<Mesh>(shape) &&
+           !std::holds_alternative<HeightField>(shape);
+}
+
+JsonObject hit_on(const Room& room, BodyId id) {
+    JsonObject hit;
+    hit.add("body", id.index);
+    if (const std::string& name = room.body(id)->name; !name.empty()) hit.add("name", name);
+    return hit;
+}
+
+Json hits_of(const Room& room, QueryType type, const ShapeCast& cast, const QueryFilter& filter) {
+    const World& world = room.world();
+    if (type == QueryType::overlap) {
+        return json_list(world.overlap(cast.shape, cast.start, filter),
+                         [&](BodyId id) { return hit_on(room, id).json(); });
+    }
+    const std::optional<Hit> hit =
+        type == QueryType::ray ? world.cast_ray({cast.start.position, cast.translation}, filter)
+                               : world.cast_shape(cast, filter);
+    if (!hit) return {"[]"};
+    const JsonObject nearest = hit_on(room, hit->body)
+                                   .add("point", hit->point)
+                                   .add("normal", hit->normal)
+                                   .add("fraction", hit->fraction)
+                                   .add("distance", hit->fraction * length(cast.translation));
+    return {'[' + nearest.json().text + ']'};
+}
+
+Work query(const Call& call) {
+    Fields fields(call.json());
+    const QueryType type = scene::word_for<QueryType>(query_types)(fields.require("type"));
+    ShapeCast cast;
+    cast.start.position = scene::as_point(fields.require("origin"));
+    if (type != QueryType::overlap)
+        cast.translation = scene::as_vector(fields.require("translation"));
+    if (type != QueryType::ray) {
+        const Value shape = fields.require("shape");
+        cast.shape = or_refuse(parse_shape(shape.dump(), call.files));
+        if (!is_convex_in_parts(cast.shape))
+            shape.refuse("must be convex, or made of convex parts");
+        fields.read("rotation", cast.start.rotation, scene::as_rotation);
+    }
+    QueryFilter filter;
+    fields.read("mask", filter.mask, scene::as_layers);
+    fields.read("sensors", filter.sensors, scene::as_bool);
+    const std::optional<Value> ignore = fields.find("ignore");
+    fields.finish();
+    return [=](const Visit& visit) {
+        std::vector<BodyId> ignored;
+        if (ignore) {
+            ignored =
+                scene::list_of([&](Value body) { return body_in(visit.room, body); })(*ignore);
+        }
+        return reply(JsonObject()
+                         .add("tick", visit.room.tick())
+                         .add("hits", hits_of(visit.room, type, cast,
+                                              {filter.mask, ignored, filter.sensors})));
+    };
+}
+
+constexpr auto operations = std::to_array<Operation>({
+    {"POST", "/bodies/{body}/forces", push},
+    {"POST", "/blasts", blast},
+    {"POST", "/queries", query},
+});
+
+}  // namespace
+
+std::span<const Operation> force_and_query_operations() {
+    return operations;
+}
+
+}  // namespace fulcrum::host::api

@@ -1,0 +1,139 @@
+// An open room as a whole: its clock, its players and its rules.
+#include "host/api/call.hpp"
+#include "scene/text.hpp"
+#include "wire/limits.hpp"
+
+namespace fulcrum::host::api {
+namespace {
+
+HttpResponse in_full(const Visit& visit) {
+    visit.hosted.publish_status();
+    return reply(describe(visit.hosted)
+                     .add("gravity", visit.room.world().def().gravity)
+                     .add("properties", JsonObject().add_all(visit.room.properties())));
+}
+
+Work read(const Call& /*call*/) {
+    return in_full;
+}
+
+Work change(const Call& call) {
+    Fields fields(call.json());
+    std::optional<Vec3> gravity;
+    fields.read("gravity", gravity, scene::as_vector);
+    const std::optional<Value> properties = fields.find("properties");
+    fields.finish();
+    return [=](const Visit& visit) {
+        Transaction changes(visit.room);
+        if (properties) changes.set_properties(*properties);
+        if (gravity) or_refuse(visit.room.apply(command::SetGravity{*gravity}));
+        changes.keep();
+        return in_full(visit);
+    };
+}
+
+template <bool Paused>
+Work set_paused(const Call& call) {
+    Fields(call.json()).finish();
+    return [](const Visit& visit) {
+        visit.hosted.set_paused(Paused);
+        return in_full(visit);
+    };
+}
+
+Work step(const Call& call) {
+    Fields fields(call.json());
+    std::uint32_t ticks = 1;
+    fields.read("ticks", ticks, scene::whole<std::uint32_t>(1, max_steps_per_request));
+    fields.finish();
+    return [ticks, respond = call.respond](const Visit& visit) {
+        HostedRoom& hosted = visit.hosted;
+        if (!hosted.is_paused()) throw Failure(409, "the room is running; pause it first");
+        hosted.step(ticks, [&hosted, respond](RoomServer* server) {
+            respond(server ? in_full({hosted, *server, server->room()})
+                           : HttpResponse::error(404, "the room closed before the last step"));
+        });
+        return std::nullopt;
+    };
+}
+
+Work list_players(const Call& call) {
+    return [subject = call.query("subject")](const Visit& visit) {
+        std::map<PlayerId, LinkStats> links;
+        for (const ClientInfo& client : visit.server.clients()) links[client.player] = client.link;
+        std::vector<const Player*> players;
+        for (const auto& [id, player] : visit.room.players()) {
+            if (!subject || player.identity.subject == *subject) players.push_back(&player);
+        }
+        const auto entry = [&](const Player* player) {
+            const auto id_of = [](BodyId body) { return Json{std::to_string(body.index)}; };
+            return host::describe(*player)
+                .add("connected", player->connected)
+                .add("bodies", json_list(player->bodies, id_of))
+                .add("round_trip_ms", protocol::in_seconds(links[player->id].round_trip) * 1000)
+                .json();
+        };
+        return reply(JsonObject().add("players", json_list(players, entry)));
+    };
+}
+
+Work kick(const Call& call) {
+    return [&call](const Visit& visit) {
+        const std::string& text = call.parameter("player");
+        const PlayerId id = whole_number(text).value_or(no_player);
+        if (!visit.room.player(id)) {
+            throw Failure(404, "no player has the id " + scene::in_quotes(text));
+        }
+        visit.room.kick(id, call.query("reason").value_or("removed from the room"));
+        return no_content();
+    };
+}
+
+Work send_message(const Call& call) {
+    Fields fields(call.json());
+    CustomMessage message{scene::as_text(fields.require("name"))};
+    fields.read("data", message.data, scene::as_json);
+    fields.finish();
+    or_refuse(wire::check_size(message));
+    return [message](const Visit& visit) {
+        if (!visit.room.def().rules) throw Failure(409, "the room has no rules to read a message");
+        visit.room.receive(no_player, message);
+        return no_content();
+    };
+}
+
+constexpr auto operations = std::to_array<Operation>({
+    {"GET", "", read},
+    {"PATCH", "", change},
+    {"POST", "/pause", set_paused<true>},
+    {"POST", "/resume", set_paused<false>},
+    {"POST", "/step", step},
+    {"GET", "/players", list_players},
+    {"DELETE", "/players/{player}", kick},
+    {"POST", "/messages", send_message},
+});
+
+}  // namespace
+
+JsonObject describe(const HostedRoom& room) {
+    const RoomStatus status = room.status();
+    return JsonObject()
+        .add("name", room.name())
+        .add("scene", status.scene)
+        .add("tick", status.tick)
+        .add("tick_rate", status.tick_rate)
+        .add("paused", status.paused)
+        .add("players", status.players)
+        .add("spectators", status.spectators)
+        .add("max_players", status.max_players)
+        .add("bodies", status.bodies)
+        .add("late_ticks", room.counters().late.load())
+        .add("dropped_ticks", room.counters().dropped.load())
+        .add("cursor", room.events()->newest().text());
+}
+
+std::span<const Operation> room_operations() {
+    return operations;
+}
+
+}  // namespace fulcrum::host::api
