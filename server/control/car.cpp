@@ -74,7 +74,7 @@ struct Chassis {
         const Vec3 up = rotate(body.rotation, Vec3{0, 1, 0});
         const float reach = def.suspension_travel + def.wheel_radius;
         const DVec3 hub = body.position + widen(rotate(body.rotation, wheel.position));
-        const auto hit = world.cast_ray({hub, up * -reach}, {body.filter.mask, {&rigid.id, 1}});
+        const auto hit = feel(world, {hub, up * -reach}, rigid.id, body.filter);
         if (!hit || dot(hit->normal, up) < 0.3f) return std::nullopt;
 
         const BodyDef ground = world.body_def(hit->body).value();

@@ -24,10 +24,11 @@ Footing::Footing(const CharacterDef& def, const World& world, BodyId id, const B
 
     std::vector<ContactPoint> points;
     const float reach = std::max(def.step_height + slack, 0.2f);
-    world.collide(body.shape, {body.position, body.rotation}, reach, filter(), points);
+    world.collide(body.shape, {body.position, body.rotation}, reach, {body.filter.mask, {&id, 1}},
+                  points);
     for (const ContactPoint& point : points) {
         const BodyDef other = world.body_def(point.b).value();
-        if (!can_meet(body.filter, other.filter)) continue;
+        if ((other.filter.mask & body.filter.layers) == 0) continue;
         Touch& touch = touches_.emplace_back();
         touch.body = Rigid(world, point.b, other);
         touch.normal = -point.normal;
@@ -54,7 +55,7 @@ std::optional<float> Footing::step_rise(const Touch& touch) const {
 
     DVec3 above = touch.point - widen(normalize(level(touch.normal)) * toehold);
     above.y = feet_.y + ceiling;
-    const auto top = world_.cast_ray({above, up * (height - ceiling - toehold)}, filter());
+    const auto top = feel(world_, {above, up * (height - ceiling - toehold)}, id_, body_.filter);
     if (!top || top->normal.y < least_normal_y_) return std::nullopt;
     return static_cast<float>(top->point.y - feet_.y);
 }
@@ -84,7 +85,7 @@ bool Footing::has_floor_below(Vec3 travel) const {
     // On a slope, a round foot's lowest point is above the ground by up to r (1 / cos - 1).
     const float depth = radius_ / least_normal_y_ + def_.step_height + slack;
     const DVec3 ankle = feet_ + widen(level(travel) + up * radius_);
-    const auto hit = world_.cast_ray({ankle, up * -depth}, filter());
+    const auto hit = feel(world_, {ankle, up * -depth}, id_, body_.filter);
     return hit && hit->normal.y >= least_normal_y_;
 }
 

@@ -49,7 +49,6 @@ public:
     [[nodiscard]] bool has_floor_below(Vec3 travel) const;
 
 private:
-    [[nodiscard]] QueryFilter filter() const { return {body_.filter.mask, {&id_, 1}}; }
     [[nodiscard]] std::optional<float> step_rise(const Touch& touch) const;
 
     const CharacterDef& def_;

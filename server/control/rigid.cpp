@@ -29,6 +29,17 @@ void Rigid::take_impulse(Vec3 impulse, const DVec3& point) {
     spin += inverse_inertia * cross(narrow(point - centre), impulse);
 }
 
+std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter filter) {
+    // A query knows nothing of the mask of what it finds, so such bodies are passed one by one.
+    std::array<BodyId, 8> passed{self};
+    for (std::size_t count = 1; count < passed.size(); ++count) {
+        const auto hit = world.cast_ray(ray, {filter.mask, {passed.data(), count}});
+        if (!hit || (world.body_def(hit->body)->filter.mask & filter.layers) != 0) return hit;
+        passed[count] = hit->body;
+    }
+    return std::nullopt;
+}
+
 void react(World& world, const Rigid& ground, const DVec3& point, Vec3 force, float mass) {
     if (!ground.is_dynamic() || length_squared(force) < 1e-6f) return;
     // The force was worked out as if the ground held still, so all of it would fling a light body

@@ -24,6 +24,9 @@ struct Rigid {
     void take_impulse(Vec3 impulse, const DVec3& point);
 };
 
+/// The first hit on a body that `self`, with this filter, would collide with.
+std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter filter);
+
 /// Gives the ground the reaction to a force with which a body of `mass` has held on to it.
 void react(World& world, const Rigid& ground, const DVec3& point, Vec3 force, float mass);
 

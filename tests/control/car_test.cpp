@@ -31,6 +31,8 @@ TEST_CASE("a car settles where its springs bear its weight", "[car]") {
     Rig rig({.tick_rate = GENERATE(30.0f, 60.0f, 120.0f)}, chassis(GENERATE(5.0f, 20000.0f)),
             usual);
     rig.add_ground();
+    // Wheels pass through what the chassis would.
+    rig.add({.type = BodyType::static_, .shape = Box{{5, 0.1f, 5}}, .filter = {.mask = 2}});
     rig.run(3);
     const double omega = 2 * pi * usual.suspension_frequency;
     check_near(rig.position(), {0, 0.1 + 0.3 + 0.35 - earth_gravity / (omega * omega), 0}, 0.001);

@@ -106,6 +106,19 @@ class Play(unittest.TestCase):
         for got, wanted in zip(actual, expected, strict=True):
             self.assertAlmostEqual(got, wanted, delta=margin, msg=f"{actual} is not {expected}")
 
+    def test_axes_and_buttons_drive_a_character(self):
+        player = {
+            "body": {"shape": {"type": "capsule", "radius": 0.3, "half_height": 0.6}, "mass": 80},
+            "spawn_points": [[0, 0.9, 0]],
+            "controller": {"type": "character", "run_speed": 6},
+        }
+        self.serve({"bodies": YARD["bodies"][:1], "player": player})
+        running = self.view(self.start("udp", "--move 0,0,-1 --buttons run,3 --ticks 90"))
+        self.assert_near(own_body(running)["velocity"], [0, 0, -6], 0.01)
+        stopped = own_body(self.view(self.start("tcp", "--move 1,0,0 --hold 60 --ticks 150")))
+        self.assert_near(stopped["velocity"], [0, 0, 0], 0.01)
+        self.assertGreater(stopped["position"][0], 1)
+
     def test_force_and_torque_give_what_mass_and_inertia_predict(self):
         self.serve(SPACE)
         script = "--force 10,0,0 --torque 0,0.5,0 --hold 60 --ticks 150"

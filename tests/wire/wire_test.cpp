@@ -1,3 +1,4 @@
+#include <bit>
 #include <random>
 #include <set>
 
@@ -85,6 +86,35 @@ TEST_CASE("inputs come back as they went, across the wrap of the tick") {
     CHECK(got.pushes.at(0).ticks == 6);
     CHECK(got.pushes.at(0).push.point == DVec3{});
     CHECK(got.pushes.at(0).push.mode == push.mode);
+}
+
+/// Its definition, as the other end reads it.
+template <class Def>
+Def sent_over(const Def& def) {
+    Builder builder;
+    builder.Finish(write(builder, ControllerDef(def)));
+    return std::get<Def>(
+        read(flatbuffers::GetRoot<fb::Controller>(builder.GetBufferPointer())).value());
+}
+
+TEST_CASE("every setting of a controller survives the wire", "[wire]") {
+    const ShipDef ship{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, 10, 11, false};
+    const CharacterDef character{2, 3, 4, 5, 6, 7, 8, 1, 9};
+    const CarDef car{{{{1, 2, 3}, true, false}}, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    const auto fields_of_ship = [](const ShipDef& d) {
+        return std::tuple(d.max_force, d.max_torque, d.max_spin, d.max_speed, d.response,
+                          d.stabiliser);
+    };
+    const auto fields_of_car = [](const CarDef& d) {
+        const Wheel wheel = d.wheels.at(0);
+        return std::tuple(wheel.position, wheel.steers, wheel.drives, d.wheel_radius,
+                          d.suspension_travel, d.suspension_frequency, d.suspension_damping, d.grip,
+                          d.acceleration, d.braking, d.boost, d.max_speed, d.turn_radius);
+    };
+    using Floats = std::array<float, sizeof(CharacterDef) / sizeof(float)>;
+    CHECK(fields_of_ship(sent_over(ship)) == fields_of_ship(ship));
+    CHECK(std::bit_cast<Floats>(sent_over(character)) == std::bit_cast<Floats>(character));
+    CHECK(fields_of_car(sent_over(car)) == fields_of_car(car));
 }
 
 }  // namespace
