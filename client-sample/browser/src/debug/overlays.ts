@@ -71,14 +71,14 @@ export class Overlays {
     const centre = new Vector3(...data.centreOfMass).applyQuaternion(rotation);
     centre.add(this.#place(body.position));
 
-    const arrow = (name: OverlayName, rate: Vec3 | undefined, scale: number): void => {
-      if (!rate || !this.shown.has(name)) return;
-      this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(scale), inks[name][0]);
-    };
+    const arrow = (name: OverlayName, rate: Vec3, scale: number, weight = 1): void =>
+      this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(scale), inks[name][0], weight);
+    if (this.shown.has('velocity')) arrow('velocity', data.velocity, arrowSeconds);
+    // A target comes with the spin that chases it, and is wider so that both show when they agree.
+    const target = this.shown.has('targetSpin') ? data.targetAngularVelocity : undefined;
     const spinScale = Math.max(arrowSeconds, 0.7 * reachOf(body.shape));
-    arrow('velocity', data.velocity, arrowSeconds);
-    arrow('targetSpin', data.targetAngularVelocity, spinScale);
-    arrow('spin', data.angularVelocity, spinScale);
+    if (target) arrow('targetSpin', target, spinScale, 2.2);
+    if (target || this.shown.has('spin')) arrow('spin', data.angularVelocity, spinScale);
 
     if (!this.shown.has('mass')) return;
     rotation.multiply(new Quaternion(...data.principalAxes));

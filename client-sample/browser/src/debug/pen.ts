@@ -44,13 +44,13 @@ export class Pen {
     this.#stroke(this.#shafts, from, along, this.#radius(from), colour);
   }
 
-  arrow(from: THREE.Vector3, along: THREE.Vector3, colour: THREE.Color): void {
-    const radius = this.#radius(from);
+  arrow(from: THREE.Vector3, along: THREE.Vector3, colour: THREE.Color, weight = 1): void {
+    const radius = weight * this.#radius(from);
     const length = along.length();
     if (length < 4 * radius) return;
     const head = along.clone().setLength(Math.min(9 * radius, length));
     const shaft = along.clone().sub(head);
-    this.line(from, shaft, colour);
+    this.#stroke(this.#shafts, from, shaft, radius, colour);
     this.#stroke(this.#heads, from.clone().add(shaft), head, 3.4 * radius, colour);
   }
 

@@ -7,7 +7,7 @@ import type { Stage } from './stage.js';
 /** Lengths are in the vehicle's reach, and `turnRate` in 1/s. */
 const mounts = {
   car: { behind: 4.4, above: 1.9, lookAbove: 0.9, turnRate: 6 },
-  ship: { behind: 4.2, above: 1.2, lookAbove: 0.75, turnRate: 7 },
+  ship: { behind: 4.2, above: 1.6, lookAbove: 0.85, turnRate: 7 },
 };
 const vertical = new THREE.Vector3(0, 1, 0);
 

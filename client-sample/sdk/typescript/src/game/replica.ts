@@ -3,7 +3,7 @@ import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
 import type { Body, GameEvent, Player, Properties, PropertyEvent, Room } from '../types.js';
-import { bodyRef, extras, list, nameOf, properties, quat, required, vec3 } from '../wire.js';
+import { bodyRef, extras, list, nameOf, properties, quat, vec3 } from '../wire.js';
 import type { ViewClock } from './clock.js';
 import { readController } from './controllers.js';
 import { readEvent } from './events.js';

@@ -1,0 +1,95 @@
+-- Runs the lift, and lets players carry and throw whatever the level marks as a `prop`.
+
+local GRAB, THROW = 0, 1
+local REACH = 1.9 -- m
+local STRENGTH = 120 -- m/s^2
+local LIFT_PERIOD = 10 -- s
+
+local function facing(body)
+  return body.rotation * vec(0, 0, -1)
+end
+
+local function hands(body)
+  return body.position + facing(body) * 0.95 + vec(0, 0.45, 0)
+end
+
+local function go_home(prop)
+  prop:teleport(state.homes[prop])
+end
+
+local function let_go(player)
+  local prop = state.carried[player]
+  state.carried[player] = nil
+  if prop then
+    state.taken[prop] = nil
+    prop:change({ mask = { 0, 1 } })
+  end
+  return prop
+end
+
+local function grab(player)
+  local at, nearest = hands(player.body), nil
+  for _, body in ipairs(room.overlap(REACH, player.body.position)) do
+    local nearer = not nearest or (body.position - at):length() < (nearest.position - at):length()
+    if body.extras.prop and not state.taken[body] and nearer then nearest = body end
+  end
+  if nearest then
+    state.carried[player], state.taken[nearest] = nearest, true
+    nearest:change({ mask = { 0 } })
+  end
+end
+
+-- A bounded force, so that a wall still stops the prop.
+local function carry(player, prop, dt)
+  local offset = hands(player.body) - prop.position
+  if offset:length() > 1.5 * REACH then return let_go(player) end
+  local pull = (player.body.velocity + offset * 15 - prop.velocity) / dt - room.gravity
+  prop:add_force(pull:unit() * math.min(pull:length(), STRENGTH), { mode = "acceleration" })
+  prop:add_torque(prop.angular_velocity * -10, { mode = "acceleration" })
+end
+
+function on_start()
+  state.carried, state.taken, state.homes, state.score = {}, {}, {}, 0
+  state.lift_bottom = room.body("Lift").position
+  for _, body in ipairs(room.bodies()) do
+    if body.extras.prop then
+      state.homes[body] = body.position + vec(0, 2, 0)
+      body:change({ linear_damping = 0.1, angular_damping = 1 })
+    end
+  end
+  room.set("status", "Throw things in the blue bin")
+end
+
+function on_tick(dt)
+  -- The clipped cosine waits at each end.
+  local lift = room.body("Lift")
+  local phase = math.max(0, math.min(1, 0.5 - 0.75 * math.cos(2 * math.pi * room.time / LIFT_PERIOD)))
+  lift:move_to(state.lift_bottom + vec(0, lift.extras.travel * phase * phase * (3 - 2 * phase), 0))
+
+  for _, player in ipairs(room.players()) do
+    local prop = state.carried[player]
+    if not prop then
+      if player:pressed(GRAB) then grab(player) end
+    elseif player:pressed(THROW) then
+      let_go(player):set_velocity(player.body.velocity + facing(player.body) * 9 + vec(0, 6, 0))
+    elseif player:pressed(GRAB) then
+      let_go(player)
+    else
+      carry(player, prop, dt)
+    end
+  end
+end
+
+function on_sensor(_, visitor, entered)
+  if entered and visitor.extras.prop then
+    state.score = state.score + 1
+    room.set("score", state.score)
+    go_home(visitor)
+  end
+end
+
+function on_fall(body)
+  if body.extras.prop then go_home(body) end
+end
+
+on_leave = let_go
