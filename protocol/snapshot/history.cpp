@@ -6,6 +6,13 @@
 namespace fulcrum::snapshot {
 
 void History::record(const Sample& sample, std::uint32_t slack) {
+    // A room has a history for every moving body, so a full one grows by little, if at all.
+    constexpr std::size_t batch = 8;
+    if (const std::size_t size = samples_.size(); size == samples_.capacity()) {
+        first_ >= batch / 2 ? erase_expired()
+                            : samples_.reserve(size + std::clamp<std::size_t>(size, 1, batch));
+    }
+
     auto place = samples_.end();
     const auto oldest = samples_.begin() + static_cast<std::ptrdiff_t>(first_);
     while (place != oldest && ticks_after(place[-1].tick, sample.tick) > 0) --place;
@@ -20,7 +27,6 @@ void History::record(const Sample& sample, std::uint32_t slack) {
     }
     samples_.insert(place, sample);
     expire(newest().tick - slack);
-    if (first_ >= baseline_window / 2) erase_expired();
 }
 
 void History::forget_before(std::uint32_t tick) {

@@ -66,6 +66,15 @@ TEST_CASE("a client of 901 moving bodies costs under 256 kB") {
     CHECK(each < 256e3);
 }
 
+TEST_CASE("a moving body's history costs the room about 2 kB") {
+    Match match(busy_scene());
+    match.join({.join = {.spectate = true, .follow_world = false}});
+    const double start = heap_in_use();
+    double peak = 0;
+    match.run(4s, [&] { peak = std::max(peak, heap_in_use() - start); });
+    CHECK(peak / 901 < 2100);
+}
+
 TEST_CASE("a TCP client that stops reading holds under 1 MiB and disturbs no one") {
     const bool with_events = GENERATE(false, true);
     CAPTURE(with_events);
