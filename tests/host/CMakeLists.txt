@@ -1,6 +1,6 @@
 fulcrum_test(host
     SOURCES host_test.cpp parts_test.cpp
-    LIBRARIES Fulcrum::host Fulcrum::scene)
+    LIBRARIES Fulcrum::client Fulcrum::host Fulcrum::scene)
 
 foreach(name IN ITEMS http serve streams udp)
     fulcrum_script_test(host_${name} ${name}_test.py)

@@ -6,9 +6,11 @@
 
 #include <future>
 
+#include <fulcrum/client/client.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "host/net/socket.hpp"
+#include "protocol/admission/token.hpp"
 #include "protocol/link/datagram_link.hpp"
 #include "tests/support/catch.hpp"
 
@@ -49,8 +51,9 @@ public:
         return result.get();
     }
 
-    std::shared_ptr<HostedRoom> open(const std::string& name) {
-        const auto scene = std::make_shared<const Scene>(parse_scene(R"({"bodies": []})").value());
+    std::shared_ptr<HostedRoom> open(const std::string& name,
+                                     const char* json = R"({"bodies": []})") {
+        const auto scene = std::make_shared<const Scene>(parse_scene(json).value());
         RoomServer room(Room::create({.name = name, .scene = scene}).value());
         return on_loop([&](Host& host) { return host.lobby().open_room(std::move(room)).value(); });
     }
@@ -118,6 +121,26 @@ private:
     std::optional<Socket> socket_;
 };
 
+constexpr const char* ball_each = R"({"gravity": [0, 0, 0], "bodies": [], "player": {
+    "body": {"shape": {"type": "sphere", "radius": 0.5}}, "spawn_points": [[0, 0, 0], [0, 0, 9]]}})";
+
+template <class Work>
+auto in_room(HostedRoom& room, Work work) {
+    std::packaged_task<std::invoke_result_t<Work, Room&>(Room&)> task(work);
+    auto result = task.get_future();
+    room.visit([task = std::make_shared<decltype(task)>(std::move(task))](RoomServer* server) {
+        (*task)(server->room());
+    });
+    return result.get();
+}
+
+/// Waits until the client has its body, or has been refused.
+Client play(const Server& server, const std::string& scheme, const std::string& token = {}) {
+    Client client = Client::connect({scheme + to_string(server.at()), {.token = token}}).value();
+    REQUIRE(eventually([&] { return client.update(), client.own_body() || client.closure(); }));
+    return client;
+}
+
 bool has_ipv6() {
     return static_cast<bool>(Socket::bind_udp({parse_address("::1").value()}));
 }
@@ -159,6 +182,59 @@ TEST_CASE("256 players join at once from one address, and leave nothing behind",
         for (UdpPlayer& player : players) player.pump();
         return server.clients() == 0;
     }));
+}
+
+TEST_CASE("a kick on a real socket revokes the token and the key, and no one else's", "[host]") {
+    const std::string scheme = GENERATE("udp://", "tcp://");
+    const std::string secret = "an example secret of over 32 bytes";
+    const auto token_of = [&](const char* subject) {
+        return protocol::sign_token({.subject = subject, .room = "default", .expires = 1LL << 32},
+                                    secret);
+    };
+    Server server({.credentials = {.secret = secret}});
+    const auto room = server.open("default", ball_each);
+    Client ada = play(server, scheme, token_of("ada"));
+    const std::string key = ada.resume_key();
+
+    in_room(*room, [&](Room& inside) { inside.kick(ada.room().player, "too rough"); });
+    REQUIRE(eventually([&] { return ada.update(), ada.state() == ClientState::closed; }));
+    CHECK(ada.closure()->message() == "too rough (kicked)");
+    for (const std::string& credential : {token_of("ada"), key}) {
+        const Client again = play(server, scheme, credential);
+        REQUIRE(again.closure() != nullptr);
+        CHECK(again.closure()->code == CloseCode::revoked);
+    }
+    CHECK(play(server, scheme, token_of("bob")).state() == ClientState::joined);
+}
+
+TEST_CASE("bad commands on a real socket are refused and counted, or clamped", "[host]") {
+    const std::string scheme = GENERATE("udp://", "tcp://");
+    Server server;
+    const auto room = server.open("default", ball_each);
+    Client victim = play(server, scheme);
+    Client cheat = play(server, scheme);
+    const BodyId own = cheat.own_body()->id;
+    const BodyId other = victim.own_body()->id;
+
+    const Push shove{{1, 0, 0}, ForceMode::impulse};
+    cheat.push(shove, 1, other).value();
+    cheat.push(shove, 1, {own.index, own.generation + 1}).value();
+    cheat.push({{1e30f, 0, 0}, ForceMode::velocity_change}).value();
+    cheat.set_input({.force = {NAN, 0, 0}});
+    RoomCounters counters;
+    REQUIRE(eventually([&] {
+        victim.update();
+        cheat.update();
+        counters = in_room(*room, [](Room& inside) { return inside.counters(); });
+        return counters.clamped > 0 && counters.refused(Refusal::not_finite) > 0;
+    }));
+    CHECK(counters.refused(Refusal::not_owner) == 1);
+    CHECK(counters.refused(Refusal::stale_id) == 1);
+    const auto velocity_of = [&](BodyId body) {
+        return in_room(*room, [&](Room& inside) { return inside.world().state(body)->velocity; });
+    };
+    CHECK_THAT(velocity_of(own).x, WithinRel(DirectDef{}.max_impulse, 1e-4f));
+    CHECK(velocity_of(other) == Vec3{});
 }
 
 TEST_CASE("a room that blocks, fails or closes takes no other with it", "[host]") {
