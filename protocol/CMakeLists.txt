@@ -9,6 +9,7 @@ fulcrum_library(protocol
     admission/token.cpp
     crypto/noise.cpp
     crypto/primitives.cpp
+    link/bulk_pace.cpp
     link/link_messages.cpp
     link/message_queue.cpp
     link/stream_link.cpp

@@ -1,6 +1,7 @@
 #include "protocol/link/stream_link.hpp"
 
 #include "protocol/admission/gate.hpp"
+#include "protocol/link/bulk_pace.hpp"
 #include "protocol/link/link_base.hpp"
 #include "protocol/link/link_messages.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration ping_interval = 500ms;
+/// Each burst of bulk data is followed by a ping that times it, while there are fewer than these.
+constexpr std::size_t max_unanswered_pings = 64;
 /// A peer that used to answer pings and is this far behind gets no snapshots, whatever the buffers
 /// of proxies and browsers would still take: it could only play them as a backlog.
 constexpr Duration max_ping_lag = 2s;
@@ -48,14 +51,14 @@ public:
             while (!urgent_.empty() && left() > 0) move_message(urgent_, out);
             // Bulk leaves most of a server's window free, for the events and snapshots to come.
             const std::size_t reserve = is_server() ? stream_window * 3 / 4 : 0;
-            while (!bulk_.empty() && left() > reserve) move_message(bulk_, out);
+            write_bulk(now, out, left() - std::min(left(), reserve));
             allowance_ = urgent_.empty() ? std::min(room, stream_window) : 0;
         }
         count_sent(now, out.size() - start);
     }
 
     std::size_t allowance(Instant now) final {
-        const bool lagging = round_trip_.measured && pinged_ && now - *pinged_ > max_ping_lag;
+        const bool lagging = round_trip_.measured && is_overdue(now);
         return is_open() && !lagging ? allowance_ : 0;
     }
 
@@ -80,7 +83,7 @@ public:
 
 protected:
     StreamEnd(Side side, Instant now)
-        : LinkBase(side, now), opened_(now), last_heard_(now), next_ping_(now) {}
+        : LinkBase(side, now), bulk_pace_(now), opened_(now), last_heard_(now), next_ping_(now) {}
 
     /// False if `message` has no place in the handshake.
     virtual bool handshake(const LinkMessage& message) = 0;
@@ -88,10 +91,53 @@ protected:
     void send(const LinkMessage& message) { urgent_.push_message(encode(message)); }
 
 private:
+    struct SentPing {
+        Instant sent_at;
+        std::uint32_t bulk_burst = 0;  ///< The bulk bytes that left just ahead of it.
+    };
+
     static void move_message(MessageQueue& queue, Bytes& out) {
         append(out,
                queue.bytes().first(MessageQueue::prefix_size + queue.front_size().value_or(0)));
         queue.pop_message();
+    }
+
+    void write_bulk(Instant now, Bytes& out, std::size_t room) {
+        // There is nothing to steer by for a peer that answers no pings.
+        const bool paced = round_trip_.measured || !is_overdue(now);
+        bulk_pace_.advance(now);
+        const std::size_t start = out.size();
+        while (!bulk_.empty() && out.size() - start < room && (!paced || bulk_pace_.allows())) {
+            if (paced) bulk_pace_.spend(bulk_.front_size().value_or(0));
+            move_message(bulk_, out);
+        }
+        if (out.size() > start && round_trip_.measured &&
+            unanswered_.size() < max_unanswered_pings) {
+            ping(now, bulk_pace_.burst());
+            move_message(urgent_, out);
+        }
+    }
+
+    void ping(Instant now, std::uint32_t bulk_burst) {
+        send(Ping{++ping_id_});
+        unanswered_.push_back({now, bulk_burst});
+    }
+
+    /// An answer also settles the pings before it.
+    void handle_pong(Instant arrived, std::uint32_t id) {
+        const std::uint32_t later = ping_id_ - id;
+        if (later >= unanswered_.size()) return;
+        const auto end = unanswered_.end() - static_cast<std::ptrdiff_t>(later);
+        const auto [sent_at, bulk_burst] = end[-1];
+        unanswered_.erase(unanswered_.begin(), end);
+        // A late answer tells of a stall, not of the path.
+        const Duration sample = std::max(arrived - sent_at, Duration{});
+        if (sample < max_ping_lag || !round_trip_.measured) round_trip_.add(sample);
+        bulk_pace_.measured(arrived, sample, round_trip_.jitter, bulk_burst);
+    }
+
+    [[nodiscard]] bool is_overdue(Instant now) const {
+        return !unanswered_.empty() && now - unanswered_.front().sent_at > max_ping_lag;
     }
 
     void handle_message(Instant arrived, ByteView bytes) {
@@ -103,14 +149,10 @@ private:
             close(CloseCode::protocol_error, peer() + " sent a malformed LinkMessage");
         } else if (const auto* goodbye = std::get_if<Closure>(&*message)) {
             end(*goodbye);
-        } else if (const auto* ping = std::get_if<Ping>(&*message)) {
-            if (urgent_.size() < stream_window) send(Pong{ping->id});
+        } else if (const auto* asked = std::get_if<Ping>(&*message)) {
+            if (urgent_.size() < stream_window) send(Pong{asked->id});
         } else if (const auto* pong = std::get_if<Pong>(&*message)) {
-            if (!pinged_ || pong->id != ping_id_) return;
-            // A late answer tells of a stall, not of the path.
-            const Duration sample = std::max(arrived - *pinged_, Duration{});
-            if (sample < max_ping_lag || !round_trip_.measured) round_trip_.add(sample);
-            pinged_.reset();
+            handle_pong(arrived, pong->id);
         } else if (!std::holds_alternative<std::monostate>(*message) &&
                    (admission() != nullptr || !handshake(*message))) {
             close(CloseCode::protocol_error, peer() + " sent a handshake message out of turn");
@@ -127,9 +169,9 @@ private:
         if (now - last_heard_ >= patience && (round_trip_.measured || !is_server())) {
             time_out(patience);
         }
-        if (is_open() && !pinged_ && now >= next_ping_) {
-            send(Ping{++ping_id_});
-            pinged_ = now;
+        const bool awaited = std::ranges::count(unanswered_, 0U, &SentPing::bulk_burst) > 0;
+        if (is_open() && !awaited && now >= next_ping_) {
+            ping(now, 0);
             next_ping_ = now + ping_interval;
         }
     }
@@ -150,10 +192,11 @@ private:
     MessageQueue bulk_;
     std::size_t allowance_ = stream_window;
     RoundTrip round_trip_;
+    BulkPace bulk_pace_;
     Instant opened_;
     Instant last_heard_;
     Instant next_ping_;
-    std::optional<Instant> pinged_;  ///< When the ping that awaits its answer was sent.
+    std::vector<SentPing> unanswered_;  ///< The last has `ping_id_`.
     std::uint32_t ping_id_ = 0;
     bool finished_ = false;
 };

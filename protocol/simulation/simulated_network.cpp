@@ -10,6 +10,7 @@ namespace {
 
 /// What a stalled reader's socket takes before datagrams are dropped, or a stream's writer blocks.
 constexpr std::size_t socket_buffer_size = std::size_t{208} << 10;
+constexpr std::size_t tcp_segment_size = 1448;
 
 /// One end of a connection, and the line that leads to it.
 struct Station {
@@ -42,7 +43,10 @@ struct Station {
         const bool blocked = to.line.backed_up(now) || to.socket_size > socket_buffer_size;
         Bytes bytes;
         stream->poll_transmit(now, bytes, blocked ? 0 : stream_window);
-        if (!bytes.empty()) to.line.send(now, bytes);
+        for (std::size_t sent = 0; sent < bytes.size(); sent += tcp_segment_size) {
+            const std::size_t size = std::min(bytes.size() - sent, tcp_segment_size);
+            to.line.send(now, ByteView(bytes).subspan(sent, size));
+        }
     }
 
     /// `from` is the client's address, when the client is the one writing.

@@ -23,6 +23,7 @@ Outbound::Outbound(std::size_t segment_window, Instant now)
     : senders_{StreamSender(segment_window), StreamSender(segment_window)},
       congestion_(now),
       pacer_(now),
+      bulk_pace_(now),
       advanced_(now) {}
 
 void Outbound::push_unreliable(ByteView message) {
@@ -46,6 +47,7 @@ void Outbound::advance(Instant now) {
     if (now <= advanced_) return;
     advanced_ = now;
     pacer_.refill(now, congestion_.rate(now));
+    bulk_pace_.advance(now);
 
     // The last packets of a run have no successors to show that they are missing. The margin
     // covers the other end's wait before it acknowledges.
@@ -62,7 +64,7 @@ void Outbound::advance(Instant now) {
 
 bool Outbound::has_frames() const {
     return !unreliable_.empty() || (senders_[0].ready() > 0 && pacer_.allows_events()) ||
-           (senders_[1].ready() > 0 && pacer_.allows_bulk());
+           (senders_[1].ready() > 0 && allows_bulk());
 }
 
 std::size_t Outbound::first_frame_size() const {
@@ -82,8 +84,9 @@ void Outbound::write_frames(Instant now, std::uint64_t number, ByteWriter& write
     Packet packet{.number = number, .sent_at = now};
     if (unreliable_.empty()) {
         if (pacer_.allows_events()) write_segments(Stream::events, packet, writer);
-        if (pacer_.allows_bulk()) write_segments(Stream::bulk, packet, writer);
+        if (allows_bulk()) write_segments(Stream::bulk, packet, writer);
     }
+    packet.bulk_burst = bulk_pace_.burst();
     packet.size = static_cast<std::uint16_t>(writer.size() + packet_cost);
     pacer_.spend(packet.size);
     congestion_.sent(packet.size);
@@ -110,6 +113,7 @@ void Outbound::write_segments(Stream stream, Packet& packet, ByteWriter& writer)
         writer.write(segment->number);
         writer.write(static_cast<std::uint16_t>(segment->bytes.size()));
         writer.put(segment->bytes);
+        if (stream == Stream::bulk) bulk_pace_.spend(segment->bytes.size());
         packet.segments[packet.segment_count++] = {segment->number, stream};
     }
 }
@@ -117,6 +121,7 @@ void Outbound::write_segments(Stream stream, Packet& packet, ByteWriter& writer)
 void Outbound::handle_ack(Instant arrived, std::uint64_t newest, const Ack& ack) {
     std::optional<Instant> latest_sent;
     bool newest_is_news = false;
+    Packet last_with_bulk;
     std::erase_if(unacknowledged_, [&](const Packet& packet) {
         if (packet.number > newest || !ack.covers(newest - packet.number)) return false;
         for (const SegmentRef segment : std::span(packet.segments).first(packet.segment_count)) {
@@ -125,6 +130,7 @@ void Outbound::handle_ack(Instant arrived, std::uint64_t newest, const Ack& ack)
         congestion_.acknowledged(arrived, packet.size, packet.lost);
         latest_sent = std::max(latest_sent.value_or(packet.sent_at), packet.sent_at);
         newest_is_news |= packet.number == newest;
+        if (packet.bulk_burst > 0) last_with_bulk = packet;
         return true;
     });
     if (!latest_sent) return;
@@ -138,7 +144,18 @@ void Outbound::handle_ack(Instant arrived, std::uint64_t newest, const Ack& ack)
     if (newest_is_news && ack.delay) {
         const Duration sample = std::max(arrived - *latest_sent - *ack.delay, Duration{});
         congestion_.measured(arrived, *latest_sent, sample);
+        const Duration jitter = congestion_.round_trip().jitter;
+        bulk_pace_.measured(arrived, sample, jitter, 0);
+        if (last_with_bulk.bulk_burst == 0) return;
+        // It arrived no later than the newest did.
+        const Duration at_most = sample + (*latest_sent - last_with_bulk.sent_at);
+        bulk_pace_.measured(arrived, at_most, jitter, last_with_bulk.bulk_burst);
     }
+}
+
+void Outbound::change_path(Instant now) {
+    congestion_ = CongestionControl(now);
+    bulk_pace_ = BulkPace(now);
 }
 
 void Outbound::give_up(Packet& packet) {

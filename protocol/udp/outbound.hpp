@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "protocol/link/bulk_pace.hpp"
 #include "protocol/udp/congestion.hpp"
 #include "protocol/udp/received_packets.hpp"
 #include "protocol/udp/reliable_stream.hpp"
@@ -33,7 +34,7 @@ public:
     /// `newest` is the acknowledgement's own number, widened.
     void handle_ack(Instant arrived, std::uint64_t newest, const Ack& ack);
     /// Forgets what was learnt of the old path.
-    void change_path(Instant now) { congestion_ = CongestionControl(now); }
+    void change_path(Instant now);
 
     [[nodiscard]] const CongestionControl& congestion() const { return congestion_; }
 
@@ -47,12 +48,14 @@ private:
         std::uint64_t number = 0;
         Instant sent_at;
         std::array<SegmentRef, 4> segments{};
+        std::uint32_t bulk_burst = 0;  ///< The bulk bytes that left with it, up to its own.
         std::uint16_t size = 0;
         std::uint8_t segment_count = 0;
         bool lost = false;  ///< It is kept a while longer, in case it was only late.
     };
 
     StreamSender& sender(Stream stream) { return senders_[static_cast<std::size_t>(stream)]; }
+    [[nodiscard]] bool allows_bulk() const { return pacer_.allows_bulk() && bulk_pace_.allows(); }
     void write_segments(Stream stream, Packet& packet, ByteWriter& writer);
     void give_up(Packet& packet);
 
@@ -62,6 +65,7 @@ private:
     std::vector<Packet> unacknowledged_;  ///< Oldest first.
     CongestionControl congestion_;
     Pacer pacer_;
+    BulkPace bulk_pace_;
     Instant advanced_;
 };
 

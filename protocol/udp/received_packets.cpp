@@ -45,7 +45,7 @@ void ReceivedPackets::record(Instant arrived, std::uint64_t number, bool wants_a
 }
 
 bool ReceivedPackets::ack_is_due(Instant now, Duration patience) const {
-    return waiting_since_ && (now - *waiting_since_ >= patience || waiting_ >= 16);
+    return waiting_since_ && (now - *waiting_since_ >= patience || waiting_ >= max_waiting);
 }
 
 void ReceivedPackets::write_ack(Instant now, ByteWriter& writer, std::size_t max_size) {

@@ -35,6 +35,9 @@ public:
     /// Only once the packet has proven authentic.
     void record(Instant arrived, std::uint64_t number, bool wants_ack);
 
+    /// Makes the next acknowledgement due at once.
+    void hurry() { waiting_ = max_waiting; }
+
     /// There is news that could ride on a packet that is going out anyway.
     [[nodiscard]] bool has_news() const { return waiting_since_.has_value(); }
     /// The news has waited `patience` for such a packet, or there is much of it.
@@ -43,6 +46,8 @@ public:
     void write_ack(Instant now, ByteWriter& writer, std::size_t max_size);
 
 private:
+    static constexpr unsigned max_waiting = 16;
+
     std::bitset<window> arrived_;  ///< Indexed by number, modulo the window.
     std::uint64_t expected_ = 0;
     Instant newest_arrival_{};

@@ -100,7 +100,9 @@ bool UdpLink::handle_frame(Instant arrived, FrameType type, ByteReader& reader) 
             return true;
         }
         case FrameType::events: return handle_segment(arrived, receivers_[0], reader);
-        case FrameType::bulk: return handle_segment(arrived, receivers_[1], reader);
+        case FrameType::bulk:
+            received_.hurry();  // The sender sets its pace by when this came.
+            return handle_segment(arrived, receivers_[1], reader);
         case FrameType::path_challenge:
             challenge_to_answer_ = reader.read<std::uint64_t>();
             return !is_server();

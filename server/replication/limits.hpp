@@ -39,7 +39,8 @@ inline constexpr std::size_t max_states_in_flight = std::size_t{24} << 10;
 inline constexpr std::size_t update_size = std::size_t{4} << 10;
 /// A shape of up to this many bytes travels with its body. A larger one takes the bulk stream.
 inline constexpr std::size_t max_inline_shape = std::size_t{2} << 10;
-inline constexpr std::size_t shape_part_size = std::size_t{8} << 10;
+/// On TCP and WebSocket an event waits for the part that has begun.
+inline constexpr std::size_t shape_part_size = std::size_t{2} << 10;
 /// Spawns and large shapes wait while their stream has more than about two round trips' worth of
 /// bytes undelivered, within these bounds.
 inline constexpr std::size_t min_paced_backlog = std::size_t{8} << 10;

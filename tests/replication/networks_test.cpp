@@ -111,6 +111,8 @@ TEST_CASE("a client has 5,000 changing bodies within 3 s, nearest first, and dis
 
 TEST_CASE("a large level mesh delays no event") {
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
+    const double bits_per_second = GENERATE(4e6, 10e6);
+    CAPTURE(transport, bits_per_second);
     constexpr std::uint32_t side = 200;
     MeshDef mesh;
     for (std::uint32_t z = 0; z < side; ++z) {
@@ -126,7 +128,7 @@ TEST_CASE("a large level mesh delays no event") {
     scene.contents.bodies.push_back({.def = {BodyType::static_, Mesh::create(mesh).value()}});
     Match match(scene);
     NetworkConditions path = path_with(100ms);
-    path.bits_per_second = 4e6;
+    path.bits_per_second = bits_per_second;
     Seat& seat = match.join({transport, path});
 
     std::size_t sent = 0, most_on_the_way = 0;
@@ -135,11 +137,10 @@ TEST_CASE("a large level mesh delays no event") {
         match.room().send({"tick", std::to_string(sent++)}).value();
         return !seat.all<ShapeArrived>().empty();
     };
-    REQUIRE(match.run_until(mesh_has_come, 15s));
-    CHECK(sent > 120);
-    // 3 ticks are the path's own. UDP adds the queue that congestion control probes with. A stream
-    // adds the bottleneck's whole queue of 250 ms, but still not the mesh's 3 s.
-    CHECK(most_on_the_way <= (transport == Transport::datagram ? 9u : 22u));
+    REQUIRE(match.run_until(mesh_has_come, 7s));
+    CHECK(sent > 60);
+    // The path takes just under 3 ticks, so a wait of a few milliseconds already shows as a fourth.
+    CHECK(most_on_the_way <= 4);
     const auto& level = std::get<Mesh>(*seat->body(match.room().world().bodies()[0])->shape);
     CHECK(level.def().triangles.size() == mesh.triangles.size());
 }

@@ -200,9 +200,9 @@ TEST_CASE("bulk holds up neither events nor snapshots", "[congestion]") {
             if (message->bytes.size() == 16000) bulk += 16000;
         }
     });
-    CHECK(slowest * tick < 250ms);  // The backlog alone takes 800 ms to send.
+    CHECK(slowest * tick < 90ms);  // The backlog alone takes 800 ms to send.
     CHECK(starved < 5);
-    CHECK(bulk > 1'900'000);
+    CHECK(bulk > 1'400'000);  // Half of the path, of which the rest take a tenth.
 }
 
 TEST_CASE("a stall of either end heals within two seconds", "[link]") {
