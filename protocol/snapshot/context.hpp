@@ -21,9 +21,24 @@ enum class Baselines : std::uint8_t {
     one,
     two,
     adjacent,  ///< Two, with a gap of 1 whatever the timing says.
+    wide,      ///< Two, with four times the gap.
 };
 
-enum class Travel : std::uint8_t { unchanged, held, linear, ballistic };
+constexpr std::int32_t gap_of(Baselines baselines, const Timing& timing) {
+    if (baselines == Baselines::adjacent) return 1;
+    return baselines == Baselines::wide ? 4 * timing.gap : timing.gap;
+}
+
+/// How the position is forecast. One that is held is expected to stay at the base's.
+enum class Travel : std::uint8_t {
+    unchanged,
+    held,
+    rising,   ///< Linear in height, and held across.
+    falling,  ///< Ballistic in height, and held across.
+    sliding,  ///< Held in height, and linear across.
+    linear,
+    ballistic,
+};
 enum class Turn : std::uint8_t { unchanged, held, spinning };
 
 struct Context {
@@ -32,9 +47,12 @@ struct Context {
     Timing timing{};
     Timing other_timing{};  ///< The one that was in use before.
     Baselines baselines = Baselines::two;
+    bool asleep = false;
     Travel travel = Travel::linear;
     std::uint32_t surprise = 0;  ///< Twice the size of recent residuals.
     QuantisedPose pose{};
+    /// How far the last body with just one baseline was from it. Neighbours often wake together.
+    std::array<std::int32_t, 3> first_move{};
 };
 
 }  // namespace fulcrum::snapshot

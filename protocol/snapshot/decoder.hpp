@@ -22,12 +22,13 @@ public:
                 return DecodeStatus::malformed;
             }
             Sample sample{.tick = before(tick, form.timing.behind), .asleep = form.asleep};
+            Reference from{&context_.pose};
             if (form.baselines == Baselines::none) {
                 sample.teleports = syntax_.teleports(0);
-                syntax_.pose(forecast(settings_, context_.pose), {}, {});
-            } else if (!read_against_baselines(form, sample)) {
+            } else if (!find_baselines(form, sample, from)) {
                 return DecodeStatus::missing_baseline;
             }
+            syntax_.pose(settings_, from, {}, [](auto&...) { return Mode{}; });
             sample.pose = context_.pose;
             if (!valid(sample.pose.rotation)) return DecodeStatus::malformed;
             out.push_back({context_.index, sample});
@@ -52,27 +53,22 @@ private:
                            [&](std::int32_t value) { return value >= -limit && value <= limit; });
     }
 
-    bool read_against_baselines(const Form& form, Sample& sample) {
+    bool find_baselines(const Form& form, Sample& sample, Reference& from) {
         const History* history = find_(context_.index);
         if (history == nullptr) return false;
         const Sample* newer = history->at(before(sample.tick, form.timing.age));
         if (newer == nullptr) return false;
-
-        Forecast ahead;
-        if (form.baselines == Baselines::one) {
-            ahead = forecast(settings_, newer->pose);
-        } else {
-            const std::int32_t gap = form.baselines == Baselines::two ? form.timing.gap : 1;
-            const Sample* older = history->at(before(newer->tick, gap));
-            if (older == nullptr || !within_window(ticks_after(sample.tick, newer->tick)) ||
-                !within_window(ticks_after(newer->tick, older->tick))) {
-                return false;
-            }
-            ahead = forecast(settings_, *older, *newer, sample.tick);
-        }
         sample.teleports = newer->teleports;
-        syntax_.pose(ahead, syntax_.mode(ahead, {}), {});
-        return true;
+        from.base = &newer->pose;
+        if (form.baselines == Baselines::one) return true;
+
+        const std::int32_t gap = gap_of(form.baselines, form.timing);
+        const Sample* older = history->at(before(newer->tick, gap));
+        if (older == nullptr) return false;
+        from.older = &older->pose;
+        from.spacing = {ticks_after(sample.tick, newer->tick),
+                        ticks_after(newer->tick, older->tick)};
+        return within_window(from.spacing.ahead) && within_window(from.spacing.between);
     }
 
     const PackedSettings& settings_;

@@ -25,6 +25,10 @@ void History::record(const Sample& sample, std::uint32_t slack) {
         ticks_after(newest().tick, oldest->tick) >= baseline_window) {
         return;
     }
+    const std::int32_t advance =
+        empty() ? baseline_window : ticks_after(sample.tick, newest().tick);
+    if (advance > 0) recent_ = advance < baseline_window ? recent_ << advance : 0;
+    if (advance > -baseline_window) recent_ |= std::uint64_t{1} << std::max(-advance, 0);
     samples_.insert(place, sample);
     expire(newest().tick - slack);
 }
@@ -40,20 +44,12 @@ void History::shrink(std::uint32_t tick) {
     samples_.shrink_to_fit();
 }
 
-const Sample* History::at(std::uint32_t tick) const {
-    if (empty()) return nullptr;
-    const std::int32_t age = ticks_after(newest().tick, tick);
-    if (age <= 0) return &newest();
-
-    // Ticks are distinct, so the answer is at most `age` places back, and for a body that changes
-    // on every tick it is exactly there.
+const Sample* History::search(std::uint32_t tick) const {
     const std::span<const Sample> all = samples();
-    const auto recent = all.last(std::min(all.size(), static_cast<std::size_t>(age) + 1));
-    if (recent.front().tick == tick) return &recent.front();
-    const auto later = std::partition_point(recent.begin(), recent.end(), [&](const Sample& held) {
+    const auto later = std::partition_point(all.begin(), all.end(), [&](const Sample& held) {
         return ticks_after(held.tick, tick) <= 0;
     });
-    return later == recent.begin() ? nullptr : &later[-1];
+    return later == all.begin() ? nullptr : &later[-1];
 }
 
 void History::expire(std::uint32_t tick) {
@@ -94,25 +90,6 @@ void Deliveries::acknowledged(std::uint32_t tick) {
 bool Deliveries::acknowledged_since(std::uint32_t tick) const {
     const auto last = held(newest_);
     return last && ticks_after(last->tick, tick) >= 0;
-}
-
-std::optional<Deliveries::Held> Deliveries::held(std::uint32_t tick) const {
-    const auto first = static_cast<std::uint32_t>(std::max(0, ticks_after(newest_, tick)));
-    if (first >= mask_bits) return std::nullopt;
-
-    const std::uint64_t not_later = ~std::uint64_t{0} << first;
-    const std::uint64_t candidates = acknowledged_ & not_later;
-    if (candidates == 0 && !expired_acknowledged_) return std::nullopt;
-    const std::uint32_t found =
-        candidates == 0 ? expired_
-                        : newest_ - static_cast<std::uint32_t>(std::countr_zero(candidates));
-
-    // The client may or may not hold what was sent after it, so a reference must stop short of
-    // that.
-    const std::uint64_t after = sent_ & not_later & (candidates - 1) & ~candidates;
-    const auto until =
-        after == 0 ? tick : newest_ - static_cast<std::uint32_t>(std::bit_width(after));
-    return Held{found, until};
 }
 
 }  // namespace fulcrum::snapshot

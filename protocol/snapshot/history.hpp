@@ -1,6 +1,8 @@
 // What each end remembers of a body, so that a snapshot can be coded against earlier ones.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -51,11 +53,13 @@ public:
     }
 
 private:
+    [[nodiscard]] const Sample* search(std::uint32_t tick) const;
     void expire(std::uint32_t tick);
     void erase_expired();
 
     std::vector<Sample> samples_;
-    std::size_t first_ = 0;  ///< Those before have expired, and are erased in batches.
+    std::size_t first_ = 0;     ///< Those before have expired, and are erased in batches.
+    std::uint64_t recent_ = 0;  ///< Bit n is set if the tick n before the newest was recorded.
 };
 
 /// The ticks for which one client was sent one body, and which of them it has acknowledged. Start
@@ -77,6 +81,14 @@ public:
     [[nodiscard]] bool acknowledged_since(std::uint32_t tick) const;
     /// The newest acknowledged sample that is not later than `tick`. `until` is at most `tick`.
     [[nodiscard]] std::optional<Held> held(std::uint32_t tick) const;
+    /// Whether `newer` is the newest tick that was acknowledged, and the one `gap` before it was
+    /// too.
+    [[nodiscard]] bool holds_pair(std::uint32_t newer, std::uint32_t gap) const {
+        const std::uint32_t bit = newest_ - newer;
+        return bit < mask_bits - gap &&
+               acknowledged_ << (mask_bits - 1 - bit) == std::uint64_t{1} << 63 &&
+               (acknowledged_ >> (bit + gap) & 1) != 0;
+    }
 
 private:
     static constexpr std::uint32_t mask_bits = 64;
@@ -90,5 +102,36 @@ private:
     bool has_expired_ = false;
     bool expired_acknowledged_ = false;
 };
+
+// The encoder calls these two several times for each body.
+
+inline const Sample* History::at(std::uint32_t tick) const {
+    if (empty()) return nullptr;
+    const std::int32_t age = std::max(ticks_after(newest().tick, tick), 0);
+    if (age >= baseline_window) return search(tick);
+    const std::uint64_t span = (std::uint64_t{1} << age) - 1;
+    const auto later =
+        static_cast<std::size_t>((recent_ & span) == span ? age : std::popcount(recent_ & span));
+    return later < samples_.size() - first_ ? &newest() - later : nullptr;
+}
+
+inline std::optional<Deliveries::Held> Deliveries::held(std::uint32_t tick) const {
+    const auto first = static_cast<std::uint32_t>(std::max(0, ticks_after(newest_, tick)));
+    if (first >= mask_bits) return std::nullopt;
+
+    const std::uint64_t not_later = ~std::uint64_t{0} << first;
+    const std::uint64_t candidates = acknowledged_ & not_later;
+    if (candidates == 0 && !expired_acknowledged_) return std::nullopt;
+    const std::uint32_t found =
+        candidates == 0 ? expired_
+                        : newest_ - static_cast<std::uint32_t>(std::countr_zero(candidates));
+
+    // The client may or may not hold what was sent after it, so a reference must stop short of
+    // that.
+    const std::uint64_t after = sent_ & not_later & (candidates - 1) & ~candidates;
+    const auto until =
+        after == 0 ? tick : newest_ - static_cast<std::uint32_t>(std::bit_width(after));
+    return Held{found, until};
+}
 
 }  // namespace fulcrum::snapshot

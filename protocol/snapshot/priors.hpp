@@ -14,7 +14,7 @@ inline constexpr std::uint32_t short_integer_bits = 10;
 inline constexpr std::uint32_t long_integer_symbol = 2 * short_integer_bits + 1;
 inline constexpr std::uint32_t integer_symbols = long_integer_symbol + 1;
 
-inline constexpr std::uint32_t motion_classes = 6;
+inline constexpr std::uint32_t motion_classes = 25;
 inline constexpr std::uint32_t surprise_classes = 9;
 
 struct RowBlock {
@@ -29,12 +29,12 @@ struct RowBlock {
 namespace rows {
 inline constexpr RowBlock length{"length", 0, 1, 32 - short_integer_bits};
 inline constexpr RowBlock index{"index", length.end(), 4, integer_symbols};
-inline constexpr RowBlock form{"form", index.end(), 4, 24};
+inline constexpr RowBlock form{"form", index.end(), 5, 30};
 inline constexpr RowBlock timing{"timing", form.end(), 3, integer_symbols};
 inline constexpr RowBlock teleports{"teleports", timing.end(), 1, integer_symbols};
-inline constexpr RowBlock mode{"mode", teleports.end(), 4 * 6, 12};
-inline constexpr RowBlock largest{"largest", mode.end(), 4, 4};
-inline constexpr RowBlock residual{"residual", largest.end(), 6 * motion_classes* surprise_classes,
+inline constexpr RowBlock mode{"mode", teleports.end(), 8 * 7, 21};
+inline constexpr RowBlock largest{"largest", mode.end(), 4 * 3, 4};
+inline constexpr RowBlock residual{"residual", largest.end(), 4 * motion_classes* surprise_classes,
                                    integer_symbols};
 inline constexpr std::array all{length, index, form, timing, teleports, mode, largest, residual};
 }  // namespace rows

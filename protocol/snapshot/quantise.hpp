@@ -32,17 +32,27 @@ constexpr std::size_t kept_component(std::size_t largest, std::size_t i) {
     return i + (i >= largest ? 1 : 0);
 }
 
+/// Unlike an array's `==`, this neither calls memcmp nor branches.
+template <class T>
+constexpr bool same(const std::array<T, 3>& a, const std::array<T, 3>& b) {
+    return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2])) == 0;
+}
+
 struct QuantisedRotation {
     /// The components of (x, y, z, w) other than the largest, in order.
     std::array<std::int16_t, 3> smallest{};
     std::uint8_t largest = 3;  ///< Which one was left out. It is positive.
-    friend bool operator==(const QuantisedRotation&, const QuantisedRotation&) = default;
+    friend bool operator==(const QuantisedRotation& a, const QuantisedRotation& b) {
+        return a.largest == b.largest && same(a.smallest, b.smallest);
+    }
 };
 
 struct QuantisedPose {
     std::array<std::int32_t, 3> position{};
     QuantisedRotation rotation{};
-    friend bool operator==(const QuantisedPose&, const QuantisedPose&) = default;
+    friend bool operator==(const QuantisedPose& a, const QuantisedPose& b) {
+        return same(a.position, b.position) && a.rotation == b.rotation;
+    }
 };
 
 /// `rotation` is a unit quaternion (x, y, z, w). A position out of reach stops at the edge.

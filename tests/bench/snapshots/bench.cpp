@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 
 #include "tests/bench/snapshots/fiedler.hpp"
 
@@ -11,7 +12,7 @@ using namespace fulcrum::bench;
 namespace {
 
 constexpr std::uint32_t seeds = 3;
-constexpr int timing_repeats = 5;
+constexpr int timing_repeats = 3;
 
 struct Case {
     const char* name;
@@ -21,25 +22,28 @@ struct Case {
 
 /// Prints one row, and returns the share of Fiedler's bytes.
 double measure(const char* name, const std::vector<Run>& runs, const LinkDef& link) {
-    double ticks = 0, changes = 0, fiedler = 0;
-    PackedCost packed;
+    double ticks = 0, changes = 0, fiedler = 0, bytes = 0, bodies = 0, seconds = 0;
     for (const Run& run : runs) {
         ticks += static_cast<double>(run.changes.size() - 1);
         for (const auto& changed : run.changes) changes += static_cast<double>(changed.size());
         changes -= run.bodies;
         fiedler += fiedler_bytes(run, link);
-        PackedCost best = replay(run, link);
+
+        // Each datagram counts at its quickest, which leaves out time lost to other processes.
+        PackedCost packed = replay(run, link);
+        std::vector<double>& best = packed.encode_seconds;
         for (int i = 1; i < timing_repeats; ++i) {
-            best.encode_seconds = std::min(best.encode_seconds, replay(run, link).encode_seconds);
+            std::ranges::transform(best, replay(run, link).encode_seconds, best.begin(),
+                                   std::ranges::min);
         }
-        packed = {packed.bytes + best.bytes, packed.bodies + best.bodies,
-                  packed.encode_seconds + best.encode_seconds};
+        bytes += packed.bytes;
+        bodies += packed.bodies;
+        seconds = std::accumulate(best.begin(), best.end(), seconds);
     }
     std::printf("| %s | %u%% | %.0f | %.0f | %.0f | %.1f%% | %.1f | %.0f |\n", name, link.loss,
-                changes / ticks, fiedler / ticks, packed.bytes / ticks,
-                100 * packed.bytes / fiedler, 8 * packed.bytes / packed.bodies,
-                1e9 * packed.encode_seconds / packed.bodies);
-    return packed.bytes / fiedler;
+                changes / ticks, fiedler / ticks, bytes / ticks, 100 * bytes / fiedler,
+                8 * bytes / bodies, 1e9 * seconds / bodies);
+    return bytes / fiedler;
 }
 
 }  // namespace

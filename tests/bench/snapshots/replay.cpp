@@ -72,7 +72,7 @@ private:
             const auto bytes = encoder.finish();
             const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
 
-            cost_.encode_seconds += spent.count();
+            cost_.encode_seconds.push_back(spent.count());
             cost_.bytes += static_cast<double>(bytes.size());
             cost_.bodies += static_cast<double>(next - first);
             if (!luck_.lost()) receive({tick, {first, next}}, bytes);

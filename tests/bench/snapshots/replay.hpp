@@ -34,7 +34,7 @@ private:
 struct PackedCost {
     double bytes = 0;
     double bodies = 0;
-    double encode_seconds = 0;
+    std::vector<double> encode_seconds;  ///< For each datagram.
 };
 
 /// Sees each datagram that arrives, before the client records it.

@@ -101,7 +101,7 @@ private:
 
     /// It strikes each cube off its centre, so they tumble.
     void explode() {
-        constexpr float reach = 18;
+        constexpr float reach = 40;
         const Vec3 centre{dice_.between(-8, 8), -3, dice_.between(-8, 8)};
         for (const BodyId cube : cubes_) {
             const DVec3 position = world_.state(cube).value().position;
@@ -109,7 +109,7 @@ private:
             const float distance = length(away);
             if (distance >= reach) continue;
             const Vec3 kick =
-                (away / distance * 0.5f + Vec3{0, 1, 0}) * (8 * (1 - distance / reach));
+                (away / distance * 0.5f + Vec3{0, 1, 0}) * (6 * (1 - distance / reach));
             world_
                 .add_force_at(cube, kick, position + widen(dice_.within(0.05f)),
                               ForceMode::velocity_change)

@@ -1,6 +1,7 @@
 // Prints protocol/snapshot/priors.inc, from the symbols that training runs give rise to. A codec id
 // freezes its priors, so this is for making a new codec, not for changing a released one.
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <numeric>
 
@@ -77,7 +78,7 @@ Row smoothed(const Counts& counts, const RowBlock& block, std::uint32_t row) {
 void print_row(const Row& row, std::uint32_t symbols) {
     std::vector<long> frequencies(symbols);
     for (std::size_t s = 0; s < symbols; ++s) {
-        frequencies[s] = std::max(1L, static_cast<long>(row[s] * probability_total + 0.5));
+        frequencies[s] = std::max(1L, std::lround(row[s] * probability_total));
     }
     const long excess =
         std::accumulate(frequencies.begin(), frequencies.end(), 0L) - probability_total;
@@ -94,7 +95,7 @@ int main() {
     std::uint32_t seed = first_training_seed;
     // A blast moves ten times the bodies, so it is weighted down to leave room for the rest.
     for (int i = 0; i < 8; ++i) count(counts, {Script::play, seed++}, 1);
-    for (int i = 0; i < 2; ++i) count(counts, {Script::blast, seed++}, 0.25);
+    for (int i = 0; i < 2; ++i) count(counts, {Script::blast, seed++}, 0.4);
     for (const Script script : {Script::play, Script::heap, Script::space}) {
         for (const Precision precision : {Precision{}, Precision{128, 8}, Precision{4096, 12}}) {
             count(counts, {script, seed++, 1200, precision}, 0.2);

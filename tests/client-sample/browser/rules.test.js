@@ -3,11 +3,10 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 
-import { canvasShares, launchBrowser, openPage } from '../support/browser.js';
+import { canvasShares, holds, launchBrowser, openPage } from '../support/browser.js';
 import { root, scratchFile, until } from '../support/project.js';
 import { emptySpace, startServer } from '../support/server.js';
 
-const holds = (page, expression) => until(expression, () => page.evaluate(expression));
 const reads = (page, selector, text) =>
   holds(page, `document.querySelector('${selector}').textContent === ${JSON.stringify(text)}`);
 
@@ -16,15 +15,9 @@ describe('rules in the viewer', () => {
   before(async () => (browser = await launchBrowser()));
   after(() => browser.close());
 
-  async function play(t, scene, { drawn = false } = {}) {
+  async function play(t, scene) {
     const page = await openPage(t, browser, (await startServer(t, scene)).url);
     await holds(page, 'Boolean(window.fulcrum?.ownBody)');
-    // Drawing in software can hold up a page for longer than the server holds its input.
-    if (!drawn) {
-      await page.evaluate(
-        'requestAnimationFrame = () => 0; setInterval(() => fulcrum.update(), 20)',
-      );
-    }
     return page;
   }
 
@@ -62,7 +55,7 @@ describe('rules in the viewer', () => {
          player:send("done", data.colour)
        end`,
     );
-    const page = await play(t, { ...emptySpace, rules }, { drawn: true });
+    const page = await play(t, { ...emptySpace, rules });
     const colours = { green: (r, g, b) => g > r + 90 && g > b + 90 };
     assert.equal((await canvasShares(page, colours)).green, 0);
     await page.evaluate(`fulcrum.on('event', (e) => e.type === 'message' && (window.heard = e.data));

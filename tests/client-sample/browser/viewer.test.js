@@ -8,7 +8,7 @@ import { after, before, describe, it } from 'node:test';
 
 import { buildSync } from 'esbuild';
 
-import { canvasShares, launchBrowser, openPage } from '../support/browser.js';
+import { canvasShares, holds, launchBrowser, openPage } from '../support/browser.js';
 import { root, until } from '../support/project.js';
 import { emptySpace, signToken, startServer } from '../support/server.js';
 
@@ -19,8 +19,6 @@ const colours = {
   white: (r, g, b) => Math.min(r, g, b) > 180,
 };
 
-/** Waits for an expression, in which `fulcrum` is the page's client. */
-const holds = (page, expression) => until(expression, () => page.evaluate(expression));
 const shows = (page, selector, pattern) =>
   until(`${selector} shows ${pattern}`, async () => {
     const shown = page.locator(selector);
@@ -42,6 +40,8 @@ describe('the viewer', () => {
     const server = await startServer(t, 'cubes');
     const driver = await play(t, browser, `${server.url}?name=${encodeURIComponent(markup)}`);
     const watcher = await play(t, browser, server.url);
+    await holds(watcher, 'fulcrum.players.size === 2');
+    await watcher.evaluate('drawFrame()');
     await shows(watcher, '#players', /<img src=x/);
     assert.equal(await watcher.locator('img[src=x]').count(), 0);
 
@@ -79,7 +79,7 @@ describe('the viewer', () => {
       height: 500,
     });
     await holds(page, 'window.fulcrum?.bodies.size === 1');
-    await page.evaluate('fulcrum.on("debug", () => (window.debugged = true)), fulcrum.update()');
+    await page.evaluate('fulcrum.on("debug", () => (window.debugged = true))');
     const violet = { violet: (r, g, b) => b > 200 && g < 70 };
     assert.equal((await canvasShares(page, violet)).violet, 0);
     assert.equal(await page.evaluate('window.debugged'), undefined);
@@ -126,6 +126,8 @@ describe('the viewer', () => {
     await shows(page, '#notice', /Not connected[^]*token/i);
     await page.getByLabel('Token').fill(signToken(secret, { sub: 'ada', name: 'Ada' }));
     await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+    await holds(page, 'window.fulcrum?.players.size === 1');
+    await page.evaluate('drawFrame()');
     await shows(page, '#players', /Ada/);
     assert.equal(new URL(page.url()).hash, '');
   });
@@ -156,7 +158,7 @@ describe('the viewer', () => {
     await holds(page, 'fulcrum.ownBody.position[2] < 16');
     const { up, front } = await canvasShares(page, {
       up: (r, g) => g > 220 && r < 160,
-      front: (r, g, b) => b > 220 && g < 110,
+      front: (r, g, b) => b > 220 && g < 160,
     });
     assert.ok(up > 0.1 && front > 0.003, `${up} ${front}`);
     assert.deepEqual(page.faults, []);

@@ -4,6 +4,8 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 
+import { until } from './project.js';
+
 function findChromium() {
   const found = ['chromium', 'chromium-browser', 'google-chrome']
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
@@ -20,6 +22,17 @@ export function launchBrowser() {
   });
 }
 
+/** A frame costs a great deal without a GPU, so the page draws one only at `drawFrame()`. */
+function drawOnDemand() {
+  const waiting = [];
+  const request = window.requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  window.drawFrame = async () => {
+    const time = await new Promise(request);
+    for (const callback of waiting.splice(0)) callback(time);
+  };
+}
+
 /** Opens a page until the test ends. `page.faults` gathers exceptions and loads from other sites. */
 export async function openPage(test, browser, url, viewport = { width: 320, height: 240 }) {
   const page = await browser.newPage({ viewport });
@@ -34,6 +47,7 @@ export async function openPage(test, browser, url, viewport = { width: 320, heig
     if (new URL(request.url()).origin !== new URL(url).origin) page.faults.push(request.url());
   });
   page.setDefaultTimeout(120_000);
+  await page.addInitScript(drawOnDemand);
   await page.goto(url);
   return page;
 }
@@ -45,6 +59,7 @@ export async function canvasShares(page, tests) {
       .querySelectorAll('body > :not(canvas)')
       .forEach(({ style }) => (style.visibility = visibility));
   await page.evaluate(hideOthers, 'hidden');
+  await page.evaluate('drawFrame()');
   const { data } = PNG.sync.read(await page.screenshot());
   await page.evaluate(hideOthers, '');
   const shares = {};
@@ -55,4 +70,9 @@ export async function canvasShares(page, tests) {
     shares[name] = count / (data.length / 4);
   }
   return shares;
+}
+
+/** Waits for an expression, in which `fulcrum` is the page's client. */
+export function holds(page, expression) {
+  return until(expression, () => page.evaluate(`window.fulcrum?.update(), ${expression}`));
 }

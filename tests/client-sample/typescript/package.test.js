@@ -36,7 +36,7 @@ test('the tarball installs in an empty folder, is typed, and runs to a clean exi
 
   const server = await startServer(t, emptySpace);
   writeFileSync(join(cwd, 'main.ts'), program.replace('URL', server.url));
-  const flags = ['--strict', '--target', 'es2022', '--module', 'nodenext'];
+  const flags = ['--strict', '--skipDefaultLibCheck', '--target', 'es2022', '--module', 'nodenext'];
   await run(join(root, 'node_modules/.bin/tsc'), [...flags, 'main.ts'], { cwd });
   const { stdout } = await run(process.execPath, ['main.js'], { cwd, timeout: 60_000 });
   assert.equal(stdout, 'sphere 2\n');

@@ -27,7 +27,7 @@ double check_exchange(const ExchangeDef& def, int ticks) {
             bodies += static_cast<double>(arrival.decoded.size());
         }
     }
-    CHECK(bodies > ticks / 4);
+    CHECK(bodies > ticks / 4.0);
     return decoded / arrived;
 }
 

@@ -91,10 +91,9 @@ export class Overlays {
 
   #drawContacts({ contacts }: DebugData): void {
     for (const { point, normal, force } of contacts) {
-      // Forces span many powers of ten.
-      const along = new Vector3(...normal).multiplyScalar(
-        0.1 + 0.15 * Math.log10(1 + Math.abs(force)),
-      );
+      // The way that `a` is pushed. Forces span many powers of ten.
+      const length = 0.1 + 0.15 * Math.log10(1 + Math.abs(force));
+      const along = new Vector3(...normal).multiplyScalar(-length);
       this.#pen.dot(this.#place(point), inks.contacts[0]);
       this.#pen.line(this.#place(point), along, inks.contacts[0]);
     }

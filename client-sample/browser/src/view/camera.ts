@@ -8,7 +8,7 @@ import { reachOf } from './extent.js';
 import type { Stage } from './stage.js';
 
 /** From the focus to the camera, at first. */
-const firstDirection = new THREE.Vector3(0, 0.42, 1).normalize();
+const firstDirection = new THREE.Vector3(0, 0.44, 1).normalize();
 /** 1/s */
 const followRate = 9;
 /** rad/s */
@@ -75,7 +75,7 @@ export class CameraRig {
     this.#orbit.enabled = !this.chasing;
     if (ownBody && this.chasing) return this.#trail(ownBody, seconds);
     if (ownBody && this.#framed !== 'body' && this.#framed !== 'user') {
-      this.#frame(this.#place(ownBody), Math.max(11 * reachOf(ownBody.shape), 1));
+      this.#frame(this.#place(ownBody), Math.max(10 * reachOf(ownBody.shape), 1));
       this.#framed = 'body';
     } else if (typeof this.#framed !== 'string' || this.#framed === 'nothing') {
       if (bodies.size !== this.#framed) this.#frameAll([...bodies.values()]);

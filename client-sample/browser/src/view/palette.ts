@@ -3,18 +3,18 @@ import type { Body, DebugBody } from '@fulcrum/client';
 import { Color } from 'three';
 
 export const colours = {
-  zenith: '#6aa5ec',
-  horizon: '#dde8f4',
+  zenith: '#4f97f0',
+  horizon: '#d9e8fa',
   space: '#070a16',
   sun: '#fff1dc',
   skyLight: '#d5e4ff',
-  bouncedLight: '#9aa3b4',
-  ground: '#8fa0b6',
+  bouncedLight: '#c3cbdc',
+  ground: '#93abcb',
   static: '#9fadc0',
   kinematic: '#58b8b0',
   sensor: '#ffe066',
   asleep: '#f4f6fa',
-  awake: '#ff7a2e',
+  awake: '#ff8433',
   selected: '#ffe11a',
 };
 export const tierColours = { near: '#3ddc84', middle: '#ffc933', far: '#b067ff' };
@@ -50,7 +50,7 @@ export class Palette {
     // A body with a colour of its own only pales.
     return this.#result
       .copy(this.#parse(own ?? colours.awake))
-      .lerp(this.#parse(colours.asleep), own ? 0.2 * sleep : sleep);
+      .lerp(this.#parse(colours.asleep), own ? 0.08 * sleep : sleep);
   }
 
   #parse(style: string): Color {

@@ -7,7 +7,7 @@ import { starField } from './stars.js';
 
 /** The GPU works in floats, so the scene is kept near zero and moved in steps of this many metres. */
 const originStep = 1024;
-const toSun = new THREE.Vector3(-0.55, 0.72, 0.42).normalize();
+const toSun = new THREE.Vector3(-0.68, 0.7, 0.2).normalize();
 const shadowTexels = 2048;
 
 export class Stage {
@@ -19,7 +19,7 @@ export class Stage {
   readonly origin = new THREE.Vector3();
 
   readonly #renderer: THREE.WebGLRenderer;
-  readonly #sun = new THREE.DirectionalLight(colours.sun, 2.1);
+  readonly #sun = new THREE.DirectionalLight(colours.sun, 2.3);
   readonly #fog = new THREE.Fog(colours.horizon);
   #sky: THREE.Mesh | THREE.Points = skyDome();
 
@@ -30,7 +30,7 @@ export class Stage {
     this.#sun.shadow.mapSize.setScalar(shadowTexels);
     this.#sun.shadow.radius = 1.6;
     this.scene.fog = this.#fog;
-    const ambience = new THREE.HemisphereLight(colours.skyLight, colours.bouncedLight, 1.45);
+    const ambience = new THREE.HemisphereLight(colours.skyLight, colours.bouncedLight, 2);
     this.scene.add(this.#sky, this.#sun, this.#sun.target, ambience);
     addEventListener('resize', () => this.#resize());
     this.#resize();
@@ -71,15 +71,17 @@ export class Stage {
   #resize(): void {
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(innerWidth, innerHeight, false);
-    this.camera.aspect = innerWidth / innerHeight;
+    // The focus sits below the middle, since what lies ahead matters more than the floor behind.
+    const [width, height] = [innerWidth, innerHeight];
+    this.camera.setViewOffset(width, height, 0, -0.1 * height, width, height);
   }
 
   #fitToCamera(): void {
     const distance = this.camera.position.distanceTo(this.focus);
     this.camera.near = distance / 50;
-    this.#fog.far = 140 + 5 * distance;
-    this.camera.far = this.#fog.far * (this.scene.fog ? 1 : 5);
-    this.#fog.near = 20 + 1.5 * distance;
+    this.#fog.far = 90 + 4 * distance;
+    this.camera.far = this.#fog.far * (this.scene.fog ? 1 : 7);
+    this.#fog.near = 5 + 1.2 * distance;
     this.camera.updateProjectionMatrix();
     this.#sky.position.copy(this.camera.position);
     this.#sky.scale.setScalar(distance);

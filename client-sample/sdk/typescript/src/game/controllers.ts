@@ -2,15 +2,6 @@ import * as fb from '../generated/fb.js';
 import type { Controller } from '../types.js';
 import { list, required, vec3 } from '../wire.js';
 
-/** The bits of `Input.buttons` that controllers read. The lowest 16 are left to games. */
-export const buttons = {
-  jump: 1 << 16,
-  run: 1 << 17,
-  brake: 1 << 18,
-  boost: 1 << 19,
-  handbrake: 1 << 20,
-} as const;
-
 export function readController(controller: fb.Controller | null): Controller | undefined {
   const kind = <T>(table: T): T => required(controller?.kind(table) as T | null);
   switch (controller?.kindType()) {

@@ -47,9 +47,10 @@ function reduce(q: Quat, rotationBits: number): Quat {
 /** sin(t a) / sin(a), where e = 1 - cos(a). */
 function arcWeight(t: number, e: number): number {
   let series = unit;
-  for (let i = 4; i >= 1; i--) {
-    series =
-      unit - (Math.imul((squareTimes(t, e) - i * i * e) / (i * (2 * i + 1)), series) >> unitBits);
+  for (let i = 3; i >= 1; i--) {
+    const share = Math.floor(unit / (i * (2 * i + 1)));
+    const c = Math.imul(squareTimes(t, e) - i * i * e, share) >> unitBits;
+    series = unit - (Math.imul(c, series) >> unitBits);
   }
   return Math.imul(t, series) >> ratioBits;
 }
@@ -64,14 +65,19 @@ function extendArc(older: Quat, to: Quat, ratio: number, rotationBits: number): 
   const from = older.map((component) => (dot < 0 ? -component : component));
   const chordSquared = from.reduce((sum, component, i) => sum + (to[i] - component) ** 2, 0);
   const e = Math.min((chordSquared / (lengthSquared(rotationBits) >> (unitBits - 1))) | 0, unit);
-  if (squareTimes(ratio + ratioOne, e) > 4 * unit) return to;
+  if (squareTimes(ratio + ratioOne, e) > 3 * unit) return to;
   const [toWeight, fromWeight] = [arcWeight(ratio + ratioOne, e), arcWeight(ratio, e)];
   return to.map((end, i) => shiftRounded(toWeight * end - fromWeight * from[i], unitBits)) as Quat;
 }
 
-export function forecastStill({ rotationBits }: PackedSettings, base: QuantisedPose): Forecast {
+/** From one pose alone, with a guess at how far it has moved. */
+export function forecastStill(
+  { rotationBits }: PackedSettings,
+  base: QuantisedPose,
+  move: Vec3,
+): Forecast {
   const held = reduce(expand(base, rotationBits), rotationBits);
-  return { base, linear: [0, 0, 0], ballistic: [0, 0, 0], held, spinning: held };
+  return { base, linear: move, ballistic: move, held, spinning: held };
 }
 
 export function forecastMoving(

@@ -22,6 +22,7 @@ export class RangeDecoder {
     return this.#read === this.#bytes.length + padding;
   }
 
+  /** Always follow it with `bits`, if only with zero of them. */
   symbol(frequencies: number[]): number {
     const point = this.#locate(probabilityBits);
     let [symbol, start] = [0, 0];
@@ -34,6 +35,7 @@ export class RangeDecoder {
   bits(count: number): number {
     const value = this.#locate(count);
     this.#narrow(value, 1);
+    for (; this.#range < minRange; this.#range *= 256) this.#shift();
     return value;
   }
 
@@ -47,7 +49,6 @@ export class RangeDecoder {
   #narrow(start: number, width: number): void {
     this.#code -= this.#range * start;
     this.#range *= width;
-    for (; this.#range < minRange; this.#range *= 256) this.#shift();
   }
 
   #shift(): void {
