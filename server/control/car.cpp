@@ -6,7 +6,8 @@
 namespace fulcrum {
 namespace {
 
-using namespace control;
+using control::Rigid, control::Tyre, control::capped, control::check, control::feel,
+    control::find_grip, control::refuse_forces;
 
 constexpr float steering_rate = 6;     // Full locks a second.
 constexpr float cornering = 0.85f;     // The share of the grip that full lock asks for at speed.

@@ -8,7 +8,8 @@
 namespace fulcrum {
 namespace {
 
-using namespace control;
+using control::Footing, control::Support, control::Touch, control::capped, control::check,
+    control::level, control::refuse_forces, control::up;
 
 constexpr float touching = 0.02f;        // m
 constexpr float jump_leeway = 0.1f;      // s by which a press may be early or late
