@@ -123,3 +123,20 @@ void store_transposed(const Address& address, Lanes x, Lanes y, Lanes z, Lanes w
 }
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+// On Arm, xsimd divides floats and takes their roots by refining an estimate, which rounds
+// differently from every other processor. These put the exact instructions in their place.
+namespace xsimd {
+
+template <>
+inline batch<float, neon64>& batch<float, neon64>::operator/=(const batch& other) noexcept {
+    return *this = vdivq_f32(*this, other);
+}
+
+inline batch<float, neon64> sqrt(const batch<float, neon64>& value) noexcept {
+    return vsqrtq_f32(value);
+}
+
+}  // namespace xsimd
+#endif
