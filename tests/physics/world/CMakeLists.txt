@@ -11,9 +11,15 @@ fulcrum_test(physics_world
     LIBRARIES Fulcrum::physics physics_samples
 )
 
-# tools/determinism.sh builds this with each compiler. It is here so that it is kept compiling.
+# tools/determinism.sh builds this with each compiler. Here it checks the usual build.
 add_executable(print_hash print_hash.cpp sampler.cpp)
 fulcrum_configure(print_hash)
 target_compile_options(print_hash PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 target_link_libraries(print_hash PRIVATE Fulcrum::physics)
 set_target_properties(print_hash PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+set(pin ${CMAKE_CURRENT_SOURCE_DIR}/pinned_hash.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pin})
+file(STRINGS ${pin} pinned_hash)
+add_test(NAME physics_pinned_hash COMMAND print_hash)
+set_tests_properties(physics_pinned_hash PROPERTIES PASS_REGULAR_EXPRESSION "^${pinned_hash} ")
