@@ -1,7 +1,10 @@
 // What a script cannot do, and what it keeps.
 #include <regex>
 
-#include <lua.hpp>
+// Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include "tests/room/game.hpp"
 

@@ -6,7 +6,10 @@
 #include <functional>
 #include <span>
 
-#include <lua.hpp>
+// Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include <fulcrum/room/room.hpp>
 
