@@ -13,6 +13,10 @@
 
 namespace fulcrum {
 
+namespace physics {
+struct Access;
+}
+
 /// Changes whenever the same inputs give different bits.
 inline constexpr std::uint32_t engine_revision = 1;
 
@@ -143,6 +147,7 @@ public:
     void contacts(BodyId id, std::vector<ContactPoint>& out) const;
 
 private:
+    friend struct physics::Access;
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };
