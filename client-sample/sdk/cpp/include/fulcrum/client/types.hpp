@@ -14,6 +14,15 @@ namespace fulcrum {
 
 enum class SnapshotEncoding : std::uint8_t { plain, packed };
 
+/// Runs the player's bodies, and those near them, ahead of the server. See docs/prediction.md.
+struct PredictionDef {
+    bool enabled = false;
+    /// How many moving bodies to predict besides the player's own. The server allows up to 64.
+    std::uint16_t max_bodies = 16;
+    /// The time in which a correction fades from view, to a twentieth. Zero shows it at once.
+    Duration smoothing = std::chrono::milliseconds(200);
+};
+
 /// Who to join as, and how.
 struct JoinDef {
     std::string room;   ///< Empty for the token's room, or "default" for a guest.
@@ -25,6 +34,7 @@ struct JoinDef {
     Duration reconnect_for = std::chrono::seconds(30);
     /// False acknowledges snapshots unread and keeps no bodies but its own: a cheap load test.
     bool follow_world = true;
+    PredictionDef prediction{};
 };
 
 enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };
@@ -55,8 +65,9 @@ struct ClientBody {
     std::uint64_t shape_hash = 0;        ///< The same for equal shapes, in any room.
     std::shared_ptr<const Shape> shape;  ///< Null until it has arrived; see `ShapeArrived`.
 
-    /// Where to draw it now: interpolated, a little in the past.
+    /// Where to draw it now: interpolated, a little in the past, unless it is `predicted`.
     Pose pose{};
+    bool predicted = false;  ///< The client is simulating it, ahead of the server.
 
     /// The newest that the server has said. The velocities are exact for the player's own bodies,
     /// and for others follow from their last two poses.
@@ -92,6 +103,19 @@ struct ShapeArrived {
 using ClientEvent =
     std::variant<Joined, Disconnected, BodySpawned, BodyRemoved, ShapeArrived, RoomEvent>;
 
+/// A correction is how far a snapshot moved the present position of a predicted body: the farthest,
+/// if it moved several. One of less than 0.1 mm is not counted. Totals run on across reconnects.
+struct PredictionStats {
+    /// False unless it was asked for, the server has the same engine, and the player has a body.
+    bool active = false;
+    std::uint32_t bodies = 0;  ///< Predicted now.
+    std::uint64_t corrections = 0;
+    float last_correction = 0;         ///< m
+    float largest_correction = 0;      ///< m
+    double total_correction = 0;       ///< m
+    std::uint64_t replayed_ticks = 0;  ///< Steps that were taken again after a rollback.
+};
+
 struct ClientStats {
     LinkStats link{};             ///< Round trip, upstream loss and bandwidth.
     float snapshot_loss = 0;      ///< The share of recent snapshots that never came.
@@ -100,6 +124,7 @@ struct ClientStats {
     std::uint64_t snapshots = 0;  ///< Ticks for which one has come.
     std::uint64_t snapshots_refused = 0;  ///< Malformed, or built on a state that was not held.
     std::uint64_t events_dropped = 0;     ///< Because `poll_event` was not called.
+    PredictionStats prediction{};
 };
 
 }  // namespace fulcrum
