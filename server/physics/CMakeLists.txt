@@ -2,6 +2,10 @@ fulcrum_library(physics
     math.cpp
     thread_pool.cpp
     broad_phase/box_tree.cpp
+    image/apply_caches.cpp
+    image/cache_bytes.cpp
+    image/gather_caches.cpp
+    image/world_image.cpp
     step/collide.cpp
     step/contact_patch.cpp
     step/crew.cpp

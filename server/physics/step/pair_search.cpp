@@ -4,24 +4,6 @@
 namespace fulcrum::physics {
 namespace {
 
-/// The pair's two bodies in their stored order, or 0 if they have nothing to do with each other.
-std::uint64_t pair_key(const State& state, Index a, Index b) {
-    const Form &first = state.forms[a], &second = state.forms[b];
-    if (!can_meet(first.reach, second.reach)) return 0;
-    if (first.sensor || second.sensor) {
-        if (second.sensor) std::swap(a, b);
-        const Form& visitor = state.forms[b];
-        if (visitor.sensor || visitor.type == BodyType::static_) return 0;
-        if (!is_solid(first.shape) && !is_solid(second.shape)) return 0;
-    } else {
-        if (first.type != BodyType::dynamic && second.type != BodyType::dynamic) return 0;
-        if (first.type != BodyType::dynamic || (second.type == BodyType::dynamic && b < a)) {
-            std::swap(a, b);
-        }
-    }
-    return std::uint64_t{a} << 32U | b;
-}
-
 /// A pair outlives the overlap of its boxes until it is next looked at, so it may be found twice.
 void drop_known(const State& state, Index body, std::vector<std::uint64_t>& found,
                 std::size_t first) {

@@ -17,7 +17,9 @@ std::optional<float> top_above(const State& state, Index contact, const DVec3& p
     const Shape* shape = &state.forms[body].shape;
     Pose pose = shape_pose(state, body);
     if (const auto* compound = std::get_if<Compound>(shape)) {
-        const Collider& child = compound->children()[state.contact_nodes[contact].child_b];
+        const std::size_t index = state.contact_nodes[contact].child_b;
+        if (index >= compound->children().size()) return std::nullopt;  // It was of an older shape.
+        const Collider& child = compound->children()[index];
         shape = &child.shape;
         pose = {pose.position + widen(rotate(pose.rotation, child.position)),
                 pose.rotation * child.rotation};

@@ -64,8 +64,7 @@ bool meets_the_same(const Form& form, const BodyDef& def) {
 Result<BodyId> World::create_body(const BodyDef& def) {
     if (const Status status = check(def); !status) return status.error();
     State& s = impl_->state;
-    const Index body = take_slot(s.free_bodies, s.generations, s.bodies, s.forms, s.types,
-                                 s.motions, s.dynamics, s.paces, s.forecasts, s.proxies, s.colours);
+    const Index body = take_body_slot(s);
     if (++s.generations[body] == 0) s.generations[body] = 1;
     s.bodies[body] = {.alive = true};
     s.paces[body] = {.touched = s.paces[body].touched};

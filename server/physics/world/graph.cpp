@@ -21,6 +21,23 @@ void flip_colour(State& state, const Link& link) {
 
 }  // namespace
 
+std::uint64_t pair_key(const State& state, Index a, Index b) {
+    const Form &first = state.forms[a], &second = state.forms[b];
+    if (!can_meet(first.reach, second.reach)) return 0;
+    if (first.sensor || second.sensor) {
+        if (second.sensor) std::swap(a, b);
+        const Form& visitor = state.forms[b];
+        if (visitor.sensor || visitor.type == BodyType::static_) return 0;
+        if (!is_solid(first.shape) && !is_solid(second.shape)) return 0;
+    } else {
+        if (first.type != BodyType::dynamic && second.type != BodyType::dynamic) return 0;
+        if (first.type != BodyType::dynamic || (second.type == BodyType::dynamic && b < a)) {
+            std::swap(a, b);
+        }
+    }
+    return std::uint64_t{a} << 32U | b;
+}
+
 bool joint_forbids(const State& state, Index a, Index b) {
     if (state.bodies[b].first_joint == none) return false;
     bool forbids = false;
@@ -149,13 +166,19 @@ std::uint8_t free_colour(std::uint32_t used, bool from_top) {
 }
 
 void link_contact(State& state, Index contact) {
-    ContactNode& node = state.contact_nodes[contact];
+    const ContactNode& node = state.contact_nodes[contact];
     if (node.link != none) return;
     const auto [a, b] = state.pairs[node.pair].bodies;
     // Contacts with obstacles take the last colours, so that they have the last word.
     const std::uint8_t colour = state.is_dynamic(b)
                                     ? free_colour(state.colours[a] | state.colours[b], false)
                                     : free_colour(state.colours[a], true);
+    link_contact(state, contact, colour);
+}
+
+void link_contact(State& state, Index contact, std::uint8_t colour) {
+    ContactNode& node = state.contact_nodes[contact];
+    const auto [a, b] = state.pairs[node.pair].bodies;
     node.link = size_of(state.links);
     state.links.push_back({a, b, contact, colour, state.types[b], node.count > 1,
                            state.contacts[contact].restitution > 0});

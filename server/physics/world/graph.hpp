@@ -5,6 +5,8 @@
 
 namespace fulcrum::physics {
 
+/// The pair's two bodies in their stored order, or 0 if they have nothing to do with each other.
+std::uint64_t pair_key(const State& state, Index a, Index b);
 /// Whether a joint between them says that they do not collide.
 bool joint_forbids(const State& state, Index a, Index b);
 /// `none` if they have no pair.
@@ -24,6 +26,8 @@ void report_parting(State& state, Index index);
 /// Where a contact is in the world.
 DVec3 contact_centre(const State& state, Index contact);
 void link_contact(State& state, Index contact);
+/// With a colour that neither body has.
+void link_contact(State& state, Index contact, std::uint8_t colour);
 void unlink_contact(State& state, Index contact);
 
 /// The lowest or highest colour that is not in `used`; `colour_count` if all are.

@@ -110,8 +110,7 @@ Result<JointId> World::create_joint(const JointDef& def) {
     if (const Status status = first_failure({check_bodies(state, def), check(def)}); !status) {
         return status.error();
     }
-    const Index index =
-        take_slot(state.free_joints, state.joints, state.joint_rows, state.joint_defs);
+    const Index index = take_joint_slot(state);
     Joint& joint = state.joints[index];
     joint = {.generation = std::max(joint.generation + 1, 1U),
              .bodies = {def.a == BodyId{} ? none : def.a.index, def.b.index},

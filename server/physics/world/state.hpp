@@ -260,6 +260,15 @@ Index take_slot(std::vector<Index>& free, std::vector<First>& first, std::vector
     return slot;
 }
 
+inline Index take_body_slot(State& s) {
+    return take_slot(s.free_bodies, s.generations, s.bodies, s.forms, s.types, s.motions,
+                     s.dynamics, s.paces, s.forecasts, s.proxies, s.colours);
+}
+
+inline Index take_joint_slot(State& s) {
+    return take_slot(s.free_joints, s.joints, s.joint_rows, s.joint_defs);
+}
+
 template <class T>
 Index size_of(const std::vector<T>& list) {
     return static_cast<Index>(list.size());

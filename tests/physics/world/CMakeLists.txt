@@ -5,6 +5,7 @@ fulcrum_test(physics_world
         contact_test.cpp
         determinism_test.cpp
         event_test.cpp
+        image_test.cpp
         joint_test.cpp
         property_test.cpp
         sampler.cpp
