@@ -46,14 +46,9 @@ Gap edge_gap(const Convex& a, const Convex& b, const EdgeAxis& edges, Vec3 norma
         middle[axis] = 0;
         return Segment{box.origin + box.basis * middle, box.basis[axis], box.half[axis]};
     };
-    const auto id_of = [](Role role, std::uint32_t vertex, int axis) {
-        return edge_id(vertex_id(role, vertex), vertex_id(role, vertex ^ 1U << axis));
-    };
     const auto [on_a, on_b] =
         nearest_between(edge_of(a, vertex_a, edges.axis_a), edge_of(b, vertex_b, edges.axis_b));
-    const std::uint32_t feature =
-        crossing_id(id_of(Role::a, vertex_a, edges.axis_a), id_of(Role::b, vertex_b, edges.axis_b));
-    return {normal, edges.separation, (on_a + on_b) * 0.5f, feature, vertex_a, vertex_b};
+    return {normal, edges.separation, (on_a + on_b) * 0.5f, vertex_a, vertex_b};
 }
 
 /// Clips the nearest face of `other` to the face of `box` on `axis`. `role` is that of `box`.
@@ -67,32 +62,23 @@ void clip_faces(const Convex& box, Role role, int axis, const Relative& other, f
     const Vec3 centre = turn(other.centre), up{axes.x.z, axes.y.z, axes.z.z};
 
     const int incident = greatest_axis(absolute(up));
-    const Role other_role = role == Role::a ? Role::b : Role::a;
     Clipper clipper;
     for (const std::uint32_t corner : box_faces[2 * incident + (up[incident] < 0 ? 1 : 0)]) {
-        clipper.outline().push(
-            {centre + axes * box_corner(other.half, corner), vertex_id(other_role, corner)});
+        clipper.outline().push(centre + axes * box_corner(other.half, corner));
     }
-    name_edges(clipper.outline());
 
-    const std::uint32_t base = side > 0 ? 1U << axis : 0, bit_u = 1U << u, bit_v = 1U << v;
-    const auto edge = [&](std::uint32_t from, std::uint32_t along) {
-        return edge_id(vertex_id(role, base | from), vertex_id(role, base | from | along));
-    };
     const float width = box.half[u] + slack, depth = box.half[v] + slack;
-    clipper.cut(edge(bit_u, bit_v), [&](Vec3 p) { return p.x - width; });
-    clipper.cut(edge(0, bit_v), [&](Vec3 p) { return -p.x - width; });
-    clipper.cut(edge(bit_v, bit_u), [&](Vec3 p) { return p.y - depth; });
-    clipper.cut(edge(0, bit_u), [&](Vec3 p) { return -p.y - depth; });
+    clipper.cut([&](Vec3 p) { return p.x - width; });
+    clipper.cut([&](Vec3 p) { return -p.x - width; });
+    clipper.cut([&](Vec3 p) { return p.y - depth; });
+    clipper.cut([&](Vec3 p) { return -p.y - depth; });
 
     const Mat3 frame{box.basis[u], box.basis[v], box.basis[axis] * side};
     PointList points;
-    for (const Corner& corner : clipper.outline()) {
-        const Vec3 p = corner.point;
+    for (const Vec3 p : clipper.outline()) {
         const float separation = p.z - box.half[axis];
-        points.push_if(
-            separation <= margin,
-            {box.origin + frame * Vec3{p.x, p.y, p.z - separation / 2}, separation, corner.id});
+        points.push_if(separation <= margin,
+                       {box.origin + frame * Vec3{p.x, p.y, p.z - separation / 2}, separation});
     }
     const bool flush = length_squared(cross(axes[incident], {0, 0, 1})) < on_face_deviation;
     out.normal = role == Role::a ? frame.z : -frame.z;

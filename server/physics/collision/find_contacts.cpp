@@ -19,7 +19,7 @@ bool finish_single(const ContactQuery& query, Vec3 normal, float distance, Vec3 
     Manifold& manifold = out.manifolds[0];
     manifold.normal = normal;
     manifold.time = 0;
-    manifold.points[0] = {anchor + normal * (a_depth + distance / 2), distance, 0};
+    manifold.points[0] = {anchor + normal * (a_depth + distance / 2), distance};
     manifold.child_a = manifold.child_b = 0;
     manifold.count = 1;
     manifold.on_face_a = manifold.on_face_b = false;

@@ -69,19 +69,18 @@ Gap triangle_to_sphere(const Convex& triangle, const Convex& sphere) {
     return gap;
 }
 
-Gap from_plane(const Convex& plane, const Convex& b, Role role_b) {
+Gap from_plane(const Convex& plane, const Convex& b) {
     const Vec3 normal = plane.basis.y;
     if (b.kind == Kind::plane) return {normal, far_away};
     const Support lowest = support(b, -normal);
     const float distance = dot(normal, b.origin - plane.origin) + dot(normal, lowest.point);
     Gap gap = rounded_gap(plane, b, normal, distance, b.origin + lowest.point);
     gap.vertex_b = lowest.index;
-    gap.feature = vertex_id(role_b, lowest.index);
     return gap;
 }
 
 /// Most things that touch a much larger box stand on one of its faces, which makes it a plane.
-std::optional<Gap> from_box_face(const Convex& box, const Convex& b, Role role_b) {
+std::optional<Gap> from_box_face(const Convex& box, const Convex& b) {
     if (box.kind != Kind::box || (box.reach < 3 * b.reach && b.kind != Kind::cylinder))
         return std::nullopt;
     const Vec3 centre = unrotate(box.basis, b.origin - box.origin);
@@ -98,12 +97,11 @@ std::optional<Gap> from_box_face(const Convex& box, const Convex& b, Role role_b
     Gap gap = rounded_gap(box, b, normal, distance, b.origin + lowest.point);
     gap.vertex_a = side > 0 ? 1U << axis : 0;
     gap.vertex_b = lowest.index;
-    gap.feature = vertex_id(role_b, lowest.index);
     return gap;
 }
 
 Gap reversed(const Gap& gap) {
-    return {-gap.normal, gap.distance, gap.point, gap.feature, gap.vertex_b, gap.vertex_a};
+    return {-gap.normal, gap.distance, gap.point, gap.vertex_b, gap.vertex_a};
 }
 
 Gap to_sphere(const Convex& a, const Convex& sphere) {
@@ -131,8 +129,8 @@ Vec3 likely_normal(const Convex& a, const Convex& b) {
 
 Gap measure(const Convex& a, const Convex& b, float limit, CollisionCache& cache) {
     if (a.kind <= Kind::capsule && b.kind <= Kind::capsule) return between_segments(a, b);
-    if (a.kind == Kind::plane) return from_plane(a, b, Role::b);
-    if (b.kind == Kind::plane) return reversed(from_plane(b, a, Role::a));
+    if (a.kind == Kind::plane) return from_plane(a, b);
+    if (b.kind == Kind::plane) return reversed(from_plane(b, a));
     if (b.kind == Kind::sphere && a.kind != Kind::hull) return to_sphere(a, b);
     if (a.kind == Kind::sphere && b.kind != Kind::hull) return reversed(to_sphere(b, a));
 
@@ -140,9 +138,9 @@ Gap measure(const Convex& a, const Convex& b, float limit, CollisionCache& cache
         if (const auto gap = between_sides(a, b)) return *gap;
     }
 
-    if (const auto gap = from_box_face(a, b, Role::b)) return *gap;
+    if (const auto gap = from_box_face(a, b)) return *gap;
     if (a.kind != Kind::triangle) {
-        if (const auto gap = from_box_face(b, a, Role::a)) return reversed(*gap);
+        if (const auto gap = from_box_face(b, a)) return reversed(*gap);
     }
 
     const Vec3 guess = cache.words[3] == 0 ? likely_normal(a, b) : Vec3{0, 1, 0};

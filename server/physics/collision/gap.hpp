@@ -18,29 +18,14 @@ struct Gap {
     Vec3 normal;         ///< From `a` to `b`.
     float distance = 0;  ///< m, along the normal; negative in overlap
     Vec3 point;          ///< m, midway between the surfaces
-    std::uint32_t feature = 0;
     /// A vertex of each core's nearest feature.
     std::uint32_t vertex_a = 0, vertex_b = 0;
     /// If `a` is a triangle, a bit for each corner of its nearest feature.
     std::uint32_t corners_a = 0;
 };
 
-// A contact point is named after the vertex that makes it, or the two edges that cross there.
-enum class Role : std::uint8_t { a = 1, b = 2 };
-
-constexpr std::uint32_t vertex_id(Role role, std::uint32_t vertex) {
-    return 2 * vertex + static_cast<std::uint32_t>(role);
-}
-constexpr bool is_vertex_of_b(std::uint32_t id) {
-    return id <= 0xffff && id % 2 == 0;
-}
-/// Of the edge between two vertex ids, in either order.
-constexpr std::uint32_t edge_id(std::uint32_t from, std::uint32_t to) {
-    return from * to * 0x9e3779b1U + (from + to) * 0x85ebca6bU;
-}
-constexpr std::uint32_t crossing_id(std::uint32_t edge, std::uint32_t other_edge) {
-    return edge ^ other_edge;
-}
+/// Which of a query's two shapes something is.
+enum class Role : std::uint8_t { a, b };
 
 /// Stops once it knows the distance to be above `limit`. Then only the normal and the distance
 /// along it are set, and the true distance is at least that.

@@ -88,27 +88,13 @@ public:
 
         gap.vertex_a = simplex_[0].index_a();
         gap.vertex_b = simplex_[0].index_b();
-        std::uint32_t other_a = gap.vertex_a, other_b = gap.vertex_b;
         Vec3 on_a;
         for (std::uint32_t i = 0; i < count_; ++i) {
             const Vertex& vertex = simplex_[i];
             on_a += vertex.on_a * weights_[i];
             gap.corners_a |= 1U << (vertex.index_a() & 3);
-            if (vertex.index_a() != gap.vertex_a) other_a = vertex.index_a();
-            if (vertex.index_b() != gap.vertex_b) other_b = vertex.index_b();
         }
         gap.point = a_.origin + (on_a + normal_ * (a_.radius + gap.distance / 2));
-
-        const std::uint32_t id_a = vertex_id(Role::a, gap.vertex_a);
-        const std::uint32_t id_b = vertex_id(Role::b, gap.vertex_b);
-        if (other_b == gap.vertex_b) {
-            gap.feature = id_b;
-        } else if (other_a == gap.vertex_a) {
-            gap.feature = id_a;
-        } else {
-            gap.feature = crossing_id(edge_id(id_a, vertex_id(Role::a, other_a)),
-                                      edge_id(id_b, vertex_id(Role::b, other_b)));
-        }
         return gap;
     }
 

@@ -15,7 +15,6 @@ struct Side {
     const Convex& piece;
     Facing face;
     std::uint32_t vertex;
-    Role role;
 };
 
 /// Adds the points of `incident` that lie over the face of `reference`, as seen along `normal`,
@@ -23,27 +22,25 @@ struct Side {
 void clip_to_face(const Side& reference, const Side& incident, Vec3 normal, float margin,
                   PointList& points) {
     Outline rim;
-    trace(reference.piece, reference.face, normal, reference.vertex, reference.role, rim);
+    trace(reference.piece, reference.face, normal, reference.vertex, rim);
     Clipper clipper;
-    trace(incident.piece, incident.face, -normal, incident.vertex, incident.role,
-          clipper.outline());
+    trace(incident.piece, incident.face, -normal, incident.vertex, clipper.outline());
 
     const float slack = clipping_slack(reference.piece, incident.piece);
     for (int i = 0; i < rim.size(); ++i) {
-        const Vec3 start = rim[i].point, end = rim[i + 1 < rim.size() ? i + 1 : 0].point;
+        const Vec3 start = rim[i], end = rim[i + 1 < rim.size() ? i + 1 : 0];
         const Vec3 outward = cross(end - start, normal);
         const float allowance = slack * rough_length(outward);
-        clipper.cut(rim[i].edge,
-                    [&](Vec3 point) { return dot(outward, point - start) - allowance; });
+        clipper.cut([&](Vec3 point) { return dot(outward, point - start) - allowance; });
     }
 
-    const Vec3 on_face = rim.empty() ? reference.piece.origin : rim[0].point;
+    const Vec3 on_face = rim.empty() ? reference.piece.origin : rim[0];
     const Vec3 rise = reference.face.normal * (1 / dot(reference.face.normal, normal));
     const float radius = incident.piece.radius;
-    for (const Corner& corner : clipper.outline()) {
-        const float separation = dot(rise, corner.point - on_face) - radius;
+    for (const Vec3 corner : clipper.outline()) {
+        const float separation = dot(rise, corner - on_face) - radius;
         points.push_if(separation <= margin,
-                       {corner.point - normal * (radius + separation / 2), separation, corner.id});
+                       {corner - normal * (radius + separation / 2), separation});
     }
 }
 
@@ -65,8 +62,7 @@ void clip_ridges(const Convex& a, const Convex& b, const Gap& gap, float margin,
     const float low = greater(middle - half, -on_a.half), high = lesser(middle + half, on_a.half);
     if (high - low <= clipping_slack(a, b)) return;
     const auto roundness = [](const Convex& p) { return rolls(p) ? p.radius + p.half.x : 0.0f; };
-    for (const std::uint32_t end : {0U, 1U}) {
-        const float along = end == 0 ? low : high;
+    for (const float along : {low, high}) {
         const Vec3 point = on_a.centre + on_a.axis * along;
         const Vec3 across = on_b.centre + on_b.axis * ((along - middle) / cos) - point;
         // Where the two lines have drifted sideways by s, the surfaces curve apart by s^2 / 2 r.
@@ -74,8 +70,7 @@ void clip_ridges(const Convex& a, const Convex& b, const Gap& gap, float margin,
         const float separation = dot(across, normal) - a.radius - b.radius +
                                  aside * aside / (2 * (roundness(a) + roundness(b)));
         if (separation > margin) continue;
-        points.push(
-            {point + normal * (a.radius + separation / 2), separation, edge_id(end + 1, 0)});
+        points.push({point + normal * (a.radius + separation / 2), separation});
     }
 }
 
@@ -148,8 +143,8 @@ void choose_spanning_points(const PointList& points, float slack, Manifold& out)
 }
 
 void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float margin, Manifold& out) {
-    const Side side_a{a, facing(a, gap.normal, gap.vertex_a), gap.vertex_a, Role::a};
-    const Side side_b{b, facing(b, -gap.normal, gap.vertex_b), gap.vertex_b, Role::b};
+    const Side side_a{a, facing(a, gap.normal, gap.vertex_a), gap.vertex_a};
+    const Side side_b{b, facing(b, -gap.normal, gap.vertex_b), gap.vertex_b};
     const bool has_sphere = a.kind == Kind::sphere || b.kind == Kind::sphere;
     out.normal = gap.normal;
 
@@ -178,7 +173,7 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
     float deepest = far_away;
     for (const ManifoldPoint& point : points) deepest = lesser(deepest, point.separation);
     if (deepest > gap.distance + clipping_slack(a, b)) {
-        points.push({gap.point, gap.distance, has_sphere || !points.empty() ? 0 : gap.feature});
+        points.push({gap.point, gap.distance});
     }
     choose_points(points, out);
     out.on_face_a = is_normal_of(side_a.face, out.normal);
@@ -187,9 +182,9 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
 
 void build_face_manifold(const Convex& a, const Facing& face, const Convex& b,
                          std::uint32_t vertex_b, float margin, Manifold& out) {
-    const Side incident{b, facing(b, -face.normal, vertex_b), vertex_b, Role::b};
+    const Side incident{b, facing(b, -face.normal, vertex_b), vertex_b};
     PointList points;
-    clip_to_face({a, face, 0, Role::a}, incident, face.normal, margin, points);
+    clip_to_face({a, face, 0}, incident, face.normal, margin, points);
     out.normal = face.normal;
     out.on_face_a = true;
     out.on_face_b = incident.face.deviation < on_face_deviation;

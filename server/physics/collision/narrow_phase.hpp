@@ -18,9 +18,8 @@ struct Placed {
 };
 
 struct ManifoldPoint {
-    Vec3 position{};            ///< m, midway between the surfaces
-    float separation = 0;       ///< m, along the normal; negative in overlap
-    std::uint32_t feature = 0;  ///< The same from tick to tick while the same features touch.
+    Vec3 position{};       ///< m, midway between the surfaces
+    float separation = 0;  ///< m, along the normal; negative in overlap
 };
 
 /// A patch of contact with one normal.

@@ -23,8 +23,7 @@ Facing hull_facing(const Convex& piece, Vec3 direction, std::uint32_t vertex) {
     return {piece.basis * piece.hull->faces[best].normal, smallest, best};
 }
 
-void trace_hull(const Convex& piece, std::uint32_t index, std::uint32_t vertex, Role role,
-                Outline& out) {
+void trace_hull(const Convex& piece, std::uint32_t index, std::uint32_t vertex, Outline& out) {
     const physics::HullData& hull = *piece.hull;
     const auto& face = hull.faces[index];
     const std::uint32_t stride = (face.count + max_face_corners - 2) / (max_face_corners - 1);
@@ -32,22 +31,19 @@ void trace_hull(const Convex& piece, std::uint32_t index, std::uint32_t vertex, 
         const std::uint32_t corner = hull.corners[face.first + i];
         if (stride > 1 && i % stride != 0 && corner != vertex) continue;
         if (out.size() == max_face_corners) break;
-        out.push({piece.origin + piece.basis * hull.vertex(corner), vertex_id(role, corner)});
+        out.push(piece.origin + piece.basis * hull.vertex(corner));
     }
 }
 
 /// A regular polygon in the rim, with a corner at the point that lies farthest along `direction`.
-void trace_cap(const Convex& cylinder, Vec3 normal, Vec3 direction, Role role, Outline& out) {
+void trace_cap(const Convex& cylinder, Vec3 normal, Vec3 direction, Outline& out) {
     constexpr std::array<float, 12> cosines{1,  0.8660254f,  0.5f,  0, -0.5f, -0.8660254f,
                                             -1, -0.8660254f, -0.5f, 0, 0.5f,  0.8660254f};
     const bool level = length_squared(cross(normal, direction)) < level_cap * level_cap;
     const Vec3 u = level ? cylinder.basis.x * cylinder.half.x : rim_point(cylinder, direction);
     const Vec3 v = cross(normal, u), centre = cylinder.origin + normal * cylinder.half.y;
-    // The first corner has the name that it would have as an end of the side.
-    const std::uint32_t first = dot(normal, cylinder.basis.y) > 0 ? 2 : 0;
     for (std::uint32_t i = 0; i < cosines.size(); ++i) {
-        const Vec3 point = centre + u * cosines[i] + v * cosines[(i + 9) % cosines.size()];
-        out.push({point, vertex_id(role, first + 4 * i)});
+        out.push(centre + u * cosines[i] + v * cosines[(i + 9) % cosines.size()]);
     }
 }
 
@@ -82,15 +78,15 @@ Facing facing(const Convex& piece, Vec3 direction, std::uint32_t vertex) {
     }
 }
 
-void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_t vertex, Role role,
+void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_t vertex,
            Outline& out) {
     const auto add = [&](std::uint32_t index) {
-        out.push({piece.origin + core_vertex(piece, index), vertex_id(role, index)});
+        out.push(piece.origin + core_vertex(piece, index));
     };
     switch (piece.kind) {
         case Kind::plane: return;
         case Kind::sphere: add(0); break;
-        case Kind::hull: trace_hull(piece, face.index, vertex, role, out); break;
+        case Kind::hull: trace_hull(piece, face.index, vertex, out); break;
         case Kind::box:
             for (const std::uint32_t corner : box_faces[face.index]) add(corner);
             break;
@@ -99,14 +95,13 @@ void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_
             break;
         default:
             if (face.deviation < far_away) {
-                trace_cap(piece, face.normal, direction, role, out);
+                trace_cap(piece, face.normal, direction, out);
                 break;
             }
             const Segment side = ridge(piece, direction, vertex);
-            out.push({side.centre - side.axis * side.half, vertex_id(role, 0)});
-            out.push({side.centre + side.axis * side.half, vertex_id(role, 2)});
+            out.push(side.centre - side.axis * side.half);
+            out.push(side.centre + side.axis * side.half);
     }
-    name_edges(out);
 }
 
 bool ends_in_point(const Convex& piece, Vec3 direction, std::uint32_t vertex, float depth) {

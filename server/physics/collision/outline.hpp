@@ -21,20 +21,14 @@ struct Facing {
 /// `vertex` is one that lies farthest along `direction`.
 Facing facing(const Convex& piece, Vec3 direction, std::uint32_t vertex);
 
-struct Corner {
-    Vec3 point;
-    std::uint32_t id = 0;
-    std::uint32_t edge = 0;  ///< The id of the edge from here to the next corner.
-};
-
 /// A larger face is thinned out to this many corners.
 inline constexpr int max_face_corners = 24;
 
 /// A polygon, counter-clockwise from outside; or a segment, or a point.
-using Outline = FixedList<Corner, 2 * max_face_corners>;
+using Outline = FixedList<Vec3, 2 * max_face_corners>;
 
 /// Gives the outline on the core of `face`, or of the curved side that looks along `direction`.
-void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_t vertex, Role role,
+void trace(const Convex& piece, const Facing& face, Vec3 direction, std::uint32_t vertex,
            Outline& out);
 
 /// The edge, or line along a curved side, that is most nearly square to `direction`.
@@ -48,46 +42,35 @@ bool ends_in_point(const Convex& piece, Vec3 direction, std::uint32_t vertex, fl
 inline constexpr std::array<std::array<std::uint8_t, 4>, 6> box_faces{
     {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
 
-inline void name_edges(Outline& outline) {
-    Corner* previous = outline.end() - 1;
-    for (Corner& corner : outline) {
-        previous->edge = edge_id(previous->id, corner.id);
-        previous = &corner;
-    }
-}
-
 /// Cuts an outline down by one plane after another, as Sutherland and Hodgman do.
 class Clipper {
 public:
     Outline& outline() { return *current_; }
 
-    /// Keeps the part where `height(point)` is not positive. `edge` names the cut.
+    /// Keeps the part where `height(point)` is not positive.
     template <class Height>
-    void cut(std::uint32_t edge, Height height) {
+    void cut(Height height) {
         const Outline& in = *current_;
         float highest = 0;
-        for (const Corner& corner : in) highest = greater(highest, height(corner.point));
+        for (const Vec3 corner : in) highest = greater(highest, height(corner));
         if (highest <= 0) return;
 
         Outline& out = *spare_;
         out.clear();
         // A segment has one edge, not one there and another back.
-        const bool closed = in.size() > 2;
-        bool is_edge = closed;
-        const Corner* from = in.end() - 1;
-        float from_height = height(from->point);
-        for (const Corner& to : in) {
+        bool is_edge = in.size() > 2;
+        Vec3 from = *(in.end() - 1);
+        float from_height = height(from);
+        for (const Vec3 to : in) {
             if (out.size() + 2 > Outline::capacity) break;
             // Which corners stay is hard to guess, so all are written and only some are counted.
-            const float to_height = height(to.point);
+            const float to_height = height(to);
             const bool leaves = from_height <= 0, stays = to_height <= 0;
             const float t = from_height / (from_height - to_height);
-            out.push_if(is_edge & (leaves != stays),
-                        {from->point + (to.point - from->point) * t, crossing_id(from->edge, edge),
-                         (leaves & closed) ? edge : from->edge});
+            out.push_if(is_edge & (leaves != stays), from + (to - from) * t);
             out.push_if(stays, to);
             is_edge = true;
-            from = &to;
+            from = to;
             from_height = to_height;
         }
         std::swap(current_, spare_);

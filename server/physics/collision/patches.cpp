@@ -58,8 +58,6 @@ bool Patches::can_join(const Manifold& a, const Manifold& b, float spacing) cons
 void Patches::add(Manifold manifold, float spacing) {
     manifold.child_a = child_a_;
     manifold.child_b = child_b_;
-    const std::uint32_t salt = child_a_ * 0xc2b2ae35U + child_b_ * 0x27d4eb2fU;
-    for (std::size_t i = 0; i < manifold.count; ++i) manifold.points[i].feature += salt;
 
     const std::span patches(out_.manifolds.data(), static_cast<std::size_t>(out_.count));
     for (Manifold& patch : patches) {

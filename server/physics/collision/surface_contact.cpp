@@ -123,7 +123,7 @@ private:
         const Vec3 point =
             candidate.lowest.point + shift - normal * (solid_.radius + separation / 2);
         Manifold manifold{.normal = normal, .time = candidate.time, .count = 1, .on_face_a = true};
-        manifold.points[0] = {point, separation, vertex_id(Role::b, candidate.lowest.index)};
+        manifold.points[0] = {point, separation};
         add_touch(candidate, manifold);
     }
 
@@ -217,8 +217,7 @@ private:
             return gap.distance <= 0 || deepest_separation(manifold) >= -touching_;
         if (gap.distance > touching_) return false;
         const float height = dot(normal, gap.point - candidate.corners.x) - gap.distance / 2;
-        manifold.points[manifold.count++] = {gap.point - normal * height, gap.distance,
-                                             gap.feature};
+        manifold.points[manifold.count++] = {gap.point - normal * height, gap.distance};
         return true;
     }
 
@@ -226,17 +225,11 @@ private:
         clearance_ = 0;
         if (manifold.count == 0) return;
         if (solid_.kind == Kind::sphere) {
-            manifold.points[0].feature = 0;
             for (Touch& touch : touches_) {
                 if (dot(touch.manifold.normal, manifold.normal) < same_normal) continue;
                 if (is_more_urgent(manifold, touch.manifold)) touch = {candidate.corners, manifold};
                 return;
             }
-        }
-        // The solid's own vertices keep their names as they pass from one triangle to the next.
-        for (std::size_t i = 0; i < manifold.count; ++i) {
-            std::uint32_t& feature = manifold.points[i].feature;
-            if (!is_vertex_of_b(feature)) feature += candidate.index * 0x2545f491U;
         }
         if (touches_.full()) report();
         touches_.push({candidate.corners, manifold});

@@ -1,4 +1,3 @@
-#include <set>
 
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
@@ -43,21 +42,13 @@ void check_against_brute_force(const Posed& a, const Posed& b, float size, Colli
     }
     if (exact < -0.03 * size) return;
 
-    std::set<std::uint32_t> features;
     for (const ManifoldPoint& point : points_of(manifold)) {
         const Vec3 half = normal * (point.separation / 2);
         CAPTURE(point.separation, manifold.count);
         CHECK(point.separation <= margin * size + tolerance);
         CHECK(distance(solid_a, point_at(point.position - half)) < 0.03 * size);
         CHECK(distance(solid_b, point_at(point.position + half)) < 0.03 * size);
-        CHECK(features.insert(point.feature).second);
     }
-}
-
-std::set<std::uint32_t> features_of(const Manifold& manifold) {
-    std::set<std::uint32_t> features;
-    for (const ManifoldPoint& point : points_of(manifold)) features.insert(point.feature);
-    return features;
 }
 
 Posed floor_of_kind(int kind) {
@@ -203,7 +194,7 @@ TEST_CASE("shapes rest on every floor with the points that they need", "[collisi
     }
 }
 
-TEST_CASE("a trembling stack keeps the names of its points", "[collision]") {
+TEST_CASE("a trembling stack keeps its points where they are", "[collision]") {
     const Shape shape = GENERATE(Shape{Box{}}, Shape{Cylinder{}},
                                  Shape{Hull::create(prism(8, 0.5f, 0.5f)).value()});
     const Posed below = GENERATE_COPY(Posed{shape}, Posed{Box{{3, 0.5f, 3}}},
@@ -211,16 +202,20 @@ TEST_CASE("a trembling stack keeps the names of its points", "[collision]") {
     CAPTURE(shape.index(), below.shape.index(), below.position.x);
     Dice dice(1);
     CollisionCache cache;
-    std::set<std::set<std::uint32_t>> names;
+    Manifold start;
     for (int tick = 0; tick < 100; ++tick) {
         const Posed above{shape, Vec3{0, 0.999f, 0} + dice.within(5e-5f),
                           from_rotation_vector(dice.within(5e-5f))};
         const Contacts found = contacts(below, above, {}, margin, &cache);
         REQUIRE(found.count == 1);
         CHECK(found.first().count == 4);
-        names.insert(features_of(found.first()));
+        if (tick == 0) start = found.first();
+        for (const ManifoldPoint& point : points_of(found.first())) {
+            CHECK(std::ranges::any_of(start.points, [&](const ManifoldPoint& old) {
+                return length(old.position - point.position) < 0.01f;
+            }));
+        }
     }
-    CHECK(names.size() == 1);
 }
 
 TEST_CASE("parallel rollers touch at both ends of the stretch that they share", "[collision]") {
