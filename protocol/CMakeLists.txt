@@ -1,7 +1,7 @@
 include(FulcrumSchemas)
 
 fulcrum_schemas(link_schema schemas/link.fbs)
-fulcrum_schemas(game_schema schemas/shape.fbs schemas/game.fbs)
+fulcrum_schemas(game_schema schemas/shape.fbs schemas/definitions.fbs schemas/game.fbs)
 fulcrum_library(protocol
     admission/credential.cpp
     admission/gate.cpp

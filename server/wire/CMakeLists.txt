@@ -1,5 +1,6 @@
 fulcrum_library(wire
     controllers.cpp
+    definitions.cpp
     events.cpp
     inputs.cpp
     message.cpp

@@ -1,1 +1,2 @@
-fulcrum_test(wire SOURCES wire_test.cpp LIBRARIES Fulcrum::wire Fulcrum::game_schema)
+fulcrum_test(wire SOURCES definitions_test.cpp wire_test.cpp
+    LIBRARIES Fulcrum::wire Fulcrum::game_schema)

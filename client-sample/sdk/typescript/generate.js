@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 
 const protocol = fileURLToPath(new URL('../../../protocol', import.meta.url));
 const out = fileURLToPath(new URL('src/generated', import.meta.url));
-const schemas = ['shape', 'game', 'link'].map((name) => join(protocol, 'schemas', `${name}.fbs`));
+const names = ['shape', 'definitions', 'game', 'link'];
+const schemas = names.map((name) => join(protocol, 'schemas', `${name}.fbs`));
 
 rmSync(out, { recursive: true, force: true });
 execFileSync(process.env.FLATC ?? 'flatc', ['--ts', '-o', out, ...schemas], { stdio: 'inherit' });
