@@ -15,7 +15,16 @@ Session::Session(const Ledger& ledger, std::shared_ptr<protocol::Link> link, Pla
     if (def && !def->spawn_points.empty()) focus_ = def->spawn_points.front();
 }
 
+void Session::measure_sight(Room& room) {
+    const LinkStats link = link_->stats();
+    const std::chrono::duration<float> interval(ledger_.interval() / ledger_.tick_rate());
+    sight_.delay =
+        link.round_trip + 4 * link.jitter + std::chrono::duration_cast<Duration>(interval);
+    room.set_sight(player(), sight_);
+}
+
 void Session::receive(Room& room, Workspace& work) {
+    measure_sight(room);
     while (room.player(player()) != nullptr) {
         const std::optional<protocol::Message> message = link_->receive();
         if (!message) return;

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.bodies().size(); }
 
 private:
+    void measure_sight(Room& room);
     void watch(const fb::Watch& request, Room& room);
     void send_debug_data(wire::Builder& builder, Duration step_time);
 
@@ -35,6 +36,7 @@ private:
     Interest interest_;
     UpdateSender updates_;
     SnapshotSender snapshots_;
+    Sight sight_;
     DVec3 focus_{};
     DebugRequest debug_;
     std::uint32_t debug_sent_at_ = 0;

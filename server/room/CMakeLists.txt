@@ -16,6 +16,9 @@ fulcrum_library(room
     lua/values.cpp
     lua/vectors.cpp
     match.cpp
+    rewind/player_view.cpp
+    rewind/pose_history.cpp
+    rewind/view_claims.cpp
     room.cpp
     seats.cpp
 )

@@ -252,6 +252,7 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     }
     ++state.counters.commands;
     const AppliedCommand applied{tick() + 1, author, command, performer.made};
+    state.history.follow(state.world, applied);
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
     return performer.made;
 }

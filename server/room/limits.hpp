@@ -15,6 +15,11 @@ inline constexpr std::size_t max_waiting_changes = 64;
 inline constexpr std::size_t max_waiting_pushes = 128;
 /// Pushes on one controller in one tick. Past it new ones are refused.
 inline constexpr std::size_t max_pushes_per_tick = 256;
+/// s by which a player's view may be older than their measured delay explains. It covers the
+/// client's frames, and the snapshots that it holds back to ride out a loss.
+inline constexpr double view_slack = 0.1;
+/// Claims to a viewed time that wait for their tick. Past it the oldest are dropped.
+inline constexpr std::size_t max_waiting_views = 256;
 
 // Rules. docs/rules.md states these.
 

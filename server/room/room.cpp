@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "room/limits.hpp"
 #include "room/state.hpp"
 #include "wire/limits.hpp"
 
@@ -81,9 +82,19 @@ void Room::step(const StepOptions& options) {
         impl_->counters.clamped += control.report.clamped ? 1 : 0;
     }
     impl_->world.step(options);
+    record_poses();
     for (RoomObserver* observer : impl_->observers) observer->after_step();
     if (impl_->def.rules) tell_rules_of_step();
     if (scene().kill_plane) clear_fallen(*scene().kill_plane);
+}
+
+void Room::record_poses() {
+    room::PoseHistory& history = impl_->history;
+    if (history.started()) {
+        history.record(world(), tick());
+    } else if (impl_->def.rules && scene().max_rewind > 0 && !impl_->players.empty()) {
+        history.start(world(), tick(), double{scene().max_rewind} * world().def().tick_rate);
+    }
 }
 
 void Room::take_input(PlayerId id) {
@@ -94,6 +105,7 @@ void Room::take_input(PlayerId id) {
 
     room::InputBuffer::Due& due = impl_->due;
     seat.inputs.take(tick() + 1, due);
+    seat.views.take(tick() + 1);
     player->input_age = due.age;
     player->previous_buttons = player->input.buttons;
     player->input = is_finite(due.held.input) ? due.held.input : Input{};
@@ -119,16 +131,24 @@ void Room::take_input(PlayerId id) {
 void Room::receive(PlayerId id, const InputBatch& batch) {
     Player* player = find_in(impl_->players, id);
     if (!player) return;
-    room::InputBuffer& inputs = impl_->seats.at(id).inputs;
-    const room::InputBuffer::Arrival arrival = inputs.receive(batch, tick() + 1);
-    player->receipt = inputs.receipt();
-    if (player->receipt.batch == batch.number) player->view_lag = batch.view_lag;
+    room::Seat& seat = impl_->seats.at(id);
+    const room::InputBuffer::Arrival arrival = seat.inputs.receive(batch, tick() + 1);
+    player->receipt = seat.inputs.receipt();
+    if (player->receipt.batch == batch.number) {
+        const double delay = std::chrono::duration<double>(seat.sight.delay).count();
+        seat.views.receive(batch, tick() + 1, (delay + room::view_slack) * world().def().tick_rate);
+    }
     if (!player->bodies.empty()) impl_->counters.late_inputs += arrival.late_ticks;
     for (std::uint32_t i = 0; i < arrival.dropped_pushes; ++i) count(Refusal::overflow);
 }
 
+void Room::set_sight(PlayerId id, const Sight& sight) {
+    if (room::Seat* seat = find_in(impl_->seats, id)) seat->sight = sight;
+}
+
 void Room::receive(PlayerId sender, const CustomMessage& message) {
     if (!wire::check_size(message)) return count(Refusal::overflow);
+    if (room::Seat* seat = find_in(impl_->seats, sender)) seat->views.take_newest();
     const auto is_here = [&] { return sender == no_player || player(sender); };
     for (RoomObserver* observer : impl_->observers) {
         if (is_here()) observer->on_message_from(sender, message);

@@ -69,6 +69,7 @@ Result<PlayerId> Room::join(const Identity& identity) {
         player.identity = identity;
         player.connected = true;
         seat.inputs.restart();
+        seat.views = {};
         player.receipt = seat.inputs.receipt();
         return player.id;
     }

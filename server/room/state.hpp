@@ -5,6 +5,8 @@
 #include <fulcrum/room/rules.hpp>
 
 #include "room/input_buffer.hpp"
+#include "room/rewind/pose_history.hpp"
+#include "room/rewind/view_claims.hpp"
 
 namespace fulcrum::room {
 
@@ -15,6 +17,8 @@ struct Seat {
     std::size_t spawn_point = 0;  ///< Which of the scene's the player was given.
     std::uint64_t expires = 0;    ///< The tick at which the grace period ends, once disconnected.
     bool leaving = false;
+    Sight sight;
+    ViewClaims views;
 };
 
 struct State {
@@ -28,6 +32,7 @@ struct State {
     std::set<std::uint64_t> revoked_tokens;
     RoomCounters counters;
     std::vector<RoomObserver*> observers;
+    PoseHistory history;
 
     std::set<std::pair<std::string, BodyId>> body_names;
     std::set<std::pair<std::string, JointId>> joint_names;

@@ -25,7 +25,7 @@ inline Result<Room> open(Scene scene, std::uint64_t seed = 0) {
 
 using Lines = std::vector<std::string>;
 
-class Game final : private RoomObserver {
+class Game : private RoomObserver {
 public:
     explicit Game(const std::string& script, const std::string& keys = {}, std::uint64_t seed = 0)
         : room(open(scripted(script, keys), seed).value()) {

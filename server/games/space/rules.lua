@@ -51,14 +51,16 @@ local function award(player)
   show_score()
 end
 
+-- The shot is judged on the pilot's own screen, so no one has to aim ahead by their ping.
 local function fire(player)
   local ship = player.body
-  local ahead = ship.rotation * vec(0, 0, -1)
-  local hit = room.cast_shape(BEAM_RADIUS, ship.position, ahead * RANGE, { ignore = ship })
-  room.send("beam", { from = ship.id, to = hit and hit.point or ship.position + ahead * RANGE })
+  local muzzle, attitude = player:saw(ship)
+  local ahead = attitude * vec(0, 0, -1)
+  local hit = room.cast_shape(BEAM_RADIUS, muzzle, ahead * RANGE, { ignore = ship, seen_by = player })
+  room.send("beam", { from = ship.id, to = hit and hit.point_now or ship.position + ahead * RANGE })
   if not hit or hit.body.type ~= "dynamic" then return end
 
-  hit.body:add_impulse(ahead * PUNCH, { point = hit.point })
+  hit.body:add_impulse(ahead * PUNCH, { point = hit.point_now })
   local victim = state.pilots[hit.body.owner or false]
   if not victim then return end
   victim.hits = (victim.hits + 1) % HITS_TO_WRECK

@@ -213,7 +213,14 @@ function Joint:remove() end
 ---@field body Body? The first that they own.
 ---@field bodies Body[]
 ---@field input Input What they hold in this tick.
+---@field rewind number Seconds by which `saw` and `seen_by` look back for them.
 local Player = {}
+
+---Where the body was on their screen when they gave this tick's input, or the message in hand.
+---@param body Body
+---@return Vec position
+---@return Quat rotation
+function Player:saw(body) end
 
 ---@param button integer A bit of `input.buttons`, from 0 to 31.
 ---@return boolean
@@ -329,10 +336,12 @@ function room.set_gravity(gravity) end
 ---@field mask? integer[] The layers that can be found.
 ---@field sensors? boolean Whether sensors can be found.
 ---@field rotation? QuatLike Of the shape.
+---@field seen_by? Player Finds each body where this player `saw` it.
 
 ---@class Hit
 ---@field body Body
 ---@field point Vec
+---@field point_now Vec? With `seen_by`: where that spot of the body is now.
 ---@field normal Vec
 ---@field fraction number Of the translation.
 ---@field distance number

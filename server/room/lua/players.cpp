@@ -1,3 +1,5 @@
+#include <fulcrum/room/player_view.hpp>
+
 #include "room/lua/api.hpp"
 
 namespace fulcrum::lua {
@@ -43,6 +45,15 @@ int released(lua_State* lua) {
     return push_button(lua, ~self(lua).input.buttons & self(lua).previous_buttons);
 }
 
+PlayerView view_of(lua_State* lua) {
+    return {room_of(lua), self(lua).id};
+}
+
+int saw(lua_State* lua) {
+    const Pose pose = view_of(lua).pose(Slot{lua, 2, "the body"}.body()).value();
+    return push(lua, pose.position) + push(lua, pose.rotation);
+}
+
 int respawn(lua_State* lua) {
     charge(lua, 20 * std::ssize(room_of(lua).players()));
     return push(lua, or_fail(lua, room_to_change(lua).respawn(self(lua).id)));
@@ -70,12 +81,14 @@ constexpr auto fields = std::to_array<Function>({
     {"body", first_body},
     {"bodies", [](lua_State* lua) { return push(lua, self(lua).bodies); }},
     {"input", input, 40},
+    {"rewind", [](lua_State* lua) { return push(lua, view_of(lua).rewind()); }},
 });
 
 constexpr auto methods = std::to_array<Function>({
     {"held", [](lua_State* lua) { return push_button(lua, self(lua).input.buttons); }},
     {"pressed", pressed},
     {"released", released},
+    {"saw", saw, 40},
     {"respawn", respawn, 200},
     {"send", send, 100},
     {"kick", kick, 500},

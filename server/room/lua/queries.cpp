@@ -1,6 +1,7 @@
 // What a script can ask of its room.
 #include <utility>
 
+#include <fulcrum/room/player_view.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "room/lua/api.hpp"
@@ -10,11 +11,16 @@ namespace {
 
 struct Query {
     explicit Query(const Slot& table) {
-        const Options options(table, {"ignore", "mask", "sensors", "rotation"});
+        const Options options(table, {"ignore", "mask", "sensors", "rotation", "seen_by"});
         if (const Slot ignore = options["ignore"]; ignore.given()) read_ignored(ignore);
         if (const Slot mask = options["mask"]; mask.given()) layers = mask.layers();
         if (const Slot flag = options["sensors"]; flag.given()) sensors = flag.boolean();
         if (const Slot turn = options["rotation"]; turn.given()) rotation = turn.rotation();
+        if (const Slot player = options["seen_by"]; player.given()) {
+            const Room& room = room_of(table.lua);
+            charge(table.lua, 500 + 4 * std::int64_t{room.world().stats().awake_bodies});
+            view.emplace(room, player.player().id);
+        }
     }
 
     void read_ignored(const Slot& bodies) {
@@ -37,6 +43,7 @@ struct Query {
     std::uint32_t layers = QueryFilter{}.mask;
     bool sensors = false;
     Quat rotation{};
+    std::optional<PlayerView> view;
 };
 
 Shape probe(lua_State* lua) {
@@ -50,11 +57,24 @@ Shape probe(lua_State* lua) {
     return Sphere{shape.number()};
 }
 
-int push_hit(lua_State* lua, const std::optional<Hit>& hit, Vec3 translation) {
+/// Where the spot that was hit has got to since.
+DVec3 point_now(const World& world, const PlayerView& view, const Hit& hit) {
+    const Pose then = view.pose(hit.body).value();
+    const BodyState now = world.state(hit.body).value();
+    const Vec3 local = unrotate(then.rotation, narrow(hit.point - then.position));
+    return now.position + widen(rotate(now.rotation, local));
+}
+
+/// `cast` is given the world, or a player's view of it.
+template <class Cast>
+int push_hit(lua_State* lua, const Query& query, Vec3 translation, const Cast& cast) {
+    const World& world = room_of(lua).world();
+    const std::optional<Hit> hit = query.view ? cast(*query.view) : cast(world);
     if (!hit) return push_nil(lua);
-    lua_createtable(lua, 0, 5);
+    lua_createtable(lua, 0, 6);
     set_field(lua, "body", hit->body);
     set_field(lua, "point", hit->point);
+    if (query.view) set_field(lua, "point_now", point_now(world, *query.view, *hit));
     set_field(lua, "normal", hit->normal);
     set_field(lua, "fraction", hit->fraction);
     set_field(lua, "distance", hit->fraction * length(translation));
@@ -64,7 +84,8 @@ int push_hit(lua_State* lua, const std::optional<Hit>& hit, Vec3 translation) {
 int cast_ray(lua_State* lua) {
     const Ray ray{Slot{lua, 1, "the origin"}.point(), Slot{lua, 2, "the translation"}.vector()};
     const Query query({lua, 3, "the options"});
-    return push_hit(lua, room_of(lua).world().cast_ray(ray, query.filter()), ray.translation);
+    return push_hit(lua, query, ray.translation,
+                    [&](const auto& world) { return world.cast_ray(ray, query.filter()); });
 }
 
 int cast_shape(lua_State* lua) {
@@ -72,15 +93,19 @@ int cast_shape(lua_State* lua) {
         probe(lua), {Slot{lua, 2, "the origin"}.point()}, Slot{lua, 3, "the translation"}.vector()};
     const Query query({lua, 4, "the options"});
     cast.start.rotation = query.rotation;
-    return push_hit(lua, room_of(lua).world().cast_shape(cast, query.filter()), cast.translation);
+    return push_hit(lua, query, cast.translation,
+                    [&](const auto& world) { return world.cast_shape(cast, query.filter()); });
 }
 
 int overlap(lua_State* lua) {
     const Shape shape = probe(lua);
     const DVec3 position = Slot{lua, 2, "the position"}.point();
     const Query query({lua, 3, "the options"});
+    const auto search = [&](const auto& world) {
+        return world.overlap(shape, {position, query.rotation}, query.filter());
+    };
     const std::vector<BodyId> found =
-        room_of(lua).world().overlap(shape, {position, query.rotation}, query.filter());
+        query.view ? search(*query.view) : search(room_of(lua).world());
     charge(lua, 20 * std::ssize(found));
     return push(lua, found);
 }

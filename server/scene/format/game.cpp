@@ -74,6 +74,7 @@ PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
 void read_game(Fields& fields, Scene& scene, Context& context) {
     fields.read("max_players", scene.max_players, whole<std::uint32_t>(0, 65535));
     fields.read("reconnect_grace", scene.reconnect_grace, within(0, 86400));
+    fields.read("max_rewind", scene.max_rewind, within(0, 2));
     fields.read("snapshots", scene.snapshots, as_snapshots);
     fields.read("interest", scene.interest, as_interest);
     fields.read("quotas", scene.quotas, as_quotas);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import test from 'node:test';
 
-import { load, until } from '../support/project.js';
+import { load, scratchFile, until } from '../support/project.js';
 import { emptySpace, signToken, startServer } from '../support/server.js';
 
 const { Client } = await load(['./index']);
@@ -162,4 +162,40 @@ test('a server that is not there is named', async (t) => {
   await server.kill();
   const client = open(t, server.url, { reconnect: false });
   await assert.rejects(client.joined(), { code: 'connectionLost', message: /could not reach ws:/ });
+});
+
+test('at 150 ms, shots at a fast target are judged on the frame that was shown', async (t) => {
+  // The held force carries the aim. The target is 20 cm wide, and moves 50 cm a tick.
+  const rules = scratchFile(
+    'rules.lua',
+    `function on_tick()
+       for _, player in ipairs(room.players()) do
+         if player:pressed(0) then
+           local from, along = {player.input.force.x, 0, -10}, {0, 0, -100}
+           player:send("shot", {room.cast_ray(from, along, {seen_by = player}) ~= nil,
+                                room.cast_ray(from, along) ~= nil})
+         end
+       end
+     end`,
+  );
+  const shape = { type: 'sphere', radius: 0.1 };
+  const bodies = [{ name: 'target', shape, position: [0, 0, -20], velocity: [30, 0, 0] }];
+  const client = await play(t, (await startServer(t, { ...emptySpace, bodies, rules })).url);
+  client.addedLagMs = 150;
+  const target = [...client.bodies.values()].find(({ name }) => name === 'target');
+  const shots = [];
+  client.on('event', ({ name, data }) => name === 'shot' && shots.push(data));
+
+  // The server needs a moment to measure the new delay, and a busy machine may spoil a shot.
+  await until('five shots in a row have hit with compensation alone', async () => {
+    const fired = shots.length;
+    client.update();
+    client.hold({ buttons: 1, force: [target.position[0], 0, 0] });
+    await until('the shot is judged', () => shots.length > fired);
+    client.update();
+    client.hold({});
+    const released = client.tick;
+    await until('the release is sent', () => (client.update(), client.tick > released + 3));
+    return shots.length >= 5 && shots.slice(-5).every((shot) => shot === '[true,false]');
+  });
 });

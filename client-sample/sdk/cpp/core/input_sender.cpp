@@ -25,6 +25,7 @@ bool is_after(std::uint16_t a, std::uint16_t b) {
 }  // namespace
 
 void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
+    if (std::exchange(buttons_, input.buttons) != input.buttons) pressed_at_ = drawn_;
     wish_ = {input, body, ticks};
 }
 
@@ -43,6 +44,7 @@ void InputSender::start_session(const Start& start) {
     tick_rate_ = start.tick_rate;
     has_receipt_ = false;
     last_update_ = start.local;
+    drawn_ = pressed_at_ = std::nullopt;
     sent_ = {};
 
     // What the old session could not deliver goes first, if it is still the same player's.
@@ -89,6 +91,8 @@ void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks
     const double frame = std::max(longest_frame * tick_rate_, 2.0);
     frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
     last_update_ = local;
+    // The player has answered the frame before this one.
+    const double seen = std::exchange(drawn_, view_tick).value_or(view_tick);
 
     // A tick is sent on the first update after its stride begins, and with the next if that is
     // lost.
@@ -102,7 +106,8 @@ void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks
     // After a stall, the ticks that were skipped are past helping.
     stamp(ahead < 0 || ahead > frame + stride ? tick : batch_.tick + 1);
     batch_.tick = tick;
-    batch_.view_lag = static_cast<float>(static_cast<double>(tick) - view_tick);
+    const double aimed = std::exchange(pressed_at_, std::nullopt).value_or(seen);
+    batch_.view_lag = static_cast<float>(static_cast<double>(tick) - aimed);
     ++batch_.number;
     sent_[batch_.number % sent_.size()] = {batch_.number, true, tick, local};
     transmit(acks, link);

@@ -57,6 +57,10 @@ private:
     double last_update_ = 0;
     double frame_time_ = 0;  ///< Ticks from one update to the next, of late.
 
+    // The view's tick: as last drawn, and when the buttons changed since the last batch.
+    std::optional<double> drawn_, pressed_at_;
+    std::uint32_t buttons_ = 0;
+
     std::optional<Wish> wish_;         ///< Set since the last batch.
     std::deque<InputChange> changes_;  ///< From the one in force at the last tick acknowledged.
     std::vector<ScheduledPush> new_pushes_;

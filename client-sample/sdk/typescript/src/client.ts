@@ -138,7 +138,7 @@ export class Client extends Emitter<ClientEvents> {
   hold(input: types.Input): void {
     checkInput(input);
     this.#input = structuredClone({ ...input, body: input.body && reference(input.body) });
-    this.#session?.inputs.hold(this.#input);
+    this.#session?.inputs.hold(this.#input, this.tick);
   }
 
   /** Acts once, at `point` or else at the centre of mass. Does nothing while not playing. */
@@ -206,7 +206,7 @@ export class Client extends Emitter<ClientEvents> {
     this.#session?.stop();
     this.#session = session;
     this.#retryMs = firstRetryMs;
-    session.inputs.hold(this.#input);
+    session.inputs.hold(this.#input, session.viewTick);
     if (this.#watch) this.watch(this.#watch);
     this.#setStatus({ state: 'playing' });
   }

@@ -49,11 +49,13 @@ export class InputSender {
   /** When each message would have been just in time. */
   readonly #deadlines: TickReadings;
   #sent: { number: number; tick: number; time: number }[] = [];
-  #changes: { firstMessage: number; tick: number; input: Input }[] = [];
+  #changes: { firstMessage: number; tick: number; viewTick: number; input: Input }[] = [];
   #pushes: { number: number; tick: number; push: Push }[] = [];
   #input: Input = {};
   /** Pressed since the last message, so that the briefest tap lasts a tick. */
   #tapped = 0;
+  /** The tick that was on the screen when the first of those was pressed. */
+  #tappedAt = 0;
   #number = 0;
   #lastPush: number;
 
@@ -62,7 +64,8 @@ export class InputSender {
     this.#lastPush = lastPush;
   }
 
-  hold(input: Input): void {
+  hold(input: Input, viewTick: number): void {
+    if (this.#tapped === 0) this.#tappedAt = viewTick;
     this.#tapped |= (input.buttons ?? 0) & ~(this.#input.buttons ?? 0);
     this.#input = input;
   }
@@ -93,7 +96,9 @@ export class InputSender {
     const tick = this.#tickAt(now);
     this.#number = (this.#number + 1) & 0xffff;
     this.#sent.push({ number: this.#number, tick, time: now });
-    this.#noteChange(tick);
+    this.#noteChange(tick, this.#tapped === 0 ? viewTick : this.#tappedAt);
+    const newest = this.#changes.at(-1);
+    const seen = newest?.tick === tick ? newest.viewTick : viewTick;
 
     return gameMessage(fb.Content.Inputs, (builder) => {
       const held = this.#changes.map((change) => writeHeld(builder, change.tick, change.input));
@@ -105,7 +110,7 @@ export class InputSender {
       fb.Inputs.addTick(builder, tick >>> 0);
       fb.Inputs.addHeld(builder, heldAt);
       fb.Inputs.addPushes(builder, pushesAt);
-      fb.Inputs.addViewLag(builder, clamp(Math.round((tick - viewTick) * 16), 0, 0xffff));
+      fb.Inputs.addViewLag(builder, clamp(Math.round((tick - seen) * 16), 0, 0xffff));
       return fb.Inputs.endInputs(builder);
     });
   }
@@ -114,7 +119,7 @@ export class InputSender {
     return Math.ceil(this.#deadlines.tickAt(now, 0.95)) + 1;
   }
 
-  #noteChange(tick: number): void {
+  #noteChange(tick: number, viewTick: number): void {
     const input = { ...this.#input, buttons: ((this.#input.buttons ?? 0) | this.#tapped) >>> 0 };
     const last = this.#changes.at(-1);
     // A change of buttons waits for a tick of its own, or it could replace one not yet acted on.
@@ -123,7 +128,7 @@ export class InputSender {
     if (last && last.tick <= tick && JSON.stringify(last.input) === JSON.stringify(input)) return;
     // The clock may have been set back, and changes must stay in order.
     this.#changes = this.#changes.filter((change) => change.tick < tick).slice(1 - mostPerMessage);
-    this.#changes.push({ firstMessage: this.#number, tick, input });
+    this.#changes.push({ firstMessage: this.#number, tick, viewTick, input });
   }
 }
 

@@ -118,7 +118,6 @@ export class Session {
   }
 
   #sendInputs(): void {
-    const now = performance.now();
-    this.#connection.send(this.inputs.message(now, this.#clock.advance(now)));
+    this.#connection.send(this.inputs.message(performance.now(), this.viewTick));
   }
 }

@@ -44,9 +44,14 @@ struct Player {
     /// Ticks since the one that the input in force was meant for; empty while it is neutral for
     /// want of input.
     std::optional<std::uint32_t> input_age;
-    float view_lag = 0;  ///< Ticks by which the player claims to see the world behind their input.
-    Input input{};       ///< What they hold in this tick, whether or not it drives a body.
+    Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
+};
+
+/// What the server itself knows of how a player's client shows the world.
+struct Sight {
+    Duration delay{};  ///< The round trip, the jitter, and the time between snapshots, together.
+    std::vector<BodyId> predicted;  ///< The client draws these as they are now.
 };
 
 /// What a room knows of a body, beyond its physics.
@@ -169,6 +174,8 @@ public:
     void kick(PlayerId id, std::string_view reason);
     /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
     void receive(PlayerId id, const InputBatch& batch);
+    /// A `PlayerView` goes back no further than this explains.
+    void set_sight(PlayerId id, const Sight& sight);
     /// Hands it to the rules at once. `no_player` stands for the game's backend.
     void receive(PlayerId sender, const CustomMessage& message);
     /// Reliably, in order with other events. Refuses one that is too large.
@@ -215,9 +222,11 @@ public:
     [[nodiscard]] const Control* control(BodyId id) const;
 
 private:
+    friend class PlayerView;
     struct Impl;
     explicit Room(std::unique_ptr<Impl> impl);
     void take_input(PlayerId id);
+    void record_poses();
     void run_timers();
     void tell_rules_of_step();
     void clear_fallen(double height);

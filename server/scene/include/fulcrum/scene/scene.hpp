@@ -92,6 +92,7 @@ struct Scene {
     std::optional<PlayerDef> player;
     std::uint32_t max_players = 256;  ///< Spectators have as many seats again.
     float reconnect_grace = 10;       ///< s for which a lost player's seat and bodies are kept
+    float max_rewind = 0.4f;          ///< s by which lag compensation may look back
     std::map<std::string, Assembly, std::less<>> prefabs;
     SnapshotDef snapshots;
     InterestDef interest;
