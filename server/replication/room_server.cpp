@@ -77,6 +77,10 @@ public:
         found->second.link().close(code, reason);
     }
 
+    void announce_drain(Draining notice) {
+        for (auto& [id, session] : sessions) session.announce_drain(notice, work_);
+    }
+
     void on_kick(const Player& player, std::string_view reason) override {
         last_kick_ = reason;
         close(player.id, CloseCode::kicked, reason);
@@ -135,6 +139,10 @@ void RoomServer::tick(Instant now, const StepOptions& options) {
 
 void RoomServer::listen() {
     impl_->listen();
+}
+
+void RoomServer::announce_drain(Draining notice) {
+    impl_->announce_drain(notice);
 }
 
 void RoomServer::close_all(CloseCode code, std::string_view reason) {

@@ -21,6 +21,9 @@ public:
     void send(Instant now, Workspace& work, RoomServerStats& stats);
     /// Sends the game's own messages that wait for the next round, as the link is about to close.
     void send_last_messages(Workspace& work);
+    void announce_drain(Draining notice, Workspace& work) {
+        updates_.announce_drain(notice, work.builder);
+    }
 
     [[nodiscard]] protocol::Link& link() const { return *link_; }
     [[nodiscard]] PlayerId player() const { return interest_.player(); }

@@ -135,6 +135,13 @@ void UpdateSender::send_last_messages(PlayerId player, wire::Builder& builder) {
     batch.send();
 }
 
+void UpdateSender::announce_drain(Draining notice, wire::Builder& builder) {
+    if (!welcomed_ || std::exchange(knows_of_drain_, true)) return;
+    Batch batch(builder, link_, Stream::events, ledger_.tick());
+    batch.add({ledger_.tick(), notice});
+    batch.send();
+}
+
 void UpdateSender::welcome(const Player& player, wire::Builder& out) {
     const Room& room = ledger_.room();
     const auto& [x, y, z] = ledger_.packed().gravity;

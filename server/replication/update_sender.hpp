@@ -19,6 +19,8 @@ public:
     void send(Interest& interest, wire::Builder& builder);
     /// Outside a round: only the game's own messages, which need no bodies.
     void send_last_messages(PlayerId player, wire::Builder& builder);
+    /// Outside a round, since a paused room has none. It goes once, after the welcome.
+    void announce_drain(Draining notice, wire::Builder& builder);
 
 private:
     class Batch;
@@ -31,6 +33,7 @@ private:
     const Ledger& ledger_;
     protocol::Link& link_;
     bool welcomed_ = false;
+    bool knows_of_drain_ = false;
     std::vector<std::uint64_t> shapes_sent_;  ///< Sorted.
     std::deque<std::shared_ptr<const CataloguedShape>> large_shapes_;
     std::size_t large_shape_offset_ = 0;  ///< How much of the first has gone.

@@ -34,6 +34,9 @@ auto write_what(Builder& out, const PropertyChanged& e) {
     const auto key = out.CreateString(e.key);
     return fb::CreatePropertyChanged(out, optional_field(e.body), key, optional_text(out, e.value));
 }
+auto write_what(Builder& out, const Draining& e) {
+    return fb::CreateDraining(out, e.seconds);
+}
 
 template <class Table>
 Offset<fb::Event> as_event(Builder& out, std::uint64_t tick, Offset<Table> what) {
@@ -66,6 +69,7 @@ std::optional<Happening> read_what(const fb::Event& in) {
     if (const auto* e = in.what_as_PropertyChanged()) {
         return PropertyChanged{read(e->body()), read(e->key()), read(e->value())};
     }
+    if (const auto* e = in.what_as_Draining()) return Draining{e->seconds()};
     return std::nullopt;
 }
 

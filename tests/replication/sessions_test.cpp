@@ -56,6 +56,22 @@ struct RawClient {
     wire::Builder builder;
 };
 
+TEST_CASE("each client hears once that the server is draining, even one that comes later") {
+    Match match(open_space());
+    const Peer peer{.transport = GENERATE(Transport::datagram, Transport::stream),
+                    .conditions = path_with(60ms, 10ms, 0.1)};
+    Seat& early = match.join(peer);
+    Seat& late = match.add(peer);
+    float seconds = 90;
+    match.run(5s, [&] { match.server.announce_drain({seconds -= 1.0f / 60}); });
+
+    REQUIRE(early.all<Draining>().size() == 1);
+    REQUIRE(late.all<Draining>().size() == 1);
+    CHECK(early.all<Draining>()[0].seconds == 90 - 1.0f / 60);
+    CHECK(late.all<Draining>()[0].seconds < early.all<Draining>()[0].seconds);
+    CHECK(late->state() == ClientState::joined);
+}
+
 TEST_CASE("a late joiner learns the bodies, shapes and players, and a leaver's body goes") {
     Scene scene = open_space();
     scene.extras = R"({"title":"Test"})";

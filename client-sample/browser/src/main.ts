@@ -2,6 +2,7 @@ import { DebugPanel } from './debug/panel.js';
 import { Inspector } from './debug/inspector.js';
 import { Overlays } from './debug/overlays.js';
 import { byId } from './hud/dom.js';
+import { showDrain } from './hud/drain.js';
 import { Help } from './hud/help.js';
 import { showNotice, showStatus } from './hud/notice.js';
 import { Roster } from './hud/roster.js';
@@ -35,6 +36,7 @@ function start(stage: Stage): void {
   const help = new Help(pilot, rig);
 
   showScoreboard(client);
+  showDrain(client);
   showStatus(client.status);
   client.on('status', showStatus);
   client.on('status', () => {

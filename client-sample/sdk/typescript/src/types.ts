@@ -148,7 +148,15 @@ export type GameEvent = { tick: number } & (
   | { type: 'sensorEntered' | 'sensorExited'; sensor: BodyRef; visitor: BodyRef }
   | { type: 'jointBroke'; a?: BodyRef; b: BodyRef; force: number; torque: number }
   | { type: 'message'; name: string; data: string }
+  | DrainEvent
 );
+
+/** The server is going to stop. */
+export interface DrainEvent {
+  type: 'draining';
+  /** For which the match may go on, at most. */
+  seconds: number;
+}
 
 export interface PropertyEvent {
   type: 'propertyChanged';

@@ -73,6 +73,8 @@ export function readEvent(
         value: json ? JSON.parse(json) : undefined,
       };
     }
+    case fb.Happening.Draining:
+      return { tick, type: 'draining', seconds: what(new fb.Draining()).seconds() };
     default:
       return undefined;
   }

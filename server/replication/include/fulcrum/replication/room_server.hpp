@@ -46,6 +46,8 @@ public:
     void tick(Instant now, const StepOptions& options = {});
     /// In place of `tick` while the room is paused: reads the clients' messages, and no more.
     void listen();
+    /// Tells each client that has had its welcome, and has not yet been told.
+    void announce_drain(Draining notice);
     /// Closes every link, after the events that are due. The seats stay.
     void close_all(CloseCode code, std::string_view reason);
 

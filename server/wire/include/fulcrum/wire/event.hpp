@@ -58,8 +58,14 @@ struct PropertyChanged {
     }
 };
 
-using Happening = std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent,
-                               SensorEvent, JointBreakEvent, CustomMessage, PropertyChanged>;
+/// The server is going to stop.
+struct Draining {
+    float seconds = 0;  ///< For which the match may go on, at most.
+};
+
+using Happening =
+    std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent, SensorEvent,
+                 JointBreakEvent, CustomMessage, PropertyChanged, Draining>;
 
 struct RoomEvent {
     std::uint64_t tick = 0;

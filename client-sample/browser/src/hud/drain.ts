@@ -1,0 +1,27 @@
+// Counts down to the end of a server that is draining, without covering the match.
+import type { Client } from '@fulcrum/client';
+
+import { byId } from './dom.js';
+
+export function showDrain(client: Client): void {
+  const card = byId('drain');
+  let timer: ReturnType<typeof setInterval> | undefined;
+  const hide = (): void => {
+    clearInterval(timer);
+    card.hidden = true;
+  };
+  client.on('status', hide);
+  client.on('event', (event) => {
+    if (event.type !== 'draining') return;
+    const end = performance.now() + event.seconds * 1000;
+    const draw = (): void => {
+      const left = Math.max(Math.ceil((end - performance.now()) / 1000), 0);
+      const seconds = String(left % 60).padStart(2, '0');
+      card.textContent = `This server stops within ${Math.floor(left / 60)}:${seconds}`;
+    };
+    hide();
+    draw();
+    card.hidden = false;
+    timer = setInterval(draw, 250);
+  });
+}
