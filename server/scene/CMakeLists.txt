@@ -34,4 +34,4 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Qhull REQUIRED IMPORTED_TARGET qhull_r)
 target_link_libraries(fulcrum_scene
     PUBLIC Fulcrum::control
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::Qhull)
+    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::Qhull)

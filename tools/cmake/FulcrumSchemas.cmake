@@ -1,4 +1,5 @@
-find_package(FlatBuffers REQUIRED GLOBAL NAMES flatbuffers FlatBuffers Flatbuffers)
+# Only the headers and the compiler are used, so the host's serve a cross build too.
+find_path(FULCRUM_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
 find_program(FULCRUM_FLATC flatc REQUIRED)
 
 # fulcrum_schemas(NAME FILE.fbs... [INCLUDES FILE.fbs...]) makes `Fulcrum::NAME`. Whoever links it
@@ -23,12 +24,6 @@ function(fulcrum_schemas name)
     add_library(Fulcrum::${name} ALIAS fulcrum_${name})
     target_include_directories(fulcrum_${name} SYSTEM INTERFACE
         $<BUILD_INTERFACE:${root}>
-        $<BUILD_INTERFACE:$<TARGET_PROPERTY:${FULCRUM_FLATBUFFERS},INTERFACE_INCLUDE_DIRECTORIES>>)
+        $<BUILD_INTERFACE:${FULCRUM_FLATBUFFERS_INCLUDE}>)
+    fulcrum_export(${name})
 endfunction()
-
-# Only the headers are used, but distributions differ in which library they ship beside them.
-if(TARGET flatbuffers::flatbuffers)
-    set(FULCRUM_FLATBUFFERS flatbuffers::flatbuffers CACHE INTERNAL "")
-else()
-    set(FULCRUM_FLATBUFFERS flatbuffers::flatbuffers_shared CACHE INTERNAL "")
-endif()

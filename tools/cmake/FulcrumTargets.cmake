@@ -21,7 +21,8 @@ function(fulcrum_configure target)
     # Private headers are named from these roots: "physics/world/state.hpp", "protocol/link.hpp".
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/server ${PROJECT_SOURCE_DIR})
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /fp:precise)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /Zc:__cplusplus)
+        target_compile_definitions(${target} PRIVATE NOMINMAX)
         return()
     endif()
     # A fused multiply-add rounds once, not twice, so it would make results differ by processor.
@@ -40,4 +41,5 @@ function(fulcrum_library name)
         target_include_directories(fulcrum_${name}
             PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     endif()
+    fulcrum_export(${name})
 endfunction()
