@@ -67,9 +67,9 @@ void check_period(const json& claims, double now) {
                       "the token expired " + std::to_string(seconds) + " s ago");
     }
     const json* start = find_claim(claims, "nbf");
-    if (start != nullptr && (!start->is_number() || start->get<double>() > now + clock_skew)) {
-        refuse_claim("nbf", "has not been reached");
-    }
+    if (start == nullptr) return;
+    if (!start->is_number()) refuse_claim("nbf", "must be a number of seconds since 1970");
+    if (start->get<double>() > now + clock_skew) refuse_claim("nbf", "has not been reached");
 }
 
 /// RFC 7519, section 4.1.3: a token that has an audience is refused by everyone outside it.

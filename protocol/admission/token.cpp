@@ -16,7 +16,8 @@ Credential sign_jwt(std::string_view type, const json& claims, std::string_view 
 
 json decode_jwt_part(std::string_view part) {
     const auto bytes = from_base64url(part);
-    if (!bytes) return nullptr;
+    // The parser would stop at a zero byte, and pass what follows it unread.
+    if (!bytes || as_text(*bytes).find('\0') != std::string_view::npos) return nullptr;
     json object = json::parse(as_text(*bytes), nullptr, false);
     return object.is_object() ? object : nullptr;
 }

@@ -159,6 +159,8 @@ TEST_CASE("each bad token is refused with its own code and reason", "[admission]
         {jwt(R"({"sub":"ada","room":"lobby","exp":2000})"), CloseCode::wrong_room,
          "'lobby', not 'arena'"},
         {jwt(good + R"(,"nbf":1500})"), CloseCode::bad_token, "`nbf`"},
+        {jwt(good + R"(,"nbf":"0"})"), CloseCode::bad_token, "`nbf` must be a number"},
+        {jwt(good + '}' + '\0' + "more"), CloseCode::bad_token, "not JSON"},
         {jwt(good + R"(,"role":"admin"})"), CloseCode::bad_token, "`role`"},
         {jwt(good + R"(,"aud":"eu-1"})"), CloseCode::wrong_audience, "no name"},
         {jwt(good + R"(,"pad":")" + std::string(800, 'x') + "\"}"), CloseCode::bad_token, "768"},
