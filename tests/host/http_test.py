@@ -94,6 +94,13 @@ class HttpTest(ServerTest):
         self.assertIn("Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=", self.websocket(server).head)
         self.assertEqual(self.websocket(server, {"Sec-WebSocket-Version": "8"}).status, 426)
         self.assertEqual(self.websocket(server, {"Sec-WebSocket-Key": "short"}).status, 400)
+        self.assertEqual(self.websocket(server, {"Sec-WebSocket-Key": "?" * 22 + "=="}).status, 400)
+        upgrade = (
+            b"Upgrade: websocket\r\nConnection: upgrade, close\r\nSec-WebSocket-Version: 13\r\n"
+            b"Sec-WebSocket-Key: " + b"A" * 22 + b"==\r\n\r\n"
+        )
+        for start in (b"GET /ws HTTP/1.0\r\nHost: a\r\n", b"GET /ws HTTP/1.1\r\n"):
+            self.assertIn(b"and a Host header", self.exchange(server, start + upgrade))
 
     def test_only_a_trusted_proxy_may_name_the_client(self):
         for args, address in [((), "127.0.0.1"), (("--trusted-proxy", "127.0.0.0/8"), "192.0.2.7")]:

@@ -76,7 +76,7 @@ private:
         if (max_body == 0) return;
         stream_.set_deadline(http_request_timeout +
                              std::chrono::seconds(max_body / min_http_body_bytes_per_second));
-        if (request.header_lists("expect", "100-continue")) {
+        if (request.header_lists("expect", "100-continue") && !request.before_http_1_1) {
             stream_.write_lasting(protocol::as_bytes("HTTP/1.1 100 Continue\r\n\r\n"));
         }
     }

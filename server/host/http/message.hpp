@@ -20,6 +20,7 @@ struct HttpRequest {
     StringMap parameters;  ///< What the route's {names} matched, decoded.
     StringMap headers;     ///< Names in lower case. Repeats are joined with ", ".
     std::string body;
+    bool before_http_1_1 = false;
     /// Who asked. Where a trusted proxy vouched for the address, the port is 0.
     Endpoint client;
     bool via_trusted_proxy = false;

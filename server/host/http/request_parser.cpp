@@ -88,6 +88,7 @@ struct RequestParser::Impl {
         partial.request.method = http_method_str(static_cast<http_method>(parser.method));
         partial.request.path = part(UF_PATH).empty() ? "/" : part(UF_PATH);
         partial.request.query = parse_query(part(UF_QUERY));
+        partial.request.before_http_1_1 = parser.http_major * 10 + parser.http_minor < 11;
         partial.has_head = true;
         keep_alive = http_should_keep_alive(&parser) != 0;
         return pause(Progress::has_head);

@@ -45,8 +45,13 @@ std::optional<HttpResponse> fault_in_upgrade(const HttpRequest& request) {
         response.headers = {{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}};
         return response;
     }
+    if (request.before_http_1_1 || !request.headers.contains("host")) {
+        return HttpResponse::error(400, "a WebSocket opens with HTTP/1.1 and a Host header");
+    }
+    constexpr std::string_view base64 =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     if (const std::string_view key = request.header("sec-websocket-key");
-        key.size() != 24 || !key.ends_with("==")) {
+        key.size() != 24 || key.find_first_not_of(base64) != 22 || !key.ends_with("==")) {
         return HttpResponse::error(400, "Sec-WebSocket-Key must be 16 bytes in base64");
     }
     return {};
