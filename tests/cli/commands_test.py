@@ -42,6 +42,25 @@ class Commands(unittest.TestCase):
         self.assertEqual((report["bodies"], report["joints"], report["triangles"]), (2, 0, 0))
         self.assertEqual(report["bounds"], [[0.5, 8.5, -0.5], [1.5, 9.5, 0.5]])
 
+    def test_a_game_saved_on_windows_gives_the_same_world(self):
+        rock = {"shape": {"type": "hull", "file": "mes modèles\\rock é.obj"}, "position": [0, 2, 0]}
+        scene = {"rules": "règles.lua", "bodies": [GROUND, rock]}
+        files = {
+            "scene.json": json.dumps(scene, indent=1, ensure_ascii=False),
+            "règles.lua": "-- Côté\nfunction on_start()\nroom.set_gravity{1, -5, 0}\nend\n",
+            "mes modèles/rock é.obj": "v 0 0 0\nv 1.5 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\n",
+        }
+        hashes = set()
+        for encoding, newline in [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]:
+            folder = self.write("").parent
+            (folder / "mes modèles").mkdir()
+            for name, text in files.items():
+                (folder / name).write_text(text, encoding=encoding, newline=newline)
+            (report,) = json_lines("simulate", folder, "--ticks", 12)
+            self.assertAlmostEqual(report["bodies"][1]["velocity"][1], -1, places=3)
+            hashes.add(report["hash"])
+        self.assertEqual(len(hashes), 1)
+
     def test_a_bad_scene_gets_one_message_and_status_2(self):
         scene = self.write('{\n"gravty": [0, 0, 0]}')
         for command in (["check"], ["simulate", "--ticks", 1]):

@@ -67,6 +67,13 @@ std::string explain(std::string_view text, std::size_t position, std::string_vie
         return "a comma inside a number; write it with a decimal point and no thousands marks";
     }
     const std::string near = ", near " + in_quotes(excerpt(text, position));
+    if (says("after backslash") || says("'\\u' must be followed")) {
+        return "a backslash in text starts an escape; write a path with / instead" + near;
+    }
+    if ((says("expected '}'") || says("expected ']'")) && !says("unexpected ':'") &&
+        !says("unexpected '}'") && !says("unexpected ']'") && !says("invalid")) {
+        return "a comma is missing before this" + near;
+    }
     if (says("invalid literal")) {
         return "expected a number, text in double quotes, true, false, null, [ or {" + near;
     }
@@ -215,6 +222,10 @@ void tidy_json(std::string& text, const std::string& origin) {
     const auto blank = [&](std::size_t from, std::size_t to) {
         for (; from < to; ++from) text[from] = text[from] == '\n' ? '\n' : ' ';
     };
+    const auto refusal = [&](std::size_t at, const char* cause) {
+        const auto line = std::ranges::count(std::string_view(text).substr(0, at), '\n') + 1;
+        return Refusal(origin + ':' + std::to_string(line), cause);
+    };
     std::size_t comma = none;  // The last token, if that is a comma after a value.
     char previous = ',';
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -224,11 +235,12 @@ void tidy_json(std::string& text, const std::string& origin) {
             blank(i, std::min(text.find('\n', i), text.size()));
         } else if (c == '/' && text[i + 1] == '*') {
             const std::size_t end = text.find("*/", i + 2);
-            if (end == none) {
-                const auto line = std::ranges::count(std::string_view(text).substr(0, i), '\n') + 1;
-                throw Refusal(origin + ':' + std::to_string(line), "this comment never ends");
-            }
+            if (end == none) throw refusal(i, "this comment never ends");
             blank(i, end + 2);
+        } else if (c == '\0') {
+            // The parser would take it for the end. Only padding may follow.
+            if (text.find_first_not_of(std::string_view("\0 \n", 3), i) == none) break;
+            throw refusal(i, "the text holds a zero byte; is the file damaged, or not JSON?");
         } else if (c == '\xc2' && text[i + 1] == '\xa0') {
             blank(i, i + 2);
         } else {
