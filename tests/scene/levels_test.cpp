@@ -85,17 +85,33 @@ TEST_CASE("a glTF without physics is static meshes, right side out under any tra
     CHECK_THAT(warnings(scene), ContainsSubstring("Rock_2"));
 }
 
-TEST_CASE("a GLB holds its own buffer", "[levels]") {
-    std::string json = gltf(R"("nodes": [{"mesh": 0}])", "{}");
+std::string glb_of(std::string json, const std::string& data) {
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const auto word = [](std::size_t n) { return bytes_of({static_cast<std::uint32_t>(n)}); };
     const std::string chunks =
-        word(json.size()) + "JSON" + json + word(88) + std::string("BIN\0", 4) + tetrahedron_bytes;
-    const std::string glb = "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-    CHECK_THAT(measure(load("l.GLB", {{"l.GLB", glb}}).contents.bodies.at(0).def.shape).volume,
-               WithinRel(1.0 / 6, 1e-5));
+        word(json.size()) + "JSON" + json + word(data.size()) + std::string("BIN\0", 4) + data;
+    return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+}
+
+TEST_CASE("a GLB holds its own buffer, unless that names a file", "[levels]") {
+    const std::string nodes = R"("nodes": [{"mesh": 0}])";
+    const std::string glb = GENERATE(true, false) ? glb_of(gltf(nodes, "{}"), tetrahedron_bytes)
+                                                  : glb_of(gltf(nodes), std::string(88, '\0'));
+    const Scene scene = load("l.GLB", {{"l.GLB", glb}, {"the data.bin", tetrahedron_bytes}});
+    CHECK_THAT(measure(scene.contents.bodies.at(0).def.shape).volume, WithinRel(1.0 / 6, 1e-5));
     CHECK_THAT(refusal("l.glb", {{"l.glb", glb.substr(0, glb.size() - 1)}}),
                ContainsSubstring("cut short"));
+}
+
+TEST_CASE("a file is refused if it needs a later reader, or counts millions of zeros", "[levels]") {
+    CHECK_THAT(
+        refusal("l.gltf", {{"l.gltf", R"({"asset": {"version": "2.1", "minVersion": "2.1"}})"}}),
+        ContainsSubstring("later reader"));
+    CHECK_THAT(
+        refusal("l.gltf", {{"l.gltf", R"({"asset": {"version": "2.1"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"componentType": 5126, "count": 20000000, "type": "VEC3"}]})"}}),
+        ContainsSubstring("may count at most 65536"));
 }
 
 TEST_CASE("colliders join the motion above them, scaled as their nodes are", "[levels]") {

@@ -70,7 +70,7 @@ std::string Buffers::unpack(std::string file, const std::string& origin) {
         at += chunk_header;
         if (size > file.size() - at) throw cut_short();
         if (type == "JSON" && json.empty()) json = file.substr(at, size);
-        if (type.starts_with("BIN")) loaded_.emplace(0, file.substr(at, size));
+        if (type.starts_with("BIN") && !chunk_) chunk_ = file.substr(at, size);
         at += size;
     }
     if (json.empty()) throw Refusal(origin, "the GLB file has no JSON chunk");
@@ -79,6 +79,8 @@ std::string Buffers::unpack(std::string file, const std::string& origin) {
 
 std::string_view Buffers::bytes(Value buffer, std::size_t index) {
     if (const auto known = loaded_.find(index); known != loaded_.end()) return known->second;
+    // Section 3.6.1.2: the chunk is the first buffer's only if that names no other data.
+    if (index == 0 && chunk_ && !find(buffer, {"uri"})) return *chunk_;
     const Value uri = buffer.at("uri");
     const std::string_view text = uri.text();
     if (text.starts_with("data:")) {

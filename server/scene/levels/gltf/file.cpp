@@ -88,6 +88,9 @@ File::File(const std::filesystem::path& path, const Affine& placement, Import& i
                            path.string())) {
     const Value version = root().at("asset").at("version");
     if (!version.text().starts_with("2.")) version.refuse("only glTF 2 can be read");
+    if (const auto least = find(root(), {"asset", "minVersion"}); least && least->text() != "2.0") {
+        least->refuse("the file needs a later reader than this one, of glTF 2.0");
+    }
     check_extensions();
     link_nodes(placement);
     choose_scene();

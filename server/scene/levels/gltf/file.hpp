@@ -56,6 +56,7 @@ public:
 private:
     std::filesystem::path folder_;
     const FileReader& files_;
+    std::optional<std::string> chunk_;  ///< A GLB's own binary data.
     std::map<std::size_t, std::string> loaded_;
 };
 

@@ -68,13 +68,18 @@ std::uint32_t index_below(double number, std::size_t limit, Value where) {
     where.refuse("holds an index beyond the " + std::to_string(limit) + " elements that there are");
 }
 
-std::vector<double> read_accessor(File& file, Value index, std::string_view type,
-                                  std::size_t width) {
+/// One with no buffer view is all zeros. That costs the file nothing, so it may have `most_zeros`.
+std::vector<double> read_accessor(File& file, Value index, std::string_view type, std::size_t width,
+                                  std::size_t most_zeros = max_dataless_elements) {
     const Value accessor = file.entry(index, {"accessors"});
     if (accessor.at("type").text() != type) accessor.at("type").refuse_kind(std::string(type));
     const Component component = as_component(accessor.at("componentType"));
     const std::size_t count =
         whole<std::uint32_t>(0, 3 * max_triangles / width)(accessor.at("count"));
+    if (count > most_zeros && !accessor.find("bufferView")) {
+        accessor.refuse("has no buffer view, so it may count at most " +
+                        std::to_string(most_zeros));
+    }
     std::vector<double> numbers = accessor.find("bufferView")
                                       ? read_elements(file, accessor, component, count, width)
                                       : std::vector<double>(count * width);
@@ -108,7 +113,8 @@ std::vector<Vec3> read_positions(File& file, Value primitive, Value accessor,
         const std::optional<Value> moved = targets[i].find("POSITION");
         const double weight = as_float(weights[i]);
         if (!moved || weight == 0) continue;
-        const std::vector<double> offsets = read_accessor(file, *moved, "VEC3", 3);
+        const std::vector<double> offsets =
+            read_accessor(file, *moved, "VEC3", 3, numbers.size() / 3);
         if (offsets.size() != numbers.size())
             moved->refuse("must move every vertex of its primitive");
         for (std::size_t n = 0; n < numbers.size(); ++n) numbers[n] += weight * offsets[n];
