@@ -1,5 +1,7 @@
 #include "wire/message.hpp"
 
+#include "wire/events.hpp"
+
 namespace fulcrum::wire {
 namespace {
 
@@ -27,6 +29,36 @@ Content open(const protocol::Message& message) {
     return {fb::ContentTraits<Bare>::enum_value, flatbuffers::GetRoot<Bare>(message.bytes.data())};
 }
 
+// The verifier lets any number of tables point at one long string, which a client would copy for
+// each. These count such bytes, of which an honest message has no more than its own size.
+
+template <class... Lists>
+std::size_t sizes(const Lists*... lists) {
+    return ((lists ? std::size_t{lists->size()} : 0) + ...);
+}
+
+std::size_t unpacked_size(const PropertyList* properties) {
+    std::size_t size = 0;
+    for_each(properties, [&](const fb::Property& in) { size += sizes(in.key(), in.value()); });
+    return size;
+}
+
+std::size_t unpacked_size(const fb::Update& update) {
+    std::size_t size = 0;
+    for_each(update.shapes(), [&](const fb::ShapePart& in) { size += sizes(in.bytes()); });
+    for_each(update.spawns(), [&](const fb::Spawn& in) {
+        size += sizes(in.name(), in.extras()) + unpacked_size(in.properties());
+        const fb::Car* car = in.controller() ? in.controller()->kind_as_Car() : nullptr;
+        if (car) size += sizes(car->wheels()) * sizeof(fb::Wheel);
+    });
+    for_each(update.events(), [&](const fb::Event& in) {
+        if (const auto* e = in.what_as_PlayerJoined()) size += sizes(e->name());
+        if (const auto* e = in.what_as_Custom()) size += sizes(e->name(), e->data());
+        if (const auto* e = in.what_as_PropertyChanged()) size += sizes(e->key(), e->value());
+    });
+    return size;
+}
+
 }  // namespace
 
 Content open_from_client(const protocol::Message& message, protocol::Bytes& scratch) {
@@ -44,7 +76,13 @@ Content open_from_client(const protocol::Message& message, protocol::Bytes& scra
 }
 
 Content open_from_server(const protocol::Message& message) {
-    return open<fb::Snapshot>(message);
+    const Content content = open<fb::Snapshot>(message);
+    const auto* update = content.as<fb::Update>();
+    const auto* welcome = content.as<fb::Welcome>();
+    const std::size_t size = update    ? unpacked_size(*update)
+                             : welcome ? unpacked_size(welcome->properties())
+                                       : 0;
+    return size <= message.bytes.size() ? content : Content{};
 }
 
 }  // namespace fulcrum::wire

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/support/catch.hpp"
+#include "wire/events.hpp"
 #include "wire/inputs.hpp"
 #include "wire/message.hpp"
 #include "wire/shapes.hpp"
@@ -86,6 +87,20 @@ TEST_CASE("inputs come back as they went, across the wrap of the tick") {
     CHECK(got.pushes.at(0).ticks == 6);
     CHECK(got.pushes.at(0).push.point == DVec3{});
     CHECK(got.pushes.at(0).push.mode == push.mode);
+}
+
+TEST_CASE("a message whose tables share one long string is refused", "[wire]") {
+    const auto opens = [](std::size_t copies) {
+        Builder out;
+        const auto event =
+            fb::CreateEvent(out, 0, fb::Happening::Custom,
+                            write(out, CustomMessage{std::string(9000, 'x')}).Union());
+        const auto events = out.CreateVector(std::vector(copies, event));
+        return static_cast<bool>(
+            open_from_server({finish(out, fb::CreateUpdate(out, 0, 0, 0, 0, events))}));
+    };
+    CHECK(opens(1));
+    CHECK_FALSE(opens(2));
 }
 
 /// Its definition, as the other end reads it.
