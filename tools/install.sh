@@ -6,7 +6,7 @@
 set -euo pipefail
 
 tools=$(dirname "${BASH_SOURCE[0]}")
-groups=" ${*:?name a group: build, test, lint, determinism or peers} "
+groups=" ${*:?name a group: build, test, lint, determinism, peers, promtool or kubernetes} "
 
 has() { command -v "$1" >/dev/null; }
 
@@ -59,12 +59,37 @@ if ((${#missing[@]})); then
     apt_install "${missing[@]}"
 fi
 
-# Debian does not package Ruff.
-ruff=${XDG_CACHE_HOME:-$HOME/.cache}/fulcrum/ruff
-if [[ $groups == *" lint "* && ! -x $ruff/bin/ruff ]] && ! has ruff; then
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/fulcrum
+
+# lacks GROUP FOLDER PROGRAM: the group was named, and its program is neither on the PATH nor cached.
+lacks() { [[ $groups == *" $1 "* && ! -x $cache/$2/bin/$3 ]] && ! has "$3"; }
+
+# from_conda GROUP FOLDER PROGRAM PACKAGE... is for what Debian does not package.
+from_conda() {
+    lacks "$1" "$2" "$3" || return 0
     if ! has micromamba; then
-        echo "Please install ruff, or micromamba, which this script then uses to get it." >&2
+        echo "Please install $3, or micromamba, which this script then uses to get it." >&2
         exit 1
     fi
-    micromamba create -y -q -p "$ruff" -c conda-forge ruff=0.16
+    micromamba create -y -q -p "$cache/$2" -c conda-forge "${@:4}"
+}
+
+from_conda lint ruff ruff ruff=0.16
+from_conda kubernetes kubernetes kube-apiserver kubernetes-{server,client,helm} etcd
+
+if lacks promtool promtool promtool; then
+    if ! is_supported; then
+        echo "Please install promtool, which comes with Prometheus." >&2
+        exit 1
+    elif grep -q '^12' /etc/debian_version; then
+        # Here it shares a package with a service, which installing would start.
+        ((EUID != 0)) || apt-get -q update || true
+        mkdir -p "$cache/promtool"
+        cd "$cache/promtool"
+        apt-get -q -o APT::Sandbox::User=root download prometheus
+        dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x --strip-components=2 ./usr/bin/promtool
+        rm prometheus_*.deb
+    else
+        apt_install promtool
+    fi
 fi

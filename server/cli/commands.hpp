@@ -19,6 +19,8 @@ void add_health(CLI::App& app);
 void add_simulate(CLI::App& app);
 void add_check(CLI::App& app);
 
+inline constexpr int bad_input_status = 2;
+
 /// Ends the program with its message and status 2. Any other exception gives status 1.
 struct BadInput : std::runtime_error {
     using std::runtime_error::runtime_error;

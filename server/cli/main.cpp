@@ -31,8 +31,6 @@ void print(std::string_view text) {
 
 namespace {
 
-constexpr int bad_input_status = 2;
-
 int run(int argc, char** argv) {
     CLI::App app("Fulcrum, an authoritative physics server for multiplayer games", "fulcrum");
     app.set_version_flag("--version", "fulcrum " FULCRUM_VERSION ", engine revision " +

@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <charconv>
 #include <csignal>
 
 #include <CLI/CLI.hpp>
@@ -20,7 +21,12 @@ constexpr unsigned max_threads = 256;
 struct ServeOptions {
     std::string scene = "cubes";
     std::string log_level = "info";
+    std::string log_format = "text";
     bool watch = false;
+    bool no_default_room = false;
+    double drain_limit = protocol::in_seconds(host::HostDef().drain_limit);
+    bool agones = false;
+    double agones_hold = protocol::in_seconds(host::AgonesDef().hold);
     host::HostDef host;
 };
 
@@ -44,6 +50,20 @@ host::LogLevel log_level_of(const std::string& name) {
     throw BadInput("--log-level: must be debug, info, warning, error or off");
 }
 
+Duration as_duration(const std::string& flag, double seconds) {
+    constexpr int week = 7 * 24 * 3600;
+    if (seconds >= 0 && seconds <= week) return protocol::from_seconds(seconds);
+    throw BadInput(flag + ": must be from 0 to " + std::to_string(week) + " seconds");
+}
+
+std::uint16_t sidecar_port() {
+    const std::string text = variable("AGONES_SDK_HTTP_PORT");
+    std::uint16_t port = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, port).ptr == end && port != 0) return port;
+    throw BadInput("--agones: needs the sidecar's port in AGONES_SDK_HTTP_PORT, which Agones sets");
+}
+
 /// The usual soft limit of 1,024 descriptors is there for programs that still use `select`.
 void raise_descriptor_limit() {
     rlimit limit{};
@@ -57,41 +77,84 @@ std::string url_of(const host::Host& server, host::Endpoint page) {
     return (server.uses_tls() ? "https://" : "http://") + to_string(page) + '/';
 }
 
-std::string greeting(const host::Host& server, const std::string& scene) {
+std::vector<std::string> greeting(const host::Host& server, const std::string& what) {
     const std::string game = to_string(server.game_endpoint());
-    const std::optional<host::Endpoint>& admin = server.admin_endpoint();
-    return "Serving " + scene + " on udp://" + game +
-           (server.uses_tls() ? " and tls://" : " and tcp://") + game + "\nOpen " +
-           url_of(server, server.http_endpoint()) + '\n' +
-           (admin ? "Admin port at " + url_of(server, *admin) + '\n' : "");
+    std::vector<std::string> lines{"Serving " + what + " on udp://" + game +
+                                       (server.uses_tls() ? " and tls://" : " and tcp://") + game,
+                                   "Open " + url_of(server, server.http_endpoint())};
+    if (const auto& admin = server.admin_endpoint()) {
+        lines.push_back("Admin port at " + url_of(server, *admin));
+    }
+    return lines;
 }
 
-void serve(ServeOptions options) {
-    host::set_log_level(log_level_of(options.log_level));
-    if (options.host.threads > max_threads) {
+host::HostDef host_for(const ServeOptions& options) {
+    host::HostDef def = options.host;
+    if (def.threads > max_threads) {
         throw BadInput("--threads: must be at most " + std::to_string(max_threads));
     }
-    if (options.host.max_clients == 0) throw BadInput("--max-clients: must be at least 1");
-    options.host.credentials.secret = variable("FULCRUM_SECRET");
-    options.host.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
-    options.host.api.admin_token = variable("FULCRUM_ADMIN_TOKEN");
-    options.host.api.games.bundled = load_game;
-    for (const EmbeddedFile& file : viewer_files())
-        options.host.files.push_back({file.path, file.bytes});
-    Watcher watcher(options.scene);
+    if (def.max_clients == 0) throw BadInput("--max-clients: must be at least 1");
+    def.drain_limit = as_duration("--drain-limit", options.drain_limit);
+    if (options.agones) {
+        def.agones = {sidecar_port(), as_duration("--agones-hold", options.agones_hold)};
+    }
+    def.credentials.secret = variable("FULCRUM_SECRET");
+    def.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
+    def.credentials.admin_token = variable("FULCRUM_ADMIN_TOKEN");
+    def.api.games.bundled = load_game;
+    for (const EmbeddedFile& file : viewer_files()) def.files.push_back({file.path, file.bytes});
+    return def;
+}
+
+std::optional<RoomServer> default_room(const ServeOptions& options, Watcher& watcher) {
+    if (options.no_default_room) {
+        if (options.watch) throw BadInput("--watch: has nothing to watch with --no-default-room");
+        return {};
+    }
     const auto scene = std::make_shared<const Scene>(
         or_exit(options.watch ? watcher.load() : open_scene(options.scene)));
-    print_warnings(*scene);
-    RoomServer room(or_exit(host::create_room({.scene = scene})), host::current_time);
+    for (const std::string& warning : scene->warnings) host::log(host::LogLevel::warning, warning);
+    return RoomServer(or_exit(host::create_room({.scene = scene})), host::current_time);
+}
+
+void serve(const ServeOptions& options) {
+    std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+    host::set_log_level(log_level_of(options.log_level));
+    const host::HostDef def = host_for(options);
+    Watcher watcher(options.scene);
+    std::optional<RoomServer> room = default_room(options, watcher);
 
     raise_descriptor_limit();
-    std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
-    const auto server = or_exit(host::Host::create(options.host));
+    const auto server = or_exit(host::Host::create(def));
     server->handle_signals();
-    or_exit(server->lobby().open_room(std::move(room)));
-    print(greeting(*server, options.scene));
+    if (room) or_exit(server->lobby().open_room(*std::move(room)));
+    std::string text;
+    for (const std::string& line :
+         greeting(*server, options.no_default_room ? "rooms" : options.scene)) {
+        if (options.log_format == "json") {
+            host::log(host::LogLevel::info, line);
+        } else {
+            text += line + '\n';
+        }
+    }
+    print(text);
     const std::jthread watching = options.watch ? watcher.start(*server) : std::jthread();
     server->run();
+}
+
+/// A container's collector reads both outputs, so with JSON even a bad setting is a line of the
+/// log.
+void serve_in_log_format(const ServeOptions& options) {
+    if (options.log_format == "text") return serve(options);
+    if (options.log_format != "json") throw BadInput("--log-format: must be text or json");
+    host::log_as_json();
+    try {
+        serve(options);
+    } catch (const BadInput& error) {
+        host::set_log_level(host::LogLevel::error);
+        host::log(host::LogLevel::error, error.what());
+        throw CLI::RuntimeError(bad_input_status);
+    }
 }
 
 void add_http_flags(CLI::App& command, host::HostDef& def) {
@@ -119,7 +182,7 @@ void add_serve(CLI::App& app) {
         ->capture_default_str();
     add_http_flags(*command, def);
     command->add_option("--admin-port", def.admin_port,
-                        "Port that takes /v1 off --http-port; 0 for any");
+                        "Port that takes /v1 and /metrics off --http-port; 0 for any");
     command->add_option("--admin-bind", def.admin_bind, "Address for --admin-port, if not --bind");
     command->add_option("--games", def.api.games.folder,
                         "Folder of games for /v1, and all that its scenes may read");
@@ -135,6 +198,8 @@ void add_serve(CLI::App& app) {
                         "File that holds FULCRUM_SECRET");
     command->add_option("--previous-secret-file", def.credentials.previous_secret_file,
                         "File that holds FULCRUM_PREVIOUS_SECRET");
+    command->add_option("--admin-token-file", def.credentials.admin_token_file,
+                        "File that holds FULCRUM_ADMIN_TOKEN");
     command->add_option("--server-name", def.server_name, "Name that a token's `aud` must have");
     command->add_flag("--allow-guests", def.allow_guests,
                       "Without a secret, admit anyone even beyond loopback");
@@ -143,6 +208,18 @@ void add_serve(CLI::App& app) {
              "Addresses or ranges whose X-Forwarded-For is believed");
     command->add_flag("--watch", options->watch,
                       "Reload the scene and its rules when they are saved");
+    command->add_flag("--no-default-room", options->no_default_room,
+                      "Serve only the rooms that /v1 opens");
+    command
+        ->add_option("--drain-limit", options->drain_limit,
+                     "Seconds for which matches may go on after SIGTERM")
+        ->capture_default_str();
+    command->add_flag("--agones", options->agones, "Report to the Agones sidecar");
+    command
+        ->add_option("--agones-hold", options->agones_hold,
+                     "Seconds that an allocation, or an allocated server, waits for a room")
+        ->capture_default_str();
+    command->add_option("--log-format", options->log_format, "text or json")->capture_default_str();
     command->add_option("--log-level", options->log_level, "debug, info, warning, error or off")
         ->capture_default_str();
     command->footer(
@@ -150,7 +227,7 @@ void add_serve(CLI::App& app) {
         "with FULCRUM_PREVIOUS_SECRET. Without it, guests may join.\n"
         "FULCRUM_ADMIN_TOKEN turns the HTTP API on, and is the bearer token that it requires.");
     add_variables(*command);
-    command->callback([options] { serve(*options); });
+    command->callback([options] { serve_in_log_format(*options); });
 }
 
 void add_health(CLI::App& app) {

@@ -1,4 +1,6 @@
 fulcrum_library(host
+    agones/agones.cpp
+    agones/sidecar.cpp
     api/api.cpp
     api/bodies.cpp
     api/call.cpp
@@ -10,6 +12,7 @@ fulcrum_library(host
     credentials.cpp
     health_probe.cpp
     host.cpp
+    http/client.cpp
     http/http_stream.cpp
     http/message.cpp
     http/request_parser.cpp
@@ -17,12 +20,17 @@ fulcrum_library(host
     http/routes.cpp
     http/trust.cpp
     log.cpp
+    metrics/exposition.cpp
+    metrics/page.cpp
+    metrics/room_meter.cpp
     net/address.cpp
     net/datagram_batch.cpp
     net/event_loop.cpp
     net/socket.cpp
     net/tcp_listener.cpp
     net/tls.cpp
+    processors.cpp
+    redactor.cpp
     rooms/event_log.cpp
     rooms/hosted_room.cpp
     rooms/journal.cpp

@@ -1,10 +1,12 @@
 #include "host/credentials.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <utility>
 
+#include "host/log.hpp"
 #include "protocol/admission/token.hpp"
 
 namespace fulcrum::host {
@@ -22,18 +24,27 @@ Result<std::string> read_small_file(const std::string& path) {
     return text;
 }
 
+/// The variable's value, or the text of its file.
+Result<std::string> value_of(const std::string& variable, const std::string& value,
+                             const std::string& path, bool may_be_absent) {
+    if (path.empty()) return value;
+    if (!value.empty()) return Error{variable, "is set, and so is its file; choose one"};
+    if (std::error_code ignored; may_be_absent && !std::filesystem::exists(path, ignored))
+        return value;
+    Result<std::string> text = read_small_file(path);
+    if (!text) return text;
+    text->erase(0, text->starts_with("\xef\xbb\xbf") ? 3 : 0);
+    text->erase(text->find_last_not_of("\r\n") + 1);
+    return text;
+}
+
 /// Empty if none is given.
-Result<std::string> load_secret(const std::string& variable, std::string secret,
+Result<std::string> load_secret(const std::string& variable, const std::string& value,
                                 const std::string& path, bool may_be_absent) {
-    if (!path.empty()) {
-        if (!secret.empty()) return Error{variable, "is set, and so is its file; choose one"};
-        std::error_code ignored;
-        if (may_be_absent && !std::filesystem::exists(path, ignored)) return secret;
-        auto text = read_small_file(path);
-        if (!text) return text;
-        secret = text->substr(text->starts_with("\xef\xbb\xbf") ? 3 : 0);
-        secret.erase(secret.find_last_not_of("\r\n") + 1);
-    }
+    const Result<std::string> found = value_of(variable, value, path, may_be_absent);
+    if (!found) return found.error();
+    const std::string& secret = found.value();
+    hide_from_log(secret);
     // An emptied file must never open the server to guests.
     if (secret.empty() && (path.empty() || may_be_absent)) return secret;
     if (secret.size() < protocol::min_secret_size) {
@@ -59,6 +70,19 @@ Result<std::vector<std::string>> load_secrets(const CredentialSources& sources) 
     std::vector<std::string> secrets{current.value(), previous.value()};
     std::erase(secrets, "");
     return secrets;
+}
+
+Result<std::string> load_admin_token(const CredentialSources& sources) {
+    const std::string& path = sources.admin_token_file;
+    Result<std::string> token = value_of("FULCRUM_ADMIN_TOKEN", sources.admin_token, path, false);
+    if (!token) return token;
+    hide_from_log(token.value());
+    if (token->empty() && !path.empty()) return Error{path, "is empty, and must hold a token"};
+    if (!std::ranges::all_of(token.value(), [](char c) { return c > ' ' && c <= '~'; })) {
+        return Error{path.empty() ? "FULCRUM_ADMIN_TOKEN" : path,
+                     "must be printable ASCII, with no space or line break"};
+    }
+    return token;
 }
 
 Result<Certificate> load_certificate(const CredentialSources& sources) {

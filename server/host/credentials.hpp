@@ -13,17 +13,23 @@ struct CredentialSources {
     std::string secret_file;
     std::string previous_secret;       ///< Still accepted, during a rotation.
     std::string previous_secret_file;  ///< May be missing or empty, between rotations.
+    std::string admin_token;
+    std::string admin_token_file;
     std::string certificate_file;
     std::string key_file;  ///< When empty, the key is in `certificate_file`.
 
     [[nodiscard]] bool has_files() const {
-        return !secret_file.empty() || !previous_secret_file.empty() || !certificate_file.empty();
+        return !secret_file.empty() || !previous_secret_file.empty() || !admin_token_file.empty() ||
+               !certificate_file.empty();
     }
 };
 
 /// The current secret, then any previous one; none for a server of guests. A file's secret is its
-/// text, less a byte-order mark and the line break at its end.
+/// text, less a byte-order mark and the line break at its end. This and the next hide what they
+/// load from the log.
 [[nodiscard]] Result<std::vector<std::string>> load_secrets(const CredentialSources& sources);
+/// Empty if none is given, which turns the API off.
+[[nodiscard]] Result<std::string> load_admin_token(const CredentialSources& sources);
 [[nodiscard]] Result<Certificate> load_certificate(const CredentialSources& sources);
 
 /// Notices when files change, by their contents: that also sees a swapped link, as Kubernetes

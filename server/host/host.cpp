@@ -3,7 +3,9 @@
 #include <csignal>
 
 #include "host/http/http_stream.hpp"
+#include "host/metrics/page.hpp"
 #include "host/net/tcp_listener.hpp"
+#include "host/processors.hpp"
 #include "host/transports/game_stream.hpp"
 #include "host/transports/udp_service.hpp"
 #include "protocol/snapshot/packed.hpp"
@@ -14,6 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration file_check_interval = 1s;
+constexpr Duration drain_check_interval = 20ms;
 /// TCP connections allowed on each port beyond `max_clients`: for handshakes, pages and the API.
 constexpr std::size_t spare_connections = 4096;
 
@@ -28,6 +31,7 @@ struct Ports {
 struct Settings {
     Endpoint bind;
     std::vector<std::string> secrets;
+    std::string admin_token;
     ListenerPolicy listeners;
     OriginPolicy origins;
 };
@@ -37,6 +41,8 @@ Result<Settings> settings_of(const HostDef& def) {
     if (!bind) return Error{"--bind", "'" + def.bind + "' is neither an address nor a known name"};
     const auto secrets = load_secrets(def.credentials);
     if (!secrets) return secrets.error();
+    const auto admin_token = load_admin_token(def.credentials);
+    if (!admin_token) return admin_token.error();
     const auto certificate = load_certificate(def.credentials);
     if (!certificate) return certificate.error();
     if (secrets->empty() && !is_loopback(bind->address) && !def.allow_guests) {
@@ -50,15 +56,13 @@ Result<Settings> settings_of(const HostDef& def) {
                                  !std::filesystem::is_directory(def.api.games.folder, ignored)) {
         return Error{"--games", "'" + def.api.games.folder + "' is not a folder"};
     }
-    if (!std::ranges::all_of(def.api.admin_token, [](char c) { return c > ' ' && c <= '~'; })) {
-        return Error{"FULCRUM_ADMIN_TOKEN", "must be printable ASCII, with no space or line break"};
-    }
     if (!def.admin_bind.empty() && !def.admin_port) {
         return Error{"--admin-bind", "needs --admin-port beside it"};
     }
 
     Settings settings{.bind = *bind,
                       .secrets = secrets.value(),
+                      .admin_token = admin_token.value(),
                       .listeners = {certificate.value(), def.max_clients + spare_connections},
                       .origins = {.loopback = secrets->empty()}};
     for (const std::string& text : def.allowed_origins) {
@@ -128,7 +132,7 @@ public:
           policy(std::move(settings.listeners)),
           lobby(loop, gate_for(def, settings), def.max_clients,
                 def.threads != 0 ? def.threads : available_processors()),
-          api_(def.api, lobby, admin_router()),
+          api_(def.api, settings.admin_token, lobby, admin_router()),
           udp_(lobby, udp_socket),
           tcp_(loop, std::move(ports.tcp), policy,
                [this](Stream& stream) {
@@ -140,17 +144,24 @@ public:
                 }),
           sources_(def.credentials),
           secret_files_({sources_.secret_file, sources_.previous_secret_file}),
-          certificate_files_({sources_.certificate_file, sources_.key_file}) {
+          admin_token_file_({sources_.admin_token_file}),
+          certificate_files_({sources_.certificate_file, sources_.key_file}),
+          drain_limit_(def.drain_limit) {
         add_health_routes(router, lobby);
         add_websocket_route(router, lobby, std::move(settings.origins));
         add_file_routes(router, def.files);
+        add_metrics_route(admin_router(), lobby);
+        api_.add(admin_router(), "GET", "/v1/server",
+                 [this, name = def.server_name](const HttpRequest&, const Responder& respond) {
+                     respond({.content_type = "application/json", .body = describe(name)});
+                 });
         if (ports.admin) {
             add_health_routes(admin_routes_, lobby);
             admin_.emplace(loop, *std::move(ports.admin), policy, [this](Stream& stream) {
                 return make_http_stream(loop, stream, admin_routes_, policy.trusted_proxies);
             });
         }
-        if (const std::size_t size = def.api.admin_token.size(); size > 0 && size < 16) {
+        if (const std::size_t size = settings.admin_token.size(); size > 0 && size < 16) {
             log(LogLevel::warning,
                 "FULCRUM_ADMIN_TOKEN is short enough to guess; make one with "
                 "`openssl rand -hex 32`");
@@ -159,9 +170,24 @@ public:
         if (def.allow_guests && !settings.secrets.empty()) {
             log(LogLevel::warning, "--allow-guests does nothing while a secret is set");
         }
+        if (def.agones) {
+            const Agones::Capacity capacity{.rooms = static_cast<std::int64_t>(def.api.max_rooms),
+                                            .players = static_cast<std::int64_t>(def.max_clients)};
+            agones_.emplace(*def.agones, capacity, lobby, [this] { drain(); });
+        }
     }
 
     Router& admin_router() { return admin_endpoint ? admin_routes_ : router; }
+
+    void drain() {
+        const Instant deadline = current_time() + drain_limit_;
+        if (const Census census = lobby.census(); census.players > census.away) {
+            log(LogLevel::info, "draining: waiting up to " + std::to_string(drain_limit_ / 1s) +
+                                    " s for the players to finish; a second signal stops at once");
+        }
+        lobby.drain(deadline);
+        stop_when_drained(deadline);
+    }
 
     void stop() {
         if (!lobby.is_open()) return;
@@ -176,6 +202,11 @@ public:
             const auto secrets = load_secrets(sources_);
             if (secrets) lobby.gate().set_secrets(secrets.value());
             report_reload("secrets", secrets);
+        }
+        if (admin_token_file_.changed()) {
+            const auto token = load_admin_token(sources_);
+            if (token) api_.replace_token(token.value());
+            report_reload("admin token", token);
         }
         if (certificate_files_.changed()) {
             const auto certificate = load_certificate(sources_);
@@ -207,6 +238,24 @@ private:
         });
     }
 
+    [[nodiscard]] std::string describe(const std::string& name) const {
+        const Census census = lobby.census();
+        JsonObject server;
+        server.add("name", name).add("draining", !lobby.is_ready());
+        server.add("rooms", census.rooms).add("players", census.players);
+        if (agones_ && !agones_->public_address().address.empty()) {
+            JsonObject ports;
+            for (const auto& [use, port] : agones_->public_address().ports) ports.add(use, port);
+            server.add("address", agones_->public_address().address).add("ports", ports);
+        }
+        return server.json().text;
+    }
+
+    void stop_when_drained(Instant deadline) {
+        if (lobby.is_drained() || current_time() >= deadline) return stop();
+        loop.after(drain_check_interval, [this, deadline] { stop_when_drained(deadline); });
+    }
+
     void stop_when_quiet(Instant deadline) {
         const bool quiet = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
                            !(admin_ && admin_->is_writing());
@@ -222,7 +271,10 @@ private:
     std::optional<TcpListener> admin_;
     CredentialSources sources_;
     FileWatch secret_files_;
+    FileWatch admin_token_file_;
     FileWatch certificate_files_;
+    Duration drain_limit_;
+    std::optional<Agones> agones_;
 };
 
 Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
@@ -255,6 +307,7 @@ void Host::stop() {
 void Host::handle_signals() {
     impl_->loop.on_signals({SIGINT, SIGTERM, SIGHUP}, [impl = impl_.get()](int signal) {
         if (signal == SIGHUP) return impl->reload_changed_files();
+        if (signal == SIGTERM && impl->lobby.is_ready()) return impl->drain();
         impl->lobby.is_open() ? impl->stop() : impl->loop.stop();
     });
 }

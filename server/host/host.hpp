@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "host/agones/agones.hpp"
 #include "host/api/api.hpp"
 #include "host/credentials.hpp"
 #include "host/http/routes.hpp"
@@ -19,6 +20,8 @@ struct HostDef {
     ApiDef api;
     unsigned threads = 0;  ///< 0 for as many as the process may use.
     std::size_t max_clients = 4096;
+    Duration drain_limit = std::chrono::minutes(5);
+    std::optional<AgonesDef> agones;
     CredentialSources credentials;
     bool allow_guests = false;
     std::string server_name;
@@ -42,7 +45,8 @@ public:
     /// Tells every client, waits briefly for that to be sent, and ends `run`. Any thread may call
     /// it.
     void stop();
-    /// SIGINT and SIGTERM stop the server, at once if repeated. SIGHUP reloads its secret files.
+    /// SIGTERM drains the server, and SIGINT stops it. Either moves a drain on to stopping, and
+    /// cuts stopping short. SIGHUP reloads the secret files.
     void handle_signals();
 
     [[nodiscard]] Lobby& lobby();

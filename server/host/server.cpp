@@ -14,6 +14,7 @@ Result<Server> Server::create(const ServerDef& def) {
                            .port = def.port,
                            .http_port = def.http_port,
                            .threads = def.threads,
+                           .drain_limit = def.drain_limit,
                            .allow_guests = def.allow_guests};
     settings.credentials.secret = def.secret;
     Result<std::unique_ptr<host::Host>> host = host::Host::create(settings);

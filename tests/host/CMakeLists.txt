@@ -7,7 +7,7 @@ foreach(name IN ITEMS http serve streams udp)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
 endforeach()
 
-foreach(name IN ITEMS api many_rooms)
+foreach(name IN ITEMS agones api drain log many_rooms metrics)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
         "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")

@@ -262,6 +262,12 @@ class Api(ServerTest):
         seen = {body["name"]: body for body in json.loads(client.stdout.read())["bodies"]}
         self.assert_near(seen["ball"]["position"], [0, 3, 0], 0.01)
 
+    def test_the_server_describes_itself(self):
+        api = Backend(self, "--server-name", "eu-1")
+        self.tcp(api.server).join()
+        expected = {"name": "eu-1", "draining": False, "rooms": 1, "players": 1}
+        eventually(lambda: api("GET", "/server") == expected)
+
     def test_an_empty_room_closes_by_itself(self):
         api = self.start()
         scene = SPACE | {"reconnect_grace": 0}

@@ -44,6 +44,13 @@ class Backend:
         self.server = Server(test, *args, **{"FULCRUM_ADMIN_TOKEN": TOKEN} | variables)
         self.port = self.server.http_port
 
+    @classmethod
+    def at(cls, test, port):
+        """For a server that the test has started in a way of its own."""
+        backend = cls.__new__(cls)
+        backend.test, backend.port = test, port
+        return backend
+
     def open(self, method, path, body=None, headers=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         text = body if isinstance(body, bytes | None) else json.dumps(body)

@@ -3,11 +3,14 @@
 # mypy: allow-untyped-defs, allow-untyped-calls, no-check-untyped-defs
 
 import base64
+import contextlib
 import functools
 import hmac
+import http.client
 import json
 import os
 import re
+import signal
 import socket
 import struct
 import subprocess
@@ -23,7 +26,8 @@ PATIENCE = 30
 
 
 def environment(**variables):
-    return {k: v for k, v in os.environ.items() if not k.startswith("FULCRUM_")} | variables
+    settings = ("FULCRUM_", "AGONES_")
+    return {k: v for k, v in os.environ.items() if not k.startswith(settings)} | variables
 
 
 def run(*args, **variables):
@@ -43,6 +47,25 @@ def eventually(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def fetch(port, path, headers=None, host="127.0.0.1", tls=None):
+    """The response to a GET, with its body as `text`."""
+    connection = http.client.HTTPConnection(host, port, timeout=PATIENCE)
+    with contextlib.closing(connection):
+        connection.connect()
+        if tls:
+            connection.sock = tls.wrap_socket(connection.sock, server_hostname="localhost")
+        connection.request("GET", path, headers=headers or {})
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+
+
+def metrics(port):
+    """Each series' value, under its name and labels as they are written."""
+    lines = (line.split() for line in fetch(port, "/metrics").text.splitlines())
+    return {words[0]: float(words[1]) for words in lines if words[0] != "#"}
 
 
 def base64url(data):
@@ -89,13 +112,16 @@ class Server:
                 text=True,
             )
         test.addCleanup(self.stop)
-        self.greeting = self.process.stdout.readline() + self.process.stdout.readline()
+        if "json" in args:
+            self.greeting = self.logs(r"Serving.*\n.*Open.*\n")[0]
+        else:
+            self.greeting = self.process.stdout.readline() + self.process.stdout.readline()
         ports = re.search(r"udp://\S+:(\d+) .*\n.*:(\d+)/", self.greeting)
         assert ports, self.log()
         self.port, self.http_port = map(int, ports.groups())
 
     def stop(self):
-        self.process.terminate()
+        self.process.send_signal(signal.SIGINT)
         self.process.stdout.close()
         assert self.process.wait(PATIENCE) == 0, self.log()
 

@@ -1,9 +1,13 @@
+#include <unistd.h>
+
+#include <fstream>
 #include <future>
 
 #include "host/http/request_parser.hpp"
 #include "host/http/router.hpp"
 #include "host/http/trust.hpp"
 #include "host/net/event_loop.hpp"
+#include "host/processors.hpp"
 #include "host/rooms/tick_schedule.hpp"
 #include "host/rooms/worker_pool.hpp"
 #include "tests/support/catch.hpp"
@@ -18,6 +22,34 @@ struct FunctionJob final : Job {
     void run() override { body(); }
     std::function<void()> body;
 };
+
+TEST_CASE("the CPU quota is the tightest on the way to the process's cgroup", "[processors]") {
+    namespace fs = std::filesystem;
+    const auto quota = [](const std::string& groups, const StringMap& files) {
+        const fs::path root = fs::temp_directory_path() / ("cgroups-" + std::to_string(getpid()));
+        const auto write = [&](const fs::path& path, const std::string& text) {
+            fs::create_directories((root / path).parent_path());
+            std::ofstream(root / path) << text << '\n';
+        };
+        write("proc/self/cgroup", groups);
+        for (const auto& [path, text] : files) write("sys/fs/cgroup/" + path, text);
+        const double cores = cpu_quota(root).value_or(0);
+        fs::remove_all(root);
+        return cores;
+    };
+    CHECK(quota("0::/", {{"cpu.max", "max 100000"}}) == 0);
+    CHECK(quota("0::/", {{"cpu.max", "150000 100000"}}) == 1.5);
+    CHECK(quota("0::/a/b:c/d", {{"a/cpu.max", "800000 100000"},
+                                {"a/b:c/cpu.max", "100000 50000"},
+                                {"a/b:c/d/cpu.max", "max 100000"},
+                                {"other/cpu.max", "1000 100000"}}) == 2);
+    CHECK(quota("3:cpuset:/\n2:cpu,cpuacct:/docker/f00\n0::/",
+                {{"cpu/cpu.cfs_quota_us", "50000"}, {"cpu/cpu.cfs_period_us", "100000"}}) == 0.5);
+    CHECK(quota("1:cpu:/a", {{"cpu/cpu.cfs_quota_us", "-1"},
+                             {"cpu/cpu.cfs_period_us", "100000"},
+                             {"cpu/a/cpu.cfs_quota_us", "300000"},
+                             {"cpu/a/cpu.cfs_period_us", "100000"}}) == 3);
+}
 
 TEST_CASE("ticks do not drift, however late each one is taken", "[schedule]") {
     TickSchedule schedule(60.0, {});

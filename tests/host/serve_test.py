@@ -1,5 +1,6 @@
 """`fulcrum serve` and `fulcrum token` as an operator meets them."""
 
+import re
 import signal
 import socket
 import ssl
@@ -7,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from harness import SECRET, Server, ServerTest, encode, eventually, run, sign
+from harness import SECRET, Server, ServerTest, encode, eventually, fetch, run, sign
 
 NEXT_SECRET = SECRET[::-1]
 
@@ -48,6 +49,13 @@ class ServeTest(ServerTest):
             ("--allow-origin: 'example.com'", ["--allow-origin", "example.com"], {}),
             ("--trusted-proxy: '10/8'", ["--trusted-proxy", "10/8"], {}),
             ("--log-level", [], {"FULCRUM_LOG_LEVEL": "loud"}),
+            ("--log-format", ["--log-format", "xml"], {}),
+            ("--drain-limit", ["--drain-limit", "-1"], {}),
+            ("--drain-limit", [], {"FULCRUM_DRAIN_LIMIT": "nan"}),
+            ("AGONES_SDK_HTTP_PORT", ["--agones"], {}),
+            ("--watch: .*--no-default-room", ["--watch", "--no-default-room"], {}),
+            ("--admin-bind: needs --admin-port", ["--admin-bind", "127.0.0.1"], {}),
+            ("empty: is empty", ["--admin-token-file", self.folder / "empty"], {}),
             ("chess", [], {"FULCRUM_SCENE": "chess"}),
         ]:
             with self.subTest(expected):
@@ -111,6 +119,33 @@ class ServeTest(ServerTest):
         self.assertEqual(self.tcp(server).join()["code"], "TokenRequired")
         self.assert_alive(early)
 
+    def test_the_admin_port_has_its_own_address_and_tls_and_its_token_reloads(self):
+        tls = self.certificate("admin")
+        token = self.folder / "token"
+        token.write_text("the-first-admin-token\n")
+        server = Server(
+            self,
+            *("--admin-port", 0, "--admin-bind", "127.0.0.2", "--admin-token-file", token),
+            *("--tls-cert", self.folder / "cert.pem", "--tls-key", self.folder / "key.pem"),
+        )
+        port = int(re.search(r"https://127.0.0.2:(\d+)/", server.process.stdout.readline())[1])
+
+        def status(path, token="the-first-admin-token", port=port, host="127.0.0.2"):
+            return fetch(port, path, {"Authorization": f"Bearer {token}"}, host, tls).status
+
+        for path in ("/v1/rooms", "/metrics"):
+            self.assertEqual(status(path), 200)
+            self.assertEqual(status(path, port=server.http_port, host="127.0.0.1"), 404)
+        # That the port is free at the players' address shows that nothing listens there.
+        socket.create_server(("127.0.0.1", port)).close()
+
+        token.write_text("the-second-admin-token")
+        eventually(lambda: status("/v1/rooms", "the-second-admin-token") == 200)
+        self.assertEqual(status("/v1/rooms"), 401)
+        token.write_text("")
+        server.logs("kept the old admin token")
+        self.assertEqual(status("/v1/rooms", "the-second-admin-token"), 200)
+
     def test_tls_covers_both_ports_and_reloads(self):
         old = self.certificate("old")
         cert, key = self.folder / "cert.pem", self.folder / "key.pem"
@@ -130,7 +165,7 @@ class ServeTest(ServerTest):
         self.assertTrue(self.tcp(server, tls=new).join()["guest"])
         for client in clients:
             self.assert_alive(client)
-        server.process.terminate()
+        server.process.send_signal(signal.SIGINT)
         self.assertEqual(clients[0].receive_link()[1]["code"], "ShuttingDown")
         server.process.wait()
 

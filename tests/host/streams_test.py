@@ -96,7 +96,7 @@ class StreamsTest(ServerTest):
 
     def test_a_signal_ends_the_server_cleanly_and_clients_are_told(self):
         for number in (signal.SIGINT, signal.SIGTERM):
-            server = Server(self)
+            server = Server(self, "--drain-limit", 0)
             tcp, websocket = self.tcp(server), self.websocket(server)
             for client in (tcp, websocket):
                 client.join()

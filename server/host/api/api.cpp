@@ -51,9 +51,9 @@ struct Overrides {
 
 }  // namespace
 
-Api::Api(const ApiDef& def, Lobby& lobby, Router& router)
-    : def_(def), lobby_(lobby), scenes_(def.games) {
-    if (!def.admin_token.empty()) {
+Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
+    : def_(def), admin_token_(std::move(admin_token)), lobby_(lobby), scenes_(def.games) {
+    if (!admin_token_.empty()) {
         loaders_.emplace(threads_per_pool);
         parsers_.emplace(threads_per_pool);
     }
@@ -105,7 +105,7 @@ void Api::add(Router& router, const std::string& method, const std::string& patt
 }
 
 std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
-    if (def_.admin_token.empty()) {
+    if (admin_token_.empty()) {
         return HttpResponse::error(404, "/v1 is off; set FULCRUM_ADMIN_TOKEN to turn it on");
     }
     constexpr std::string_view scheme = "bearer ";
@@ -116,11 +116,12 @@ std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
         return protocol::sha256({protocol::as_bytes(text)});
     };
     if (has_token &&
-        protocol::secrets_equal(digest(header.substr(scheme.size())), digest(def_.admin_token))) {
+        protocol::secrets_equal(digest(header.substr(scheme.size())), digest(admin_token_))) {
         return {};
     }
     const char* cause = has_token ? "the bearer token is not the server's FULCRUM_ADMIN_TOKEN"
                                   : "send FULCRUM_ADMIN_TOKEN as `Authorization: Bearer TOKEN`";
+    ++lobby_.metrics().refused_requests;
     refusals_(LogLevel::warning,
               "refused /v1 to " + to_string(request.client.address) + ": " + cause);
     HttpResponse response = HttpResponse::error(401, cause);
@@ -207,7 +208,7 @@ void Api::open_room(RoomServer server, const RoomOptions& options, const Respond
     });
     const auto opened = lobby_.open_room(std::move(server), options);
     if (!opened) throw Failure(503, opened.error().message());
-    log(LogLevel::info, "room " + name + " is open");
+    log(LogLevel::info, "opened", name);
 
     const HostedRoom& room = *opened.value();
     HttpResponse response = api::reply(api::describe(room)

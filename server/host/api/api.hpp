@@ -12,7 +12,6 @@ struct Operation;
 }  // namespace api
 
 struct ApiDef {
-    std::string admin_token;  ///< Empty turns the API off.
     Games games;
     std::size_t max_rooms = 1024;
 };
@@ -21,15 +20,21 @@ struct ApiDef {
 /// API's own parses and loads, and only what touches a room runs on that room's task.
 class Api {
 public:
-    /// Adds its routes to `router`, which must not be used after this has gone.
-    Api(const ApiDef& def, Lobby& lobby, Router& router);
-
-private:
     using Handler = std::function<void(const HttpRequest&, const Responder&)>;
-    using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
 
+    /// Adds its routes to `router`, which must not be used after this has gone. An empty
+    /// `admin_token` turns the API off.
+    Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router);
+
+    /// Adds a route that needs the token.
     void add(Router& router, const std::string& method, const std::string& pattern,
              Handler handler);
+    /// For an API that is on.
+    void replace_token(std::string admin_token) { admin_token_ = std::move(admin_token); }
+
+private:
+    using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
+
     [[nodiscard]] std::optional<HttpResponse> objection_to(const HttpRequest& request);
     [[nodiscard]] std::shared_ptr<HostedRoom> room_of(const HttpRequest& request) const;
     void parse_on(WorkerPool& pool, const HttpRequest& request, const Responder& respond,
@@ -40,6 +45,7 @@ private:
     void open_room(RoomServer server, const RoomOptions& options, const Responder& respond);
 
     const ApiDef def_;
+    std::string admin_token_;
     Lobby& lobby_;
     SceneLibrary scenes_;
     std::vector<std::string> routes_;

@@ -63,7 +63,7 @@ void add_health_routes(Router& router, const Lobby& lobby) {
     router.add({"GET", "/healthz",
                 [](const HttpRequest&, const Responder& respond) { respond({.body = "ok\n"}); }});
     router.add({"GET", "/readyz", [&lobby](const HttpRequest&, const Responder& respond) {
-                    respond(lobby.is_open()
+                    respond(lobby.is_ready()
                                 ? HttpResponse{.body = "ready\n"}
                                 : HttpResponse::error(503, "the server is shutting down"));
                 }});

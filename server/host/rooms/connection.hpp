@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -9,6 +10,9 @@ namespace fulcrum::host {
 
 class DatagramBatch;
 
+enum class Carrier : std::uint8_t { udp, tcp, websocket };
+inline constexpr std::array<std::string_view, 3> carrier_names{"udp", "tcp", "websocket"};
+
 /// An admitted client's link, and the way between it and its socket. Once it has been handed to a
 /// room, only that room's task calls it; the I/O thread just leaves bytes where `feed` finds them.
 class Connection {
@@ -16,6 +20,7 @@ public:
     virtual ~Connection() = default;
 
     [[nodiscard]] virtual std::shared_ptr<protocol::Link> link() const = 0;
+    [[nodiscard]] virtual Carrier carrier() const = 0;
     /// As in "udp 192.0.2.7:50000".
     [[nodiscard]] virtual const std::string& origin() const = 0;
 

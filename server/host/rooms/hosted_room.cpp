@@ -13,22 +13,31 @@ DatagramBatch& outgoing_batch() {
     return *batch;
 }
 
-std::string describe(const Connection& connection, const std::string& room) {
-    return "room " + room + ": " + connection.link()->admission()->subject + " (" +
-           connection.origin() + ")";
+std::string describe(const Connection& connection) {
+    return connection.link()->admission()->subject + " (" + connection.origin() + ")";
+}
+
+float seconds_until(Instant deadline) {
+    return static_cast<float>(std::max(protocol::in_seconds(deadline - current_time()), 0.0));
+}
+
+bool plays(const std::pair<const PlayerId, Player>& seat) {
+    return seat.second.identity.plays();
 }
 
 }  // namespace
 
 HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes,
-                       std::function<void(HostedRoom&)> on_closed)
+                       Metrics& metrics, std::function<void(HostedRoom&)> on_closed)
     : name_(server.room().name()),
       tick_rate_(server.room().scene().world.tick_rate),
       close_when_empty_(options.close_when_empty),
       lanes_(lanes),
+      metrics_(metrics),
       on_closed_(std::move(on_closed)),
       server_(std::move(server)),
       journal_(server_->room(), events_),
+      meter_(server_->room(), metrics),
       paused_(options.paused),
       commands_stepped_(server_->room().counters().commands) {
     server_->room().add_observer(*this);
@@ -45,13 +54,19 @@ RoomStatus HostedRoom::status() const {
 void HostedRoom::publish_status() {
     if (!server_) return;
     const Room& room = server_->room();
-    const auto playing = std::ranges::count_if(
-        room.players(), [](const auto& seat) { return seat.second.identity.plays(); });
+    const auto playing = std::ranges::count_if(room.players(), plays);
+    const auto away = std::ranges::count_if(
+        room.players(), [](const auto& seat) { return plays(seat) && !seat.second.connected; });
+    const WorldStats world = room.world().stats();
+    meter_.count_totals(*server_);
     const std::scoped_lock lock(mutex_);
     status_.tick = room.tick();
     status_.players = static_cast<std::uint32_t>(playing);
     status_.spectators = static_cast<std::uint32_t>(room.players().size()) - status_.players;
-    status_.bodies = room.world().stats().bodies;
+    status_.away = static_cast<std::uint32_t>(away);
+    status_.bodies = world.bodies;
+    status_.awake_bodies = world.awake_bodies;
+    status_.draining = drain_deadline_.has_value();
     status_.paused = paused_;
 }
 
@@ -75,6 +90,14 @@ void HostedRoom::admit(std::shared_ptr<Connection> connection) {
     visit([this, connection = std::move(connection)](RoomServer*) { seat(connection); });
 }
 
+void HostedRoom::drain(Instant deadline) {
+    visit([this, deadline](RoomServer* server) {
+        if (!server) return;
+        drain_deadline_ = deadline;
+        journal_.note("draining", JsonObject().add("seconds", seconds_until(deadline)));
+    });
+}
+
 void HostedRoom::close(CloseCode code, std::string reason) {
     visit([this, code, reason = std::move(reason)](RoomServer*) { shut(code, reason); });
 }
@@ -84,7 +107,8 @@ void HostedRoom::guarded(Work work) {
     try {
         work();
     } catch (const std::exception& error) {
-        log(LogLevel::error, "room " + name_ + " failed, and is closed: " + error.what());
+        log(LogLevel::error, std::string("failed, and is closed: ") + error.what(), name_);
+        ++metrics_.rooms_failed;
         shut(CloseCode::internal_error, "the room failed");
     }
 }
@@ -146,6 +170,10 @@ bool HostedRoom::is_idle() const {
 
 /// Gives the time at which it will, unless someone comes.
 std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
+    // A match that began now would only be cut short.
+    if (server_ && drain_deadline_ && std::ranges::none_of(server_->room().players(), plays)) {
+        guarded([&] { shut(CloseCode::shutting_down, "the server is shutting down"); });
+    }
     if (!close_when_empty_ || !server_) return {};
     // A paused room would hold a lost player's seat for ever.
     if (!clients_.empty() || (!paused_ && !server_->room().players().empty())) {
@@ -164,9 +192,11 @@ void HostedRoom::seat(const std::shared_ptr<Connection>& connection) {
     client.seated = server_->admit(client.link) != no_player;
     if (!client.seated) return;
     const protocol::Admission& admission = *client.link->admission();
-    comings_and_goings_(LogLevel::info, describe(*connection, name_) +
-                                            (admission.resumed ? " came back as " : " joined as ") +
-                                            std::string(to_string(admission.role)));
+    comings_and_goings_(LogLevel::info,
+                        describe(*connection) +
+                            (admission.resumed ? " came back as " : " joined as ") +
+                            std::string(to_string(admission.role)),
+                        name_);
 }
 
 void HostedRoom::shut(CloseCode code, const std::string& reason) {
@@ -181,18 +211,11 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
 }
 
 void HostedRoom::tick(Instant now, WorkerPool& lane) {
-    if (now >= schedule_->due()) {
-        if (protocol::in_seconds(now - schedule_->due()) * tick_rate_ >= 1.0) ++counters_.late;
-        if (const std::uint64_t dropped = schedule_->take(now); dropped > 0) {
-            counters_.dropped += dropped;
-            overload_(LogLevel::warning, "room " + name_ + " cannot keep up, and dropped " +
-                                             std::to_string(dropped) + " ticks");
-        }
-    }
+    if (now >= schedule_->due()) take_due_tick(now);
     for (const Client& client : clients_) client.connection->feed();
-    if (server_ && paused_ && steps_.empty()) {
-        guarded([&] { server_->listen(); });
-    } else if (server_) {
+    const Instant fed = current_time();
+    const bool steps = server_ && (!paused_ || !steps_.empty());
+    if (steps) {
         guarded([&] {
             server_->tick(now, {.executor = &lane});
             commands_stepped_ = server_->room().counters().commands;
@@ -200,34 +223,68 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
         ++counters_.ticks;
         if (!steps_.empty()) --steps_.front().left;
         if (slow_ticks_left_ > 0) --slow_ticks_left_;
+    } else if (server_) {
+        guarded([&] { server_->listen(); });
+    }
+    if (server_ && drain_deadline_) {
+        guarded([&] { server_->announce_drain({seconds_until(*drain_deadline_)}); });
     }
 
-    DatagramBatch& batch = outgoing_batch();
     const Instant stepped = current_time();
-    std::erase_if(clients_, [&](const Client& client) {
-        const bool finished = client.connection->flush(stepped, batch);
-        if (finished) report_departure(client);
-        return finished;
-    });
+    transmit(stepped);
+    if (steps && server_) meter_.count_tick(*server_, {now, fed, stepped, current_time()});
+}
+
+void HostedRoom::take_due_tick(Instant now) {
+    const double lateness = protocol::in_seconds(now - schedule_->due());
+    metrics_.lateness.observe(lateness);
+    if (lateness * tick_rate_ >= 1.0) {
+        ++counters_.late;
+        ++metrics_.late_ticks;
+    }
+    if (const std::uint64_t dropped = schedule_->take(now); dropped > 0) {
+        counters_.dropped += dropped;
+        metrics_.dropped_ticks += dropped;
+        overload_(LogLevel::warning,
+                  "cannot keep up, and dropped " + std::to_string(dropped) + " ticks", name_);
+    }
+}
+
+void HostedRoom::transmit(Instant now) {
+    DatagramBatch& batch = outgoing_batch();
+    const bool sample = meter_.links_are_due(now);
+    for (auto client = clients_.begin(); client != clients_.end();) {
+        const bool finished = client->connection->flush(now, batch);
+        if (finished || sample) {
+            const Carrier carrier = client->connection->carrier();
+            const LinkStats link = client->link->stats();
+            meter_.count_traffic(carrier, link, client->counted);
+            if (!finished) meter_.sample_path(carrier, link);
+        }
+        if (finished) report_departure(*client);
+        client = finished ? clients_.erase(client) : client + 1;
+    }
     batch.send();
 }
 
 void HostedRoom::on_report(const Report& report) {
-    const std::string line = "room " + name_ + ": ";
     switch (report.kind) {
-        case Report::Kind::print: return prints_(LogLevel::info, line + report.text);
-        case Report::Kind::error: return rule_errors_(LogLevel::error, line + report.text);
+        case Report::Kind::print: return prints_(LogLevel::info, report.text, name_);
+        case Report::Kind::error:
+            ++metrics_.rule_errors;
+            return rule_errors_(LogLevel::error, report.text, name_);
         case Report::Kind::event:
-            return prints_(LogLevel::debug, line + "event " + report.name + ' ' + report.text);
+            return prints_(LogLevel::debug, "event " + report.name + ' ' + report.text, name_);
     }
 }
 
 void HostedRoom::report_departure(const Client& client) {
     const Closure& why = *client.link->closure();
+    (client.seated ? metrics_.disconnects : metrics_.refused_clients).add(why.code);
     const char* verb = !client.seated ? " was refused: "
                        : why.by_peer  ? " left: "
                                       : " was disconnected: ";
-    comings_and_goings_(LogLevel::info, describe(*client.connection, name_) + verb + why.message());
+    comings_and_goings_(LogLevel::info, describe(*client.connection) + verb + why.message(), name_);
 }
 
 }  // namespace fulcrum::host

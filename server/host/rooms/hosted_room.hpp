@@ -7,6 +7,7 @@
 #include <fulcrum/replication/room_server.hpp>
 
 #include "host/log.hpp"
+#include "host/metrics/room_meter.hpp"
 #include "host/rooms/connection.hpp"
 #include "host/rooms/journal.hpp"
 #include "host/rooms/tick_schedule.hpp"
@@ -33,8 +34,10 @@ struct RoomStatus {
     float tick_rate = 0;
     std::uint32_t max_players = 0;
     std::uint64_t tick = 0;
-    std::uint32_t players = 0, spectators = 0, bodies = 0;
+    std::uint32_t players = 0, spectators = 0, bodies = 0, awake_bodies = 0;
+    std::uint32_t away = 0;  ///< Those of `players` whose seat is held for them.
     bool paused = false;
+    bool draining = false;
 };
 
 /// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
@@ -63,7 +66,7 @@ public:
 
     /// `on_closed` is called on the room's task: after `close`, when the room has been empty for
     /// too long, or when a tick or a visitor has thrown.
-    HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes,
+    HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes, Metrics& metrics,
                std::function<void(HostedRoom&)> on_closed);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -74,6 +77,8 @@ public:
     /// Runs `visitor` on the room's task, at once or after the tick under way, in the order asked.
     void visit(Visitor visitor);
     void admit(std::shared_ptr<Connection> connection);
+    /// Tells the clients when the server will stop, and closes the room once no player has a seat.
+    void drain(Instant deadline);
     /// Tells every client why, and lets the room go. The job ends when the last has been told.
     void close(CloseCode code, std::string reason);
 
@@ -93,6 +98,7 @@ private:
         std::shared_ptr<Connection> connection;
         std::shared_ptr<protocol::Link> link;
         bool seated = false;
+        LinkStats counted{};  ///< As far as the metrics have its traffic.
     };
 
     struct Steps {
@@ -110,6 +116,8 @@ private:
     void seat(const std::shared_ptr<Connection>& connection);
     void shut(CloseCode code, const std::string& reason);
     void tick(Instant now, WorkerPool& lane);
+    void take_due_tick(Instant now);
+    void transmit(Instant now);
     void report_departure(const Client& client);
     void on_report(const Report& report) override;
 
@@ -118,6 +126,7 @@ private:
     const std::optional<Duration> close_when_empty_;
     const std::shared_ptr<EventLog> events_ = std::make_shared<EventLog>();
     Lanes& lanes_;
+    Metrics& metrics_;
     std::function<void(HostedRoom&)> on_closed_;
     TickCounters counters_;
 
@@ -128,11 +137,13 @@ private:
 
     std::optional<RoomServer> server_;
     Journal journal_;
+    RoomMeter meter_;
     bool paused_;
     std::deque<Steps> steps_;
     unsigned slow_ticks_left_ = 1;    ///< What the first tick will cost is not known.
     std::uint64_t commands_stepped_;  ///< The room's count of commands, after its last tick.
     std::optional<Instant> empty_since_;
+    std::optional<Instant> drain_deadline_;
     Closure closure_;  ///< Why `server_` is empty.
     std::vector<Client> clients_;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.

@@ -23,15 +23,17 @@ protocol::GateDef Lobby::screened(protocol::GateDef gate) {
 
 Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
                                                      const RoomOptions& options) {
-    if (!open_) return Error{"", stopping};
+    if (!is_ready()) return Error{"", stopping};
     if (rooms_.contains(server.room().name())) return Error{"name", "is taken by another room"};
     const auto on_closed = [this](HostedRoom& closed) {
         loop_.post([this, gone = closed.shared_from_this()] { forget(*gone); });
     };
-    auto room = std::make_shared<HostedRoom>(std::move(server), options, lanes_, on_closed);
+    auto room =
+        std::make_shared<HostedRoom>(std::move(server), options, lanes_, metrics_, on_closed);
     rooms_.emplace(room->name(), room);
     logs_.emplace(room->name(), room->events());
     ++unclosed_rooms_;
+    ++metrics_.rooms_opened;
     lanes_.quick.schedule(room, current_time());
     return room;
 }
@@ -60,6 +62,33 @@ bool Lobby::close_room(std::string_view name, CloseCode code, const std::string&
     return true;
 }
 
+void Lobby::drain(Instant deadline) {
+    draining_ = true;
+    for (const auto& [name, room] : rooms_) room->drain(deadline);
+}
+
+bool Lobby::is_drained() const {
+    return std::ranges::all_of(rooms_, [](const auto& entry) {
+        const RoomStatus room = entry.second->status();
+        return room.draining && room.players == room.away;
+    });
+}
+
+Census Lobby::census() const {
+    Census census;
+    for (const auto& [name, hosted] : rooms_) {
+        const RoomStatus room = hosted->status();
+        ++census.rooms;
+        census.players += room.players;
+        census.away += room.away;
+        census.spectators += room.spectators;
+        census.bodies += room.bodies;
+        census.awake_bodies += room.awake_bodies;
+        census.in_use = census.in_use || room.players > 0 || name != "default";
+    }
+    return census;
+}
+
 void Lobby::shut_down() {
     open_ = false;
     for (const auto& [name, room] : rooms_) room->close(CloseCode::shutting_down, stopping);
@@ -72,8 +101,8 @@ std::shared_ptr<HostedRoom> Lobby::find_room(std::string_view name) const {
 }
 
 std::optional<Closure> Lobby::objection_to(const protocol::Admission& admission) const {
-    if (!open_) return Closure{CloseCode::shutting_down, stopping};
     if (!rooms_.contains(admission.room)) {
+        if (!is_ready()) return Closure{CloseCode::shutting_down, stopping};
         return Closure{CloseCode::no_such_room, "there is no room named '" + admission.room + "'"};
     }
     if (client_count_ >= max_clients_) {
@@ -101,6 +130,7 @@ void Lobby::enter(const std::shared_ptr<Connection>& connection) {
 }
 
 void Lobby::report_refusal(const std::string& origin, const Closure& why) {
+    metrics_.refused_clients.add(why.code);
     refusals_(LogLevel::info, "refused " + origin + ": " + why.message());
 }
 

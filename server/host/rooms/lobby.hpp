@@ -9,6 +9,14 @@
 
 namespace fulcrum::host {
 
+/// Sums over the open rooms.
+struct Census {
+    std::uint32_t rooms = 0, players = 0, away = 0, spectators = 0;
+    std::uint64_t bodies = 0, awake_bodies = 0;
+    /// A player has a seat, or a room has been opened besides the one that is always there.
+    bool in_use = false;
+};
+
 /// The rooms by name, and the way into them that every transport shares. For the I/O thread alone.
 class Lobby {
 public:
@@ -16,11 +24,13 @@ public:
 
     Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads);
 
-    /// Fails if the name is taken, or the server is stopping.
+    /// Fails if the name is taken, or the server is draining or stopping.
     Result<std::shared_ptr<HostedRoom>> open_room(RoomServer server,
                                                   const RoomOptions& options = {});
     /// False if there is no such room.
     bool close_room(std::string_view name, CloseCode code, const std::string& reason);
+    /// Opens no more rooms. Those that have players go on, and still admit clients.
+    void drain(Instant deadline);
     /// Closes every room, and admits no one after.
     void shut_down();
 
@@ -31,9 +41,17 @@ public:
                                                         std::uint64_t id) const;
     /// No room is open or still closing, and no client is left.
     [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
+    /// Every room knows of the drain, and none has a player who is connected.
+    [[nodiscard]] bool is_drained() const;
+    [[nodiscard]] Census census() const;
     [[nodiscard]] const Rooms& rooms() const { return rooms_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
     [[nodiscard]] bool is_open() const { return open_; }
+    /// It takes new rooms.
+    [[nodiscard]] bool is_ready() const { return open_ && !draining_; }
+    [[nodiscard]] unsigned thread_count() const { return lanes_.quick.helper_count() + 1; }
+    [[nodiscard]] Metrics& metrics() { return metrics_; }
+    [[nodiscard]] const Metrics& metrics() const { return metrics_; }
 
     // What follows is for the transports.
     [[nodiscard]] protocol::Gate& gate() { return gate_; }
@@ -55,6 +73,8 @@ private:
     std::size_t max_clients_;
     std::size_t client_count_ = 0;
     bool open_ = true;
+    bool draining_ = false;
+    Metrics metrics_;
     ThrottledLog refusals_;
     Rooms rooms_;
     std::size_t unclosed_rooms_ = 0;

@@ -1,11 +1,8 @@
 #include "host/rooms/worker_pool.hpp"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 #include <utility>
 
 namespace fulcrum::host {
@@ -107,22 +104,6 @@ void WorkerPool::sleep(Lock& lock) {
     const Instant due = agenda_.begin()->first;  // A copy: the entry may go during the wait.
     timekeeper_.wait_until(lock, due);
     has_timekeeper_ = false;
-}
-
-unsigned available_processors() {
-    cpu_set_t allowed;
-    const int count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                          ? CPU_COUNT(&allowed)
-                          : static_cast<int>(std::thread::hardware_concurrency());
-    // With no quota, version 2 says "max" and version 1 says -1.
-    double quota = 0.0;
-    double period = 0.0;
-    if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-    }
-    const double limit = quota > 0.0 && period > 0.0 ? std::ceil(quota / period) : count;
-    return static_cast<unsigned>(std::max(1.0, std::min<double>(count, limit)));
 }
 
 }  // namespace fulcrum::host

@@ -66,7 +66,4 @@ private:
     std::vector<std::thread> threads_;
 };
 
-/// The processors that this process may use: its affinity, capped by its cgroup's CPU quota.
-[[nodiscard]] unsigned available_processors();
-
 }  // namespace fulcrum::host

@@ -111,15 +111,18 @@ private:
 /// The room's half.
 class StreamConnection final : public Connection {
 public:
-    StreamConnection(std::unique_ptr<protocol::StreamLink> link, std::string origin, Lobby& lobby,
-                     std::shared_ptr<Pipe> pipe, std::weak_ptr<GameStream> stream)
+    StreamConnection(std::unique_ptr<protocol::StreamLink> link, Carrier carrier,
+                     std::string origin, Lobby& lobby, std::shared_ptr<Pipe> pipe,
+                     std::weak_ptr<GameStream> stream)
         : link_(std::move(link)),
+          carrier_(carrier),
           origin_(std::move(origin)),
           lobby_(lobby),
           pipe_(std::move(pipe)),
           stream_(std::move(stream)) {}
 
     [[nodiscard]] std::shared_ptr<protocol::Link> link() const override { return link_; }
+    [[nodiscard]] Carrier carrier() const override { return carrier_; }
     [[nodiscard]] const std::string& origin() const override { return origin_; }
 
     void feed() override {
@@ -151,6 +154,7 @@ public:
 
 private:
     std::shared_ptr<protocol::StreamLink> link_;
+    Carrier carrier_;
     std::string origin_;
     Lobby& lobby_;
     std::shared_ptr<Pipe> pipe_;
@@ -160,8 +164,9 @@ private:
 void GameStream::advance_handshake() {
     if (link_->is_open()) {
         stream_.set_deadline({});
-        return lobby_.enter(std::make_shared<StreamConnection>(std::move(link_), origin_, lobby_,
-                                                               pipe_, weak_from_this()));
+        const Carrier carrier = websocket_ ? Carrier::websocket : Carrier::tcp;
+        return lobby_.enter(std::make_shared<StreamConnection>(std::move(link_), carrier, origin_,
+                                                               lobby_, pipe_, weak_from_this()));
     }
     Bytes bytes;
     link_->poll_transmit(current_time(), bytes, stream_window);

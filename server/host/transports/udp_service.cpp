@@ -15,6 +15,7 @@ public:
           on_finish_(std::move(on_finish)) {}
 
     [[nodiscard]] std::shared_ptr<protocol::Link> link() const override { return link_; }
+    [[nodiscard]] Carrier carrier() const override { return Carrier::udp; }
     [[nodiscard]] const std::string& origin() const override { return origin_; }
 
     void feed() override {

@@ -13,6 +13,7 @@ struct ServerDef {
     unsigned threads = 0;
     std::string secret;
     bool allow_guests = false;
+    Duration drain_limit = std::chrono::minutes(5);
 };
 
 /// Serves rooms over UDP, TCP and WebSocket. Each room's hooks run on one worker thread at a time.
@@ -26,7 +27,8 @@ public:
 
     /// Call it before `run`.
     Status open_room(RoomDef def);
-    /// Makes SIGINT and SIGTERM call `stop`. Call it before `run`.
+    /// Makes SIGINT call `stop`, and SIGTERM call it once the players have gone or `drain_limit`
+    /// has passed. Call it before `run`.
     void handle_signals();
     /// Does the I/O on the calling thread, and returns once the server has stopped.
     void run();

@@ -1,0 +1,99 @@
+#include "host/agones/sidecar.hpp"
+
+#include <charconv>
+
+#include "host/json_object.hpp"
+#include "scene/json/document.hpp"
+#include "scene/refusal.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using scene::Value;
+
+constexpr const char* counters_path = "/v1beta1/counters/";
+
+std::string or_fail(Result<std::string> answer) {
+    if (!answer) throw Sidecar::Failure(answer.error().message());
+    return std::move(answer).value();
+}
+
+template <class Reader>
+auto get(const HttpClient& http, const std::string& path, Reader read) {
+    try {
+        const scene::Document document = scene::parse_json(or_fail(http.ask("GET", path)), path);
+        return read(Value(document, 0));
+    } catch (const scene::Refusal& refusal) {
+        throw Sidecar::Failure(refusal.error().message());
+    }
+}
+
+// Protocol Buffers' JSON may leave out a member that is empty or zero, or give it as null. It
+// writes a 64-bit number as text.
+
+std::optional<Value> member(std::optional<Value> object, std::string_view key) {
+    const std::optional<Value> value = object ? object->find(key) : std::nullopt;
+    return value && value->kind() != scene::Kind::null ? value : std::nullopt;
+}
+
+std::string text_of(std::optional<Value> value) {
+    return value ? std::string(value->text()) : "";
+}
+
+std::int64_t number_of(std::optional<Value> value) {
+    if (!value) return 0;
+    const std::string digits = value->is_number() ? value->dump() : text_of(value);
+    std::int64_t number = 0;
+    const char* end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, number);
+    if (error != std::errc() || stop != end || number < 0) value->refuse("must be a count");
+    return number;
+}
+
+Sidecar::GameServer as_game_server(Value root) {
+    const std::optional<Value> status = member(root, "status");
+    const std::optional<Value> meta = member(root, "object_meta");
+    Sidecar::GameServer server{
+        .name = text_of(member(meta, "name")),
+        .state = text_of(member(status, "state")),
+        .reached_at = {text_of(member(status, "address"))},
+        .is_retiring = member(member(meta, "labels"), "fulcrum-retiring").has_value()};
+    if (const auto ports = member(status, "ports")) {
+        for (const Value port : ports->items()) {
+            server.reached_at.ports[text_of(member(port, "name"))] =
+                static_cast<std::uint16_t>(number_of(member(port, "port")));
+        }
+    }
+    if (const auto counters = member(status, "counters")) {
+        for (const Value counter : counters->members()) server.counters.emplace(counter.key());
+    }
+    return server;
+}
+
+}  // namespace
+
+Sidecar::Sidecar(std::uint16_t port) : http_{{parse_address("127.0.0.1").value(), port}} {}
+
+void Sidecar::tell(const std::string& path) const {
+    or_fail(http_.ask("POST", path, "{}"));
+}
+
+Sidecar::GameServer Sidecar::game_server() const {
+    return get(http_, "/gameserver", as_game_server);
+}
+
+Sidecar::Count Sidecar::counter(const std::string& name) const {
+    return get(http_, counters_path + name, [](Value root) {
+        return Count{number_of(member(root, "count")), number_of(member(root, "capacity"))};
+    });
+}
+
+void Sidecar::change_counter(const std::string& name, const CountChange& change) const {
+    JsonObject body;
+    if (change.capacity) body.add("capacity", std::to_string(*change.capacity));
+    if (change.count) body.add("count", std::to_string(*change.count));
+    if (change.difference) body.add("countDiff", std::to_string(*change.difference));
+    or_fail(http_.ask("PATCH", counters_path + name, body.json().text));
+}
+
+}  // namespace fulcrum::host

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "host/http/router.hpp"
+
+namespace fulcrum::host {
+
+class Lobby;
+
+/// /metrics, for Prometheus. docs/deployment.md lists what it has.
+void add_metrics_route(Router& router, const Lobby& lobby);
+
+}  // namespace fulcrum::host

@@ -1,0 +1,71 @@
+#include "host/metrics/room_meter.hpp"
+
+#include <utility>
+
+#include "host/net/event_loop.hpp"
+#include "protocol/link/rates.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using protocol::in_seconds;
+
+void add_growth(Counter& total, std::uint64_t now, std::uint64_t& counted) {
+    if (now != counted) total += now - std::exchange(counted, now);
+}
+
+}  // namespace
+
+RoomMeter::RoomMeter(Room& room, Metrics& metrics) : metrics_(metrics), counted_(room.counters()) {
+    room.add_observer(*this);
+}
+
+void RoomMeter::before_step() {
+    physics_begun_ = current_time();
+}
+
+void RoomMeter::after_step() {
+    physics_time_ = current_time() - physics_begun_;
+}
+
+void RoomMeter::count_tick(const RoomServer& server, const Laps& laps) {
+    const RoomServerStats& stats = server.stats();
+    metrics_.tick.observe(in_seconds(laps.transmitted - laps.begun));
+    metrics_.receive.observe(in_seconds(laps.fed - laps.begun + stats.receive_time));
+    metrics_.rules.observe(std::max(in_seconds(stats.step_time - physics_time_), 0.0));
+    metrics_.physics.observe(in_seconds(physics_time_));
+    metrics_.replicate.observe(in_seconds(stats.send_time));
+    metrics_.transmit.observe(in_seconds(laps.transmitted - laps.stepped));
+}
+
+void RoomMeter::count_totals(const RoomServer& server) {
+    const RoomCounters& now = server.room().counters();
+    add_growth(metrics_.snapshots, server.stats().snapshots, snapshots_counted_);
+    add_growth(metrics_.late_inputs, now.late_inputs, counted_.late_inputs);
+    add_growth(metrics_.clamped_inputs, now.clamped, counted_.clamped);
+    for (std::size_t why = 0; why < refusal_kinds; ++why) {
+        add_growth(metrics_.refused_commands[why], now.refusals[why], counted_.refusals[why]);
+    }
+}
+
+bool RoomMeter::links_are_due(Instant now) {
+    if (now < links_due_) return false;
+    links_due_ = now + std::chrono::seconds(1);
+    return true;
+}
+
+void RoomMeter::count_traffic(Carrier carrier, const LinkStats& link, LinkStats& counted) {
+    Metrics::Traffic& traffic = metrics_.traffic[static_cast<std::size_t>(carrier)];
+    add_growth(traffic.bytes_sent, link.bytes_sent, counted.bytes_sent);
+    add_growth(traffic.bytes_received, link.bytes_received, counted.bytes_received);
+    add_growth(metrics_.refused_datagrams, link.datagrams_refused, counted.datagrams_refused);
+}
+
+void RoomMeter::sample_path(Carrier carrier, const LinkStats& link) {
+    if (link.round_trip == Duration{}) return;  // Not yet measured.
+    metrics_.traffic[static_cast<std::size_t>(carrier)].round_trip.observe(
+        in_seconds(link.round_trip));
+    if (carrier == Carrier::udp) metrics_.loss.observe(link.loss);
+}
+
+}  // namespace fulcrum::host
