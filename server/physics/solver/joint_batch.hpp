@@ -65,6 +65,15 @@ struct DriveBatch {
 /// m. An angle that gives counts as the travel that it makes this far from the joint.
 inline constexpr float angle_arm = 0.25f;
 
+/// m. A joint that is this far open has been torn, as by a teleport.
+inline constexpr float torn_gap = 0.1f;
+
+/// Whether a body turns so far in a sub-step that what was worked out at its start goes stale.
+inline Mask whirls(const Twist& body, float h) {
+    constexpr float far_turn = 0.1f;  // rad
+    return dot(body.angular, body.angular) > all(far_turn * far_turn / (h * h));
+}
+
 struct JointBatch {
     RowIndices rows;
     bool angular;
@@ -80,6 +89,7 @@ struct JointBatch {
     Quats frame_a, frame_b;
     Lanes mode, twist, load;
     Mask cone, tracks_twist;
+
     Mask locked[joint_axes];
     Lanes locked_value[joint_axes];
     Vec3s total_impulse, total_couple;
@@ -132,6 +142,52 @@ struct JointBatch {
         }
     }
 
+    /// Body a's arm reaches along a slide, but not across a tear, where it could be of any length.
+    void shorten_torn_arm() {
+        const Mask in_frame = mode == all(linear_mode::frame);
+        if (!any(in_frame)) return;
+        for (int i = 0; i < 3; ++i) {
+            const Lanes& value = coordinates.value[i];
+            Lanes allowed = select(locked[i], locked_value[i], value);
+            if (driven(i))
+                allowed =
+                    select(drives[i].used, clamp(allowed, drives[i].min, drives[i].max), allowed);
+            const Lanes tear = value - allowed;
+            const Mask torn = in_frame && magnitude(tear) > all(torn_gap);
+            jacobian.arm_a = choose(torn, jacobian.arm_a - jacobian.axis[i] * tear, jacobian.arm_a);
+            for (int k = 0; k < 3; ++k) {
+                coordinates.curvature[k] = select(torn, all(0), coordinates.curvature[k]);
+                coordinates.precession[k] = select(torn, all(0), coordinates.precession[k]);
+            }
+        }
+    }
+
+    /// A pull P on an arm r is a spring that turns its body, and one held over from the last
+    /// sub-step is stepped explicitly: it is unstable once h P r / I is much over 1. So a joint
+    /// that is torn open, or whose bodies whirl, keeps no more than that.
+    template <int n>
+    void limit_warm_start(const Sides<GeneralSide>& sides, float h) {
+        Lanes tear = all(0);
+        for (int i = 0; i < n; ++i) {
+            const Lanes error = magnitude(coordinates.value[i] - locked_value[i]);
+            tear = larger(tear, select(locked[i], error * all(i < 3 ? 1 : angle_arm), all(0)));
+        }
+        const Mask wild = tear > all(torn_gap) || whirls(sides.a, h) || whirls(sides.b, h);
+        if (!any(wild)) return;
+        const Wrench pull = held_wrench<n>();
+        const Lanes force = length(pull.impulse), couple = length(pull.couple);
+        const auto hardness = [&](const GeneralSide& side, const Vec3s& arm) {
+            const Vec3s& turn = side.inverse_inertia.diagonal;
+            return (force * length(arm) + couple) * (turn.x + turn.y + turn.z) * all(h);
+        };
+        const Lanes excess = hardness(sides.a, jacobian.arm_a) + hardness(sides.b, jacobian.arm_b);
+        const Lanes keep = select(wild && excess > all(1), all(1) / excess, all(1));
+        for (int i = 0; i < n; ++i) {
+            impulse[i] *= keep;
+            if (driven(i)) drives[i].lower *= keep, drives[i].upper *= keep;
+        }
+    }
+
     /// Folds the spring's bias and leak into one rate for each lock. Needs K, not yet S.
     template <int n>
     void find_bias(float h) {
@@ -176,6 +232,20 @@ struct JointBatch {
         }
     }
 
+    /// Works S out again, in some lanes only.
+    template <int n>
+    void renew_response(const Sides<GeneralSide>& sides, const Mask& stale) {
+        constexpr int entries = n * (n + 1) / 2;
+        Lanes old_matrix[entries];
+        Mask old_held[n];
+        for (int i = 0; i < entries; ++i) old_matrix[i] = matrix[i];
+        for (int i = 0; i < n; ++i) old_held[i] = held[i];
+        find_response<n>(sides);
+        eliminate_locks<n>();
+        for (int i = 0; i < entries; ++i) matrix[i] = select(stale, matrix[i], old_matrix[i]);
+        for (int i = 0; i < n; ++i) held[i] = (stale && held[i]) || (!stale && old_held[i]);
+    }
+
     template <int n, bool soft>
     void solve(Sides<GeneralSide>& sides, float h) {
         const Vec3s parting = sides.b.at(jacobian.arm_b) - sides.a.at(jacobian.arm_a);
@@ -184,7 +254,10 @@ struct JointBatch {
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
             rate[i] = dot(jacobian.axis[i], i < 3 ? parting : turning);
-            if (i < 3) rate[i] += coordinates.curvature[i];
+            if (i < 3) {
+                const Lanes& precession = coordinates.precession[i];
+                rate[i] += coordinates.curvature[i] + (soft ? precession : -precession);
+            }
             const Lanes wanted =
                 soft ? rate[i] * all(joint_softness.mass_scale) + soft_bias[i] : rate[i];
             excess[i] = select(held[i], wanted, all(0));

@@ -38,7 +38,10 @@ struct JointCoordinates {
     Lanes value[joint_axes];
     /// The mean rate at which the bodies' turning alone changes each over the next sub-step.
     /// Allowing for it keeps a swing's energy, as in the SHAKE method of molecular dynamics.
-    Lanes curvature[joint_axes];
+    Lanes curvature[3];
+    /// Half of what tumbling adds to each rate in that sub-step. The mean rate is this much above
+    /// the one at its start, and below the one at its end.
+    Lanes precession[3];
 };
 
 struct JointPoses {
@@ -47,8 +50,59 @@ struct JointPoses {
     Quats frame_a, frame_b;
 };
 
-inline void measure_travel(const JointPoses& poses, const Lanes& mode, const Twist& a,
-                           const Twist& b, const Lanes& h, JointJacobian& jacobian,
+/// The curvature c is a forecast, and can add as much energy as a speed of c has. When two arms
+/// whip straight, that feeds on itself. So it fades out once it is more than a small part of the
+/// bodies' own motion, and the joint then only takes energy away.
+inline void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
+                            JointCoordinates& out) {
+    constexpr float trusted_share = 0.06f;
+    // (w k)^2, where k is the radius of gyration.
+    const auto spin_squared = [](const GeneralSide& side) {
+        const Vec3s& turn = side.inverse_inertia.diagonal;
+        return dot(side.angular, side.angular) * side.inverse_mass * all(3) *
+               inverse_or_zero(turn.x + turn.y + turn.z);
+    };
+    const Vec3s velocity = b.linear - a.linear;
+    const Lanes motion = dot(velocity, velocity) + (spin_squared(a) + spin_squared(b));
+    Lanes(&c)[3] = out.curvature;
+    const Lanes across =
+        select(mode == all(linear_mode::distance), all(0), c[1] * c[1] + c[2] * c[2]);
+    const Lanes trusted = motion * all(trusted_share * trusted_share) + all(1e-12f);
+    const Lanes trust = clamp(all(2) - (c[0] * c[0] + across) / trusted, all(0), all(1));
+    for (int i = 0; i < 3; ++i) c[i] *= trust, out.precession[i] *= trust;
+}
+
+/// Euler's equations: a free body's spin changes at W (L x w), where W is its inverse inertia and
+/// L = W^-1 w. Zero where W is too near singular to invert: for a needle, or a locked axis.
+inline Vec3s spin_acceleration(const GeneralSide& body) {
+    const auto& [diagonal, off] = body.inverse_inertia;
+    const Lanes unit = inverse_or_zero(diagonal.x + diagonal.y + diagonal.z);
+    const Symmetric w{diagonal * unit, off * unit};
+    const Vec3s x{w.diagonal.x, w.off.x, w.off.y}, y{w.off.x, w.diagonal.y, w.off.z},
+        z{w.off.y, w.off.z, w.diagonal.z};
+    const Vec3s yz = cross(y, z), zx = cross(z, x);
+    const Symmetric adjugate{{yz.x, zx.y, cross(x, y).z}, {yz.y, yz.z, zx.z}};
+    const Lanes determinant = dot(x, yz);
+    const Mask tumbles = body.uniform_inertia < all(0) && determinant > all(1e-4f);
+    return w * cross(adjugate * body.angular, body.angular) *
+           select(tumbles, all(1) / determinant, all(0));
+}
+
+inline void measure_precession(const GeneralSide& a, const GeneralSide& b, const Lanes& h,
+                               const JointJacobian& jacobian, JointCoordinates& out) {
+    const Mask uneven = smaller(a.uniform_inertia, b.uniform_inertia) < all(0);
+    Vec3s change{};
+    if (any(uneven)) {
+        change = cross(spin_acceleration(b), jacobian.arm_b) -
+                 cross(spin_acceleration(a), jacobian.arm_a);
+    }
+    for (int i = 0; i < 3; ++i) {
+        out.precession[i] = select(uneven, dot(change, jacobian.axis[i]) * (h * all(0.5f)), all(0));
+    }
+}
+
+inline void measure_travel(const JointPoses& poses, const Lanes& mode, const GeneralSide& a,
+                           const GeneralSide& b, const Lanes& h, JointJacobian& jacobian,
                            JointCoordinates& out) {
     const Vec3s gap = poses.offset + poses.arm_b - poses.arm_a;
     const Mask in_frame = mode == all(linear_mode::frame);
@@ -80,6 +134,8 @@ inline void measure_travel(const JointPoses& poses, const Lanes& mode, const Twi
         out.value[i] = dot(gap, axes[i]);
         out.curvature[i] = dot(acceleration, axes[i]) * (h * all(0.5f));
     }
+    measure_precession(a, b, h, jacobian, out);
+    trust_curvature(a, b, mode, out);
 }
 
 /// Splits the turn from frame a to frame b into a twist about x, then a swing by the angle s about
@@ -106,7 +162,6 @@ inline void measure_angles(const JointPoses& poses, const Mask& cone, const Lane
     out.value[5] = select(cone, all(0), swing * e_z);
     jacobian.axis[4] = choose(cone, e, e * e_y - sideways * e_z);
     jacobian.axis[5] = choose(cone, cross(x_b, e), e * e_z + sideways * e_y);
-    for (int i = 3; i < joint_axes; ++i) out.curvature[i] = all(0);
 }
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET

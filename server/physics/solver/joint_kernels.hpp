@@ -127,6 +127,8 @@ private:
             measure_angles(now, j.cone, j.twist, j.jacobian, j.coordinates);
             j.twist = select(j.tracks_twist, j.coordinates.value[3], j.twist);
         }
+        j.shorten_torn_arm();
+        j.limit_warm_start<n>(sides, group.h);
         const JointBatch::Wrench held = j.held_wrench<n>();
         sides.apply(held.impulse - impulse,
                     cross(j.jacobian.arm_a, held.impulse) + held.couple - moment_a,
@@ -157,11 +159,23 @@ private:
         for (Index index = begin; index < end; ++index) linearise(group, batch(group, index), true);
     }
 
+    /// The drift has turned the inertia. If that was far, a thin body would gain energy on the
+    /// stale response.
+    static void follow_inertia(JointBatch& j, const Sides<GeneralSide>& sides, float h) {
+        const auto turned = [&](const GeneralSide& side) {
+            return side.uniform_inertia < all(0) && whirls(side, h);
+        };
+        const Mask stale = turned(sides.a) || turned(sides.b);
+        if (!any(stale)) return;
+        j.angular ? j.renew_response<joint_axes>(sides, stale) : j.renew_response<3>(sides, stale);
+    }
+
     template <bool soft>
     FULCRUM_KERNEL static void iterate(const GroupView& group, Index begin, Index end) {
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             Sides<GeneralSide> sides(group, j.rows);
+            if constexpr (!soft) follow_inertia(j, sides, group.h);
             j.angular ? j.solve<joint_axes, soft>(sides, group.h)
                       : j.solve<3, soft>(sides, group.h);
             sides.write(group, j.rows);

@@ -144,7 +144,7 @@ TEST_CASE("joined bodies in free flight keep their momentum and their joint", "[
     world.run(300);
     CHECK(length(world[a].velocity * 3.0f + world[b].velocity) < 1e-3f);
     CHECK(distance(angular(), start) < 0.02f * length(start));
-    CHECK(world.energy(a) + world.energy(b) < 1.01 * energy);
+    CHECK(world.energy(a) + world.energy(b) < 1.003 * energy);
     const JointState state = world[joint];
     CHECK(length(state.travel) < (std::holds_alternative<SliderJoint>(kind) ? 0.203f : 0.002f));
     if (kind.index() == 0 || std::holds_alternative<DistanceJoint>(kind)) return;

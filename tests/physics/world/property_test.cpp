@@ -191,6 +191,53 @@ TEST_CASE("random scenes stay finite and gain no energy", "[energy]") {
     for (const BodyId id : bodies) CHECK(world.centre(id).y > 0);
 }
 
+TEST_CASE("two arms that whip straight gain no energy", "[energy][joint]") {
+    Dice dice(GENERATE(range(0, 60)));
+    Rig world(weightless);
+    const auto add_ball = [&](double x) {
+        const Sphere ball{dice.between(0.1f, 0.3f)};
+        return world.add({.shape = ball,
+                          .position = {x, 0, 0},
+                          .velocity = dice.within(8),
+                          .mass = dice.between(1, 5)});
+    };
+    const BodyId a = add_ball(-1), b = add_ball(1);
+    world.join({.kind = BallJoint{}, .a = a, .b = b}, {});
+    const double start = world.energy(a) + world.energy(b);
+    world.run(300);
+    CHECK(world.energy(a) + world.energy(b) < 1.05 * start);
+}
+
+TEST_CASE("a chain mends after one link is teleported or struck", "[joint]") {
+    const int seed = GENERATE(range(0, 30));
+    const bool teleports = GENERATE(true, false);
+    CAPTURE(seed, teleports);
+    Dice dice(seed);
+    const JointAxis play{.limits = {-0.1f, 0.1f}};
+    const std::array<JointKind, 5> kinds{
+        BallJoint{.swing = {.limits = {0, 1}}}, HingeJoint{}, FixedJoint{}, SliderJoint{play},
+        SixAxisJoint{{play, locked_axis, locked_axis}, {locked_axis, play, play}}};
+    Rig world;
+    std::vector<BodyId> links;
+    for (int i = 0; i < 8; ++i) {
+        const BodyId last = links.empty() ? BodyId{} : links.back();
+        links.push_back(world.add({.shape = dice.shape(dice.below(solid_kinds), 0.25f),
+                                   .position = {0, -0.7 * i, 0},
+                                   .linear_damping = 1,
+                                   .angular_damping = 1}));
+        world.join({.kind = kinds[dice.below(5)], .a = last, .b = links.back()},
+                   {0, 0.35 - 0.7 * i, 0}, dice.direction());
+    }
+    const BodyId link = links[dice.below(8)];
+    const Vec3 far = dice.direction() * 100.0f;
+    (teleports ? world.teleport(link, {widen(far)})
+               : world.add_force(link, far, ForceMode::velocity_change))
+        .value();
+    world.run(900);
+    for (const JointId joint : world.joints()) CHECK(length(world[joint].travel) < 0.12f);
+    for (const BodyId id : links) CHECK(length(world[id].velocity) < 2);
+}
+
 TEST_CASE("a tray carries more bodies than the graph has colours", "[crowd]") {
     Rig world;
     world.add_ground();
