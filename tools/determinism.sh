@@ -61,7 +61,7 @@ for name in {gcc,clang}-{release,debug}-{x86,arm}; do
         else
             check "$name"
             # This processor has no AVX, so the same program must choose narrower kernels.
-            check "$name" qemu-x86_64 -cpu qemu64
+            [[ $name == *-debug-* ]] || check "$name" qemu-x86_64 -cpu qemu64
         fi
         break
     done

@@ -15,6 +15,7 @@ fulcrum_library(physics
     step/pair_search.cpp
     step/plan.cpp
     step/reports.cpp
+    step/rocking.cpp
     step/seams.cpp
     step/solve.cpp
     step/step.cpp

@@ -17,9 +17,22 @@ struct Side {
     std::uint32_t vertex;
 };
 
+/// A hull that stands on a blunt ridge tips from one of its faces to the other, for ever, unless
+/// both hold it. So this adds the neighbours of the lowest vertex that are not on its face.
+template <class Add>
+void for_each_neighbour_off_face(const Side& side, const Add& add) {
+    const physics::HullData& hull = *side.piece.hull;
+    const auto& face = hull.faces[side.face.index];
+    const std::span corners(hull.corners.data() + face.first, face.count);
+    for (const auto& spoke : hull.spokes_of(side.vertex)) {
+        if (std::find(corners.begin(), corners.end(), spoke.vertex) != corners.end()) continue;
+        add(side.piece.origin + side.piece.basis * hull.vertex(spoke.vertex));
+    }
+}
+
 /// Adds the points of `incident` that lie over the face of `reference`, as seen along `normal`,
-/// which leads from that face.
-void clip_to_face(const Side& reference, const Side& incident, Vec3 normal, float margin,
+/// which leads from that face. False if some are not on one face of `incident`.
+bool clip_to_face(const Side& reference, const Side& incident, Vec3 normal, float margin,
                   PointList& points) {
     Outline rim;
     trace(reference.piece, reference.face, normal, reference.vertex, rim);
@@ -27,21 +40,34 @@ void clip_to_face(const Side& reference, const Side& incident, Vec3 normal, floa
     trace(incident.piece, incident.face, -normal, incident.vertex, clipper.outline());
 
     const float slack = clipping_slack(reference.piece, incident.piece);
-    for (int i = 0; i < rim.size(); ++i) {
-        const Vec3 start = rim[i], end = rim[i + 1 < rim.size() ? i + 1 : 0];
-        const Vec3 outward = cross(end - start, normal);
+    const auto beyond_edge = [&](int i) {
+        const Vec3 start = rim[i],
+                   outward = cross(rim[i + 1 < rim.size() ? i + 1 : 0] - start, normal);
         const float allowance = slack * rough_length(outward);
-        clipper.cut([&](Vec3 point) { return dot(outward, point - start) - allowance; });
-    }
+        return [=](Vec3 point) { return dot(outward, point - start) - allowance; };
+    };
+    for (int i = 0; i < rim.size(); ++i) clipper.cut(beyond_edge(i));
 
     const Vec3 on_face = rim.empty() ? reference.piece.origin : rim[0];
     const Vec3 rise = reference.face.normal * (1 / dot(reference.face.normal, normal));
     const float radius = incident.piece.radius;
-    for (const Vec3 corner : clipper.outline()) {
+    const auto point_at = [&](Vec3 corner) -> ManifoldPoint {
         const float separation = dot(rise, corner - on_face) - radius;
-        points.push_if(separation <= margin,
-                       {corner - normal * (radius + separation / 2), separation});
+        return {corner - normal * (radius + separation / 2), separation};
+    };
+    for (const Vec3 corner : clipper.outline()) {
+        const ManifoldPoint point = point_at(corner);
+        points.push_if(point.separation <= margin, point);
     }
+    const int on_one_face = points.size();
+    if (incident.piece.kind != Kind::hull || on_one_face < 2) return true;
+    for_each_neighbour_off_face(incident, [&](Vec3 corner) {
+        const ManifoldPoint point = point_at(corner);
+        bool holds = point.separation <= margin / 2 && points.size() < PointList::capacity - 1;
+        for (int i = 0; i < rim.size() && holds; ++i) holds = beyond_edge(i)(corner) <= 0;
+        if (holds) points.push(point);
+    });
+    return points.size() == on_one_face;
 }
 
 /// Adds both ends of the stretch where a capsule or cylinder lies along an edge or along another.
@@ -72,6 +98,11 @@ void clip_ridges(const Convex& a, const Convex& b, const Gap& gap, float margin,
         if (separation > margin) continue;
         points.push({point + normal * (a.radius + separation / 2), separation});
     }
+}
+
+void choose_points(const PointList& points, bool flat, float margin, Manifold& out) {
+    flat || points.size() <= 4 ? geometry::choose_points(points, out)
+                               : choose_spanning_points(points, margin / 20, out);
 }
 
 bool is_normal_of(const Facing& face, Vec3 normal) {
@@ -149,6 +180,7 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
     out.normal = gap.normal;
 
     PointList points;
+    bool flat = true;
     if (!has_sphere) {
         const float bias = a.reach >= b.reach ? larger_face_bias : -larger_face_bias;
         const bool on_a = side_a.face.deviation - bias <= side_b.face.deviation;
@@ -161,7 +193,7 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
             // A cylinder's gap is not exact, so it is always clipped.
             if (reference.piece.kind == Kind::cylinder ||
                 !ends_in_point(incident.piece, -normal, incident.vertex, margin - gap.distance)) {
-                clip_to_face(reference, incident, normal, margin, points);
+                flat = clip_to_face(reference, incident, normal, margin, points);
             }
             if (!points.empty()) out.normal = normal * sign;
         } else if (rolls(a) || rolls(b)) {
@@ -175,7 +207,7 @@ void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float marg
     if (deepest > gap.distance + clipping_slack(a, b)) {
         points.push({gap.point, gap.distance});
     }
-    choose_points(points, out);
+    choose_points(points, flat, margin, out);
     out.on_face_a = is_normal_of(side_a.face, out.normal);
     out.on_face_b = is_normal_of(side_b.face, -out.normal);
 }
@@ -184,11 +216,11 @@ void build_face_manifold(const Convex& a, const Facing& face, const Convex& b,
                          std::uint32_t vertex_b, float margin, Manifold& out) {
     const Side incident{b, facing(b, -face.normal, vertex_b), vertex_b};
     PointList points;
-    clip_to_face({a, face, 0}, incident, face.normal, margin, points);
+    const bool flat = clip_to_face({a, face, 0}, incident, face.normal, margin, points);
     out.normal = face.normal;
     out.on_face_a = true;
     out.on_face_b = incident.face.deviation < on_face_deviation;
-    choose_points(points, out);
+    choose_points(points, flat, margin, out);
 }
 
 }  // namespace fulcrum::inline geometry

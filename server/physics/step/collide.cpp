@@ -6,34 +6,45 @@
 // relative pose has moved is an idea from Erin Catto's Box3D.
 #include <cstring>
 
-#include "physics/step/contact_patch.hpp"
+#include "physics/step/rocking.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
 namespace {
 
 /// As a fraction of the pair's margin.
-constexpr float contact_slack = 0.25f;
+constexpr float contact_slack = 0.25f, rocking_slack = 1.0f / 64;
 /// m. A pair of moving bodies is looked at this often at least, so that it ends once they part.
 constexpr float max_slack = 0.25f;
 
 /// Returns where the centre of mass is from the shape's origin.
-Vec3 place(const Form& form, const Motion& motion, Placed& placed) {
+Vec3 place(const Form& form, Quat rotation, Placed& placed) {
     placed.shape = &form.shape;
     placed.filter = form.filter;
-    placed.rotation = motion.rotation;
+    placed.rotation = rotation;
     if (!form.reframed) return {};
-    placed.rotation = motion.rotation * conjugate(form.principal);
+    placed.rotation = rotation * conjugate(form.principal);
     return rotate(placed.rotation, form.centre);
 }
 
-void view_pair(const State& state, Index a, Index b, PairView& view) {
+void view_pair(const Step& step, const Pair& pair, PairView& view) {
+    const State& state = step.state;
+    const auto [a, b] = pair.bodies;
     const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
     view.form_a = &state.forms[a], view.form_b = &state.forms[b];
-    view.centre_a = place(*view.form_a, motion_a, view.query.a);
-    view.centre_b = narrow(motion_b.position - motion_a.position) + view.centre_a;
-    view.query.offset = view.centre_b - place(*view.form_b, motion_b, view.query.b);
     view.query.margin = std::min(view.form_a->margin, view.form_b->margin);
+    view.rocks = may_rock(state, pair);
+    const auto rotation_of = [&](Index body, Vec3& turn) {
+        const Quat rotation = state.motions[body].rotation;
+        if (!view.rocks) return rotation;
+        const float time = static_cast<float>(step.scratch.spans[body]) * state.tick_length();
+        turn = turn_to_mid_step(state, body, time, view.query.margin);
+        return normalize(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1} * rotation);
+    };
+    view.centre_a = place(*view.form_a, rotation_of(a, view.turn_a), view.query.a);
+    view.centre_b = narrow(motion_b.position - motion_a.position) + view.centre_a;
+    view.query.offset =
+        view.centre_b - place(*view.form_b, rotation_of(b, view.turn_b), view.query.b);
 }
 
 /// The pair's old contact that a manifold carries on, if any. `taken` has a bit for each one.
@@ -85,6 +96,7 @@ void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const
     for (int i = 0; i < set.count; ++i) {
         const Manifold& manifold = set.manifolds[i];
         make_contact(view, manifold, bench.fresh[i]);
+        if (view.rocks) set_back(bench.fresh[i], manifold.count, view.turn_a, view.turn_b);
         if (const Index old = forerunner(state, pair, manifold, taken); old != none) {
             inherit_forces(state.contacts[old], state.contact_nodes[old].count, bench.fresh[i],
                            manifold.count);
@@ -107,8 +119,9 @@ void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const
 }
 
 /// Returns the pair's new slack.
-float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& active,
-                 PairView& view) {
+float look_again(const Step& step, unsigned seat, const ActivePair& active, PairView& view) {
+    State& state = step.state;
+    Bench& bench = step.scratch.benches[seat];
     Pair& pair = state.pairs[active.pair];
     if (pair.first_contact == none || active.slack <= -1) {
         if (!bounds::overlap(state.proxies[active.a].box, state.proxies[active.b].box)) {
@@ -119,7 +132,7 @@ float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& ac
             bench.idle_pairs.push_back(active.pair);
         }
     }
-    view_pair(state, active.a, active.b, view);
+    view_pair(step, pair, view);
     ContactSet& set = bench.manifolds;
     find_contacts(view.query, pair.cache, set);
     if (set.count > 0 || pair.first_contact != none) {
@@ -129,6 +142,7 @@ float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& ac
     const float margin = view.query.margin;
     const bool obstacle = view.form_b->type != BodyType::dynamic;
     if (set.count == 0) {
+        if (view.rocks) return 0;  // Its clearance is not that of the present.
         const float room = std::max(set.clearance - margin, contact_slack * margin);
         return obstacle ? room : std::min(room, max_slack);
     }
@@ -136,7 +150,7 @@ float look_again(State& state, Bench& bench, unsigned seat, const ActivePair& ac
                      (set.count > 1 && std::holds_alternative<Compound>(view.form_b->shape)))) {
         bench.on_seams.push_back(active.a);
     }
-    return contact_slack * margin;
+    return (view.rocks ? rocking_slack : contact_slack) * margin;
 }
 
 template <bool tiered>
@@ -182,8 +196,7 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
             }
             ActivePair& pair = state.active[spent[i]];
             view.query.travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
-            pair.slack =
-                look_again(state, step.scratch.benches[seat], seat, pair, view) - charge(pair);
+            pair.slack = look_again(step, seat, pair, view) - charge(pair);
         }
     }
 }

@@ -10,6 +10,8 @@ struct PairView {
     ContactQuery query;
     Vec3 centre_a, centre_b;
     const Form *form_a, *form_b;
+    bool rocks;
+    Vec3 turn_a, turn_b;  ///< rad; if it rocks, how far ahead each body has been turned
 };
 
 /// Fills in all but the forces.

@@ -17,7 +17,8 @@ Vec3 cleaned(Vec3 v, float limit) {
 /// m/s. Only friction brings a body to rest; one in free flight must hardly move at all.
 float sleep_speed(const Form& form, bool constrained) {
     if (form.type == BodyType::kinematic) return 0;
-    return constrained ? form.margin : form.margin / 50;
+    // Under gravity, like motions have speeds that go as the root of their size.
+    return constrained ? std::sqrt(form.margin * contact_margin) : form.margin / 50;
 }
 
 /// An impact is over in one step, so a load counts only once it has lasted for two. A peak is soon

@@ -114,12 +114,12 @@ TEST_CASE("a scene plays alike at any absolute mass", "[mass]") {
         CHECK(distance(usual[id].position, scaled[id].position) < 1e-3);
 }
 
-TEST_CASE("centimetre props settle and sleep", "[size][!mayfail]") {
-    const int kind = GENERATE(range(0, solid_kinds));
-    CAPTURE(kind);
+TEST_CASE("centimetre props settle and sleep", "[size]") {
+    const int kind = GENERATE(range(0, solid_kinds)), seed = GENERATE(range(0, 30));
+    CAPTURE(kind, seed);
     Rig world;
     world.add_ground();
-    Dice dice(kind);
+    Dice dice(seed);
     std::vector<BodyId> props;
     for (int i = 0; i < 8; ++i) {
         // Nothing else stops a round one from rolling.
@@ -133,6 +133,36 @@ TEST_CASE("centimetre props settle and sleep", "[size][!mayfail]") {
     world.run(600);
     CHECK(world.stats().awake_bodies == 0);
     for (const BodyId id : props) CHECK((world.centre(id).y > 0.0005 && world.centre(id).y < 0.1));
+}
+
+TEST_CASE("a roly-poly toy rocks at its natural period, and no higher", "[contact][energy]") {
+    const float radius = GENERATE(0.02f, 0.1f, 0.5f), start = GENERATE(0.05f, 0.2f);
+    const Shape shape = GENERATE_COPY(Shape{Sphere{radius}}, Shape{Cylinder{radius, radius}});
+    CAPTURE(radius, start, shape.index());
+    const float offset = 0.4f * radius, moment = 0.3f * radius * radius;
+    const Quat lying = from_axis_angle(along_x, pi / 2);
+    Rig world;
+    world.add_ground();
+    const BodyId toy = world.add({.shape = shape,
+                                  .position = {0, radius, 0},
+                                  .rotation = from_axis_angle(along_z, start) * lying,
+                                  .inertia = Inertia{{moment, moment, moment}},
+                                  .centre_of_mass = Vec3{0, 0, offset},
+                                  .can_sleep = false});
+    float highest = 0, last = start;
+    std::vector<float> crossings;
+    world.run(600, [&] {
+        const float angle = rotation_vector(world[toy].rotation * conjugate(lying)).z;
+        const float ticks = static_cast<float>(world.tick()) - angle / (angle - last);
+        if (last > 0 && angle <= 0) crossings.push_back(ticks * tick);
+        highest = std::max(highest, std::abs(last = angle));
+    });
+    CHECK(highest < 1.1f * start);
+
+    // It turns about the point of contact, and gravity turns it back by m g offset sin(angle).
+    const float arm = radius - offset;
+    const float period = 2 * pi * std::sqrt((moment + arm * arm) / (gravity * offset));
+    CHECK_THAT(crossings.at(1) - crossings.at(0), WithinRel(period, 0.03f));
 }
 
 TEST_CASE("a stack of centimetre dice stands", "[size]") {

@@ -5,11 +5,11 @@
 #include "sampler.hpp"
 
 int main() {
-    fulcrum::ThreadPool pool(1);
-    fulcrum::World world = fulcrum::test::sampler_world(4);
-    while (world.tick() < 160) {
+    // Kept small, since a debug build under an emulator is thousands of times slower.
+    fulcrum::World world = fulcrum::test::sampler_world(2);
+    while (world.tick() < 100) {
         fulcrum::test::stir(world);
-        world.step({.executor = &pool});
+        world.step();
     }
     std::printf("%016" PRIx64 " %" PRIu32 "\n", world.hash(), world.stats().lanes);
 }
