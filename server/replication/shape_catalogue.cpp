@@ -5,15 +5,6 @@
 namespace fulcrum::replication {
 namespace {
 
-const void* address_of(const Shape& shape) {
-    return std::visit(
-        [](const auto& kind) -> const void* {
-            if constexpr (requires { kind.data(); }) return &kind.data();
-            return nullptr;
-        },
-        shape);
-}
-
 std::shared_ptr<const CataloguedShape> catalogue(const Shape& shape, wire::EncodedShape encoded) {
     const Aabb box = shape_bounds(shape);
     Vec3 corner;
@@ -33,7 +24,7 @@ std::shared_ptr<const CataloguedShape> ShapeCatalogue::find(const Shape& shape) 
     }
 
     std::shared_ptr<const CataloguedShape> found;
-    if (const void* address = address_of(shape)) {
+    if (const void* address = wire::address_of(shape)) {
         found = shared_[address].lock();
         if (!found) shared_[address] = found = catalogue(shape, wire::encode_shape(shape));
         return found;

@@ -1,3 +1,6 @@
+set(schemas ${PROJECT_SOURCE_DIR}/protocol/schemas)
+fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/recording.fbs
+    INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
     gate.cpp
     input_buffer.cpp
@@ -21,8 +24,24 @@ fulcrum_library(room
     rewind/view_claims.cpp
     room.cpp
     seats.cpp
+    storage/checkpoint.cpp
+    storage/checkpoint_reader.cpp
+    storage/checkpoint_writer.cpp
+    storage/command_tables.cpp
+    storage/container.cpp
+    storage/playback.cpp
+    storage/poses.cpp
+    storage/recorder.cpp
+    storage/recording.cpp
+    storage/scene_tables.cpp
+    storage/stand_ins.cpp
+    storage/tables.cpp
+    storage/verify.cpp
 )
 find_package(PkgConfig REQUIRED)
 # The C++ build raises errors as exceptions, so they unwind our frames too.
 pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
-target_link_libraries(fulcrum_room PUBLIC Fulcrum::scene Fulcrum::wire PRIVATE PkgConfig::Lua)
+pkg_search_module(Zstd REQUIRED IMPORTED_TARGET libzstd)
+target_link_libraries(fulcrum_room
+    PUBLIC Fulcrum::scene Fulcrum::wire
+    PRIVATE Fulcrum::game_schema Fulcrum::stored_schema PkgConfig::Lua PkgConfig::Zstd)

@@ -99,4 +99,10 @@ void InputBuffer::restart() {
     std::erase_if(pushes_, [](const ScheduledPush& push) { return push.ticks > 1; });
 }
 
+void InputBuffer::resume(std::uint16_t last_push, std::vector<ScheduledPush> pushes) {
+    receipt_.last_push = last_push;
+    pushes_ = std::move(pushes);
+    if (pushes_.size() > max_waiting_pushes) pushes_.resize(max_waiting_pushes);
+}
+
 }  // namespace fulcrum::room

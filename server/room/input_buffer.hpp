@@ -30,7 +30,10 @@ public:
     void take(std::uint64_t tick, Due& due);
     /// For a new session. Only the one-shots that were acknowledged live on.
     void restart();
+    /// Makes a new buffer as one that had these would be after `restart`.
+    void resume(std::uint16_t last_push, std::vector<ScheduledPush> pushes);
 
+    [[nodiscard]] const std::vector<ScheduledPush>& pushes() const { return pushes_; }
     [[nodiscard]] const InputReceipt& receipt() const { return receipt_; }
 
 private:

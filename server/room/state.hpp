@@ -21,6 +21,7 @@ struct Seat {
     ViewClaims views;
 };
 
+/// What must last through a restart is also in `storage::copy_room` and checkpoint.fbs.
 struct State {
     RoomDef def;
     World world;
@@ -66,6 +67,15 @@ struct Room::Impl : room::State {
     std::vector<PlayerId> roll_call;
     room::InputBuffer::Due due;
     Events events;
+};
+
+/// For checkpoints and replays, which need what a room does not show.
+struct room::Access {
+    static State& state(Room& room) { return *room.impl_; }
+    static const State& state(const Room& room) { return *room.impl_; }
+    static Room room_of(State state) {
+        return Room(std::make_unique<Room::Impl>(Room::Impl{std::move(state)}));
+    }
 };
 
 }  // namespace fulcrum

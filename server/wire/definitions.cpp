@@ -1,23 +1,10 @@
 #include "wire/definitions.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace fulcrum::wire {
 namespace {
-
-/// Is left out only if it has the very bits of the default, so that -0 stays -0.
-template <class Struct>
-Field<Struct> unless(const Struct& value, const Struct& absent) {
-    using Bits = std::array<std::uint8_t, sizeof(Struct)>;
-    return {value, std::bit_cast<Bits>(value) != std::bit_cast<Bits>(absent)};
-}
-
-template <class T>
-auto exact_field(const T& value) {
-    return unless(wire::write(value), wire::write(T{}));
-}
 
 /// The builder takes -0 for a default of 0 and leaves it out, unless it is told to write all.
 class KeepSigns {

@@ -2,11 +2,25 @@
 // only the form: the world that is given a definition checks its numbers.
 #pragma once
 
+#include <bit>
+
 #include <fulcrum/physics/world.hpp>
 
 #include "wire/values.hpp"
 
 namespace fulcrum::wire {
+
+/// Is left out only if it has the very bits of the default, so that -0 stays -0.
+template <class Struct>
+Field<Struct> unless(const Struct& value, const Struct& absent) {
+    using Bits = std::array<std::uint8_t, sizeof(Struct)>;
+    return {value, std::bit_cast<Bits>(value) != std::bit_cast<Bits>(absent)};
+}
+
+template <class T>
+auto exact_field(const T& value) {
+    return unless(wire::write(value), wire::write(T{}));
+}
 
 Offset<fb::WorldDef> write(Builder& out, const WorldDef& def);
 WorldDef read(const fb::WorldDef& in);

@@ -202,6 +202,15 @@ private:
 
 }  // namespace
 
+const void* address_of(const Shape& shape) {
+    return std::visit(
+        [](const auto& kind) -> const void* {
+            if constexpr (requires { kind.data(); }) return &kind.data();
+            return nullptr;
+        },
+        shape);
+}
+
 EncodedShape encode_shape(const Shape& shape) {
     Builder out(128);
     out.Finish(write_shape(out, shape));

@@ -11,6 +11,8 @@ struct EncodedShape {
     protocol::Bytes bytes;   ///< A buffer whose root is a `Shape`.
 };
 
+/// What all copies of a large shape have in common. Null for a small one, which is a plain value.
+const void* address_of(const Shape& shape);
 EncodedShape encode_shape(const Shape& shape);
 /// Accepts any bytes, which must be aligned as an allocation is.
 Result<Shape> decode_shape(protocol::ByteView bytes);

@@ -8,6 +8,8 @@ fulcrum_test(rules
     LIBRARIES Fulcrum::test_match PkgConfig::Lua)
 target_compile_definitions(test_rules PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
 
+add_subdirectory(storage)
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/embedding embedding)
 fulcrum_configure(ball-rain)
 fulcrum_script_test(rules_commands rules_commands_test.py

@@ -47,6 +47,14 @@ int push_global(lua_State* lua, const char* name) {
     return type;
 }
 
+void remove_keys(lua_State* lua, int table) {
+    for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
+        lua_copy(lua, -2, -1);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+}
+
 class Script final : public Rules {
 public:
     explicit Script(RulesFile file) : file_(std::move(file)) {}
@@ -60,7 +68,9 @@ public:
 
     Status on_resume(Room& room, std::string_view saved) override { return load(room, saved); }
 
-    /// The random generator's state in decimal, a space, and then `state`.
+    [[nodiscard]] const RulesFile* script() const override { return &file_; }
+
+    /// The random generator's state in decimal, a space, and then `state`. Checkpoints hold this.
     Result<std::string> save(Room& room) override {
         if (!sandbox_) return Error{"rules", "have not started"};
         std::string saved;
@@ -172,6 +182,8 @@ private:
         if (fault == std::errc{}) push_saved(lua, {rest, saved.data() + saved.size()});
         if (!lua_istable(lua, kept)) fail(lua, "the saved state is not a script's");
         if (push_global(lua, "state") != LUA_TTABLE) Slot{lua, state, "state"}.refuse("a table");
+        // A restored room's own script needs none: it must not get back a key that it had removed.
+        if (room_of(lua).def().rules.get() == this) remove_keys(lua, state);
         for (lua_pushnil(lua); lua_next(lua, kept) != 0;) {
             lua_pushvalue(lua, -2);
             lua_insert(lua, -2);

@@ -14,6 +14,10 @@ namespace fulcrum {
 
 class Rules;
 
+namespace room {
+struct Access;
+}
+
 struct RoomDef {
     std::string name = "default";
     std::shared_ptr<const Scene> scene;  ///< Rooms may share one.
@@ -223,6 +227,7 @@ public:
 
 private:
     friend class PlayerView;
+    friend struct room::Access;
     struct Impl;
     explicit Room(std::unique_ptr<Impl> impl);
     void take_input(PlayerId id);

@@ -36,6 +36,8 @@ public:
     virtual Result<std::string> save(Room& /*room*/) { return std::string(); }
     /// In place of `on_start`, to go on with a match from what `save` gave.
     virtual Status on_resume(Room& /*room*/, std::string_view /*saved*/) { return {}; }
+    /// The script that a checkpoint keeps with that state. Null for rules in C++.
+    [[nodiscard]] virtual const RulesFile* script() const { return nullptr; }
 };
 
 /// Runs a script in a sandbox, within the quotas of the room's scene. docs/rules.md has its API.

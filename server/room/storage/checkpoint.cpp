@@ -1,0 +1,81 @@
+#include "room/storage/checkpoint.hpp"
+
+#include "room/storage/limits.hpp"
+
+namespace fulcrum::storage {
+namespace {
+
+void make_indices(room::State& state) {
+    for (const BodyInfo& body : state.bodies) {
+        if (!body.name.empty()) state.body_names.emplace(body.name, body.id);
+    }
+    for (const auto& joint : state.joints) {
+        if (!joint.first.empty()) state.joint_names.insert(joint);
+    }
+    for (const auto& [id, timer] : state.timers) state.timer_queue.emplace(timer.due, id);
+}
+
+void await_players(Room& room) {
+    const auto grace = static_cast<std::uint64_t>(min_restore_grace * room.world().def().tick_rate);
+    for (auto& [id, seat] : room::Access::state(room).seats) {
+        if (!room.player(id)->connected) continue;
+        room.disconnect(id);
+        seat.expires = std::max(seat.expires, room.tick() + grace);
+    }
+}
+
+}  // namespace
+
+Checkpoint copy_room(const Room& room) {
+    const room::State& from = room::Access::state(room);
+    return {.state = {.def = {.name = from.def.name,
+                              .scene = from.def.scene,
+                              .first_tick = from.def.first_tick,
+                              .seed = from.def.seed},
+                      .world = from.world,
+                      .bodies = from.bodies,
+                      .controls = from.controls,
+                      .players = from.players,
+                      .seats = from.seats,
+                      .last_player = from.last_player,
+                      .revoked_tokens = from.revoked_tokens,
+                      .joints = from.joints,
+                      .properties = from.properties,
+                      .max_bodies = from.max_bodies,
+                      .max_joints = from.max_joints,
+                      .timers = from.timers,
+                      .last_timer = from.last_timer}};
+}
+
+Result<Checkpoint> take_checkpoint(Room& room) {
+    Result<std::string> saved = room.save_rules();
+    if (!saved) return saved.error();
+    Checkpoint checkpoint = copy_room(room);
+    if (const Rules* rules = room.def().rules.get()) {
+        const RulesFile* script = rules->script();
+        checkpoint.rules = {script ? std::optional(*script) : std::nullopt,
+                            std::move(saved).value()};
+    }
+    return checkpoint;
+}
+
+Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def) {
+    const std::optional<SavedRules>& saved = checkpoint.rules;
+    if (saved && !def.rules) {
+        if (!saved->script) return Error{"rules", "are in C++, and this program lacks them"};
+        def.rules = lua_rules(*saved->script);
+    }
+    room::State& state = checkpoint.state;
+    state.def.rules = def.rules;
+    state.def.cpu_clock = std::move(def.cpu_clock);
+    make_indices(state);
+    Room room = room::Access::room_of(std::move(state));
+    await_players(room);
+    if (!def.rules) return room;
+    const Status begun =
+        saved ? def.rules->on_resume(room, saved->state) : def.rules->on_start(room);
+    if (!begun) return begun.error();
+    return room;
+}
+
+}  // namespace fulcrum::storage

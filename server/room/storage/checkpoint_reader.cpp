@@ -1,0 +1,178 @@
+// Whatever a file says, the state that comes of it is one that a room can run.
+#include <fulcrum/physics/world_image.hpp>
+
+#include "room/storage/limits.hpp"
+#include "room/storage/tables.hpp"
+
+namespace fulcrum::storage {
+namespace {
+
+using room::State;
+
+std::uint64_t count(std::uint64_t value, const char* field) {
+    require(value <= max_count, field, "is too large");
+    return value;
+}
+
+Control read_control(TableReader& r, const stored::Control& in) {
+    Control control{Controller(r.read(in.controller()).value()), TableReader::read(in.input()),
+                    r.list(in.pushes(), [](const auto& push) { return TableReader::read(push); })};
+    for (const Push& push : control.pushes) require(is_finite(push), "push", "must be finite");
+    const std::vector<float> memory = r.numbers(in.state());
+    if (memory.size() == control.controller.state().size()) {
+        or_refuse(control.controller.set_state(memory));
+    }
+    return control;
+}
+
+void read_world(TableReader& r, const stored::World& in, State& state) {
+    const std::vector<std::uint8_t> caches = r.numbers(in.caches());
+    const std::span<const std::byte> cache_bytes = std::as_bytes(std::span(caches));
+    WorldImage image{.def = wire::read(*in.def()),
+                     .tick = count(in.tick(), "tick"),
+                     .body_generations = r.numbers(in.body_generations()),
+                     .joint_generations = r.numbers(in.joint_generations()),
+                     .revision = in.engine_revision(),
+                     .caches = {cache_bytes.begin(), cache_bytes.end()}};
+    require(std::max(image.body_generations.size(), image.joint_generations.size()) <= max_slots,
+            "", "has too many ids for bodies or joints");
+
+    state.bodies.resize(image.body_generations.size());
+    wire::for_each(in.bodies(), [&](const stored::LiveBody& live) {
+        const BodyId id = wire::read(live.id());
+        require(id.index < state.bodies.size(), "bodies", "have an id with no generation");
+        SceneBody body = r.read(*live.body());
+        state.bodies[id.index] = {id, std::move(body.name), std::move(body.extras), no_player,
+                                  body.always_relevant};
+        image.bodies.emplace_back(id, std::move(body.def));
+        if (live.control()) state.controls.emplace(id, read_control(r, *live.control()));
+        if (live.properties()) state.properties[id] = r.read(live.properties());
+    });
+    wire::for_each(in.joints(), [&](const stored::LiveJoint& live) {
+        const JointId id = joint_id(live.id());
+        require(id.index < image.joint_generations.size(), "joints",
+                "have an id with no generation");
+        image.joints.emplace_back(id, or_refuse(wire::read(*live.def())));
+        state.enrol(id, r.text(live.name()));
+    });
+    state.world = or_refuse(restore_world(image));
+}
+
+room::Seat read_seat(TableReader& r, const stored::Player& in, const State& state) {
+    const std::optional<PlayerDef>& def = state.def.scene->player;
+    require(in.spawn_point() == 0 || (def && in.spawn_point() < def->spawn_points.size()),
+            "players", "have a spawn point that the scene lacks");
+    room::Seat seat{.inputs = room::InputBuffer(state.world.def().tick_rate),
+                    .driven = wire::read(in.driven()),
+                    .spawn_point = in.spawn_point(),
+                    .expires = in.expires().value_or(0)};
+    seat.inputs.resume(in.last_push(), r.list(in.pushes(), [](const stored::WaitingPush& waiting) {
+        return ScheduledPush{.tick = waiting.tick(),
+                             .body = wire::read(waiting.body()),
+                             .push = TableReader::read(*waiting.push())};
+    }));
+    return seat;
+}
+
+void read_player(TableReader& r, const stored::Player& in, State& state) {
+    const PlayerId id = in.id();
+    require(id != no_player && id <= state.last_player && !state.players.contains(id), "players",
+            "have an id that is repeated, or was never given");
+    const room::Seat& seat = state.seats.emplace(id, read_seat(r, in, state)).first->second;
+    const Player& player = state.players[id] = {
+        .id = id,
+        .identity = {r.text(in.subject()), r.text(in.name()), known<Role>(in.role(), "role"),
+                     in.spectate(), in.token_id()},
+        .bodies = r.list(in.bodies(), [](const fb::BodyRef& body) { return wire::read(&body); }),
+        .connected = !in.expires().has_value(),
+        .receipt = seat.inputs.receipt(),
+        .input = TableReader::read(in.input()),
+        .previous_buttons = in.previous_buttons()};
+    for (const BodyId owned : player.bodies) {
+        BodyInfo* body = state.find(owned);
+        require(body != nullptr && body->owner == no_player, "players",
+                "own a body that is gone, or is another's");
+        body->owner = id;
+    }
+}
+
+void read_timer(TableReader& r, const stored::Timer& in, State& state) {
+    require(in.id() <= state.last_timer && !state.timers.contains(in.id()), "timers",
+            "have an id that is repeated, or was never given");
+    require(in.delay() > 0, "timers", "must wait for a tick at least");
+    state.timers[in.id()] = {r.text(in.handler()),
+                             r.text(in.data()),
+                             in.repeats(),
+                             in.id(),
+                             count(in.delay(), "timers.delay"),
+                             in.due()};
+}
+
+SavedRules read_rules(TableReader& r, const stored::Rules& in) {
+    SavedRules rules{.state = r.text(in.state())};
+    if (in.script()) rules.script = {r.text(in.script()->path()), r.text(in.script()->source())};
+    return rules;
+}
+
+Hosting read_hosting(const stored::Hosting& in) {
+    Hosting hosting{in.saved_at(), in.paused()};
+    if (const auto seconds = in.close_when_empty()) {
+        require(*seconds >= 0 && *seconds <= 1e9, "close_when_empty",
+                "must be a number of seconds");
+        hosting.close_when_empty =
+            std::chrono::round<Duration>(std::chrono::duration<double>(*seconds));
+    }
+    if (in.record() != stored::Choice::Unset) hosting.record = in.record() == stored::Choice::On;
+    return hosting;
+}
+
+Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
+    TableReader r(part, shapes);
+    const auto& in = r.root<stored::Checkpoint>(stored::CheckpointIdentifier());
+    r.take_shapes(in.shapes());
+    Checkpoint checkpoint{.hosting = read_hosting(*in.hosting()),
+                          .revision = in.world()->engine_revision()};
+    if (in.rules()) checkpoint.rules = read_rules(r, *in.rules());
+
+    State& state = checkpoint.state;
+    const auto scene = std::make_shared<Scene>(read_scene(r, *in.scene()));
+    state.def = {.name = r.text(in.room()),
+                 .scene = scene,
+                 .first_tick = count(in.first_tick(), "first_tick"),
+                 .seed = in.seed()};
+    state.max_bodies = in.max_bodies();
+    state.max_joints = in.max_joints();
+    read_world(r, *in.world(), state);
+    scene->world = state.world.def();
+    if (checkpoint.rules) scene->rules = checkpoint.rules->script;
+    state.properties[{}] = r.read(in.properties());
+
+    state.last_player = in.last_player();
+    require(state.last_player <= INT32_MAX, "last_player", "is too large");
+    wire::for_each(in.players(), [&](const auto& player) { read_player(r, player, state); });
+    for (const std::uint64_t id : r.numbers(in.revoked_tokens())) state.revoked_tokens.insert(id);
+    state.last_timer = count(in.last_timer(), "last_timer");
+    wire::for_each(in.timers(), [&](const auto& timer) { read_timer(r, timer, state); });
+    return checkpoint;
+}
+
+}  // namespace
+
+Result<Checkpoint> decode_first_part(ByteView& rest, FileKind kind, KnownShapes& shapes) {
+    const Result<ByteView> parts = skip_header(rest, kind);
+    if (!parts) return parts.error();
+    rest = parts.value();
+    const Unpacked part = unpack(rest);
+    if (part.fault == Unpacked::Fault::cut_short) return Error{"", "is cut short"};
+    if (part.fault == Unpacked::Fault::damaged) return Error{"", "is damaged"};
+    return scene::as_result([&] { return read_checkpoint(part.contents, shapes); });
+}
+
+Result<Checkpoint> decode_checkpoint(ByteView file, KnownShapes* shapes) {
+    KnownShapes own;
+    Result<Checkpoint> read = decode_first_part(file, FileKind::checkpoint, shapes ? *shapes : own);
+    if (read && !file.empty()) return Error{"", "has bytes after its end"};
+    return read;
+}
+
+}  // namespace fulcrum::storage

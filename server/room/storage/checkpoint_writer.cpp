@@ -1,0 +1,127 @@
+#include <fulcrum/physics/world_image.hpp>
+
+#include "room/storage/limits.hpp"
+#include "room/storage/tables.hpp"
+
+namespace fulcrum::storage {
+namespace {
+
+using room::find_in;
+using room::State;
+
+auto write_properties(TableWriter& w, const State& state, BodyId holder) {
+    const Properties* properties = find_in(state.properties, holder);
+    return properties ? w.write(*properties) : 0;
+}
+
+auto write_control(TableWriter& w, const Control& control) {
+    const auto& [controller, input, pushes, report] = control;
+    const std::vector<float> memory(controller.state().begin(), controller.state().end());
+    return stored::CreateControl(w.out, w.write(std::optional(controller.def())),
+                                 w.out.CreateVector(memory), w.write(input),
+                                 w.list(pushes, [&](const Push& push) { return w.write(push); }));
+}
+
+auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& def) {
+    const auto& [id, name, extras, owner, always_relevant] = state.bodies[body.index];
+    const Control* control = find_in(state.controls, id);
+    return stored::CreateLiveBody(
+        w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant}),
+        control ? write_control(w, *control) : 0, write_properties(w, state, id));
+}
+
+auto write_joint(TableWriter& w, const State& state, JointId id, const JointDef& def) {
+    const bool named = id.index < state.joints.size() && state.joints[id.index].second == id;
+    return stored::CreateLiveJoint(w.out, joint_field(id), wire::write(w.out, def),
+                                   named ? w.text(state.joints[id.index].first) : 0);
+}
+
+auto write_world(TableWriter& w, const State& state, std::uint32_t revision) {
+    const WorldImage image = save_world(state.world);
+    require(std::max(image.body_generations.size(), image.joint_generations.size()) <= max_slots,
+            "", "has too many bodies or joints to store");
+    const auto bodies = w.list(image.bodies, [&](const auto& body) {
+        return write_body(w, state, body.first, body.second);
+    });
+    const auto joints = w.list(image.joints, [&](const auto& joint) {
+        return write_joint(w, state, joint.first, joint.second);
+    });
+    const auto caches =
+        w.bytes({reinterpret_cast<const std::uint8_t*>(image.caches.data()), image.caches.size()});
+    return stored::CreateWorld(w.out, wire::write(w.out, image.def), image.tick, bodies, joints,
+                               w.out.CreateVector(image.body_generations),
+                               w.out.CreateVector(image.joint_generations), revision, caches);
+}
+
+auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
+    const auto& [subject, name, role, spectate, token_id] = player.identity;
+    seat.inputs.restart();
+    const auto pushes = w.list(seat.inputs.pushes(), [&](const ScheduledPush& waiting) {
+        return stored::CreateWaitingPush(w.out, waiting.tick, wire::optional_field(waiting.body),
+                                         w.write(waiting.push));
+    });
+    return stored::CreatePlayer(
+        w.out, player.id, w.text(subject), w.text(name), static_cast<fb::PlayerRole>(role),
+        spectate, token_id, w.list(player.bodies, [](BodyId body) { return wire::write(body); }),
+        nullable(player.connected ? std::nullopt : std::optional(seat.expires)),
+        static_cast<std::uint32_t>(seat.spawn_point), wire::optional_field(seat.driven),
+        w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes);
+}
+
+auto write_timer(TableWriter& w, const Timer& timer) {
+    const auto& [handler, data, repeats, id, delay, due] = timer;
+    return stored::CreateTimer(w.out, id, w.text(handler), w.text(data), repeats, delay, due);
+}
+
+auto write_rules(TableWriter& w, const SavedRules& rules) {
+    const std::optional<RulesFile>& script = rules.script;
+    return stored::CreateRules(
+        w.out,
+        script ? stored::CreateScript(w.out, w.text(script->path.string()), w.text(script->source))
+               : 0,
+        w.text(rules.state));
+}
+
+auto write_hosting(TableWriter& w, const Hosting& hosting) {
+    const auto& [saved_at, paused, close_when_empty, record] = hosting;
+    std::optional<double> seconds;
+    if (close_when_empty) seconds = std::chrono::duration<double>(*close_when_empty).count();
+    stored::Choice choice = stored::Choice::Unset;
+    if (record) choice = *record ? stored::Choice::On : stored::Choice::Off;
+    return stored::CreateHosting(w.out, saved_at, paused, nullable(seconds), choice);
+}
+
+Bytes write_checkpoint(const Checkpoint& checkpoint) {
+    const State& state = checkpoint.state;
+    TableWriter w;
+    const auto scene = write_scene(w, *state.def.scene);
+    const auto world = write_world(w, state, checkpoint.revision);
+    const auto players = w.list(state.players, [&](const auto& entry) {
+        return write_player(w, entry.second, state.seats.at(entry.first));
+    });
+    const auto timers =
+        w.list(state.timers, [&](const auto& entry) { return write_timer(w, entry.second); });
+    const auto quota = [](std::size_t count) {
+        return static_cast<std::uint32_t>(std::min<std::size_t>(count, UINT32_MAX));
+    };
+    const std::vector revoked(state.revoked_tokens.begin(), state.revoked_tokens.end());
+    const auto root = stored::CreateCheckpoint(
+        w.out, w.text(state.def.name), state.def.first_tick, state.def.seed, w.new_shapes(), scene,
+        world, write_properties(w, state, {}), quota(state.max_bodies), quota(state.max_joints),
+        players, state.last_player, revoked.empty() ? 0 : w.out.CreateVector(revoked), timers,
+        state.last_timer, checkpoint.rules ? write_rules(w, *checkpoint.rules) : 0,
+        write_hosting(w, checkpoint.hosting));
+    return w.finish(root, stored::CheckpointIdentifier());
+}
+
+}  // namespace
+
+Result<Bytes> encode(const Checkpoint& checkpoint, FileKind kind) {
+    return scene::as_result([&] {
+        Bytes file = file_header(kind);
+        protocol::append(file, pack(write_checkpoint(checkpoint)));
+        return file;
+    });
+}
+
+}  // namespace fulcrum::storage

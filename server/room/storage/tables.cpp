@@ -1,0 +1,159 @@
+#include "room/storage/tables.hpp"
+
+#include "room/storage/limits.hpp"
+#include "wire/inputs.hpp"
+#include "wire/shapes.hpp"
+
+namespace fulcrum::storage {
+
+// A struct is taken apart by a structured binding, which stops compiling when it gains a member
+// that the schema then needs too.
+
+Offset<flatbuffers::String> TableWriter::text(std::string_view text) {
+    make_room(text.size());
+    return text.empty() ? 0 : out.CreateString(text.data(), text.size());
+}
+
+Offset<flatbuffers::Vector<std::uint8_t>> TableWriter::bytes(ByteView bytes) {
+    make_room(bytes.size());
+    return bytes.empty() ? 0 : out.CreateVector(bytes.data(), bytes.size());
+}
+
+std::string TableReader::text(const flatbuffers::String* in) {
+    if (in != nullptr) spend(in->size());
+    return wire::read(in);
+}
+
+Offset<fb::BodyDef> TableWriter::write(const BodyDef& def) {
+    return wire::write(out, def, hash_of(def.shape));
+}
+
+BodyDef TableReader::read(const fb::BodyDef& in) {
+    const auto shape = shapes_.find(in.shape());
+    require(shape != shapes_.end(), "shape", "is not in the file");
+    return or_refuse(wire::read(in, shape->second));
+}
+
+Offset<stored::Body> TableWriter::write(const SceneBody& body) {
+    const auto& [name, def, extras, line, always_relevant] = body;
+    return stored::CreateBody(out, write(def), text(name), text(extras), always_relevant);
+}
+
+SceneBody TableReader::read(const stored::Body& in) {
+    return {text(in.name()), read(*in.def()), text(in.extras()), 0, in.always_relevant()};
+}
+
+Offset<stored::Input> TableWriter::write(const Input& input) {
+    const auto& [a, buttons, force, torque, frame] = input;
+    return stored::CreateInput(
+        out, wire::Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes), buttons,
+        wire::exact_field(force), wire::exact_field(torque), static_cast<fb::Frame>(frame));
+}
+
+Input TableReader::read(const stored::Input* in) {
+    if (in == nullptr) return {};
+    const fb::Axes a = in->axes() != nullptr ? *in->axes() : fb::Axes();
+    const Input input{{a.x(), a.y(), a.z(), a.pitch(), a.yaw(), a.roll()},
+                      in->buttons(),
+                      wire::read(in->force()),
+                      wire::read(in->torque()),
+                      known<Frame>(in->frame(), "input.frame")};
+    require(is_finite(input), "input", "must be finite");
+    return input;
+}
+
+Offset<stored::Push> TableWriter::write(const Push& push) {
+    const auto& [vector, mode, frame, torque, point] = push;
+    return stored::CreatePush(out, wire::field(vector), static_cast<fb::ForceMode>(mode),
+                              static_cast<fb::Frame>(frame), torque, field_if(point));
+}
+
+Push TableReader::read(const stored::Push& in) {
+    Push push{wire::read(in.vector()), known<ForceMode>(in.mode(), "push.mode"),
+              known<Frame>(in.frame(), "push.frame"), in.torque()};
+    if (in.point() != nullptr) push.point = wire::read(in.point());
+    return push;
+}
+
+Offset<fb::Controller> TableWriter::write(const std::optional<ControllerDef>& controller) {
+    return controller ? wire::write(out, *controller) : 0;
+}
+
+std::optional<ControllerDef> TableReader::read(const fb::Controller* in) {
+    if (in == nullptr) return {};
+    std::optional<ControllerDef> controller = wire::read(in);
+    require(controller.has_value(), "controller", "is not valid, or is unknown to this release");
+    return controller;
+}
+
+Offset<List<fb::Property>> TableWriter::write(const Properties& properties) {
+    return list(properties, [&](const auto& property) {
+        return fb::CreateProperty(out, text(property.first), text(property.second));
+    });
+}
+
+Properties TableReader::read(const List<fb::Property>* in) {
+    Properties properties;
+    wire::for_each(in, [&](const fb::Property& property) {
+        require(property.key()->size() > 0, "properties", "must have keys");
+        PropertyChanged{{}, text(property.key()), text(property.value())}.apply_to(properties);
+    });
+    return properties;
+}
+
+std::uint64_t TableWriter::hash_of(const Shape& shape) {
+    const void* address = wire::address_of(shape);
+    if (const auto found = large_shapes_.find(address); found != large_shapes_.end()) {
+        return found->second.second;
+    }
+    const wire::EncodedShape encoded = wire::encode_shape(shape);
+    require(encoded.bytes.size() <= wire::max_shape_size, "shape", "is too large to store");
+    if (address != nullptr) large_shapes_.try_emplace(address, shape, encoded.hash);
+    if (written_shapes_.insert(encoded.hash).second) {
+        shape_bytes_ += encoded.bytes.size();
+        new_shapes_.push_back(stored::CreateShapeBuffer(out, encoded.hash, bytes(encoded.bytes)));
+    }
+    return encoded.hash;
+}
+
+Offset<List<stored::ShapeBuffer>> TableWriter::new_shapes() {
+    return wire::optional_list(out, std::exchange(new_shapes_, {}));
+}
+
+bool TableWriter::forget_shapes_if_many() {
+    if (std::max(written_shapes_.size(), large_shapes_.size()) <= max_remembered_shapes &&
+        shape_bytes_ <= max_remembered_shape_bytes) {
+        return false;
+    }
+    written_shapes_.clear();
+    large_shapes_.clear();
+    shape_bytes_ = 0;
+    return true;
+}
+
+std::size_t TableReader::take_shapes(const List<stored::ShapeBuffer>* shapes) {
+    const std::size_t before = bytes_left_;
+    wire::for_each(shapes, [&](const stored::ShapeBuffer& shape) {
+        if (shapes_.contains(shape.hash())) return;
+        shapes_.emplace(shape.hash(), or_refuse(wire::decode_shape(numbers(shape.bytes()))));
+    });
+    return before - bytes_left_;
+}
+
+void TableWriter::make_room(std::size_t size) const {
+    require(out.GetSize() + size <= max_part_bytes, "", "is too large to store, at over 1 GiB");
+}
+
+Bytes TableWriter::take_buffer() {
+    make_room(0);
+    Bytes buffer(out.GetBufferPointer(), out.GetBufferPointer() + out.GetSize());
+    out.Clear();
+    return buffer;
+}
+
+void TableReader::spend(std::size_t size) {
+    require(size <= bytes_left_, "", "unpacks to more than its own size");
+    bytes_left_ -= size;
+}
+
+}  // namespace fulcrum::storage
