@@ -13,7 +13,8 @@ class AgonesTest(ServerTest):
     def start(self, sidecar, *args):
         self.sidecar = sidecar
         limits = ("--max-rooms", 4, "--max-clients", 50)
-        return Backend(self, "--agones", *limits, *args, AGONES_SDK_HTTP_PORT=str(sidecar.port))
+        variables = {"FULCRUM_AGONES": "true", "AGONES_SDK_HTTP_PORT": str(sidecar.port)}
+        return Backend(self, *limits, *args, **variables)
 
     def start_ready(self, *args, **options):
         api = self.start(Sidecar(self, **options).listen(), *args)
