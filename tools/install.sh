@@ -6,7 +6,7 @@
 set -euo pipefail
 
 tools=$(dirname "${BASH_SOURCE[0]}")
-groups=" ${*:?name a group: build, test, lint, determinism, peers, promtool or kubernetes} "
+groups=" ${*:?name a group: one of tools/packages.txt, dotnet, promtool or kubernetes} "
 
 has() { command -v "$1" >/dev/null; }
 
@@ -61,23 +61,25 @@ fi
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/fulcrum
 
-# lacks GROUP FOLDER PROGRAM: the group was named, and its program is neither on the PATH nor cached.
-lacks() { [[ $groups == *" $1 "* && ! -x $cache/$2/bin/$3 ]] && ! has "$3"; }
+# lacks GROUP FOLDER/FILE: the group was named, and its file is neither on the PATH nor cached.
+lacks() { [[ $groups == *" $1 "* && ! -e $cache/$2 ]] && ! has "${2##*/}"; }
 
-# from_conda GROUP FOLDER PROGRAM PACKAGE... is for what Debian does not package.
+# from_conda GROUP FOLDER/FILE PACKAGE... is for what Debian does not package.
 from_conda() {
-    lacks "$1" "$2" "$3" || return 0
+    lacks "$1" "$2" || return 0
     if ! has micromamba; then
-        echo "Please install $3, or micromamba, which this script then uses to get it." >&2
+        echo "Please install ${2##*/}, or micromamba, which this script then uses to get it." >&2
         exit 1
     fi
-    micromamba create -y -q -p "$cache/$2" -c conda-forge "${@:4}"
+    micromamba create -y -q -p "$cache/${2%%/*}" -c conda-forge "${@:3}"
 }
 
-from_conda lint ruff ruff ruff=0.16
-from_conda kubernetes kubernetes kube-apiserver kubernetes-{server,client,helm} etcd
+from_conda lint ruff/bin/ruff ruff=0.16
+from_conda kubernetes kubernetes/bin/kube-apiserver kubernetes-{server,client,helm} etcd
+from_conda dotnet dotnet/lib/dotnet/dotnet dotnet-sdk=10
+from_conda windows libsodium-win64/Library/bin/libsodium.dll --platform win-64 --no-deps libsodium=1.0
 
-if lacks promtool promtool promtool; then
+if lacks promtool promtool/bin/promtool; then
     if ! is_supported; then
         echo "Please install promtool, which comes with Prometheus." >&2
         exit 1

@@ -16,6 +16,7 @@ foreach(program IN ITEMS fulcrum fulcrum-client)
     set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/../${CPACK_FULCRUM_BUNDLE})
     target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
 endforeach()
+set_target_properties(fulcrum_c PROPERTIES INSTALL_RPATH $ORIGIN/fulcrum)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake)
 
 set(CPACK_GENERATOR DEB TGZ)

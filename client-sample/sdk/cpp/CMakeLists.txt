@@ -1,4 +1,7 @@
-option(FULCRUM_CLIENT_TLS "Let clients connect to tls:// addresses, through OpenSSL" ON)
+if(NOT DEFINED FULCRUM_CLIENT_TLS)
+    find_package(OpenSSL 1.1.1)
+endif()
+option(FULCRUM_CLIENT_TLS "Let clients connect to tls:// addresses, through OpenSSL" ${OPENSSL_FOUND})
 
 fulcrum_library(client
     core/client_core.cpp

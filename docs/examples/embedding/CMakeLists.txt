@@ -1,2 +1,2 @@
 add_executable(ball-rain main.cpp)
-target_link_libraries(ball-rain PRIVATE Fulcrum::host)
+target_link_libraries(ball-rain PRIVATE Fulcrum::server)

@@ -1,0 +1,129 @@
+// What is in the room: its bodies, players and properties.
+#include "client-sample/sdk/c/boundary.hpp"
+
+namespace fulcrum::c {
+namespace {
+
+static_assert(FULCRUM_STATIC == static_cast<int>(BodyType::static_));
+static_assert(FULCRUM_ROLE_DEBUGGER == static_cast<int>(Role::debugger));
+
+std::uint32_t controller_of(const ClientBody& body) {
+    if (!body.controller) return FULCRUM_CONTROLLER_NONE;
+    return std::visit(Overloaded{[](const DirectDef&) { return FULCRUM_CONTROLLER_DIRECT; },
+                                 [](const ShipDef&) { return FULCRUM_CONTROLLER_SHIP; },
+                                 [](const CharacterDef&) { return FULCRUM_CONTROLLER_CHARACTER; },
+                                 [](const CarDef&) { return FULCRUM_CONTROLLER_CAR; }},
+                      *body.controller);
+}
+
+FulcrumBody body_of(const ClientBody& body, PlayerId player) {
+    std::uint32_t flags = 0;
+    if (body.owner == player) flags |= FULCRUM_BODY_OWN;
+    if (body.predicted) flags |= FULCRUM_BODY_PREDICTED;
+    if (body.latest.asleep) flags |= FULCRUM_BODY_ASLEEP;
+    if (body.sensor) flags |= FULCRUM_BODY_SENSOR;
+    return {.id = to_c(body.id),
+            .shape_hash = body.shape_hash,
+            .position = to_c(body.pose.position),
+            .rotation = to_c(body.pose.rotation),
+            .velocity = to_c(body.latest.velocity),
+            .angular_velocity = to_c(body.latest.angular_velocity),
+            .owner = body.owner,
+            .type = static_cast<std::uint32_t>(body.type),
+            .controller = controller_of(body),
+            .flags = flags};
+}
+
+const ClientBody* find_body(const FulcrumClient* handle, FulcrumBodyId id) {
+    return handle ? handle->client.body(from_c(id)) : nullptr;
+}
+
+const Properties* find_properties(const FulcrumClient* handle, FulcrumBodyId id) {
+    if (handle && id == 0) return &handle->client.room().properties;
+    const ClientBody* body = find_body(handle, id);
+    return body ? &body->properties : nullptr;
+}
+
+}  // namespace
+
+extern "C" {
+
+FulcrumResult fulcrum_get_bodies(const FulcrumClient* client, FulcrumBody* bodies, size_t size,
+                                 size_t capacity, size_t* count) {
+    return guarded(client, [&](const Client& self) {
+        const PlayerId player = self.room().player;
+        OutArray{"bodies", bodies, size, capacity, count}.fill(
+            self.bodies(), [&](const ClientBody& body) { return body_of(body, player); });
+        return FULCRUM_OK;
+    });
+}
+
+FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumBodyId id, FulcrumBody* body,
+                               size_t size) {
+    return guarded(client, [&](const Client& self) {
+        require_struct(body, size, "body");
+        const ClientBody* found = self.body(from_c(id));
+        if (!found) return FULCRUM_NONE;
+        copy_out(body_of(*found, self.room().player), body, size);
+        return FULCRUM_OK;
+    });
+}
+
+FulcrumBodyId fulcrum_own_body(const FulcrumClient* client) {
+    const ClientBody* body = client ? client->client.own_body() : nullptr;
+    return body ? to_c(body->id) : 0;
+}
+
+const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id) {
+    const ClientBody* body = find_body(client, id);
+    return body ? body->name.c_str() : nullptr;
+}
+
+const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id) {
+    const ClientBody* body = find_body(client, id);
+    return body ? body->extras.c_str() : nullptr;
+}
+
+FulcrumResult fulcrum_get_room(const FulcrumClient* client, FulcrumRoom* room, size_t size) {
+    return guarded(client, [&](const Client& self) {
+        require_struct(room, size, "room");
+        const RoomInfo& info = self.room();
+        if (info.player == no_player) return FULCRUM_NONE;
+        copy_out(FulcrumRoom{.name = info.name.c_str(),
+                             .extras = info.extras.c_str(),
+                             .player = info.player,
+                             .role = static_cast<uint32_t>(info.role),
+                             .tick_rate = info.tick_rate,
+                             .gravity = to_c(info.gravity)},
+                 room, size);
+        return FULCRUM_OK;
+    });
+}
+
+FulcrumResult fulcrum_get_players(const FulcrumClient* client, FulcrumPlayer* players, size_t size,
+                                  size_t capacity, size_t* count) {
+    return guarded(client, [&](const Client& self) {
+        OutArray{"players", players, size, capacity, count}.fill(
+            self.players(), [](const auto& entry) {
+                const auto& [id, player] = entry;
+                return FulcrumPlayer{player.name.c_str(), id, static_cast<uint32_t>(player.role)};
+            });
+        return FULCRUM_OK;
+    });
+}
+
+const char* fulcrum_property(const FulcrumClient* client, FulcrumBodyId id, const char* key) {
+    const Properties* properties = find_properties(client, id);
+    if (!properties || !key) return nullptr;
+    const auto found = properties->find(key);
+    return found == properties->end() ? nullptr : found->second.c_str();
+}
+
+const char* fulcrum_property_key(const FulcrumClient* client, FulcrumBodyId id, size_t index) {
+    const Properties* properties = find_properties(client, id);
+    if (!properties || index >= properties->size()) return nullptr;
+    return std::next(properties->begin(), static_cast<std::ptrdiff_t>(index))->first.c_str();
+}
+
+}  // extern "C"
+}  // namespace fulcrum::c

@@ -1,0 +1,87 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Fulcrum
+{
+    public enum BodyType : uint { Dynamic, Kinematic, Static }
+
+    public enum ControllerType : uint { None, Direct, Ship, Character, Car }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Body
+    {
+        public readonly BodyId Id;
+        /// <summary>The same for equal shapes, in any room.</summary>
+        public readonly ulong ShapeHash;
+        /// <summary>Where to draw it now: interpolated, or predicted.</summary>
+        public readonly DVec3 Position;
+        public readonly Quat Rotation;
+        /// <summary>The server's newest word: exact for the player's own bodies.</summary>
+        public readonly Vec3 Velocity;
+        public readonly Vec3 AngularVelocity;
+        /// <summary>A player, or 0.</summary>
+        public readonly uint Owner;
+        public readonly BodyType Type;
+        public readonly ControllerType Controller;
+        private readonly uint flags;
+
+        public bool IsOwn => (flags & 1) != 0;
+        public bool IsPredicted => (flags & 2) != 0;
+        public bool IsAsleep => (flags & 4) != 0;
+        public bool IsSensor => (flags & 8) != 0;
+    }
+
+    /// <summary>The bodies in view, in no particular order. The next update overwrites them.</summary>
+    public readonly struct BodyList
+    {
+        private readonly Body[] bodies;
+
+        internal BodyList(Body[] bodies, int count) => (this.bodies, Count) = (bodies, count);
+
+        public int Count { get; }
+
+        public ref readonly Body this[int index]
+        {
+            get
+            {
+                if ((uint)index >= Count) throw new ArgumentOutOfRangeException(nameof(index));
+                return ref bodies[index];
+            }
+        }
+
+        public Enumerator GetEnumerator() => new Enumerator(this);
+
+        public struct Enumerator
+        {
+            private readonly BodyList list;
+            private int index;
+
+            internal Enumerator(BodyList list) => (this.list, index) = (list, -1);
+
+            public ref readonly Body Current => ref list[index];
+            public bool MoveNext() => ++index < list.Count;
+        }
+    }
+
+    public enum ShapeType : uint { Sphere, Box, Capsule, Cylinder, Plane, Hull, Mesh, HeightField }
+
+    /// <summary>A shape, or one child of a compound. Capsules and cylinders lie along Y.</summary>
+    public sealed class ShapePart
+    {
+        public ShapeType Type;
+        /// <summary>In the body's frame.</summary>
+        public Vec3 Position;
+        public Quat Rotation = Quat.Identity;
+        public Vec3 HalfExtents;
+        public float Radius;
+        /// <summary>Of a capsule, without its caps.</summary>
+        public float HalfHeight;
+        /// <summary>A plane's points have Normal . x = Distance.</summary>
+        public Vec3 Normal;
+        public float Distance;
+        /// <summary>Of a hull, a mesh or a height field.</summary>
+        public Vec3[] Vertices = Array.Empty<Vec3>();
+        /// <summary>Three to a triangle, counter-clockwise from outside.</summary>
+        public int[] Indices = Array.Empty<int>();
+    }
+}

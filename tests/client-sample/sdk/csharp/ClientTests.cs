@@ -1,0 +1,174 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Runtime.Versioning;
+using Fulcrum;
+using static Check;
+
+/// <summary>Plays the game in ../game.</summary>
+internal static class ClientTests
+{
+    public static void TheBindingIsNetStandard()
+    {
+        var target = typeof(Client).Assembly.GetCustomAttribute<TargetFrameworkAttribute>();
+        Equal(target.FrameworkName, ".NETStandard,Version=v2.0");
+    }
+
+    /// <summary>The C test pins the same layouts.</summary>
+    public static void StructsHaveTheSizesOfThoseInC()
+    {
+        var sizes = new[]
+        {
+            ("Native+ClientDef", 72), ("Native+Closure", 24), ("HeldInput", 64), ("Push", 64), ("Body", 96),
+            ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 120),
+        };
+        foreach (var (name, size) in sizes)
+        {
+            Equal((name, Marshal.SizeOf(typeof(Client).Assembly.GetType("Fulcrum." + name))), (name, size));
+        }
+    }
+
+    public static void MistakesThrowAndNameTheirCause()
+    {
+        Throws<FulcrumException>(() => Connect(new ClientOptions(), "localhost"), "must start with udp://");
+        Throws<ArgumentException>(() => Connect(new ClientOptions { AddedLoss = 5 }), "added_loss");
+        Throws<ArgumentException>(() => Connect(new ClientOptions { Smoothing = TimeSpan.FromSeconds(-2) }), "smoothing");
+        Client client = Connect(new ClientOptions());
+        Throws<ArgumentException>(() => client.Push(new Push { Vector = new Vec3(float.NaN, 0, 0) }), "finite");
+        True(!client.Send("echo") && client.Room == null && client.OwnBody == null && client.Closure == null);
+        client.Dispose();
+        client.Dispose();
+        Equal(client.State, ClientState.Closed);
+        Throws<ObjectDisposedException>(client.Update, "");
+    }
+
+    public static void ARefusalAndAKickSayWhy()
+    {
+        using Client lost = Connect(new ClientOptions { Room = "elsewhere" });
+        Until(lost.Update, () => lost.State == ClientState.Closed);
+        True(lost.Closure is { Code: "no_such_room", ByServer: true });
+
+        using Client client = Join(new ClientOptions());
+        client.Send("kick");
+        ClientEvent kick = Await(client, ClientEventType.Disconnected);
+        Equal((kick.Name, kick.Text, kick.Retrying), ("kicked", "as asked", false));
+        Equal(client.Closure.ToString(), "as asked (kicked)");
+    }
+
+    public static void TheRoomIsSeen()
+    {
+        using Client client = Join(new ClientOptions { Name = "Zoë 🚀" });
+        RoomInfo room = client.Room.Value;
+        True(room is { Name: "default", TickRate: 60, Role: Role.Player } && room.Extras.Contains("stars"));
+        var players = new List<PlayerInfo>();
+        client.GetPlayers(players);
+        Equal(players.Single(player => player.Id == room.Player).Name, "Zoë 🚀");
+        var keys = new List<string>();
+        client.GetPropertyKeys(keys);
+        True(keys.Single() == "score" && client.GetProperty("score").Contains("red") && client.GetProperty("x") == null);
+        True(client.OwnBody is { IsOwn: true, IsSensor: false, Type: BodyType.Dynamic, Controller: ControllerType.Direct });
+
+        Body ball = Named(client, "ball").Value;
+        Near(ball.Position, 1, -20, 3);
+        True(Math.Abs(ball.Rotation.Y * ball.Rotation.W - 0.48) < 0.01 && client.GetExtras(ball.Id).Contains("red"));
+        ShapePart[] tool = client.GetShape(Named(client, "tool").Value.Id);
+        Equal(string.Join(" ", tool.Select(part => part.Type)), "Box Capsule Cylinder Hull");
+        Near(tool[0].HalfExtents, 1, 2, 3);
+        Equal((tool[1].Position.Z, tool[1].Radius, tool[1].HalfHeight), (5, 0.5f, 1));
+        Equal((tool[3].Vertices.Length, tool[3].Indices.Length), (5, 18));
+
+        using Client again = Join(new ClientOptions { Token = client.ResumeKey });
+        Equal(again.OwnBody.Value.Id, client.OwnBody.Value.Id);
+        again.Leave();
+        Equal(again.State, ClientState.Closed);
+    }
+
+    /// <summary>The body has 2.5 kg and 1 kg m^2, and a tick is 1/60 s.</summary>
+    public static void PushesActExactlyOnABadNetwork()
+    {
+        using Client client = Join(new ClientOptions { AddedDelay = TimeSpan.FromSeconds(0.02), AddedLoss = 0.1f });
+        client.Push(new Push { Vector = new Vec3(15, 0, 0), Ticks = 10 });
+        client.Push(new Push
+        {
+            Kind = PushKind.ForceAtPoint, Mode = PushMode.Impulse, Frame = Frame.Body,
+            Vector = new Vec3(0, 0, 2.5f), Point = new DVec3(0, 2, 0),
+        });
+        Until(client.Update, () => client.OwnBody.Value.Velocity.X > 0.99f);
+        Near(client.OwnBody.Value.Velocity, 1, 0, 1);
+        Near(client.OwnBody.Value.AngularVelocity, 5, 0, 0);
+
+        client.SetInput(new HeldInput { Move = new Vec3(1, 0, -1), Turn = new Vec3(0, 1, 0), Force = new Vec3(0, -50, 0) });
+        Until(client.Update, () => client.OwnBody.Value.Velocity.Y < -1);
+        client.Send("input");
+        Equal(Await(client, ClientEventType.Message).Text, "[1,0,-1,0,1,0]");
+        Until(client.Update, () => client.Stats.RoundTrip > 0.039f);
+    }
+
+    public static void ALongMessageComesBackWhole()
+    {
+        using Client client = Join(new ClientOptions());
+        string text = $"\"{new string('é', 3000)}\"";
+        True(client.Send("echo", text));
+        ClientEvent echo = Await(client, ClientEventType.Message);
+        Equal((echo.Name, echo.Text, echo.Tick > 0), ("echo", text, true));
+    }
+
+    public static void AFrameAllocatesNothing()
+    {
+        using Client client = Join(new ClientOptions { Predict = true });
+        client.Send("chatter");
+        Await(client, ClientEventType.Message);
+        var (players, keys) = (new List<PlayerInfo>(), new List<string>());
+        int frames = 0, messages = 0;
+        double sum = 0;
+        AllocatesNothing(() =>
+        {
+            client.SetInput(new HeldInput { Torque = new Vec3(0, ++frames % 2, 0) });
+            client.Push(new Push { Vector = new Vec3(1, 0, 0) });
+            if (frames % 20 == 0) client.Send("echo", "1");
+            client.Update();
+            while (client.TryPollEvent(out ClientEvent next)) messages += next.Name == "tick" ? 1 : 0;
+            foreach (ref readonly Body body in client.Bodies) sum += body.Position.X + client.GetName(body.Id).Length;
+            sum += client.OwnBody.Value.Position.X + client.Stats.RoundTrip + client.Room.Value.TickRate;
+            sum += client.GetProperty("score").Length + (int)client.State + (client.Closure == null ? 0 : 1);
+            client.GetPlayers(players);
+            client.GetPropertyKeys(keys);
+        });
+        True(messages > 10 && sum > 0);
+    }
+
+    private static Client Connect(ClientOptions options, string address = null)
+    {
+        options.Address = address ?? Addresses[0];
+        return new Client(options);
+    }
+
+    private static Client Join(ClientOptions options)
+    {
+        Client client = Connect(options);
+        Until(client.Update, () => client.OwnBody != null && Named(client, "ball") != null && Named(client, "tool") != null);
+        return client;
+    }
+
+    private static Body? Named(Client client, string name)
+    {
+        foreach (Body body in client.Bodies)
+        {
+            if (client.GetName(body.Id) == name) return body;
+        }
+        return null;
+    }
+
+    private static ClientEvent Await(Client client, ClientEventType type)
+    {
+        ClientEvent next = default;
+        Until(client.Update, () =>
+        {
+            while (client.TryPollEvent(out next) && next.Type != type) { }
+            return next.Type == type;
+        });
+        return next;
+    }
+}

@@ -1,0 +1,40 @@
+-- Does what a test's messages ask for.
+
+local BALL = { type = "sphere", radius = 0.5 }
+local orders = {}
+
+function orders.echo(player, data) player:send("echo", data) end
+function orders.kick(player) player:kick("as asked") end
+function orders.give(player) room.body("ball"):set_owner(player) end
+function orders.remove() room.body("tent"):remove() end
+function orders.reshape() room.body("ball"):change({ shape = BALL }) end
+function orders.shove(player) player.body:add_impulse({ 0, 0, 10 }) end
+function orders.chatter(player) state.listener = player end
+
+function orders.input(player)
+  player:send("input", { player.input.x, player.input.y, player.input.z, player.input.pitch, player.input.yaw, player.input.roll })
+end
+
+-- A body of 1 kg flies through a sensor at 10 m/s and bounces off a wall, and a joint is torn apart.
+function orders.show()
+  room.spawn({ type = "static", shape = BALL }, { name = "wall", position = { 30, 0, 3 } })
+  room.spawn({ type = "static", sensor = true, shape = BALL }, { name = "gate", position = { 30, 0, 1.5 } })
+  local shot = room.spawn({ shape = BALL, restitution = 1, contact_events = true }, { name = "shot", position = { 30, 0, 0 } })
+  shot:set_velocity({ 0, 0, 10 })
+  local a = room.spawn({ shape = BALL }, { position = { 40, 0, 0 } })
+  local b = room.spawn({ shape = BALL }, { position = { 40, 0, 2 } })
+  room.add_joint({ type = "fixed", a = a, b = b, anchor = { 40, 0, 1 }, break_force = 10 })
+  room.after(0.1, "tear", b)
+  room.body("ball"):teleport({ 2, -20, 3 })
+  room.body("ball"):set("worth", 7)
+end
+
+function tear(body) body:add_impulse({ 0, 0, 10 }) end
+
+function on_start() room.set("score", { red = 1 }) end
+
+function on_message(player, name, data) orders[name](player, data) end
+
+function on_tick()
+  if state.listener and state.listener.exists then state.listener:send("tick", room.tick) end
+end
