@@ -199,3 +199,39 @@ test('at 150 ms, shots at a fast target are judged on the frame that was shown',
     return shots.length >= 5 && shots.slice(-5).every((shot) => shot === '[true,false]');
   });
 });
+
+test('a body that the rules change stays the same object, and its successor does not', async (t) => {
+  const rules = scratchFile(
+    'rules.lua',
+    `function on_message(player, name)
+       if name == "give" then room.body("spare"):set_owner(player) end
+       if name == "change" then player.body:change({shape = {type = "box", half_extents = {1, 1, 1}}}) end
+       if name == "replace" then
+         room.body("spare"):remove()
+         room.spawn({shape = {type = "sphere", radius = 2}}, {name = "next", position = {0, -9, 0}})
+       end
+     end`,
+  );
+  const bodies = [{ name: 'spare', shape: { type: 'sphere', radius: 1 }, position: [0, -9, 0] }];
+  const client = await play(t, (await startServer(t, { ...emptySpace, bodies, rules })).url);
+  const named = (name) => [...client.bodies.values()].find((body) => body.name === name);
+  const [own, spare] = [client.ownBody, await until('all have come', () => named('spare'))];
+  const { position, properties } = own;
+  const heard = [];
+  for (const name of ['remove', 'spawn']) {
+    client.on(name, (body) => body === own && heard.push(`${name} ${body.shape.type}`));
+  }
+
+  client.send('give');
+  await until('the player has two bodies', () => spare.owner === own.owner);
+  client.send('change');
+  await until('the held object has its new shape', () => own.shape.type === 'box');
+  assert.deepEqual(heard, ['remove sphere', 'spawn box']);
+  assert.ok(client.ownBody === own && own.properties === properties);
+  client.addForce([5, 0, 0], { mode: 'impulse' });
+  await until('the held position moves', () => (client.update(), position[0] > 0.1));
+
+  client.send('replace');
+  assert.notEqual(await until('the successor has come', () => named('next')), spare);
+  assert.equal(spare.name, 'spare');
+});

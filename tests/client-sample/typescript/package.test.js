@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { promisify } from 'node:util';
@@ -40,4 +40,10 @@ test('the tarball installs in an empty folder, is typed, and runs to a clean exi
   await run(join(root, 'node_modules/.bin/tsc'), [...flags, 'main.ts'], { cwd });
   const { stdout } = await run(process.execPath, ['main.js'], { cwd, timeout: 60_000 });
   assert.equal(stdout, 'sphere 2\n');
+
+  const page = readFileSync(join(root, 'docs/clients.md'), 'utf8');
+  writeFileSync(join(cwd, 'main.mjs'), /^\/\/ main\.mjs\n.*?(?=^```)/ms.exec(page)[0]);
+  const cubes = await startServer(t, 'cubes');
+  const example = await run(process.execPath, ['main.mjs', cubes.url], { cwd, timeout: 60_000 });
+  assert.match(example.stdout, /^Moving at [2-9]\.\d m\/s among \d{3} bodies\n$/);
 });

@@ -57,8 +57,7 @@ export class Replica {
       this.#remove(removal.id());
     }
     for (const spawn of list(update, update.spawnsLength(), (i) => update.spawns(i))) {
-      const entry = readSpawn(spawn, clock.unwrap(update.tick()));
-      this.#remove(entry.body.id);
+      const entry = this.#succeed(readSpawn(spawn, clock.unwrap(update.tick())));
       this.#entries.set(entry.body.id, entry);
       this.#shapeless.add(entry);
       this.#setOwner(entry, entry.body.owner);
@@ -96,13 +95,34 @@ export class Replica {
     this.#emit('spawn', body);
   }
 
+  /** Clears the way for a spawn. A redefined body keeps its object, and its place among the owned. */
+  #succeed(entry: Entry): Entry {
+    const { id, generation } = entry.body;
+    const old = this.#entries.get(id)?.body;
+    if (old?.generation !== generation) {
+      this.#remove(id);
+      return entry;
+    }
+    this.#hide(id);
+    const { position, rotation, properties: values, ...rest } = entry.body;
+    for (const key of Object.keys(old.properties)) Reflect.deleteProperty(old.properties, key);
+    Object.assign(old.properties, values);
+    Object.assign(old.position, position);
+    Object.assign(old.rotation, rotation);
+    return { ...entry, body: Object.assign(old, rest) };
+  }
+
   #remove(id: number): void {
+    this.#owned.delete(id);
+    this.#hide(id);
+  }
+
+  #hide(id: number): void {
     const [entry, body] = [this.#entries.get(id), this.bodies.get(id)];
     if (!entry) return;
     this.#entries.delete(id);
     this.#shapeless.delete(entry);
     this.#moving.delete(entry);
-    this.#owned.delete(id);
     this.bodies.delete(id);
     if (body) this.#emit('remove', body);
   }
