@@ -4,8 +4,10 @@ add_executable(fulcrum
     check.cpp
     games.cpp
     main.cpp
+    replay.cpp
     serve.cpp
     simulate.cpp
+    theatre.cpp
     token.cpp
     watch.cpp
 )

@@ -18,6 +18,7 @@ void add_token(CLI::App& app);
 void add_health(CLI::App& app);
 void add_simulate(CLI::App& app);
 void add_check(CLI::App& app);
+void add_replay(CLI::App& app);
 
 inline constexpr int bad_input_status = 2;
 
@@ -30,6 +31,10 @@ template <class T>
 T or_exit(Result<T> result) {
     if (!result) throw BadInput(result.error().message());
     return std::move(result).value();
+}
+
+inline void or_exit(const Status& status) {
+    if (!status) throw BadInput(status.error().message());
 }
 
 /// An environment variable's value; empty if it is not set.

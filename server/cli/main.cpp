@@ -41,6 +41,7 @@ int run(int argc, char** argv) {
     add_health(app);
     add_simulate(app);
     add_check(app);
+    add_replay(app);
     if (argc == 1) {
         std::fputs(app.help().c_str(), stderr);
         return bad_input_status;

@@ -1,3 +1,5 @@
+#include "cli/serve.hpp"
+
 #include <sys/resource.h>
 
 #include <charconv>
@@ -11,7 +13,7 @@
 #include "cli/watch.hpp"
 #include "host/health_probe.hpp"
 #include "host/host.hpp"
-#include "host/rooms/room_def.hpp"
+#include "host/storage/storage.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -77,17 +79,6 @@ std::string url_of(const host::Host& server, host::Endpoint page) {
     return (server.uses_tls() ? "https://" : "http://") + to_string(page) + '/';
 }
 
-std::vector<std::string> greeting(const host::Host& server, const std::string& what) {
-    const std::string game = to_string(server.game_endpoint());
-    std::vector<std::string> lines{"Serving " + what + " on udp://" + game +
-                                       (server.uses_tls() ? " and tls://" : " and tcp://") + game,
-                                   "Open " + url_of(server, server.http_endpoint())};
-    if (const auto& admin = server.admin_endpoint()) {
-        lines.push_back("Admin port at " + url_of(server, *admin));
-    }
-    return lines;
-}
-
 host::HostDef host_for(const ServeOptions& options) {
     host::HostDef def = options.host;
     if (def.threads > max_threads) {
@@ -106,28 +97,30 @@ host::HostDef host_for(const ServeOptions& options) {
     return def;
 }
 
-std::optional<RoomServer> default_room(const ServeOptions& options, Watcher& watcher) {
+std::shared_ptr<const Scene> default_scene(const ServeOptions& options, Watcher& watcher) {
     if (options.no_default_room) {
         if (options.watch) throw BadInput("--watch: has nothing to watch with --no-default-room");
         return {};
     }
-    const auto scene = std::make_shared<const Scene>(
+    auto scene = std::make_shared<const Scene>(
         or_exit(options.watch ? watcher.load() : open_scene(options.scene)));
     for (const std::string& warning : scene->warnings) host::log(host::LogLevel::warning, warning);
-    return RoomServer(or_exit(host::create_room({.scene = scene})), host::current_time);
+    return scene;
 }
 
 void serve(const ServeOptions& options) {
     std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then like a full disk.
     host::set_log_level(log_level_of(options.log_level));
     const host::HostDef def = host_for(options);
     Watcher watcher(options.scene);
-    std::optional<RoomServer> room = default_room(options, watcher);
+    std::shared_ptr<const Scene> scene = default_scene(options, watcher);
 
     raise_descriptor_limit();
     const auto server = or_exit(host::Host::create(def));
     server->handle_signals();
-    if (room) or_exit(server->lobby().open_room(*std::move(room)));
+    if (scene) or_exit(host::resume_or_open(server->lobby(), {.scene = std::move(scene)}));
+    if (host::Storage* storage = server->lobby().storage()) or_exit(storage->resume_others());
     std::string text;
     for (const std::string& line :
          greeting(*server, options.no_default_room ? "rooms" : options.scene)) {
@@ -167,7 +160,49 @@ void add_http_flags(CLI::App& command, host::HostDef& def) {
                        "PEM certificate chain, which turns TLS on for TCP, HTTP and WebSocket");
 }
 
+void add_listening_flags(CLI::App& command, host::HostDef& def) {
+    command.add_option("--port", def.port, "Port for UDP and TCP; 0 for any")
+        ->capture_default_str();
+    add_http_flags(command, def);
+    command.add_option("--tls-key", def.credentials.key_file,
+                       "PEM private key, if it is in a file of its own");
+    command.add_option("--secret-file", def.credentials.secret_file,
+                       "File that holds FULCRUM_SECRET");
+    command.add_flag("--allow-guests", def.allow_guests,
+                     "Without a secret, admit anyone even beyond loopback");
+}
+
+void add_storage_flags(CLI::App& command, host::StorageDef& def) {
+    command.add_option("--data", def.folder,
+                       "Folder for checkpoints and recordings; rooms come back from it");
+    command
+        .add_option("--checkpoint-interval", def.checkpoint_interval,
+                    "Seconds between a room's checkpoints; 0 for never")
+        ->capture_default_str();
+    command.add_flag("--record", def.record, "Record every room");
+    command
+        .add_option("--recording-quota", def.recording_quota,
+                    "Megabytes of recordings, beyond which the oldest are deleted")
+        ->capture_default_str();
+}
+
 }  // namespace
+
+std::vector<std::string> greeting(const host::Host& server, const std::string& what) {
+    const std::string game = to_string(server.game_endpoint());
+    std::vector<std::string> lines{"Serving " + what + " on udp://" + game +
+                                       (server.uses_tls() ? " and tls://" : " and tcp://") + game,
+                                   "Open " + url_of(server, server.http_endpoint())};
+    if (const auto& admin = server.admin_endpoint()) {
+        lines.push_back("Admin port at " + url_of(server, *admin));
+    }
+    return lines;
+}
+
+void add_watching_flags(CLI::App& command, host::HostDef& def) {
+    add_listening_flags(command, def);
+    add_variables(command);
+}
 
 void add_serve(CLI::App& app) {
     const auto options = std::make_shared<ServeOptions>();
@@ -178,9 +213,7 @@ void add_serve(CLI::App& app) {
     };
     command->add_option("scene", options->scene, "A scene file, or a bundled game")
         ->capture_default_str();
-    command->add_option("--port", def.port, "Port for UDP and TCP; 0 for any")
-        ->capture_default_str();
-    add_http_flags(*command, def);
+    add_listening_flags(*command, def);
     command->add_option("--admin-port", def.admin_port,
                         "Port that takes /v1 and /metrics off --http-port; 0 for any");
     command->add_option("--admin-bind", def.admin_bind, "Address for --admin-port, if not --bind");
@@ -188,24 +221,19 @@ void add_serve(CLI::App& app) {
                         "Folder of games for /v1, and all that its scenes may read");
     command->add_option("--max-rooms", def.api.max_rooms, "Rooms, beyond which /v1 opens no more")
         ->capture_default_str();
-    command->add_option("--tls-key", def.credentials.key_file,
-                        "PEM private key, if it is in a file of its own");
     command->add_option("--threads", def.threads,
                         "Threads that run rooms; by default, the CPU quota");
     command->add_option("--max-clients", def.max_clients, "Clients in all rooms together")
         ->capture_default_str();
-    command->add_option("--secret-file", def.credentials.secret_file,
-                        "File that holds FULCRUM_SECRET");
     command->add_option("--previous-secret-file", def.credentials.previous_secret_file,
                         "File that holds FULCRUM_PREVIOUS_SECRET");
     command->add_option("--admin-token-file", def.credentials.admin_token_file,
                         "File that holds FULCRUM_ADMIN_TOKEN");
     command->add_option("--server-name", def.server_name, "Name that a token's `aud` must have");
-    command->add_flag("--allow-guests", def.allow_guests,
-                      "Without a secret, admit anyone even beyond loopback");
     add_list("--allow-origin", def.allowed_origins, "Web origins whose pages may connect, or *");
     add_list("--trusted-proxy", def.trusted_proxies,
              "Addresses or ranges whose X-Forwarded-For is believed");
+    add_storage_flags(*command, def.storage);
     command->add_flag("--watch", options->watch,
                       "Reload the scene and its rules when they are saved");
     command->add_flag("--no-default-room", options->no_default_room,

@@ -9,6 +9,7 @@ fulcrum_library(host
     api/joints.cpp
     api/rooms.cpp
     api/scene_library.cpp
+    api/storage.cpp
     credentials.cpp
     health_probe.cpp
     host.cpp
@@ -38,6 +39,12 @@ fulcrum_library(host
     rooms/room_def.cpp
     rooms/worker_pool.cpp
     server.cpp
+    storage/checkpoint_shelf.cpp
+    storage/data_folder.cpp
+    storage/disk.cpp
+    storage/recording_shelf.cpp
+    storage/room_keeper.cpp
+    storage/storage.cpp
     transports/game_stream.cpp
     transports/udp_service.cpp
     transports/websocket.cpp

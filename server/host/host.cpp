@@ -6,6 +6,7 @@
 #include "host/metrics/page.hpp"
 #include "host/net/tcp_listener.hpp"
 #include "host/processors.hpp"
+#include "host/storage/storage.hpp"
 #include "host/transports/game_stream.hpp"
 #include "host/transports/udp_service.hpp"
 #include "protocol/snapshot/packed.hpp"
@@ -34,6 +35,7 @@ struct Settings {
     std::string admin_token;
     ListenerPolicy listeners;
     OriginPolicy origins;
+    std::string resume_secret;
 };
 
 Result<Settings> settings_of(const HostDef& def) {
@@ -115,6 +117,7 @@ Result<Socket> bind_admin_port(const std::string& address, std::uint16_t port) {
 
 protocol::GateDef gate_for(const HostDef& def, const Settings& settings) {
     return {.secrets = settings.secrets,
+            .resume_secret = settings.resume_secret,
             .audience = def.server_name,
             .codecs = {snapshot::packed_codec_id},
             .engine_revision = engine_revision,
@@ -259,7 +262,7 @@ private:
     void stop_when_quiet(Instant deadline) {
         const bool quiet = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
                            !(admin_ && admin_->is_writing());
-        if (quiet || current_time() >= deadline) return loop.stop();
+        if (quiet || (current_time() >= deadline && !lobby.owes_checkpoints())) return loop.stop();
         loop.after(5ms, [this, deadline] { stop_when_quiet(deadline); });
     }
 
@@ -288,8 +291,18 @@ Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
         if (!admin) return admin.error();
         ports->admin.emplace(std::move(admin).value());
     }
-    return std::unique_ptr<Host>(new Host(
-        std::make_unique<Impl>(def, std::move(settings).value(), std::move(ports).value())));
+    Result<std::optional<DataFolder>> opened = DataFolder::open(def.storage);
+    if (!opened) return opened.error();
+    std::optional<DataFolder>& folder = opened.value();
+    // With a secret, resume keys follow from that, and end when it is rotated.
+    if (folder && settings->secrets.empty()) settings->resume_secret = folder->resume_secret();
+
+    auto impl = std::make_unique<Impl>(def, std::move(settings).value(), std::move(ports).value());
+    if (folder) {
+        impl->lobby.set_storage(
+            std::make_unique<Storage>(def.storage, *std::move(folder), impl->lobby));
+    }
+    return std::unique_ptr<Host>(new Host(std::move(impl)));
 }
 
 Host::Host(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

@@ -7,6 +7,7 @@
 #include "host/credentials.hpp"
 #include "host/http/routes.hpp"
 #include "host/rooms/lobby.hpp"
+#include "host/storage/storage_def.hpp"
 
 namespace fulcrum::host {
 
@@ -22,6 +23,7 @@ struct HostDef {
     std::size_t max_clients = 4096;
     Duration drain_limit = std::chrono::minutes(5);
     std::optional<AgonesDef> agones;
+    StorageDef storage;
     CredentialSources credentials;
     bool allow_guests = false;
     std::string server_name;

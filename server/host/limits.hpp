@@ -38,6 +38,11 @@ inline constexpr std::size_t event_page_bytes = std::size_t{64} << 10;
 inline constexpr std::chrono::minutes event_retention{5};
 inline constexpr std::chrono::seconds event_heartbeat{15};
 
+/// Of one room, that wait for the disk. Past it a request for another is refused.
+inline constexpr unsigned max_unwritten_checkpoints = 4;
+/// Bytes of all recordings that wait for the disk. Past it, one that has more to write stops.
+inline constexpr std::size_t max_recording_backlog = std::size_t{64} << 20;
+
 /// How long a connection that is closing may go without taking any of its last bytes.
 inline constexpr std::chrono::seconds closing_timeout{3};
 /// How long a server that is stopping waits for its goodbyes to be sent.

@@ -1,7 +1,7 @@
 #include <fulcrum/host/server.hpp>
 
 #include "host/host.hpp"
-#include "host/rooms/room_def.hpp"
+#include "host/storage/storage.hpp"
 
 namespace fulcrum {
 
@@ -17,6 +17,8 @@ Result<Server> Server::create(const ServerDef& def) {
                            .drain_limit = def.drain_limit,
                            .allow_guests = def.allow_guests};
     settings.credentials.secret = def.secret;
+    settings.storage = {def.data, protocol::in_seconds(def.checkpoint_interval), def.record,
+                        def.recording_quota};
     Result<std::unique_ptr<host::Host>> host = host::Host::create(settings);
     if (!host) return host.error();
     return Server(std::make_unique<Impl>(Impl{std::move(host).value()}));
@@ -28,11 +30,7 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 Status Server::open_room(RoomDef def) {
-    Result<Room> room = host::create_room(std::move(def));
-    if (!room) return room.error();
-    const auto opened =
-        impl_->host->lobby().open_room(RoomServer(std::move(room).value(), host::current_time));
-    return opened ? Status() : opened.error();
+    return host::resume_or_open(impl_->host->lobby(), std::move(def));
 }
 
 void Server::handle_signals() {

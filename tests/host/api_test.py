@@ -318,6 +318,23 @@ class Api(ServerTest):
         self.assertEqual(lost["count"] + len(kept), 503)
         self.assertGreater(len(kept), 400)
 
+    def test_checkpoints_and_recordings(self):
+        data = self.folder / "data"
+        api = self.start("--data", data)
+        api("POST", ROOM + "/step", {"ticks": 3})
+        saved = api("POST", ROOM + "/checkpoint")
+        self.assertEqual((saved["file"], saved["tick"]), ("checkpoints/r.checkpoint", 3))
+        self.assertEqual((data / saved["file"]).stat().st_size, saved["bytes"])
+
+        api("GET", ROOM + "/recording", fails=404)
+        started = api("POST", ROOM + "/recording")
+        self.assertIn(started["file"], api("POST", ROOM + "/recording", fails=409))
+        api("POST", ROOM + "/step", {"ticks": 4})
+        self.assertEqual(api("GET", ROOM + "/recording")["tick"], 7)
+        stopped = api("DELETE", ROOM + "/recording")
+        self.assertEqual((data / started["file"]).stat().st_size, stopped["bytes"])
+        api("DELETE", ROOM + "/recording", fails=404)
+
 
 if __name__ == "__main__":
     tests = unittest.main(exit=False)

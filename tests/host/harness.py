@@ -101,11 +101,12 @@ def decode(message):
 
 
 class Server:
-    def __init__(self, test, *args, **variables):
+    def __init__(self, test, *args, command="serve", **variables):
+        self.exit_status = 0
         self.log_path = test.folder / f"log{len(list(test.folder.glob('log*')))}"
         with self.log_path.open("w") as log:
             self.process = subprocess.Popen(
-                [PROGRAM, "serve", *map(str, args)],
+                [PROGRAM, command, *map(str, args)],
                 env=environment(**{"FULCRUM_PORT": "0", "FULCRUM_HTTP_PORT": "0"} | variables),
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -123,7 +124,12 @@ class Server:
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         self.process.stdout.close()
-        assert self.process.wait(PATIENCE) == 0, self.log()
+        assert self.process.wait(PATIENCE) == self.exit_status, self.log()
+
+    def crash(self):
+        self.exit_status = -signal.SIGKILL
+        self.process.kill()
+        self.process.wait()
 
     def log(self):
         return self.log_path.read_text()

@@ -136,11 +136,14 @@ class Rules(unittest.TestCase):
         self.assertEqual([body["name"] for body in first["bodies"]], ["pitch", "ball"])
         self.assertGreater(first["bodies"][1]["position"][0], 0.1)
 
-    def test_the_embedding_example_rains_balls(self):
-        server = self.start(EXAMPLE, "0", "0")
+    def test_the_embedding_example_rains_balls_and_keeps_them_through_a_restart(self):
+        server = self.start(EXAMPLE, "0", "0", "data")
         self.assertIn("ball", [body["name"] for body in self.play("--ticks 130")["bodies"]])
         server.terminate()
         self.assertEqual(server.wait(PATIENCE), 0)
+        self.start(EXAMPLE, "0", "0", "data")
+        self.logged("goes on from its checkpoint")
+        self.assertIn("ball", [body["name"] for body in self.play("--ticks 10")["bodies"]])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 // A server with its rules in C++: while anyone plays, a ball drops every second, and each one that
-// leaves the table is a point. Usage: ball-rain [PORT [HTTP_PORT]]
+// leaves the table is a point. Usage: ball-rain [PORT [HTTP_PORT [DATA_FOLDER]]]
 #include <iostream>
 
 #include <fulcrum/host/server.hpp>
@@ -33,6 +33,16 @@ public:
         room.apply(fulcrum::command::SetRoomProperty{"score", std::to_string(++score_)}).value();
     }
 
+    // A checkpoint holds the world and the timer by itself. The score is ours to keep.
+    fulcrum::Result<std::string> save(fulcrum::Room& /*room*/) override {
+        return std::to_string(score_);
+    }
+
+    fulcrum::Status on_resume(fulcrum::Room& /*room*/, std::string_view saved) override {
+        score_ = std::stoi(std::string(saved));
+        return {};
+    }
+
 private:
     int score_ = 0;
 };
@@ -43,6 +53,7 @@ int main(int argc, char** argv) try {
     fulcrum::ServerDef def;
     if (argc > 1) def.port = static_cast<std::uint16_t>(std::stoi(argv[1]));
     if (argc > 2) def.http_port = static_cast<std::uint16_t>(std::stoi(argv[2]));
+    if (argc > 3) def.data = argv[3];
 
     // value() throws the error, if there is one.
     const auto scene = std::make_shared<fulcrum::Scene>(fulcrum::parse_scene(scene_json).value());

@@ -73,14 +73,16 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
         const std::shared_ptr<HostedRoom> doomed = room_of(request);
         lobby_.close_room(doomed->name(), CloseCode::room_closed, "the room was deleted");
         // Answered after the closing, so that the last event is there to be read.
-        doomed->visit([respond](RoomServer*) { respond(api::no_content()); });
+        doomed->visit(
+            [&closed = *doomed, respond](RoomServer*) { api::answer_deletion(closed, respond); });
     });
     add(router, "GET", room + "/events",
         [this](const HttpRequest& request, const Responder& respond) {
             respond(api::events_of(lobby_, request));
         });
-    for (const auto operations : {api::room_operations(), api::body_operations(),
-                                  api::joint_operations(), api::force_and_query_operations()}) {
+    for (const auto operations :
+         {api::room_operations(), api::body_operations(), api::joint_operations(),
+          api::force_and_query_operations(), api::storage_operations()}) {
         for (const api::Operation& operation : operations) {
             add(router, operation.method, room + operation.path,
                 [this, operation](const HttpRequest& request, const Responder& respond) {
@@ -175,6 +177,7 @@ void Api::load_room(const Call& call) {
     fields.read("seed", overrides.seed, scene::whole<std::uint32_t>());
     RoomOptions options;
     fields.read("paused", options.paused, scene::as_bool);
+    fields.read("record", options.record, scene::as_bool);
     fields.read("close_when_empty", options.close_when_empty, [](Value seconds) {
         return protocol::from_seconds(scene::number_within(seconds, 0.1, 86400));
     });
@@ -197,6 +200,9 @@ void Api::open_room(RoomServer server, const RoomOptions& options, const Respond
     const std::string name = server.room().name();
     if (lobby_.find_room(name))
         throw Failure(409, "there is already a room " + scene::in_quotes(name));
+    if (options.record.value_or(false) && lobby_.storage() == nullptr) {
+        throw Failure(409, api::no_data_folder);
+    }
     if (lobby_.rooms().size() >= def_.max_rooms) {
         throw Failure(503, "the server has its limit of " + std::to_string(def_.max_rooms) +
                                " rooms (--max-rooms)");
@@ -210,13 +216,13 @@ void Api::open_room(RoomServer server, const RoomOptions& options, const Respond
     if (!opened) throw Failure(503, opened.error().message());
     log(LogLevel::info, "opened", name);
 
-    const HostedRoom& room = *opened.value();
+    HostedRoom& room = *opened.value();
     HttpResponse response = api::reply(api::describe(room)
                                            .add("first_cursor", Cursor{room.events()->id()}.text())
                                            .add("warnings", warnings),
                                        201);
     response.headers.emplace_back("Location", "/v1/rooms/" + name);
-    respond(std::move(response));
+    api::answer_opening(room, respond, std::move(response));
 }
 
 }  // namespace fulcrum::host

@@ -63,6 +63,12 @@ std::span<const Operation> room_operations();
 std::span<const Operation> body_operations();
 std::span<const Operation> joint_operations();
 std::span<const Operation> force_and_query_operations();
+std::span<const Operation> storage_operations();
+
+inline constexpr const char* no_data_folder = "the server stores nothing; start it with --data";
+// These answer once the disk has the room's first checkpoint, or has none of it left.
+void answer_opening(HostedRoom& opened, const Responder& respond, HttpResponse response);
+void answer_deletion(const HostedRoom& closed, const Responder& respond);
 
 /// Runs `work`, and answers for it if it fails. Any other exception gives 500, and goes on up.
 void answer_failures(const Responder& respond, const std::function<void()>& work);

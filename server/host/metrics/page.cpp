@@ -55,6 +55,18 @@ void add_rooms(Exposition& page, const Metrics& metrics) {
     }
 }
 
+void add_storage(Exposition& page, const Metrics& metrics) {
+    page.counter("fulcrum_checkpoints_total", "Checkpoints written.").add(metrics.checkpoints);
+    page.counter("fulcrum_checkpoint_failures_total", "Checkpoints that were not written.")
+        .add(metrics.checkpoint_failures);
+    page.counter("fulcrum_checkpoints_set_aside_total", "Checkpoints that could not be used.")
+        .add(metrics.checkpoints_set_aside);
+    page.counter("fulcrum_recorded_bytes_total", "Written to recordings.")
+        .add(metrics.recorded_bytes);
+    page.counter("fulcrum_recording_failures_total", "Recordings that an error has stopped.")
+        .add(metrics.recording_failures);
+}
+
 void add_network(Exposition& page, const Metrics& metrics) {
     const auto by_transport = [&](auto Metrics::Traffic::* figure) {
         for (std::size_t i = 0; i < carrier_names.size(); ++i) {
@@ -112,6 +124,7 @@ void add_metrics_route(Router& router, const Lobby& lobby) {
                     add_census(page, lobby);
                     add_ticks(page, lobby.metrics());
                     add_rooms(page, lobby.metrics());
+                    add_storage(page, lobby.metrics());
                     add_network(page, lobby.metrics());
                     add_process(page, started);
                     respond({.content_type = Exposition::content_type, .body = page.text()});

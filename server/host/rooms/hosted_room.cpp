@@ -3,6 +3,7 @@
 #include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
 #include "host/rooms/room_def.hpp"
+#include "host/storage/room_keeper.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -44,6 +45,12 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lan
     const Scene& scene = server_->room().scene();
     status_ = {scene.origin, scene.world.tick_rate, scene.max_players};
     publish_status();
+}
+
+HostedRoom::~HostedRoom() = default;
+
+void HostedRoom::set_keeper(std::unique_ptr<RoomKeeper> keeper) {
+    keeper_ = std::move(keeper);
 }
 
 RoomStatus HostedRoom::status() const {
@@ -95,6 +102,8 @@ void HostedRoom::drain(Instant deadline) {
         if (!server) return;
         drain_deadline_ = deadline;
         journal_.note("draining", JsonObject().add("seconds", seconds_until(deadline)));
+        // One with no players is about to close, and is saved then.
+        if (keeper_ && std::ranges::any_of(server->room().players(), plays)) keeper_->save({});
     });
 }
 
@@ -205,6 +214,7 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (code != CloseCode::internal_error) server_->close_all(code, reason);
     for (const Client& client : clients_) client.link->close(code, reason);
     closure_ = {code, reason};
+    if (keeper_) keeper_->close(closure_);
     journal_.close(closure_);
     on_closed_(*this);
     server_.reset();

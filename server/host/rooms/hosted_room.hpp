@@ -15,6 +15,8 @@
 
 namespace fulcrum::host {
 
+class RoomKeeper;
+
 /// Totals since the room opened. Any thread may read them.
 struct TickCounters {
     std::atomic<std::uint64_t> ticks{0};
@@ -26,6 +28,8 @@ struct RoomOptions {
     bool paused = false;
     /// For how long no one may have a seat, from the opening on, before the room closes.
     std::optional<Duration> close_when_empty;
+    std::optional<bool> record;  ///< Empty to do as the server does for all rooms.
+    bool restored = false;       ///< It has come from the checkpoint of its name.
 };
 
 /// A room as its task last left it.
@@ -68,6 +72,12 @@ public:
     /// too long, or when a tick or a visitor has thrown.
     HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes, Metrics& metrics,
                std::function<void(HostedRoom&)> on_closed);
+    ~HostedRoom() override;
+
+    /// Call it before the first turn.
+    void set_keeper(std::unique_ptr<RoomKeeper> keeper);
+    /// Null on a server that stores nothing.
+    [[nodiscard]] RoomKeeper* keeper() const { return keeper_.get(); }
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const TickCounters& counters() const { return counters_; }
@@ -136,6 +146,7 @@ private:
     std::atomic<bool> in_slow_lane_{false};  ///< A turn is queued or under way there.
 
     std::optional<RoomServer> server_;
+    std::unique_ptr<RoomKeeper> keeper_;
     Journal journal_;
     RoomMeter meter_;
     bool paused_;

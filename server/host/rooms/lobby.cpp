@@ -1,6 +1,7 @@
 #include "host/rooms/lobby.hpp"
 
 #include "host/net/datagram_batch.hpp"
+#include "host/storage/storage.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -15,6 +16,12 @@ Lobby::Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, u
       limiter_(current_time()),
       max_clients_(max_clients),
       lanes_(threads) {}
+
+Lobby::~Lobby() = default;
+
+void Lobby::set_storage(std::unique_ptr<Storage> storage) {
+    storage_ = std::move(storage);
+}
 
 protocol::GateDef Lobby::screened(protocol::GateDef gate) {
     gate.screen = [this](const protocol::Admission& admission) { return objection_to(admission); };
@@ -34,6 +41,7 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
     logs_.emplace(room->name(), room->events());
     ++unclosed_rooms_;
     ++metrics_.rooms_opened;
+    if (storage_) storage_->keep(room, options);
     lanes_.quick.schedule(room, current_time());
     return room;
 }

@@ -9,6 +9,8 @@
 
 namespace fulcrum::host {
 
+class Storage;
+
 /// Sums over the open rooms.
 struct Census {
     std::uint32_t rooms = 0, players = 0, away = 0, spectators = 0;
@@ -23,6 +25,14 @@ public:
     using Rooms = std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>>;
 
     Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads);
+    ~Lobby();
+    Lobby(const Lobby&) = delete;
+    Lobby& operator=(const Lobby&) = delete;
+
+    /// Call it before any room opens.
+    void set_storage(std::unique_ptr<Storage> storage);
+    /// Null on a server that stores nothing.
+    [[nodiscard]] Storage* storage() const { return storage_.get(); }
 
     /// Fails if the name is taken, or the server is draining or stopping.
     Result<std::shared_ptr<HostedRoom>> open_room(RoomServer server,
@@ -41,6 +51,8 @@ public:
                                                         std::uint64_t id) const;
     /// No room is open or still closing, and no client is left.
     [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
+    /// A room that is closing has yet to hand over its last checkpoint.
+    [[nodiscard]] bool owes_checkpoints() const { return storage_ && unclosed_rooms_ > 0; }
     /// Every room knows of the drain, and none has a player who is connected.
     [[nodiscard]] bool is_drained() const;
     [[nodiscard]] Census census() const;
@@ -76,6 +88,7 @@ private:
     bool draining_ = false;
     Metrics metrics_;
     ThrottledLog refusals_;
+    std::unique_ptr<Storage> storage_;
     Rooms rooms_;
     std::size_t unclosed_rooms_ = 0;
     std::multimap<std::string, std::shared_ptr<EventLog>, std::less<>> logs_;  ///< Oldest first.

@@ -14,6 +14,10 @@ struct ServerDef {
     std::string secret;
     bool allow_guests = false;
     Duration drain_limit = std::chrono::minutes(5);
+    std::string data;
+    Duration checkpoint_interval = std::chrono::seconds(10);
+    bool record = false;
+    double recording_quota = 1000;  ///< MB
 };
 
 /// Serves rooms over UDP, TCP and WebSocket. Each room's hooks run on one worker thread at a time.
@@ -25,7 +29,7 @@ public:
     Server& operator=(Server&& other) noexcept;
     ~Server();
 
-    /// Call it before `run`.
+    /// Call it before `run`. If `data` has a checkpoint of that name, the match goes on from there.
     Status open_room(RoomDef def);
     /// Makes SIGINT call `stop`, and SIGTERM call it once the players have gone or `drain_limit`
     /// has passed. Call it before `run`.

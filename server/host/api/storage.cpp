@@ -1,0 +1,108 @@
+// A room's checkpoints and recordings. Each answer waits for the disk, and the room does not.
+#include "host/api/call.hpp"
+#include "host/limits.hpp"
+#include "host/storage/room_keeper.hpp"
+
+namespace fulcrum::host::api {
+namespace {
+
+constexpr int insufficient_storage = 507;
+
+RoomKeeper& keeper_of(const Visit& visit) {
+    if (!visit.hosted.keeper()) throw Failure(409, no_data_folder);
+    return *visit.hosted.keeper();
+}
+
+RoomKeeper& recording_keeper_of(const Visit& visit) {
+    RoomKeeper& keeper = keeper_of(visit);
+    keeper.tend_recording();
+    if (!keeper.is_recording()) throw Failure(404, "the room is not being recorded");
+    return keeper;
+}
+
+HttpResponse reply_with(const Stored& stored, int status = 200) {
+    return reply(
+        JsonObject().add("file", stored.file).add("tick", stored.tick).add("bytes", stored.bytes),
+        status);
+}
+
+OnStored answer(const Call& call, int status) {
+    return [respond = call.respond, status](const Result<Stored>& stored) {
+        if (!stored)
+            return respond(HttpResponse::error(insufficient_storage, stored.error().message()));
+        respond(stored->file.empty() ? HttpResponse::error(404, "the room has closed")
+                                     : reply_with(stored.value(), status));
+    };
+}
+
+Work save(const Call& call) {
+    Fields(call.json()).finish();
+    return [&call](const Visit& visit) {
+        RoomKeeper& keeper = keeper_of(visit);
+        if (keeper.unwritten() >= max_unwritten_checkpoints) {
+            throw Failure(503, "the room's last checkpoints are still being written");
+        }
+        keeper.save(answer(call, 200));
+        return std::nullopt;
+    };
+}
+
+Work start_recording(const Call& call) {
+    Fields(call.json()).finish();
+    return [&call](const Visit& visit) {
+        RoomKeeper& keeper = keeper_of(visit);
+        keeper.tend_recording();
+        if (keeper.is_recording()) {
+            throw Failure(409, "the room is being recorded already, to " + keeper.tape()->file());
+        }
+        keeper.start_recording(answer(call, 201));
+        return std::nullopt;
+    };
+}
+
+Work read_recording(const Call& /*call*/) {
+    return [](const Visit& visit) {
+        const Tape& tape = *recording_keeper_of(visit).tape();
+        return reply_with({tape.file(), visit.room.tick(), tape.bytes()});
+    };
+}
+
+Work stop_recording(const Call& call) {
+    return [&call](const Visit& visit) {
+        recording_keeper_of(visit).stop_recording(answer(call, 200));
+        return std::nullopt;
+    };
+}
+
+constexpr auto operations = std::to_array<Operation>({
+    {"POST", "/checkpoint", save},
+    {"POST", "/recording", start_recording},
+    {"GET", "/recording", read_recording},
+    {"DELETE", "/recording", stop_recording},
+});
+
+}  // namespace
+
+std::span<const Operation> storage_operations() {
+    return operations;
+}
+
+void answer_opening(HostedRoom& opened, const Responder& respond, HttpResponse response) {
+    RoomKeeper* keeper = opened.keeper();
+    if (keeper == nullptr) return respond(std::move(response));
+    opened.visit([keeper, respond, response = std::move(response)](RoomServer* /*server*/) {
+        keeper->after_writing([respond, response] { respond(response); });
+    });
+}
+
+void answer_deletion(const HostedRoom& closed, const Responder& respond) {
+    if (!closed.keeper()) return respond(no_content());
+    closed.keeper()->discard([respond](const Status& removed) {
+        if (removed) return respond(no_content());
+        respond(HttpResponse::error(insufficient_storage,
+                                    "the room has closed, but may come back at the next start: " +
+                                        removed.error().message()));
+    });
+}
+
+}  // namespace fulcrum::host::api

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <future>
+
+#include <fulcrum/physics/result.hpp>
+
+#include "host/rooms/worker_pool.hpp"
+
+namespace fulcrum::host {
+
+/// Does one piece of work at a time, in the order posted, and all of it before it goes.
+class DiskThread {
+public:
+    DiskThread() = default;
+    DiskThread(const DiskThread&) = delete;
+    DiskThread& operator=(const DiskThread&) = delete;
+    ~DiskThread() {
+        std::promise<void> done;
+        post([&] { done.set_value(); });
+        done.get_future().wait();
+        pool_.stop();
+    }
+
+    /// `work` must not throw.
+    void post(std::function<void()> work) { pool_.post(std::move(work)); }
+
+private:
+    WorkerPool pool_{1};
+};
+
+/// Gives what `work` does, with an exception, such as for want of memory, as an error.
+template <class Work>
+auto without_throwing(const Work& work) -> decltype(work()) {
+    try {
+        return work();
+    } catch (const std::exception& error) {
+        return Error{"", error.what()};
+    }
+}
+
+}  // namespace fulcrum::host

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "host/storage/checkpoint_shelf.hpp"
+#include "host/storage/disk.hpp"
+
+namespace fulcrum::host {
+
+/// One recording's file.
+class Tape {
+public:
+    Tape(std::string room, std::string file) : room_(std::move(room)), file_(std::move(file)) {}
+
+    /// Within the data folder.
+    [[nodiscard]] const std::string& file() const { return file_; }
+    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+    /// Of those, what came after the room as the recording found it.
+    [[nodiscard]] std::uint64_t stretch_bytes() const { return stretch_bytes_; }
+    /// It takes no more, and the log has said why.
+    [[nodiscard]] bool has_failed() const { return failed_; }
+
+private:
+    friend class RecordingShelf;
+
+    const std::string room_, file_;
+    std::atomic<std::uint64_t> bytes_{0}, stretch_bytes_{0};
+    std::atomic<bool> failed_{false};
+    // For the shelf's thread alone.
+    std::optional<File> open_;
+    Status status_;
+};
+
+/// The recordings, within their quota. They are compressed and written on a thread of its own, in
+/// the order asked, and `done` is called there.
+class RecordingShelf {
+public:
+    RecordingShelf(std::filesystem::path data, std::uint64_t quota, Metrics& metrics);
+
+    std::shared_ptr<Tape> start(storage::Checkpoint opening, OnStored done);
+    void append(const std::shared_ptr<Tape>& tape, Result<protocol::Bytes> stretch);
+    /// Syncs the file, and lets the quota delete it. `tick` is only for `done`.
+    void finish(const std::shared_ptr<Tape>& tape, std::uint64_t tick, OnStored done);
+
+    /// Bytes at which a recording should go on in a new file. Those under way then stay within half
+    /// of the quota together.
+    [[nodiscard]] std::uint64_t file_limit() const { return quota_ / 2 / (open_count_ + 1); }
+
+private:
+    template <class Work>
+    void attempt(Tape& tape, const Work& work);
+    Status write(Tape& tape, protocol::ByteView bytes);
+    Status make_room(std::uint64_t size);
+    void close(Tape& tape);
+    static Result<Stored> outcome_of(const Tape& tape, std::uint64_t tick);
+
+    const std::filesystem::path data_, folder_;
+    const std::uint64_t quota_;
+    Metrics& metrics_;
+    std::atomic<std::size_t> backlog_{0};  ///< Bytes of stretches that wait for the thread.
+    std::atomic<std::size_t> open_count_{0};
+    // For the shelf's thread alone.
+    std::set<std::filesystem::path> open_files_;
+    std::optional<std::uint64_t> used_;  ///< Too high, if someone has taken files away.
+    DiskThread thread_;
+};
+
+}  // namespace fulcrum::host

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "host/storage/data_folder.hpp"
+#include "host/storage/room_keeper.hpp"
+
+namespace fulcrum::host {
+
+class Lobby;
+
+/// Keeps a lobby's rooms on disk, and brings them back. For the I/O thread alone. As it goes, it
+/// waits for all that is on its way to the disk.
+class Storage {
+public:
+    Storage(const StorageDef& def, DataFolder folder, Lobby& lobby);
+
+    /// For a room that has just been made, before its first turn.
+    void keep(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options);
+
+    // These two are slow, and for before the server runs.
+
+    /// Opens the room of that name from its checkpoint, if it has one of the same game, under the
+    /// rules that `def` gives. False if it has none.
+    Result<bool> resume(const RoomDef& def);
+    /// Opens every other room that has a checkpoint, under the script that it was running.
+    Status resume_others();
+
+private:
+    /// `def` is null for a room that is known only by its checkpoint.
+    Result<bool> resume(const std::string& name, const RoomDef* def, storage::KnownShapes& shapes);
+    void make_rounds();
+
+    const StorageDef def_;
+    const DataFolder folder_;
+    Lobby& lobby_;
+    unsigned rounds_ = 0;
+    CheckpointShelf checkpoints_;
+    RecordingShelf recordings_;
+};
+
+/// Opens a room as a server starts: from its checkpoint if the lobby keeps one, or else afresh.
+Status resume_or_open(Lobby& lobby, RoomDef def);
+
+}  // namespace fulcrum::host
