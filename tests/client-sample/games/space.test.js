@@ -12,15 +12,19 @@ test('space: a ship is shot down, spins as asked, and flies through the ring', a
   const bo = await join('Bo');
   const target = bo.client.bodies.get(ada.body.id);
   let beams = 0;
+  let nextShot = 0;
   ada.client.on('event', ({ name }) => (beams += name === 'beam' ? 1 : 0));
   await bo.play(
     'Bo has wrecked Ada',
     () => bo.property('score').Bo === 1,
     () => {
       const [x, y, z] = inFrameOf(bo.body, minus(target.position, bo.body.position));
+      // Single shots, since a held trigger could hit her again before he learns of the wreck.
+      const fires = Math.hypot(x, y) < 1 && z < 0 && bo.client.tick >= nextShot;
+      if (fires) nextShot = bo.client.tick + 45;
       return {
         axes: { yaw: 2 * Math.atan2(-x, -z), pitch: 2 * Math.atan2(y, -z) },
-        buttons: Number(Math.hypot(x, y) < 1 && z < 0),
+        buttons: Number(fires),
       };
     },
   );
