@@ -11,16 +11,19 @@ fulcrum_library(physics
     step/crew.cpp
     step/finish.cpp
     step/forecast.cpp
+    step/groups.cpp
     step/islands.cpp
     step/pair_search.cpp
     step/plan.cpp
     step/reports.cpp
     step/rocking.cpp
     step/seams.cpp
+    step/seating.cpp
     step/solve.cpp
     step/step.cpp
     step/sweeps.cpp
     step/tiers.cpp
+    step/zones.cpp
     world/bodies.cpp
     world/body_setup.cpp
     world/forces.cpp

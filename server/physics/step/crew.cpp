@@ -10,7 +10,11 @@
 namespace fulcrum::physics {
 namespace {
 
-/// Every so often it yields, in case the thread that is being waited for needs this core.
+/// About a millisecond, which outlasts the serial parts of a step.
+constexpr unsigned helper_patience = 30'000;
+
+}  // namespace
+
 void spin(unsigned spins) {
     if (spins % 1024 == 1023) return std::this_thread::yield();
 #if defined(__x86_64__) || defined(_M_X64)
@@ -19,11 +23,6 @@ void spin(unsigned spins) {
     asm volatile("isb");
 #endif
 }
-
-/// About a millisecond, which outlasts the serial parts of a step.
-constexpr unsigned helper_patience = 30'000;
-
-}  // namespace
 
 class Crew::Board final : public Task {
 public:

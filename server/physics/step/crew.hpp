@@ -8,6 +8,9 @@
 
 namespace fulcrum::physics {
 
+/// One turn of a wait. Now and then it yields, in case the awaited thread needs this core.
+void spin(unsigned spins);
+
 /// Shares the stages of a step between the calling thread and any helpers that turn up.
 ///
 /// Each stage is dealt out in runs, the same run to the same seat every time, which keeps bodies

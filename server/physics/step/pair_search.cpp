@@ -4,6 +4,9 @@
 namespace fulcrum::physics {
 namespace {
 
+/// Pairs for each body.
+constexpr std::size_t ration = 32;
+
 /// A pair outlives the overlap of its boxes until it is next looked at, so it may be found twice.
 void drop_known(const State& state, Index body, std::vector<std::uint64_t>& found,
                 std::size_t first) {
@@ -25,13 +28,17 @@ void drop_known(const State& state, Index body, std::vector<std::uint64_t>& foun
     });
 }
 
-void search_round(const State& state, Index body, std::vector<std::uint64_t>& found) {
+/// Appends the pairs that a body lacks, but for those that `skips(other)`.
+template <class Skips>
+void search_round(const State& state, Index body, std::vector<std::uint64_t>& found,
+                  const Skips& skips) {
+    if (!state.bodies[body].alive) return;
     const Proxy& proxy = state.proxies[body];
     const auto consider = [&](Index other) {
         const Proxy& theirs = state.proxies[other];
         // Boxes that overlapped before have their pair already, which spares a table of all pairs.
         if (bounds::overlap(proxy.paired, theirs.paired)) return;
-        if (other == body || (theirs.moved && other < body)) return;
+        if (other == body || (theirs.moved && other < body) || skips(other)) return;
         const std::uint64_t key = pair_key(state, body, other);
         if (key != 0) found.push_back(key);
     };
@@ -41,30 +48,75 @@ void search_round(const State& state, Index body, std::vector<std::uint64_t>& fo
     drop_known(state, body, found, first);
 }
 
+/// How many more pairs the world may have before it rations them. Only bodies that lie inside each
+/// other come near this; n on one spot would otherwise take n^2 memory.
+std::size_t pairs_to_spare(const State& state) {
+    const std::size_t budget = 32'768 + ration * (state.bodies.size() - state.free_bodies.size());
+    return budget - std::min(budget, state.pairs.size() - state.free_pairs.size());
+}
+
+/// False, with nothing changed, if there are too many.
+bool pair_all(const Step& step) {
+    State& state = step.state;
+    const std::size_t spare = pairs_to_spare(state);
+    step.scratch.crew.share(size_of(state.moved), 32, [&](Index begin, Index end, unsigned seat) {
+        std::vector<std::uint64_t>& found = step.scratch.benches[seat].found_pairs;
+        for (Index i = begin; i < end && found.size() <= spare; ++i) {
+            search_round(state, state.moved[i], found, [](Index) { return false; });
+        }
+    });
+    std::vector<std::uint64_t>& found = step.merged(&Bench::found_pairs);
+    const bool fits = found.size() <= spare;
+    if (!fits) found.clear();
+    for (const std::uint64_t key : found) {
+        create_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key));
+    }
+    found.clear();
+    return fits;
+}
+
+/// Once the budget is spent, two dynamic bodies that each have their ration pass through each
+/// other. Lists in `refused` the bodies that went without a pair.
+void pair_by_ration(State& state, std::vector<std::uint64_t>& found, std::vector<Index>& refused) {
+    const auto is_sated = [&](Index body) {
+        return state.is_dynamic(body) && state.bodies[body].pair_count >= ration &&
+               !state.forms[body].sensor;
+    };
+    std::sort(state.moved.begin(), state.moved.end());
+    for (const Index body : state.moved) {
+        bool went_without = false;
+        const auto refuses = [&](Index other) {
+            const bool crowded = is_sated(body) && is_sated(other) && pairs_to_spare(state) == 0;
+            went_without |= crowded;
+            return crowded;
+        };
+        search_round(state, body, found, refuses);
+        std::sort(found.begin(), found.end());
+        for (const std::uint64_t key : found) {
+            const auto a = static_cast<Index>(key >> 32U), b = static_cast<Index>(key);
+            if (!refuses(a == body ? b : a)) create_pair(state, a, b);
+        }
+        found.clear();
+        if (went_without) refused.push_back(body);
+    }
+}
+
 }  // namespace
 
 void find_new_pairs(const Step& step) {
     State& state = step.state;
     state.movers.tidy();
     state.obstacles.tidy();
-    step.scratch.crew.share(size_of(state.moved), 32, [&](Index begin, Index end, unsigned seat) {
-        for (Index i = begin; i < end; ++i) {
-            if (!state.bodies[state.moved[i]].alive) continue;
-            search_round(state, state.moved[i], step.scratch.benches[seat].found_pairs);
-        }
-    });
+    std::vector<Index> refused;
+    if (!pair_all(step)) pair_by_ration(state, step.scratch.benches[0].found_pairs, refused);
     for (const Index body : state.moved) {
         Proxy& proxy = state.proxies[body];
         proxy.paired = proxy.box;
         proxy.moved = false;
     }
     state.moved.clear();
-
-    std::vector<std::uint64_t>& found = step.merged(&Bench::found_pairs);
-    for (const std::uint64_t key : found) {
-        create_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key));
-    }
-    found.clear();
+    // They ask again when a box next changes.
+    for (const Index body : refused) state.proxies[body].paired = bounds::empty;
 }
 
 }  // namespace fulcrum::physics

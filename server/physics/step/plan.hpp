@@ -20,9 +20,20 @@ struct Island {
 
 using KindCounts = std::array<Index, constraint_kinds>;
 
-/// Batches that share no dynamic body, so they can be solved at once.
+/// Batches that share no dynamic body, so they can be solved at once. Those that touch the border
+/// of their zone come first.
 struct Colour {
-    KindCounts begin{}, end{};
+    KindCounts begin{}, border_end{}, end{};
+};
+
+/// The part of a group that one thread solves. Its border is the bodies that other zones touch.
+struct Zone {
+    Index group = 0;
+    Index first_row = 0, border_end = 0, own_end = 0;
+    /// The static row is followed by its guests: the obstacles that it needs to read.
+    Index static_row = 0, guest_end = 0;
+    Index first_colour = 0;
+    KindCounts first_batch{}, end_batch{};
 };
 
 /// Islands with the same step length and sub-step count. Small ones are packed together, but only
@@ -31,51 +42,69 @@ struct Group {
     std::uint8_t span = 1, substeps = 0;
     bool ballistic = false, bouncy = false;
     Index weight = 0;
-    /// Rows are its own bodies, then the static row, then the obstacles that it needs to read.
+    /// Rows are each zone's own bodies, then each zone's static row and guests.
     Index first_row = 0, own_rows = 0, rows = 0;
-    Index first_colour = 0, colours = 0;
+    Index first_zone = 0, zones = 1;
+    Index colours = 0, joint_colours = 0;  ///< In each zone; those that may have joints are first.
     KindCounts first_slot{}, batches{};
 };
 
 struct Plan {
     std::uint64_t graph_version = ~std::uint64_t{0};
-    Index width = 0;
+    Index width = 0, threads = 0;
 
     std::vector<Index> island_of;  ///< By body.
     std::vector<Island> islands;
     std::vector<Index> joints;  ///< Those that are being stepped.
 
     std::vector<Group> groups;
+    std::vector<Zone> zones;
     std::vector<Index> row_bodies;
     std::vector<Colour> colours;
     std::array<std::vector<Slot>, constraint_kinds> slots;
 
+    [[nodiscard]] bool has_borders() const { return zones.size() > groups.size(); }
+
     // What follows is only memory for making the plan.
 
     struct Seat {
-        Index group = 0, row = 0;
+        Index lot = 0;  ///< Twice its zone, plus 1 if it is not on the border.
+        Index row = 0;
     };
     struct Stray {  ///< A constraint that found no free colour.
-        Index group, level, kind, record, a, b;
+        Index zone, level, kind, record, a, b;
         friend auto operator<=>(const Stray&, const Stray&) = default;
     };
     using Buckets = std::array<std::array<Index, 32>, constraint_kinds>;
 
     /// What one thread finds in its share of the constraints.
     struct alignas(128) Part {
-        std::vector<Buckets> buckets;  ///< By group.
+        std::vector<Buckets> buckets;  ///< By lot.
         std::vector<std::uint64_t> guests;
         std::vector<Stray> strays;
         std::vector<Index> bouncy_groups;
         std::vector<std::array<Index, 2>> crossings;  ///< Links that leave its share of the bodies.
     };
 
+    /// How a group's bodies are spread out.
+    struct Survey {
+        double bodies = 0, scale = 0;
+        DVec3 mean, squares;
+        int axis = 0;
+        std::array<Index, 256> bins{};
+    };
+    std::vector<Survey> surveys;  ///< By group.
+    std::vector<std::uint8_t>
+        depths;  ///< By body: the 256ths of its group's work that lie before it.
+    std::uint64_t surveyed_tick = 0;
+    Index surveyed_weight = 0;
+
     std::vector<Seat> seats;     ///< By body.
     std::vector<Index> tallies;  ///< By body.
     std::vector<std::uint8_t> joint_colours;
     std::vector<Part> parts;
     std::vector<std::uint64_t> guests;
-    std::vector<Index> first_guests, open_groups;
+    std::vector<Index> first_guests, open_groups, lot_rows;
     std::vector<Stray> strays;
 };
 

@@ -1,12 +1,10 @@
 // Takes each group through its sub-steps. Small groups go whole to one thread each. A large one
-// is shared a colour at a time.
+// is shared, a zone to each thread.
+#include "physics/step/relay.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
 namespace {
-
-/// Below this weight, the waits between a group's colours cost more than sharing it saves.
-constexpr Index min_shared_weight = 2048;
 
 /// Hands out whole cache lines. With no memory behind it, it only adds up what is needed.
 class Carver {
@@ -28,8 +26,12 @@ private:
 
 class GroupSolver {
 public:
-    GroupSolver(const Step& step, const Group& group, unsigned seat, bool shared)
-        : step_(step), kernels_(step.kernels), group_(group), seat_(seat), shared_(shared) {
+    GroupSolver(const Step& step, const Group& group, unsigned seat)
+        : step_(step),
+          kernels_(step.kernels),
+          group_(group),
+          zones_(&step.scratch.plan.zones[group.first_zone]),
+          seat_(seat) {
         State& state = step.state;
         view_ = {.gravity = state.def.gravity,
                  .h = state.tick_length() * static_cast<float>(group.span) /
@@ -53,27 +55,39 @@ public:
         carve(Carver(memory.data()));
     }
 
+    void run_shared() const {
+        Relay relay;
+        step_.scratch.crew.share(group_.zones, 1, [&](Index zone, Index, unsigned seat) {
+            Relay::Runner runner(relay, group_.zones, zone);
+            GroupSolver own = *this;
+            own.seat_ = seat, own.runner_ = &runner;
+            own.run();
+        });
+    }
+
     void run() {
-        const Index body_batches = group_.rows / kernels_.width;
         const bool renews = group_.bouncy || group_.batches[joint_rows] > 0;
-        over_bodies(kernels_.load_bodies, body_batches);
-        over_colours(&ConstraintKernels::prepare);
+        over_bodies(kernels_.load_bodies);
+        over_colours(&ConstraintKernels::prepare, group_.colours);
         for (int substep = 0; substep < group_.substeps; ++substep) {
             if (substep > 0) {
-                over_bodies(kernels_.kick, body_batches);
-                if (renews) over_colours(&ConstraintKernels::renew, !group_.bouncy);
+                over_bodies(kernels_.kick);
+                if (renews)
+                    over_colours(&ConstraintKernels::renew,
+                                 group_.bouncy ? group_.colours : group_.joint_colours);
             }
-            over_colours(&ConstraintKernels::solve);
+            over_colours(&ConstraintKernels::solve, group_.colours);
             view_.needs_rotations |= substep + 1 == group_.substeps;
-            over_bodies(kernels_.drift, body_batches);
+            over_bodies(kernels_.drift);
             view_.last_substep = substep + 1 == group_.substeps;
-            over_colours(&ConstraintKernels::relax);
+            over_colours(&ConstraintKernels::relax, group_.colours);
         }
-        over_colour({.end = group_.batches}, &ConstraintKernels::store);
-        gather_loads();
-        spread(group_.own_rows, 128, [&](Index begin, Index end, unsigned seat) {
-            finish_bodies(step_, group_, view_, body_loads_, begin, end,
-                          step_.scratch.benches[seat]);
+        over_zones([&](const Zone& zone, bool border) {
+            if (border) return;
+            over_batches(&ConstraintKernels::store, zone.first_batch, zone.end_batch);
+            gather_loads(zone);
+            finish_bodies(step_, group_, view_, body_loads_, zone.first_row, zone.own_end,
+                          step_.scratch.benches[seat_]);
         });
     }
 
@@ -97,49 +111,58 @@ private:
         return carver.lines();
     }
 
+    /// One stage: `work(zone, true)` for each zone's border, and `work(zone, false)` for the rest.
     template <class Work>
-    void spread(Index count, Index grain, const Work& work) const {
-        shared_ ? step_.scratch.crew.share(count, grain, work) : work(0, count, seat_);
+    void over_zones(const Work& work) const {
+        if (runner_ != nullptr)
+            return runner_->pass([&](Index zone, bool border) { work(zones_[zone], border); });
+        work(*zones_, true);
+        work(*zones_, false);
     }
 
-    void over_bodies(Kernel kernel, Index batches) const {
-        spread(batches, 256 / kernels_.width,
-               [&](Index begin, Index end, unsigned) { kernel(view_, begin, end); });
-    }
-
-    /// The kinds are laid end to end, so that one stage serves them all.
-    void over_colour(const Colour& colour, Kernel ConstraintKernels::* pass) const {
-        Index total = 0;
-        for (int kind = 0; kind < constraint_kinds; ++kind) {
-            total += colour.end[kind] - colour.begin[kind];
-        }
-        spread(total, 128 / kernels_.width, [&](Index begin, Index end, unsigned) {
-            for (int kind = 0; kind < constraint_kinds; ++kind) {
-                const Index first = colour.begin[kind], count = colour.end[kind] - first;
-                const Index from = std::min(begin, count), to = std::min(end, count);
-                if (from < to) (kernels_.constraints[kind].*pass)(view_, first + from, first + to);
-                begin -= from, end -= to;
-            }
+    void over_bodies(Kernel kernel) const {
+        const Index width = kernels_.width;
+        over_zones([&](const Zone& zone, bool border) {
+            const Index inside = (zone.border_end + width - 1) / width;
+            if (border) return kernel(view_, zone.first_row / width, inside);
+            const Index own_end = std::min(zone.own_end + width - 1, group_.own_rows) / width;
+            kernel(view_, inside, own_end);
+            kernel(view_, zone.static_row / width, zone.guest_end / width);
         });
     }
 
-    void over_colours(Kernel ConstraintKernels::* pass, bool only_joints = false) const {
-        const std::span all(step_.scratch.plan.colours);
-        for (const Colour& colour : all.subspan(group_.first_colour, group_.colours)) {
-            if (only_joints && colour.begin[joint_rows] == colour.end[joint_rows]) continue;
-            over_colour(colour, pass);
+    void over_batches(Kernel ConstraintKernels::* pass, const KindCounts& begin,
+                      const KindCounts& end) const {
+        for (int kind = 0; kind < constraint_kinds; ++kind) {
+            if (begin[kind] < end[kind])
+                (kernels_.constraints[kind].*pass)(view_, begin[kind], end[kind]);
         }
     }
 
-    /// An island only needs its greatest load, so each is noted on one of its constraint's bodies.
-    void gather_loads() const {
-        std::fill_n(body_loads_, group_.rows, 0.0f);
+    void over_colours(Kernel ConstraintKernels::* pass, Index count) const {
+        for (Index i = 0; i < count; ++i) {
+            over_zones([&](const Zone& zone, bool border) {
+                const Colour& colour = step_.scratch.plan.colours[zone.first_colour + i];
+                border ? over_batches(pass, colour.begin, colour.border_end)
+                       : over_batches(pass, colour.border_end, colour.end);
+            });
+        }
+    }
+
+    /// An island only needs its greatest load, so each is noted on its lowest dynamic body.
+    void gather_loads(const Zone& zone) const {
+        std::fill(body_loads_ + zone.first_row, body_loads_ + zone.own_end, 0.0f);
+        body_loads_[zone.static_row] = 0;
+        const auto rank = [&](Index row) {
+            return row < group_.own_rows ? view_.bodies[row] : none;
+        };
         for (int kind = 0; kind < constraint_kinds; ++kind) {
-            const float factor = kind == joint_rows ? joint_load_scale : 1;
-            for (Index i = 0; i < group_.batches[kind] * kernels_.width; ++i) {
-                const Slot& slot = view_.slots[kind][i];
-                float& load = body_loads_[std::min(slot.row_a, slot.row_b)];
-                load = std::max(load, view_.loads[kind][i] * factor);
+            const bool joints = kind == joint_rows;
+            const Index end = zone.end_batch[kind] * kernels_.width;
+            for (Index i = zone.first_batch[kind] * kernels_.width; i < end; ++i) {
+                const auto [record, a, b] = view_.slots[kind][i];
+                float& load = body_loads_[joints && rank(b) < rank(a) ? b : a];
+                load = std::max(load, view_.loads[kind][i] * (joints ? joint_load_scale : 1));
             }
         }
     }
@@ -147,8 +170,9 @@ private:
     const Step& step_;
     const Kernels& kernels_;
     const Group& group_;
+    const Zone* zones_;
     unsigned seat_;
-    bool shared_;
+    Relay::Runner* runner_ = nullptr;
     GroupView view_;
     float* body_loads_ = nullptr;
 };
@@ -157,19 +181,16 @@ private:
 
 void solve_groups(const Step& step) {
     const std::vector<Group>& groups = step.scratch.plan.groups;
-    const auto shared = [&](const Group& group) {
-        return step.scratch.crew.seats() > 1 && group.weight >= min_shared_weight;
-    };
     // Ballistic groups go last: they hold the kinematic bodies, whose start the others read.
     for (const bool ballistic : {false, true}) {
         step.scratch.crew.share(size_of(groups), 1, [&](Index begin, Index end, unsigned seat) {
             for (Index i = begin; i < end; ++i) {
-                if (groups[i].ballistic != ballistic || shared(groups[i])) continue;
-                GroupSolver(step, groups[i], seat, false).run();
+                if (groups[i].ballistic != ballistic || groups[i].zones > 1) continue;
+                GroupSolver(step, groups[i], seat).run();
             }
         });
         for (const Group& group : groups) {
-            if (!ballistic && shared(group)) GroupSolver(step, group, 0, true).run();
+            if (!ballistic && group.zones > 1) GroupSolver(step, group, 0).run_shared();
         }
     }
 }

@@ -62,7 +62,8 @@ void advance(const Step& step) {
     update_contacts(step);
 
     const bool same_graph = !step.tiered && plan.graph_version == state.graph_version &&
-                            plan.width == step.kernels.width;
+                            plan.width == step.kernels.width &&
+                            plan.threads == step.scratch.crew.seats();
     if (!same_graph) find_islands(step);
     if (choose_substeps(step) || !same_graph) make_plan(step);
 

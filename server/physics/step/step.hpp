@@ -81,6 +81,11 @@ struct Step {
                            (link.type_b != BodyType::dynamic || spans[link.a] == spans[link.b]));
     }
 
+    /// Rounds up to whole batches.
+    [[nodiscard]] Index padded(Index count) const {
+        return (count + kernels.width - 1) / kernels.width * kernels.width;
+    }
+
     /// Into how many parts a light pass over `count` things is worth cutting.
     [[nodiscard]] Index parts_for(std::size_t count) const {
         return static_cast<Index>(std::min<std::size_t>(scratch.crew.seats(), 1 + count / 2048));
@@ -126,10 +131,14 @@ void find_new_pairs(const Step& step);
 void update_contacts(const Step& step);
 void smooth_seams(State& state, Index body);
 
-// islands.cpp, plan.cpp
+// islands.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
 void find_islands(const Step& step);
 /// True if any island's count has changed.
 bool choose_substeps(const Step& step);
+void form_groups(const Step& step);
+void survey_zones(const Step& step);
+void find_lots(const Step& step);
+void lay_out_rows(const Step& step);
 void make_plan(const Step& step);
 void sleep_still_islands(const Step& step);
 

@@ -6,6 +6,13 @@
 namespace fulcrum::test {
 namespace {
 
+/// It never runs its tasks.
+struct Busy : Executor {
+    std::vector<std::shared_ptr<Task>> tasks;
+    [[nodiscard]] unsigned helper_count() const override { return 3; }
+    void post(std::shared_ptr<Task> task) override { tasks.push_back(std::move(task)); }
+};
+
 TEST_CASE("every thread count and vector width gives the same world", "[determinism]") {
     const bool tiered = GENERATE(false, true);
     constexpr int ticks = 120;
@@ -23,6 +30,42 @@ TEST_CASE("every thread count and vector width gives the same world", "[determin
     }
 }
 
+/// One island with every kind of constraint: a heap of joined pairs on a kinematic floor, and
+/// a lid with more contacts than there are colours.
+World heap() {
+    Rig world;
+    world.add_kinematic(
+        {.shape = Box{{30, 0.5f, 30}}, .position = {0, -0.5, 0}, .angular_velocity = {0, 0.2f, 0}});
+    BodyId last{};
+    for (int i = 0; i < 1200; ++i) {
+        const int x = i % 20, z = i / 20 % 20, layer = i / 400;
+        const DVec3 place{x - 10 + 0.5 * (layer % 2), 0.5 + layer, z - 10.0};
+        const BodyId body = world.add({.shape = i % 7 == 0 ? Shape{Sphere{}} : Shape{Box{}},
+                                       .position = place,
+                                       .restitution = i % 5 == 0 ? 0.5f : 0});
+        if (x % 3 == 1) world.join({.kind = BallJoint{}, .a = body, .b = last}, place);
+        last = body;
+    }
+    world.add({.shape = Box{{5, 0.2f, 5}}, .position = {0, 3.2, 0}, .mass = 20});
+    return world;
+}
+
+TEST_CASE("a heap that is cut into zones goes as it does whole", "[determinism]") {
+    const World start = heap();
+    const auto hash_after = [&](const StepOptions& options) {
+        World world = start;
+        for (int i = 0; i < 20; ++i) world.step(options);
+        return world.hash();
+    };
+    const std::uint64_t whole = hash_after({});
+    for (const auto& [threads, lanes] : {std::pair{2U, 0U}, {3U, 4U}, {7U, 1U}}) {
+        ThreadPool pool(threads - 1);
+        CHECK(hash_after({&pool, lanes}) == whole);
+    }
+    Busy busy;
+    CHECK(hash_after({&busy}) == whole);
+}
+
 TEST_CASE("threads and widths may change from tick to tick", "[determinism]") {
     World plain = sampler(4, false), mixed = plain;
     ThreadPool one(1), three(3);
@@ -33,11 +76,7 @@ TEST_CASE("threads and widths may change from tick to tick", "[determinism]") {
 }
 
 TEST_CASE("a step does not wait for an executor that never runs its tasks", "[determinism]") {
-    struct Busy : Executor {
-        std::vector<std::shared_ptr<Task>> tasks;
-        [[nodiscard]] unsigned helper_count() const override { return 3; }
-        void post(std::shared_ptr<Task> task) override { tasks.push_back(std::move(task)); }
-    } busy;
+    Busy busy;
     {
         World alone = sampler_world(4), helped = alone;
         CHECK(play(helped, 10, {&busy}) == play(alone, 10));

@@ -238,6 +238,21 @@ TEST_CASE("a chain mends after one link is teleported or struck", "[joint]") {
     for (const BodyId id : links) CHECK(length(world[id].velocity) < 2);
 }
 
+TEST_CASE("a thousand bodies on one spot take bounded work, and stay on the ground", "[crowd]") {
+    Rig world;
+    world.add_ground();
+    std::vector<BodyId> balls(1000);
+    for (BodyId& ball : balls) ball = world.add({.position = {0, 0.5, 0}});
+    World helped = world;
+    ThreadPool pool(2);
+    for (int i = 0; i < 5; ++i) {
+        world.step(), helped.step({&pool});
+        REQUIRE(world.stats().contacts < 32'768 + 65 * 1000);
+    }
+    CHECK(helped.hash() == world.hash());
+    for (const BodyId ball : balls) CHECK(world.centre(ball).y > 0);
+}
+
 TEST_CASE("a tray carries more bodies than the graph has colours", "[crowd]") {
     Rig world;
     world.add_ground();

@@ -1,0 +1,61 @@
+// The constraints of a step, contacts and joints alike, dealt out between threads.
+#pragma once
+
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+
+/// A contact or a joint. A side is `none` if the static row can stand in for it.
+struct Edge {
+    ConstraintKind kind;
+    std::uint8_t colour;
+    bool own_a, own_b;  ///< Whether each is dynamic.
+    Index record, a, b;
+};
+
+class Edges {
+public:
+    explicit Edges(const Step& step)
+        : step_(step),
+          state_(step.state),
+          plan_(step.scratch.plan),
+          parts_(step.parts_for(state_.links.size() + plan_.joints.size())) {
+        if (plan_.parts.size() < parts_) plan_.parts.resize(parts_);
+    }
+
+    /// Calls `visit(edge, bouncy, part)`. An edge is in the same part each time.
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        step_.scratch.crew.share(parts_, 1, [&](Index index, Index, unsigned) {
+            Plan::Part& part = plan_.parts[index];
+            const auto cut = [&](std::size_t size, Index at) { return size * at / parts_; };
+            const std::size_t joints = plan_.joints.size(), links = state_.links.size();
+            for (std::size_t i = cut(joints, index), end = cut(joints, index + 1); i < end; ++i) {
+                const auto [a, b] = state_.joints[plan_.joints[i]].bodies;
+                visit(Edge{joint_rows, plan_.joint_colours[i], state_.is_dynamic(a),
+                           state_.is_dynamic(b), plan_.joints[i], a, b},
+                      false, part);
+            }
+            for (std::size_t i = cut(links, index), end = cut(links, index + 1); i < end; ++i) {
+                const Link& link = state_.links[i];
+                if (!step_.solves(link)) continue;
+                visit(Edge{link.patch ? patch_contact : point_contact, link.colour, true,
+                           link.type_b == BodyType::dynamic, link.contact, link.a,
+                           link.type_b == BodyType::static_ ? none : link.b},
+                      link.bouncy, part);
+            }
+        });
+    }
+
+    [[nodiscard]] std::span<Plan::Part> parts() const {
+        return std::span(plan_.parts).first(parts_);
+    }
+
+private:
+    const Step& step_;
+    const State& state_;
+    Plan& plan_;
+    Index parts_;
+};
+
+}  // namespace fulcrum::physics

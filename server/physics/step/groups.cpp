@@ -1,0 +1,56 @@
+// Packs islands into groups, and says how many zones each is cut into.
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// About what a core's second-level cache holds, in bodies and contacts.
+constexpr Index group_capacity = 1024;
+constexpr Index joint_weight = 4;
+
+void pack_islands(Plan& plan) {
+    plan.groups.clear(), plan.open_groups.clear();
+    for (Island& island : plan.islands) {
+        const Group wanted{.span = island.span,
+                           .substeps = island.substeps,
+                           .ballistic = island.contacts + island.joints == 0};
+        const Index weight = island.bodies + island.contacts + joint_weight * island.joints;
+        auto open = std::find_if(plan.open_groups.begin(), plan.open_groups.end(), [&](Index i) {
+            const Group& group = plan.groups[i];
+            return group.span == wanted.span && group.substeps == wanted.substeps &&
+                   group.ballistic == wanted.ballistic;
+        });
+        if (open == plan.open_groups.end()) open = plan.open_groups.insert(open, none);
+        if (*open != none && plan.groups[*open].weight + weight <= group_capacity) {
+            island.group = *open;
+        } else {
+            island.group = size_of(plan.groups);
+            plan.groups.push_back(wanted);
+            if (*open == none || weight < plan.groups[*open].weight) *open = island.group;
+        }
+        plan.groups[island.group].weight += weight;
+    }
+}
+
+}  // namespace
+
+void form_groups(const Step& step) {
+    Plan& plan = step.scratch.plan;
+    pack_islands(plan);
+
+    const Index seats = step.scratch.crew.seats();
+    Index total = 0;
+    for (const Group& group : plan.groups) total += group.weight;
+    plan.zones.clear();
+    for (Index index = 0; index < plan.groups.size(); ++index) {
+        Group& group = plan.groups[index];
+        // Groups that are a small part of one thread's work can be dealt out whole.
+        const bool large = group.weight > total / (4 * seats);
+        group.zones = large ? std::clamp(group.weight / group_capacity, 1U, seats) : 1;
+        group.first_zone = size_of(plan.zones);
+        plan.zones.insert(plan.zones.end(), group.zones, {.group = index});
+    }
+    if (plan.has_borders()) survey_zones(step);
+}
+
+}  // namespace fulcrum::physics
