@@ -71,7 +71,7 @@ Match::Seat& Match::join(const Peer& peer) {
 void Match::tick() {
     network.advance(now += period_ / 2);
     if (now >= server_stalled_until_) {
-        while (auto link = network.accept()) server.admit(std::move(link));
+        while (auto link = network.accept()) server.admit(accepted.emplace_back(std::move(link)));
         server.tick(now);
         network.advance(now);
     }
@@ -113,6 +113,14 @@ BodyId Match::body_of(Seat& seat) {
 }
 
 std::string Match::mismatch(Seat& seat) {
+    const std::vector<BodyId> bodies = room().world().bodies();
+    for (const BodyId id : bodies) {
+        if (std::string fault = mismatch(seat, id); !fault.empty()) return fault;
+    }
+    return seat->bodies().size() == bodies.size() ? "" : "the client has bodies that are gone";
+}
+
+std::string Match::mismatch(Seat& seat, BodyId id) {
     const RoomInfo& info = seat->room();
     const double half_step = 0.5001 * info.position_precision;
     // Each of three components is out by half a step at most, and the fourth by up to three.
@@ -120,22 +128,17 @@ std::string Match::mismatch(Seat& seat) {
         std::sqrt(0.5f) / static_cast<float>(snapshot::rotation_limit(info.rotation_bits));
     const float max_angle = std::sqrt(12.0f) * turn_step;
 
-    const std::vector<BodyId> bodies = room().world().bodies();
-    for (const BodyId id : bodies) {
-        const std::string name = "body " + std::to_string(id.index);
-        const ClientBody* seen = seat->body(id);
-        if (!seen) return name + " is missing";
-        const BodyState truth = state_of(id);
-        const DVec3 error = seen->pose.position - truth.position;
-        if (std::max({std::abs(error.x), std::abs(error.y), std::abs(error.z)}) > half_step) {
-            return name + " is " + std::to_string(length(error)) + " m out";
-        }
-        const float angle =
-            length(rotation_vector(seen->pose.rotation * conjugate(truth.rotation)));
-        if (angle > max_angle) return name + " is " + std::to_string(angle) + " rad out";
-        if (seen->latest.asleep != truth.asleep) return name + " sleeps at one end only";
+    const std::string name = "body " + std::to_string(id.index);
+    const ClientBody* seen = seat->body(id);
+    if (!seen) return name + " is missing";
+    const BodyState truth = state_of(id);
+    const DVec3 error = seen->pose.position - truth.position;
+    if (std::max({std::abs(error.x), std::abs(error.y), std::abs(error.z)}) > half_step) {
+        return name + " is " + std::to_string(length(error)) + " m out";
     }
-    return seat->bodies().size() == bodies.size() ? "" : "the client has bodies that are gone";
+    const float angle = length(rotation_vector(seen->pose.rotation * conjugate(truth.rotation)));
+    if (angle > max_angle) return name + " is " + std::to_string(angle) + " rad out";
+    return seen->latest.asleep == truth.asleep ? "" : name + " sleeps at one end only";
 }
 
 }  // namespace fulcrum::test

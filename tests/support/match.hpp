@@ -81,6 +81,8 @@ public:
     /// Describes the first body that the client lacks, should not have, or draws more than half a
     /// quantisation step from where it is. Empty if there is none. For rooms with no radius.
     [[nodiscard]] std::string mismatch(Seat& seat);
+    /// The same for one body, in any room.
+    [[nodiscard]] std::string mismatch(Seat& seat, BodyId id);
 
     [[nodiscard]] Room& room() { return server.room(); }
     [[nodiscard]] BodyId body_of(Seat& seat);
@@ -88,6 +90,7 @@ public:
 
     protocol::SimulatedNetwork network;
     RoomServer server;
+    std::vector<std::shared_ptr<protocol::Link>> accepted;  ///< The server's end of each link.
     std::deque<Seat> seats;
     Instant now{1h};
 

@@ -1,0 +1,33 @@
+#include "tests/simulation/archive.hpp"
+
+#include "room/storage/replay.hpp"
+#include "tests/simulation/failure.hpp"
+
+namespace fulcrum::simulation {
+
+protocol::Bytes save(Room& room) {
+    protocol::Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
+    require(restore(file).world().hash() == room.world().hash(), "a checkpoint changed the world");
+    return file;
+}
+
+Room restore(protocol::ByteView file) {
+    return storage::restore_room(storage::decode_checkpoint(file).value()).value();
+}
+
+Tape::Tape(Room& room)
+    : file_(storage::encode(storage::opening_of(room), storage::FileKind::recording).value()),
+      recorder_(room, [this](const Result<protocol::Bytes>& stretch) {
+          protocol::append(file_, storage::pack(stretch.value()));
+      }) {}
+
+void Tape::check() {
+    recorder_.finish("the trial is over");
+    storage::Recording recording = storage::Recording::open(file_).value();
+    const std::optional<storage::Difference> difference = storage::verify(recording).value();
+    require(!difference, difference ? "the recording does not repeat: " + difference->cause : "");
+    require(recording.ending().value().kind == storage::Ending::Kind::finished,
+            "the recording cannot be read to its end");
+}
+
+}  // namespace fulcrum::simulation

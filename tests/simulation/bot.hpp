@@ -1,0 +1,56 @@
+#pragma once
+
+#include "tests/simulation/dice.hpp"
+#include "tests/simulation/referee.hpp"
+#include "tests/support/match.hpp"
+
+namespace fulcrum::simulation {
+
+/// A reliable message that says where it belongs in the order.
+struct Note {
+    unsigned session = 0;  ///< Names one connection of one client.
+    unsigned number = 0;
+
+    [[nodiscard]] std::string write(std::size_t padding) const;
+    static Note read(const std::string& json);
+};
+
+/// One client. It plays at random, cheats now and then, and checks all that it is told.
+class Bot {
+public:
+    /// `number` is from 1, and is the client's name too.
+    Bot(test::Match& match, unsigned number, test::Peer peer);
+
+    /// Goes into every force that the client of that name asks for.
+    static float signature_of(const std::string& name);
+
+    /// Call it after each tick.
+    void check();
+    void play(Dice& dice);
+    /// Pushes its body once on each connection, to show that it still can.
+    void probe();
+    /// What the client has yet to get right, in a room that is at rest. Empty if nothing.
+    [[nodiscard]] std::string disagreement(const Referee& referee);
+
+    [[nodiscard]] test::Match::Seat& seat() const { return *seat_; }
+    [[nodiscard]] bool is(ClientState state) const { return seat()->state() == state; }
+
+private:
+    void hear(const ClientEvent& event);
+    void hear(const CustomMessage& message);
+    /// Gives its serial number.
+    float push(float lift, BodyId body = {});
+    [[nodiscard]] BodyId choose_body(Dice& dice) const;
+    [[nodiscard]] std::string disagreement_on_bodies();
+
+    test::Match* match_;
+    test::Match::Seat* seat_;
+    float signature_;
+    Note next_note_;
+    unsigned echoes_ = 0;
+    unsigned pushes_ = 0;
+    std::optional<float> probe_;          ///< Its serial number.
+    std::optional<unsigned long> count_;  ///< The last on this connection.
+};
+
+}  // namespace fulcrum::simulation

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <iosfwd>
+#include <map>
+
+#include "tests/simulation/archive.hpp"
+#include "tests/simulation/bot.hpp"
+#include "tests/simulation/referee.hpp"
+
+namespace fulcrum::simulation {
+
+/// How often each fault has struck, by name.
+using Tally = std::map<std::string, std::uint64_t>;
+
+/// One room and its clients: a storm of faults, and then a calm in which all must come to agree.
+class Trial {
+public:
+    /// Each fault is told to `trace`, if there is one.
+    Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream* trace);
+
+    /// Runs one tick, and throws at a failure. False once the trial has been passed.
+    bool advance();
+    [[nodiscard]] std::uint64_t hash() { return match_.room().world().hash(); }
+
+private:
+    test::Match::Setup choose_setup();
+    NetworkConditions choose_conditions(protocol::Transport transport);
+    void add_bot();
+    void strike();
+    void strike(Bot& bot);
+    void watch_room();
+    void crash();
+    void shut_down();
+    void restart();
+    void calm_down();
+    void check_links();
+    [[nodiscard]] std::string unsettled();
+    void record(const char* fault, const Bot* bot = nullptr);
+
+    Dice dice_;
+    Tally& tally_;
+    std::ostream* trace_;
+    std::string secret_;
+    test::Match match_;
+    std::optional<Referee> referee_;
+    std::optional<Tape> tape_;
+    protocol::Bytes checkpoint_;
+    std::deque<Bot> bots_;
+    Instant start_, storm_ends_;
+    bool calm_ = false;
+};
+
+}  // namespace fulcrum::simulation
