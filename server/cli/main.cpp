@@ -70,6 +70,9 @@ int main(int argc, char** argv) {
     } catch (const fulcrum::cli::BadInput& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return fulcrum::cli::bad_input_status;
+    } catch (const std::bad_alloc&) {
+        std::fputs("fulcrum: out of memory\n", stderr);
+        return 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "fulcrum: %s\n", error.what());
         return 1;

@@ -139,7 +139,10 @@ class Server:
 
     def is_sanitized(self):
         """A sanitizer hoards freed memory, and may keep a thread of its own awake."""
-        return bool(re.search("lib[at]san", Path(f"/proc/{self.process.pid}/maps").read_text()))
+        return bool(re.search(b"__[at]san_init", Path(PROGRAM).read_bytes()))
+
+    def descriptors(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/fd"))
 
     def status(self, field):
         """A number from /proc, for each thread."""

@@ -29,7 +29,9 @@ private:
             if (error == asio::error::operation_aborted) return;
             if (error) {
                 // Out of descriptors, the connection stays queued and would fail again at once.
-                log_(LogLevel::warning, "cannot accept a connection: " + error.message());
+                const char* advice =
+                    error == asio::error::no_descriptors ? "; raise `ulimit -n`" : "";
+                log_(LogLevel::warning, "cannot accept a connection: " + error.message() + advice);
                 return loop_.after(std::chrono::milliseconds(100), [this] { accept(); });
             }
             const Endpoint peer = endpoint_of(caller_.data());
