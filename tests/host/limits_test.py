@@ -103,12 +103,12 @@ class Limits(ServerTest):
     def test_a_thousand_bodies_on_one_spot_stop_no_other_room(self):
         api = Backend(self, "door")
         if not api.server.is_sanitized():
-            resource.prlimit(api.server.process.pid, resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+            resource.prlimit(api.server.process.pid, resource.RLIMIT_DATA, (512 << 20,) * 2)
         grid = {"count": [1000, 1, 1], "spacing": [0, 0, 0]}
         scene = {"bodies": [{"shape": {"type": "sphere", "radius": 0.5}, "grid": grid}]}
         api("POST", "/rooms", {"name": "heap", "scene": scene})
         self.assert_plays(api)
-        eventually(lambda: api("GET", "/rooms/heap")["tick"] >= 2)
+        eventually(lambda: api("GET", "/rooms/heap")["tick"] >= 10)
         api("POST", "/rooms/heap/pause")
         bodies = json.load(api.open("GET", "/rooms/heap/bodies"))["bodies"]
         self.assertEqual(len(bodies), 1000)

@@ -93,7 +93,8 @@ class Soak(ServerTest):
     def test_memory_and_descriptors_stay_flat(self):
         (self.folder / "yard.lua").write_text(RULES)
         (self.folder / "yard.json").write_text(json.dumps(YARD))
-        self.server = Server(self, self.folder / "yard.json", FULCRUM_ADMIN_TOKEN=TOKEN)
+        storing = ("--data", self.folder / "data", "--record", "--recording-quota", 20)
+        self.server = Server(self, self.folder / "yard.json", *storing, FULCRUM_ADMIN_TOKEN=TOKEN)
         self.hello, self.done = encode("Hello", version=1), Counter()
         descriptors, threads = self.server.descriptors(), len(self.server.status("Pid"))
 
