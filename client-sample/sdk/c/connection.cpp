@@ -78,10 +78,12 @@ FulcrumStats stats_of(const Client& client) {
 
 }  // namespace
 
-// A function with C linkage is the same function in any namespace.
+// A function with C linkage is the same function in any namespace, but MinGW exports it from a
+// namespace only if its definition asks.
 extern "C" {
 
-FulcrumResult fulcrum_connect(const FulcrumClientDef* def, size_t size, FulcrumClient** client) {
+FULCRUM_API FulcrumResult fulcrum_connect(const FulcrumClientDef* def, size_t size,
+                                          FulcrumClient** client) {
     return guarded([&] {
         require(client != nullptr, "client", "must not be null");
         *client = nullptr;
@@ -92,11 +94,11 @@ FulcrumResult fulcrum_connect(const FulcrumClientDef* def, size_t size, FulcrumC
     });
 }
 
-void fulcrum_destroy(FulcrumClient* client) {
+FULCRUM_API void fulcrum_destroy(FulcrumClient* client) {
     delete client;
 }
 
-FulcrumResult fulcrum_leave(FulcrumClient* client) {
+FULCRUM_API FulcrumResult fulcrum_leave(FulcrumClient* client) {
     return guarded(client, [](Client& self) {
         self.leave();
         self.update();
@@ -104,19 +106,19 @@ FulcrumResult fulcrum_leave(FulcrumClient* client) {
     });
 }
 
-FulcrumResult fulcrum_update(FulcrumClient* client) {
+FULCRUM_API FulcrumResult fulcrum_update(FulcrumClient* client) {
     return guarded(client, [](Client& self) {
         self.update();
         return FULCRUM_OK;
     });
 }
 
-uint32_t fulcrum_state(const FulcrumClient* client) {
+FULCRUM_API uint32_t fulcrum_state(const FulcrumClient* client) {
     return static_cast<uint32_t>(client ? client->client.state() : ClientState::closed);
 }
 
-FulcrumResult fulcrum_get_closure(const FulcrumClient* client, FulcrumClosure* closure,
-                                  size_t size) {
+FULCRUM_API FulcrumResult fulcrum_get_closure(const FulcrumClient* client, FulcrumClosure* closure,
+                                              size_t size) {
     return guarded(client, [&](const Client& self) {
         require_struct(closure, size, "closure");
         const Closure* why = self.closure();
@@ -130,11 +132,12 @@ FulcrumResult fulcrum_get_closure(const FulcrumClient* client, FulcrumClosure* c
     });
 }
 
-const char* fulcrum_resume_key(const FulcrumClient* client) {
+FULCRUM_API const char* fulcrum_resume_key(const FulcrumClient* client) {
     return client ? client->client.resume_key().c_str() : "";
 }
 
-FulcrumResult fulcrum_get_stats(const FulcrumClient* client, FulcrumStats* stats, size_t size) {
+FULCRUM_API FulcrumResult fulcrum_get_stats(const FulcrumClient* client, FulcrumStats* stats,
+                                            size_t size) {
     return guarded(client, [&](const Client& self) {
         require_struct(stats, size, "stats");
         copy_out(stats_of(self), stats, size);

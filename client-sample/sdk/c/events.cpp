@@ -108,8 +108,8 @@ struct EventWriter {
 
 }  // namespace
 
-extern "C" FulcrumResult fulcrum_poll_event(FulcrumClient* client, FulcrumEvent* event,
-                                            size_t size) {
+extern "C" FULCRUM_API FulcrumResult fulcrum_poll_event(FulcrumClient* client, FulcrumEvent* event,
+                                                        size_t size) {
     return guarded(client, [&](Client& self) {
         require_struct(event, size, "event");
         client->event = self.poll_event();

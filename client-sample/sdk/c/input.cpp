@@ -48,7 +48,8 @@ Push read_push(const FulcrumPush& in) {
 
 extern "C" {
 
-FulcrumResult fulcrum_set_input(FulcrumClient* client, const FulcrumInput* input, size_t size) {
+FULCRUM_API FulcrumResult fulcrum_set_input(FulcrumClient* client, const FulcrumInput* input,
+                                            size_t size) {
     return guarded(client, [&](Client& self) {
         const FulcrumInput in = copy_in(input, size, "input");
         self.set_input(read_input(in), from_c(in.body));
@@ -56,7 +57,8 @@ FulcrumResult fulcrum_set_input(FulcrumClient* client, const FulcrumInput* input
     });
 }
 
-FulcrumResult fulcrum_push(FulcrumClient* client, const FulcrumPush* push, size_t size) {
+FULCRUM_API FulcrumResult fulcrum_push(FulcrumClient* client, const FulcrumPush* push,
+                                       size_t size) {
     return guarded(client, [&](Client& self) {
         const FulcrumPush in = copy_in(push, size, "push");
         const auto ticks = static_cast<std::uint32_t>(std::max<std::uint64_t>(in.ticks, 1));
@@ -66,8 +68,8 @@ FulcrumResult fulcrum_push(FulcrumClient* client, const FulcrumPush* push, size_
     });
 }
 
-FulcrumResult fulcrum_send(FulcrumClient* client, const char* name, const void* data,
-                           size_t data_size) {
+FULCRUM_API FulcrumResult fulcrum_send(FulcrumClient* client, const char* name, const void* data,
+                                       size_t data_size) {
     return guarded(client, [&](Client& self) {
         require(name != nullptr, "name", "must not be null");
         require(data != nullptr || data_size == 0, "data", "must not be null");
@@ -79,7 +81,7 @@ FulcrumResult fulcrum_send(FulcrumClient* client, const char* name, const void* 
     });
 }
 
-FulcrumResult fulcrum_set_focus(FulcrumClient* client, const FulcrumDVec3* position) {
+FULCRUM_API FulcrumResult fulcrum_set_focus(FulcrumClient* client, const FulcrumDVec3* position) {
     return guarded(client, [&](Client& self) {
         require(position != nullptr, "position", "must not be null");
         self.set_focus(read_finite(*position, "position"));

@@ -48,8 +48,8 @@ const Properties* find_properties(const FulcrumClient* handle, FulcrumBodyId id)
 
 extern "C" {
 
-FulcrumResult fulcrum_get_bodies(const FulcrumClient* client, FulcrumBody* bodies, size_t size,
-                                 size_t capacity, size_t* count) {
+FULCRUM_API FulcrumResult fulcrum_get_bodies(const FulcrumClient* client, FulcrumBody* bodies,
+                                             size_t size, size_t capacity, size_t* count) {
     return guarded(client, [&](const Client& self) {
         const PlayerId player = self.room().player;
         OutArray{"bodies", bodies, size, capacity, count}.fill(
@@ -58,8 +58,8 @@ FulcrumResult fulcrum_get_bodies(const FulcrumClient* client, FulcrumBody* bodie
     });
 }
 
-FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumBodyId id, FulcrumBody* body,
-                               size_t size) {
+FULCRUM_API FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumBodyId id,
+                                           FulcrumBody* body, size_t size) {
     return guarded(client, [&](const Client& self) {
         require_struct(body, size, "body");
         const ClientBody* found = self.body(from_c(id));
@@ -69,22 +69,23 @@ FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumBodyId id, Fu
     });
 }
 
-FulcrumBodyId fulcrum_own_body(const FulcrumClient* client) {
+FULCRUM_API FulcrumBodyId fulcrum_own_body(const FulcrumClient* client) {
     const ClientBody* body = client ? client->client.own_body() : nullptr;
     return body ? to_c(body->id) : 0;
 }
 
-const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id) {
+FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->name.c_str() : nullptr;
 }
 
-const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id) {
+FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->extras.c_str() : nullptr;
 }
 
-FulcrumResult fulcrum_get_room(const FulcrumClient* client, FulcrumRoom* room, size_t size) {
+FULCRUM_API FulcrumResult fulcrum_get_room(const FulcrumClient* client, FulcrumRoom* room,
+                                           size_t size) {
     return guarded(client, [&](const Client& self) {
         require_struct(room, size, "room");
         const RoomInfo& info = self.room();
@@ -100,8 +101,8 @@ FulcrumResult fulcrum_get_room(const FulcrumClient* client, FulcrumRoom* room, s
     });
 }
 
-FulcrumResult fulcrum_get_players(const FulcrumClient* client, FulcrumPlayer* players, size_t size,
-                                  size_t capacity, size_t* count) {
+FULCRUM_API FulcrumResult fulcrum_get_players(const FulcrumClient* client, FulcrumPlayer* players,
+                                              size_t size, size_t capacity, size_t* count) {
     return guarded(client, [&](const Client& self) {
         OutArray{"players", players, size, capacity, count}.fill(
             self.players(), [](const auto& entry) {
@@ -112,14 +113,16 @@ FulcrumResult fulcrum_get_players(const FulcrumClient* client, FulcrumPlayer* pl
     });
 }
 
-const char* fulcrum_property(const FulcrumClient* client, FulcrumBodyId id, const char* key) {
+FULCRUM_API const char* fulcrum_property(const FulcrumClient* client, FulcrumBodyId id,
+                                         const char* key) {
     const Properties* properties = find_properties(client, id);
     if (!properties || !key) return nullptr;
     const auto found = properties->find(key);
     return found == properties->end() ? nullptr : found->second.c_str();
 }
 
-const char* fulcrum_property_key(const FulcrumClient* client, FulcrumBodyId id, size_t index) {
+FULCRUM_API const char* fulcrum_property_key(const FulcrumClient* client, FulcrumBodyId id,
+                                             size_t index) {
     const Properties* properties = find_properties(client, id);
     if (!properties || index >= properties->size()) return nullptr;
     return std::next(properties->begin(), static_cast<std::ptrdiff_t>(index))->first.c_str();

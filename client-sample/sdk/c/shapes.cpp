@@ -79,8 +79,9 @@ struct ShapeWriter {
 
 }  // namespace
 
-extern "C" FulcrumResult fulcrum_get_shape(FulcrumClient* client, FulcrumBodyId id, uint32_t part,
-                                           FulcrumShape* shape, size_t size) {
+extern "C" FULCRUM_API FulcrumResult fulcrum_get_shape(FulcrumClient* client, FulcrumBodyId id,
+                                                       uint32_t part, FulcrumShape* shape,
+                                                       size_t size) {
     return guarded(client, [&](const Client& self) {
         require_struct(shape, size, "shape");
         const ClientBody* body = self.body(from_c(id));
