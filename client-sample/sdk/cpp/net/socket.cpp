@@ -5,6 +5,7 @@
 #include <system_error>
 
 #ifdef _WIN32
+#undef UNICODE  // A game may define it, and gai_strerror would give wide text.
 #include <winsock2.h>
 #include <ws2tcpip.h>
 #else
@@ -74,6 +75,19 @@ bool is_wait(int error) {
     return std::find(must_wait.begin(), must_wait.end(), error) != must_wait.end();
 }
 
+/// Why a read failed. Where a connection was refused, Windows says only that there is none yet.
+int read_error([[maybe_unused]] Handle handle) {
+    const int error = last_error();
+#ifdef _WIN32
+    int cause = 0, size = sizeof cause;
+    if (error == WSAENOTCONN) {
+        getsockopt(handle, SOL_SOCKET, SO_ERROR, reinterpret_cast<char*>(&cause), &size);
+    }
+    if (cause != 0) return cause;
+#endif
+    return error;
+}
+
 Result<std::size_t> outcome(int error) {
     if (is_wait(error)) return std::size_t{0};
     return Error{"", std::system_category().message(error)};
@@ -131,7 +145,7 @@ Result<std::size_t> Socket::read(std::span<std::uint8_t> buffer) {
     if (failure_ != 0) return outcome(failure_);
     const auto size = recv(static_cast<Handle>(handle_), reinterpret_cast<char*>(buffer.data()),
                            static_cast<Size>(buffer.size()), 0);
-    if (size < 0) return outcome(last_error());
+    if (size < 0) return outcome(read_error(static_cast<Handle>(handle_)));
     if (size == 0 && is_stream_) return Error{"", "the server closed the connection"};
     return static_cast<std::size_t>(size);
 }
