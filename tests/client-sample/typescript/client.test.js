@@ -231,6 +231,11 @@ test('a body that the rules change stays the same object, and its successor does
   client.addForce([5, 0, 0], { mode: 'impulse' });
   await until('the held position moves', () => (client.update(), position[0] > 0.1));
 
+  const drawn = [...position];
+  client.send('change');
+  await until('it has changed again', () => heard.length === 4);
+  assert.deepEqual(position, drawn, 'the view must not jump to the present');
+
   client.send('replace');
   assert.notEqual(await until('the successor has come', () => named('next')), spare);
   assert.equal(spare.name, 'spare');

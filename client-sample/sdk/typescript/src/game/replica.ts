@@ -57,7 +57,7 @@ export class Replica {
       this.#remove(removal.id());
     }
     for (const spawn of list(update, update.spawnsLength(), (i) => update.spawns(i))) {
-      const entry = this.#succeed(readSpawn(spawn, clock.unwrap(update.tick())));
+      const entry = this.#succeed(readSpawn(spawn, clock.unwrap(update.tick())), clock);
       this.#entries.set(entry.body.id, entry);
       this.#shapeless.add(entry);
       this.#setOwner(entry, entry.body.owner);
@@ -95,21 +95,28 @@ export class Replica {
     this.#emit('spawn', body);
   }
 
-  /** Clears the way for a spawn. A redefined body keeps its object, and its place among the owned. */
-  #succeed(entry: Entry): Entry {
-    const { id, generation } = entry.body;
-    const old = this.#entries.get(id)?.body;
-    if (old?.generation !== generation) {
-      this.#remove(id);
-      return entry;
+  /** Clears the way for a spawn. A redefined body keeps its object and its place among the owned. */
+  #succeed(spawned: Entry, clock: ViewClock): Entry {
+    const { position, rotation, asleep, properties: values, ...rest } = spawned.body;
+    const old = this.#entries.get(rest.id);
+    if (old?.body.generation !== rest.generation) {
+      this.#remove(rest.id);
+      return spawned;
     }
-    this.#hide(id);
-    const { position, rotation, properties: values, ...rest } = entry.body;
-    for (const key of Object.keys(old.properties)) Reflect.deleteProperty(old.properties, key);
-    Object.assign(old.properties, values);
-    Object.assign(old.position, position);
-    Object.assign(old.rotation, rotation);
-    return { ...entry, body: Object.assign(old, rest) };
+    this.#hide(rest.id);
+    const body = Object.assign(old.body, rest);
+    for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
+    Object.assign(body.properties, values);
+    if (body.type === 'static') {
+      // A renderer may place it only on `spawn`.
+      Object.assign(body.position, position);
+      Object.assign(body.rotation, rotation);
+      body.asleep = asleep;
+      return { ...spawned, body };
+    }
+    const entry = { ...spawned, body, track: old.track };
+    this.move(entry, spawned.track.newest, clock.tick, clock.sendInterval);
+    return entry;
   }
 
   #remove(id: number): void {
