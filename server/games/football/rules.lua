@@ -12,7 +12,7 @@ local PLACES = { vec(0, 0.7, 26), vec(-10, 0.7, 22), vec(10, 0.7, 22), vec(-5, 0
 local function line_up(player)
   local seat = state.seats[player]
   local turn = TEAMS[seat.team].turn
-  player.body:teleport(turn * PLACES[seat.place], turn)
+  if player.body then player.body:teleport(turn * PLACES[seat.place], turn) end
 end
 
 -- The teams' places are filled by turns, so that they stay even.
@@ -76,7 +76,7 @@ end
 function on_tick(dt)
   for player, seat in pairs(state.seats) do
     local car = player.body
-    seat.upset = (car.rotation * vec(0, 1, 0)).y < 0.5 and seat.upset + dt or 0
+    seat.upset = car and (car.rotation * vec(0, 1, 0)).y < 0.5 and seat.upset + dt or 0
     if seat.upset > 1 then
       local tail = car.rotation * vec(0, 0, 1)
       car:teleport(car.position + vec(0, 1, 0), quat({ 0, 1, 0 }, math.atan(tail.x, tail.z)))

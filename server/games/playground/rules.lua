@@ -22,7 +22,7 @@ local function let_go(player)
   state.carried[player] = nil
   if prop then
     state.taken[prop] = nil
-    prop:change({ mask = { 0, 1 } })
+    if prop.exists then prop:change({ mask = { 0, 1 } }) end
   end
   return prop
 end
@@ -68,7 +68,9 @@ function on_tick(dt)
 
   for _, player in ipairs(room.players()) do
     local prop = state.carried[player]
-    if not prop then
+    if not player.body or prop and not prop.exists then
+      let_go(player)
+    elseif not prop then
       if player:pressed(GRAB) then grab(player) end
     elseif player:pressed(THROW) then
       let_go(player):set_velocity(player.body.velocity + facing(player.body) * 9 + vec(0, 6, 0))

@@ -95,11 +95,12 @@ end
 
 function on_tick()
   for player, pilot in pairs(state.pilots) do
-    if player:held(FIRE) and room.time >= pilot.loaded_at then
+    local ship = player.body
+    if ship and player:held(FIRE) and room.time >= pilot.loaded_at then
       pilot.loaded_at = room.time + RELOAD
       fire(player)
     end
-    if player.body.position:length() > 4 * FIELD then player:respawn() end
+    if ship and ship.position:length() > 4 * FIELD then player:respawn() end
   end
 end
 
