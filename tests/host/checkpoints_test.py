@@ -139,6 +139,21 @@ class Checkpoints(ServerTest):
         api("POST", room + "/step", {"ticks": 60})
         self.assertEqual(api("GET", room + "/bodies"), at_100)
 
+    def test_a_large_room_is_saved_rightly_time_after_time(self):
+        grid = {"count": [50, 1, 50], "spacing": [2, 0, 2]}
+        crowd = {"shape": BALL, "position": [9, 0, 9], "asleep": True, "grid": grid}
+        large = SPACE | {"bodies": [*SPACE["bodies"], crowd]}
+        (self.game / "scene.json").write_text(json.dumps(large))
+        api = self.start()
+        for height in range(6):
+            api("PATCH", ROOM + "/bodies/ball", {"position": [0, height, 0]})
+            for response in [api.open("POST", ROOM + "/checkpoint") for _ in range(2)]:
+                self.assertEqual(response.status, 200)
+            if height % 3 == 2:
+                api = self.restart(api)
+                self.assertEqual(api("GET", ROOM + "/bodies/ball")["position"], [0, height, 0])
+                self.assertEqual(api("GET", ROOM)["bodies"], 2501)
+
     def test_a_room_is_saved_on_a_period_but_only_when_it_has_changed(self):
         api = self.start(interval=0.1)
 

@@ -52,10 +52,11 @@ CheckpointShelf::Claim CheckpointShelf::claim(const std::string& name, bool rest
     return claim;
 }
 
-void CheckpointShelf::save(const Claim& claim, storage::Checkpoint checkpoint, OnStored done) {
+void CheckpointShelf::save(const Claim& claim,
+                           std::shared_ptr<const storage::Checkpoint> checkpoint, OnStored done) {
     thread_.post([this, claim, checkpoint = std::move(checkpoint), done = std::move(done)] {
         if (!holds(claim)) return done(Stored{});
-        done(without_throwing([&] { return write(claim.name, checkpoint); }));
+        done(without_throwing([&] { return write(claim.name, *checkpoint); }));
     });
 }
 

@@ -33,7 +33,9 @@ public:
 
     /// Unless the room has come from them, the files of that name go. For the I/O thread.
     Claim claim(const std::string& name, bool restored);
-    void save(const Claim& claim, storage::Checkpoint checkpoint, OnStored done);
+    /// It has finished with `checkpoint` by the time that it calls `done`.
+    void save(const Claim& claim, std::shared_ptr<const storage::Checkpoint> checkpoint,
+              OnStored done);
     /// Removes the files, or else sets them aside. If that works, it gives the claim up.
     void release(const Claim& claim, bool keep_aside, std::function<void(const Status&)> done);
     /// Calls `done` after all that has been asked so far.

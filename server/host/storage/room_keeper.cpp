@@ -4,6 +4,15 @@
 #include "room/storage/recorder.hpp"
 
 namespace fulcrum::host {
+namespace {
+
+/// Its copy would make a tick late, if the system had to find new memory for each.
+bool is_large(const Room& room) {
+    constexpr std::uint32_t bodies = 2000;
+    return room.world().stats().bodies >= bodies;
+}
+
+}  // namespace
 
 RoomKeeper::RoomKeeper(const HostedRoom& hosted, const RoomOptions& options, const Shelves& shelves)
     : hosted_(hosted),
@@ -19,6 +28,8 @@ void RoomKeeper::open(Room& room, bool record_by_default) {
     room_ = &room;
     room.add_observer(*this);
     if (!restored_) save({});
+    if (!spare_ && is_large(room))
+        spare_ = std::make_shared<storage::Checkpoint>(storage::copy_room(room));
     if (record_.value_or(record_by_default)) begin_tape({});
 }
 
@@ -37,6 +48,7 @@ void RoomKeeper::close(const Closure& why) {
         };
         shelves_.checkpoints.release(claim_, why.code == CloseCode::internal_error, note);
     }
+    spare_.reset();
     room_ = nullptr;
 }
 
@@ -57,7 +69,7 @@ void RoomKeeper::save(OnStored done) {
     changed_ = false;
     saved_paused_ = hosted_.is_paused();
     saved_rules_ = room_->def().rules;
-    ++progress_->unwritten;
+    const bool reuses = progress_->unwritten++ == 0 && spare_;
     OnStored report = [progress = progress_, &metrics = shelves_.metrics, name = claim_.name,
                        done = std::move(done)](const Result<Stored>& outcome) {
         const bool was_failing = progress->failing.exchange(!outcome);
@@ -70,13 +82,18 @@ void RoomKeeper::save(OnStored done) {
         --progress->unwritten;
         if (done) done(outcome);
     };
-    auto checkpoint = without_throwing([&] { return storage::take_checkpoint(*room_); });
+    auto checkpoint = without_throwing([&] {
+        return storage::take_checkpoint(*room_,
+                                        reuses ? std::move(*spare_) : storage::Checkpoint());
+    });
     if (!checkpoint) {
         // It waits its turn, so that an earlier success cannot be the last word.
         return shelves_.checkpoints.then([report, error = checkpoint.error()] { report(error); });
     }
     checkpoint->hosting = hosting();
-    shelves_.checkpoints.save(claim_, std::move(checkpoint).value(), std::move(report));
+    spare_ = std::make_shared<storage::Checkpoint>(std::move(checkpoint).value());
+    shelves_.checkpoints.save(claim_, spare_, std::move(report));
+    if (!is_large(*room_)) spare_.reset();
 }
 
 void RoomKeeper::save_if_changed() {

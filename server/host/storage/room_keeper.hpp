@@ -82,6 +82,8 @@ private:
     bool changed_ = true;  ///< Since the last checkpoint was taken, as are the next two.
     bool saved_paused_ = false;
     std::weak_ptr<Rules> saved_rules_;
+    /// The last checkpoint of a large room, kept for its memory. The shelf may still be reading it.
+    std::shared_ptr<storage::Checkpoint> spare_;
 
     std::optional<bool> record_;
     std::atomic<bool> recording_{false};

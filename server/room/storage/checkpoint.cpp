@@ -26,31 +26,33 @@ void await_players(Room& room) {
 
 }  // namespace
 
-Checkpoint copy_room(const Room& room) {
+Checkpoint copy_room(const Room& room, Checkpoint spare) {
     const room::State& from = room::Access::state(room);
-    return {.state = {.def = {.name = from.def.name,
-                              .scene = from.def.scene,
-                              .first_tick = from.def.first_tick,
-                              .seed = from.def.seed},
-                      .world = from.world,
-                      .bodies = from.bodies,
-                      .controls = from.controls,
-                      .players = from.players,
-                      .seats = from.seats,
-                      .last_player = from.last_player,
-                      .revoked_tokens = from.revoked_tokens,
-                      .joints = from.joints,
-                      .properties = from.properties,
-                      .max_bodies = from.max_bodies,
-                      .max_joints = from.max_joints,
-                      .timers = from.timers,
-                      .last_timer = from.last_timer}};
+    room::State& to = spare.state;
+    to.def = {.name = from.def.name,
+              .scene = from.def.scene,
+              .first_tick = from.def.first_tick,
+              .seed = from.def.seed};
+    to.world = from.world;
+    to.bodies = from.bodies;
+    to.controls = from.controls;
+    to.players = from.players;
+    to.seats = from.seats;
+    to.last_player = from.last_player;
+    to.revoked_tokens = from.revoked_tokens;
+    to.joints = from.joints;
+    to.properties = from.properties;
+    to.max_bodies = from.max_bodies;
+    to.max_joints = from.max_joints;
+    to.timers = from.timers;
+    to.last_timer = from.last_timer;
+    return {std::move(to)};
 }
 
-Result<Checkpoint> take_checkpoint(Room& room) {
+Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare) {
     Result<std::string> saved = room.save_rules();
     if (!saved) return saved.error();
-    Checkpoint checkpoint = copy_room(room);
+    Checkpoint checkpoint = copy_room(room, std::move(spare));
     if (const Rules* rules = room.def().rules.get()) {
         const RulesFile* script = rules->script();
         checkpoint.rules = {script ? std::optional(*script) : std::nullopt,

@@ -31,10 +31,11 @@ struct Checkpoint {
     [[nodiscard]] std::uint64_t tick() const { return state.def.first_tick + state.world.tick(); }
 };
 
-/// Call it between steps, and not from a hook. It fails if the rules cannot save.
-Result<Checkpoint> take_checkpoint(Room& room);
+/// Call it between steps, and not from a hook. It fails if the rules cannot save. The memory of
+/// a `spare` is used again, which is several times quicker than having the system clear new pages.
+Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare = {});
 /// The same, less the rules.
-[[nodiscard]] Checkpoint copy_room(const Room& room);
+[[nodiscard]] Checkpoint copy_room(const Room& room, Checkpoint spare = {});
 
 struct RestoreDef {
     std::shared_ptr<Rules> rules;  ///< If empty, the script that was running.

@@ -79,15 +79,18 @@ void measure(const std::filesystem::path& file) {
 
     std::vector<storage::Checkpoint> taken;
     storage::Bytes saved;
-    const double copy_ms =
+    const double first_ms =
         median_ms([&] { taken.push_back(storage::take_checkpoint(room).value()); });
+    const double again_ms =
+        median_ms([&] { taken[0] = storage::take_checkpoint(room, std::move(taken[0])).value(); });
     const double encode_ms = median_ms([&] { saved = storage::encode(taken[0]).value(); });
     const double restore_ms = median_ms(
         [&] { storage::restore_room(storage::decode_checkpoint(saved).value()).value(); });
-    std::printf("| %s | %u, %.0f | %.0f kB | %.2f ms | %.1f ms | %.1f ms | %.0f kB/s | %.3f ms |\n",
-                file.c_str(), room.world().stats().bodies, awake,
-                static_cast<double>(saved.size()) / 1e3, copy_ms, encode_ms, restore_ms,
-                recorded_bytes / 1e3 / seconds, recording_ms / ticks);
+    std::printf(
+        "| %s | %u, %.0f | %.0f kB | %.2f, %.2f ms | %.1f ms | %.1f ms | %.0f kB/s | %.3f ms |\n",
+        file.c_str(), room.world().stats().bodies, awake, static_cast<double>(saved.size()) / 1e3,
+        first_ms, again_ms, encode_ms, restore_ms, recorded_bytes / 1e3 / seconds,
+        recording_ms / ticks);
 }
 
 }  // namespace

@@ -82,6 +82,15 @@ TEST_CASE("a checkpoint is of the moment at which it was taken") {
     CHECK(storage::encode(taken).value() == at_once);
 }
 
+TEST_CASE("nothing shows of the checkpoint whose memory was used again") {
+    Room other = open_room(game("workshop")), room = open_room(open_space());
+    Crowd(4).play(other, 200);
+    storage::Checkpoint spare = storage::take_checkpoint(other).value();
+    spare.hosting.paused = true;
+    CHECK(storage::encode(storage::take_checkpoint(room, std::move(spare)).value()).value() ==
+          save(room));
+}
+
 TEST_CASE("under another engine revision the match goes on from its poses and velocities") {
     Room original = open_room(game("workshop"));
     Crowd(5).play(original, 100);
