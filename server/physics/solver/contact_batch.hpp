@@ -7,7 +7,7 @@
 // Friction acts at the centre, with a torque about the normal for the patch's extent.
 #pragma once
 
-#include "physics/solver/sides.hpp"
+#include "physics/solver/axis_locks.hpp"
 
 namespace fulcrum::physics::FULCRUM_TARGET {
 
@@ -36,7 +36,7 @@ struct ContactBatch {
     struct Nothing {};
     [[no_unique_address]] std::conditional_t<patch, Patch, Nothing> spread;
 
-    Lanes restitution, inverse_mass_sum;
+    Lanes least, restitution, inverse_mass_sum;  ///< `least` is the `least_response`.
     Mask bounced;
 
     [[nodiscard]] Vec3s bitangent() const { return cross(normal, tangent); }
@@ -75,6 +75,10 @@ struct ContactBatch {
         return sum;
     }
 
+    [[nodiscard]] Lanes mass_for(const Lanes& response) const {
+        return select(response > least, all(1) / response, all(0));
+    }
+
     template <class Side>
     void find_masses(const Sides<Side>& sides) {
         const Side &a = sides.a, &b = sides.b;
@@ -98,10 +102,10 @@ struct ContactBatch {
             spread.response = {{n.along(n), dot(turn_x, tilt_x), dot(turn(tangent), tangent)},
                                {dot(spin, tilt_x), dot(spin, tangent), dot(turn_x, tangent)}};
             FULCRUM_UNROLL
-            for (int i = 0; i < points; ++i) mass[i] = inverse_or_zero(rate_at(i, response_at(i)));
+            for (int i = 0; i < points; ++i) mass[i] = mass_for(rate_at(i, response_at(i)));
             spread.twist_mass = inverse_or_zero(dot(turn(normal), normal));
         } else {
-            mass[0] = inverse_or_zero(n.along(n));
+            mass[0] = mass_for(n.along(n));
         }
 
         const Direction t = push_along(tangent), s = push_along(bitangent());
@@ -180,12 +184,13 @@ struct ContactBatch {
         sides.apply(push, cross(arm_a, push), cross(arm_b, push));
     }
 
-    /// Each point resists a twist with mu N r.
+    /// The points lie on the patch's rim. With the load spread evenly, as over a disc, each resists
+    /// a twist with 2/3 mu N r.
     template <class Side>
     void rub_twist(Sides<Side>& sides) {
         Lanes limit = impulse[0] * spread.radius[0];
         for (int i = 1; i < points; ++i) limit += impulse[i] * spread.radius[i];
-        limit *= friction;
+        limit *= friction * all(2.0f / 3);
         const Lanes rate = dot(sides.b.angular - sides.a.angular, normal);
         const Lanes total = clamp(spread.twist_impulse - spread.twist_mass * rate, -limit, limit);
         const Vec3s couple = normal * (total - spread.twist_impulse);

@@ -95,6 +95,7 @@ private:
             e.uniform = !any(smaller(peek.a.uniform_inertia, peek.b.uniform_inertia) < all(0));
             with_sides(group, e, [](Batch& c, auto& sides) {
                 c.inverse_mass_sum = dot(sides.a.push(c.normal) + sides.b.push(c.normal), c.normal);
+                c.least = least_response(sides);
                 c.find_masses(sides);
                 c.apply_held(sides, all(1));
             });

@@ -88,6 +88,7 @@ struct JointBatch {
     Vec3s offset, anchor_a, anchor_b;
     Quats frame_a, frame_b;
     Lanes mode, twist, load;
+    Lanes least;  ///< The `least_response`.
     Mask cone, tracks_twist;
 
     Mask locked[joint_axes];
@@ -155,10 +156,6 @@ struct JointBatch {
             const Lanes tear = value - allowed;
             const Mask torn = in_frame && magnitude(tear) > all(torn_gap);
             jacobian.arm_a = choose(torn, jacobian.arm_a - jacobian.axis[i] * tear, jacobian.arm_a);
-            for (int k = 0; k < 3; ++k) {
-                coordinates.curvature[k] = select(torn, all(0), coordinates.curvature[k]);
-                coordinates.precession[k] = select(torn, all(0), coordinates.precession[k]);
-            }
         }
     }
 
@@ -207,11 +204,30 @@ struct JointBatch {
         }
     }
 
+    /// Raises each pivot's bound to what axis locks call for. An angle's response is least once the
+    /// anchor is pinned: 1 / (I + m r^2).
     template <int n>
-    void eliminate_locks() {
+    void allow_for_axis_locks(const Sides<GeneralSide>& sides, Lanes (&least_pivot)[n]) {
+        const Lanes arms =
+            dot(jacobian.arm_a, jacobian.arm_a) + dot(jacobian.arm_b, jacobian.arm_b);
+        for (int k = 0; k < n; ++k) {
+            Lanes bound = least;
+            if (k >= 3) {
+                const Lanes pinned = all(1) / (all(1 / least_freedom) / at(k, k) + arms / least);
+                bound = select(can_turn_about(sides, jacobian.axis[k]), pinned, all(1e30f));
+            }
+            least_pivot[k] =
+                select(least > all(0), larger(least_pivot[k] * all(10), bound), least_pivot[k]);
+        }
+    }
+
+    template <int n>
+    void eliminate_locks(const Sides<GeneralSide>& sides) {
         Lanes least_pivot[n];
         FULCRUM_UNROLL
         for (int k = 0; k < n; ++k) least_pivot[k] = at(k, k) * all(2e-6f);
+        const bool hampered = any(least > all(0));
+        if (hampered) allow_for_axis_locks(sides, least_pivot);
         FULCRUM_UNROLL
         for (int k = 0; k < n; ++k) {
             held[k] = locked[k] && at(k, k) > least_pivot[k];
@@ -230,6 +246,10 @@ struct JointBatch {
                 at(i, k) = select(held[k], i == k ? -inverse : scaled, column[i]);
             }
         }
+        for (int k = 0; k < n && hampered; ++k) {
+            at(k, k) =
+                select(least > all(0) && !held[k] && at(k, k) <= least_pivot[k], all(0), at(k, k));
+        }
     }
 
     /// Works S out again, in some lanes only.
@@ -241,7 +261,7 @@ struct JointBatch {
         for (int i = 0; i < entries; ++i) old_matrix[i] = matrix[i];
         for (int i = 0; i < n; ++i) old_held[i] = held[i];
         find_response<n>(sides);
-        eliminate_locks<n>();
+        eliminate_locks<n>(sides);
         for (int i = 0; i < entries; ++i) matrix[i] = select(stale, matrix[i], old_matrix[i]);
         for (int i = 0; i < n; ++i) held[i] = (stale && held[i]) || (!stale && old_held[i]);
     }

@@ -1,7 +1,7 @@
 // A joint's six coordinates, and how the bodies' velocities change them.
 #pragma once
 
-#include "physics/solver/sides.hpp"
+#include "physics/solver/axis_locks.hpp"
 
 namespace fulcrum::physics::FULCRUM_TARGET {
 
@@ -101,8 +101,7 @@ inline void measure_precession(const GeneralSide& a, const GeneralSide& b, const
     }
 }
 
-inline void measure_travel(const JointPoses& poses, const Lanes& mode, const GeneralSide& a,
-                           const GeneralSide& b, const Lanes& h, JointJacobian& jacobian,
+inline void measure_travel(const JointPoses& poses, const Lanes& mode, JointJacobian& jacobian,
                            JointCoordinates& out) {
     const Vec3s gap = poses.offset + poses.arm_b - poses.arm_a;
     const Mask in_frame = mode == all(linear_mode::frame);
@@ -112,28 +111,40 @@ inline void measure_travel(const JointPoses& poses, const Lanes& mode, const Gen
     // Axes that turn with a also sweep past b's anchor, so a's arm reaches all the way to it.
     jacobian.arm_a = choose(in_frame, poses.arm_a + gap, poses.arm_a);
     jacobian.arm_b = poses.arm_b;
-    Vec3s acceleration = cross(b.angular, cross(b.angular, jacobian.arm_b)) -
-                         cross(a.angular, cross(a.angular, jacobian.arm_a));
-    const Vec3s parting = b.at(jacobian.arm_b) - a.at(jacobian.arm_a);
     if (any(in_frame)) {
         const Mat3s turned = to_matrix(poses.frame_a);
         for (int i = 0; i < 3; ++i) axes[i] = choose(in_frame, turned[i], axes[i]);
-        const Vec3s coriolis = cross(a.angular, parting + parting);
-        acceleration = choose(in_frame, acceleration - coriolis, acceleration);
     }
     if (any(by_distance)) {
         const Lanes distance = length(gap);
-        const Mask apart = by_distance && distance > all(1e-6f);
-        axes.x = choose(apart, gap * (all(1) / distance), axes.x);
-        const Vec3s across = cross(parting, axes.x);
-        const Lanes outward = dot(across, across) / larger(distance, length(across) * h);
-        acceleration = choose(apart, acceleration + axes.x * outward, acceleration);
+        axes.x = choose(by_distance && distance > all(1e-6f), gap * (all(1) / distance), axes.x);
     }
     for (int i = 0; i < 3; ++i) {
         jacobian.axis[i] = axes[i];
         out.value[i] = dot(gap, axes[i]);
-        out.curvature[i] = dot(acceleration, axes[i]) * (h * all(0.5f));
     }
+}
+
+/// The bodies must have had their warm start, so that they move much as they will.
+inline void measure_curvature(const Lanes& mode, const GeneralSide& a, const GeneralSide& b,
+                              const Lanes& h, const JointJacobian& jacobian,
+                              JointCoordinates& out) {
+    Vec3s acceleration = cross(b.angular, cross(b.angular, jacobian.arm_b)) -
+                         cross(a.angular, cross(a.angular, jacobian.arm_a));
+    const Vec3s parting = b.at(jacobian.arm_b) - a.at(jacobian.arm_a);
+    if (const Mask in_frame = mode == all(linear_mode::frame); any(in_frame)) {
+        const Vec3s coriolis = cross(a.angular, parting + parting);
+        acceleration = choose(in_frame, acceleration - coriolis, acceleration);
+    }
+    const Lanes& distance = out.value[0];
+    if (const Mask apart = mode == all(linear_mode::distance) && distance > all(1e-6f);
+        any(apart)) {
+        const Vec3s across = cross(parting, jacobian.axis[0]);
+        const Lanes outward = dot(across, across) / larger(distance, length(across) * h);
+        acceleration = choose(apart, acceleration + jacobian.axis[0] * outward, acceleration);
+    }
+    for (int i = 0; i < 3; ++i)
+        out.curvature[i] = dot(acceleration, jacobian.axis[i]) * (h * all(0.5f));
     measure_precession(a, b, h, jacobian, out);
     trust_curvature(a, b, mode, out);
 }

@@ -122,7 +122,7 @@ private:
             moment_b = cross(j.jacobian.arm_b, old.impulse) + old.couple;
         }
         const JointPoses now = poses(group, j);
-        measure_travel(now, j.mode, sides.a, sides.b, all(group.h), j.jacobian, j.coordinates);
+        measure_travel(now, j.mode, j.jacobian, j.coordinates);
         if constexpr (n > 3) {
             measure_angles(now, j.cone, j.twist, j.jacobian, j.coordinates);
             j.twist = select(j.tracks_twist, j.coordinates.value[3], j.twist);
@@ -135,9 +135,11 @@ private:
                     cross(j.jacobian.arm_b, held.impulse) + held.couple - moment_b);
         sides.write(group, j.rows);
 
+        measure_curvature(j.mode, sides.a, sides.b, all(group.h), j.jacobian, j.coordinates);
+        if (!carried) j.least = least_response(sides);
         j.find_response<n>(sides);
         j.find_bias<n>(group.h);
-        j.eliminate_locks<n>();
+        j.eliminate_locks<n>(sides);
     }
 
     FULCRUM_KERNEL static void linearise(const GroupView& group, JointBatch& j, bool carried) {
@@ -198,8 +200,8 @@ private:
                      all(0));
             for (int axis = 0; axis < (j.angular ? joint_axes : 3); ++axis) {
                 const Lanes locked = select(j.locked[axis], all(1), all(0));
-                to.write(axis_offset(axis),
-                         {locked, j.locked_value[axis], j.impulse[axis] * inverse_h}, all(0));
+                const Lanes force = select(j.held[axis], j.impulse[axis] * inverse_h, all(0));
+                to.write(axis_offset(axis), {locked, j.locked_value[axis], force}, all(0));
                 if (!j.driven(axis)) continue;
                 const DriveBatch& d = j.drives[axis];
                 drives(group, to, idle)

@@ -42,6 +42,9 @@ struct UniformSide : Twist {
 
     [[nodiscard]] Vec3s push(const Vec3s& impulse) const { return impulse * inverse_mass; }
     [[nodiscard]] Vec3s spin(const Vec3s& impulse) const { return impulse * uniform_inertia; }
+    [[nodiscard]] Vec3s turn_diagonal() const {
+        return {uniform_inertia, uniform_inertia, uniform_inertia};
+    }
 
     void write(const GroupView& group, const Index* rows) const {
         VelocityRow discarded;
@@ -69,6 +72,7 @@ struct GeneralSide : UniformSide {
 
     [[nodiscard]] Vec3s push(const Vec3s& impulse) const { return scale(impulse, inverse_masses); }
     [[nodiscard]] Vec3s spin(const Vec3s& impulse) const { return inverse_inertia * impulse; }
+    [[nodiscard]] Vec3s turn_diagonal() const { return inverse_inertia.diagonal; }
 };
 
 template <class Side>

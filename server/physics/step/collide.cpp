@@ -33,12 +33,16 @@ void view_pair(const Step& step, const Pair& pair, PairView& view) {
     const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
     view.form_a = &state.forms[a], view.form_b = &state.forms[b];
     view.query.margin = std::min(view.form_a->margin, view.form_b->margin);
+    const auto time_of = [&](Index body) {
+        return static_cast<float>(step.scratch.spans[body]) * state.tick_length();
+    };
+    view.half_turn_a = motion_a.angular_velocity * (time_of(a) / 2);
+    view.half_turn_b = motion_b.angular_velocity * (time_of(b) / 2);
     view.rocks = may_rock(state, pair);
     const auto rotation_of = [&](Index body, Vec3& turn) {
         const Quat rotation = state.motions[body].rotation;
         if (!view.rocks) return rotation;
-        const float time = static_cast<float>(step.scratch.spans[body]) * state.tick_length();
-        turn = turn_to_mid_step(state, body, time, view.query.margin);
+        turn = turn_to_mid_step(state, body, time_of(body), view.query.margin);
         return normalize(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1} * rotation);
     };
     view.centre_a = place(*view.form_a, rotation_of(a, view.turn_a), view.query.a);

@@ -19,6 +19,14 @@ float combined_restitution(const Material& a, const Material& b) {
     }
 }
 
+/// Friction would send the rider of a turntable off along the tangent in each step, and so ever
+/// outwards. At its arm in mid-step, it moves along the chord.
+Vec3 arm_in_mid_step(Vec3 arm, Vec3 normal, Vec3 half_turn) {
+    const float angle = std::clamp(dot(half_turn, normal), -0.2f, 0.2f);
+    const Vec3 across = cross(normal, arm) * angle;
+    return arm + across + cross(normal, across) * (angle * 2 / 3);
+}
+
 /// Where friction acts: among the points that touch, not those that merely might.
 ManifoldPoint patch_centre(const Manifold& manifold, float margin) {
     const std::span points(manifold.points.data(), manifold.count);
@@ -53,6 +61,8 @@ void make_contact(const PairView& view, const Manifold& manifold, Contact& conta
     const Vec3 to_surface = normal * (std::clamp(centre.separation, -margin, margin) / 2);
     contact.arm_a = centre.position - to_surface - view.centre_a;
     contact.arm_b = centre.position + to_surface - (view.centre_b + travelled);
+    contact.arm_a = arm_in_mid_step(contact.arm_a, normal, view.half_turn_a);
+    contact.arm_b = arm_in_mid_step(contact.arm_b, normal, view.half_turn_b);
     if (manifold.count == 1) {
         contact.separation_or_twist = centre.separation + still_to_close;
         return;

@@ -10,6 +10,7 @@ struct PairView {
     ContactQuery query;
     Vec3 centre_a, centre_b;
     const Form *form_a, *form_b;
+    Vec3 half_turn_a, half_turn_b;  ///< rad, in half a step
     bool rocks;
     Vec3 turn_a, turn_b;  ///< rad; if it rocks, how far ahead each body has been turned
 };
@@ -24,6 +25,14 @@ inline Vec3 point_offset(const Contact& contact, int count, int i) {
     if (count == 1) return {};
     const Vec3 tangent = tangent_of(contact.normal);
     return tangent * contact.x[i] + cross(contact.normal, tangent) * contact.y[i];
+}
+
+/// It does nothing until it is next found.
+inline void switch_off(Contact& contact, int count) {
+    contact.force = {};
+    contact.separation_or_twist = count == 1 ? absent : 0;
+    contact.separation.fill(absent);
+    contact.normal_force = {};
 }
 
 inline float least_separation(const Contact& contact, int count) {

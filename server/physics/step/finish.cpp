@@ -1,4 +1,5 @@
 // Writes the solver's results back, and readies each body for its next step while it is in cache.
+#include "physics/step/contact_patch.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
@@ -19,6 +20,14 @@ float sleep_speed(const Form& form, bool constrained) {
     if (form.type == BodyType::kinematic) return 0;
     // Under gravity, like motions have speeds that go as the root of their size.
     return constrained ? std::sqrt(form.margin * contact_margin) : form.margin / 50;
+}
+
+/// How much of a step counts towards sleep. A tiny round body may rock in place for ever, at a speed
+/// that is high only for its size, so that counts a little.
+float restfulness(const Form& form, bool constrained, float speed) {
+    constexpr float rocking_speed = 0.04f;  // m/s
+    if (speed <= sleep_speed(form, constrained)) return 1;
+    return constrained && form.margin < contact_margin && speed <= rocking_speed ? 0.1f : 0;
 }
 
 /// An impact is over in one step, so a load counts only once it has lasted for two. A peak is soon
@@ -54,16 +63,21 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
         Motion& motion = state.motions[body];
         Pace& pace = state.paces[body];
         const ShiftRow& shift = view.shifts[row];
-        const float turn = length(shift.turned);
+        const float raw_turn = length(shift.turned),
+                    turn = raw_turn < bounds::far_away ? raw_turn : 0;
         Trail& trail = step.scratch.trails[body];
         trail = {motion.rotation, cleaned(shift.moved, max_speed * time),
                  turn * form.extent.turn_radius};
 
+        const VelocityRow& solved = view.velocities[row];
+        if (!(length_squared(solved.velocity) + length_squared(solved.angular_velocity) <
+              bounds::far_away))
+            bench.overflowed.push_back(body);
         motion.position += widen(trail.moved);
-        if (turn > 0 && turn < bounds::far_away) motion.rotation = view.rotations[row];
-        motion.velocity = cleaned(view.velocities[row].velocity, max_speed);
+        if (turn > 0) motion.rotation = view.rotations[row];
+        motion.velocity = cleaned(solved.velocity, max_speed);
         motion.angular_velocity =
-            cleaned(view.velocities[row].angular_velocity, state.dynamics[body].max_angular_speed);
+            cleaned(solved.angular_velocity, state.dynamics[body].max_angular_speed);
 
         // A small body may give only in proportion to its size.
         const float load = loads[row] * (contact_margin / form.margin);
@@ -74,9 +88,9 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
         const float distance = bounds::taxicab(trail.moved);
         if (pace.can_sleep) {
             const float travel = length(trail.moved) + turn * form.extent.outer_radius;
-            const bool still = !pace.driven && travel <= sleep_speed(form, pace.constrained) * time;
-            pace.still_time = still ? pace.still_time + time : 0;
-            bench.any_sleepy |= still;
+            const float rest = pace.driven ? 0 : restfulness(form, pace.constrained, travel / time);
+            pace.still_time = rest > 0 ? pace.still_time + rest * time : 0;
+            bench.any_sleepy |= rest > 0;
         }
 
         const float strayed = bounds::taxicab(trail.moved - state.forecasts[body].travel);
@@ -88,6 +102,30 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
             bench.moved.push_back(body);
         }
     }
+}
+
+void forget_overflows(const Step& step) {
+    State& state = step.state;
+    std::vector<Index>& bodies = step.merged(&Bench::overflowed);
+    for (const Index body : bodies) {
+        state.for_each_joint(body, [&](Index joint) {
+            JointRows& rows = state.joint_rows[joint];
+            rows.force = rows.torque = {}, rows.twist = 0;
+            for (JointRows::Axis& axis : rows.axes) axis.force = 0;
+            if (rows.driven_axes == 0) return;
+            for (JointDrive& drive : state.joint_drives[joint]) {
+                drive.lower_force = drive.upper_force = drive.motor_force = drive.spring_force = 0;
+            }
+        });
+        state.for_each_pair(body, [&](Index pair) {
+            state.for_each_contact(pair, [&](Index contact) {
+                switch_off(state.contacts[contact], state.contact_nodes[contact].count);
+                state.contacts[contact].impulse = 0;
+            });
+            activate_pair(state, pair);
+        });
+    }
+    bodies.clear();
 }
 
 }  // namespace fulcrum::physics

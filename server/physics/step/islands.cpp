@@ -8,15 +8,17 @@ namespace {
 
 constexpr float time_to_sleep = 0.5f;     // s
 constexpr float base_substep_rate = 240;  // Hz
+constexpr float least_joint_rate = 121;   // Hz; on longer sub-steps, a swinging chain comes apart
 constexpr unsigned max_substeps = 64;
 
 /// How far, in m, an island's most loaded constraint may give. The price of holding to that rises
 /// with the island's size, while one deep contact shows less in a heap than in a column.
-/// A slower tier is further from anyone who could see it.
+/// A slower tier is further from anyone who could see it, but a stack that is too soft falls.
 float allowed_sag(const Island& island) {
     const auto size = static_cast<float>(island.contacts + island.joints);
     const auto span = static_cast<float>(island.span);
-    return 0.0025f * std::clamp(std::sqrt(size / 64), 1.0f, 16.0f) * std::min(span * span, 16.0f);
+    return 0.0025f * std::clamp(std::sqrt(size / 64), 1.0f, 16.0f) *
+           std::min(span * span, island.bodies > 1 ? 4.0f : 16.0f);
 }
 
 /// A contact is a spring of angular frequency w = 2 pi contact_cycles / h, so a load a makes it
@@ -33,7 +35,8 @@ unsigned substeps_for(float load, const Island& island, float time, unsigned lea
 unsigned island_substeps(const State& state, const Island& island) {
     const float time = static_cast<float>(island.span) * state.tick_length();
     const auto per_tick = static_cast<unsigned>(base_substep_rate / state.def.tick_rate);
-    const unsigned least = std::clamp(per_tick, island.span > 3 ? 3U : 4U, 16U);
+    unsigned least = std::clamp(per_tick, island.span > 3 ? 3U : 4U, 16U);
+    if (island.joints > 0) least = std::max(least, static_cast<unsigned>(time * least_joint_rate));
     const unsigned count = island.load > 0 ? substeps_for(island.load, island, time, least) : least;
     return std::min(std::max<unsigned>(count, island.min_substeps), max_substeps);
 }

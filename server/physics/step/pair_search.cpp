@@ -6,6 +6,8 @@ namespace {
 
 /// Pairs for each body.
 constexpr std::size_t ration = 32;
+/// What a world may have beyond that, of bodies that lie inside each other and of any.
+constexpr std::size_t inner_allowance = 1U << 15U, full_allowance = 1U << 19U;
 
 /// A pair outlives the overlap of its boxes until it is next looked at, so it may be found twice.
 void drop_known(const State& state, Index body, std::vector<std::uint64_t>& found,
@@ -48,17 +50,23 @@ void search_round(const State& state, Index body, std::vector<std::uint64_t>& fo
     drop_known(state, body, found, first);
 }
 
-/// How many more pairs the world may have before it rations them. Only bodies that lie inside each
-/// other come near this; n on one spot would otherwise take n^2 memory.
-std::size_t pairs_to_spare(const State& state) {
-    const std::size_t budget = 32'768 + ration * (state.bodies.size() - state.free_bodies.size());
+/// How many more pairs the world may have. Bodies on one spot would otherwise take n^2 memory.
+std::size_t pairs_to_spare(const State& state, std::size_t allowance) {
+    const std::size_t budget =
+        allowance + ration * (state.bodies.size() - state.free_bodies.size());
     return budget - std::min(budget, state.pairs.size() - state.free_pairs.size());
+}
+
+bool lie_inside(const State& state, Index a, Index b) {
+    const float reach =
+        0.75f * (state.forms[a].extent.inner_radius + state.forms[b].extent.inner_radius);
+    return length_squared(state.motions[a].position - state.motions[b].position) < reach * reach;
 }
 
 /// False, with nothing changed, if there are too many.
 bool pair_all(const Step& step) {
     State& state = step.state;
-    const std::size_t spare = pairs_to_spare(state);
+    const std::size_t spare = pairs_to_spare(state, inner_allowance);
     step.scratch.crew.share(size_of(state.moved), 32, [&](Index begin, Index end, unsigned seat) {
         std::vector<std::uint64_t>& found = step.scratch.benches[seat].found_pairs;
         for (Index i = begin; i < end && found.size() <= spare; ++i) {
@@ -86,7 +94,10 @@ void pair_by_ration(State& state, std::vector<std::uint64_t>& found, std::vector
     for (const Index body : state.moved) {
         bool went_without = false;
         const auto refuses = [&](Index other) {
-            const bool crowded = is_sated(body) && is_sated(other) && pairs_to_spare(state) == 0;
+            const bool crowded =
+                is_sated(body) && is_sated(other) &&
+                pairs_to_spare(
+                    state, lie_inside(state, body, other) ? inner_allowance : full_allowance) == 0;
             went_without |= crowded;
             return crowded;
         };

@@ -77,6 +77,16 @@ Visit look_at(const Step& step, Index sensor, Index visitor, bool was_inside) {
     return {false, enters(start, offset + *back) || enters(offset + *back, offset)};
 }
 
+/// A damped spring has its speed times its lag still to go, however slow that is.
+bool is_creeping(const State& state, const Joint& joint) {
+    constexpr float near_enough = 0.002f;  // m or rad
+    if (joint.slide_lag + joint.turn_lag == 0) return false;
+    const auto [a, b] = joint.bodies;
+    const Motion from = a == none ? Motion{} : state.motions[a], &to = state.motions[b];
+    return length(to.velocity - from.velocity) * joint.slide_lag > near_enough ||
+           length(to.angular_velocity - from.angular_velocity) * joint.turn_lag > near_enough;
+}
+
 }  // namespace
 
 void report_contacts(const Step& step) {
@@ -122,7 +132,7 @@ void check_joints(const Step& step) {
     State& state = step.state;
     for (const Index index : step.scratch.plan.joints) {
         const Joint& joint = state.joints[index];
-        if (joint.running) {
+        if (joint.running || is_creeping(state, joint)) {
             for (const Index body : joint.bodies) {
                 if (state.is_dynamic(body)) state.paces[body].still_time = 0;
             }

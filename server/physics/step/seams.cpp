@@ -48,13 +48,6 @@ bool is_flush(const State& state, Index contact, Index support, float tolerance)
     return top ? std::abs(*top) <= tolerance : !node.on_face_b;
 }
 
-void switch_off(Contact& contact, int count) {
-    contact.force = {};
-    contact.separation_or_twist = count == 1 ? absent : 0;
-    contact.separation.fill(absent);
-    contact.normal_force = {};
-}
-
 }  // namespace
 
 void smooth_seams(State& state, Index body) {
@@ -76,8 +69,7 @@ void smooth_seams(State& state, Index body) {
         for (const Index contact : contacts) {
             const ContactNode& other = state.contact_nodes[contact];
             const bool same_collider = other.pair == node.pair && other.child_b == node.child_b;
-            if (!same_collider && other.child_a == node.child_a &&
-                is_flush(state, contact, support, tolerance)) {
+            if (!same_collider && is_flush(state, contact, support, tolerance)) {
                 switch_off(state.contacts[contact], other.count);
             }
         }

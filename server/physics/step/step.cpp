@@ -68,6 +68,7 @@ void advance(const Step& step) {
     if (choose_substeps(step) || !same_graph) make_plan(step);
 
     solve_groups(step);
+    forget_overflows(step);
     stop_tunnelling(step);
     commit_boxes(step);
     report_contacts(step);

@@ -29,7 +29,7 @@ struct alignas(128) Bench {
         unsigned seat;
     };
 
-    std::vector<Index> moved, fast, on_seams, idle_pairs;
+    std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed;
     std::vector<std::uint64_t> found_pairs;
     std::vector<Change> changes;
     std::vector<Contact> contacts;
@@ -146,6 +146,8 @@ void sleep_still_islands(const Step& step);
 void solve_groups(const Step& step);
 void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
                    Index begin, Index end, Bench& bench);
+/// Forces that have overflowed would do so again on every step, from their warm start.
+void forget_overflows(const Step& step);
 
 // sweeps.cpp
 void stop_tunnelling(const Step& step);

@@ -134,6 +134,11 @@ void write_joint_rows(State& state, Index index) {
         if (state.joint_drives.size() <= index) state.joint_drives.resize(index + 1);
         state.joint_drives[index] = drives;
     }
+    joint.slide_lag = joint.turn_lag = 0;
+    for (int i = 0; i < joint_axes; ++i) {
+        float& lag = i < 3 ? joint.slide_lag : joint.turn_lag;
+        if (drives[i].stiffness > 0) lag = std::max(lag, drives[i].damping / drives[i].stiffness);
+    }
     joint.running = std::any_of(drives.begin(), drives.end(), [](const JointDrive& drive) {
         return drive.speed != 0 && drive.max_force > 0;
     });

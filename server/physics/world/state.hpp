@@ -122,6 +122,8 @@ struct Link {
 struct Joint {
     std::uint32_t generation = 0;
     std::array<Index, 2> bodies{none, none}, next{none, none};
+    /// s, for travel and for angles: the damping over the stiffness of its slowest spring.
+    float slide_lag = 0, turn_lag = 0;
     std::uint8_t first_axis = 0;  ///< Which of the definition's axes the solver calls x.
     bool alive = false;
     bool running = false;  ///< A motor is trying to move it.

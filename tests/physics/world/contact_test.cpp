@@ -114,6 +114,17 @@ TEST_CASE("a scene plays alike at any absolute mass", "[mass]") {
         CHECK(distance(usual[id].position, scaled[id].position) < 1e-3);
 }
 
+/// A random compound is a loose cloud of parts, which can hook into another. These are in one
+/// piece.
+Shape prop(Dice& dice, int kind, float size) {
+    if (kind < convex_kinds) return dice.shape(kind, size);
+    std::vector<Collider> parts(static_cast<std::size_t>(2 + dice.below(3)));
+    for (Collider& part : parts)
+        part = {dice.shape(dice.below(convex_kinds), size), dice.within(0.07f * size),
+                dice.rotation()};
+    return Compound::create(parts).value();
+}
+
 TEST_CASE("centimetre props settle and sleep", "[size]") {
     const int kind = GENERATE(range(0, solid_kinds)), seed = GENERATE(range(0, 30));
     CAPTURE(kind, seed);
@@ -124,7 +135,7 @@ TEST_CASE("centimetre props settle and sleep", "[size]") {
     for (int i = 0; i < 8; ++i) {
         // Nothing else stops a round one from rolling.
         const float drag = kind == 1 || kind == 4 ? 0 : 3;
-        props.push_back(world.add({.shape = dice.shape(kind, 0.015f),
+        props.push_back(world.add({.shape = prop(dice, kind, 0.015f),
                                    .position = {0.002 * i, 0.02 + 0.03 * i, 0},
                                    .rotation = dice.rotation(),
                                    .mass = 0.002f,
@@ -163,6 +174,97 @@ TEST_CASE("a roly-poly toy rocks at its natural period, and no higher", "[contac
     const float arm = radius - offset;
     const float period = 2 * pi * std::sqrt((moment + arm * arm) / (gravity * offset));
     CHECK_THAT(crossings.at(1) - crossings.at(0), WithinRel(period, 0.03f));
+}
+
+TEST_CASE("a rider keeps its place on a turntable", "[friction]") {
+    const bool driven = GENERATE(true, false);
+    Rig world;
+    const BodyId table = world.add(
+        driven ? BodyType::kinematic : BodyType::dynamic,
+        {.shape = Cylinder{4, 0.1f}, .angular_velocity = {0, 1.5f, 0}, .mass = 100, .friction = 1});
+    if (!driven) world.join({.kind = HingeJoint{}, .b = table}, {}, along_y);
+    const BodyId rider = world.add({.shape = Box{{0.2f, 0.2f, 0.2f}},
+                                    .position = {1, 0.3, 0},
+                                    .velocity = {0, 0, -1.5f},
+                                    .angular_velocity = {0, 1.5f, 0},
+                                    .friction = 1});
+    world.run(1200);
+    CHECK_THAT(std::hypot(world[rider].position.x, world[rider].position.z), WithinAbs(1, 0.01));
+}
+
+TEST_CASE("a spinning disc slows at 4/3 mu g / r", "[friction]") {
+    Rig world;
+    world.add_ground(0.2f);
+    const BodyId disc = world.add({.shape = Cylinder{0.5f, 0.05f},
+                                   .position = {0, 0.05, 0},
+                                   .angular_velocity = {0, 8, 0},
+                                   .friction = 0.2f});
+    world.run(60);
+    CHECK_THAT(8 - world[disc].angular_velocity.y,
+               WithinRel(4 * 0.2f * gravity / (3 * 0.5f), 0.03f));
+}
+
+TEST_CASE("a table slides over a tiled floor without a bump", "[seams]") {
+    const float speed = GENERATE(2.0f, 5.0f, 10.0f);
+    Rig world;
+    for (int x = -2; x < 14; ++x) {
+        for (int z = -1; z < 5; ++z)
+            world.add_static({.shape = Box{}, .position = {1.0 * x, -0.5, 1.0 * z}});
+    }
+    std::vector<Collider> parts{{Box{{0.6f, 0.03f, 0.4f}}, {0, 0.73f, 0}}};
+    for (const float x : {-0.55f, 0.55f}) {
+        for (const float z : {-0.35f, 0.35f})
+            parts.push_back({Box{{0.03f, 0.35f, 0.03f}}, {x, 0.35f, z}});
+    }
+    const BodyId table = world.add({.shape = Compound::create(parts).value(),
+                                    .position = {0, 0, -0.1},
+                                    .velocity = Vec3{1, 0, 0.23f} * speed,
+                                    .friction = 0.02f});
+    world.run(10);
+    world.run(60, [&] { REQUIRE(std::abs(world[table].velocity.y) < 0.02f); });
+}
+
+TEST_CASE("a contact that an axis lock cannot follow flings nothing", "[locks]") {
+    const float slope = GENERATE(1e-7f, 1e-5f, 1e-3f);
+    Rig world;
+    world.add_static({.shape = Box{{20, 1, 20}},
+                      .position = {0, -1, 0},
+                      .rotation = from_axis_angle(along_z, slope)});
+    const BodyId puck = world.add({.position = {0, 0.45, 0}, .lock_position = {.y = true}});
+    world.run(30, [&] { REQUIRE(length(world[puck].velocity) < 0.01f); });
+}
+
+TEST_CASE("planks whose boxes all overlap still bear each other", "[crowd]") {
+    const Quat diagonal = from_axis_angle(along_y, pi / 4);
+    Rig world;
+    world.add_ground();
+    BodyId top{};
+    for (int i = 0; i < 400; ++i) {
+        const int layer = i / 80;
+        const Vec3 place{0, 0.025f + 0.05f * static_cast<float>(layer),
+                         0.11f * static_cast<float>(i % 80)};
+        top = world.add({.shape = Box{{6, 0.025f, 0.05f}},
+                         .position = widen(rotate(diagonal, place)),
+                         .rotation = diagonal});
+    }
+    world.run(20);
+    CHECK(world.stats().pairs > 32'768 + 32 * 401);
+    CHECK_THAT(world[top].position.y, WithinAbs(0.225, 0.015));
+}
+
+TEST_CASE("far away, a stack stands and a chain holds", "[tiers]") {
+    Rig world({.tiers = {.enabled = true}});
+    world.add_ground();
+    BodyId top{}, link{};
+    for (int i = 0; i < 8; ++i) {
+        top = world.add({.shape = Box{{0.25f, 0.25f, 0.25f}}, .position = {20, 0.25 + 0.5 * i, 0}});
+        const BodyId next =
+            world.add({.shape = Box{{0.2f, 0.03f, 0.03f}}, .position = {0.25 + 0.5 * i, 9, 0}});
+        world.join({.kind = BallJoint{}, .a = link, .b = next}, {0.5 * i, 9, 0});
+        link = next;
+    }
+    world.run(600, [&] { REQUIRE(distance(world[link].position, {0, 9, 0}) < 1.05 * 3.75); });
+    CHECK(distance(world[top].position, {20, 3.75, 0}) < 0.06);
 }
 
 TEST_CASE("a stack of centimetre dice stands", "[size]") {

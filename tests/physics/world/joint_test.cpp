@@ -120,6 +120,49 @@ TEST_CASE("a door pushed at its handle swings as r x F and its inertia predict",
     CHECK_THAT(world[door].angular_velocity.y, WithinRel(acceleration, 0.02f));
 }
 
+TEST_CASE("a chain that is locked to a plane swings as a free one does", "[joint][locks]") {
+    const int seed = GENERATE(range(0, 12));
+    const auto swing = [&](bool locked) {
+        Rig world;
+        BodyId last{};
+        for (int i = 0; i < 5; ++i) {
+            const BodyId link =
+                world.add({.shape = Box{{0.25f, 0.05f, 0.1f}},
+                           .position = {0.25 + 0.5 * i, 0, 0},
+                           .mass = 1 + 0.17f * static_cast<float>((seed + 1) * (i + 3) * 7 % 12),
+                           .lock_position = {.z = locked && seed % 2 == 0},
+                           .lock_rotation = {.x = locked, .y = locked}});
+            world.join({.kind = HingeJoint{}, .a = last, .b = link}, {0.5 * i, 0, 0}, along_z);
+            last = link;
+        }
+        world.run(40);
+        return world[last].position;
+    };
+    CHECK(distance(swing(true), swing(false)) < 0.01);
+}
+
+TEST_CASE("a ball on a tether does not speed up", "[joint][energy]") {
+    const float speed = GENERATE(5.0f, 20.0f, 50.0f);
+    Rig world(weightless);
+    const BodyId ball =
+        world.add({.shape = Sphere{0.1f}, .position = {1, 0, 0}, .velocity = {0, 0, speed}});
+    world.create_joint({.kind = DistanceJoint{{.limits = {1, 1}}}, .b = ball}).value();
+    world.run(600);
+    CHECK(length(world[ball].velocity) < 1.001f * speed);
+    if (speed <= 20) CHECK(length(world[ball].velocity) > 0.98f * speed);
+}
+
+TEST_CASE("a slow door closer reaches its target before it sleeps", "[joint][sleep]") {
+    Rig world;
+    const BodyId door =
+        world.add({.shape = Box{{0.5f, 1, 0.025f}}, .position = {0.5, 0, 0}, .mass = 20});
+    const JointId hinge =
+        world.join({.kind = HingeJoint{{.spring = {5, 40, 0.3f}}}, .b = door}, {}, along_y);
+    world.run(3600);
+    CHECK(world[door].asleep);
+    CHECK_THAT(world[hinge].angles.x, WithinAbs(0.3, 0.003));
+}
+
 TEST_CASE("joined bodies in free flight keep their momentum and their joint", "[joint]") {
     const JointKind kind = GENERATE(values<JointKind>(
         {BallJoint{}, HingeJoint{}, FixedJoint{}, SixAxisJoint{},
