@@ -22,8 +22,8 @@ float sleep_speed(const Form& form, bool constrained) {
     return constrained ? std::sqrt(form.margin * contact_margin) : form.margin / 50;
 }
 
-/// How much of a step counts towards sleep. A tiny round body may rock in place for ever, at a speed
-/// that is high only for its size, so that counts a little.
+/// How much of a step counts towards sleep. A tiny round body may rock in place for ever, at a
+/// speed that is high only for its size, so that counts a little.
 float restfulness(const Form& form, bool constrained, float speed) {
     constexpr float rocking_speed = 0.04f;  // m/s
     if (speed <= sleep_speed(form, constrained)) return 1;
