@@ -114,10 +114,9 @@ TEST_CASE("a scene plays alike at any absolute mass", "[mass]") {
         CHECK(distance(usual[id].position, scaled[id].position) < 1e-3);
 }
 
-/// A random compound is a loose cloud of parts, which can hook into another. These are in one
-/// piece.
+/// The solid kinds, whose compound is a loose cloud of parts, and then a compound in one piece.
 Shape prop(Dice& dice, int kind, float size) {
-    if (kind < convex_kinds) return dice.shape(kind, size);
+    if (kind < solid_kinds) return dice.shape(kind, size);
     std::vector<Collider> parts(static_cast<std::size_t>(2 + dice.below(3)));
     for (Collider& part : parts)
         part = {dice.shape(dice.below(convex_kinds), size), dice.within(0.07f * size),
@@ -126,7 +125,7 @@ Shape prop(Dice& dice, int kind, float size) {
 }
 
 TEST_CASE("centimetre props settle and sleep", "[size]") {
-    const int kind = GENERATE(range(0, solid_kinds)), seed = GENERATE(range(0, 30));
+    const int kind = GENERATE(range(0, solid_kinds + 1)), seed = GENERATE(range(0, 30));
     CAPTURE(kind, seed);
     Rig world;
     world.add_ground();
