@@ -85,11 +85,34 @@ std::string status_line(const Client& client, const ClientDef& def) {
          << std::chrono::round<std::chrono::milliseconds>(stats.link.round_trip).count() << " ms, "
          << std::lround(stats.snapshot_loss * 100) << "% lost, " << stats.link.receive_rate / 1000
          << " kB/s";
+    if (const PredictionStats& prediction = stats.prediction; prediction.active) {
+        line << " | " << prediction.bodies << " predicted, " << prediction.corrections
+             << " corrections, last " << prediction.last_correction * 1000 << " mm";
+    }
     if (const ClientBody* body = client.own_body()) {
         line << " | " << body->pose.position.x << ", " << body->pose.position.z << " | "
              << length(body->latest.velocity) << " m/s";
     }
     return line.str();
+}
+
+std::string warning(std::optional<Instant> closing_at) {
+    if (!closing_at) return "";
+    const auto left =
+        std::chrono::ceil<std::chrono::seconds>(*closing_at - std::chrono::steady_clock::now());
+    return "the server closes within " + std::to_string(std::max(left, 0s).count()) + " s | ";
+}
+
+/// Reads the events, of which only a warning that the server will close is shown.
+void read_events(Client& client, Instant now, std::optional<Instant>& closing_at) {
+    while (const std::optional<ClientEvent> event = client.poll_event()) {
+        if (std::holds_alternative<Joined>(*event)) closing_at.reset();
+        const auto* told = std::get_if<RoomEvent>(&*event);
+        const auto* draining = told ? std::get_if<Draining>(&told->what) : nullptr;
+        if (draining && draining->seconds >= 0 && draining->seconds < 1e6f) {
+            closing_at = now + std::chrono::seconds(std::lround(draining->seconds));
+        }
+    }
 }
 
 std::string help_line(const Client& client, const Controls& controls) {
@@ -98,7 +121,8 @@ std::string help_line(const Client& client, const Controls& controls) {
            std::to_string(std::lround(controls.strength * 100)) + "% | + - zoom | Q quit";
 }
 
-std::string draw_frame(const Client& client, const ClientDef& def, const Controls& controls) {
+std::string draw_frame(const Client& client, const ClientDef& def, const Controls& controls,
+                       std::optional<Instant> closing_at) {
     const Screen::Size size = Screen::size();
     const auto bar = [&](std::string text) {
         const auto width = static_cast<std::size_t>(size.columns);
@@ -106,7 +130,7 @@ std::string draw_frame(const Client& client, const ClientDef& def, const Control
         text.resize(width, ' ');
         return "\x1b[7m" + text + "\x1b[0m";
     };
-    return bar(status_line(client, def)) + "\n" +
+    return bar(warning(closing_at) + status_line(client, def)) + "\n" +
            draw_top_view(client, controls.camera, size.columns, std::max(size.rows - 2, 0)) +
            bar(help_line(client, controls));
 }
@@ -116,6 +140,7 @@ void play(Client& client, const ClientDef& def, Interrupt& interrupted) {
     Screen screen;
     Controls controls;
     Instant next_frame{};
+    std::optional<Instant> closing_at;
     while (!interrupted && client.state() != ClientState::closed) {
         const Instant now = std::chrono::steady_clock::now();
         for (const char key : Screen::read_keys()) {
@@ -123,9 +148,9 @@ void play(Client& client, const ClientDef& def, Interrupt& interrupted) {
         }
         controls.apply(now, client);
         client.update();
-        while (client.poll_event()) continue;
+        read_events(client, now, closing_at);
         if (now >= next_frame) {
-            screen.show(draw_frame(client, def, controls));
+            screen.show(draw_frame(client, def, controls, closing_at));
             next_frame = now + frame_time;
         }
         std::this_thread::sleep_until(now + 8ms);

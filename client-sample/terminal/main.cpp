@@ -87,6 +87,8 @@ void add_connection_options(CLI::App& app, ClientDef& def) {
     app.add_flag_callback(
         "--plain", [&def] { def.join.encoding = SnapshotEncoding::plain; },
         "Ask for plain snapshots, not packed ones");
+    app.add_flag("--predict", def.join.prediction.enabled,
+                 "Simulate your body and those near it, so that it answers at once");
     app.add_option("--ca", def.trusted_certificates, "The certificates to trust on tls://, as PEM")
         ->type_name("FILE");
 

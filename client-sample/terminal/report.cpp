@@ -47,6 +47,13 @@ Json describe(std::span<const Client> clients) {
         {"bytes_sent", mean([](Stats s) { return s.link.bytes_sent; })}};
 }
 
+Json describe(const PredictionStats& stats) {
+    return {{"predicted_bodies", stats.bodies},
+            {"corrections", stats.corrections},
+            {"largest_correction", stats.largest_correction},
+            {"replayed_ticks", stats.replayed_ticks}};
+}
+
 std::string text(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -63,17 +70,20 @@ void print_report(const Client& client, std::span<const Client> bots, bool json)
     Json bodies = Json::array();
     for (const ClientBody* body : by_id) bodies.push_back(describe(*body, body == own));
     const Json network = describe(bots.empty() ? std::span(&client, 1) : bots);
+    const PredictionStats predicted = client.stats().prediction;
+    const Json prediction = predicted.active ? describe(predicted) : Json::object();
     if (json) {
-        std::cout << text({{"own_body", own ? Json(own->id.index) : Json()},
-                           {"snapshots", client.stats().snapshots},
-                           {"tick", client.server_tick()},
-                           {"network", network},
-                           {"bodies", std::move(bodies)}})
-                  << '\n';
+        Json all = {{"own_body", own ? Json(own->id.index) : Json()},
+                    {"snapshots", client.stats().snapshots},
+                    {"tick", client.server_tick()},
+                    {"network", network},
+                    {"bodies", std::move(bodies)}};
+        if (predicted.active) all["prediction"] = prediction;
+        std::cout << text(all) << '\n';
         return;
     }
     std::cout << "tick: " << client.server_tick() << "\nbodies in view: " << by_id.size() << '\n';
-    for (const Json& part : {own ? describe(*own, true) : Json::object(), network}) {
+    for (const Json& part : {own ? describe(*own, true) : Json::object(), network, prediction}) {
         for (const auto& [key, value] : part.items())
             std::cout << key << ": " << text(value) << '\n';
     }

@@ -16,6 +16,8 @@ struct JoinRequest {
     bool spectate = false;
     std::vector<std::uint32_t> codecs;  ///< Best first; 0, plain, is the fallback.
     std::uint32_t engine_revision = 0;
+    bool predict = false;
+    std::uint8_t neighbours = 0;  ///< Moving bodies to predict besides its own.
 };
 
 /// Who a client has proven to be. Whether it gets a seat is for its room to say.
@@ -31,6 +33,8 @@ struct Admission {
     bool resumed = false;
     std::uint32_t codec = 0;
     std::uint32_t engine_revision = 0;  ///< The other end's.
+    bool predict = false;               ///< On the server: as it asked, as is the next.
+    std::uint8_t neighbours = 0;
     /// A client passes it as `JoinRequest::token` to get the same seat back.
     std::string resume_key;
     /// On the server: the same for a token and every resume key that descends from it. A kick

@@ -123,6 +123,8 @@ std::variant<Admission, Closure> Gate::admit(const JoinRequest& request,
         admission.name = printable(admission.name, max_name_size);
         admission.spectate = request.spectate || admission.role == Role::spectator;
         admission.engine_revision = request.engine_revision;
+        admission.predict = request.predict;
+        admission.neighbours = request.neighbours;
         const auto codec = std::ranges::find_if(request.codecs, [&](std::uint32_t id) {
             return id == 0 || std::ranges::find(def_.codecs, id) != def_.codecs.end();
         });

@@ -37,8 +37,9 @@ void build(Builder& builder, const Hello& hello) {
     const auto proof = builder.CreateVector(hello.proof);
     const auto codecs = builder.CreateVector(request.codecs);
     const auto name = builder.CreateString(request.name);
-    finish(builder, link::CreateHello(builder, hello.version, room, token, proof, request.spectate,
-                                      codecs, request.engine_revision, name));
+    finish(builder,
+           link::CreateHello(builder, hello.version, room, token, proof, request.spectate, codecs,
+                             request.engine_revision, name, request.predict, request.neighbours));
 }
 
 void build(Builder& builder, const Accept& accept) {
@@ -96,7 +97,9 @@ std::optional<LinkMessage> read(const link::Hello& table) {
                              .name = text_of(table.name()),
                              .spectate = table.spectate(),
                              .codecs = values_of(table.codecs()),
-                             .engine_revision = table.engine_revision()},
+                             .engine_revision = table.engine_revision(),
+                             .predict = table.predict(),
+                             .neighbours = table.neighbours()},
                  .proof = values_of(table.proof())};
 }
 

@@ -32,6 +32,7 @@ fulcrum_library(physics
     world/inertia.cpp
     world/joint_setup.cpp
     world/joints.cpp
+    world/lull.cpp
     world/queries.cpp
     world/sleep.cpp
     world/validation.cpp

@@ -71,7 +71,14 @@ void Interest::queue_spawn(Slot slot, const Entry& entry) {
     if (bodies_[slot].awaits_spawn) return;
     bodies_[slot].awaits_spawn = true;
     const double gap = std::max(length(entry.position - focus_) - entry.shape->reach, 0.0);
-    arrivals_.push_back({entry.owner == player_ ? 1 : -static_cast<float>(gap), slot});
+    float nearness = -static_cast<float>(gap);
+    if (entry.owner == player_) {
+        // In the player's order, which is how the client tells the first.
+        const std::vector<BodyId>& own = ledger_.room().player(player_)->bodies;
+        const BodyId id{bodies_[slot].index, entry.generation};
+        nearness = static_cast<float>(own.end() - std::ranges::find(own, id));
+    }
+    arrivals_.push_back({nearness, slot});
     std::push_heap(arrivals_.begin(), arrivals_.end());
 }
 
@@ -90,11 +97,14 @@ std::optional<std::uint32_t> Interest::next_arrival() {
     return std::nullopt;
 }
 
-bool Interest::knows(BodyId body) const {
+bool Interest::holds(BodyId body) const {
     const Slot slot = bodies_.find(body.index);
-    if (slot != KnownBodies::none && bodies_[slot].generation == body.generation) {
-        return bodies_[slot].spawned;
-    }
+    return slot != KnownBodies::none && bodies_[slot].generation == body.generation &&
+           bodies_[slot].spawned;
+}
+
+bool Interest::knows(BodyId body) const {
+    if (holds(body)) return true;
     const auto place =
         std::partition_point(departures_.begin(), departures_.end(),
                              [&](const Departure& departure) { return departure.body < body; });

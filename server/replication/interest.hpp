@@ -29,11 +29,14 @@ public:
     [[nodiscard]] std::span<const Departure> departures() const { return departures_; }
     /// The nearest body that awaits its spawn, which is then taken as sent.
     [[nodiscard]] std::optional<std::uint32_t> next_arrival();
-    /// Whether the client has been told of a body, counting this round's departures.
+    /// Whether the client has been told of a body that is still in its interest.
+    [[nodiscard]] bool holds(BodyId body) const;
+    /// The same, but counting this round's departures.
     [[nodiscard]] bool knows(BodyId body) const;
 
     /// Holds every slot whose body has changed since the client was last known to have it.
     [[nodiscard]] std::vector<Slot>& changed() { return changed_; }
+    [[nodiscard]] const std::vector<Slot>& changed() const { return changed_; }
     [[nodiscard]] KnownBodies& bodies() { return bodies_; }
     [[nodiscard]] const KnownBodies& bodies() const { return bodies_; }
     [[nodiscard]] const DVec3& focus() const { return focus_; }

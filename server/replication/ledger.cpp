@@ -112,7 +112,10 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
 }
 
 void Ledger::describe(Entry& entry, BodyId id) {
-    entry.shape = shapes_.find(room_.world().body_def(id)->shape);
+    const BodyDef def = room_.world().body_def(id).value();
+    entry.shape = shapes_.find(def.shape);
+    entry.is_dynamic = def.type == BodyType::dynamic;
+    entry.is_movable = def.type != BodyType::static_ && !def.sensor;
     entry.reach = entry.shape->reach > radius() * large_reach ? entry.shape->reach : 0;
     if (room_.body(id)->always_relevant) entry.reach = INFINITY;
 }

@@ -25,6 +25,8 @@ struct Entry {
     bool redescribed = false;      ///< In this round, in a way that only a new spawn can tell.
     bool on_slow_tier = false;
     bool asleep = false;
+    bool is_dynamic = false;
+    bool is_movable = false;  ///< Neither static nor a sensor.
     snapshot::History history;
     std::shared_ptr<const CataloguedShape> shape;
 };

@@ -33,6 +33,20 @@ inline constexpr float min_snapshot_rate = 30;
 inline constexpr std::size_t max_snapshots_in_flight = 512;
 inline constexpr std::size_t max_states_in_flight = std::size_t{24} << 10;
 
+// Prediction
+
+/// Moving bodies that a client may predict besides its own. With pinned ones, twice as many.
+inline constexpr std::size_t max_neighbours = 64;
+/// m between bounding spheres, within which a body is a neighbour.
+inline constexpr float neighbour_distance = 4;
+inline constexpr float neighbour_search_rate = 15;  ///< Hz
+inline constexpr float max_horizon = 1.5f;          ///< s for which that search looks ahead
+/// No more neighbours are chosen than can each be sent once in this many rounds.
+inline constexpr float neighbour_turns = 4;
+/// The share of a client's budget that they may take.
+inline constexpr float neighbour_share = 0.5f;
+inline constexpr std::size_t max_blasts = 4;
+
 // Reliable messages
 
 /// Bytes after which an update is cut off and a new one begun.

@@ -42,7 +42,10 @@ public:
             room.join({who.subject, who.name, who.role, who.spectate, who.token_id});
         if (!id) return refuse(CloseCode::room_full, id.error().message());
         if (!room.player(id.value())) return refuse(CloseCode::kicked, last_kick_);
-        sessions.try_emplace(id.value(), ledger_, std::move(link), id.value());
+        const bool predicts =
+            who.predict && who.engine_revision == engine_revision && !who.spectate;
+        sessions.try_emplace(id.value(), ledger_, predicts ? share_mechanics() : nullptr,
+                             std::move(link), id.value());
         return id.value();
     }
 
@@ -65,6 +68,7 @@ public:
                 if (session.link().is_open()) session.send(now, work_, stats);
             }
             ledger_.end_round();
+            if (const auto mechanics = mechanics_.lock()) mechanics->joints.end_round();
         }
         stats.send_time = lap();
         stats.clients = static_cast<std::uint32_t>(sessions.size());
@@ -95,6 +99,12 @@ public:
     std::map<PlayerId, Session> sessions;
 
 private:
+    std::shared_ptr<replication::Mechanics> share_mechanics() {
+        std::shared_ptr<replication::Mechanics> mechanics = mechanics_.lock();
+        if (!mechanics) mechanics_ = mechanics = std::make_shared<replication::Mechanics>(room);
+        return mechanics;
+    }
+
     void drop_closed_sessions() {
         for (auto next = sessions.begin(); next != sessions.end();) {
             const protocol::Link& link = next->second.link();
@@ -117,6 +127,7 @@ private:
     }
 
     replication::Ledger ledger_;
+    std::weak_ptr<replication::Mechanics> mechanics_;  ///< The predicting sessions own it.
     replication::Workspace work_;
     Stopwatch stopwatch_;
     Instant lap_start_{};

@@ -5,26 +5,27 @@
 
 namespace fulcrum::replication {
 
-Session::Session(const Ledger& ledger, std::shared_ptr<protocol::Link> link, PlayerId player)
+Session::Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanics,
+                 std::shared_ptr<protocol::Link> link, PlayerId player)
     : ledger_(ledger),
+      mechanics_(std::move(mechanics)),
       link_(std::move(link)),
       interest_(ledger, player),
-      updates_(ledger, *link_),
-      snapshots_(ledger, *link_, interest_) {
+      updates_(ledger, mechanics_.get(), *link_),
+      snapshots_(ledger, mechanics_.get(), *link_, interest_) {
     const std::optional<PlayerDef>& def = ledger.room().scene().player;
     if (def && !def->spawn_points.empty()) focus_ = def->spawn_points.front();
 }
 
-void Session::measure_sight(Room& room) {
+void Session::measure_delay(Room& room) {
     const LinkStats link = link_->stats();
     const std::chrono::duration<float> interval(ledger_.interval() / ledger_.tick_rate());
-    sight_.delay =
-        link.round_trip + 4 * link.jitter + std::chrono::duration_cast<Duration>(interval);
-    room.set_sight(player(), sight_);
+    room.set_delay(player(), link.round_trip + 4 * link.jitter +
+                                 std::chrono::duration_cast<Duration>(interval));
 }
 
 void Session::receive(Room& room, Workspace& work) {
-    measure_sight(room);
+    measure_delay(room);
     while (room.player(player()) != nullptr) {
         const std::optional<protocol::Message> message = link_->receive();
         if (!message) return;

@@ -11,7 +11,9 @@ namespace fulcrum::replication {
 /// One seated client, for as long as its link lasts.
 class Session {
 public:
-    Session(const Ledger& ledger, std::shared_ptr<protocol::Link> link, PlayerId player);
+    /// `mechanics` is null unless the client predicts.
+    Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanics,
+            std::shared_ptr<protocol::Link> link, PlayerId player);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
@@ -30,16 +32,16 @@ public:
     [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.bodies().size(); }
 
 private:
-    void measure_sight(Room& room);
+    void measure_delay(Room& room);
     void watch(const fb::Watch& request, Room& room);
     void send_debug_data(wire::Builder& builder, Duration step_time);
 
     const Ledger& ledger_;
+    std::shared_ptr<const Mechanics> mechanics_;
     std::shared_ptr<protocol::Link> link_;
     Interest interest_;
     UpdateSender updates_;
     SnapshotSender snapshots_;
-    Sight sight_;
     DVec3 focus_{};
     DebugRequest debug_;
     std::uint32_t debug_sent_at_ = 0;

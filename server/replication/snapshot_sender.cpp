@@ -1,6 +1,7 @@
 #include "replication/snapshot_sender.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "wire/message.hpp"
 #include "wire/poses.hpp"
@@ -39,16 +40,21 @@ fb::Receipt write_receipt(const InputReceipt& receipt, std::uint16_t sequence) {
 
 }  // namespace
 
-SnapshotSender::SnapshotSender(const Ledger& ledger, protocol::Link& link, Interest& interest)
+SnapshotSender::SnapshotSender(const Ledger& ledger, const Mechanics* mechanics,
+                               protocol::Link& link, Interest& interest)
     : ledger_(ledger),
       link_(link),
       interest_(interest),
       is_packed_(link.admission()->codec == snapshot::packed_codec_id),
       is_stream_(link.transport() == protocol::Transport::stream),
-      bytes_per_body_(is_packed_ ? absolute_size : sizeof(fb::PlainBody)) {}
+      bytes_per_body_(is_packed_ ? absolute_size : sizeof(fb::PlainBody)) {
+    if (mechanics)
+        neighbours_ = std::make_unique<NeighbourSender>(ledger, *mechanics, link, interest);
+}
 
 void SnapshotSender::acknowledge(wire::SnapshotAcks acks) {
     in_flight_.acknowledge(acks, interest_.bodies());
+    if (neighbours_) neighbours_->acknowledge(acks);
 }
 
 void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) {
@@ -67,6 +73,9 @@ void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) 
     sent_at_ = ledger_.tick();
     std::size_t budget = std::max(
         std::min(allowance, static_cast<std::size_t>(std::max(credit_, 0.0f))), least_budget);
+    const std::size_t whole_budget = budget;
+    Head head = write_head(player, budget, work);
+    const std::size_t for_neighbours = whole_budget - budget;
 
     // The most urgent that should fit, in the order that packs best. It aims a little short, since
     // those that do not fit are always the last in that order.
@@ -83,14 +92,11 @@ void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) 
               [](const Candidate& a, const Candidate& b) { return a.index < b.index; });
 
     // Own bodies and one snapshot's framing go whatever the budget, and are paid for afterwards.
-    const std::size_t max_size = is_stream_ ? max_stream_snapshot : protocol::max_unreliable_size;
     Candidates left = chosen;
     std::size_t spent = 0;
     do {
-        const std::size_t size =
-            send_one(player, left, std::min(budget, max_size), spent == 0, work);
-        spent += size;
-        budget -= std::min(budget, size);
+        spent += send_one(player, std::exchange(head, {}), left, budget, work);
+        budget = whole_budget - std::min(whole_budget, spent);
         ++stats.snapshots;
     } while (!left.empty() && budget > 2 * framing);
 
@@ -102,7 +108,9 @@ void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) 
         bytes_per_body_ = std::min<float>(bytes_per_body_ * 1.25f, 2 * sizeof(fb::PlainBody));
     } else if (states >= 8) {
         bytes_per_body_ +=
-            (static_cast<float>(spent) / static_cast<float>(states) - bytes_per_body_) / 4;
+            (static_cast<float>(spent - for_neighbours) / static_cast<float>(states) -
+             bytes_per_body_) /
+            4;
     }
 }
 
@@ -156,23 +164,41 @@ void SnapshotSender::fill(Candidates& bodies, Workspace& work, Add&& add) {
     }
 }
 
-std::size_t SnapshotSender::send_one(const Player& player, Candidates& bodies, std::size_t size,
-                                     bool first, Workspace& work) {
-    const std::uint32_t tick = ledger_.tick();
+std::size_t SnapshotSender::room_after(std::size_t used) const {
+    constexpr std::size_t another_field = 8;
+    const std::size_t most =
+        is_stream_ ? max_stream_snapshot - framing : protocol::max_unreliable_size - framing / 2;
+    return most - std::min(most, used + (neighbours_ ? another_field : 0));
+}
+
+SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_t& budget,
+                                                Workspace& work) {
     wire::Builder& out = work.builder;
     out.Clear();
     work.states.clear();
     work.own.clear();
-    work.plain.clear();
-    if (first) write_own(player, work);
-    const auto own = wire::optional_list(out, work.own);
+    if (neighbours_) neighbours_->begin(exact_, in_flight_.sequence());
+    write_own(player, work);
+    Head head{.own = wire::optional_list(out, work.own)};
+    if (!neighbours_) return head;
 
-    const std::size_t max_size = is_stream_ ? max_stream_snapshot : protocol::max_unreliable_size;
-    const std::size_t used = out.GetSize() + (is_stream_ ? framing : framing / 2);
-    const std::size_t space = std::min(size, max_size - std::min(max_size, used));
+    const std::size_t start = out.GetSize();
+    const auto share =
+        static_cast<std::size_t>(neighbour_share * static_cast<float>(budget - least_budget));
+    head.neighbourhood = neighbours_->write(out, {share, room_after(start + least_budget)});
+    budget -= std::min(share, out.GetSize() - start);
+    return head;
+}
+
+std::size_t SnapshotSender::send_one(const Player& player, const Head& head, Candidates& bodies,
+                                     std::size_t size, Workspace& work) {
+    const std::uint32_t tick = ledger_.tick();
+    wire::Builder& out = work.builder;
+    work.plain.clear();
+    const std::size_t space = std::min(size, room_after(out.GetSize()));
     wire::Offset<flatbuffers::Vector<std::uint8_t>> packed;
     if (is_packed_ && !bodies.empty()) {
-        work.packed.resize(max_size);
+        work.packed.resize(room_after(0));
         snapshot::PackedEncoder encoder(ledger_.packed(), tick, in_flight_.acknowledged_tick(),
                                         std::span(work.packed).first(space));
         fill(bodies, work, [&](const Entry& entry, Known& known, std::uint8_t behind) {
@@ -193,7 +219,8 @@ std::size_t SnapshotSender::send_one(const Player& player, Candidates& bodies, s
     const fb::Receipt receipt = write_receipt(player.receipt, in_flight_.sequence());
     const protocol::ByteView message = wire::finish_unreliable(
         out,
-        fb::CreateSnapshot(out, tick, &receipt, packed, own, wire::optional_list(out, work.plain)),
+        fb::CreateSnapshot(out, tick, &receipt, packed, head.own,
+                           wire::optional_list(out, work.plain), head.neighbourhood),
         link_.transport());
     link_.send_unreliable(message);
     if (is_stream_) {
@@ -201,7 +228,10 @@ std::size_t SnapshotSender::send_one(const Player& player, Candidates& bodies, s
     } else {
         in_flight_.sent(tick, work.states);
     }
-    return message.size();
+    const std::size_t sent = message.size();
+    out.Clear();
+    work.states.clear();
+    return sent;
 }
 
 void SnapshotSender::write_own(const Player& player, Workspace& work) {
@@ -212,9 +242,11 @@ void SnapshotSender::write_own(const Player& player, Workspace& work) {
     for (const KnownBodies::Slot slot : exact_) {
         Known& known = interest_.bodies()[slot];
         const Entry& entry = ledger_[known.index];
-        if (entry.asleep && ticks_after(entry.touched_at, known.current_at) <= 0) continue;
-
         const BodyId id{known.index, known.generation};
+        const bool is_current =
+            entry.asleep && ticks_after(entry.touched_at, known.current_at) <= 0;
+        if (neighbours_ ? neighbours_->rests(id) : is_current) continue;
+
         const BodyState state = ledger_.room().world().state(id).value();
         const Control* control = ledger_.room().control(id);
         const std::span<const float> memory =

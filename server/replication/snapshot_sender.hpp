@@ -6,6 +6,7 @@
 #include "replication/in_flight.hpp"
 #include "replication/interest.hpp"
 #include "replication/limits.hpp"
+#include "replication/neighbour_sender.hpp"
 
 namespace fulcrum::replication {
 
@@ -30,7 +31,9 @@ struct Workspace {
 /// Spends one client's budget on the states that it most needs.
 class SnapshotSender {
 public:
-    SnapshotSender(const Ledger& ledger, protocol::Link& link, Interest& interest);
+    /// `mechanics` is null unless the client predicts.
+    SnapshotSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link,
+                   Interest& interest);
 
     void acknowledge(wire::SnapshotAcks acks);
     /// Call it once in every round, after the spawns have gone.
@@ -38,14 +41,23 @@ public:
 
 private:
     using Candidates = std::span<const Workspace::Candidate>;
+    /// What only a round's first snapshot has.
+    struct Head {
+        wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnBody>>> own;
+        wire::Offset<fb::Neighbourhood> neighbourhood;
+    };
 
     void mark_exact(const Player& player);
     /// Fills `work.candidates` with the bodies that are due, and raises their priorities.
     void gather(Workspace& work);
-    /// Sends one snapshot of at most `size` bytes, and returns its size. It takes as many bodies as
-    /// fit from the front of `bodies`, and the own bodies too if it is the round's first.
-    std::size_t send_one(const Player& player, Candidates& bodies, std::size_t size, bool first,
-                         Workspace& work);
+    /// Starts the round's first snapshot. The neighbours take their share of `budget`.
+    Head write_head(const Player& player, std::size_t& budget, Workspace& work);
+    /// Adds up to `size` bytes of bodies from the front of `bodies`, sends the snapshot, and
+    /// returns its size.
+    std::size_t send_one(const Player& player, const Head& head, Candidates& bodies,
+                         std::size_t size, Workspace& work);
+    /// What a snapshot that has `used` bytes can still hold.
+    [[nodiscard]] std::size_t room_after(std::size_t used) const;
     void write_own(const Player& player, Workspace& work);
     /// Adds bodies for as long as `add` takes them.
     template <class Add>
@@ -57,6 +69,7 @@ private:
     bool is_packed_;
     bool is_stream_;
     InFlight in_flight_;
+    std::unique_ptr<NeighbourSender> neighbours_;  ///< Null unless the client predicts.
     std::vector<KnownBodies::Slot> exact_;
     float credit_ = 0;           ///< Bytes that the room's limit still allows.
     float bytes_per_body_;       ///< As of late.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "replication/limits.hpp"
+#include "wire/definitions.hpp"
 #include "wire/events.hpp"
 #include "wire/inputs.hpp"
 #include "wire/message.hpp"
@@ -36,6 +37,19 @@ std::size_t paced_backlog(const protocol::Link& carrier) {
                                                       min_paced_backlog, max_paced_backlog));
 }
 
+bool holds_both_ends(const Interest& interest, const Linkage::Link& link) {
+    return (link.a == BodyId{} || interest.holds(link.a)) && interest.holds(link.b);
+}
+
+/// Without what the rest of a spawn and the snapshots say.
+Offset<fb::BodyDef> write_physics(wire::Builder& out, BodyDef def) {
+    def.position = {};
+    def.rotation = {};
+    def.velocity = def.angular_velocity = {};
+    def.asleep = false;
+    return wire::write(out, def, 0);
+}
+
 Offset<fb::ShapePart> write_part(wire::Builder& out, const wire::EncodedShape& shape,
                                  std::size_t offset, std::size_t size) {
     return fb::CreateShapePart(out, shape.hash, static_cast<std::uint32_t>(shape.bytes.size()),
@@ -58,17 +72,20 @@ public:
     }
 
     void send() {
-        if (shapes.empty() && removals.empty() && spawns.empty() && events.empty()) return;
-        const auto update = fb::CreateUpdate(builder, tick_, wire::optional_list(builder, shapes),
-                                             wire::optional_list(builder, removals),
-                                             wire::optional_list(builder, spawns),
-                                             wire::optional_list(builder, events));
+        if (shapes.empty() && removals.empty() && spawns.empty() && events.empty() &&
+            joints.empty())
+            return;
+        const auto update = fb::CreateUpdate(
+            builder, tick_, wire::optional_list(builder, shapes),
+            wire::optional_list(builder, removals), wire::optional_list(builder, spawns),
+            wire::optional_list(builder, events), wire::optional_list(builder, joints));
         link_.send_reliable(stream_, wire::finish(builder, update));
         builder.Clear();
         shapes.clear();
         removals.clear();
         spawns.clear();
         events.clear();
+        joints.clear();
     }
 
     void add(const RoomEvent& event) {
@@ -81,6 +98,7 @@ public:
     std::vector<fb::Removal> removals;
     std::vector<Offset<fb::Spawn>> spawns;
     std::vector<Offset<fb::Event>> events;
+    std::vector<Offset<fb::Joint>> joints;
 
 private:
     protocol::Link& link_;
@@ -88,8 +106,8 @@ private:
     std::uint32_t tick_;
 };
 
-UpdateSender::UpdateSender(const Ledger& ledger, protocol::Link& link)
-    : ledger_(ledger), link_(link) {}
+UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link)
+    : ledger_(ledger), mechanics_(mechanics), link_(link) {}
 
 void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     const Room& room = ledger_.room();
@@ -108,8 +126,10 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
         const std::optional<std::uint32_t> index = interest.next_arrival();
         if (!index) break;
         add_spawn(*index, batch);
+        if (mechanics_) add_joints_of({*index, ledger_[*index].generation}, interest, batch);
         batch.send_if_full();
     }
+    if (mechanics_) add_changed_joints(interest, max_backlog, batch);
 
     if (is_first) {
         for (const auto& [id, player] : room.players())
@@ -169,13 +189,43 @@ void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
     add_shape(entry.shape, batch);
 
     wire::Builder& out = batch.builder;
-    batch.spawns.push_back(
-        fb::CreateSpawn(out, wire::field(id), entry.shape->hash, wire::field(def.position),
-                        wire::optional_field(def.rotation), static_cast<fb::BodyType>(def.type),
-                        entry.asleep, def.sensor, info.owner, wire::optional_text(out, info.name),
-                        wire::optional_text(out, info.extras),
-                        control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
-                        wire::write(out, room.properties(id))));
+    batch.spawns.push_back(fb::CreateSpawn(
+        out, wire::field(id), entry.shape->hash, wire::field(def.position),
+        wire::optional_field(def.rotation), static_cast<fb::BodyType>(def.type), entry.asleep,
+        def.sensor, info.owner, wire::optional_text(out, info.name),
+        wire::optional_text(out, info.extras),
+        control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
+        wire::write(out, room.properties(id)), mechanics_ ? write_physics(out, def) : 0,
+        mechanics_ ? entry.shape->reach : 0));
+}
+
+void UpdateSender::add_joints_of(BodyId body, const Interest& interest, Batch& batch) {
+    mechanics_->joints.for_each_link(body, [&](const Linkage::Link& link) {
+        if (holds_both_ends(interest, link)) add_joint(link.joint, batch);
+    });
+}
+
+void UpdateSender::add_changed_joints(const Interest& interest, std::size_t max_backlog,
+                                      Batch& batch) {
+    for (const Linkage::Link& link : mechanics_->joints.changed()) {
+        if (holds_both_ends(interest, link) && queued_joints_.insert(link.joint).second) {
+            changed_joints_.push_back(link);
+        }
+    }
+    while (!changed_joints_.empty() && link_.is_open() &&
+           link_.backlog(Stream::events) + batch.builder.GetSize() < max_backlog) {
+        const Linkage::Link link = changed_joints_.front();
+        changed_joints_.pop_front();
+        queued_joints_.erase(link.joint);
+        if (holds_both_ends(interest, link)) add_joint(link.joint, batch);
+    }
+}
+
+void UpdateSender::add_joint(JointId joint, Batch& batch) {
+    const std::optional<JointDef> def = ledger_.room().world().joint_def(joint);
+    batch.joints.push_back(fb::CreateJoint(batch.builder, joint.index, joint.generation,
+                                           def ? wire::write(batch.builder, *def) : 0));
+    batch.send_if_full();
 }
 
 void UpdateSender::add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch) {

@@ -2,18 +2,21 @@
 
 #include <deque>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "protocol/link/link.hpp"
 #include "replication/interest.hpp"
+#include "replication/mechanics.hpp"
 #include "wire/values.hpp"
 
 namespace fulcrum::replication {
 
-/// All that one client is told reliably: the welcome, shapes, spawns, removals and events.
+/// All that one client is told reliably: the welcome, shapes, spawns, joints, removals and events.
 class UpdateSender {
 public:
-    UpdateSender(const Ledger& ledger, protocol::Link& link);
+    /// `mechanics` is null unless the client predicts.
+    UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link);
 
     /// Call it once in every round, after `Interest::update`.
     void send(Interest& interest, wire::Builder& builder);
@@ -27,16 +30,23 @@ private:
 
     void welcome(const Player& player, wire::Builder& out);
     void add_spawn(std::uint32_t index, Batch& batch);
+    void add_joints_of(BodyId body, const Interest& interest, Batch& batch);
+    void add_changed_joints(const Interest& interest, std::size_t max_backlog, Batch& batch);
+    void add_joint(JointId joint, Batch& batch);
     void add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch);
     void send_large_shapes(std::size_t max_backlog, wire::Builder& builder);
 
     const Ledger& ledger_;
+    const Mechanics* mechanics_;
     protocol::Link& link_;
     bool welcomed_ = false;
     bool knows_of_drain_ = false;
     std::vector<std::uint64_t> shapes_sent_;  ///< Sorted.
     std::deque<std::shared_ptr<const CataloguedShape>> large_shapes_;
     std::size_t large_shape_offset_ = 0;  ///< How much of the first has gone.
+    /// Changes to joints wait their turn as spawns do, and only a joint's latest is sent.
+    std::deque<Linkage::Link> changed_joints_;
+    std::set<JointId> queued_joints_;
 };
 
 /// Debug data tells a cheat a good deal, so it is not for a token's ordinary players.

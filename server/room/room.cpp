@@ -135,15 +135,15 @@ void Room::receive(PlayerId id, const InputBatch& batch) {
     const room::InputBuffer::Arrival arrival = seat.inputs.receive(batch, tick() + 1);
     player->receipt = seat.inputs.receipt();
     if (player->receipt.batch == batch.number) {
-        const double delay = std::chrono::duration<double>(seat.sight.delay).count();
+        const double delay = std::chrono::duration<double>(seat.delay).count();
         seat.views.receive(batch, tick() + 1, (delay + room::view_slack) * world().def().tick_rate);
     }
     if (!player->bodies.empty()) impl_->counters.late_inputs += arrival.late_ticks;
     for (std::uint32_t i = 0; i < arrival.dropped_pushes; ++i) count(Refusal::overflow);
 }
 
-void Room::set_sight(PlayerId id, const Sight& sight) {
-    if (room::Seat* seat = find_in(impl_->seats, id)) seat->sight = sight;
+void Room::set_delay(PlayerId id, Duration delay) {
+    if (room::Seat* seat = find_in(impl_->seats, id)) seat->delay = delay;
 }
 
 void Room::receive(PlayerId sender, const CustomMessage& message) {

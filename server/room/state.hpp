@@ -17,7 +17,7 @@ struct Seat {
     std::size_t spawn_point = 0;  ///< Which of the scene's the player was given.
     std::uint64_t expires = 0;    ///< The tick at which the grace period ends, once disconnected.
     bool leaving = false;
-    Sight sight;
+    Duration delay{};  ///< As in `Room::set_delay`.
     ViewClaims views;
 };
 

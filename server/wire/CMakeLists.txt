@@ -4,6 +4,7 @@ fulcrum_library(wire
     events.cpp
     inputs.cpp
     message.cpp
+    neighbours.cpp
     shapes.cpp
 )
 target_link_libraries(fulcrum_wire

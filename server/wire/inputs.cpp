@@ -6,14 +6,30 @@ namespace fulcrum::wire {
 namespace {
 
 constexpr float view_lag_steps = 16;  ///< To a tick.
+constexpr std::uint32_t max_predicted = 128;
+/// A predicted body is one number: its index, and then a share of the view's lag in these bits.
+constexpr std::uint32_t share_bits = 8, whole_share = (1 << share_bits) - 1;
 
-Offset<fb::Held> write_change(Builder& out, const InputChange& change) {
-    const Input& input = change.input;
-    const auto& a = input.axes;
-    return fb::CreateHeld(out, wrap_tick(change.tick),
-                          Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes),
-                          input.buttons, optional_field(input.force), optional_field(input.torque),
-                          static_cast<fb::Frame>(input.frame), optional_field(change.body));
+Offset<flatbuffers::Vector<std::uint32_t>> write_predicted(Builder& out, const InputBatch& batch) {
+    std::vector<std::uint32_t> list;
+    for (const auto& [index, view_lag] : batch.predicted) {
+        if (list.size() == max_predicted || !(batch.view_lag > 0)) break;
+        const float share = std::clamp(1 - view_lag / batch.view_lag, 0.0f, 1.0f);
+        if (index > UINT32_MAX >> share_bits) continue;
+        list.push_back(index << share_bits |
+                       static_cast<std::uint32_t>(std::lround(share * whole_share)));
+    }
+    return list.empty() ? 0 : out.CreateVector(list);
+}
+
+void read_predicted(const fb::Inputs& in, InputBatch& batch) {
+    batch.predicted.clear();
+    const std::uint32_t count = in.predicted() ? in.predicted()->size() : 0;
+    for (std::uint32_t i = 0; i < std::min(count, max_predicted); ++i) {
+        const std::uint32_t told = in.predicted()->Get(i);
+        const float share = static_cast<float>(told & whole_share) / whole_share;
+        batch.predicted.push_back({told >> share_bits, batch.view_lag * (1 - share)});
+    }
 }
 
 Offset<fb::Push> write_push(Builder& out, const ScheduledPush& scheduled) {
@@ -23,17 +39,6 @@ Offset<fb::Push> write_push(Builder& out, const ScheduledPush& scheduled) {
                           static_cast<fb::Frame>(push.frame),
                           Field(write(push.point.value_or(DVec3{})), push.point.has_value()),
                           optional_field(scheduled.body), scheduled.ticks);
-}
-
-Input read_input(const fb::Held& in) {
-    Input input{.buttons = in.buttons(),
-                .force = read(in.force()),
-                .torque = read(in.torque()),
-                .frame = static_cast<Frame>(in.frame())};
-    if (const fb::Axes* a = in.axes()) {
-        input.axes = {a->x(), a->y(), a->z(), a->pitch(), a->yaw(), a->roll()};
-    }
-    return input;
 }
 
 Push read_push(const fb::Push& in) {
@@ -47,15 +52,36 @@ Push read_push(const fb::Push& in) {
 
 }  // namespace
 
+Offset<fb::Held> write(Builder& out, const InputChange& change) {
+    const Input& input = change.input;
+    const auto& a = input.axes;
+    return fb::CreateHeld(out, wrap_tick(change.tick),
+                          Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes),
+                          input.buttons, optional_field(input.force), optional_field(input.torque),
+                          static_cast<fb::Frame>(input.frame), optional_field(change.body));
+}
+
+Input read(const fb::Held& in) {
+    Input input{.buttons = in.buttons(),
+                .force = read(in.force()),
+                .torque = read(in.torque()),
+                .frame = static_cast<Frame>(in.frame())};
+    if (const fb::Axes* a = in.axes()) {
+        input.axes = {a->x(), a->y(), a->z(), a->pitch(), a->yaw(), a->roll()};
+    }
+    return input;
+}
+
 Offset<fb::Inputs> write(Builder& out, const InputBatch& batch, SnapshotAcks acks) {
     std::vector<Offset<fb::Held>> held;
     std::vector<Offset<fb::Push>> pushes;
-    for (const InputChange& change : batch.held) held.push_back(write_change(out, change));
+    for (const InputChange& change : batch.held) held.push_back(write(out, change));
     for (const ScheduledPush& push : batch.pushes) pushes.push_back(write_push(out, push));
     const float view_lag = std::clamp<float>(batch.view_lag * view_lag_steps, 0, UINT16_MAX);
     return fb::CreateInputs(out, batch.number, wrap_tick(batch.tick), acks.newest, acks.bits,
                             optional_list(out, held), optional_list(out, pushes),
-                            static_cast<std::uint16_t>(std::lround(view_lag)));
+                            static_cast<std::uint16_t>(std::lround(view_lag)),
+                            write_predicted(out, batch));
 }
 
 bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch) {
@@ -63,11 +89,12 @@ bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch) {
     batch.number = in.number();
     batch.tick = unwrap_tick(in.tick(), tick);
     batch.view_lag = static_cast<float>(in.view_lag()) / view_lag_steps;
+    read_predicted(in, batch);
     batch.held.clear();
     batch.pushes.clear();
     for_each(in.held(), [&](const fb::Held& held) {
         valid = valid && held.frame() <= fb::Frame::MAX;
-        batch.held.push_back({unwrap_tick(held.tick(), tick), read(held.body()), read_input(held)});
+        batch.held.push_back({unwrap_tick(held.tick(), tick), read(held.body()), read(held)});
     });
     for_each(in.pushes(), [&](const fb::Push& push) {
         valid = valid && push.frame() <= fb::Frame::MAX && push.mode() <= fb::ForceMode::MAX;

@@ -12,6 +12,9 @@ struct SnapshotAcks {
     std::uint64_t bits = 0;
 };
 
+Offset<fb::Held> write(Builder& out, const InputChange& change);
+Input read(const fb::Held& in);
+
 Offset<fb::Inputs> write(Builder& out, const InputBatch& batch, SnapshotAcks acks);
 /// Takes ticks to be those nearest to `tick`. False if a mode or a frame is out of range.
 [[nodiscard]] bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch);

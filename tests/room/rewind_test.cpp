@@ -20,13 +20,16 @@ struct Range : Game {
     explicit Range(const std::string& keys = {}, Duration delay = 1s,
                    const std::string& script = {})
         : Game(script, range + keys) {
-        room.set_sight(player, {delay});
+        room.set_delay(player, delay);
         run(60);
     }
 
     /// Steps once, with the claim that the screen is `ticks` behind the tick that this reaches.
-    PlayerView look_back(float ticks) {
-        room.receive(player, {.number = ++batches, .tick = room.tick() + 1, .view_lag = ticks});
+    PlayerView look_back(float ticks, const std::vector<PredictedBody>& predicted = {}) {
+        room.receive(player, {.number = ++batches,
+                              .tick = room.tick() + 1,
+                              .view_lag = ticks,
+                              .predicted = predicted});
         run(1);
         return {room, player};
     }
@@ -146,13 +149,15 @@ TEST_CASE("a removed body is not found, nor is its path given to the next", "[re
     check_near(view.pose(next)->position, {});
 }
 
-TEST_CASE("a body that the client predicts stays in the present", "[rewind]") {
-    Range game;
-    game.room.set_sight(game.player, {1s, {game.target}});
-    const PlayerView view = game.look_back(10);
-    CHECK(view.pose(game.target)->position.x == game.x_now());
-    CHECK(view.cast_ray(shot_at(game.x_now())));
-    CHECK_FALSE(view.cast_ray(shot_at(game.x_now() - 5)));
+TEST_CASE("a predicted body goes back as far as it was drawn, and no further than the rest",
+          "[rewind]") {
+    Range game("", 50ms);
+    const float ticks = GENERATE(0.0f, 1.5f, 20.0f);
+    const PlayerView view = game.look_back(30, {{game.target.index, ticks}});
+    const double x = game.x_now() - 0.5 * std::min(ticks, 9.0f);
+    check_near(view.pose(game.target)->position, {x, 0, -20});
+    CHECK(view.cast_ray(shot_at(x)));
+    CHECK_FALSE(view.cast_ray(shot_at(x - 0.5)));
 }
 
 TEST_CASE("a script is told where the spot that it hit is now", "[rewind][rules]") {
@@ -167,9 +172,9 @@ TEST_CASE("a script is told where the spot that it hit is now", "[rewind][rules]
     CHECK(game.lines == Lines{"0.20 6.00 -19.90"});
 }
 
-TEST_CASE("at 150 ms a fast target is hit with compensation, and missed without", "[rewind]") {
-    // The held force carries the aim. The target is 20 cm wide, and moves 50 cm a tick.
-    Match match(scripted(R"(state.with, state.without = 0, 0
+/// The held force carries the aim. The target is 20 cm wide, and moves 50 cm a tick.
+Scene shooting_range() {
+    return scripted(R"(state.with, state.without = 0, 0
         function on_tick()
           for _, player in ipairs(room.players()) do
             if player:pressed(0) then
@@ -180,7 +185,11 @@ TEST_CASE("at 150 ms a fast target is hit with compensation, and missed without"
             end
           end
         end)",
-                         range));
+                    range);
+}
+
+TEST_CASE("at 150 ms a fast target is hit with compensation, and missed without", "[rewind]") {
+    Match match(shooting_range());
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
     const Duration jitter = GENERATE(0ms, 20ms);
     CAPTURE(transport, jitter.count());
@@ -195,6 +204,31 @@ TEST_CASE("at 150 ms a fast target is hit with compensation, and missed without"
     }
     match.run(500ms);
     CHECK(match.room().properties().at("hits") == "[20,0]");
+}
+
+TEST_CASE("a predicting client hits what it draws: interpolated, predicted or between",
+          "[rewind]") {
+    Scene scene = shooting_range();
+    scene.player->body.def.position = {150, 2, -20};
+    scene.player->spawn_points = {scene.player->body.def.position};
+    scene.player->controller = DirectDef{.max_force = 0};
+    Match match(scene);
+    Match::Seat& seat =
+        match.join({.conditions = path_with(150ms), .join = {.prediction = {.enabled = true}}});
+    match.run(2s);
+
+    const BodyId target = match.room().find_body("target");
+    int predicted = 0;
+    for (int shot = 0; shot < 80; ++shot) {
+        const ClientBody& seen = *seat->body(target);
+        predicted += seen.predicted ? 1 : 0;
+        seat->hold_input({.buttons = 1, .force = {static_cast<float>(seen.pose.position.x), 0, 0}},
+                         1);
+        match.run(50ms);
+    }
+    match.run(500ms);
+    CHECK((predicted > 10 && predicted < 50));
+    CHECK(match.room().properties().at("hits").starts_with("[80,"));
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ namespace {
 using End = protocol::SimulatedNetwork::End;
 
 protocol::GateDef gate_for(const std::string& secret) {
-    protocol::GateDef gate{.codecs = {snapshot::packed_codec_id}};
+    protocol::GateDef gate{.codecs = {snapshot::packed_codec_id},
+                           .engine_revision = engine_revision};
     if (!secret.empty()) gate.secrets = {secret};
     return gate;
 }
@@ -51,10 +52,10 @@ Match::Match(Scene scene, const Setup& setup)
 
 Match::Seat& Match::add(const Peer& peer) {
     Seat& seat = seats.emplace_back();
-    seat.core.emplace(
-        peer.join, [this, &seat, peer](const protocol::JoinRequest& request, Instant at) {
-            return seat.link = network.connect(at, peer.transport, request, peer.conditions);
-        });
+    seat.core.emplace(peer.join, [this, &seat, peer](protocol::JoinRequest request, Instant at) {
+        request.engine_revision = peer.engine_revision;
+        return seat.link = network.connect(at, peer.transport, request, peer.conditions);
+    });
     seat->update(now);
     return seat;
 }

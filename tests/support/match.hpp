@@ -26,6 +26,7 @@ struct Peer {
     Transport transport = Transport::datagram;
     NetworkConditions conditions{};
     JoinDef join{};
+    std::uint32_t engine_revision = fulcrum::engine_revision;  ///< The one that it claims.
 };
 
 class Match {

@@ -62,7 +62,9 @@ TEST_CASE("inputs come back as they went, across the wrap of the tick") {
     constexpr std::uint64_t wrap = std::uint64_t{1} << 32;
     const Input input{{1, -2, 3, -4, 5, -6}, 7, {1, 2, 3}, {4, 5, 6}, Frame::body};
     const Push push{{7, 8, 9}, ForceMode::impulse, Frame::body, false, DVec3{}};
-    const InputBatch sent{9, wrap + 1, {{wrap - 1, {3, 4}, input}}, {{5, wrap, 6, {}, push}}, 2.5f};
+    const InputBatch sent{
+        9,    wrap + 1,         {{wrap - 1, {3, 4}, input}}, {{5, wrap, 6, {}, push}},
+        2.5f, {{70'000, 1.25f}}};
 
     // A stream's writer may have aligned the message with its size prefix, or without.
     Builder builder;
@@ -81,6 +83,8 @@ TEST_CASE("inputs come back as they went, across the wrap of the tick") {
     REQUIRE(read(*inputs, wrap - 3, got));
     CHECK(got.tick == sent.tick);
     CHECK(got.view_lag == sent.view_lag);
+    CHECK(got.predicted.at(0).index == 70'000);
+    CHECK(std::abs(got.predicted.at(0).view_lag - 1.25f) < sent.view_lag / 500);
     CHECK(got.held.at(0).tick == wrap - 1);
     CHECK(got.held.at(0).body == BodyId{3, 4});
     CHECK(got.held.at(0).input == input);

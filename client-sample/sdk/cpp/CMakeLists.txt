@@ -6,6 +6,14 @@ option(FULCRUM_CLIENT_TLS "Let clients connect to tls:// addresses, through Open
 fulcrum_library(client
     core/client_core.cpp
     core/input_sender.cpp
+    core/prediction/blueprints.cpp
+    core/prediction/briefing.cpp
+    core/prediction/input_log.cpp
+    core/prediction/predicted_view.cpp
+    core/prediction/predictor.cpp
+    core/prediction/reconciler.cpp
+    core/prediction/scenery.cpp
+    core/prediction/simulation.cpp
     core/replica.cpp
     core/session.cpp
     core/shape_store.cpp

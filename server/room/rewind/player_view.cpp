@@ -35,10 +35,9 @@ public:
           filter_(filter),
           ignored_(filter.ignore.begin(), filter.ignore.end()) {
         view.room_.impl_->history.for_each([&](const Trail& trail) {
-            const Pose then = trail.at(view.tick_);
+            const Pose then = trail.at(view.seen_at(trail.body()));
             const bool is_near = path.passes(trail.newest().position, trail.reach());
             const bool was_near = path.passes(then.position, trail.reach());
-            if ((!is_near && !was_near) || view.is_predicted(trail.body())) return;
             if (is_near) ignored_.push_back(trail.body());
             if (was_near && std::ranges::count(filter.ignore, trail.body()) == 0) {
                 add(trail.body(), then);
@@ -94,21 +93,25 @@ PlayerView::PlayerView(const Room& room, PlayerId player)
     const room::Seat* seat = room::find_in(room.impl_->seats, player);
     if (!seat || !room.impl_->history.started()) return;
     const double cap = double{room.scene().max_rewind} * room.world().def().tick_rate;
-    tick_ = std::clamp(seat->views.viewed().value_or(tick_), tick_ - cap, tick_);
-    predicted_ = seat->sight.predicted;
+    const std::optional<room::ViewClaims::View>& view = seat->views.view();
+    if (!view) return;
+    tick_ = std::clamp(view->viewed, tick_ - cap, tick_);
+    predicted_ = view->predicted;
+    claimed_for_ = static_cast<double>(view->tick);
 }
 
 double PlayerView::rewind() const {
     return (static_cast<double>(room_.tick()) - tick_) / room_.world().def().tick_rate;
 }
 
-bool PlayerView::is_predicted(BodyId body) const {
-    return std::ranges::find(predicted_, body) != predicted_.end();
+double PlayerView::seen_at(BodyId body) const {
+    const auto found = std::ranges::find(predicted_, body.index, &PredictedBody::index);
+    return found == predicted_.end() ? tick_ : std::max(claimed_for_ - found->view_lag, tick_);
 }
 
 std::optional<Pose> PlayerView::pose(BodyId body) const {
     const Trail* trail = room_.impl_->history.find(body);
-    if (trail && !is_predicted(body)) return trail->at(tick_);
+    if (trail) return trail->at(seen_at(body));
     const std::optional<BodyState> state = room_.world().state(body);
     if (!state) return std::nullopt;
     return Pose{state->position, state->rotation};

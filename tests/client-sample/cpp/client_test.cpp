@@ -147,6 +147,18 @@ TEST_CASE("more pushes than a datagram holds all act, once each") {
     CHECK(match.state_of(match.body_of(seat)).velocity.x == 120 * 4 / 64.0f);
 }
 
+TEST_CASE("a button that is down for one frame between two ticks is held for one tick") {
+    Match match(open_space());
+    Match::Seat& seat = match.join();
+    seat->set_input({.buttons = 4});
+    seat->set_input({});
+    int ticks_held = 0;
+    match.run(500ms, [&] {
+        ticks_held += match.room().player(seat->room().player)->input.buttons == 4 ? 1 : 0;
+    });
+    CHECK(ticks_held == 1);
+}
+
 TEST_CASE("input is exact at any tick rate") {
     Scene scene = open_space();
     scene.world.tick_rate = GENERATE(10.0f, 128.0f, 1000.0f);

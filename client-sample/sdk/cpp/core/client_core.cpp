@@ -33,7 +33,7 @@ bool is_lapsed(CloseCode code) {
 class ClientCore::Impl {
 public:
     Impl(JoinDef def, Dial dial)
-        : session(events, def.follow_world), def_(std::move(def)), dial_(std::move(dial)) {}
+        : session(events, def), def_(std::move(def)), dial_(std::move(dial)) {}
 
     void update(Instant now) {
         events.trim();
@@ -74,11 +74,15 @@ public:
 
 private:
     void connect(Instant now) {
+        const PredictionDef& prediction = session.prediction();
+        const auto neighbours = std::min<std::uint16_t>(prediction.max_bodies, UINT8_MAX);
         protocol::JoinRequest request{.room = def_.room,
                                       .token = resume_key.empty() ? def_.token : resume_key,
                                       .name = def_.name,
                                       .spectate = def_.spectate,
-                                      .engine_revision = engine_revision};
+                                      .engine_revision = engine_revision,
+                                      .predict = prediction.enabled,
+                                      .neighbours = static_cast<std::uint8_t>(neighbours)};
         if (def_.encoding == SnapshotEncoding::packed) request.codecs = {snapshot::packed_codec_id};
         link = dial_(request, now);
         session.await_welcome();
@@ -189,6 +193,7 @@ const std::map<PlayerId, PlayerJoined>& ClientCore::players() const {
 ClientStats ClientCore::stats() const {
     ClientStats stats = impl_->session.stats();
     if (impl_->link) stats.link = impl_->link->stats();
+    stats.prediction.active = stats.prediction.active && state() == ClientState::joined;
     return stats;
 }
 
@@ -202,6 +207,10 @@ double ClientCore::view_tick() const {
 
 std::uint64_t ClientCore::input_tick() const {
     return impl_->session.inputs().tick();
+}
+
+std::uint64_t ClientCore::applied_input_tick() const {
+    return impl_->session.inputs().applied_tick();
 }
 
 std::span<const ClientBody> ClientCore::bodies() const {

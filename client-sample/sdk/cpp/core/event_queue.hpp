@@ -24,6 +24,21 @@ public:
         return event;
     }
 
+    [[nodiscard]] std::size_t footprint() const {
+        std::size_t bytes = events_.size() * sizeof(ClientEvent);
+        for (const ClientEvent& event : events_) {
+            const auto* told = std::get_if<RoomEvent>(&event);
+            if (!told) continue;
+            const Happening* what = &told->what;
+            if (const auto* e = std::get_if<PlayerJoined>(what)) bytes += e->name.size();
+            if (const auto* e = std::get_if<CustomMessage>(what))
+                bytes += e->name.size() + e->data.size();
+            if (const auto* e = std::get_if<PropertyChanged>(what))
+                bytes += e->key.size() + e->value.size();
+        }
+        return bytes;
+    }
+
     [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
 
 private:

@@ -25,7 +25,10 @@ bool is_after(std::uint16_t a, std::uint16_t b) {
 }  // namespace
 
 void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
-    if (std::exchange(buttons_, input.buttons) != input.buttons) pressed_at_ = drawn_;
+    const std::uint32_t before = std::exchange(buttons_, input.buttons);
+    // The frame of a press counts for more than that of a release which follows it.
+    pressed_ |= before != buttons_ && tapped_ == 0;
+    tapped_ |= buttons_ & ~before;
     wish_ = {input, body, ticks};
 }
 
@@ -42,9 +45,11 @@ void InputSender::start_session(const Start& start) {
     clock_ = SteeredClock(SteeredClock::Keep::ahead, start.tick_rate);
     clock_.observe(start.local, start.server_tick - start.local);
     tick_rate_ = start.tick_rate;
+    log_ = start.log;
+    applied_tick_ = 0;
     has_receipt_ = false;
     last_update_ = start.local;
-    drawn_ = pressed_at_ = std::nullopt;
+    aimed_.reset();
     sent_ = {};
 
     // What the old session could not deliver goes first, if it is still the same player's.
@@ -61,16 +66,16 @@ void InputSender::start_session(const Start& start) {
     batch_ = {.tick = static_cast<std::uint64_t>(start.server_tick) - 1};
 }
 
-void InputSender::receive(const fb::Receipt& receipt, double local) {
+void InputSender::receive(const fb::Receipt& receipt, std::uint64_t tick, double local) {
     while (!pushes_.empty() && !is_after(pushes_.front().number, receipt.last_push())) {
         pushes_.pop_front();
         pushes_sent_reliably_ -= std::min<std::size_t>(pushes_sent_reliably_, 1);
     }
 
     Sent& sent = sent_[receipt.inputs() % sent_.size()];
-    if (receipt.lead() == wire::no_lead || !sent.unanswered || sent.number != receipt.inputs())
-        return;
-    sent.unanswered = false;
+    if (receipt.lead() == wire::no_lead || sent.number != receipt.inputs()) return;
+    applied_tick_ = std::max(applied_tick_, std::min(sent.tick, tick));
+    if (!std::exchange(sent.unanswered, false)) return;
     lead_ = receipt.lead();
     // This is when that message arrived, whatever the clock has done since, so steering by it
     // cannot overshoot.
@@ -85,20 +90,24 @@ void InputSender::receive(const fb::Receipt& receipt, double local) {
     }
 }
 
-void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks,
+double InputSender::stride() const {
+    return std::ceil(tick_rate_ / max_message_rate);
+}
+
+void InputSender::update(double local, const Screen& seen, wire::SnapshotAcks acks,
                          protocol::Link& link) {
-    const double stride = std::ceil(tick_rate_ / max_message_rate);
+    const double stride = this->stride();
     const double frame = std::max(longest_frame * tick_rate_, 2.0);
     frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
     last_update_ = local;
-    // The player has answered the frame before this one.
-    const double seen = std::exchange(drawn_, view_tick).value_or(view_tick);
+    if (std::exchange(pressed_, false)) aimed_ = seen;
 
     // A tick is sent on the first update after its stride begins, and with the next if that is
     // lost.
     const double strides = link.stats().loss > 0.005f ? 2 : 1;
     const double margin = frame_time_ + strides * stride - 0.75;
-    const auto tick = static_cast<std::uint64_t>(std::max(clock_.advance(local, margin), 1.0));
+    time_ = std::max(clock_.advance(local, margin), 1.0);
+    const auto tick = static_cast<std::uint64_t>(time_);
     const double ahead = static_cast<double>(tick) - static_cast<double>(batch_.tick);
     if (ahead >= 0 && ahead < stride) return;
     if (ahead < 0) set_clock_back(tick);
@@ -106,8 +115,8 @@ void InputSender::update(double local, double view_tick, wire::SnapshotAcks acks
     // After a stall, the ticks that were skipped are past helping.
     stamp(ahead < 0 || ahead > frame + stride ? tick : batch_.tick + 1);
     batch_.tick = tick;
-    const double aimed = std::exchange(pressed_at_, std::nullopt).value_or(seen);
-    batch_.view_lag = static_cast<float>(static_cast<double>(tick) - aimed);
+    claim(aimed_ ? *aimed_ : seen);
+    aimed_.reset();
     ++batch_.number;
     sent_[batch_.number % sent_.size()] = {batch_.number, true, tick, local};
     transmit(acks, link);
@@ -119,24 +128,42 @@ void InputSender::set_clock_back(std::uint64_t tick) {
     for (InputChange& change : changes_) move(change.tick);
     for (ScheduledPush& push : pushes_) move(push.tick);
     for (Sent& sent : sent_) sent.is_current = false;
+    if (log_) log_->set_back(shift);
+}
+
+void InputSender::change(const InputChange& next) {
+    while (!changes_.empty() && changes_.back().tick >= next.tick) changes_.pop_back();
+    const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
+    if (next.input != last.input || next.body != last.body) changes_.push_back(next);
+    if (changes_.size() > max_changes) changes_.pop_front();
+    if (log_) log_->hold(next);
 }
 
 void InputSender::stamp(std::uint64_t first_tick) {
     if (const std::optional<Wish> wish = std::exchange(wish_, std::nullopt)) {
-        while (!changes_.empty() && changes_.back().tick >= first_tick) changes_.pop_back();
-        const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
-        if (wish->input != last.input || wish->body != last.body) {
-            changes_.push_back({first_tick, wish->body, wish->input});
-        }
-        if (wish->ticks > 0) changes_.push_back({.tick = first_tick + wish->ticks});
-        while (changes_.size() > max_changes) changes_.pop_front();
+        // A button that went down and up between two ticks is held for one.
+        Input first = wish->input;
+        first.buttons |= std::exchange(tapped_, 0);
+        change({first_tick, wish->body, first});
+        change({first_tick + 1, wish->body, wish->input});
+        if (wish->ticks > 0) change({.tick = first_tick + wish->ticks});
     }
     for (ScheduledPush& push : new_pushes_) {
         push.number = ++last_push_;
         push.tick = first_tick;
         pushes_.push_back(push);
+        if (log_) log_->push(push);
     }
     new_pushes_.clear();
+}
+
+void InputSender::claim(const Screen& seen) {
+    const auto lag = [&](double shown) {
+        return static_cast<float>(static_cast<double>(batch_.tick) - shown);
+    };
+    batch_.view_lag = lag(seen.tick);
+    batch_.predicted.clear();
+    for (const auto& [index, tick] : seen.predicted) batch_.predicted.push_back({index, lag(tick)});
 }
 
 void InputSender::transmit(wire::SnapshotAcks acks, protocol::Link& link) {

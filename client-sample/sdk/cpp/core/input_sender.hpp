@@ -3,6 +3,8 @@
 #include <array>
 #include <deque>
 
+#include "client-sample/sdk/cpp/core/prediction/input_log.hpp"
+#include "client-sample/sdk/cpp/core/screen.hpp"
 #include "client-sample/sdk/cpp/core/steered_clock.hpp"
 #include "protocol/link/link.hpp"
 #include "wire/inputs.hpp"
@@ -23,13 +25,21 @@ public:
         double server_tick = 0;  ///< A guess at when a message sent now would arrive.
         std::uint16_t last_push = 0;
         bool same_seat = false;
+        InputLog* log = nullptr;  ///< If not null, it is told of all that is stamped.
     };
     void start_session(const Start& start);
-    void receive(const fb::Receipt& receipt, double local);
-    /// Sends a batch if the clock has reached another tick.
-    void update(double local, double view_tick, wire::SnapshotAcks acks, protocol::Link& link);
+    /// `tick` is that of the receipt's snapshot.
+    void receive(const fb::Receipt& receipt, std::uint64_t tick, double local);
+    /// Sends a batch if the clock has reached another tick. `seen` is the frame before this one,
+    /// which is the one that the player has answered.
+    void update(double local, const Screen& seen, wire::SnapshotAcks acks, protocol::Link& link);
 
     [[nodiscard]] std::uint64_t tick() const { return batch_.tick; }
+    /// The clock, between ticks too, and the ticks from one batch to the next.
+    [[nodiscard]] double time() const { return time_; }
+    [[nodiscard]] double stride() const;
+    /// The last tick whose input a snapshot has shown to have acted.
+    [[nodiscard]] std::uint64_t applied_tick() const { return applied_tick_; }
     [[nodiscard]] int lead() const { return lead_; }
 
 private:
@@ -47,19 +57,26 @@ private:
     };
 
     void set_clock_back(std::uint64_t tick);
+    /// It replaces those from its tick on.
+    void change(const InputChange& next);
     void stamp(std::uint64_t first_tick);
+    void claim(const Screen& seen);
     void transmit(wire::SnapshotAcks acks, protocol::Link& link);
 
     SteeredClock clock_{SteeredClock::Keep::ahead, 60};
     double tick_rate_ = 60;
     bool has_receipt_ = false;
     int lead_ = 0;
+    double time_ = 0;
+    std::uint64_t applied_tick_ = 0;
+    InputLog* log_ = nullptr;
     double last_update_ = 0;
     double frame_time_ = 0;  ///< Ticks from one update to the next, of late.
 
-    // The view's tick: as last drawn, and when the buttons changed since the last batch.
-    std::optional<double> drawn_, pressed_at_;
     std::uint32_t buttons_ = 0;
+    std::uint32_t tapped_ = 0;     ///< Those that have gone down since the last batch.
+    bool pressed_ = false;         ///< They have changed since the last update.
+    std::optional<Screen> aimed_;  ///< The frame in which they did, until a batch has said so.
 
     std::optional<Wish> wish_;         ///< Set since the last batch.
     std::deque<InputChange> changes_;  ///< From the one in force at the last tick acknowledged.

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "client-sample/sdk/cpp/core/footprint.hpp"
 #include "wire/events.hpp"
 #include "wire/inputs.hpp"
+#include "wire/neighbours.hpp"
 #include "wire/poses.hpp"
 
 namespace fulcrum::client {
@@ -23,11 +25,7 @@ bool is_pose(const BodyState& state) {
 }
 
 Sighting read_own(const fb::OwnBody& in, std::uint64_t tick) {
-    return {tick,
-            {read(in.position()), read(in.rotation()), read(in.velocity()),
-             read(in.angular_velocity()), in.asleep()},
-            in.teleports(),
-            true};
+    return {tick, read(in), in.teleports(), true};
 }
 
 void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
@@ -54,6 +52,7 @@ Status Replica::start_session(const fb::Welcome& welcome) {
     moving_.clear();
     strays_.clear();
     own_.clear();
+    awaited_shapes_.clear();
 
     player_ = welcome.player();
     precision_ = {welcome.steps_per_metre(), welcome.rotation_bits()};
@@ -259,11 +258,43 @@ void Replica::advance(const ViewTime& view) {
     });
 }
 
+Replica::Interpolated Replica::interpolate(BodyId id, const ViewTime& view) {
+    if (!find(id)) return {};
+    Track& track = slots_.at(id.index).track;
+    const Pose pose = track.advance(view);
+    return {pose, track.teleports(view)};
+}
+
+void Replica::draw(BodyId id, const Pose& pose, bool predicted) {
+    if (!find(id)) return;
+    ClientBody& body = bodies_[slots_.at(id.index).body];
+    body.pose = pose;
+    body.predicted = predicted;
+}
+
 const ClientBody* Replica::find(BodyId id) const {
     const auto found = slots_.find(id.index);
     if (found == slots_.end() || found->second.body == no_body) return nullptr;
     const ClientBody& body = bodies_[found->second.body];
     return body.id == id ? &body : nullptr;
+}
+
+bool Replica::owns(BodyId id) const {
+    return std::find(own_.begin(), own_.end(), id) != own_.end();
+}
+
+std::size_t Replica::footprint() const {
+    std::size_t bytes = shapes_.footprint() + footprint_of_nodes(awaited_shapes_) +
+                        footprint_of_nodes(slots_) + strays_.size() * sizeof(std::uint32_t);
+    for (const ClientBody& body : bodies_) {
+        bytes +=
+            sizeof(body) + body.name.size() + body.extras.size() + footprint_of(body.properties);
+    }
+    for (const auto& [index, slot] : slots_) {
+        bytes += slot.track.footprint() + slot.held.capacity() * sizeof(Sighting) +
+                 slot.baselines.samples().size_bytes();
+    }
+    return bytes;
 }
 
 const ClientBody* Replica::own_body() const {

@@ -21,6 +21,7 @@ public:
 
     /// Removes every body. Fails if the precision is not valid.
     Status start_session(const fb::Welcome& welcome);
+    void forget_unused_shapes() { shapes_.forget_unused(); }
     Status receive_shape(const fb::ShapePart& part);
     /// Applies its removals and spawns. `tick` is the update's.
     Status receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view);
@@ -31,9 +32,20 @@ public:
     /// Sets each moving body's `pose`.
     void advance(const ViewTime& view);
 
+    struct Interpolated {
+        Pose pose{};
+        std::uint8_t teleports = 0;  ///< Of the states that it lies between.
+    };
+    /// Where `advance` puts a body.
+    [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
+    /// Overrules that.
+    void draw(BodyId id, const Pose& pose, bool predicted);
+
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
     [[nodiscard]] const ClientBody* own_body() const;
+    [[nodiscard]] bool owns(BodyId id) const;
+    [[nodiscard]] std::size_t footprint() const;
 
 private:
     static constexpr std::size_t no_body = ~std::size_t{0};

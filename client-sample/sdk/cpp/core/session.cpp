@@ -1,5 +1,7 @@
 #include "client-sample/sdk/cpp/core/session.hpp"
 
+#include "client-sample/sdk/cpp/core/footprint.hpp"
+#include "client-sample/sdk/cpp/core/prediction/predictor.hpp"
 #include "wire/events.hpp"
 #include "wire/message.hpp"
 
@@ -16,8 +18,20 @@ double in_seconds(Duration time) {
 
 }  // namespace
 
-Session::Session(EventQueue& events, bool follow_world)
-    : events_(events), replica_(events, follow_world) {}
+Session::Session(EventQueue& events, const JoinDef& def)
+    : events_(events),
+      replica_(events, def.follow_world),
+      max_memory_(def.max_memory),
+      prediction_(def.prediction) {
+    prediction_.enabled = prediction_.enabled && def.follow_world && !def.spectate;
+}
+
+Session::~Session() = default;
+
+void Session::await_welcome() {
+    welcomed_ = false;
+    replica_.forget_unused_shapes();
+}
 
 double Session::local_time(Instant now) const {
     return in_seconds(now - welcomed_at_) * room_.tick_rate;
@@ -25,7 +39,9 @@ double Session::local_time(Instant now) const {
 
 void Session::update(Instant now, protocol::Link& link) {
     while (const std::optional<protocol::Message> message = link.receive()) {
-        if (const Status status = receive(now, *message, link); !status) {
+        Status status = receive(now, *message, link);
+        if (status) status = check_memory(message->bytes.size());
+        if (!status) {
             welcomed_ = false;
             return link.close(CloseCode::protocol_error,
                               "the server's " + status.error().message());
@@ -34,7 +50,26 @@ void Session::update(Instant now, protocol::Link& link) {
     if (!welcomed_) return;
     const double local = local_time(now);
     advance_view(local);
-    if (link.is_open()) inputs_.update(local, view_.now, log_.acks(), link);
+    if (link.is_open()) inputs_.update(local, screen_, log_.acks(), link);
+    screen_.tick = view_.now;
+    if (!predictor_) return;
+    predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_);
+    screen_.predicted = predictor_->drawn_ahead();
+}
+
+Status Session::check_memory(std::size_t received) {
+    // Few messages grow more than fifty times as they are read, so the limit is not passed by much.
+    constexpr std::size_t weighings = 256;
+    unweighed_ += received;
+    if (unweighed_ < max_memory_ / weighings) return {};
+    unweighed_ = 0;
+    std::size_t bytes = replica_.footprint() + events_.footprint() +
+                        footprint_of(room_.properties) + footprint_of_nodes(players_) +
+                        (predictor_ ? predictor_->footprint() : 0);
+    for (const auto& [id, player] : players_) bytes += player.name.size();
+    if (bytes <= max_memory_) return {};
+    return Error{"room", "needs more than the client's max_memory of " +
+                             std::to_string(max_memory_) + " bytes"};
 }
 
 void Session::advance_view(double local) {
@@ -103,9 +138,13 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     view_ = {time - room_.send_interval, tick, static_cast<double>(room_.send_interval), rate};
     view_clock_ = SteeredClock(SteeredClock::Keep::behind, rate);
     view_clock_.observe(0, view_.now);
+    screen_ = {view_.now};
 
     const double round_trip = in_seconds(link.stats().round_trip) * rate;
-    inputs_.start_session({rate, 0, time + round_trip + 2, welcome.last_push(), same_seat});
+    if (prediction_.enabled)
+        predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction);
+    inputs_.start_session({rate, 0, time + round_trip + 2, welcome.last_push(), same_seat,
+                           predictor_ ? &predictor_->inputs() : nullptr});
     events_.push(Joined{same_seat});
     return {};
 }
@@ -120,6 +159,7 @@ Status Session::receive(const fb::Update& update) {
 
     const std::uint64_t tick = wire::unwrap_tick(update.tick(), newest_);
     status = replica_.receive(update, tick, view_);
+    if (status && predictor_) status = predictor_->receive(update);
     wire::for_each(update.events(), [&](const fb::Event& in) {
         std::optional<RoomEvent> event = wire::read(in, tick);
         if (!event) return;
@@ -136,8 +176,9 @@ Status Session::receive(const fb::Update& update) {
 
 void Session::receive(Instant now, const fb::Snapshot& snapshot) {
     const std::uint64_t tick = wire::unwrap_tick(snapshot.tick(), newest_);
-    inputs_.receive(*snapshot.receipt(), local_time(now));
-    if (!replica_.receive(snapshot, tick, view_)) {
+    inputs_.receive(*snapshot.receipt(), tick, local_time(now));
+    if (!replica_.receive(snapshot, tick, view_) ||
+        (predictor_ && !predictor_->receive(snapshot, tick))) {
         ++counts_.snapshots_refused;
         return;
     }

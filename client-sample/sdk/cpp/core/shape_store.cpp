@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "client-sample/sdk/cpp/core/footprint.hpp"
 #include "wire/shapes.hpp"
 
 namespace fulcrum::client {
@@ -26,13 +27,28 @@ Result<bool> ShapeStore::receive(const fb::ShapePart& part) {
 Result<bool> ShapeStore::store(std::uint64_t hash, const protocol::Bytes& bytes) {
     Result<Shape> shape = wire::decode_shape(bytes);
     if (!shape) return shape.error();
-    shapes_.emplace(hash, std::make_shared<const Shape>(std::move(shape).value()));
+    shapes_.emplace(hash,
+                    Stored{std::make_shared<const Shape>(std::move(shape).value()), bytes.size()});
     return true;
 }
 
 std::shared_ptr<const Shape> ShapeStore::find(std::uint64_t hash) const {
     const auto found = shapes_.find(hash);
-    return found == shapes_.end() ? nullptr : found->second;
+    return found == shapes_.end() ? nullptr : found->second.shape;
+}
+
+void ShapeStore::forget_unused() {
+    std::erase_if(shapes_, [](const auto& entry) { return entry.second.shape.use_count() == 1; });
+    partial_ = {};
+}
+
+std::size_t ShapeStore::footprint() const {
+    // A mesh gains a tree as it is decoded.
+    constexpr std::size_t growth = 3;
+    std::size_t bytes = partial_.size() + footprint_of_nodes(shapes_);
+    for (const auto& [hash, stored] : shapes_)
+        bytes += sizeof(Shape) + growth * stored.encoded_size;
+    return bytes;
 }
 
 }  // namespace fulcrum::client

@@ -14,11 +14,19 @@ public:
     Result<bool> receive(const fb::ShapePart& part);
     /// Null if it has not arrived.
     [[nodiscard]] std::shared_ptr<const Shape> find(std::uint64_t hash) const;
+    /// Drops those that no body has. A new session is sent again all that it needs.
+    void forget_unused();
+    [[nodiscard]] std::size_t footprint() const;
 
 private:
+    struct Stored {
+        std::shared_ptr<const Shape> shape;
+        std::size_t encoded_size = 0;
+    };
+
     Result<bool> store(std::uint64_t hash, const protocol::Bytes& bytes);
 
-    std::unordered_map<std::uint64_t, std::shared_ptr<const Shape>> shapes_;
+    std::unordered_map<std::uint64_t, Stored> shapes_;
     /// Shapes that take several parts come one at a time.
     std::uint64_t partial_hash_ = 0;
     protocol::Bytes partial_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "client-sample/sdk/cpp/core/pose_blend.hpp"
+
 namespace fulcrum::client {
 namespace {
 
@@ -11,13 +13,6 @@ constexpr double max_extra_delay = 0.25;
 /// Such a body covers each stretch in this share of its true time, and so catches up.
 constexpr double haste = 0.8;
 constexpr std::size_t max_points = 256;
-
-/// `share` may be over 1.
-Pose blend(const Pose& a, const Pose& b, double share) {
-    const Vec3 turn = rotation_vector(b.rotation * conjugate(a.rotation));
-    return {a.position + (b.position - a.position) * share,
-            normalize(from_rotation_vector(turn * static_cast<float>(share)) * a.rotation)};
-}
 
 }  // namespace
 
@@ -76,6 +71,10 @@ Pose Track::advance(const ViewTime& view) {
     if (from.teleports != to.teleports) return from.pose;
     const double until = std::min(view.now, to.due + max_extrapolation * view.tick_rate);
     return blend(from.pose, to.pose, (until - from.due) / (to.due - from.due));
+}
+
+std::uint8_t Track::teleports(const ViewTime& view) const {
+    return points_[points_.size() > 1 && view.now >= points_[1].due ? 1 : 0].teleports;
 }
 
 bool Track::may_extrapolate(const ViewTime& view) const {

@@ -33,8 +33,11 @@ public:
     void add(const Sighting& sighting, const ViewTime& view);
     /// Also forgets what the view has passed. The track must not be empty.
     [[nodiscard]] Pose advance(const ViewTime& view);
+    /// Of the pose that `advance` has just given.
+    [[nodiscard]] std::uint8_t teleports(const ViewTime& view) const;
     /// Until the next sighting, `advance` will give the same pose.
     [[nodiscard]] bool at_rest(const ViewTime& view) const;
+    [[nodiscard]] std::size_t footprint() const { return points_.capacity() * sizeof(Point); }
 
 private:
     struct Point {

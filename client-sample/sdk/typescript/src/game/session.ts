@@ -13,6 +13,9 @@ import { InputSender } from './inputs.js';
 import type { Replica } from './replica.js';
 import { SnapshotReader } from './snapshots.js';
 
+/** Hz. In a room that ticks faster, one message covers several ticks. */
+const maxMessageRate = 250;
+
 function content<T>(message: fb.Message, table: T): T {
   return required(message.content(table) as T | null);
 }
@@ -69,7 +72,7 @@ export class Session {
     this.#snapshots = new SnapshotReader(welcome, this.#clock, replica);
     this.inputs = new InputSender(tickRate, tick, welcome.lastPush(), now);
     replica.reset(this.room);
-    this.#timer = setInterval(() => this.#sendInputs(), 1000 / tickRate);
+    this.#timer = setInterval(() => this.#sendInputs(), 1000 / Math.min(tickRate, maxMessageRate));
   }
 
   receive(buffer: ByteBuffer): void {

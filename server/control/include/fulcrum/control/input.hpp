@@ -62,6 +62,12 @@ struct ScheduledPush {
     Push push{};
 };
 
+/// A body that a client drew later than the rest of the world, since it predicts it.
+struct PredictedBody {
+    std::uint32_t index = 0;  ///< As in `BodyId`.
+    float view_lag = 0;       ///< Its own, in place of the batch's.
+};
+
 /// All that a client has not heard to have arrived, oldest first.
 struct InputBatch {
     std::uint16_t number = 0;       ///< Counts a session's batches, and wraps.
@@ -69,6 +75,7 @@ struct InputBatch {
     std::vector<InputChange> held;  ///< Starts with the one in force; empty for neutral.
     std::vector<ScheduledPush> pushes;
     float view_lag = 0;  ///< Ticks by which the world on the player's screen was behind `tick`.
+    std::vector<PredictedBody> predicted;
 };
 
 /// What the server has had of a player's batches.

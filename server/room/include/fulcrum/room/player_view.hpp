@@ -9,7 +9,7 @@ namespace fulcrum {
 /// acting on. It lasts until the room next changes.
 ///
 /// A body goes back no further than its last teleport, or its making, and one that the player's
-/// client predicts does not go back at all. Only a room with rules keeps the history: in any
+/// client predicts only as far as it was drawn. Only a room with rules keeps the history: in any
 /// other, and for a player who is not in the room, this is the present.
 class PlayerView {
 public:
@@ -31,11 +31,13 @@ public:
 
 private:
     class Stage;
-    [[nodiscard]] bool is_predicted(BodyId body) const;
+    /// The tick at which the player saw it.
+    [[nodiscard]] double seen_at(BodyId body) const;
 
     const Room& room_;
     double tick_;
-    std::span<const BodyId> predicted_;
+    std::span<const PredictedBody> predicted_;
+    double claimed_for_ = 0;  ///< The tick that their lags count back from.
 };
 
 }  // namespace fulcrum

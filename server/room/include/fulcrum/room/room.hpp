@@ -52,12 +52,6 @@ struct Player {
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
 };
 
-/// What the server itself knows of how a player's client shows the world.
-struct Sight {
-    Duration delay{};  ///< The round trip, the jitter, and the time between snapshots, together.
-    std::vector<BodyId> predicted;  ///< The client draws these as they are now.
-};
-
 /// What a room knows of a body, beyond its physics.
 struct BodyInfo {
     BodyId id{};
@@ -178,8 +172,9 @@ public:
     void kick(PlayerId id, std::string_view reason);
     /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
     void receive(PlayerId id, const InputBatch& batch);
-    /// A `PlayerView` goes back no further than this explains.
-    void set_sight(PlayerId id, const Sight& sight);
+    /// The round trip, its jitter and the time between snapshots together, as the server measures
+    /// them. A `PlayerView` goes back no further than this explains.
+    void set_delay(PlayerId id, Duration delay);
     /// Hands it to the rules at once. `no_player` stands for the game's backend.
     void receive(PlayerId sender, const CustomMessage& message);
     /// Reliably, in order with other events. Refuses one that is too large.

@@ -66,6 +66,8 @@ public:
     [[nodiscard]] double view_tick() const;
     /// The last for which input has been sent.
     [[nodiscard]] std::uint64_t input_tick() const;
+    /// The last whose input a snapshot has shown to have acted.
+    [[nodiscard]] std::uint64_t applied_input_tick() const;
 
     // These last until the next update. A pointer is null if there is no such body.
 

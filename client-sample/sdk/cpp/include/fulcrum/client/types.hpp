@@ -35,6 +35,9 @@ struct JoinDef {
     /// False acknowledges snapshots unread and keeps no bodies but its own: a cheap load test.
     bool follow_world = true;
     PredictionDef prediction{};
+    /// Roughly the bytes that the room's bodies, shapes and events may take. A server that sends
+    /// more is left, with `protocol_error`.
+    std::size_t max_memory = std::size_t{1} << 30;
 };
 
 enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };

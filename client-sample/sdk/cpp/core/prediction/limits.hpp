@@ -1,0 +1,19 @@
+// Bounds on a client's simulation, so that a bad server cannot make it grow without end. No real
+// one comes near those on bodies that move.
+#pragma once
+
+#include <cstddef>
+
+namespace fulcrum::client {
+
+/// Bodies in one snapshot's neighbourhood. It bounds that table's other lists too.
+inline constexpr std::size_t max_members = 256;
+/// Floats that one controller remembers.
+inline constexpr std::size_t max_controller_state = 256;
+/// Those bodies, and the ones that are being eased out. More are only interpolated.
+inline constexpr std::size_t max_actors = 2 * max_members;
+/// With more static bodies than this within reach, the player is only interpolated.
+inline constexpr std::size_t max_scenery = 8192;
+inline constexpr std::size_t max_simulated_joints = 2048;
+
+}  // namespace fulcrum::client

@@ -1,0 +1,102 @@
+// Prints the figures of docs/prediction.md: the size of corrections, and the time of a replay.
+// With --replay it prints only the second.
+#include <algorithm>
+#include <cstdio>
+
+#include "tests/client-sample/prediction/drives.hpp"
+
+namespace fulcrum::test {
+namespace {
+
+constexpr std::uint64_t seeds = 20;
+
+void report(const char* name, double loss, const std::function<Outcome(std::uint64_t)>& run) {
+    Outcome all;
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const Outcome one = run(seed);
+        all.ticks += one.ticks;
+        all.late_inputs += one.late_inputs;
+        all.corrections += one.corrections;
+        all.largest_correction = std::max(all.largest_correction, one.largest_correction);
+    }
+    const auto count = [](std::uint64_t n) { return static_cast<unsigned long long>(n); };
+    std::printf("%-10s %3.0f%% %7llu %12llu %12llu %12.2f\n", name, loss * 100, count(all.ticks),
+                count(all.late_inputs), count(all.corrections), all.largest_correction * 1000);
+}
+
+void report_corrections() {
+    std::printf("%-10s %4s %7s %12s %12s %12s\n", "at 100 ms", "loss", "ticks", "late inputs",
+                "corrections", "largest, mm");
+    const std::pair<const char*, Vehicle> vehicles[] = {
+        {"ship", Vehicle::ship}, {"character", Vehicle::character}, {"car", Vehicle::car}};
+    for (const double loss : {0.0, 0.05}) {
+        const Peer peer = predicting(100ms, loss);
+        for (const auto& entry : vehicles) {
+            report(entry.first, loss,
+                   [&](std::uint64_t seed) { return play_alone(entry.second, peer, seed, 60s); });
+        }
+        report("car, ball", loss, [&](std::uint64_t seed) {
+            return hit_ball(peer, seed, 0.08 * static_cast<double>(seed - 1)).outcome;
+        });
+    }
+}
+
+/// A car beside a heap of 49 boxes, which the server stirs so that every snapshot disagrees.
+void report_replay() {
+    constexpr std::uint32_t boxes = 49;
+    constexpr std::uint64_t ticks = 12;
+    Scene scene = scene_for(Vehicle::car);
+    for (std::uint32_t n = 0; n < boxes; ++n) {
+        const std::uint32_t column = n % 4, row = n / 4 % 4, layer = n / 16;
+        const DVec3 place{2 + 0.62 * column + 0.1 * layer, 0.3 + 0.6 * layer, 0.62 * row};
+        scene.contents.bodies.push_back({.def = {.shape = Box{{0.3f, 0.3f, 0.3f}},
+                                                 .position = place,
+                                                 .mass = 10,
+                                                 .can_sleep = false}});
+    }
+    Match match(scene);
+    Peer peer = predicting(200ms);
+    peer.transport = Transport::stream;  // Whose snapshots have room for all the states.
+    peer.join.prediction.max_bodies = boxes;
+    Match::Seat& seat = match.join(peer);
+    match.run(2s);
+
+    seat.stalled_until = Instant::max();
+    std::vector<double> times;
+    for (std::uint32_t frame = 0; frame < 3000; ++frame) {
+        const Vec3 nudge{frame % 2 == 0 ? 2.0f : -2.0f, 0, 0};
+        match.room()
+            .apply(command::Apply{{1 + frame % boxes, 1}, {nudge, ForceMode::impulse}})
+            .value();
+        match.tick();
+        const std::uint64_t before = seat->stats().prediction.replayed_ticks;
+        const auto start = std::chrono::steady_clock::now();
+        seat->update(match.now);
+        const auto end = std::chrono::steady_clock::now();
+        match.network.advance(match.now);
+        const PredictionStats stats = seat->stats().prediction;
+        if (stats.replayed_ticks - before >= ticks && stats.bodies == boxes + 1) {
+            times.push_back(std::chrono::duration<double, std::milli>(end - start).count());
+        }
+    }
+    if (times.empty()) {
+        const PredictionStats stats = seat->stats().prediction;
+        throw std::runtime_error("only " + std::to_string(stats.replayed_ticks) + " ticks of " +
+                                 std::to_string(stats.bodies) + " bodies were replayed in all");
+    }
+    std::sort(times.begin(), times.end());
+    std::printf(
+        "\nA whole update that replays 12 ticks or more of 50 bodies, with %u contacts (%zu of "
+        "them):\n"
+        "median %.2f ms, 99th percentile %.2f ms; an eighth of a frame is %.2f ms\n",
+        match.room().world().stats().contacts, times.size(), times[times.size() / 2],
+        times[times.size() * 99 / 100], 1000.0 / 60 / 8);
+}
+
+}  // namespace
+}  // namespace fulcrum::test
+
+int main(int argc, char** argv) {
+    if (argc < 2 || std::string_view(argv[1]) != "--replay") fulcrum::test::report_corrections();
+    fulcrum::test::report_replay();
+}

@@ -1,0 +1,6 @@
+fulcrum_library(test_drives drives.cpp)
+target_link_libraries(fulcrum_test_drives PUBLIC Fulcrum::test_match)
+
+fulcrum_test(prediction
+    SOURCES accuracy_test.cpp bad_server_test.cpp session_test.cpp view_test.cpp
+    LIBRARIES Fulcrum::test_drives Fulcrum::game_schema)
