@@ -255,8 +255,13 @@ class Checkpoints(ServerTest):
         self.assertFalse(self.newest.with_suffix(".partial").exists())
 
         limit_files_to(-1)
+        api("POST", ROOM + "/checkpoint")
+        api.server.logs("saved again")
+
+        limit_files_to(size // 2)
+        api("PATCH", ROOM, {"properties": {"kept": None}})
         api.server.stop()
-        self.assertIn("saved again", api.server.log())
+        self.assertRegex(api.server.log(), "has closed unsaved: .*File too large")
         self.assertIs(self.start(scene="cubes")("GET", ROOM)["properties"]["kept"], False)
 
     def test_rules_that_cannot_save_are_named_and_the_match_goes_on(self):

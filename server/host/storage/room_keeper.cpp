@@ -38,8 +38,12 @@ void RoomKeeper::close(const Closure& why) {
     end_tape(why.reason, {});
     if (why.code == CloseCode::shutting_down) {
         // One that is still on its way may yet fail.
-        changed_ = changed_ || unwritten() > 0;
-        save_if_changed();
+        if (has_changed() || unwritten() > 0) {
+            save([name = claim_.name](const Result<Stored>& last) {
+                if (!last)
+                    log(LogLevel::error, "has closed unsaved: " + last.error().message(), name);
+            });
+        }
     } else {
         const auto note = [name = claim_.name](const Status& released) {
             if (released) return;
@@ -96,11 +100,13 @@ void RoomKeeper::save(OnStored done) {
     if (!is_large(*room_)) spare_.reset();
 }
 
+bool RoomKeeper::has_changed() const {
+    return changed_ || progress_->failing || saved_paused_ != hosted_.is_paused() ||
+           saved_rules_.lock() != room_->def().rules;
+}
+
 void RoomKeeper::save_if_changed() {
-    if (room_ && (changed_ || progress_->failing || saved_paused_ != hosted_.is_paused() ||
-                  saved_rules_.lock() != room_->def().rules)) {
-        save({});
-    }
+    if (room_ != nullptr && has_changed()) save({});
 }
 
 void RoomKeeper::start_recording(OnStored done) {

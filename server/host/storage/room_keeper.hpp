@@ -59,6 +59,7 @@ private:
         ThrottledLog failures{1.0};
     };
 
+    [[nodiscard]] bool has_changed() const;
     [[nodiscard]] storage::Hosting hosting() const;
     void begin_tape(OnStored done);
     void end_tape(std::string_view reason, OnStored done);
