@@ -39,11 +39,17 @@ Status make_inert(room::State& state) {
     return {};
 }
 
-class Playback final : public Rules {
+class Playback final : public Rules, private RoomObserver {
 public:
     Playback(Recording recording, PlaybackDef def)
         : recording_(std::move(recording)), def_(std::move(def)) {
         for (const BodyId id : recording_.opening().state.world.bodies()) bodies_[id.index] = id;
+    }
+
+    Status on_start(Room& room) override {
+        state_ = &room::Access::state(room);
+        room.add_observer(*this);
+        return {};
     }
 
     void on_join(Room& /*room*/, const Player& /*player*/) override {
@@ -63,6 +69,13 @@ public:
     }
 
 private:
+    /// As the first observer, so that no client lists a viewer as a player with a huge number.
+    void on_join(const Player& player) override {
+        if (player.identity.name.empty() && state_->seats.contains(player.id)) {
+            state_->players.at(player.id).identity.name = "Viewer";
+        }
+    }
+
     [[nodiscard]] BodyId body_for(std::uint32_t recorded_index) const {
         const BodyId* id = room::find_in(bodies_, recorded_index);
         return id ? *id : BodyId{};
@@ -102,6 +115,7 @@ private:
 
     Recording recording_;
     PlaybackDef def_;
+    room::State* state_ = nullptr;  ///< It stays where it is when its room is moved.
     StandIns players_;
     /// By recorded index. Which free id comes next is in the engine's caches, so ids can differ.
     std::unordered_map<std::uint32_t, BodyId> bodies_;

@@ -87,8 +87,8 @@ TEST_CASE("nothing shows of the checkpoint whose memory was used again") {
     Crowd(4).play(other, 200);
     storage::Checkpoint spare = storage::take_checkpoint(other).value();
     spare.hosting.paused = true;
-    CHECK(storage::encode(storage::take_checkpoint(room, std::move(spare)).value()).value() ==
-          save(room));
+    const storage::Checkpoint taken = storage::take_checkpoint(room, std::move(spare)).value();
+    CHECK(storage::encode(taken).value() == save(room));
 }
 
 TEST_CASE("under another engine revision the match goes on from its poses and velocities") {

@@ -118,6 +118,7 @@ TEST_CASE("a client watches a playback as it would the match") {
     match.run(2s);
     CHECK(seat->own_body() == nullptr);
     CHECK(seat->players().at(ada).name == "Ada");
+    CHECK(seat->players().at(seat->room().player).name == "Viewer");
     CHECK(seat->body(room.player(ada)->bodies.at(0))->owner == ada);
     REQUIRE(seat.all<CustomMessage>().size() == 1);
     CHECK(seat.all<CustomMessage>()[0].name == "goal");
