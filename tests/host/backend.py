@@ -55,6 +55,7 @@ class Backend:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         text = body if isinstance(body, bytes | None) else json.dumps(body)
         headers = {"Authorization": f"Bearer {TOKEN}", "Connection": "close"} | (headers or {})
+        self.test.addCleanup(connection.close)
         connection.request(method, "/v1" + path, text, headers)
         response = connection.getresponse()
         self.test.addCleanup(response.close)

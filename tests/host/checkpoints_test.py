@@ -110,12 +110,16 @@ class Checkpoints(ServerTest):
         self.enterContext(client)
         self.addCleanup(client.kill)
 
+        shown = bytearray()
+
         def watch():
             with contextlib.suppress(OSError), open(screen, "rb") as output:
-                output.read()
+                while text := output.read1():
+                    shown.extend(text)
 
         threading.Thread(target=watch, daemon=True).start()
-        (before,) = eventually(lambda: api("GET", ROOM + "/players")["players"])
+        eventually(lambda: "█".encode() in shown)
+        (before,) = api("GET", ROOM + "/players")["players"]
         api("POST", ROOM + "/checkpoint")
         api = self.restart(api, "--port", api.server.port)
         api.server.logs(before["subject"] + ".* came back")
