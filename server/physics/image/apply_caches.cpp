@@ -38,9 +38,9 @@ bool apply_bodies(const Caches& caches, State& state) {
     for (Index body = 0; body < state.bodies.size(); ++body) {
         if (!state.bodies[body].alive) continue;
         const auto& [motion, pace, forecast, proxy] = *kept++;
-        if (!is_sound(motion) || (pace.awake && state.types[body] == BodyType::static_)) {
-            return false;
-        }
+        const bool moves =
+            pace.awake || motion.velocity != Vec3{} || motion.angular_velocity != Vec3{};
+        if (!is_sound(motion) || (moves && state.types[body] == BodyType::static_)) return false;
         state.motions[body] = motion;
         state.forecasts[body] = forecast;
         state.proxies[body] = proxy;

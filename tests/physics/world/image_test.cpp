@@ -115,6 +115,9 @@ TEST_CASE("damaged caches are refused, or give a world that stays finite", "[ima
             return std::isfinite(length(state.position) + length(state.velocity) +
                                  length(state.angular_velocity) + state.rotation.w);
         }));
+        WorldImage again = save_world(world);
+        again.caches.clear();
+        REQUIRE_NOTHROW(restore_world(again).value());
     }
     CHECK((refused > 0 && refused < rounds));
 }
