@@ -37,6 +37,10 @@ ClientDef read_def(const FulcrumClientDef& in) {
     if (in.trusted_certificates) def.trusted_certificates = in.trusted_certificates;
     join.spectate = (in.flags & FULCRUM_JOIN_SPECTATE) != 0;
     override_duration(join.reconnect_for, in.reconnect_for, "reconnect_for");
+    if (in.max_memory != 0) {
+        join.max_memory =
+            static_cast<std::size_t>(std::min<std::uint64_t>(in.max_memory, SIZE_MAX));
+    }
 
     join.prediction.enabled = (in.flags & FULCRUM_JOIN_PREDICT) != 0;
     if (in.max_predicted_bodies != 0) {

@@ -40,6 +40,7 @@ namespace Fulcrum
                     AddedJitter = (float)options.AddedJitter.TotalSeconds,
                     AddedLoss = options.AddedLoss,
                     AddedDuplicates = options.AddedDuplicates,
+                    MaxMemory = options.MaxMemory,
                 };
                 if (options.Spectate) def.Flags |= JoinFlags.Spectate;
                 if (options.Predict) def.Flags |= JoinFlags.Predict;

@@ -17,6 +17,8 @@ namespace Fulcrum
         public bool Spectate;
         /// <summary>How long to keep trying after losing the server. Zero never tries.</summary>
         public TimeSpan ReconnectFor = TimeSpan.FromSeconds(30);
+        /// <summary>Roughly the bytes that the room may take. A server that sends more is left.</summary>
+        public ulong MaxMemory = 1 << 30;
 
         /// <summary>Simulates the player's bodies, and those near them, ahead of the server.</summary>
         public bool Predict;

@@ -35,6 +35,7 @@ namespace Fulcrum
             public float ReconnectFor;
             public int MaxPredictedBodies;
             public float Smoothing, AddedDelay, AddedJitter, AddedLoss, AddedDuplicates;
+            public ulong MaxMemory;
         }
 
         [StructLayout(LayoutKind.Sequential)]

@@ -101,7 +101,7 @@ static double volume_under(FulcrumShape shape) {
 /// Programs have been built against these, so a size may only rise, by fields at the end.
 static void test_layout(void) {
     if (sizeof(void*) != 8) return;
-    CHECK(offsetof(FulcrumClientDef, added_duplicates) == 68);
+    CHECK(offsetof(FulcrumClientDef, max_memory) == 72);
     CHECK(offsetof(FulcrumClosure, by_server) == 20);
     CHECK(offsetof(FulcrumInput, buttons) == 60);
     CHECK(offsetof(FulcrumPush, ticks) == 56);
@@ -185,6 +185,11 @@ static void test_refusals(void) {
     OK(fulcrum_get_closure(client, &closure, sizeof closure));
     SAME(closure.code_name, "no_such_room");
     CHECK(closure.code == 12 && closure.by_server);
+    fulcrum_destroy(client);
+
+    client = connect_with((FulcrumClientDef){.max_memory = 100});
+    UNTIL(client, fulcrum_get_closure(client, &closure, sizeof closure) == FULCRUM_OK);
+    SAME(closure.code_name, "protocol_error");
     fulcrum_destroy(client);
 
     client = join((FulcrumClientDef){0});
@@ -294,6 +299,38 @@ static void test_forces(void) {
     fulcrum_destroy(client);
 }
 
+/// How far along x a client draws its body ahead of where a watcher does.
+static double lead_over(FulcrumClient* watcher, FulcrumClient* client) {
+    FulcrumBody seen;
+    OK(fulcrum_update(client));
+    OK(fulcrum_update(watcher));
+    if (fulcrum_get_body(watcher, fulcrum_own_body(client), &seen, sizeof seen)) return 0;
+    return seen.velocity.x > 1 ? own(client).position.x - seen.position.x : 0;
+}
+
+static void test_prediction(void) {
+    FulcrumClient* client = join((FulcrumClientDef){
+        .flags = FULCRUM_JOIN_PREDICT, .max_predicted_bodies = -1, .added_delay = 0.1f});
+    UNTIL(client, own(client).flags & FULCRUM_BODY_PREDICTED);
+    CHECK(stats(client).predicting && stats(client).predicted_bodies == 1);
+
+    // Its delay would put it 0.2 m behind a watcher who has none. Prediction puts it ahead.
+    FulcrumClient* watcher = connect_with((FulcrumClientDef){.flags = FULCRUM_JOIN_SPECTATE});
+    const FulcrumPush push = {.vector = {2, 0, 0}, .mode = FULCRUM_MODE_VELOCITY_CHANGE};
+    OK(fulcrum_push(client, &push, sizeof push));
+    UNTIL(client, lead_over(watcher, client) > 0.15);
+    fulcrum_destroy(watcher);
+
+    // No client can foresee the rules' shove of 4 m/s, and it hears of it 0.2 s late.
+    const double before = stats(client).total_correction;
+    OK(fulcrum_send(client, "shove", NULL, 0));
+    UNTIL(client, stats(client).total_correction > before + 0.5);
+    const FulcrumStats after = stats(client);
+    CHECK(after.corrections > 0 && after.replayed_ticks > 0 && after.last_correction > 0);
+    CHECK(after.largest_correction >= after.last_correction);
+    fulcrum_destroy(client);
+}
+
 /// Keeps the first event of each type, and tells whether the show is over.
 static int collect_show(FulcrumClient* client, FulcrumEvent* first) {
     FulcrumEvent event;
@@ -360,6 +397,7 @@ int main(int argc, char** argv) {
         test_room();
         test_shapes();
         test_forces();
+        test_prediction();
         test_events();
     }
     printf("Fulcrum %s passed on %s\n", fulcrum_version(), address);

@@ -21,7 +21,7 @@ internal static class ClientTests
     {
         var sizes = new[]
         {
-            ("Native+ClientDef", 72), ("Native+Closure", 24), ("HeldInput", 64), ("Push", 64), ("Body", 96),
+            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 64), ("Push", 64), ("Body", 96),
             ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 120),
         };
         foreach (var (name, size) in sizes)
@@ -104,6 +104,20 @@ internal static class ClientTests
         client.Send("input");
         Equal(Await(client, ClientEventType.Message).Text, "[1,0,-1,0,1,0]");
         Until(client.Update, () => client.Stats.RoundTrip > 0.039f);
+    }
+
+    public static void PredictionReportsItsCorrections()
+    {
+        using Client client = Join(new ClientOptions
+        {
+            Predict = true, MaxPredictedBodies = 0, Smoothing = TimeSpan.Zero, AddedDelay = TimeSpan.FromSeconds(0.1),
+        });
+        Until(client.Update, () => client.OwnBody.Value.IsPredicted);
+        True(client.Stats is { Predicting: true, PredictedBodies: 1 });
+        client.Send("shove");
+        Until(client.Update, () => client.Stats.TotalCorrection > 0.5);
+        ClientStats stats = client.Stats;
+        True(stats.Corrections > 0 && stats.ReplayedTicks > 0 && stats.LargestCorrection >= stats.LastCorrection);
     }
 
     public static void ALongMessageComesBackWhole()

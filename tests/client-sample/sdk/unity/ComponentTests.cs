@@ -107,7 +107,7 @@ internal static class ComponentTests
         True(Camera.main.transform.position.z < ship.transform.position.z);
 
         Input.held.UnionWith(new[] { KeyCode.W, KeyCode.Space });
-        Until(() => fired && ship.Velocity.z > 1);
+        Until(() => fired && ship.State.IsPredicted && ship.Velocity.z > 1);
         Input.held.Clear();
         Input.held.Add(KeyCode.RightArrow);
         Until(() => Math.Abs(Nose(ship).x) > 0.1f);

@@ -92,6 +92,9 @@ typedef struct FulcrumClientDef {
     float added_jitter;  ///< s
     float added_loss;    ///< From 0 to 1.
     float added_duplicates;
+    /// Roughly the bytes that the room may take; 1 GiB by default. A server that sends more is
+    /// left.
+    uint64_t max_memory;
 } FulcrumClientDef;
 
 /// Looks the host up, which is the only call that can block. Whether the server is there, and
