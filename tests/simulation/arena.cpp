@@ -91,12 +91,7 @@ end
 
 function on_message(player, name, data)
   if name == "note" then player:send("echo", data) end
-  if name ~= "calm" then return end
-  room.cancel(state.timer)
-  -- Clients are compared with a world at rest, and on the far tier a rock may wobble for good.
-  for _, toy in ipairs(state.toys) do
-    if toy.exists then toy:change({ tiering = "off" }) end
-  end
+  if name == "calm" then room.cancel(state.timer) end
 end
 )";
 
