@@ -1,0 +1,46 @@
+"""The check of the layering, which .ci/run applies to the tree, catches each kind of breach."""
+
+import contextlib
+import io
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tools"))
+import layers
+
+
+def passes(name, line):
+    with tempfile.TemporaryDirectory() as root, contextlib.redirect_stdout(io.StringIO()):
+        Path(root, name).parent.mkdir(parents=True)
+        Path(root, name).write_text(line)
+        return layers.check(Path(root), [Path(name)])
+
+
+class Layers(unittest.TestCase):
+    def test_a_line_passes_only_where_it_belongs(self):
+        room, host, core = (
+            "server/room/a.cpp",
+            "server/host/a.cpp",
+            "client-sample/sdk/cpp/core/a.cpp",
+        )
+        for line, allowed, refused in [
+            ("#include <fulcrum/room/room.hpp>", host, "server/scene/a.cpp"),
+            ('#include "scene/text.hpp"', room, core),
+            ('#include "wire/values.hpp"', core, "protocol/a.hpp"),
+            ('#include "protocol/bytes.hpp"', room, "server/control/a.cpp"),
+            ("#include <nlohmann/json.hpp>", room, "server/physics/a.cpp"),
+            ("#include <asio.hpp>", host, room),
+            ("steady_clock::now()", "client-sample/sdk/cpp/net/a.cpp", core),
+            ('#include "../host/log.hpp"', "tests/a.cpp", room),
+            ('#include "tests/support/match.hpp"', "tests/a.cpp", host),
+            ("Fulcrum::server", "server/cli/CMakeLists.txt", "server/room/CMakeLists.txt"),
+            ("", room, "server/novel/a.cpp"),
+        ]:
+            self.assertTrue(passes(allowed, line), line)
+            self.assertFalse(passes(refused, line), line)
+
+
+if __name__ == "__main__":
+    unittest.main()
