@@ -96,7 +96,8 @@ class Soak(ServerTest):
         storing = ("--data", self.folder / "data", "--record", "--recording-quota", 20)
         self.server = Server(self, self.folder / "yard.json", *storing, FULCRUM_ADMIN_TOKEN=TOKEN)
         self.hello, self.done = encode("Hello", version=1), Counter()
-        descriptors, threads = self.server.descriptors(), len(self.server.status("Pid"))
+        descriptors = self.server.descriptors() + 1  # The default room's recording is yet to open.
+        threads = len(self.server.status("Pid"))
 
         began, memory = time.monotonic(), {}
         while (minute := (time.monotonic() - began) / 60) < MINUTES:
@@ -109,7 +110,7 @@ class Soak(ServerTest):
         def median(fifth):
             return statistics.median(v for t, v in memory.items() if 5 * t // MINUTES == fifth)
 
-        print(f"{dict(self.done)}; {descriptors} descriptors after every round")
+        print(f"{dict(self.done)}; at most {descriptors} descriptors after every round")
         print(f"{median(2)} kB in the third fifth, and {median(4)} kB in the last")
         self.assertLessEqual(median(4), median(2) + ALLOWED_GROWTH)
         self.assertEqual(len(self.server.status("Pid")), threads)
