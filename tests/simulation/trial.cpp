@@ -56,10 +56,12 @@ void Trial::add_bot() {
     peer.conditions = choose_conditions(peer.transport);
     peer.join.spectate = dice_.chance(0.1);
     peer.join.encoding = dice_.chance(0.25) ? SnapshotEncoding::plain : SnapshotEncoding::packed;
+    peer.join.prediction.enabled = dice_.chance(0.25);
     if (!secret_.empty()) {
         peer.join.token = protocol::sign_token({std::to_string(number), "default", 1000}, secret_);
     }
-    record("joins", &bots_.emplace_back(match_, number, peer));
+    record(peer.join.prediction.enabled ? "joins, predicting" : "joins",
+           &bots_.emplace_back(match_, number, peer));
 }
 
 bool Trial::advance() {
