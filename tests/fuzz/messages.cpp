@@ -78,7 +78,9 @@ Admission admission_for(unsigned variant) {
     return {.subject = "ada",
             .guest = true,
             .codec = is_plain(variant) ? 0U : snapshot::packed_codec_id,
-            .engine_revision = engine_revision};
+            .engine_revision = engine_revision,
+            .predict = !is_plain(variant),
+            .neighbours = 8};
 }
 
 struct ClientEnd {
