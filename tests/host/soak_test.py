@@ -1,7 +1,7 @@
 """Players come and go, and rooms open and close, while memory and descriptors are watched.
 
 FULCRUM_SOAK_MINUTES sets the length. The first two fifths are not judged: a closed room's events
-are kept for five minutes, and the allocator has its pools to fill.
+are kept for five minutes, and those of the room that stays open have their bound to reach.
 """
 
 import http.client
@@ -20,6 +20,7 @@ from harness import PATIENCE, Server, ServerTest, WebSocketClient, encode, envir
 MINUTES = float(os.environ.get("FULCRUM_SOAK_MINUTES", "20"))
 ALLOWED_GROWTH = 512  # kB
 BOTS = 4
+EVENTS = "/v1/rooms/default/events?follow=false"
 GAMES = ("football", "space", "playground", "door")
 ROCK = {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}
 YARD = {
@@ -39,6 +40,8 @@ end
 
 
 class Soak(ServerTest):
+    events_are_full = False
+
     def api(self, method, path, body=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.server.http_port, PATIENCE)
         headers = {"Authorization": f"Bearer {TOKEN}"}
@@ -52,10 +55,10 @@ class Soak(ServerTest):
     def players(self, room):
         return json.loads(self.api("GET", f"/v1/rooms/{room}/players"))["players"]
 
-    def bots(self, room, transport, ticks):
+    def bots(self, room, transport, ticks, count=BOTS):
         address = f"{transport}://127.0.0.1:{self.server.port}"
-        flags = ["--connect", address, "--room", room, "--bots", BOTS, "--ticks", ticks]
-        self.done["bots"] += BOTS
+        flags = ["--connect", address, "--room", room, "--bots", count, "--ticks", ticks]
+        self.done["bots"] += count
         return subprocess.Popen(
             [os.environ["FULCRUM_CLIENT"], *map(str, flags), "--decode-every", str(BOTS)],
             env=environment(),
@@ -90,6 +93,13 @@ class Soak(ServerTest):
         self.api("GET", "/metrics")
         self.done.update(rooms=1, browsers=1)
 
+    def fill_the_events(self):
+        """A crowd passes through the default room, until its oldest events have had to go."""
+        self.events_are_full = self.events_are_full or b'"lost"' in self.api("GET", EVENTS)
+        if not self.events_are_full:
+            with self.bots("default", "tcp", 1, count=32) as crowd:
+                self.assertEqual(crowd.wait(PATIENCE), 0, crowd.stderr.read())
+
     def test_memory_and_descriptors_stay_flat(self):
         (self.folder / "yard.lua").write_text(RULES)
         (self.folder / "yard.json").write_text(json.dumps(YARD))
@@ -101,6 +111,7 @@ class Soak(ServerTest):
 
         began, memory = time.monotonic(), {}
         while (minute := (time.monotonic() - began) / 60) < MINUTES:
+            self.fill_the_events()
             self.play_a_round(self.done["rooms"])
             eventually(lambda: self.server.descriptors() <= descriptors)
             if not memory or int(minute) > int(max(memory)):
