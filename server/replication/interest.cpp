@@ -28,10 +28,16 @@ void Interest::update(const DVec3& focus) {
             if (bodies_[slot].generation != 0) consider(bodies_[slot].index);
         }
     }
+    const double known_within = radius_ * leave_distance * 1.001;  // With room for rounding.
     ledger_.grid().visit_near(*anchor_, [&](const Grid::Cell& cell) {
         for (const std::uint32_t index : rescan ? cell.bodies : cell.changed) {
             // A full scan has dealt with the known ones, and needs only those that can enter.
-            if (!rescan || within(ledger_[index], focus_, radius_)) consider(index);
+            // Otherwise, most of these cells' bodies were too far off to be known, and still are;
+            // their distance shows that for less than a look into this client's memory costs.
+            const Entry& entry = ledger_[index];
+            if (within(entry, *anchor_, rescan ? radius_ : known_within + entry.moved)) {
+                consider(index);
+            }
         }
     });
     std::sort(departures_.begin(), departures_.end(),

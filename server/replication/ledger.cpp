@@ -96,9 +96,12 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
         entry.redescribed = true;
         redescribed_.push_back(index);
     }
+    const PlayerId owner = room_.body(id)->owner;
+    const bool only_moved = !entry.redescribed && entry.owner == owner;
+    entry.moved = only_moved ? length(state->position - entry.position) : double{INFINITY};
     entry.position = state->position;
     entry.speed = length(state->velocity);
-    entry.owner = room_.body(id)->owner;
+    entry.owner = owner;
     entry.touched_at = tick_;
     entry.on_slow_tier = state->tier != Tier::near && !state->asleep;
 

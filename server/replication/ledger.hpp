@@ -15,6 +15,8 @@ namespace fulcrum::replication {
 /// A body as of the last round. Ticks here are those of the wire, and wrap.
 struct Entry {
     DVec3 position{};
+    /// m, in the last round that touched it. Infinite if that did more than move it.
+    double moved = INFINITY;
     std::uint32_t generation = 0;  ///< 0 while the index is free.
     PlayerId owner = no_player;
     float reach = 0;               ///< m that count towards being near; infinite if always relevant

@@ -1,7 +1,11 @@
 #include "host/transports/udp_service.hpp"
 
+#include <thread>
+
 namespace fulcrum::host {
 namespace {
+
+constexpr std::chrono::microseconds min_read_interval{400};
 
 class UdpConnection final : public Connection {
 public:
@@ -54,8 +58,12 @@ UdpService::UdpService(Lobby& lobby, const Socket& socket)
 }
 
 void UdpService::read() {
+    // Waking for each datagram costs more than all that is done with it, and takes a processor from
+    // a tick. So a busy socket is left to fill for a moment, unless there is a backlog.
+    std::this_thread::sleep_until(next_read_);
     const std::size_t count = incoming_.receive(socket_);
     const Instant now = current_time();
+    next_read_ = count < DatagramBatch::capacity ? now + min_read_interval : now;
     for (std::size_t i = 0; i < count; ++i) {
         const protocol::Transmit datagram = incoming_.received(i);
         const auto id = protocol::connection_of(datagram.bytes);

@@ -26,6 +26,7 @@ private:
     std::unordered_map<protocol::ConnectionId, std::shared_ptr<Mailbox>> routes_;
     DatagramBatch incoming_;
     DatagramBatch replies_;
+    Instant next_read_{};
 };
 
 }  // namespace fulcrum::host

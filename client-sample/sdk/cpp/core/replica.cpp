@@ -117,10 +117,10 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     set_owner(body, in.owner());
 
     const std::vector<Sighting> held = std::exchange(slot.held, {});
-    sight(id.index, slot, first, view);
+    sight(slot, first, view);
     for (const Sighting& early : held) {
         if (early.tick > tick || (early.tick == tick && early.has_velocity)) {
-            sight(id.index, slot, early, view);
+            sight(slot, early, view);
         }
     }
     events_.push(BodySpawned{id});
@@ -196,15 +196,14 @@ bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const Vi
         for (const auto& [index, sample] : decoded_) {
             Slot& slot = slot_for(index);
             slot.baselines.record(sample, reordering_slack);
-            sight(index, slot, sighting_of(sample, tick), view);
+            sight(slot, sighting_of(sample, tick), view);
         }
     }
     wire::for_each(follow_world_ ? snapshot.plain() : nullptr, [&](const fb::PlainBody& in) {
-        sight(in.id(), slot_for(in.id()), sighting_of(wire::read_plain(in, snapshot.tick()), tick),
-              view);
+        sight(slot_for(in.id()), sighting_of(wire::read_plain(in, snapshot.tick()), tick), view);
     });
     wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
-        sight(in.body()->id(), slot_for(in.body()->id()), read_own(in, tick), view);
+        sight(slot_for(in.body()->id()), read_own(in, tick), view);
     });
     return true;
 }
@@ -222,7 +221,7 @@ Sighting Replica::sighting_of(const snapshot::Sample& sample, std::uint64_t tick
             sample.teleports};
 }
 
-void Replica::sight(std::uint32_t index, Slot& slot, Sighting sighting, const ViewTime& view) {
+void Replica::sight(Slot& slot, Sighting sighting, const ViewTime& view) {
     // A state carries only four bits of its generation. Once a later body has been sighted, a match
     // is that of one sixteen generations on.
     const bool passed_on = !slot.held.empty() && slot.held.back().tick > slot.latest.tick &&
@@ -239,7 +238,7 @@ void Replica::sight(std::uint32_t index, Slot& slot, Sighting sighting, const Vi
 
     ClientBody& body = bodies_[slot.body];
     slot.track.add(sighting, view);
-    if (!std::exchange(slot.moving, true)) moving_.push_back(index);
+    if (!std::exchange(slot.moving, true)) moving_.push_back(&slot);
     const bool is_newer = sighting.tick > slot.latest.tick ||
                           (sighting.tick == slot.latest.tick && !slot.latest.has_velocity);
     if (!is_newer) return;
@@ -250,8 +249,8 @@ void Replica::sight(std::uint32_t index, Slot& slot, Sighting sighting, const Vi
 }
 
 void Replica::advance(const ViewTime& view) {
-    std::erase_if(moving_, [&](std::uint32_t index) {
-        Slot& slot = slots_.at(index);
+    std::erase_if(moving_, [&](Slot* moving) {
+        Slot& slot = *moving;
         if (slot.body != no_body) bodies_[slot.body].pose = slot.track.advance(view);
         slot.moving = slot.body != no_body && !slot.track.at_rest(view);
         return !slot.moving;

@@ -63,7 +63,7 @@ private:
     Status spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view);
     void remove(std::uint32_t index, bool destroyed, std::uint64_t tick);
     [[nodiscard]] Sighting sighting_of(const snapshot::Sample& sample, std::uint64_t tick) const;
-    void sight(std::uint32_t index, Slot& slot, Sighting sighting, const ViewTime& view);
+    void sight(Slot& slot, Sighting sighting, const ViewTime& view);
     void set_owner(ClientBody& body, PlayerId owner);
     Slot& slot_for(std::uint32_t index);
     void forget_strays(std::uint64_t tick);
@@ -78,7 +78,7 @@ private:
 
     std::vector<ClientBody> bodies_;
     std::unordered_map<std::uint32_t, Slot> slots_;
-    std::vector<std::uint32_t> moving_;
+    std::vector<Slot*> moving_;
     std::vector<std::uint32_t> strays_;  ///< Indices whose slot may have no body.
     std::vector<BodyId> own_;
     std::vector<snapshot::BodySample> decoded_;
