@@ -4,6 +4,7 @@
 
 #include <sys/resource.h>
 
+#include "client-sample/terminal/latency.hpp"
 #include "client-sample/terminal/script.hpp"
 #include "client-sample/terminal/steering.hpp"
 #include "protocol/admission/token.hpp"
@@ -22,8 +23,8 @@ public:
         constexpr float range = 12;    // m
         constexpr float speed = 4;     // m/s
         constexpr float patience = 4;  // s
-        const ClientBody* body = client.own_body();
-        if (!body || tick_ == client.server_tick()) return;
+        const ClientBody* body = tick_ == client.server_tick() ? nullptr : client.own_body();
+        if (!body) return;
         tick_ = client.server_tick();
         if (!home_) home_ = body->latest.position;
 
@@ -64,6 +65,17 @@ std::string token_for(const std::string& subject, const std::string& room, const
         bots.secret);
 }
 
+double mean_awake_in_view(std::span<const Client> clients, std::size_t decode_every) {
+    double awake = 0;
+    double decoders = 0;
+    for (std::size_t n = 0; n < clients.size(); n += decode_every, ++decoders) {
+        for (const ClientBody& body : clients[n].bodies()) {
+            if (body.type != BodyType::static_ && !body.latest.asleep) ++awake;
+        }
+    }
+    return awake / decoders;
+}
+
 }  // namespace
 
 int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& interrupted) {
@@ -75,7 +87,12 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
     const std::string run = std::to_string(std::random_device()());
     std::vector<Client> clients;
     std::vector<Wanderer> wanderers;
+    const std::string room = def.join.room;
     for (unsigned n = 0; n < bots.count; ++n) {
+        if (bots.rooms > 0) {
+            def.join.room =
+                room + '-' + std::to_string(std::uint64_t{n} * bots.rooms / bots.count + 1);
+        }
         def.join.name = "bot-" + std::to_string(n + 1);
         def.join.follow_world = n % bots.decode_every == 0;
         if (!bots.secret.empty()) {
@@ -87,6 +104,8 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
         wanderers.emplace_back(n);
     }
 
+    std::vector<InputTimer> timers(bots.count);
+    Latencies latencies;
     for (bool finished = false; !finished && !interrupted;) {
         const Instant round = std::chrono::steady_clock::now();
         finished = true;
@@ -95,6 +114,7 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
             if (!script.pushes()) wanderers[n].play(client);
             hold_on(client, script);
             client.update();
+            timers[n].update(client, std::chrono::steady_clock::now(), latencies);
             while (client.poll_event()) continue;
             if (const Closure* closure = client.closure()) {
                 return fail(exit_cut_off,
@@ -104,7 +124,9 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
         }
         std::this_thread::sleep_until(round + 5ms);
     }
-    print_report(clients.front(), clients, script.json);
+    const BotFigures figures{clients, latencies.quantile(0.5), latencies.quantile(0.99),
+                             mean_awake_in_view(clients, bots.decode_every)};
+    print_report(clients.front(), figures, script.json);
     for (Client& client : clients) client.leave();
     return 0;
 }

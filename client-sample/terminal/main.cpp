@@ -123,6 +123,11 @@ int run(int argc, char** argv) {
         ->check(CLI::Range(1, 100000).description(""))
         ->type_name("N")
         ->group("Bots");
+    app.add_option("--rooms", bots.rooms, "Share the bots out among ROOM-1 to ROOM-N")
+        ->check(CLI::Range(1, 100000).description(""))
+        ->needs("--bots", "--room")
+        ->type_name("N")
+        ->group("Bots");
     app.add_option("--decode-every", bots.decode_every, "One bot in N decodes its snapshots")
         ->check(CLI::Range(1, 100000).description(""))
         ->type_name("N")

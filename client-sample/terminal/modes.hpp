@@ -23,6 +23,7 @@ struct Script {
 
 struct Bots {
     unsigned count = 0;
+    unsigned rooms = 0;         ///< They share out ROOM-1 to ROOM-N; 0 for the room itself.
     unsigned decode_every = 8;  ///< The others acknowledge snapshots unread.
     std::string secret;         ///< Signs a token for each.
 };

@@ -58,9 +58,16 @@ std::string text(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+Json describe(const BotFigures& bots) {
+    Json json = describe(bots.clients);
+    json["input_to_snapshot_ms"] = {{"p50", bots.median_latency}, {"p99", bots.p99_latency}};
+    json["awake_in_view"] = bots.awake_in_view;
+    return json;
+}
+
 }  // namespace
 
-void print_report(const Client& client, std::span<const Client> bots, bool json) {
+void print_report(const Client& client, const BotFigures& bots, bool json) {
     std::vector<const ClientBody*> by_id;
     for (const ClientBody& body : client.bodies()) by_id.push_back(&body);
     std::sort(by_id.begin(), by_id.end(),
@@ -69,7 +76,7 @@ void print_report(const Client& client, std::span<const Client> bots, bool json)
     const ClientBody* own = client.own_body();
     Json bodies = Json::array();
     for (const ClientBody* body : by_id) bodies.push_back(describe(*body, body == own));
-    const Json network = describe(bots.empty() ? std::span(&client, 1) : bots);
+    const Json network = bots.clients.empty() ? describe(std::span(&client, 1)) : describe(bots);
     const PredictionStats predicted = client.stats().prediction;
     const Json prediction = predicted.active ? describe(predicted) : Json::object();
     if (json) {

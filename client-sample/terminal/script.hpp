@@ -12,7 +12,15 @@ void start(Client& client, const Script& script);
 /// Holds the script's axes and buttons, or lets them go once their time is up.
 void hold_on(Client& client, const Script& script);
 [[nodiscard]] bool has_finished(const Client& client, const Script& script);
-/// What the client sees, on standard output; and for any `bots`, how they fared.
-void print_report(const Client& client, std::span<const Client> bots, bool json);
+
+/// How a run's bots fared.
+struct BotFigures {
+    std::span<const Client> clients;
+    double median_latency = 0, p99_latency = 0;  ///< ms from an input to its snapshot
+    double awake_in_view = 0;                    ///< Bodies, as a mean over the bots that decode.
+};
+
+/// What the client sees, on standard output, and the figures of any `bots`.
+void print_report(const Client& client, const BotFigures& bots, bool json);
 
 }  // namespace fulcrum::terminal

@@ -72,6 +72,22 @@ class ManyRooms(ServerTest):
             error = next(e["error"] for e in api.follow(name) if e["type"] == "rules_error")
             self.assertRegex(error, rf"{name}\.lua:2: .*{cause}")
 
+    def test_bots_share_out_rooms_and_time_their_input(self):
+        api = Backend(self)
+        for name in ("r-1", "r-2"):
+            api(
+                "POST",
+                "/rooms",
+                {"name": name, "scene": SCENE | {"tick_rate": 60}, "max_players": 2},
+            )
+        bots = api.play("r", "--bots", 4, "--rooms", 2, "--delay", 100, "--ticks", 60)
+        output, errors = bots.communicate(timeout=PATIENCE)
+        self.assertEqual(bots.returncode, 0, errors)
+        network = json.loads(output)["network"]
+        latency = network["input_to_snapshot_ms"]
+        self.assertTrue(100 < latency["p50"] <= latency["p99"], latency)
+        self.assertIn(network["awake_in_view"], (1, 2, 3))
+
 
 if __name__ == "__main__":
     unittest.main()
