@@ -18,7 +18,9 @@ RUN apt-get update \
     && xargs apt-get install -y --no-install-recommends < /tmp/runtime-packages.txt \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/* /tmp/* \
-    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin fulcrum
+    && groupadd --gid 10001 fulcrum \
+    && useradd --uid 10001 --gid 10001 --no-create-home --shell /usr/sbin/nologin fulcrum \
+    && install --directory --owner=fulcrum --group=fulcrum /data
 COPY --from=build /fulcrum/build/bin/fulcrum /usr/local/bin/
 
 USER 10001:10001

@@ -10,12 +10,20 @@ services:
       - FULCRUM_SECRET
       - FULCRUM_ADMIN_TOKEN
       - FULCRUM_GAMES=/games
+      - FULCRUM_DATA=/data
+      # Short, since the matches go on from their checkpoints at the next start.
+      - FULCRUM_DRAIN_LIMIT=5
+    stop_grace_period: 30s
     ports:
       - 127.0.0.1:7777:7777/udp
       - 127.0.0.1:7777:7777/tcp
       - 127.0.0.1:8080:8080/tcp
     volumes:
       - ./server/games:/games:ro
+      - data:/data
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+
+volumes:
+  data:
