@@ -16,9 +16,16 @@ constexpr float velocity_tolerance = 1e-4f;  // m/s and rad/s
 constexpr float memory_tolerance = 1e-4f;
 
 bool agrees(const BodyState& held, const BodyState& told, bool exact) {
+    if (exact) {
+        // Any error that is left in place may later tip a threshold, as at the edge of a step.
+        constexpr float rounding = 3e-7f;  // rad; a teleport normalises the rotation again
+        return held.position == told.position && held.velocity == told.velocity &&
+               held.angular_velocity == told.angular_velocity &&
+               length(turn_between(held.rotation, told.rotation)) <= rounding;
+    }
     namespace error = wire::neighbour_error;
     // The state that is held may have come from an earlier rounding, so there are two to allow for.
-    const float roundings = exact ? 0 : 2;
+    constexpr float roundings = 2;
     const auto same_velocity = [&](Vec3 a, Vec3 b) {
         return length(a - b) <= velocity_tolerance + roundings * error::velocity * length(b);
     };
