@@ -112,6 +112,7 @@ UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, pro
 void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     const Room& room = ledger_.room();
     const bool is_first = !std::exchange(welcomed_, true);
+    if (is_first) download_.began_at = ledger_.tick();
     if (is_first) welcome(*room.player(interest.player()), builder);
 
     Batch batch(builder, link_, Stream::events, ledger_.tick());
@@ -239,15 +240,31 @@ void UpdateSender::add_shape(const std::shared_ptr<const CataloguedShape>& shape
     }
 }
 
+/// On TCP and WebSocket an event waits for the part that has begun, so a slow download has small
+/// ones.
+std::size_t UpdateSender::part_size() const {
+    if (link_.transport() != protocol::Transport::stream) return shape_part_size;
+    constexpr float part_time = 0.02f;  // s, at the rate so far
+    constexpr std::size_t least = 256;
+    const std::size_t sent =
+        download_.queued - std::min(download_.queued, link_.backlog(Stream::bulk));
+    const float time =
+        static_cast<float>(ledger_.tick() - download_.began_at + 1) / ledger_.tick_rate();
+    return std::clamp(static_cast<std::size_t>(static_cast<float>(sent) * part_time / time), least,
+                      shape_part_size);
+}
+
 void UpdateSender::send_large_shapes(std::size_t max_backlog, wire::Builder& builder) {
+    if (large_shapes_.empty()) download_ = {.began_at = ledger_.tick()};
+    const std::size_t part = part_size();
     while (!large_shapes_.empty() && link_.is_open() && link_.backlog(Stream::bulk) < max_backlog) {
         const wire::EncodedShape& shape = *large_shapes_.front();
-        const std::size_t size =
-            std::min(shape.bytes.size() - large_shape_offset_, shape_part_size);
+        const std::size_t size = std::min(shape.bytes.size() - large_shape_offset_, part);
         Batch batch(builder, link_, Stream::bulk, ledger_.tick());
         batch.shapes.push_back(write_part(builder, shape, large_shape_offset_, size));
         batch.send();
         large_shape_offset_ += size;
+        download_.queued += size;
         if (large_shape_offset_ == shape.bytes.size()) {
             large_shapes_.pop_front();
             large_shape_offset_ = 0;

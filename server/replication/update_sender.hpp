@@ -34,6 +34,7 @@ private:
     void add_changed_joints(const Interest& interest, std::size_t max_backlog, Batch& batch);
     void add_joint(JointId joint, Batch& batch);
     void add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch);
+    [[nodiscard]] std::size_t part_size() const;
     void send_large_shapes(std::size_t max_backlog, wire::Builder& builder);
 
     const Ledger& ledger_;
@@ -44,6 +45,10 @@ private:
     std::vector<std::uint64_t> shapes_sent_;  ///< Sorted.
     std::deque<std::shared_ptr<const CataloguedShape>> large_shapes_;
     std::size_t large_shape_offset_ = 0;  ///< How much of the first has gone.
+    struct {
+        std::uint32_t began_at = 0;  ///< The last tick at which no large shape waited.
+        std::size_t queued = 0;      ///< Bytes since then.
+    } download_;
     /// Changes to joints wait their turn as spawns do, and only a joint's latest is sent.
     std::deque<Linkage::Link> changed_joints_;
     std::set<JointId> queued_joints_;

@@ -109,11 +109,12 @@ TEST_CASE("a client has 5,000 changing bodies within 3 s, nearest first, and dis
     CHECK(worst_step_back < 1);
 }
 
-TEST_CASE("a large level mesh delays no event") {
+TEST_CASE("a large level mesh delays no event, and on a slow link only briefly") {
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
-    const double bits_per_second = GENERATE(4e6, 10e6);
+    const double bits_per_second = GENERATE(256e3, 4e6, 10e6);
     CAPTURE(transport, bits_per_second);
-    constexpr std::uint32_t side = 200;
+    const bool is_slow = bits_per_second < 1e6;
+    const std::uint32_t side = is_slow ? 60 : 200;
     MeshDef mesh;
     for (std::uint32_t z = 0; z < side; ++z) {
         for (std::uint32_t x = 0; x < side; ++x) {
@@ -137,10 +138,11 @@ TEST_CASE("a large level mesh delays no event") {
         match.room().send({"tick", std::to_string(sent++)}).value();
         return !seat.all<ShapeArrived>().empty();
     };
-    REQUIRE(match.run_until(mesh_has_come, 7s));
+    REQUIRE(match.run_until(mesh_has_come, is_slow ? 20s : 7s));
     CHECK(sent > 60);
     // The path takes just under 3 ticks, so a wait of a few milliseconds already shows as a fourth.
-    CHECK(most_on_the_way <= 4);
+    // On the slow one events do wait, but for no more than a quarter of a second.
+    CHECK(most_on_the_way <= (is_slow ? 18 : 4));
     const auto& level = std::get<Mesh>(*seat->body(match.room().world().bodies()[0])->shape);
     CHECK(level.def().triangles.size() == mesh.triangles.size());
 }
