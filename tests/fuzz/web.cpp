@@ -21,6 +21,8 @@ class RunningHost {
 public:
     explicit RunningHost(std::string_view token) {
         set_log_level(LogLevel::off);
+        // OpenSSL must start before this does, so that at exit it outlasts the I/O thread.
+        (void)WebSocket::accept_value("");
         HostDef def{.port = 0, .http_port = 0, .threads = 1, .files = {{"index.html", "<p>"}}};
         def.credentials.admin_token = token;
         def.api.games.bundled = [](const std::string&) { return Result<Scene>(sample_scene()); };
@@ -121,7 +123,8 @@ std::vector<Bytes> http_seeds() {
               {0, frame(0x82, protocol::encode(protocol::Hello{}))}})};
 }
 
-/// The messages must not depend on where the bytes were cut.
+/// The messages must not depend on where the bytes were cut. How soon a bad closing reason is
+/// noticed may.
 bool run_websocket(ByteView input) {
     WebSocket in_pieces, at_once;
     Bytes all, messages;
@@ -133,7 +136,6 @@ bool run_websocket(ByteView input) {
         (void)in_pieces.take_output();
     }
     require(std::ranges::equal(at_once.receive(all).bytes(), messages));
-    require(at_once.ending().has_value() == in_pieces.ending().has_value());
     if (in_pieces.ending()) in_pieces.close(*in_pieces.ending());
     return !messages.empty();
 }
