@@ -1,4 +1,4 @@
-// Every limit of the transport. docs/transport.md states them for clients' authors.
+// Every limit of the transport. docs/limits.md states them.
 #pragma once
 
 #include <chrono>

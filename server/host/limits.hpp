@@ -1,4 +1,4 @@
-// Every limit of the host. docs/server.md states them for operators.
+// Every limit of the host. docs/limits.md states them.
 #pragma once
 
 #include <chrono>

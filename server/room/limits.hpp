@@ -1,4 +1,4 @@
-// Every limit on what a room takes from its players. docs/protocol.md states them.
+// Every limit on what a room takes from its players. docs/limits.md states them.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ inline constexpr double view_slack = 0.1;
 /// Claims to a viewed time that wait for their tick. Past it the oldest are dropped.
 inline constexpr std::size_t max_waiting_views = 256;
 
-// Rules. docs/rules.md states these.
+// Rules
 
 inline constexpr std::size_t max_timers = 4096;
 inline constexpr std::size_t max_timer_bytes = 4096;  ///< Of one's handler and data.

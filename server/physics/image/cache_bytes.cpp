@@ -81,7 +81,7 @@ public:
             if constexpr (requires { value.capacity(); }) write(size_of(value));
             for (const auto& item : value) write(item);
         } else {
-            std::apply([this](const auto&... field) { (write(field), ...); }, fields(value));
+            std::apply([&](const auto&... field) { (write(field), ...); }, fields(value));
         }
     }
 };
