@@ -16,10 +16,23 @@ auto kind_of_blast(const RadialImpulse& blast) {
     return std::tuple(blast.radius, blast.mode, blast.mask);
 }
 
+/// Clang warns of the standard one in GCC 12's library.
+template <class T, class Key>
+void sort_stably(std::vector<T>& list, Key key) {
+    if (std::ranges::is_sorted(list, {}, key)) return;
+    const std::vector<T> given = list;
+    std::vector<const T*> order;
+    order.reserve(given.size());
+    for (const T& item : given) order.push_back(&item);
+    std::ranges::sort(order, {},
+                      [&](const T* item) { return std::pair(std::invoke(key, *item), item); });
+    std::ranges::transform(order, list.begin(), [](const T* item) { return *item; });
+}
+
 /// Sorts by `key`, and folds each later one of a key into the first.
 template <class T, class Key, class Fold>
 void merge_alike(std::vector<T>& list, Key key, Fold fold) {
-    std::ranges::stable_sort(list, {}, key);
+    sort_stably(list, key);
     std::size_t kept = 0;
     for (const T& item : list) {
         if (kept > 0 && std::invoke(key, list[kept - 1]) == std::invoke(key, item)) {
@@ -50,7 +63,7 @@ void Influences::Record::sum_up() {
         total.sum.torque += part.sum.torque;
     });
     merge_alike(moves, &Move::body, [](Move& first, const Move& later) { first = later; });
-    std::ranges::stable_sort(blasts, {}, kind_of_blast);
+    sort_stably(blasts, kind_of_blast);
 }
 
 void Influences::Record::clear() {

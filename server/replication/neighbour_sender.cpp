@@ -158,7 +158,7 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space
         member.priority += rank < closest ? closest_weight : 1;
         member.rests ? lists_.resting.push_back(member.body.index) : queue_.push_back(&member);
     }
-    std::ranges::stable_sort(queue_, std::greater(), &Member::priority);
+    std::ranges::sort(queue_, {}, [](const Member* m) { return std::pair(-m->priority, m); });
 
     const DVec3 origin = own_.empty() ? DVec3{} : ledger_[own_.front().body.index].position;
     std::size_t left = queue_.size();
