@@ -101,11 +101,9 @@ public:
             if constexpr (std::is_floating_point_v<T>) return std::isfinite(value);
             return true;
         } else if constexpr (requires { value.begin(); }) {
-            return std::all_of(value.begin(), value.end(),
-                               [this](auto& item) { return read(item); });
+            return std::all_of(value.begin(), value.end(), [&](auto& item) { return read(item); });
         } else {
-            return std::apply([this](auto&... field) { return (read(field) && ...); },
-                              fields(value));
+            return std::apply([&](auto&... field) { return (read(field) && ...); }, fields(value));
         }
     }
 
