@@ -12,7 +12,9 @@ import { load, root, scratchFolder, until } from '../support/project.js';
 import { emptySpace, startServer } from '../support/server.js';
 
 const generated = scratchFolder();
-const schemas = ['shape', 'game', 'link'].map((name) => join(root, `protocol/schemas/${name}.fbs`));
+const schemas = ['shape', 'definitions', 'game', 'link'].map((name) =>
+  join(root, `protocol/schemas/${name}.fbs`),
+);
 execFileSync(process.env.FLATC ?? 'flatc', ['--ts', '-o', generated, ...schemas]);
 const [fb, link] = await Promise.all(
   ['fulcrum/fb', 'fulcrum/link'].map((folder) => {
