@@ -160,7 +160,7 @@ struct JointBatch {
     }
 
     /// A pull P on an arm r is a spring that turns its body, and one held over from the last
-    /// sub-step is stepped explicitly: it is unstable once h P r / I is much over 1. So a joint
+    /// sub-step is stepped explicitly: it is unstable once h P r / I passes 4. So a joint
     /// that is torn open, or whose bodies whirl, keeps no more than that.
     template <int n>
     void limit_warm_start(const Sides<GeneralSide>& sides, float h) {
@@ -175,7 +175,7 @@ struct JointBatch {
         const Lanes force = length(pull.impulse), couple = length(pull.couple);
         const auto hardness = [&](const GeneralSide& side, const Vec3s& arm) {
             const Vec3s& turn = side.inverse_inertia.diagonal;
-            return (force * length(arm) + couple) * (turn.x + turn.y + turn.z) * all(h);
+            return (force * length(arm) + couple) * (turn.x + turn.y + turn.z) * all(h / 4);
         };
         const Lanes excess = hardness(sides.a, jacobian.arm_a) + hardness(sides.b, jacobian.arm_b);
         const Lanes keep = select(wild && excess > all(1), all(1) / excess, all(1));

@@ -51,11 +51,11 @@ struct JointPoses {
 };
 
 /// The curvature c is a forecast, and can add as much energy as a speed of c has. When two arms
-/// whip straight, that feeds on itself. So it fades out once it is more than a small part of the
+/// whip straight, that feeds on itself. So it fades out once it is more than a quarter of the
 /// bodies' own motion, and the joint then only takes energy away.
 inline void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
                             JointCoordinates& out) {
-    constexpr float trusted_share = 0.06f;
+    constexpr float trusted_share = 0.25f;
     // (w k)^2, where k is the radius of gyration.
     const auto spin_squared = [](const GeneralSide& side) {
         const Vec3s& turn = side.inverse_inertia.diagonal;
