@@ -73,7 +73,9 @@ auto write_kind(Builder& out, const SixAxisJoint& joint) {
 
 template <class Table>
 std::pair<fb::JointKind, Offset<void>> as_kind(Offset<Table> table) {
-    return {fb::JointKindTraits<Table>::enum_value, table.Union()};
+    // By value: the generated constant has no definition for a reference to bind to.
+    constexpr fb::JointKind kind = fb::JointKindTraits<Table>::enum_value;
+    return {kind, table.Union()};
 }
 
 Result<JointKind> read_six_axes(const fb::SixAxisJoint& in) {
