@@ -47,7 +47,8 @@ export class Track {
     const current = last.tick >= newestSnapshot && !last.asleep;
     let next = Math.min(1, keys.length - 1);
     while (next < keys.length - 1 && keys[next].tick <= tick) next++;
-    let [from, to] = [keys[Math.max(next - 1, 0)], keys[next]];
+    let from = keys[Math.max(next - 1, 0)];
+    let to = keys[next];
     if (tick >= to.tick && (!current || from.teleports !== to.teleports)) from = to;
     else if (tick <= from.tick || from.teleports !== to.teleports) to = from;
 

@@ -27,6 +27,7 @@ export class History {
     const samples = this.#samples;
     const before = this.#indexAt(sample.tick);
     if (before >= 0 && samples[before].tick === sample.tick) samples[before] = sample;
+    else if (before === samples.length - 1) samples.push(sample);
     else samples.splice(before + 1, 0, sample);
     const { tick } = samples[samples.length - 1];
     while (samples.length > 1 && ticksAfter(tick, samples[1].tick) >= baselineWindow)

@@ -1,13 +1,8 @@
-// Decodes the `packed` encoding, which docs/snapshot-codec.md specifies.
+// Decodes the `packed` encoding, which docs/snapshot-codec.md specifies. This runs for every moving
+// body of every tick, so it makes no closure, spread or temporary array.
 import { frequencies } from '../generated/priors.js';
 import type { Vec3 } from '../types.js';
-import {
-  type Forecast,
-  forecastMoving,
-  forecastStill,
-  type PackedSettings,
-  smallestThree,
-} from './forecast.js';
+import { Forecast, type PackedSettings, smallComponent } from './forecast.js';
 import { baselineWindow, type History, type Sample, ticksAfter } from './history.js';
 import { type QuantisedPose, rotationLimit } from './quantise.js';
 import { malformed, RangeDecoder } from './range-decoder.js';
@@ -31,9 +26,11 @@ const rows = {
   largest: 70,
   residual: 82,
 };
-const [motionClasses, surpriseClasses] = [25, 9];
+const motionClasses = 25;
+const surpriseClasses = 9;
 const longIntegerSymbol = 21;
 const maxBodyIndex = (1 << 24) - 1;
+const noMove: Readonly<Vec3> = [0, 0, 0];
 
 enum Baselines {
   None,
@@ -85,19 +82,27 @@ function missingBaseline(): never {
   throw new Error('a packed snapshot refers to a baseline that is not held');
 }
 
+function standing(base: QuantisedPose, tick: number, asleep: boolean, teleports: number): Sample {
+  const { position, smallest, largest } = base;
+  return { tick, position, smallest, largest, asleep, teleports };
+}
+
 class Reader {
-  readonly #settings: PackedSettings;
+  readonly #rotationLimit: number;
+  readonly #forecast: Forecast;
   readonly #coder: RangeDecoder;
   #timing: Timing;
   #otherTiming: Timing;
   #baselines = Baselines.Two;
   #travel = Travel.Linear;
   #surprise = 0;
-  #firstMove: Vec3 = [0, 0, 0];
+  #firstMove = noMove;
+  /** That of the body before. */
   #pose: QuantisedPose = { position: [0, 0, 0], smallest: [0, 0, 0], largest: 3 };
 
   constructor(settings: PackedSettings, bytes: Uint8Array) {
-    this.#settings = settings;
+    this.#rotationLimit = rotationLimit(settings.rotationBits);
+    this.#forecast = new Forecast(settings);
     this.#coder = new RangeDecoder(bytes);
     const age = this.#coder.bits(6);
     this.#timing = this.#otherTiming = { behind: 0, age, gap: Math.floor(age / 5) + 1 };
@@ -119,38 +124,42 @@ class Reader {
   #sample(snapshotTick: number, history: History | undefined): Sample {
     const asleep = this.#form();
     const tick = (snapshotTick - this.#timing.behind) >>> 0;
+    const forecast = this.#forecast;
     if (this.#baselines === Baselines.None) {
       const teleports = this.#integer(rows.teleports) & 0xff;
-      this.#readPose(forecastStill(this.#settings, this.#pose, [0, 0, 0]), Travel.Held, Turn.Held);
-      return { ...this.#pose, tick, asleep, teleports };
+      forecast.still(this.#pose, noMove);
+      return this.#readPose(standing(this.#pose, tick, asleep, teleports), Travel.Held, Turn.Held);
     }
 
     const newer = history?.at(tick - this.#timing.age) ?? missingBaseline();
-    let forecast: Forecast;
     if (this.#baselines === Baselines.One) {
-      forecast = forecastStill(this.#settings, newer, this.#firstMove);
+      forecast.still(newer, this.#firstMove);
     } else {
       const factor = this.#baselines === Baselines.Wide ? 4 : 1;
       const gap = this.#baselines === Baselines.Adjacent ? 1 : factor * this.#timing.gap;
       const older = history?.at(newer.tick - gap) ?? missingBaseline();
       if (!withinWindow(ticksAfter(tick, newer.tick))) missingBaseline();
       if (!withinWindow(ticksAfter(newer.tick, older.tick))) missingBaseline();
-      forecast = forecastMoving(this.#settings, older, newer, tick);
+      forecast.moving(older, newer, tick);
     }
-    let kind = Math.min((bitLength(forecast.linear[1]) + 1) >> 1, 4);
-    if (forecast.linear.every((move) => move === 0)) kind = 5;
+    const { linear } = forecast;
+    let kind = Math.min((bitLength(linear[1]) + 1) >> 1, 4);
+    if ((linear[0] | linear[1] | linear[2]) === 0) kind = 5;
     if (this.#baselines === Baselines.One) kind = 6;
     if (asleep) kind = 7;
     const mode = this.#symbol(rows.mode + kind * 7 + this.#travel);
-    this.#travel = Math.floor(mode / 3);
-    this.#readPose(forecast, this.#travel, mode % 3);
-    return { ...this.#pose, tick, asleep, teleports: newer.teleports };
+    this.#travel = (mode / 3) | 0;
+    return this.#readPose(standing(newer, tick, asleep, newer.teleports), this.#travel, mode % 3);
   }
 
   /** Sets the baselines and the timing, and returns whether the body is asleep. */
   #form(): boolean {
     const form = this.#symbol(rows.form + this.#baselines);
-    if (form >= 10) [this.#timing, this.#otherTiming] = [this.#otherTiming, this.#timing];
+    if (form >= 10) {
+      const last = this.#timing;
+      this.#timing = this.#otherTiming;
+      this.#otherTiming = last;
+    }
     if (form >= 20) {
       this.#timing = {
         behind: this.#otherTiming.behind + this.#integer(rows.timing),
@@ -164,45 +173,49 @@ class Reader {
     return form % 10 >= 5;
   }
 
-  #readPose(forecast: Forecast, travel: Travel, turn: Turn): void {
-    const { position, smallest, largest } = forecast.base;
-    this.#pose = { position, smallest, largest };
+  /** Changes `sample` from the forecast's base to what is coded. */
+  #readPose(sample: Sample, travel: Travel, turn: Turn): Sample {
     if (travel === Travel.Unchanged) this.#surprise = 0;
-    else this.#readPosition(forecast, travel);
-    if (turn !== Turn.Unchanged) this.#readRotation(forecast, travel, turn === Turn.Held);
+    else sample.position = this.#readPosition(sample.position, travel);
+    if (turn !== Turn.Unchanged) this.#readRotation(sample, travel, turn === Turn.Held);
+    return (this.#pose = sample);
   }
 
-  #readPosition({ base, linear, ballistic }: Forecast, travel: Travel): void {
+  #readPosition(base: Vec3, travel: Travel): Vec3 {
     const vertical = (travel - 1) % 3;
-    const ahead = vertical === 2 ? ballistic : linear;
+    const ahead = vertical === 2 ? this.#forecast.ballistic : this.#forecast.linear;
     this.#surprise = this.#baselines === Baselines.Wide ? 0 : Math.max(this.#surprise, 1);
-    const read = (slot: number, axis: number, held: boolean): number =>
-      (this.#residual(slot, held, travel, ahead[axis]) + (held ? 0 : ahead[axis])) | 0;
-    const y = read(0, 1, vertical === 0);
-    const z = read(1, 2, travel < Travel.Sliding);
-    const move: Vec3 = [read(1, 0, travel < Travel.Sliding), y, z];
-    this.#pose.position = base.position.map((steps, axis) => (steps + move[axis]) | 0) as Vec3;
-    if (this.#baselines === Baselines.One) this.#firstMove = move;
+    const y = this.#readMove(0, vertical === 0, travel, ahead[1]);
+    const z = this.#readMove(1, travel < Travel.Sliding, travel, ahead[2]);
+    const x = this.#readMove(1, travel < Travel.Sliding, travel, ahead[0]);
+    if (this.#baselines === Baselines.One) this.#firstMove = [x, y, z];
+    return [(base[0] + x) | 0, (base[1] + y) | 0, (base[2] + z) | 0];
   }
 
-  #readRotation(forecast: Forecast, travel: Travel, held: boolean): void {
-    const limit = rotationLimit(this.#settings.rotationBits);
-    const sizes = (held ? forecast.held : forecast.spinning).map(Math.abs);
-    const size = Math.max(...sizes);
+  #readRotation(pose: QuantisedPose, travel: Travel, held: boolean): void {
+    const limit = this.#rotationLimit;
+    const forecast = this.#forecast;
+    const q = held ? forecast.held : forecast.spinning;
+    let top = 0;
+    for (let i = 1; i < 4; i++) if (Math.abs(q[i]) >= Math.abs(q[top])) top = i;
+    const size = Math.abs(q[top]);
     const lead = Number(16 * size > 17 * limit) + Number(16 * size > 19 * limit);
     const doubt =
-      this.#baselines === Baselines.None
-        ? 3
-        : Math.min(Math.floor(bitLength(this.#surprise) / 3), 2);
-    const largest = sizes.lastIndexOf(size) ^ this.#symbol(rows.largest + 3 * doubt + lead);
-    const base = smallestThree(forecast.held, largest);
-    this.#pose.largest = largest;
-    this.#pose.smallest = smallestThree(forecast.spinning, largest).map((ahead, i) => {
-      const error = this.#residual(i === 0 ? 2 : 3, held, travel, ahead - base[i]);
-      const value = (((held ? base[i] : ahead) + error) << 16) >> 16;
+      this.#baselines === Baselines.None ? 3 : Math.min((bitLength(this.#surprise) / 3) | 0, 2);
+    pose.largest = top ^ this.#symbol(rows.largest + 3 * doubt + lead);
+    pose.smallest = [0, 0, 0];
+    for (let i = 0; i < 3; i++) {
+      const base = smallComponent(forecast.held, pose.largest, i);
+      const ahead = smallComponent(forecast.spinning, pose.largest, i) - base;
+      const value = ((base + this.#readMove(i === 0 ? 2 : 3, held, travel, ahead)) << 16) >> 16;
       if (Math.abs(value) > limit) throw malformed();
-      return value;
-    }) as Vec3;
+      pose.smallest[i] = value;
+    }
+  }
+
+  /** How far one number is from the base's, where the forecast is `ahead`. */
+  #readMove(slot: number, held: boolean, travel: Travel, ahead: number): number {
+    return (this.#residual(slot, held, travel, ahead) + (held ? 0 : ahead)) | 0;
   }
 
   #manner(held: boolean, travel: Travel): number {
@@ -212,14 +225,15 @@ class Reader {
   }
 
   #residual(slot: number, held: boolean, travel: Travel, move: number): number {
-    const speed = [2, 16, 64].filter((least) => Math.abs(move) >= least).length;
+    const reach = Math.abs(move);
+    const speed = Number(reach >= 2) + Number(reach >= 16) + Number(reach >= 64);
     const motion = 4 * this.#manner(held, travel) + speed;
     const error = this.#integer(
       rows.residual + (slot * motionClasses + motion) * surpriseClasses + bitLength(this.#surprise),
     );
     const size = Math.min(Math.abs(error), 127);
     this.#surprise = slot === 0 ? 2 * size : (this.#surprise >> 1) + size;
-    return move < 0 ? -error : error;
+    return move < 0 ? -error | 0 : error;
   }
 
   #integer(row: number): number {

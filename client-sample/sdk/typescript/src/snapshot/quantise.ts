@@ -13,21 +13,21 @@ export function rotationLimit(rotationBits: number): number {
   return (1 << (rotationBits - 1)) - 1;
 }
 
-export function withLargest(smallest: number[], largest: number, value: number): Quat {
-  return [...smallest.slice(0, largest), value, ...smallest.slice(largest)] as Quat;
+/** Where in (x, y, z, w) the `i`th of the three smallest components belongs. */
+export function keptComponent(largest: number, i: number): number {
+  return i < largest ? i : i + 1;
 }
 
-export function positionOf({ position: [x, y, z] }: QuantisedPose, stepsPerMetre: number): Vec3 {
-  return [x / stepsPerMetre, y / stepsPerMetre, z / stepsPerMetre];
+export function positionOf({ position }: QuantisedPose, stepsPerMetre: number): Vec3 {
+  return [position[0] / stepsPerMetre, position[1] / stepsPerMetre, position[2] / stepsPerMetre];
 }
 
 export function rotationOf({ smallest, largest }: QuantisedPose, rotationBits: number): Quat {
-  const [a, b, c] = smallest.map((steps) => steps / (rotationLimit(rotationBits) * Math.SQRT2));
-  const sum = a * a + b * b + c * c;
-  const length = Math.sqrt(Math.max(sum, 1));
-  return withLargest(
-    [a / length, b / length, c / length],
-    largest,
-    Math.sqrt(Math.max(1 - sum, 0)),
-  );
+  const stepsPerUnit = rotationLimit(rotationBits) * Math.SQRT2;
+  const sum = (smallest[0] ** 2 + smallest[1] ** 2 + smallest[2] ** 2) / stepsPerUnit ** 2;
+  const leftOut = Math.sqrt(Math.max(1 - sum, 0));
+  const divisor = stepsPerUnit * Math.sqrt(Math.max(sum, 1));
+  const q: Quat = [leftOut, leftOut, leftOut, leftOut];
+  for (let i = 0; i < 3; i++) q[keptComponent(largest, i)] = smallest[i] / divisor;
+  return q;
 }

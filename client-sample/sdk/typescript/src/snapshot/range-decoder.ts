@@ -25,7 +25,8 @@ export class RangeDecoder {
   /** Always follow it with `bits`, if only with zero of them. */
   symbol(frequencies: number[]): number {
     const point = this.#locate(probabilityBits);
-    let [symbol, start] = [0, 0];
+    let symbol = 0;
+    let start = 0;
     while (start + frequencies[symbol] <= point) start += frequencies[symbol++];
     this.#narrow(start, frequencies[symbol]);
     return symbol;
