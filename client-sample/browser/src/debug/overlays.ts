@@ -3,8 +3,8 @@ import { Color, Quaternion, Vector3 } from 'three';
 
 import { reachOf } from '../view/extent.js';
 import { tierColours } from '../view/palette.js';
+import { Pen } from '../view/pen.js';
 import type { Stage } from '../view/stage.js';
-import { Pen } from './pen.js';
 
 /** Each toggle, with the data that it asks the server for. */
 export const overlayKinds = {

@@ -1,8 +1,8 @@
 import type { Client, Vec3 } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { Pen } from '../debug/pen.js';
 import { playerColour } from './palette.js';
+import { Pen } from './pen.js';
 import type { Stage } from './stage.js';
 
 const lifeMs = 120;

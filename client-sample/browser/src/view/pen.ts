@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 
-import { Instances } from '../view/instances.js';
-import type { Stage } from '../view/stage.js';
+import { Instances } from './instances.js';
+import type { Stage } from './stage.js';
 
 const up = new THREE.Vector3(0, 1, 0);
 /** A line's radius, over its distance from the camera. */
