@@ -10,11 +10,12 @@ export const root = fileURLToPath(new URL('../../..', import.meta.url));
 export const buildFolder = process.env.FULCRUM_BUILD ?? join(root, 'build');
 export const sdkFolder = join(root, 'client-sample/sdk/typescript');
 
+const scratch = mkdtempSync(join(tmpdir(), 'fulcrum-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A new folder that goes when the process ends. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'fulcrum-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, 'folder-'));
 }
 
 export function scratchFile(name, text) {

@@ -53,7 +53,26 @@ test('10 N for 60 ticks and an impulse of 5 N s leave 1 kg at 15 m/s, through la
   // A solid ball's inertia is 2/5 m r^2 = 0.1 kg m^2.
   assert.ok(Math.abs(client.ownBody.angularVelocity[1] - 2) < 1e-3);
   await until('the lag is measured', () => client.stats.roundTripMs > 95);
+});
+
+test('what the server would refuse, or take for something else, throws with the cause', async (t) => {
+  const client = await play(t, (await startServer(t, emptySpace)).url);
+  const up = [0, 1, 0];
   assert.throws(() => client.hold({ force: [NaN, 0, 0] }), /force must be three finite numbers/);
+  assert.throws(() => client.hold({ frame: 'local' }), /frame must be one of world, body/);
+  assert.throws(() => client.addForce(up, { mode: 'velocity_change' }), /velocityChange/);
+  assert.throws(() => client.addTorque(up, { ticks: -1 }), /ticks must be a whole number/);
+  assert.throws(() => client.send('a', 'é'.repeat(7500)), /at most 15000 bytes/);
+  assert.throws(() => client.send('a', { not: 'text' }), /data must be a string/);
+});
+
+test('a client that is closed as it rejoins stays closed', async (t) => {
+  const relay = await startRelay(t, await startServer(t, emptySpace));
+  const client = await play(t, relay.url);
+  client.on('remove', () => client.close());
+  relay.cut();
+  await until('the old body has gone', () => client.bodies.size === 0);
+  assert.equal(client.status.state, 'closed');
 });
 
 test('plain and packed clients come to rest on the same world', async (t) => {

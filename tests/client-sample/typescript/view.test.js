@@ -1,10 +1,13 @@
-// The clock, the interpolation and the triangles, with no server and no real time.
+// The clock, the interpolation, the inputs and the triangles, with no server and no real time.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { load } from '../support/project.js';
 
-const { ViewClock, Track, triangulate } = await load([
+const { ByteBuffer, Inputs, InputSender, Message, Track, triangulate, ViewClock } = await load([
+  'flatbuffers',
+  './generated/fb',
+  './game/inputs',
   './game/clock',
   './game/track',
   './triangulate',
@@ -60,9 +63,27 @@ test('ticks wrap unnoticed', () => {
   assert.equal(new ViewClock(60, 1, 2 ** 32 - 2, 0).unwrap(3), 2 ** 32 + 3);
 });
 
+test('each push is sent once, with no wait for a receipt of those before it', () => {
+  const sender = new InputSender(60, 0, 0, 0);
+  for (let n = 0; n < 70; n++) sender.push({ vector: [1, 0, 0], torque: false });
+  const numbers = [1, 2, 3, 4].flatMap((tick) => {
+    const bytes = new ByteBuffer(sender.message(tick * tickMs, 0));
+    const inputs = Message.getRootAsMessage(bytes).content(new Inputs());
+    return Array.from({ length: inputs.pushesLength() }, (_, i) => inputs.pushes(i).number());
+  });
+  assert.deepEqual(
+    numbers,
+    Array.from({ length: 70 }, (_, i) => i + 1),
+  );
+});
+
 function key(tick, x, more = {}) {
   const rotation = [0, Math.sin(x / 2), 0, Math.cos(x / 2)];
   return { tick, position: [x, 0, 0], rotation, asleep: false, teleports: 0, ...more };
+}
+
+function viewAt(tick) {
+  return { tick, sendInterval: 1, slack: 15 };
 }
 
 function poseAt(track, tick, newestSnapshot) {
@@ -73,7 +94,7 @@ function poseAt(track, tick, newestSnapshot) {
 
 test('poses are blended, and carried on only for bodies in the newest snapshot', () => {
   const track = new Track(key(10, 0));
-  track.add(key(11, 1), 9, 1);
+  track.add(key(11, 1), viewAt(9));
   near(poseAt(track, 10.25, 11).position[0], 0.25, 1e-9);
   near(poseAt(track, 10.25, 11).rotation[1], Math.sin(0.125), 1e-9);
   near(poseAt(track, 12, 11).position[0], 2, 1e-9);
@@ -82,7 +103,7 @@ test('poses are blended, and carried on only for bodies in the newest snapshot',
 
 test('a teleport is never smeared', () => {
   const track = new Track(key(10, 0));
-  track.add(key(11, 100, { teleports: 1 }), 9, 1);
+  track.add(key(11, 100, { teleports: 1 }), viewAt(9));
   assert.deepEqual(
     [10.9, 11, 12].map((tick) => poseAt(track, tick, 11).position[0]),
     [0, 100, 100],
@@ -91,7 +112,7 @@ test('a teleport is never smeared', () => {
 
 test('a body that was left standing sets off without a jump', () => {
   const [woken, starved] = [new Track(key(0, 0, { asleep: true })), new Track(key(0, 0))];
-  for (const track of [woken, starved]) track.add(key(100, 1), 96, 1);
+  for (const track of [woken, starved]) track.add(key(100, 1), viewAt(96));
   assert.deepEqual(
     [96, 99, 99.5].map((tick) => poseAt(woken, tick, 100).position[0]),
     [0, 0, 0.5],
@@ -100,6 +121,31 @@ test('a body that was left standing sets off without a jump', () => {
     [96, 98].map((tick) => poseAt(starved, tick, 100).position[0]),
     [0, 0.5],
   );
+});
+
+/** Where a body is drawn on each of 200 ticks, 1.5 ticks behind the snapshots. */
+function drawn(xAt, isSent) {
+  const track = new Track(key(0, xAt(0)));
+  return Array.from({ length: 200 }, (_, tick) => {
+    if (tick > 0 && isSent(tick)) track.add(key(tick, xAt(tick)), viewAt(tick - 1.5));
+    return poseAt(track, tick - 1.5, tick).position[0];
+  });
+}
+
+test('a body that is heard of on every tenth tick moves on most frames, and never leaps', () => {
+  const xs = drawn(
+    (tick) => tick,
+    (tick) => tick % 10 === 0,
+  );
+  const strides = xs.slice(1).map((x, i) => x - xs[i]);
+  assert.ok(strides.every((stride) => stride >= 0 && stride < 1.26));
+  assert.ok(strides.slice(10).filter((stride) => stride > 0).length >= 0.8 * 189);
+});
+
+test('a body that has stood still for a moment is not drawn late afterwards', () => {
+  const xAt = (tick) => Math.min(tick, 50) + Math.max(tick - 70, 0);
+  const xs = drawn(xAt, (tick) => xAt(tick) !== xAt(tick - 1));
+  for (let tick = 2; tick < xs.length; tick++) near(xs[tick], xAt(tick - 1.5), 0.5);
 });
 
 /** The signed volume under the triangles, having checked that each faces as its normals do. */

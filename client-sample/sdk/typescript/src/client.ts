@@ -1,6 +1,6 @@
 import { type CloseCode, Disconnect, reasonOf } from './disconnect.js';
 import { Emitter } from './emitter.js';
-import { checkInput, checkVector } from './game/inputs.js';
+import { checkInput, checkMessage, checkPush, checkVector } from './game/checks.js';
 import { Replica } from './game/replica.js';
 import { customMessage, leaveMessage, watchMessage } from './game/requests.js';
 import { Session } from './game/session.js';
@@ -145,16 +145,19 @@ export class Client extends Emitter<ClientEvents> {
   addForce(force: types.Vec3, options: types.PushOptions & { point?: types.Vec3 } = {}): void {
     checkVector('force', force);
     checkVector('point', options.point);
+    checkPush(options);
     this.#session?.inputs.push({ ...options, vector: force, torque: false });
   }
 
   addTorque(torque: types.Vec3, options: types.PushOptions = {}): void {
     checkVector('torque', torque);
+    checkPush(options);
     this.#session?.inputs.push({ ...options, vector: torque, torque: true });
   }
 
   /** Sends the game's rules a message. Does nothing while not playing. */
   send(name: string, data = ''): void {
+    checkMessage(name, data);
     if (this.#session) this.#connection?.send(customMessage(name, data));
   }
 
@@ -203,6 +206,8 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   #play(session: Session): void {
+    // A listener may have closed the client on hearing that the old session's bodies had gone.
+    if (this.#status.state === 'closed') return session.stop();
     this.#session?.stop();
     this.#session = session;
     this.#retryMs = firstRetryMs;

@@ -6,6 +6,7 @@ const memoryMs = 2000;
 /** Readings further apart than this are not jitter: one of the ends has stalled. */
 const jumpMs = 250;
 const longestExtrapolationMs = 100;
+const longestSlackMs = 250;
 /** How much faster or slower than real time the view may run while it adjusts. */
 const slew = 0.1;
 
@@ -40,6 +41,8 @@ export class TickReadings {
 export class ViewClock {
   /** The tick of the newest snapshot. */
   newest: number;
+  /** As in `View`. None when the view has outrun the snapshots, since every body then has a gap. */
+  slack = 0;
 
   readonly #ticksPerMs: number;
   readonly #arrivals: TickReadings;
@@ -77,7 +80,9 @@ export class ViewClock {
     if (tick <= this.newest) return;
     const due = Math.max(Math.round((tick - this.newest) / this.sendInterval), 1);
     this.#due.add(now, due);
-    this.#missed.add(now, due - (this.advance(now) > tick ? 0 : 1));
+    const shown = this.advance(now);
+    this.#missed.add(now, due - (shown > tick ? 0 : 1));
+    this.slack = due > 1 && shown > this.newest ? 0 : longestSlackMs * this.#ticksPerMs;
     this.newest = tick;
     this.#arrivals.add(tick, now);
   }

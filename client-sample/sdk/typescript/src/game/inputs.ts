@@ -1,4 +1,4 @@
-// Stamps inputs with the tick that they can still reach, and repeats them until the server has them.
+// Stamps inputs with the tick that they can still reach.
 import type { Builder, Offset } from 'flatbuffers';
 
 import * as fb from '../generated/fb.js';
@@ -7,9 +7,9 @@ import type { ForceMode, Frame, Input, PushOptions, Vec3 } from '../types.js';
 import { gameMessage, writeBodyRef } from '../wire.js';
 import { TickReadings } from './clock.js';
 
-const axisNames = ['x', 'y', 'z', 'pitch', 'yaw', 'roll'] as const;
-const frames: Record<Frame, fb.Frame> = { world: fb.Frame.World, body: fb.Frame.Body };
-const modes: Record<ForceMode, fb.ForceMode> = {
+export const axisNames = ['x', 'y', 'z', 'pitch', 'yaw', 'roll'] as const;
+export const frames: Record<Frame, fb.Frame> = { world: fb.Frame.World, body: fb.Frame.Body };
+export const modes: Record<ForceMode, fb.ForceMode> = {
   force: fb.ForceMode.Force,
   acceleration: fb.ForceMode.Acceleration,
   impulse: fb.ForceMode.Impulse,
@@ -25,21 +25,6 @@ export interface Push extends PushOptions {
   point?: Vec3;
 }
 
-export function checkVector(name: string, vector: Vec3 | undefined): void {
-  if (vector && !(vector.length === 3 && vector.every(Number.isFinite))) {
-    throw new RangeError(`${name} must be three finite numbers, not [${String(vector)}]`);
-  }
-}
-
-export function checkInput(input: Input): void {
-  checkVector('force', input.force);
-  checkVector('torque', input.torque);
-  for (const name of axisNames) {
-    if (!Number.isFinite(input.axes?.[name] ?? 0))
-      throw new RangeError(`axes.${name} must be finite`);
-  }
-}
-
 /** Whether `a` is `b` or later, for 16-bit numbers that wrap. */
 function reached(a: number, b: number): boolean {
   return ((a - b) & 0x8000) === 0;
@@ -50,7 +35,8 @@ export class InputSender {
   readonly #deadlines: TickReadings;
   #sent: { number: number; tick: number; time: number }[] = [];
   #changes: { firstMessage: number; tick: number; viewTick: number; input: Input }[] = [];
-  #pushes: { number: number; tick: number; push: Push }[] = [];
+  /** Not yet sent. The stream loses nothing, so each goes once. */
+  readonly #pushes: { number: number; tick: number; push: Push }[] = [];
   #input: Input = {};
   /** Pressed since the last message, so that the briefest tap lasts a tick. */
   #tapped = 0;
@@ -80,7 +66,6 @@ export class InputSender {
   }
 
   receive(receipt: fb.Receipt): void {
-    this.#pushes = this.#pushes.filter(({ number }) => !reached(receipt.lastPush(), number));
     if (receipt.lead() === noLeadYet) return;
 
     const number = receipt.inputs();
@@ -102,7 +87,7 @@ export class InputSender {
 
     return gameMessage(fb.Content.Inputs, (builder) => {
       const held = this.#changes.map((change) => writeHeld(builder, change.tick, change.input));
-      const pushes = this.#pushes.slice(0, mostPerMessage).map((push) => writePush(builder, push));
+      const pushes = this.#pushes.splice(0, mostPerMessage).map((push) => writePush(builder, push));
       const heldAt = fb.Inputs.createHeldVector(builder, held);
       const pushesAt = pushes.length > 0 ? fb.Inputs.createPushesVector(builder, pushes) : 0;
       fb.Inputs.startInputs(builder);

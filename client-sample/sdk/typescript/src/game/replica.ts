@@ -74,8 +74,8 @@ export class Replica {
     return this.#entries.get(id);
   }
 
-  move(entry: Entry, key: Key, viewTick: number, sendInterval: number): void {
-    entry.track.add(key, viewTick, sendInterval);
+  move(entry: Entry, key: Key, clock: ViewClock): void {
+    entry.track.add(key, clock);
     this.#moving.add(entry);
   }
 
@@ -115,7 +115,7 @@ export class Replica {
       return { ...spawned, body };
     }
     const entry = { ...spawned, body, track: old.track };
-    this.move(entry, spawned.track.newest, clock.tick, clock.sendInterval);
+    this.move(entry, spawned.track.newest, clock);
     return entry;
   }
 
@@ -174,7 +174,8 @@ function readSpawn(spawn: fb.Spawn, tick: number): Entry {
       ...bodyRef(spawn.body()),
       ...pose(),
       name: spawn.name() ?? '',
-      type: nameOf(fb.BodyType, spawn.type()) ?? 'static',
+      // All that is sure of a later server's type is that it may move.
+      type: nameOf(fb.BodyType, spawn.type()) ?? 'kinematic',
       sensor: spawn.sensor(),
       extras: extras(spawn.extras()),
       properties: properties(spawn),

@@ -91,11 +91,6 @@ export class Session {
       }
       case fb.Content.DebugData:
         return this.#emit('debug', readDebugData(content(message, new fb.DebugData())));
-      case fb.Content.Custom: {
-        const custom = content(message, new fb.Custom());
-        const [name, data] = [required(custom.name()), custom.data() ?? ''];
-        return this.#emit('event', { type: 'message', tick: this.#clock.newest, name, data });
-      }
       default: // From a later server.
     }
   }

@@ -85,7 +85,7 @@ export class SnapshotReader {
   }
 
   #move(entry: Entry, key: Key): void {
-    this.#replica.move(entry, key, this.#clock.tick, this.#clock.sendInterval);
+    this.#replica.move(entry, key, this.#clock);
   }
 }
 

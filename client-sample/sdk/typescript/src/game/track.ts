@@ -1,4 +1,4 @@
-import { lerp, slerp } from '../math.js';
+import { clamp, lerp, slerp } from '../math.js';
 import type { Quat, Vec3 } from '../types.js';
 
 export interface Pose {
@@ -13,28 +13,55 @@ export interface Key extends Pose {
   teleports: number;
 }
 
+/** Where the view stands, in ticks. */
+export interface View {
+  readonly tick: number;
+  readonly sendInterval: number;
+  /** How much later than the rest a body that is heard of seldom may be drawn. */
+  readonly slack: number;
+}
+
+/** Such a body covers each stretch in this share of its true time, and so catches up. */
+const haste = 0.8;
+
 /** A body's recent poses, from the one that the view has passed to the newest. */
 export class Track {
+  /** Each at the tick at which it is drawn. */
   readonly #keys: Key[];
+  /** The true tick of the newest, and how long after the one before that was. */
+  #heardAt: number;
+  #lastGap = Infinity;
 
   constructor(first: Key) {
     this.#keys = [first];
+    this.#heardAt = first.tick;
   }
 
   get newest(): Key {
     return this.#keys[this.#keys.length - 1];
   }
 
-  add(key: Key, viewTick: number, sendInterval: number): void {
+  add(key: Key, view: View): void {
+    const keys = this.#keys;
     const last = this.newest;
-    if (key.tick < last.tick) return;
+    const gap = key.tick - this.#heardAt;
+    if (gap < 0) return;
     // Through a gap in its updates the body has been shown standing, so it sets off from there.
-    const latestStart = key.tick - sendInterval;
-    const start = last.asleep ? latestStart : Math.min(viewTick, latestStart);
-    if (start > last.tick) this.#keys.push({ ...last, tick: start });
-    if (key.tick === last.tick) this.#keys.pop();
-    this.#keys.push(key);
-    while (this.#keys.length > 2 && this.#keys[1].tick <= viewTick) this.#keys.shift();
+    const latestStart = key.tick - view.sendInterval;
+    const start = last.asleep ? latestStart : Math.min(view.tick, latestStart);
+    if (start > last.tick) keys.push({ ...last, tick: start });
+
+    let due = gap === 0 ? last.tick : key.tick;
+    if (gap > 0 && gap <= 2 * view.slack && !last.asleep && last.teleports === key.teleports) {
+      // One long gap after short ones is a body that stood still, and it must not set off late.
+      const stretch = Math.min(gap, 2 * this.#lastGap);
+      due = clamp(this.newest.tick + haste * stretch, key.tick, key.tick + view.slack);
+    }
+    if (gap > 0) this.#lastGap = gap;
+    this.#heardAt = key.tick;
+    while (keys.length > 0 && this.newest.tick >= due) keys.pop();
+    keys.push(due === key.tick ? key : { ...key, tick: due });
+    while (keys.length > 2 && keys[1].tick <= view.tick) keys.shift();
   }
 
   /**
@@ -44,7 +71,7 @@ export class Track {
   sample(tick: number, newestSnapshot: number, out: Pose): boolean {
     const keys = this.#keys;
     const last = this.newest;
-    const current = last.tick >= newestSnapshot && !last.asleep;
+    const current = this.#heardAt >= newestSnapshot && !last.asleep;
     let next = Math.min(1, keys.length - 1);
     while (next < keys.length - 1 && keys[next].tick <= tick) next++;
     let from = keys[Math.max(next - 1, 0)];
