@@ -7,12 +7,14 @@ fulcrum_library(physics
     image/gather_caches.cpp
     image/world_image.cpp
     step/collide.cpp
+    step/contact_changes.cpp
     step/contact_patch.cpp
     step/crew.cpp
     step/finish.cpp
     step/forecast.cpp
     step/groups.cpp
     step/islands.cpp
+    step/known_pairs.cpp
     step/pair_search.cpp
     step/plan.cpp
     step/reports.cpp

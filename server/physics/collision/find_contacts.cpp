@@ -8,8 +8,8 @@ namespace {
 
 /// Completes a pair with one point, whose `normal` and `distance` are known. `a_depth` is how far
 /// the point on `a`'s surface lies along the normal from `anchor`. False if it needs a sweep.
-bool finish_single(const ContactQuery& query, Vec3 normal, float distance, Vec3 anchor,
-                   float a_depth, ContactSet& out) {
+inline bool finish_single(const ContactQuery& query, const Vec3& normal, float distance,
+                          const Vec3& anchor, float a_depth, ContactSet& out) {
     if (crosses(normal, distance, query.travel, 0) &&
         length_squared(query.travel) > query.margin * query.margin) {
         return false;

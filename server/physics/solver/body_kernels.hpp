@@ -160,8 +160,10 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
 
 FULCRUM_KERNEL inline void kick(const GroupView& group, Index begin, Index end) {
     for (Index batch = begin; batch < end; ++batch) {
+        BodyBatch* b = static_cast<BodyBatch*>(group.body_batches) + batch;
+        if (batch + 4 < end) prefetch_front<offsetof(BodyBatch, tumbles)>(b + 4);
         const VelocityRow* rows = group.velocities + std::size_t{batch} * width;
-        kick_batch(group, batch * width, static_cast<BodyBatch*>(group.body_batches)[batch],
+        kick_batch(group, batch * width, *b,
                    gather([&](Index lane) { return &rows[lane].velocity; }).xyz,
                    gather([&](Index lane) { return &rows[lane].angular_velocity; }).xyz);
     }

@@ -199,6 +199,15 @@ struct ContactBatch {
         sides.b.angular += sides.b.spin(couple);
     }
 
+    /// Warm-started friction is a spring with next to no damping, and Gauss-Seidel's lopsided order
+    /// feeds the slowest sway of a large pile. Carrying only half of a step's change into the next
+    /// makes the other half a damper. Changes that are large beside mu N are carried almost whole.
+    void damp_friction(const Vec3s& impulse_before) {
+        const Lanes most = friction * normal_impulse() * all(0.05f), half = all(0.5f);
+        friction_t += clamp((dot(impulse_before, tangent) - friction_t) * half, -most, most);
+        friction_b += clamp((dot(impulse_before, bitangent()) - friction_b) * half, -most, most);
+    }
+
     /// Forgets the impulses of the lanes that bounced: an impact says nothing of the next sub-step.
     void forget_bounces() {
         for (Lanes& held : impulse) held = select(bounced, all(0), held);

@@ -122,6 +122,8 @@ private:
         const bool stiffened = group.h < 1.0f / 250;
         const Lanes recovery = all(-contact_softness.recovery_rate(group.h));
         for (Index index = begin; index < end; ++index) {
+            if (index + 2 < end)
+                prefetch_front<offsetof(Entry, batch.start_separation)>(&entry(group, index + 2));
             with_sides(group, entry(group, index), [&](Batch& c, auto& sides) {
                 Vec3s rates = c.rates(sides.a, sides.b), applied{};
                 c.sweep(rates, applied, [&](int i, const Lanes& speed) {
@@ -212,12 +214,13 @@ private:
 
     FULCRUM_KERNEL static void store(const GroupView& group, Index begin, Index end) {
         const Lanes inverse_h = all(1 / group.h);
-        Contact spare;
+        Contact spare{};
         for (Index index = begin; index < end; ++index) {
             if (index + 1 < end) prefetch(group, index + 1);
             Batch& c = entry(group, index).batch;
             if (group.bouncy) c.forget_bounces();
             const Records<Contact> records = records_of(slots(group, index), group.contacts, spare);
+            c.damp_friction(records.read(offsetof(Contact, force)).xyz * all(group.h));
             const Lanes pressure = c.normal_impulse();
             const Vec3s impulse =
                 c.normal * pressure + c.tangent * c.friction_t + c.bitangent() * c.friction_b;

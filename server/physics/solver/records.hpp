@@ -19,6 +19,13 @@ inline void prefetch_line([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// The same, for a record that lies on at most two cache lines.
+template <class Record>
+void prefetch_record(const Record& record) {
+    prefetch_line(&record);
+    prefetch_line(reinterpret_cast<const char*>(&record + 1) - 1);
+}
+
 /// A body's centre of mass and principal axes.
 struct alignas(64) Motion {
     Quat rotation;

@@ -18,7 +18,7 @@ constexpr float contact_slack = 0.25f, rocking_slack = 1.0f / 64;
 constexpr float max_slack = 0.25f;
 
 /// Returns where the centre of mass is from the shape's origin.
-Vec3 place(const Form& form, Quat rotation, Placed& placed) {
+inline Vec3 place(const Form& form, const Quat& rotation, Placed& placed) {
     placed.shape = &form.shape;
     placed.filter = form.filter;
     placed.rotation = rotation;
@@ -132,7 +132,8 @@ float look_again(const Step& step, unsigned seat, const ActivePair& active, Pair
             bench.changes.push_back({active.pair, 0, none, seat});
             return 0;
         }
-        if (!state.paces[active.a].awake && !state.paces[active.b].awake) {
+        if (step.scratch.spans[active.a] == 0 && !state.paces[active.a].awake &&
+            !state.paces[active.b].awake) {
             bench.idle_pairs.push_back(active.pair);
         }
     }
@@ -157,6 +158,18 @@ float look_again(const Step& step, unsigned seat, const ActivePair& active, Pair
     return (view.rocks ? rocking_slack : contact_slack) * margin;
 }
 
+void prefetch_for_look(const State& state, const ActivePair& active) {
+    const Index contact = state.pairs[active.pair].first_contact;
+    for (const Index body : {active.a, active.b}) {
+        prefetch_line(&state.motions[body]);
+        prefetch_record(state.forms[body]);
+        if (contact == none) prefetch_record(state.proxies[body].box);
+    }
+    if (contact == none) return;
+    prefetch_line(&state.contacts[contact]);
+    prefetch_line(&state.contact_nodes[contact]);
+}
+
 template <bool tiered>
 void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
     State& state = step.state;
@@ -171,7 +184,7 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
     };
 
     // The spent pairs are listed first, with no branch, so that their records can be fetched early.
-    constexpr Index block = 256, lead = 4;
+    constexpr Index block = 512, lead = 6;
     std::array<Index, block + 1> spent;
     PairView view{};
     for (; begin < end; begin += block) {
@@ -186,54 +199,14 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
             spent[count] = i;
             count += pair.slack < 0 ? 1 : 0;
         }
-        for (Index i = 0; i < count; ++i) prefetch_line(&state.pairs[state.active[spent[i]].pair]);
-        for (Index i = 0; i < count; ++i) {
-            if (i + lead < count) {
-                const ActivePair& soon = state.active[spent[i + lead]];
-                const Index contact = state.pairs[soon.pair].first_contact;
-                prefetch_line(&state.motions[soon.a]), prefetch_line(&state.motions[soon.b]);
-                prefetch_line(&state.forms[soon.a]), prefetch_line(&state.forms[soon.b]);
-                if (contact != none) {
-                    prefetch_line(&state.contacts[contact]);
-                    prefetch_line(&state.contact_nodes[contact]);
-                }
-            }
-            ActivePair& pair = state.active[spent[i]];
+        for (Index i = 0; i < count + 2 * lead; ++i) {
+            if (i < count) prefetch_record(state.pairs[state.active[spent[i]].pair]);
+            if (i - lead < count) prefetch_for_look(state, state.active[spent[i - lead]]);
+            if (i < 2 * lead) continue;
+            ActivePair& pair = state.active[spent[i - 2 * lead]];
             view.query.travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
             pair.slack = look_again(step, seat, pair, view) - charge(pair);
         }
-    }
-}
-
-/// A body that is awake wakes what it meets. Two that are not wake only if they were put deep
-/// into each other, so that a world can start with its piles asleep.
-void wake_on_contact(const Step& step, Index a, Index b, float separation) {
-    State& state = step.state;
-    const bool a_awake = state.paces[a].awake, b_awake = state.paces[b].awake;
-    if (a_awake && (b_awake || !state.is_dynamic(b))) return;
-    if (!a_awake && !b_awake && separation > -contact_margin) return;
-
-    std::vector<std::uint8_t>& spans = step.scratch.spans;
-    const std::uint8_t span = std::max({spans[a], spans[b], std::uint8_t{1}});
-    const std::size_t first = state.awake.size();
-    if (!a_awake) wake(state, a);
-    if (!b_awake && state.is_dynamic(b)) wake(state, b);
-    for (const Index woken : std::span(state.awake).subspan(first)) {
-        spans[woken] = span;
-        step.scratch.stepping.push_back(woken);
-    }
-}
-
-void apply_change(const Step& step, const Bench::Change& change) {
-    State& state = step.state;
-    if (change.count == none) return destroy_pair(state, change.pair);
-    if (change.count == 0) report_parting(state, change.pair);
-    remove_contacts(state, change.pair);
-    const Bench& bench = step.scratch.benches[change.seat];
-    const auto [a, b] = state.pairs[change.pair].bodies;
-    for (Index i = change.first; i < change.first + change.count; ++i) {
-        wake_on_contact(step, a, b, least_separation(bench.contacts[i], bench.nodes[i].count));
-        add_contact(state, change.pair, bench.contacts[i], bench.nodes[i]);
     }
 }
 
@@ -248,22 +221,7 @@ void update_contacts(const Step& step) {
         step.tiered ? check_pairs<true>(step, begin, end, seat)
                     : check_pairs<false>(step, begin, end, seat);
     });
-
-    const std::size_t were_stepping = scratch.stepping.size();
-    std::vector<Bench::Change>& changes = step.merged(
-        &Bench::changes, [](const auto& one, const auto& other) { return one.pair < other.pair; });
-    for (const Bench::Change& change : changes) apply_change(step, change);
-    changes.clear();
-    if (scratch.stepping.size() > were_stepping) {
-        std::sort(scratch.stepping.begin(), scratch.stepping.end());
-    }
-
-    std::vector<Index>& idle = step.merged(&Bench::idle_pairs);
-    for (const Index pair : idle) {
-        const auto [a, b] = state.pairs[pair].bodies;
-        if (!state.paces[a].awake && !state.paces[b].awake) deactivate_pair(state, pair);
-    }
-    idle.clear();
+    apply_contact_changes(step);
 
     std::vector<Index>& on_seams = step.merged(&Bench::on_seams);
     on_seams.erase(std::unique(on_seams.begin(), on_seams.end()), on_seams.end());
@@ -271,12 +229,6 @@ void update_contacts(const Step& step) {
         for (Index i = begin; i < end; ++i) smooth_seams(state, on_seams[i]);
     });
     on_seams.clear();
-
-    for (Bench& bench : scratch.benches) {
-        bench.contacts.clear(), bench.nodes.clear();
-        if (bench.links_changed) ++state.graph_version;
-        bench.links_changed = false;
-    }
 }
 
 }  // namespace fulcrum::physics

@@ -21,7 +21,7 @@ float combined_restitution(const Material& a, const Material& b) {
 
 /// Friction would send the rider of a turntable off along the tangent in each step, and so ever
 /// outwards. At its arm in mid-step, it moves along the chord.
-Vec3 arm_in_mid_step(Vec3 arm, Vec3 normal, Vec3 half_turn) {
+inline Vec3 arm_in_mid_step(const Vec3& arm, const Vec3& normal, const Vec3& half_turn) {
     const float angle = std::clamp(dot(half_turn, normal), -0.2f, 0.2f);
     const Vec3 across = cross(normal, arm) * angle;
     return arm + across + cross(normal, across) * (angle * 2 / 3);

@@ -41,6 +41,23 @@ unsigned island_substeps(const State& state, const Island& island) {
     return std::min(std::max<unsigned>(count, island.min_substeps), max_substeps);
 }
 
+/// A struck body tears its joints open by about as far as the blow travels in one sub-step. So a
+/// blow counts as the load that keeps this short, and fades as one: after a sudden fall in
+/// sub-steps, the warm start would throw the bodies.
+void expect_blows(const Step& step) {
+    constexpr float blow_travel = 0.04f;  // m
+    constexpr float hardest = 80;         // m/s; more would only keep the most sub-steps for longer
+    const Plan& plan = step.scratch.plan;
+    for (const auto [body, speed] : step.scratch.blows) {
+        const auto span = static_cast<float>(step.scratch.spans[body]);
+        if (span == 0 || speed <= 0) continue;
+        const float w = 2 * pi * contact_cycles * std::min(speed, hardest) / (blow_travel * span);
+        float& load = step.state.paces[body].load;
+        load = std::max(load, w * w * allowed_sag(plan.islands[plan.island_of[body]]));
+    }
+    step.scratch.blows.clear();
+}
+
 /// Each thread joins a range of bodies among themselves, where no other can reach their roots.
 void join_touching(const Step& step, std::vector<Index>& parents, std::vector<Index>& contacts) {
     const std::vector<Index>& bodies = step.scratch.stepping;
@@ -124,6 +141,7 @@ void find_islands(const Step& step) {
 
 bool choose_substeps(const Step& step) {
     Plan& plan = step.scratch.plan;
+    expect_blows(step);
     for (Island& island : plan.islands) {
         island.load = 0;
         island.min_substeps = 0;

@@ -9,28 +9,7 @@ constexpr std::size_t ration = 32;
 /// What a world may have beyond that, of bodies that lie inside each other and of any.
 constexpr std::size_t inner_allowance = 1U << 15U, full_allowance = 1U << 19U;
 
-/// A pair outlives the overlap of its boxes until it is next looked at, so it may be found twice.
-void drop_known(const State& state, Index body, std::vector<std::uint64_t>& found,
-                std::size_t first) {
-    const auto drop_if = [&](const auto& known) {
-        const auto begin = found.begin() + static_cast<std::ptrdiff_t>(first);
-        found.erase(std::remove_if(begin, found.end(), known), found.end());
-    };
-    const std::size_t count = found.size() - first, pairs = state.bodies[body].pair_count;
-    if (count < 2 || pairs > 128) {
-        return drop_if([&](std::uint64_t key) {
-            return find_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key)) !=
-                   none;
-        });
-    }
-    state.for_each_pair(body, [&](Index pair) {
-        const auto [a, b] = state.pairs[pair].bodies;
-        const std::uint64_t own = std::uint64_t{a} << 32U | b;
-        drop_if([own](std::uint64_t key) { return key == own; });
-    });
-}
-
-/// Appends the pairs that a body lacks, but for those that `skips(other)`.
+/// Appends the pairs that a body may lack, but for those that `skips(other)`.
 template <class Skips>
 void search_round(const State& state, Index body, std::vector<std::uint64_t>& found,
                   const Skips& skips) {
@@ -44,10 +23,8 @@ void search_round(const State& state, Index body, std::vector<std::uint64_t>& fo
         const std::uint64_t key = pair_key(state, body, other);
         if (key != 0) found.push_back(key);
     };
-    const std::size_t first = found.size();
     state.movers.search(proxy.box, consider);
     state.obstacles.search(proxy.box, consider);
-    drop_known(state, body, found, first);
 }
 
 /// How many more pairs the world may have. Bodies on one spot would otherwise take n^2 memory.
@@ -75,7 +52,7 @@ bool pair_all(const Step& step) {
     });
     std::vector<std::uint64_t>& found = step.merged(&Bench::found_pairs);
     const bool fits = found.size() <= spare;
-    if (!fits) found.clear();
+    fits ? drop_known_pairs(step, found) : found.clear();
     for (const std::uint64_t key : found) {
         create_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key));
     }
@@ -85,7 +62,9 @@ bool pair_all(const Step& step) {
 
 /// Once the budget is spent, two dynamic bodies that each have their ration pass through each
 /// other. Lists in `refused` the bodies that went without a pair.
-void pair_by_ration(State& state, std::vector<std::uint64_t>& found, std::vector<Index>& refused) {
+void pair_by_ration(const Step& step, std::vector<Index>& refused) {
+    State& state = step.state;
+    std::vector<std::uint64_t>& found = step.scratch.benches[0].found_pairs;
     const auto is_sated = [&](Index body) {
         return state.is_dynamic(body) && state.bodies[body].pair_count >= ration &&
                !state.forms[body].sensor;
@@ -103,6 +82,7 @@ void pair_by_ration(State& state, std::vector<std::uint64_t>& found, std::vector
         };
         search_round(state, body, found, refuses);
         std::sort(found.begin(), found.end());
+        drop_known_pairs(step, found);
         for (const std::uint64_t key : found) {
             const auto a = static_cast<Index>(key >> 32U), b = static_cast<Index>(key);
             if (!refuses(a == body ? b : a)) create_pair(state, a, b);
@@ -119,7 +99,7 @@ void find_new_pairs(const Step& step) {
     state.movers.tidy();
     state.obstacles.tidy();
     std::vector<Index> refused;
-    if (!pair_all(step)) pair_by_ration(state, step.scratch.benches[0].found_pairs, refused);
+    if (!pair_all(step)) pair_by_ration(step, refused);
     for (const Index body : state.moved) {
         Proxy& proxy = state.proxies[body];
         proxy.paired = proxy.box;

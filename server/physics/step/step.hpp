@@ -50,6 +50,15 @@ struct Scratch {
     std::vector<Trail> trails;        ///< By body.
     std::vector<Index> indices;
     std::vector<Link> links;
+    std::vector<std::uint64_t> sieve;
+    std::vector<std::uint8_t> known_pairs;
+
+    /// A new contact that closes fast on a jointed body.
+    struct Blow {
+        Index body;
+        float speed;  ///< m/s
+    };
+    std::vector<Blow> blows;
 
     struct Impact {
         Index body;
@@ -124,11 +133,14 @@ void commit_box(State& state, Index body);
 /// For a body that has been put somewhere, rather than moved there.
 void forget_forecast(State& state, Index body);
 
-// pair_search.cpp
+// pair_search.cpp, known_pairs.cpp
 void find_new_pairs(const Step& step);
+/// Takes the pairs that exist out of `keys`, which are sorted.
+void drop_known_pairs(const Step& step, std::vector<std::uint64_t>& keys);
 
-// collide.cpp, seams.cpp
+// collide.cpp, contact_changes.cpp, seams.cpp
 void update_contacts(const Step& step);
+void apply_contact_changes(const Step& step);
 void smooth_seams(State& state, Index body);
 
 // islands.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp

@@ -7,6 +7,7 @@ fulcrum_test(physics_world
         event_test.cpp
         image_test.cpp
         joint_test.cpp
+        large_scene_test.cpp
         property_test.cpp
         sampler.cpp
     LIBRARIES Fulcrum::physics physics_samples

@@ -29,6 +29,14 @@ using Vec3s = Vector3<Lanes>;
 using Quats = Quaternion<Lanes>;
 using Mat3s = Matrix3<Lanes>;
 
+/// A pass that reads only the front of each batch strides too far for the processor to foresee.
+template <std::size_t bytes>
+void prefetch_front(const void* batch) {
+    FULCRUM_UNROLL
+    for (std::size_t at = 0; at < bytes; at += 64)
+        prefetch_line(static_cast<const char*>(batch) + at);
+}
+
 /// Four floats from each lane's record.
 struct Four {
     Vec3s xyz;

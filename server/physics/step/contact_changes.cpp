@@ -1,0 +1,83 @@
+// Threads only list the contacts and pairs that begin or end. One then changes the graph, in order.
+#include "physics/step/contact_patch.hpp"
+#include "physics/step/step.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+/// A body that is awake wakes what it meets. Two that are not wake only if they were put deep
+/// into each other, so that a world can start with its piles asleep.
+void wake_on_contact(const Step& step, Index a, Index b, float separation) {
+    State& state = step.state;
+    const bool a_awake = state.paces[a].awake, b_awake = state.paces[b].awake;
+    if (a_awake && (b_awake || !state.is_dynamic(b))) return;
+    if (!a_awake && !b_awake && separation > -contact_margin) return;
+
+    std::vector<std::uint8_t>& spans = step.scratch.spans;
+    const std::uint8_t span = std::max({spans[a], spans[b], std::uint8_t{1}});
+    const std::size_t first = state.awake.size();
+    if (!a_awake) wake(state, a);
+    if (!b_awake && state.is_dynamic(b)) wake(state, b);
+    for (const Index woken : std::span(state.awake).subspan(first)) {
+        spans[woken] = span;
+        step.scratch.stepping.push_back(woken);
+    }
+}
+
+void note_blow(const Step& step, Index a, Index b, const Contact& contact) {
+    const State& state = step.state;
+    const auto is_jointed = [&](Index body) {
+        return state.bodies[body].first_joint != none && state.is_dynamic(body);
+    };
+    if (!is_jointed(a) && !is_jointed(b)) return;
+    const auto speed_of = [&](Index body, Vec3 arm) {
+        const Motion& motion = state.motions[body];
+        return dot(motion.velocity + cross(motion.angular_velocity, arm), contact.normal);
+    };
+    step.scratch.blows.push_back({a, speed_of(a, contact.arm_a) - speed_of(b, contact.arm_b)});
+}
+
+void apply_change(const Step& step, const Bench::Change& change) {
+    State& state = step.state;
+    if (change.count == none) return destroy_pair(state, change.pair);
+    if (change.count == 0) report_parting(state, change.pair);
+    remove_contacts(state, change.pair);
+    const Bench& bench = step.scratch.benches[change.seat];
+    const auto [a, b] = state.pairs[change.pair].bodies;
+    for (Index i = change.first; i < change.first + change.count; ++i) {
+        wake_on_contact(step, a, b, least_separation(bench.contacts[i], bench.nodes[i].count));
+        add_contact(state, change.pair, bench.contacts[i], bench.nodes[i]);
+        if (state.joints.size() > state.free_joints.size())
+            note_blow(step, a, b, bench.contacts[i]);
+    }
+}
+
+}  // namespace
+
+void apply_contact_changes(const Step& step) {
+    State& state = step.state;
+    Scratch& scratch = step.scratch;
+    const std::size_t were_stepping = scratch.stepping.size();
+    std::vector<Bench::Change>& changes = step.merged(
+        &Bench::changes, [](const auto& one, const auto& other) { return one.pair < other.pair; });
+    for (const Bench::Change& change : changes) apply_change(step, change);
+    changes.clear();
+    if (scratch.stepping.size() > were_stepping) {
+        std::sort(scratch.stepping.begin(), scratch.stepping.end());
+    }
+
+    std::vector<Index>& idle = step.merged(&Bench::idle_pairs);
+    for (const Index pair : idle) {
+        const auto [a, b] = state.pairs[pair].bodies;
+        if (!state.paces[a].awake && !state.paces[b].awake) deactivate_pair(state, pair);
+    }
+    idle.clear();
+
+    for (Bench& bench : scratch.benches) {
+        bench.contacts.clear(), bench.nodes.clear();
+        if (bench.links_changed) ++state.graph_version;
+        bench.links_changed = false;
+    }
+}
+
+}  // namespace fulcrum::physics
