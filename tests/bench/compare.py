@@ -41,6 +41,19 @@ class Run:
     peak_mb: float
 
 
+def require_gnu_time(parser: argparse.ArgumentParser) -> None:
+    if shutil.which("time") is None:
+        parser.error("GNU time is missing; `tools/install.sh peers` installs it")
+
+
+def generate(folder: Path, name: str, seed: str, scale: float) -> Path:
+    flags = [str(folder), name, "--seed", seed, "--scale", str(scale)]
+    command = [sys.executable, str(HERE / "generate.py"), *flags]
+    if status := subprocess.call(command, stdout=subprocess.DEVNULL):
+        sys.exit(status)
+    return folder / f"{name}.json"
+
+
 def run(command: str, scene: Path, ticks: int, threads: int) -> Run:
     flags = ["--ticks", str(ticks), "--threads", str(threads), "--json"]
     words = [*shlex.split(command), str(scene), *flags]
@@ -95,12 +108,11 @@ def main() -> None:
     parser.add_argument("--ticks", type=int, default=300)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", default="1", help="of the generated scenes")
-    parser.add_argument("--scale", default="1", help="their body count factor")
+    parser.add_argument("--scale", type=float, default=1, help="their body count factor")
     args = parser.parse_args()
     if min(args.ticks, args.rounds, *args.threads) < 1:
         parser.error("--ticks, --rounds and --threads must be at least 1")
-    if shutil.which("time") is None:
-        parser.error("GNU time is missing; `tools/install.sh peers` installs it")
+    require_gnu_time(parser)
 
     engines = {"fulcrum": args.fulcrum}
     for peer in args.peers:
@@ -115,12 +127,7 @@ def main() -> None:
         for name in args.scenes:
             scene = Path(name)
             if not scene.is_file():
-                flags = [folder, name, "--seed", args.seed, "--scale", args.scale]
-                generate = [sys.executable, str(HERE / "generate.py"), *flags]
-                made = subprocess.run(generate, stdout=subprocess.DEVNULL, check=False)
-                if made.returncode != 0:
-                    sys.exit(made.returncode)
-                scene = Path(folder, f"{name}.json")
+                scene = generate(Path(folder), name, args.seed, args.scale)
             for threads in args.threads:
                 compare(engines, scene, args.ticks, threads, args.rounds)
 
