@@ -2,15 +2,13 @@
 
 #include <utility>
 
-#include "protocol/link/rates.hpp"
-
 namespace fulcrum::protocol {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double min_rate = 8e3;  // Bytes a second, as are the next two.
-constexpr double initial_rate = 24e3;
+/// Bytes a second. It starts at the least, since a slow path has no more to spare.
+constexpr double min_rate = 8e3;
 constexpr double max_rate = 2.5e6;
 
 /// Every other tick at 60 Hz. Shorter bursts would be lost in the noise of the other end's frames.
@@ -20,26 +18,26 @@ constexpr Duration max_interval = 100ms;
 /// The share of the capacity that is used, and the s by which a delay may have been underestimated.
 constexpr double share = 0.8;
 constexpr double timing_error = 0.008;
-/// s. A shaper lets a burst through at once, so this bounds the growth to a doubling each round
-/// trip.
+/// Snapshots and events are left this many times what they have been taking.
+constexpr double margin_for_others = 1.5;
+/// s. A shaper lets a burst through at once, so no shorter delay is believed.
 constexpr double min_delay = 0.015;
 /// Noise only ever adds delay, so a revision goes by the best of these.
 constexpr int samples_per_revision = 3;
 constexpr double max_slowing = 0.7;
-/// The floor is the least round trip of the last one or two of these, so it follows a new route.
-constexpr Duration floor_period = 5s;
-/// s without bulk data as a period begins, lest a queue of its own making be taken for the floor.
+constexpr double max_growth = 2.0;
+/// s without bulk data as the floor's period begins, lest its own queue be taken for the floor.
 constexpr double draining_pause = 0.6;
 
 }  // namespace
 
 BulkPace::BulkPace(Instant now)
-    : rate_(initial_rate),
-      credit_(initial_rate * in_seconds(burst_interval)),
+    : rate_(min_rate),
+      credit_(min_rate * in_seconds(burst_interval)),
       advanced_(now),
       refilled_(now),
-      floors_{Duration::max(), Duration::max()},
-      floor_period_start_(now) {}
+      others_(0.25, now),
+      floor_(now) {}
 
 void BulkPace::advance(Instant now) {
     if (now <= advanced_) return;
@@ -57,24 +55,25 @@ void BulkPace::spend(std::size_t size) {
 }
 
 void BulkPace::measured(Instant now, Duration sample, Duration jitter, std::uint32_t burst) {
-    if (now - floor_period_start_ > floor_period) {
-        floors_ = {floors_[1], Duration::max()};
-        floor_period_start_ = now;
-        if (std::exchange(queueing_, false)) credit_ -= rate_ * draining_pause;
-    }
-    floors_[1] = std::min(floors_[1], sample);
+    if (floor_.add(now, sample) && std::exchange(queueing_, false))
+        credit_ -= rate_ * draining_pause;
     if (burst == 0) return;
 
     // The floor is a lucky sample, which the best of a few misses by a part of the jitter.
     const double delay =
-        in_seconds(sample - std::ranges::min(floors_)) - in_seconds(jitter) / 4 + timing_error;
-    best_rate_ = std::max(best_rate_, share * burst / std::max(delay, min_delay));
+        in_seconds(sample - floor_.value()) - in_seconds(jitter) / 4 + timing_error;
+    const double capacity = burst / std::max(delay, min_delay / 2);
+    const double usable = share * burst / std::max(delay, min_delay);
+    // Snapshots may take all that they are left, so bulk is sure of half of its share.
+    const double spare =
+        std::max(capacity - margin_for_others * others_.rate(), share * capacity / 2);
+    best_rate_ = std::max(best_rate_, std::min(usable, spare));
     drained_ |= delay < in_seconds(burst_interval);
     if (++samples_ < samples_per_revision) return;
 
     // A small burst that was soon through says nothing against a higher rate.
     const double least = drained_ ? rate_ : max_slowing * rate_;
-    rate_ = std::clamp(std::max(best_rate_, least), min_rate, max_rate);
+    rate_ = std::clamp(std::clamp(best_rate_, least, max_growth * rate_), min_rate, max_rate);
     samples_ = 0;
     best_rate_ = 0.0;
     queueing_ = !std::exchange(drained_, false);

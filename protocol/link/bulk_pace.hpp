@@ -1,17 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include <fulcrum/protocol/session.hpp>
+#include "protocol/link/rates.hpp"
+#include "protocol/link/round_trip.hpp"
 
 namespace fulcrum::protocol {
 
 /// A rate for bulk data that leaves the bottleneck's queue empty for events. Probing until a queue
 /// stands would delay them, so it measures the capacity from below, as packet trains do: the data
-/// goes in short bursts, and if b bytes lengthen a round trip by d, the path carries at least b /
-/// d.
+/// goes in short bursts, and if b bytes lengthen a round trip by d, the path takes b/d or more.
 class BulkPace {
 public:
     explicit BulkPace(Instant now);
@@ -19,6 +18,8 @@ public:
     void advance(Instant now);
     [[nodiscard]] bool allows() const { return credit_ > 0.0; }
     void spend(std::size_t size);
+    /// Counts what else is sent on the path, which leaves that much less for bulk.
+    void note_other(std::size_t size) { others_.add(advanced_, static_cast<double>(size)); }
     /// The bytes spent since the time last advanced.
     [[nodiscard]] std::uint32_t burst() const { return burst_; }
 
@@ -31,9 +32,9 @@ private:
     std::uint32_t burst_ = 0;
     Instant advanced_;
     Instant refilled_;
+    RateMeter others_;
 
-    std::array<Duration, 2> floors_;  ///< The least samples of the last period and of this one.
-    Instant floor_period_start_;
+    RoundTripFloor floor_;
     bool queueing_ = false;  ///< The last revision saw no burst drain.
 
     // Since the rate was last revised.

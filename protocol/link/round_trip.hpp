@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include <fulcrum/protocol/session.hpp>
 
@@ -31,6 +33,30 @@ struct RoundTrip {
         latest = sample;
         measured = true;
     }
+};
+
+/// The round trip with no queue: the least of the last one or two periods, to follow a new route.
+class RoundTripFloor {
+public:
+    explicit RoundTripFloor(Instant now) : period_start_(now) {}
+
+    /// True if a new period has begun.
+    bool add(Instant now, Duration sample) {
+        const bool begins = now - period_start_ > std::chrono::seconds(5);
+        if (begins) {
+            last_period_ = std::exchange(this_period_, sample);
+            period_start_ = now;
+        }
+        this_period_ = std::min(this_period_, sample);
+        return begins;
+    }
+
+    [[nodiscard]] Duration value() const { return std::min(last_period_, this_period_); }
+
+private:
+    Duration last_period_ = Duration::max();
+    Duration this_period_ = Duration::max();
+    Instant period_start_;
 };
 
 }  // namespace fulcrum::protocol

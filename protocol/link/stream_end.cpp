@@ -47,6 +47,8 @@ void StreamEnd::poll_transmit(Instant now, Bytes& out, std::size_t room) {
     } else {
         const auto left = [&] { return room - std::min(room, out.size() - start); };
         while (!urgent_.empty() && left() > 0) move_message(urgent_, out);
+        bulk_pace_.advance(now);
+        bulk_pace_.note_other(out.size() - start);
         // Bulk leaves most of a server's window free, for the events and snapshots to come.
         const std::size_t reserve = is_server() ? stream_window * 3 / 4 : 0;
         write_bulk(now, out, left() - std::min(left(), reserve));
@@ -78,7 +80,6 @@ std::size_t StreamEnd::backlog(Stream stream) const {
 void StreamEnd::write_bulk(Instant now, Bytes& out, std::size_t room) {
     // There is nothing to steer by for a peer that answers no pings.
     const bool paced = round_trip_.measured || !is_overdue(now);
-    bulk_pace_.advance(now);
     const std::size_t start = out.size();
     while (!bulk_.empty() && out.size() - start < room && (!paced || bulk_pace_.allows())) {
         if (paced) bulk_pace_.spend(bulk_.front_size().value_or(0));

@@ -9,8 +9,6 @@ constexpr double max_growth = 0.75;
 constexpr double min_growth = 0.04;
 constexpr Duration min_round = 50ms;
 constexpr Duration tolerated_queueing = 20ms;
-/// The floor is the least round trip of the last one or two of these, so it follows a new route.
-constexpr Duration floor_period = 5s;
 /// A gap in acknowledgements that only a stall or a blackout explains.
 constexpr Duration silence = 450ms;
 
@@ -26,8 +24,7 @@ constexpr double loss_smoothing = 1.0 / 128.0;
 CongestionControl::CongestionControl(Instant now)
     : growth_(max_growth),
       delivery_(0.15, now),
-      floors_{Duration::max(), Duration::max()},
-      floor_period_start_(now),
+      floor_(now),
       round_start_(now),
       slowed_at_(now),
       last_acknowledged_(now),
@@ -60,7 +57,7 @@ void CongestionControl::lost(Instant sent_at) {
 void CongestionControl::measured(Instant now, Instant sent_at, Duration sample) {
     if (sent_at < resumed_at_ && sample > round_trip_.smoothed + 4 * round_trip_.deviation) return;
     round_trip_.add(sample);
-    track_floor(now, sample);
+    floor_.add(now, sample);
     recent_[recent_count_++ % recent_.size()] = sample;
 
     // A round ends when its own packets start to come back, or early on the first sign of a queue.
@@ -74,18 +71,10 @@ double CongestionControl::rate(Instant now) const {
     return now - last_acknowledged_ > 1s + round_trip_.smoothed ? min_rate : rate_;
 }
 
-void CongestionControl::track_floor(Instant now, Duration sample) {
-    if (now - floor_period_start_ > floor_period) {
-        floors_ = {floors_[1], Duration::max()};
-        floor_period_start_ = now;
-    }
-    floors_[1] = std::min(floors_[1], sample);
-}
-
 Duration CongestionControl::queueing() const {
     if (recent_count_ < recent_.size()) return {};
     // Jitter delays some packets and a queue delays all, so the least of the last few tells.
-    return std::ranges::min(recent_) - std::ranges::min(floors_);
+    return std::ranges::min(recent_) - floor_.value();
 }
 
 Duration CongestionControl::tolerance() const {

@@ -31,7 +31,6 @@ public:
     [[nodiscard]] double loss() const { return loss_; }
 
 private:
-    void track_floor(Instant now, Duration sample);
     /// How long packets wait in queues, and the most that jitter and a brief burst would explain.
     [[nodiscard]] Duration queueing() const;
     [[nodiscard]] Duration tolerance() const;
@@ -50,8 +49,7 @@ private:
     RoundTrip round_trip_;
     std::array<Duration, 4> recent_{};
     std::size_t recent_count_ = 0;
-    std::array<Duration, 2> floors_;  ///< The least samples of the last period and of this one.
-    Instant floor_period_start_;
+    RoundTripFloor floor_;
 
     Instant round_start_;
     double round_bytes_ = 0.0;

@@ -82,12 +82,14 @@ void Outbound::write_frames(Instant now, std::uint64_t number, ByteWriter& write
         unreliable_.pop_message();
     }
     Packet packet{.number = number, .sent_at = now};
+    const std::uint32_t earlier_bulk = bulk_pace_.burst();
     if (unreliable_.empty()) {
         if (pacer_.allows_events()) write_segments(Stream::events, packet, writer);
         if (allows_bulk()) write_segments(Stream::bulk, packet, writer);
     }
     packet.bulk_burst = bulk_pace_.burst();
     packet.size = static_cast<std::uint16_t>(writer.size() + packet_cost);
+    bulk_pace_.note_other(packet.size - (packet.bulk_burst - earlier_bulk));
     pacer_.spend(packet.size);
     congestion_.sent(packet.size);
 

@@ -141,8 +141,8 @@ TEST_CASE("a large level mesh delays no event, and on a slow link only briefly")
     REQUIRE(match.run_until(mesh_has_come, is_slow ? 20s : 7s));
     CHECK(sent > 60);
     // The path takes just under 3 ticks, so a wait of a few milliseconds already shows as a fourth.
-    // On the slow one events do wait, but for no more than a quarter of a second.
-    CHECK(most_on_the_way <= (is_slow ? 18 : 4));
+    // On the slow one events do wait, for about two full packets.
+    CHECK(most_on_the_way <= (is_slow ? 8 : 4));
     const auto& level = std::get<Mesh>(*seat->body(match.room().world().bodies()[0])->shape);
     CHECK(level.def().triangles.size() == mesh.triangles.size());
 }
