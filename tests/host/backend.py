@@ -23,8 +23,24 @@ TOKEN = "an-admin-token-for-tests"
 JSON = "application/json"
 
 
-def validate(value, schema):
-    jsonschema.Draft202012Validator(schema | {"components": SPEC["components"]}).validate(value)
+def closed(schema):
+    """The file lets answers grow, but must describe all that they hold today."""
+    if not isinstance(schema, dict):
+        return schema
+    lists_members = schema.get("type") == "object" and "properties" in schema
+    result = {key: closed(value) for key, value in schema.items()}
+    return result | {"additionalProperties": False} if lists_members else result
+
+
+CLOSED_COMPONENTS = closed(SPEC["components"])
+
+
+def validate(value, schema, components=SPEC["components"]):
+    jsonschema.Draft202012Validator(schema | {"components": components}).validate(value)
+
+
+def validate_answer(value, schema):
+    validate(value, closed(schema), CLOSED_COMPONENTS)
 
 
 def operation_of(method, path):
@@ -80,7 +96,7 @@ class Backend:
             return None
         assert response.getheader("Content-Type") == JSON
         answer = json.loads(text)
-        validate(answer, described["content"][JSON]["schema"])
+        validate_answer(answer, described["content"][JSON]["schema"])
         return answer["error"] if fails else answer
 
     def follow(self, room, query="", headers=None):
@@ -92,7 +108,7 @@ class Backend:
             for line in response:
                 if line.startswith(b"id: "):
                     event = json.loads(response.readline().removeprefix(b"data: "))
-                    validate(event, {"$ref": "#/components/schemas/Event"})
+                    validate_answer(event, {"$ref": "#/components/schemas/Event"})
                     assert event["cursor"] == line[4:].decode().strip()
                     yield event
 
