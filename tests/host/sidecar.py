@@ -127,7 +127,7 @@ class Sidecar:
     def change(self, name, request):
         old = self.counters[name]
         capacity = request.get("capacity", old["capacity"])
-        count = request.get("count", old["count"]) + request.get("countDiff", 0)
-        if not request or request == {"countDiff": 0} or not 0 <= count <= capacity:
-            raise ValueError("Agones refuses an empty change, and a count out of range")
+        count = request.get("count", min(old["count"], capacity)) + request.get("countDiff", 0)
+        if len(request) != 1 or request == {"countDiff": 0} or not 0 <= count <= capacity:
+            raise ValueError("Agones takes exactly one change, and no count out of range")
         self.counters[name] = {"count": count, "capacity": capacity}

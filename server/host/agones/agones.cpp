@@ -77,10 +77,10 @@ void Agones::count_rooms(const Round& round, bool offers_more) {
     const std::int64_t capacity = offers_more ? capacity_.rooms : open;
     const std::int64_t wanted = std::min(open + reservations_.count(), capacity);
     if (found.capacity != capacity) {
-        sidecar_.change_counter("rooms", {.count = wanted, .capacity = capacity});
+        sidecar_.set_counter("rooms", {.count = wanted, .capacity = capacity});
     } else if (found.count != wanted) {
         // A difference leaves an allocation that has come since the reading in place.
-        sidecar_.change_counter("rooms", {.difference = wanted - found.count});
+        sidecar_.add_to_counter("rooms", wanted - found.count);
     }
     rooms_counted_ = wanted;
 }
@@ -88,7 +88,7 @@ void Agones::count_rooms(const Round& round, bool offers_more) {
 void Agones::count_players(const Round& round) {
     const std::int64_t players = std::min<std::int64_t>(round.census.players, capacity_.players);
     if (players_counted_ == players) return;
-    sidecar_.change_counter("players", {.count = players, .capacity = capacity_.players});
+    sidecar_.set_counter("players", {.count = players, .capacity = capacity_.players});
     players_counted_ = players;
 }
 

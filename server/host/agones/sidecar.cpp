@@ -88,12 +88,15 @@ Sidecar::Count Sidecar::counter(const std::string& name) const {
     });
 }
 
-void Sidecar::change_counter(const std::string& name, const CountChange& change) const {
-    JsonObject body;
-    if (change.capacity) body.add("capacity", std::to_string(*change.capacity));
-    if (change.count) body.add("count", std::to_string(*change.count));
-    if (change.difference) body.add("countDiff", std::to_string(*change.difference));
-    or_fail(http_.ask("PATCH", counters_path + name, body.json().text));
+void Sidecar::set_counter(const std::string& name, const Count& value) const {
+    change_counter(name, "capacity", value.capacity);  // First, since it bounds the count.
+    change_counter(name, "count", value.count);
+}
+
+void Sidecar::change_counter(const std::string& name, const char* member,
+                             std::int64_t value) const {
+    const Json body = JsonObject().add(member, std::to_string(value)).json();
+    or_fail(http_.ask("PATCH", counters_path + name, body.text));
 }
 
 }  // namespace fulcrum::host

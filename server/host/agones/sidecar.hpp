@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <stdexcept>
 
@@ -38,11 +37,6 @@ public:
         std::int64_t count = 0, capacity = 0;
     };
 
-    /// Members that are empty are left as they are.
-    struct CountChange {
-        std::optional<std::int64_t> count, difference, capacity;
-    };
-
     /// It listens on the pod's loopback address.
     explicit Sidecar(std::uint16_t port);
 
@@ -53,10 +47,15 @@ public:
     [[nodiscard]] GameServer game_server() const;
     /// Unlike the game server's own record, it includes changes that are still on their way.
     [[nodiscard]] Count counter(const std::string& name) const;
-    void change_counter(const std::string& name, const CountChange& change) const;
+    void set_counter(const std::string& name, const Count& value) const;
+    void add_to_counter(const std::string& name, std::int64_t difference) const {
+        change_counter(name, "countDiff", difference);
+    }
 
 private:
     void tell(const std::string& path) const;
+    /// Agones asks for one change to a request.
+    void change_counter(const std::string& name, const char* member, std::int64_t value) const;
 
     HttpClient http_;
 };
