@@ -111,9 +111,9 @@ std::vector<Bytes> http_seeds() {
         join(
             {text("GET /?a=%41+b&c HTTP/1.1\r\nHost: a\r\nIf-None-Match: \"1\"\r\n"
                   "X-Forwarded-For: [::1]:5, 10.0.0.2\r\n\r\nHEAD /healthz HTTP/1.0\r\n"),
-             text("Connection: keep-alive\r\n\r\nGET /metrics HTTP/1.1\r\n\r\n"),
+             text("Connection: keep-alive\r\n\r\nGET /metrics HTTP/1.1\r\nHost: a\r\n\r\n"),
              text(
-                 "POST /v1/rooms/%61 HTTP/1.1\r\nAuthorization: Bearer x\r\n"
+                 "POST /v1/rooms/%61 HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer x\r\n"
                  "Expect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n")}),
         join({text("GET /ws HTTP/1.1\r\nHost: a:80\r\nOrigin: http://localhost:5\r\n"
                    "X-Forwarded-Host: b\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"

@@ -4,8 +4,9 @@ import json
 import math
 import re
 import unittest
+from pathlib import Path
 
-from backend import OPERATIONS, Backend
+from backend import OPERATIONS, TOKEN, Backend
 from harness import PATIENCE, SECRET, ServerTest, eventually, run, sign
 
 BALL = {"type": "sphere", "radius": 0.5}
@@ -67,6 +68,25 @@ class Api(ServerTest):
             for header in ("", "Bearer", "Bearer wrong", "Basic x"):
                 cause = api(method, path, fails=401, headers={"Authorization": header})
                 self.assertIn("FULCRUM_ADMIN_TOKEN", cause)
+
+    def test_a_request_may_come_in_chunks_and_is_still_refused_for_its_token(self):
+        api = Backend(self)
+        body = json.dumps({"name": "a", "scene": {}}).encode()
+        chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+        for token, status in (("wrong", 401), (" " + TOKEN, 201)):
+            headers = {"Transfer-Encoding": "chunked", "Authorization": "Bearer " + token}
+            self.assertEqual(api.open("POST", "/rooms", chunks, headers).status, status)
+
+    def test_the_manuals_examples_work(self):
+        api = Backend(self)
+        manual = (Path(__file__).resolve().parents[2] / "docs" / "api.md").read_text("utf-8")
+        examples = re.findall(r"^api (\S+)(?: -X (\w+))?(?: -d '(.*)')?$", manual, re.M)
+        self.assertEqual(len(examples), manual.count("\napi "))
+        for path, method, body in examples:
+            if path.endswith("/events"):
+                self.assertEqual(types(api.follow(path.split("/")[2]))[-1], "room_closed")
+            else:
+                api(method or "POST", path, json.loads(body) if body else None)
 
     def test_it_is_off_without_a_token(self):
         api = Backend(self, FULCRUM_ADMIN_TOKEN="")

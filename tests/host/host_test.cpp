@@ -298,8 +298,9 @@ TEST_CASE("a route may answer from a room's task", "[host]") {
     SocketAddress address(server->http_endpoint(), false);
     REQUIRE(connect(client, address.get(), address.size) == 0);
     const std::string_view requests =
-        "POST /rooms/a%20b HTTP/1.1\r\nContent-Length: 5\r\nExpect: 100-continue\r\n\r\nroom "
-        "POST /rooms/a%20b HTTP/1.1\r\nContent-Length: 101\r\n\r\n";
+        "POST /rooms/a%20b HTTP/1.1\r\nHost: a\r\nContent-Length: 5\r\n"
+        "Expect: 100-continue\r\n\r\nroom "
+        "POST /rooms/a%20b HTTP/1.1\r\nHost: a\r\nContent-Length: 101\r\n\r\n";
     send(client, requests.data(), requests.size(), 0);
     std::string answer(2000, '\0');
     answer.resize(

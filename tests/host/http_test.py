@@ -35,7 +35,9 @@ class HttpTest(ServerTest):
             ask("GET", "/", **{"If-None-Match": page.getheader("ETag")})[0].status, 304
         )
         self.assertEqual(ask("POST", "/healthz")[0].getheader("Allow"), "GET, HEAD")
-        self.assertEqual(ask("GET", "/ws")[0].status, 426)
+        plain = ask("GET", "/ws")[0]
+        self.assertEqual(plain.status, 426)
+        self.assertIn("Upgrade", plain.getheader("Connection"))
         missing, body = ask("GET", '/../"CMakeLists.txt')
         self.assertEqual(missing.status, 404)
         self.assertIn('"CMakeLists.txt', json.loads(body)["error"])
@@ -46,19 +48,27 @@ class HttpTest(ServerTest):
 
     def test_pipelined_requests_are_all_answered_after_a_half_close(self):
         connection = self.dial(Server(self).http_port)
-        connection.sendall(b"GET /healthz HTTP/1.1\r\n\r\n" * 500)
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n" * 500)
         connection.shutdown(socket.SHUT_WR)
         with connection.makefile("rb") as answer:
             self.assertEqual(answer.read().count(b"200 OK"), 500)
 
     def test_oversized_and_malformed_requests_are_refused(self):
         server = Server(self)
-        get = b"GET /healthz HTTP/1.1\r\n"
+        get = b"GET /healthz HTTP/1.1\r\nHost: a\r\n"
+        chunked = b"Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n"
         for status, request in [
             (400, b"\x16\x03\x01 not HTTP\r\n\r\n"),
             (400, get + b"Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n"),
+            (400, b"GET /healthz HTTP/1.1\r\n\r\n"),
+            (400, get + b"Host: b\r\n\r\n"),
+            (400, get + b"Content-Length : 0\r\n\r\n"),
+            (400, get + b"Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n"),
+            (400, b"GET /healthz HTTP/1.0\r\n" + chunked),
+            (200, b"GET /healthz HTTP/1.0\r\n\r\n"),
+            (404, b"POST /nothing HTTP/1.1\r\nHost: a\r\n" + chunked),
             (413, get + b"Content-Length: 99999999999\r\n\r\n"),
-            (413, get + b"Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n"),
+            (413, get + chunked),
             (414, b"GET /" + b"x" * 20000 + b" HTTP/1.1\r\n\r\n"),
             (431, get + b"Cookie: " + b"x" * 200000 + b"\r\n\r\n"),
             (431, get + b"".join(b"h%d: 1\r\n" % i for i in range(1000)) + b"\r\n"),
@@ -99,8 +109,11 @@ class HttpTest(ServerTest):
             b"Upgrade: websocket\r\nConnection: upgrade, close\r\nSec-WebSocket-Version: 13\r\n"
             b"Sec-WebSocket-Key: " + b"A" * 22 + b"==\r\n\r\n"
         )
-        for start in (b"GET /ws HTTP/1.0\r\nHost: a\r\n", b"GET /ws HTTP/1.1\r\n"):
-            self.assertIn(b"and a Host header", self.exchange(server, start + upgrade))
+        for start, cause in [
+            (b"GET /ws HTTP/1.0\r\nHost: a\r\n", b"opens with HTTP/1.1"),
+            (b"GET /ws HTTP/1.1\r\n", b"one Host header"),
+        ]:
+            self.assertIn(cause, self.exchange(server, start + upgrade))
 
     def test_only_a_trusted_proxy_may_name_the_client(self):
         for args, address in [((), "127.0.0.1"), (("--trusted-proxy", "127.0.0.0/8"), "192.0.2.7")]:

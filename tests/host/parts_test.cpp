@@ -109,7 +109,7 @@ TEST_CASE("a job that blocks leaves the time and the tasks to the other workers"
 TEST_CASE("requests parse the same however they are cut", "[http]") {
     const std::string text =
         "POST /rooms/a%2Fb?x=1+2&y=%41&z HTTP/1.1\r\nX-Empty:\r\nX-List: a \r\nx-list: B\r\n"
-        "Transfer-Encoding: chunked\r\n\r\n2\r\nhe\r\n3\r\nllo\r\n0\r\nX-List: c\r\n\r\n"
+        "Host: a\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhe\r\n3\r\nllo\r\n0\r\nX-List: c\r\n\r\n"
         "GET http://example.com HTTP/1.0\r\n\r\n";
     const std::size_t piece = GENERATE(1, 7, 1000);
     RequestParser parser;

@@ -117,9 +117,11 @@ std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
     const auto digest = [](std::string_view text) {
         return protocol::sha256({protocol::as_bytes(text)});
     };
-    if (has_token &&
-        protocol::secrets_equal(digest(header.substr(scheme.size())), digest(admin_token_))) {
-        return {};
+    if (has_token) {
+        // RFC 6750 allows more than one space after the scheme.
+        const std::size_t start =
+            std::min(header.find_first_not_of(' ', scheme.size()), header.size());
+        if (protocol::secrets_equal(digest(header.substr(start)), digest(admin_token_))) return {};
     }
     const char* cause = has_token ? "the bearer token is not the server's FULCRUM_ADMIN_TOKEN"
                                   : "send FULCRUM_ADMIN_TOKEN as `Authorization: Bearer TOKEN`";

@@ -32,9 +32,13 @@ public:
 
     void on_deadline() override {
         if (state_ == State::reading) {
-            refuse(HttpResponse::error(408, "the request took too long to arrive"));
+            refuse(
+                HttpResponse::error(408, "the request took too long to arrive; its head may take " +
+                                             std::to_string(http_request_timeout.count()) + " s"));
         } else if (state_ == State::handling) {
-            refuse(HttpResponse::error(503, "the answer took too long to make"));
+            refuse(HttpResponse::error(503, "the answer took over " +
+                                                std::to_string(http_idle_timeout.count()) +
+                                                " s to make"));
         } else {
             stream_.finish();
         }
@@ -70,9 +74,12 @@ private:
         route_ = router_.find(request);
         const auto* const* route = std::get_if<const Route*>(&route_);
         const std::size_t max_body = route != nullptr ? (*route)->max_body : 0;
-        if (!parser_.limit_body(max_body)) {
-            return refuse(route != nullptr ? parser_.failure() : std::get<HttpResponse>(route_));
+        const bool fits = parser_.limit_body(max_body);
+        // The body of a request that is refused is never read, so the connection must end.
+        if (route == nullptr && (!fits || request.headers.contains("transfer-encoding"))) {
+            return refuse(std::get<HttpResponse>(route_));
         }
+        if (!fits) return refuse(parser_.failure());
         if (max_body == 0) return;
         stream_.set_deadline(http_request_timeout +
                              std::chrono::seconds(max_body / min_http_body_bytes_per_second));

@@ -29,6 +29,7 @@ struct RequestParser::Impl {
         HttpRequest request;
         std::string target, name, value;
         bool has_value = false;
+        bool has_spaced_name = false;
         bool has_head = false;
         std::size_t head_size = 0;
         std::size_t max_body = 0;
@@ -67,12 +68,30 @@ struct RequestParser::Impl {
 
     void end_header() {
         if (!std::exchange(partial.has_value, false)) return;
+        partial.has_spaced_name |= partial.name.find(' ') != std::string::npos;
         std::string& joined = partial.request.headers[lower_case(partial.name)];
         joined += joined.empty() ? "" : ", ";
         joined += partial.value.substr(0, partial.value.find_last_not_of(" \t") + 1);
         partial.name.clear();
         partial.value.clear();
         partial.head_size += 64;  // What an entry costs, so that many tiny headers count too.
+    }
+
+    /// What RFC 9112 has a server refuse (sections 3.2, 5.1 and 6.1), and http-parser lets pass. A
+    /// proxy in front might read such a request in another way. Null if there is nothing.
+    [[nodiscard]] const char* fault_in_head() const {
+        const HttpRequest& request = partial.request;
+        if (partial.has_spaced_name) return "a header's name may hold no space";
+        if ((!request.before_http_1_1 && !request.headers.contains("host")) ||
+            request.header("host").find_first_of(" \t") != std::string_view::npos) {
+            return "the request needs exactly one Host header";
+        }
+        if (request.headers.contains("transfer-encoding") &&
+            (request.before_http_1_1 ||
+             lower_case(request.header("transfer-encoding")) != "chunked")) {
+            return "Transfer-Encoding must be chunked alone, and needs HTTP/1.1";
+        }
+        return nullptr;
     }
 
     int end_head() {
@@ -89,6 +108,7 @@ struct RequestParser::Impl {
         partial.request.path = part(UF_PATH).empty() ? "/" : part(UF_PATH);
         partial.request.query = parse_query(part(UF_QUERY));
         partial.request.before_http_1_1 = parser.http_major * 10 + parser.http_minor < 11;
+        if (const char* fault = fault_in_head()) return fail(400, fault);
         partial.has_head = true;
         keep_alive = http_should_keep_alive(&parser) != 0;
         return pause(Progress::has_head);

@@ -42,12 +42,11 @@ std::optional<HttpResponse> fault_in_upgrade(const HttpRequest& request) {
         request.header("sec-websocket-version") != "13") {
         HttpResponse response = HttpResponse::error(
             426, "/ws takes WebSocket version 13; a proxy must pass Upgrade and Connection on");
-        response.headers = {{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}};
+        response.headers = {
+            {"Upgrade", "websocket"}, {"Connection", "Upgrade"}, {"Sec-WebSocket-Version", "13"}};
         return response;
     }
-    if (request.before_http_1_1 || !request.headers.contains("host")) {
-        return HttpResponse::error(400, "a WebSocket opens with HTTP/1.1 and a Host header");
-    }
+    if (request.before_http_1_1) return HttpResponse::error(400, "a WebSocket opens with HTTP/1.1");
     constexpr std::string_view base64 =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     if (const std::string_view key = request.header("sec-websocket-key");
