@@ -9,6 +9,14 @@ IpAddress subscriber_of(IpAddress address) {
     return address;
 }
 
+Closure too_many_handshakes() {
+    return {CloseCode::rate_limited,
+            "too many handshakes: an address may start " +
+                std::to_string(static_cast<int>(handshakes_per_second_per_address)) +
+                " a second, and everyone together " +
+                std::to_string(static_cast<int>(handshakes_per_second)) + "; try again shortly"};
+}
+
 HandshakeLimiter::HandshakeLimiter(Instant now)
     : everyone_(handshakes_per_second, handshake_burst, now), swept_(now) {}
 

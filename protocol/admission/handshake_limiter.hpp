@@ -10,6 +10,9 @@ namespace fulcrum::protocol {
 /// An IPv4 address whole, or the first 64 bits of an IPv6 one, all of which one customer holds.
 [[nodiscard]] IpAddress subscriber_of(IpAddress address);
 
+/// What a client that a `HandshakeLimiter` has not allowed is told.
+[[nodiscard]] Closure too_many_handshakes();
+
 /// Bounds the work that strangers can cause. Ask only about an address that has been proven.
 class HandshakeLimiter {
 public:

@@ -65,9 +65,7 @@ UdpAcceptor::Outcome UdpAcceptor::handle_initial(Instant now, const Initial& ini
     if (const auto repeat = attempts_.find({path, echo}); repeat != attempts_.end()) {
         return {.reply = pending_.at(repeat->second).response};
     }
-    if (!limiter_.allow(now, path.remote)) {
-        return refuse(initial, {CloseCode::rate_limited, "too many handshakes; try again shortly"});
-    }
+    if (!limiter_.allow(now, path.remote)) return refuse(initial, too_many_handshakes());
     return respond(now, initial, path);
 }
 

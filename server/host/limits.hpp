@@ -17,6 +17,10 @@ inline constexpr unsigned slow_lane_ticks = 120;
 inline constexpr unsigned spare_slow_threads = 4;
 /// Received for one client and not yet read by its room. More datagrams are dropped; a stream ends.
 inline constexpr std::size_t max_unread_bytes = std::size_t{96} << 10;
+/// TCP connections on each port beyond `--max-clients`: for handshakes, pages and the API.
+inline constexpr std::size_t spare_connections = 4096;
+/// A TCP peer that takes no bytes for this long, or answers no probes, has gone.
+inline constexpr std::chrono::seconds tcp_timeout{60};
 /// TCP connections from one IPv4 address or IPv6 /64, on each port. Trusted proxies have no limit.
 inline constexpr std::size_t max_connections_per_address = 1024;
 

@@ -71,7 +71,7 @@ class Limits(ServerTest):
         api = Backend(self, "door")
         self.crowd(api.port, PER_ADDRESS)
         self.assertEqual(self.crowd(api.port, 1)[0].recv(1), b"")
-        api.server.logs("127.0.0.2.*too many connections.*--trusted-proxy")
+        api.server.logs("127.0.0.2.*limit of 1024 connections.*--trusted-proxy")
         api("GET", "/rooms")
 
     def test_running_out_of_descriptors_stops_no_match(self):

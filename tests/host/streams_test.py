@@ -1,9 +1,11 @@
 """Clients on TCP and WebSocket, written from the schemas."""
 
 import json
+import re
 import signal
 import socket
 import unittest
+from pathlib import Path
 
 from harness import SECRET, Server, ServerTest, decode, encode, eventually, sign
 
@@ -93,6 +95,14 @@ class StreamsTest(ServerTest):
         while (message := stalled.receive())[4:8] != b"FLNK" or decode(message)[0] != "Pong":
             backlog += len(message)
         self.assertLess(backlog, 600_000)
+
+    def test_a_quiet_connection_is_probed(self):
+        server = Server(self)
+        client = self.tcp(server)
+        client.receive_link()
+        ports = f":{server.port:04X} \\w+:{client.socket.getsockname()[1]:04X}"
+        keepalive_timer = ports + r" 01 \S+ 02:"
+        eventually(lambda: re.search(keepalive_timer, Path("/proc/net/tcp").read_text()))
 
     def test_a_signal_ends_the_server_cleanly_and_clients_are_told(self):
         for number in (signal.SIGINT, signal.SIGTERM):

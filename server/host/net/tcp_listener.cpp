@@ -48,10 +48,11 @@ private:
         if (is_within(policy_.trusted_proxies, address)) return "";
         const auto count = counts_.find(protocol::subscriber_of(address));
         if (count != counts_.end() && count->second >= max_connections_per_address) {
-            return "its address has too many connections; if it is a proxy, see --trusted-proxy";
+            return "its address has its limit of " + std::to_string(max_connections_per_address) +
+                   " connections; if it is a proxy, see --trusted-proxy";
         }
         if (policy_.certificate && !policy_.tls_handshakes.allow(current_time(), address)) {
-            return "too many TLS handshakes";
+            return protocol::too_many_handshakes().reason;
         }
         return "";
     }

@@ -31,7 +31,13 @@ public:
         // Small kernel buffers make a slow reader felt while there is still time to skip snapshots.
         set_option(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 16 << 10);
         set_option(descriptor, SOL_SOCKET, SO_SNDBUF, 96 << 10);
-        set_option(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, 60'000);
+        set_option(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT,
+                   static_cast<int>(std::chrono::milliseconds(tcp_timeout).count()));
+        // A paused room writes nothing, so only probes can find that a client has vanished.
+        set_option(descriptor, SOL_SOCKET, SO_KEEPALIVE, 1);
+        for (const int option : {TCP_KEEPIDLE, TCP_KEEPINTVL}) {
+            set_option(descriptor, IPPROTO_TCP, option, static_cast<int>(tcp_timeout.count() / 4));
+        }
     }
 
     void start(const Certificate& certificate, const TcpListener::HandlerFactory& factory) {

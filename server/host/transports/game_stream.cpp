@@ -34,7 +34,7 @@ public:
     void on_start() override {
         stream_.set_deadline(protocol::handshake_timeout);
         if (!lobby_.limiter().allow(current_time(), address_)) {
-            link_->close(CloseCode::rate_limited, "too many handshakes; try again shortly");
+            return end(protocol::too_many_handshakes());
         }
         advance_handshake();
     }
@@ -78,7 +78,9 @@ private:
             link_->handle_bytes(current_time(), messages);
             advance_handshake();
         } else if (!pipe_->mailbox.put(current_time(), messages)) {
-            end({CloseCode::rate_limited, "the client's messages came faster than they were read"});
+            end({CloseCode::rate_limited, "the client sent over " +
+                                              std::to_string(max_unread_bytes >> 10) +
+                                              " KiB before its room could read them"});
         }
     }
 
