@@ -47,7 +47,7 @@ void add_token(CLI::App& app) {
     const auto options = std::make_shared<TokenOptions>();
     protocol::TokenClaims& claims = options->claims;
     CLI::App* command = app.add_subcommand("token", "Sign a player's token with FULCRUM_SECRET");
-    command->add_option("subject,--sub,--subject", claims.subject, "The player's id")->required();
+    command->add_option("subject,--sub", claims.subject, "The player's id")->required();
     command->add_option("--room", claims.room, "The room that it opens")->capture_default_str();
     command->add_option("--role", options->role, "What its holder may do")
         ->check(CLI::IsMember({"player", "spectator", "debugger"}))
@@ -56,7 +56,7 @@ void add_token(CLI::App& app) {
         ->check(CLI::Range(1, INT32_MAX))
         ->capture_default_str();
     command->add_option("--name", claims.name, "What other players are shown");
-    command->add_option("--aud,--server-name", claims.audience, "The server's name, if it has one")
+    command->add_option("--aud", claims.audience, "The server's name, if it has one")
         ->envname("FULCRUM_SERVER_NAME");
     command->add_option("--secret-file", options->secret_file, "File that holds FULCRUM_SECRET")
         ->envname("FULCRUM_SECRET_FILE");
