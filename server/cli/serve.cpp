@@ -18,7 +18,9 @@
 namespace fulcrum::cli {
 namespace {
 
-constexpr unsigned max_threads = 256;
+constexpr std::size_t max_threads = 256;
+/// For --max-clients and --max-rooms. CLI11 reads -1 as the largest number of all.
+constexpr std::size_t max_capacity = 1'000'000;
 
 struct ServeOptions {
     std::string scene = "cubes";
@@ -52,6 +54,12 @@ host::LogLevel log_level_of(const std::string& name) {
     throw BadInput("--log-level: must be debug, info, warning, error or off");
 }
 
+void check_count(const std::string& flag, std::size_t count, std::size_t least, std::size_t most) {
+    if (count >= least && count <= most) return;
+    throw BadInput(flag + ": must be from " + std::to_string(least) + " to " +
+                   std::to_string(most));
+}
+
 Duration as_duration(const std::string& flag, double seconds) {
     constexpr int week = 7 * 24 * 3600;
     if (seconds >= 0 && seconds <= week) return protocol::from_seconds(seconds);
@@ -81,10 +89,9 @@ std::string url_of(const host::Host& server, host::Endpoint page) {
 
 host::HostDef host_for(const ServeOptions& options) {
     host::HostDef def = options.host;
-    if (def.threads > max_threads) {
-        throw BadInput("--threads: must be at most " + std::to_string(max_threads));
-    }
-    if (def.max_clients == 0) throw BadInput("--max-clients: must be at least 1");
+    check_count("--threads", def.threads, 0, max_threads);
+    check_count("--max-clients", def.max_clients, 1, max_capacity);
+    check_count("--max-rooms", def.api.max_rooms, 1, max_capacity);
     def.drain_limit = as_duration("--drain-limit", options.drain_limit);
     if (options.agones) {
         def.agones = {sidecar_port(), as_duration("--agones-hold", options.agones_hold)};
@@ -133,6 +140,7 @@ void serve(const ServeOptions& options) {
     print(text);
     const std::jthread watching = options.watch ? watcher.start(*server) : std::jthread();
     server->run();
+    if (!server->await_checkpoints()) throw CLI::RuntimeError(1);  // The log has the cause.
 }
 
 /// A container's collector reads both outputs, so with JSON even a bad setting is a line of the

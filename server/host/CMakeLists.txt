@@ -39,6 +39,7 @@ fulcrum_library(host
     rooms/room_def.cpp
     rooms/worker_pool.cpp
     server.cpp
+    settings.cpp
     storage/checkpoint_shelf.cpp
     storage/data_folder.cpp
     storage/disk.cpp

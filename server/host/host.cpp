@@ -4,8 +4,8 @@
 
 #include "host/http/http_stream.hpp"
 #include "host/metrics/page.hpp"
-#include "host/net/tcp_listener.hpp"
 #include "host/processors.hpp"
+#include "host/settings.hpp"
 #include "host/storage/storage.hpp"
 #include "host/transports/game_stream.hpp"
 #include "host/transports/udp_service.hpp"
@@ -18,102 +18,6 @@ using namespace std::chrono_literals;
 
 constexpr Duration file_check_interval = 1s;
 constexpr Duration drain_check_interval = 20ms;
-/// TCP connections allowed on each port beyond `max_clients`: for handshakes, pages and the API.
-constexpr std::size_t spare_connections = 4096;
-
-struct Ports {
-    Socket tcp;
-    Socket udp;
-    Socket http;
-    std::optional<Socket> admin;
-};
-
-/// A `HostDef` that has been checked, with its files read.
-struct Settings {
-    Endpoint bind;
-    std::vector<std::string> secrets;
-    std::string admin_token;
-    ListenerPolicy listeners;
-    OriginPolicy origins;
-    std::string resume_secret;
-};
-
-Result<Settings> settings_of(const HostDef& def) {
-    const auto bind = resolve(def.bind, def.port);
-    if (!bind) return Error{"--bind", "'" + def.bind + "' is neither an address nor a known name"};
-    const auto secrets = load_secrets(def.credentials);
-    if (!secrets) return secrets.error();
-    const auto admin_token = load_admin_token(def.credentials);
-    if (!admin_token) return admin_token.error();
-    const auto certificate = load_certificate(def.credentials);
-    if (!certificate) return certificate.error();
-    if (secrets->empty() && !is_loopback(bind->address) && !def.allow_guests) {
-        return Error{"", "anyone who can reach " + to_string(bind->address) +
-                             " could join. Set FULCRUM_SECRET to require tokens (make one with "
-                             "`openssl rand -hex 32`), or pass --allow-guests "
-                             "(FULCRUM_ALLOW_GUESTS=1) to admit everyone"};
-    }
-
-    if (std::error_code ignored; !def.api.games.folder.empty() &&
-                                 !std::filesystem::is_directory(def.api.games.folder, ignored)) {
-        return Error{"--games", "'" + def.api.games.folder + "' is not a folder"};
-    }
-    if (!def.admin_bind.empty() && !def.admin_port) {
-        return Error{"--admin-bind", "needs --admin-port beside it"};
-    }
-
-    Settings settings{.bind = *bind,
-                      .secrets = secrets.value(),
-                      .admin_token = admin_token.value(),
-                      .listeners = {certificate.value(), def.max_clients + spare_connections},
-                      .origins = {.loopback = secrets->empty()}};
-    for (const std::string& text : def.allowed_origins) {
-        if (settings.origins.listed.emplace_back(text == "*" ? text : normal_origin(text))
-                .empty()) {
-            return Error{"--allow-origin",
-                         "'" + text + "' is not an origin, such as https://example.com"};
-        }
-    }
-    for (const std::string& text : def.trusted_proxies) {
-        const auto subnet = Subnet::parse(text);
-        if (!subnet) {
-            return Error{"--trusted-proxy",
-                         "'" + text + "' is not an address or a range, such as 10.0.0.0/8"};
-        }
-        settings.listeners.trusted_proxies.push_back(*subnet);
-    }
-    return settings;
-}
-
-Result<Ports> bind_ports(const Endpoint& game, std::uint16_t http_port) {
-    const auto blame = [](const Error& error, const char* port_flag) {
-        return Error{error.field == "address" ? "--bind" : port_flag, error.cause};
-    };
-    if (game.port == http_port && http_port != 0)
-        return Error{"--http-port", "must differ from --port"};
-    // The port that the system picks for TCP may be taken for UDP.
-    for (int attempts_left = game.port == 0 ? 50 : 1;;) {
-        auto tcp = Socket::listen_tcp(game);
-        if (!tcp) return blame(tcp.error(), "--port");
-        auto udp = Socket::bind_udp(tcp->endpoint());
-        if (!udp && --attempts_left > 0) continue;
-        if (!udp) return blame(udp.error(), "--port");
-        auto http = Socket::listen_tcp({game.address, http_port, game.scope});
-        if (!http) return blame(http.error(), "--http-port");
-        return Ports{std::move(tcp).value(), std::move(udp).value(), std::move(http).value()};
-    }
-}
-
-Result<Socket> bind_admin_port(const std::string& address, std::uint16_t port) {
-    const auto endpoint = resolve(address, port);
-    if (!endpoint) {
-        return Error{"--admin-bind", "'" + address + "' is neither an address nor a known name"};
-    }
-    auto socket = Socket::listen_tcp(*endpoint);
-    if (socket) return socket;
-    return Error{socket.error().field == "address" ? "--admin-bind" : "--admin-port",
-                 socket.error().cause};
-}
 
 protocol::GateDef gate_for(const HostDef& def, const Settings& settings) {
     return {.secrets = settings.secrets,
@@ -180,11 +84,9 @@ public:
         }
     }
 
-    Router& admin_router() { return admin_endpoint ? admin_routes_ : router; }
-
     void drain() {
         const Instant deadline = current_time() + drain_limit_;
-        if (const Census census = lobby.census(); census.players > census.away) {
+        if (lobby.census().awaited > 0) {
             log(LogLevel::info, "draining: waiting up to " + std::to_string(drain_limit_ / 1s) +
                                     " s for the players to finish; a second signal stops at once");
         }
@@ -196,8 +98,11 @@ public:
         if (!lobby.is_open()) return;
         log(LogLevel::info, "shutting down");
         lobby.shut_down();
-        stop_when_quiet(current_time() + shutdown_timeout);
+        goodbyes_end_ = current_time() + shutdown_timeout;
+        stop_when_quiet();
     }
+
+    void skip_goodbyes() { goodbyes_end_ = current_time(); }
 
     /// A file that has gone bad is reported, and what was loaded from it stays in force.
     void reload_changed_files() {
@@ -228,6 +133,9 @@ public:
     Lobby lobby;
 
 private:
+    /// For what players should not reach.
+    Router& admin_router() { return admin_endpoint ? admin_routes_ : router; }
+
     template <class T>
     static void report_reload(const std::string& what, const Result<T>& outcome) {
         if (outcome) return log(LogLevel::info, "reloaded the " + what);
@@ -255,15 +163,16 @@ private:
     }
 
     void stop_when_drained(Instant deadline) {
-        if (lobby.is_drained() || current_time() >= deadline) return stop();
+        if (lobby.rooms().empty() || current_time() >= deadline) return stop();
         loop.after(drain_check_interval, [this, deadline] { stop_when_drained(deadline); });
     }
 
-    void stop_when_quiet(Instant deadline) {
+    void stop_when_quiet() {
         const bool quiet = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
                            !(admin_ && admin_->is_writing());
-        if (quiet || (current_time() >= deadline && !lobby.owes_checkpoints())) return loop.stop();
-        loop.after(5ms, [this, deadline] { stop_when_quiet(deadline); });
+        if (quiet || (current_time() >= goodbyes_end_ && !lobby.owes_checkpoints()))
+            return loop.stop();
+        loop.after(5ms, [this] { stop_when_quiet(); });
     }
 
     Router admin_routes_;
@@ -277,20 +186,15 @@ private:
     FileWatch admin_token_file_;
     FileWatch certificate_files_;
     Duration drain_limit_;
+    Instant goodbyes_end_;
     std::optional<Agones> agones_;
 };
 
 Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
     auto settings = settings_of(def);
     if (!settings) return settings.error();
-    auto ports = bind_ports(settings->bind, def.http_port);
+    auto ports = bind_ports(def, settings.value());
     if (!ports) return ports.error();
-    if (def.admin_port) {
-        auto admin =
-            bind_admin_port(def.admin_bind.empty() ? def.bind : def.admin_bind, *def.admin_port);
-        if (!admin) return admin.error();
-        ports->admin.emplace(std::move(admin).value());
-    }
     Result<std::optional<DataFolder>> opened = DataFolder::open(def.storage);
     if (!opened) return opened.error();
     std::optional<DataFolder>& folder = opened.value();
@@ -313,6 +217,11 @@ void Host::run() {
     impl_->loop.run();
 }
 
+Status Host::await_checkpoints() {
+    Storage* storage = impl_->lobby.storage();
+    return storage != nullptr ? storage->await_checkpoints() : Status();
+}
+
 void Host::stop() {
     impl_->loop.post([impl = impl_.get()] { impl->stop(); });
 }
@@ -321,7 +230,7 @@ void Host::handle_signals() {
     impl_->loop.on_signals({SIGINT, SIGTERM, SIGHUP}, [impl = impl_.get()](int signal) {
         if (signal == SIGHUP) return impl->reload_changed_files();
         if (signal == SIGTERM && impl->lobby.is_ready()) return impl->drain();
-        impl->lobby.is_open() ? impl->stop() : impl->loop.stop();
+        impl->lobby.is_open() ? impl->stop() : impl->skip_goodbyes();
     });
 }
 
@@ -331,10 +240,6 @@ Lobby& Host::lobby() {
 
 Router& Host::router() {
     return impl_->router;
-}
-
-Router& Host::admin_router() {
-    return impl_->admin_router();
 }
 
 EventLoop& Host::loop() {

@@ -44,17 +44,16 @@ public:
 
     /// Returns once the server has stopped.
     void run();
-    /// Tells every client, waits briefly for that to be sent, and ends `run`. Any thread may call
-    /// it.
+    /// After `run`: waits for the disk, and fails if a room's last checkpoint was not written.
+    [[nodiscard]] Status await_checkpoints();
+    /// Tells every client, waits briefly for that to be sent, and ends `run`. Any thread may ask.
     void stop();
     /// SIGTERM drains the server, and SIGINT stops it. Either moves a drain on to stopping, and
-    /// cuts stopping short. SIGHUP reloads the secret files.
+    /// then cuts the goodbyes short. SIGHUP reloads the secret files.
     void handle_signals();
 
     [[nodiscard]] Lobby& lobby();
     [[nodiscard]] Router& router();
-    /// For what players should not reach. It is `router` unless there is an admin port.
-    [[nodiscard]] Router& admin_router();
     [[nodiscard]] EventLoop& loop();
 
     [[nodiscard]] const Endpoint& game_endpoint() const;

@@ -37,8 +37,9 @@ void Server::handle_signals() {
     impl_->host->handle_signals();
 }
 
-void Server::run() {
+Status Server::run() {
     impl_->host->run();
+    return impl_->host->await_checkpoints();
 }
 
 void Server::stop() {

@@ -6,7 +6,7 @@ from backend import Backend
 from harness import PATIENCE, ServerTest, eventually, fetch
 from sidecar import PORTS, SPECS, Sidecar, conform
 
-SCENE = {"player": {"body": {"shape": {"type": "sphere", "radius": 1}}}}
+SCENE = {"player": {"body": {"shape": {"type": "sphere", "radius": 1}}}, "reconnect_grace": 0}
 
 
 class AgonesTest(ServerTest):

@@ -8,6 +8,7 @@ import pty
 import random
 import resource
 import shutil
+import signal
 import subprocess
 import threading
 import time
@@ -192,6 +193,19 @@ class Checkpoints(ServerTest):
         self.assertEqual(self.count(api), 4)
         self.assertEqual(api("GET", ROOM)["players"], 1)
 
+    def test_impatient_signals_cost_no_last_checkpoint(self):
+        # The room is nearly always in the middle of a tick.
+        (self.game / "scene.json").write_text(json.dumps(SPACE | {"tick_rate": 1000}))
+        (self.game / "rules.lua").write_text(RULES + "function on_tick() for _ = 1, 8e5 do end end")
+        for count in (1, 2, 3):
+            api = self.start()
+            api("PATCH", ROOM + "/bodies/ball", {"velocity": [1, 0, 0]})
+            self.assertEqual(self.count(api), count)
+            # Stopped, it takes both at once.
+            for number in (signal.SIGSTOP, signal.SIGINT, signal.SIGTERM, signal.SIGCONT):
+                api.server.process.send_signal(number)
+            self.assertEqual(api.server.process.wait(PATIENCE), 0)
+
     def test_a_crash_at_any_moment_keeps_what_was_promised(self):
         api, promised = self.start(interval=0.1), 0
         for delay in random.Random(1).sample(range(60), 8):
@@ -264,6 +278,7 @@ class Checkpoints(ServerTest):
 
         limit_files_to(size // 2)
         api("PATCH", ROOM, {"properties": {"kept": None}})
+        api.server.exit_status = 1
         api.server.stop()
         self.assertRegex(api.server.log(), "has closed unsaved: .*File too large")
         self.assertIs(self.start(scene="cubes")("GET", ROOM)["properties"]["kept"], False)
@@ -274,6 +289,12 @@ class Checkpoints(ServerTest):
         self.assertIn("state.bad is a function", api("POST", ROOM + "/checkpoint", fails=507))
         self.assertEqual(self.count(api), 2)
         api("POST", ROOM + "/checkpoint")
+
+        self.count(api, name="spoil")
+        api.server.exit_status = 1
+        api.server.process.terminate()
+        api.server.process.wait(PATIENCE)
+        self.assertIn("has closed unsaved: ", api.server.log())
 
     def test_a_room_that_is_deleted_or_closes_by_itself_stays_away(self):
         api = self.start(interval=0.1)

@@ -4,7 +4,7 @@ import signal
 import unittest
 
 from backend import Backend
-from harness import PATIENCE, Server, ServerTest, decode, encode, eventually, fetch
+from harness import PATIENCE, SECRET, Server, ServerTest, decode, encode, eventually, fetch, sign
 
 EMPTY = {"player": {"body": {"shape": {"type": "sphere", "radius": 1}}}, "snapshots": {"rate": 5}}
 
@@ -19,10 +19,10 @@ def drain_notice(client):
 
 
 class DrainTest(ServerTest):
-    def start(self, *args):
-        api = Backend(self, "--no-default-room", *args)
+    def start(self, *args, grace=0.2, **variables):
+        api = Backend(self, "--no-default-room", *args, **variables)
         for name in ("match", "unused"):
-            api("POST", "/rooms", {"name": name, "scene": EMPTY})
+            api("POST", "/rooms", {"name": name, "scene": EMPTY | {"reconnect_grace": grace}})
         return api
 
     def join(self, server, **fields):
@@ -55,6 +55,33 @@ class DrainTest(ServerTest):
         self.assertEqual(server.process.wait(PATIENCE), 0)
         types = [event["type"] for event in events]
         self.assertEqual((types.count("draining"), types[-1]), (1, "room_closed"))
+
+    def test_a_lost_connection_is_waited_for_and_a_goodbye_is_not(self):
+        api = self.start(grace=600, FULCRUM_SECRET=SECRET)
+        token = sign(room="match")
+        lost = self.join(api.server, token=token)
+        player = decode(lost.receive_game())[1]["player"]
+        lost.close()
+        api.server.logs("connection_lost")
+        events = api.follow("match")
+        api.server.process.terminate()
+        next(event for event in events if event["type"] == "draining")
+        tick = api("GET", "/rooms/match")["tick"]
+        eventually(lambda: api("GET", "/rooms/match")["tick"] > tick + 10)
+
+        back = self.join(api.server, token=token)
+        self.assertEqual(decode(back.receive_game())[1]["player"], player)
+        back.send(encode("Close", code="Left"))
+        self.assertEqual(api.server.process.wait(PATIENCE), 0)
+
+    def test_a_seat_from_before_a_restart_keeps_no_server(self):
+        api = self.start("--data", self.folder / "data", grace=600)
+        self.join(api.server).receive_game()
+        api.server.stop()
+        api = Backend(self, "--no-default-room", "--data", self.folder / "data")
+        self.assertEqual(api("GET", "/rooms/match")["players"], 1)
+        api.server.process.terminate()
+        self.assertEqual(api.server.process.wait(PATIENCE), 0)
 
     def test_a_match_on_udp_is_played_to_its_end(self):
         api = self.start()

@@ -61,7 +61,7 @@ int main(int argc, char** argv) try {
     server.open_room({.scene = scene, .rules = std::make_shared<BallRain>()}).value();
     server.handle_signals();
     std::cout << "Serving on udp://127.0.0.1:" << server.port() << '\n' << std::flush;
-    server.run();
+    server.run().value();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -6,7 +6,7 @@ namespace fulcrum::host {
 
 class Lobby;
 
-/// /metrics, for Prometheus. docs/deployment.md lists what it has.
+/// /metrics, for Prometheus. docs/monitoring.md lists what it has.
 void add_metrics_route(Router& router, const Lobby& lobby);
 
 }  // namespace fulcrum::host

@@ -71,9 +71,9 @@ void HostedRoom::publish_status() {
     status_.players = static_cast<std::uint32_t>(playing);
     status_.spectators = static_cast<std::uint32_t>(room.players().size()) - status_.players;
     status_.away = static_cast<std::uint32_t>(away);
+    status_.awaited = static_cast<std::uint32_t>(awaited_.size());
     status_.bodies = world.bodies;
     status_.awake_bodies = world.awake_bodies;
-    status_.draining = drain_deadline_.has_value();
     status_.paused = paused_;
 }
 
@@ -103,7 +103,7 @@ void HostedRoom::drain(Instant deadline) {
         drain_deadline_ = deadline;
         journal_.note("draining", JsonObject().add("seconds", seconds_until(deadline)));
         // One with no players is about to close, and is saved then.
-        if (keeper_ && std::ranges::any_of(server->room().players(), plays)) keeper_->save({});
+        if (keeper_ && !awaited_.empty()) keeper_->save({});
     });
 }
 
@@ -180,7 +180,7 @@ bool HostedRoom::is_idle() const {
 /// Gives the time at which it will, unless someone comes.
 std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     // A match that began now would only be cut short.
-    if (server_ && drain_deadline_ && std::ranges::none_of(server_->room().players(), plays)) {
+    if (server_ && drain_deadline_ && awaited_.empty()) {
         guarded([&] { shut(CloseCode::shutting_down, "the server is shutting down"); });
     }
     if (!close_when_empty_ || !server_) return {};
@@ -198,8 +198,9 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
 void HostedRoom::seat(const std::shared_ptr<Connection>& connection) {
     Client& client = clients_.emplace_back(Client{connection, connection->link()});
     if (!server_) return client.link->close(closure_.code, closure_.reason);
-    client.seated = server_->admit(client.link) != no_player;
-    if (!client.seated) return;
+    client.player = server_->admit(client.link);
+    if (client.player == no_player) return;
+    if (server_->room().player(client.player)->identity.plays()) awaited_.insert(client.player);
     const protocol::Admission& admission = *client.link->admission();
     comings_and_goings_(LogLevel::info,
                         describe(*connection) +
@@ -290,10 +291,10 @@ void HostedRoom::on_report(const Report& report) {
 
 void HostedRoom::report_departure(const Client& client) {
     const Closure& why = *client.link->closure();
-    (client.seated ? metrics_.disconnects : metrics_.refused_clients).add(why.code);
-    const char* verb = !client.seated ? " was refused: "
-                       : why.by_peer  ? " left: "
-                                      : " was disconnected: ";
+    const bool seated = client.player != no_player;
+    if (why.code == CloseCode::left) awaited_.erase(client.player);
+    (seated ? metrics_.disconnects : metrics_.refused_clients).add(why.code);
+    const char* verb = !seated ? " was refused: " : why.by_peer ? " left: " : " was disconnected: ";
     comings_and_goings_(LogLevel::info, describe(*client.connection) + verb + why.message(), name_);
 }
 

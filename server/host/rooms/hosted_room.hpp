@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <optional>
+#include <set>
 
 #include <fulcrum/replication/room_server.hpp>
 
@@ -39,9 +40,9 @@ struct RoomStatus {
     std::uint32_t max_players = 0;
     std::uint64_t tick = 0;
     std::uint32_t players = 0, spectators = 0, bodies = 0, awake_bodies = 0;
-    std::uint32_t away = 0;  ///< Those of `players` whose seat is held for them.
+    std::uint32_t away = 0;     ///< Those of `players` whose seat is held for them.
+    std::uint32_t awaited = 0;  ///< Those of `players` for whom a drain would wait.
     bool paused = false;
-    bool draining = false;
 };
 
 /// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
@@ -87,7 +88,7 @@ public:
     /// Runs `visitor` on the room's task, at once or after the tick under way, in the order asked.
     void visit(Visitor visitor);
     void admit(std::shared_ptr<Connection> connection);
-    /// Tells the clients when the server will stop, and closes the room once no player has a seat.
+    /// Tells the clients when the server will stop, and closes the room once no player is awaited.
     void drain(Instant deadline);
     /// Tells every client why, and lets the room go. The job ends when the last has been told.
     void close(CloseCode code, std::string reason);
@@ -107,8 +108,8 @@ private:
     struct Client {
         std::shared_ptr<Connection> connection;
         std::shared_ptr<protocol::Link> link;
-        bool seated = false;
-        LinkStats counted{};  ///< As far as the metrics have its traffic.
+        PlayerId player = no_player;  ///< Unless it has been given a seat.
+        LinkStats counted{};          ///< As far as the metrics have its traffic.
     };
 
     struct Steps {
@@ -130,6 +131,7 @@ private:
     void transmit(Instant now);
     void report_departure(const Client& client);
     void on_report(const Report& report) override;
+    void on_leave(const Player& player) override { awaited_.erase(player.id); }
 
     const std::string name_;
     const double tick_rate_;
@@ -157,6 +159,9 @@ private:
     std::optional<Instant> drain_deadline_;
     Closure closure_;  ///< Why `server_` is empty.
     std::vector<Client> clients_;
+    /// Players who are connected, or whose seat is held after their connection was lost. One who
+    /// said goodbye, or has not come back since a restart, may have a seat but is not among them.
+    std::set<PlayerId> awaited_;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.
     ThrottledLog comings_and_goings_{1024.0};
     ThrottledLog prints_;

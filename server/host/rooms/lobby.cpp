@@ -75,13 +75,6 @@ void Lobby::drain(Instant deadline) {
     for (const auto& [name, room] : rooms_) room->drain(deadline);
 }
 
-bool Lobby::is_drained() const {
-    return std::ranges::all_of(rooms_, [](const auto& entry) {
-        const RoomStatus room = entry.second->status();
-        return room.draining && room.players == room.away;
-    });
-}
-
 Census Lobby::census() const {
     Census census;
     for (const auto& [name, hosted] : rooms_) {
@@ -89,6 +82,7 @@ Census Lobby::census() const {
         ++census.rooms;
         census.players += room.players;
         census.away += room.away;
+        census.awaited += room.awaited;
         census.spectators += room.spectators;
         census.bodies += room.bodies;
         census.awake_bodies += room.awake_bodies;

@@ -13,7 +13,7 @@ class Storage;
 
 /// Sums over the open rooms.
 struct Census {
-    std::uint32_t rooms = 0, players = 0, away = 0, spectators = 0;
+    std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0;
     std::uint64_t bodies = 0, awake_bodies = 0;
     /// A player has a seat, or a room has been opened besides the one that is always there.
     bool in_use = false;
@@ -53,8 +53,6 @@ public:
     [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
     /// A room that is closing has yet to hand over its last checkpoint.
     [[nodiscard]] bool owes_checkpoints() const { return storage_ && unclosed_rooms_ > 0; }
-    /// Every room knows of the drain, and none has a player who is connected.
-    [[nodiscard]] bool is_drained() const;
     [[nodiscard]] Census census() const;
     [[nodiscard]] const Rooms& rooms() const { return rooms_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }

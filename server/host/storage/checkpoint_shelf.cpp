@@ -44,6 +44,7 @@ CheckpointShelf::Claim CheckpointShelf::claim(const std::string& name, bool rest
     Claim claim{name, ++last_claim_};
     thread_.post([this, claim, restored] {
         claims_[claim.name] = claim.id;
+        unsaved_.erase(claim.name);
         if (const Status cleared = restored ? Status() : clear(claim.name, false); !cleared) {
             log(LogLevel::error, "an older room's checkpoint stays: " + cleared.error().message(),
                 claim.name);
@@ -58,6 +59,19 @@ void CheckpointShelf::save(const Claim& claim,
         if (!holds(claim)) return done(Stored{});
         done(without_throwing([&] { return write(claim.name, *checkpoint); }));
     });
+}
+
+void CheckpointShelf::note_unsaved(const Claim& claim, const Error& cause) {
+    if (!holds(claim)) return;
+    unsaved_[claim.name] = cause.message();
+    log(LogLevel::error, "has closed unsaved: " + cause.message(), claim.name);
+}
+
+Status CheckpointShelf::await() {
+    thread_.wait();
+    if (unsaved_.empty()) return {};
+    const auto& [name, cause] = *unsaved_.begin();
+    return Error{"room " + name, "has closed unsaved: " + cause};
 }
 
 // A crash at any point leaves the last good checkpoint under one of the two names.

@@ -40,6 +40,11 @@ public:
     void release(const Claim& claim, bool keep_aside, std::function<void(const Status&)> done);
     /// Calls `done` after all that has been asked so far.
     void then(std::function<void()> done) { thread_.post(std::move(done)); }
+    /// From within a `done`: the room has closed, and its last checkpoint was not written.
+    void note_unsaved(const Claim& claim, const Error& cause);
+    /// Waits for all that has been asked so far. It fails if a room has closed unsaved, unless
+    /// another has taken its name since.
+    Status await();
 
     // The rest is for before the name is claimed, and works on the calling thread.
 
@@ -60,7 +65,9 @@ private:
     const std::filesystem::path data_, folder_;
     Metrics& metrics_;
     std::uint64_t last_claim_ = 0;
-    std::map<std::string, std::uint64_t> claims_;  ///< For the shelf's thread alone.
+    // For the shelf's thread alone.
+    std::map<std::string, std::uint64_t> claims_;
+    std::map<std::string, std::string> unsaved_;  ///< Why, by the room's name.
     DiskThread thread_;
 };
 

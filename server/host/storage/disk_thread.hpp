@@ -15,14 +15,21 @@ public:
     DiskThread(const DiskThread&) = delete;
     DiskThread& operator=(const DiskThread&) = delete;
     ~DiskThread() {
-        std::promise<void> done;
-        post([&] { done.set_value(); });
-        done.get_future().wait();
+        wait();
         pool_.stop();
     }
 
     /// `work` must not throw.
     void post(std::function<void()> work) { pool_.post(std::move(work)); }
+
+    /// Returns once all that has been posted is done.
+    void wait() {
+        // Shared, since the waiter may wake and go while `set_value` is still returning.
+        const auto done = std::make_shared<std::promise<void>>();
+        const std::future<void> finished = done->get_future();
+        post([done] { done->set_value(); });
+        finished.wait();
+    }
 
 private:
     WorkerPool pool_{1};

@@ -39,9 +39,8 @@ void RoomKeeper::close(const Closure& why) {
     if (why.code == CloseCode::shutting_down) {
         // One that is still on its way may yet fail.
         if (has_changed() || unwritten() > 0) {
-            save([name = claim_.name](const Result<Stored>& last) {
-                if (!last)
-                    log(LogLevel::error, "has closed unsaved: " + last.error().message(), name);
+            save([&shelf = shelves_.checkpoints, claim = claim_](const Result<Stored>& last) {
+                if (!last) shelf.note_unsaved(claim, last.error());
             });
         }
     } else {

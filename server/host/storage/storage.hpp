@@ -24,6 +24,9 @@ public:
     /// Opens every other room that has a checkpoint, under the script that it was running.
     Status resume_others();
 
+    /// Blocks, so it is for after the server has run.
+    Status await_checkpoints() { return checkpoints_.await(); }
+
 private:
     /// `def` is null for a room that is known only by its checkpoint.
     Result<bool> resume(const std::string& name, const RoomDef* def, storage::KnownShapes& shapes);

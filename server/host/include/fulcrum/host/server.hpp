@@ -32,10 +32,11 @@ public:
     /// Call it before `run`. If `data` has a checkpoint of that name, the match goes on from there.
     Status open_room(RoomDef def);
     /// Makes SIGINT call `stop`, and SIGTERM call it once the players have gone or `drain_limit`
-    /// has passed. Call it before `run`.
+    /// has passed. SIGHUP is then ignored. Call it before `run`.
     void handle_signals();
-    /// Does the I/O on the calling thread, and returns once the server has stopped.
-    void run();
+    /// Does the I/O on the calling thread, and returns once the server has stopped and the disk
+    /// has its rooms. It fails if the last checkpoint of one could not be written.
+    Status run();
     /// Tells every client, and ends `run`. Any thread may call it.
     void stop();
 
