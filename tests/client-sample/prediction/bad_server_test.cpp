@@ -112,6 +112,48 @@ TEST_CASE("whatever is wrong with its messages, a predicting client draws only r
     CHECK(replayed > 1000);
 }
 
+TEST_CASE("a later server's kinds of shape, body, controller, event and message do no harm") {
+    constexpr std::uint8_t later = 200;
+    constexpr std::uint64_t hash = 77;
+    constexpr BodyId stranger{100, 1};
+    wire::Builder shape, update, novelty;
+    const auto table = [](wire::Builder& out) { return fb::CreateLeave(out).Union(); };
+    shape.Finish(fb::CreateShape(shape, fb::Geometry{later}, table(shape)));
+    const std::vector parts{
+        fb::CreateShapePart(update, hash, shape.GetSize(), 0,
+                            update.CreateVector(shape.GetBufferPointer(), shape.GetSize()))};
+    const std::vector spawns{
+        fb::CreateSpawn(update, wire::field(stranger), hash, wire::field(DVec3{}), nullptr,
+                        fb::BodyType{later}, false, false, 0, 0, 0,
+                        fb::CreateController(update, fb::ControllerKind{later}, table(update)))};
+    const std::vector events{fb::CreateEvent(update, 0, fb::Happening{later}, table(update))};
+    wire::finish(update, fb::CreateUpdateDirect(update, 0, &parts, nullptr, &spawns, &events));
+    fb::FinishMessageBuffer(novelty,
+                            fb::CreateMessage(novelty, fb::Content{later}, table(novelty)));
+
+    Match match(junkyard());
+    Peer peer = predicting();
+    peer.transport = Transport::stream;
+    peer.join.encoding = SnapshotEncoding::plain;
+    std::vector<const wire::Builder*> news;
+    Match::Seat& seat = add_victim(match, peer, [&](Bytes& message, bool /*reliable*/) {
+        if (news.empty()) return;
+        const std::uint8_t* bytes = news.back()->GetBufferPointer();
+        message.assign(bytes, bytes + news.back()->GetSize());
+        news.pop_back();
+    });
+    match.run(1s);
+    news = {&update, &novelty};
+    match.run(1s);
+    REQUIRE(seat->state() == ClientState::joined);
+    CHECK(seat->stats().prediction.active);
+    const ClientBody* body = seat->body(stranger);
+    REQUIRE(body);
+    CHECK(body->type == BodyType::kinematic);
+    CHECK(!body->shape);
+    CHECK(!body->controller);
+}
+
 TEST_CASE("a server that tells of more than the client may hold is left, with the reason") {
     using wire::Offset;
     wire::Builder out;

@@ -24,10 +24,6 @@ bool is_pose(const BodyState& state) {
     return is_finite(state.position) && std::abs(dot(state.rotation, state.rotation) - 1) < 0.01f;
 }
 
-Sighting read_own(const fb::OwnBody& in, std::uint64_t tick) {
-    return {tick, read(in), in.teleports(), true};
-}
-
 void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
     if (next.has_velocity || next.state.asleep || next.tick == last.tick ||
         next.teleports != last.teleports) {
@@ -92,7 +88,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
         tick,
         {.position = read(in.position()), .rotation = read(in.rotation()), .asleep = in.asleep()},
         in.teleports()};
-    if (!is_pose(first.state) || in.type() > fb::BodyType::MAX || id.generation == 0 ||
+    if (!is_pose(first.state) || id.generation == 0 ||
         !wire::is_of_generation(in.teleports(), id.generation)) {
         return Error{"spawn", "is not valid"};
     }
@@ -108,7 +104,9 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.name = read(in.name());
     body.extras = read(in.extras());
     body.properties = read(in.properties());
-    body.type = static_cast<BodyType>(in.type());
+    // All that is sure of a later server's type is that it may move.
+    body.type =
+        in.type() > fb::BodyType::MAX ? BodyType::kinematic : static_cast<BodyType>(in.type());
     body.sensor = in.sensor();
     body.controller = read(in.controller());
     body.shape_hash = in.shape();
@@ -176,7 +174,7 @@ void Replica::receive(const PropertyChanged& change) {
 bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view) {
     bool valid = strays_.size() < max_strays;
     wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
-        const BodyState state = read_own(in, tick).state;
+        const BodyState state = read(in);
         valid = valid && is_pose(state) && is_finite(state.velocity) &&
                 is_finite(state.angular_velocity);
     });
@@ -203,7 +201,7 @@ bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const Vi
         sight(slot_for(in.id()), sighting_of(wire::read_plain(in, snapshot.tick()), tick), view);
     });
     wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
-        sight(slot_for(in.body()->id()), read_own(in, tick), view);
+        sight(slot_for(in.body()->id()), {tick, read(in), in.teleports(), true}, view);
     });
     return true;
 }

@@ -26,7 +26,12 @@ Result<bool> ShapeStore::receive(const fb::ShapePart& part) {
 
 Result<bool> ShapeStore::store(std::uint64_t hash, const protocol::Bytes& bytes) {
     Result<Shape> shape = wire::decode_shape(bytes);
-    if (!shape) return shape.error();
+    if (!shape) {
+        // A later server may have more kinds of shape, or larger ones. Such a one never arrives.
+        flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+        if (verifier.VerifyBuffer<fb::Shape>(nullptr)) return false;
+        return shape.error();
+    }
     shapes_.emplace(hash,
                     Stored{std::make_shared<const Shape>(std::move(shape).value()), bytes.size()});
     return true;

@@ -10,7 +10,7 @@ namespace fulcrum::client {
 /// The shapes that a client has been sent, by hash.
 class ShapeStore {
 public:
-    /// Whether the part completed a shape that was not yet held. Fails on one that is not valid.
+    /// Whether the part completed a shape that was not yet held. Fails on one that is malformed.
     Result<bool> receive(const fb::ShapePart& part);
     /// Null if it has not arrived.
     [[nodiscard]] std::shared_ptr<const Shape> find(std::uint64_t hash) const;

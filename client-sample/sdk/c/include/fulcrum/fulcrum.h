@@ -7,7 +7,7 @@
 // Structs only ever grow at their end, so each is passed with its `sizeof`. Zero is every field's
 // default. A program built against an older header thus runs with a newer library, and the other
 // way round, unless it sets a field that the library does not know. Numbers in enums are never
-// reused.
+// reused, and any enum but the states may gain more, so give each switch a default.
 //
 // A pointer that the library gives lasts until the client's next update, unless it says otherwise.
 #ifndef FULCRUM_FULCRUM_H

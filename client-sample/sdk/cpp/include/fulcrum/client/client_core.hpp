@@ -14,8 +14,8 @@ class Link;
 struct JoinRequest;
 }  // namespace protocol
 
-/// All of a client but its socket and its clock, so that it also runs on a simulated network.
-/// Games use `Client`, which adds those two. One thread at a time may use it.
+/// All of a client but its socket and its clock, which `Client` adds. One thread at a time may use
+/// it. `Dial`, the constructor and `update(Instant)` are for Fulcrum's own use, and may change.
 class ClientCore {
 public:
     /// Opens a link for each attempt to join. The caller carries its bytes.
