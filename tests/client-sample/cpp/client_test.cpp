@@ -110,6 +110,24 @@ TEST_CASE("a sleeper sets off when it woke, with no jump") {
     });
 }
 
+TEST_CASE("a body that has stood still for a moment is not drawn late afterwards") {
+    Scene scene = one_flier();
+    scene.contents.bodies[0].def.can_sleep = false;
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    match.run(1s);
+    match.room().apply(command::SetVelocity{flier, Vec3{}}).value();
+    match.run(300ms);
+    const auto set_off = static_cast<double>(match.room().tick());
+    const double start = match.state_of(flier).position.x;
+    match.room().apply(command::SetVelocity{flier, Vec3{6, 0, 0}}).value();
+    match.run(1s, [&] {
+        if (seat->view_tick() < set_off) return;
+        const double expected = start + 0.1 * (seat->view_tick() - set_off);
+        CHECK_THAT(seat->body(flier)->pose.position.x, WithinAbs(expected, 0.1));
+    });
+}
+
 TEST_CASE("a body that the budget lets through seldom still moves on every frame") {
     Scene scene = one_flier();
     add_balls(scene, 100, 0.1, 9, {6, 0, 0});
@@ -170,6 +188,17 @@ TEST_CASE("input is exact at any tick rate") {
     match.run(10s);
     CHECK(seat->state() == ClientState::joined);
     check_near(match.state_of(match.body_of(seat)).velocity, {1, 0, 0});
+}
+
+TEST_CASE("a client whose handshake is one too many as it reconnects tries again") {
+    Match match(open_space());
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    const std::shared_ptr<protocol::Link> lost = seat.link;
+    lost->close(CloseCode::connection_lost, "");
+    REQUIRE(match.run_until([&] { return seat.link != lost; }, 1s));
+    seat.link->close(CloseCode::rate_limited, "too many handshakes");
+    match.run(2s);
+    CHECK(seat->state() == ClientState::joined);
 }
 
 TEST_CASE("addresses are parsed, or refused with the cause") {

@@ -104,8 +104,10 @@ private:
         }
         const bool afresh = !was_joined && !resume_key.empty() && is_lapsed(why.code);
         if (afresh) resume_key.clear();
+        // A server that has just restarted is met by all its clients' handshakes at once.
+        const bool crowded = !was_joined && why.code == CloseCode::rate_limited;
         const bool retrying = state != ClientState::connecting &&
-                              (afresh || is_passing(why.code)) &&
+                              (afresh || crowded || is_passing(why.code)) &&
                               now - lost_at_ < def_.reconnect_for;
         if (was_joined || !retrying) events.push(Disconnected{why, retrying});
 

@@ -42,6 +42,10 @@ void Track::add(const Sighting& sighting, const ViewTime& view) {
         Point last = points_.back();
         const double gap = tick - static_cast<double>(last.tick);
         const double longest = max_extra_delay * view.tick_rate;
+        // One long gap after short ones is a body that stood still, and it must not set off late.
+        const double gap_before =
+            points_.size() > 1 ? static_cast<double>(last.tick - points_.end()[-2].tick) : gap;
+        const double stretch = std::min(gap, 2 * gap_before);
         // The body sets off from where it is drawn now. A sleeper waits until it really woke.
         const double start = last.asleep ? std::max(view.now, tick - view.interval) : view.now;
         if (start > last.due && (start < tick || !last.asleep)) {
@@ -50,7 +54,7 @@ void Track::add(const Sighting& sighting, const ViewTime& view) {
             points_.push_back(last);
         }
         if (!last.asleep && !view.starved() && gap <= 2 * longest) {
-            point.due = std::clamp(last.due + haste * gap, tick, tick + longest);
+            point.due = std::clamp(last.due + haste * stretch, tick, tick + longest);
         }
     }
     // A point that is due no later than those before it overrules them.
