@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -133,9 +134,9 @@ int run(int argc, char** argv) {
         ->type_name("N")
         ->capture_default_str()
         ->group("Bots");
-    app.add_option("--secret", bots.secret, "Sign a token for each bot with this")
-        ->envname("FULCRUM_SECRET")
-        ->group("Bots");
+    // It has no flag, since any user can read a command line.
+    if (const char* secret = std::getenv("FULCRUM_SECRET")) bots.secret = secret;
+    app.footer("With FULCRUM_SECRET set, each bot signs itself a token.");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
