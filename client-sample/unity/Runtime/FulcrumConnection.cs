@@ -32,6 +32,9 @@ namespace Fulcrum.Unity
         [Tooltip("The share of packets to lose each way")]
         [Range(0, 1)] public float addedLoss;
 
+        // A script's Start may set it before there is a client.
+        private HeldInput held;
+
         /// <summary>It is read on connecting, and is never saved with the scene.</summary>
         public string Token { get; set; }
         /// <summary>Null until its first frame ends. Its values are in Fulcrum's axes; see Conversions.</summary>
@@ -42,8 +45,12 @@ namespace Fulcrum.Unity
         /// Holds a controller's axes, each from -1 to 1, until they are set again. Move is along Unity's
         /// axes, and turn is about them: (0, 1, 0) turns right.
         /// </summary>
-        public void SetInput(Vector3 move, Vector3 turn = default, Buttons buttons = Buttons.None) =>
-            Client?.SetInput(new HeldInput { Move = move.ToFulcrum(), Turn = turn.ToFulcrumAngular(), Buttons = buttons });
+        public void SetInput(Vector3 move, Vector3 turn = default, Buttons buttons = Buttons.None)
+        {
+            var input = new HeldInput { Move = move.ToFulcrum(), Turn = turn.ToFulcrumAngular(), Buttons = buttons };
+            Client?.SetInput(input);
+            held = input;
+        }
 
         // This is after the scripts that set input, and by its execution order before cameras.
         private void LateUpdate()
@@ -76,6 +83,7 @@ namespace Fulcrum.Unity
                     MaxPredictedBodies = checked((ushort)maxPredictedBodies), Smoothing = TimeSpan.FromSeconds(smoothing),
                     AddedDelay = TimeSpan.FromMilliseconds(addedDelay / 2), AddedLoss = addedLoss,
                 });
+                Client.SetInput(held);
             }
             catch (Exception error)
             {

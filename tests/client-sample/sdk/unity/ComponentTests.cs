@@ -116,6 +116,14 @@ internal static class ComponentTests
         True(GUILayout.last.Contains("Player"));
     }
 
+    public static void InputThatIsSetBeforeConnectingIsHeld()
+    {
+        using var game = new Game(Addresses[1]);
+        game.Connection.SetInput(new Vector3(0, 1, 0));
+        FulcrumBody ship = game.Join();
+        Until(() => ship.Velocity.y > 1);
+    }
+
     private static Vector3 Nose(FulcrumBody body) => body.transform.rotation * new Vector3(0, 0, 1);
     private static void Until(Func<bool> done) => Check.Until(PlayerLoop.Frame, done);
     private static void Near(Vector3 v, double x, double y, double z) => Check.Near(v.AsVec3(), x, y, z);
