@@ -37,6 +37,7 @@ fulcrum_library(physics
     world/lull.cpp
     world/queries.cpp
     world/sleep.cpp
+    world/substeps.cpp
     world/validation.cpp
     world/world.cpp
 )

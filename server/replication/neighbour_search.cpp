@@ -50,9 +50,35 @@ std::span<const NeighbourSearch::Choice> NeighbourSearch::choose(std::span<const
     for (const Candidate& candidate : candidates_) {
         const auto found = std::ranges::find(chosen_, candidate.body, &Choice::body);
         if (found != chosen_.end() && !found->pinned) continue;
-        if (count++ == bounds.bodies || !take(candidate.body, bytes)) break;
+        if (count++ == bounds.bodies || !take(candidate.body, bytes)) return chosen_;
     }
+    complete_mechanisms(bounds.bodies - count, bytes);
     return chosen_;
+}
+
+/// A pinned link goes on at its last velocity whatever pulls it, and so whips the rest of a chain.
+void NeighbourSearch::complete_mechanisms(std::size_t spare, float bytes) {
+    const auto add = [&](BodyId body) {
+        if (spare == 0 || !take(body, bytes)) return false;
+        --spare;
+        return true;
+    };
+    std::vector<ContactPoint> loads;
+    // The list grows as it is walked, since each body that is taken pins the next.
+    for (std::size_t i = 0; i < chosen_.size() && spare > 0; ++i) {
+        const Choice choice = chosen_[i];
+        bool joined = false;
+        mechanics_.joints.for_each_link(choice.body, [&](const Linkage::Link&) { joined = true; });
+        if (!joined || !ledger_[choice.body.index].is_dynamic) continue;
+        if (choice.pinned && !add(choice.body)) return;
+
+        loads.clear();
+        ledger_.room().world().contacts(choice.body, loads);
+        for (const ContactPoint& load : loads) {
+            const bool is_new = std::ranges::find(chosen_, load.b, &Choice::body) == chosen_.end();
+            if (is_new && may_be_neighbour(load.b) && !add(load.b)) return;
+        }
+    }
 }
 
 bool NeighbourSearch::may_be_neighbour(BodyId body) const {

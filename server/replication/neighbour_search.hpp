@@ -11,9 +11,10 @@ namespace fulcrum::replication {
 /// The most bytes that a neighbour's state takes, with its driver.
 std::size_t state_size(const Room& room, BodyId body);
 
-/// Chooses the bodies that one client predicts besides its own: those joined to them, and then
-/// those that they are likeliest to meet. Whatever bears or holds one of these and is not chosen
-/// itself is added as pinned, lest a bridge fall for want of its next plank.
+/// Chooses the bodies that one client predicts besides its own: those joined to them, then those
+/// that they are likeliest to meet, and then the rest of any mechanism among those. Whatever bears
+/// or holds one of these and is not chosen itself is added as pinned, lest a bridge fall for want
+/// of its next plank.
 class NeighbourSearch {
 public:
     struct Choice {
@@ -41,6 +42,8 @@ private:
     [[nodiscard]] bool may_be_neighbour(BodyId body) const;
     void gather_joined(std::size_t most);
     void gather_near(BodyId own, float horizon);
+    /// Takes up to `spare` more: the rest of what is joined to the chosen, and what touches that.
+    void complete_mechanisms(std::size_t spare, float bytes);
     void find_supports(BodyId body);
     /// False if it does not fit, with all that it needs.
     bool take(BodyId body, float& bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/world/substeps.hpp"
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
@@ -209,9 +210,10 @@ void NeighbourSender::add_blasts(wire::Builder& out, std::size_t room) {
 
 void NeighbourSender::add_state(wire::Builder& out, const Member& member, const DVec3& origin) {
     const std::uint32_t index = member.body.index;
+    const std::uint8_t substeps = physics::last_substeps(ledger_.room().world(), member.body);
     lists_.bodies.push_back(
         wire::write(wire::Neighbour{index, mechanics_.influences.state_of(member.body),
-                                    ledger_[index].teleports, member.pinned},
+                                    ledger_[index].teleports, member.pinned, substeps},
                     origin));
     const Control* control = ledger_.room().control(member.body);
     if (!control || member.pinned) return;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr float full_scale = 32767;
 constexpr std::uint8_t asleep_bit = 1, pinned_bit = 2;
+constexpr int substeps_shift = 2, most_substeps = 63;
 
 std::int16_t to_short(float x) {
     return static_cast<std::int16_t>(std::lround(std::clamp(x, -full_scale, full_scale)));
@@ -43,17 +44,18 @@ fb::Neighbour write(const Neighbour& body, const DVec3& origin) {
     const BodyState& state = body.state;
     const Vec3 axis = state.rotation.vector() * full_scale;
     const Scaled velocity = to_scaled(state.velocity), spin = to_scaled(state.angular_velocity);
-    return {body.index,
-            write(narrow(state.position - origin)),
-            {to_short(axis.x), to_short(axis.y), to_short(axis.z)},
-            to_short(state.rotation.w * full_scale),
-            velocity.steps,
-            spin.steps,
-            velocity.exponent,
-            spin.exponent,
-            body.teleports,
-            static_cast<std::uint8_t>((state.asleep ? asleep_bit : 0) |
-                                      (body.pinned ? pinned_bit : 0))};
+    return {
+        body.index,
+        write(narrow(state.position - origin)),
+        {to_short(axis.x), to_short(axis.y), to_short(axis.z)},
+        to_short(state.rotation.w * full_scale),
+        velocity.steps,
+        spin.steps,
+        velocity.exponent,
+        spin.exponent,
+        body.teleports,
+        static_cast<std::uint8_t>((state.asleep ? asleep_bit : 0) | (body.pinned ? pinned_bit : 0) |
+                                  std::min<int>(body.substeps, most_substeps) << substeps_shift)};
 }
 
 std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin) {
@@ -67,7 +69,8 @@ std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin) {
         !is_finite(state.angular_velocity)) {
         return std::nullopt;
     }
-    return Neighbour{in.id(), state, in.teleports(), (in.flags() & pinned_bit) != 0};
+    return Neighbour{in.id(), state, in.teleports(), (in.flags() & pinned_bit) != 0,
+                     static_cast<std::uint8_t>(in.flags() >> substeps_shift)};
 }
 
 fb::SteadyForce write(const SteadyForce& force, std::uint32_t index) {

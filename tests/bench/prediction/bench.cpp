@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tests/client-sample/prediction/drives.hpp"
+#include "tests/client-sample/prediction/games.hpp"
 
 namespace fulcrum::test {
 namespace {
@@ -38,6 +38,16 @@ void report_corrections() {
         report("car, ball", loss, [&](std::uint64_t seed) {
             return hit_ball(peer, seed, 0.08 * static_cast<double>(seed - 1)).outcome;
         });
+    }
+}
+
+void report_games() {
+    std::printf("\n%-10s %20s %12s %20s\n", "largest", "in the 1st second, mm", "later, mm",
+                "own body's miss, mm");
+    for (const char* game : {"football", "space", "door", "playground", "bridge", "cubes"}) {
+        const auto [start, rest] = play_game(game, predicting());
+        std::printf("%-10s %20.2f %12.2f %20.2f\n", game, start.largest_correction * 1000,
+                    rest.largest_correction * 1000, rest.largest_miss * 1000);
     }
 }
 
@@ -97,6 +107,9 @@ void report_replay() {
 }  // namespace fulcrum::test
 
 int main(int argc, char** argv) {
-    if (argc < 2 || std::string_view(argv[1]) != "--replay") fulcrum::test::report_corrections();
+    if (argc < 2 || std::string_view(argv[1]) != "--replay") {
+        fulcrum::test::report_corrections();
+        fulcrum::test::report_games();
+    }
     fulcrum::test::report_replay();
 }

@@ -1,4 +1,5 @@
-fulcrum_library(test_drives drives.cpp)
+fulcrum_library(test_drives drives.cpp games.cpp)
+target_compile_definitions(fulcrum_test_drives PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fulcrum_test_drives PUBLIC Fulcrum::test_match)
 
 fulcrum_test(prediction

@@ -1,5 +1,5 @@
 // The client's present is the server's future, whatever the room is made of.
-#include "tests/client-sample/prediction/drives.hpp"
+#include "tests/client-sample/prediction/games.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::test {
@@ -261,6 +261,23 @@ TEST_CASE("a bridge holds though only the nearest planks are predicted") {
     CHECK(outcome.path > 2);
     // In free fall it would be 10 cm out.
     check_within(outcome, 25 * mm);
+}
+
+TEST_CASE("input that is held from the moment of joining needs no correction") {
+    const std::string game = GENERATE("football", "space", "door");
+    const int round_trip = GENERATE(60, 100, 130);
+    CAPTURE(game, round_trip);
+    const Outcome outcome = play_game(game, predicting(round_trip * 1ms)).start;
+    CHECK(outcome.path > 2);
+    CHECK(outcome.late_inputs == 0);
+    CHECK(outcome.largest_correction <= mm);
+}
+
+TEST_CASE("a loaded bridge is predicted whole, and as stiff as it is at the server") {
+    const Outcome outcome = play_game("bridge", predicting()).rest;
+    CHECK(outcome.path > 8);
+    check_within(outcome, 10 * mm);
+    CHECK(outcome.largest_miss <= mm);
 }
 
 TEST_CASE("another player's car is driven by the input that its player holds") {

@@ -77,9 +77,15 @@ void InputSender::receive(const fb::Receipt& receipt, std::uint64_t tick, double
     applied_tick_ = std::max(applied_tick_, std::min(sent.tick, tick));
     if (!std::exchange(sent.unanswered, false)) return;
     lead_ = receipt.lead();
+    if (!std::exchange(has_receipt_, true)) {
+        // Until now the clock was a guess. One that is behind jumps. One that is ahead only slows,
+        // since setting it back would stamp anew the input that the server has begun to act on.
+        if (lead_ < 0)
+            clock_ = SteeredClock(SteeredClock::Keep::ahead, static_cast<float>(tick_rate_));
+        clock_.reset();
+    }
     // This is when that message arrived, whatever the clock has done since, so steering by it
     // cannot overshoot.
-    if (!std::exchange(has_receipt_, true)) clock_.reset();
     clock_.observe(local, static_cast<double>(sent.tick) - lead_ - sent.local);
 
     const std::uint64_t known = sent.is_current ? sent.tick : 0;

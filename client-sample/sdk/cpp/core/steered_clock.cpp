@@ -46,7 +46,6 @@ void SteeredClock::forget_if_outdated(double local) {
 
 void SteeredClock::reset() {
     recent_.clear();
-    is_set_ = false;
 }
 
 double SteeredClock::advance(double local, double margin) {

@@ -16,7 +16,7 @@ public:
     SteeredClock(Keep side, float tick_rate);
 
     void observe(double local, double offset);
-    /// Forgets all that was observed, and will jump to what is observed next.
+    /// Forgets all that was observed, and will steer to what is observed next.
     void reset();
     /// The time at `local`, with `margin` more to spare. It runs a little fast or slow to reach its
     /// aim, and jumps only if that is far off.

@@ -5,6 +5,7 @@
 #include "client-sample/sdk/cpp/core/pose_blend.hpp"
 #include "client-sample/sdk/cpp/core/prediction/limits.hpp"
 #include "physics/world/lull.hpp"
+#include "physics/world/substeps.hpp"
 
 namespace fulcrum::client {
 namespace {
@@ -79,6 +80,9 @@ bool Reconciler::apply(const Briefing& briefing, float lead, Simulation& simulat
         if (!actor) return true;
         instruct(*told.member, *actor);
         place(*told.member, *actor, world);
+        const std::uint8_t defined = blueprints_.body(told.id)->def.min_substeps;
+        changed_ |= physics::set_min_substeps(world, actor->local,
+                                              std::max(defined, told.member->told->substeps));
         return false;
     });
     changed_ |= scenery_.update(simulation, lead);

@@ -1,0 +1,17 @@
+// The bundled games, played by a predicting client on the simulated network.
+#pragma once
+
+#include "tests/client-sample/prediction/drives.hpp"
+
+namespace fulcrum::test {
+
+/// Both are of the player's body.
+struct Play {
+    Outcome start;  ///< The first second.
+    Outcome rest;   ///< The three after it.
+};
+
+/// Holds forward, or 100 N that way, from the first snapshot on.
+Play play_game(const std::string& game, const Peer& peer);
+
+}  // namespace fulcrum::test
