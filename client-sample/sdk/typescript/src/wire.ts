@@ -27,6 +27,14 @@ export function quat(value: fb.Quat | null): Quat {
   return value ? [value.x(), value.y(), value.z(), value.w()] : [0, 0, 0, 1];
 }
 
+/** A pose that is not finite would spread through every blend, and into the game's camera. */
+export function pose(table: fb.Spawn | fb.OwnBody): { position: Vec3; rotation: Quat } {
+  const [position, rotation] = [vec3(table.position()), quat(table.rotation())];
+  const valid = Math.hypot(...position) < 1e30 && Math.abs(Math.hypot(...rotation) - 1) < 0.01;
+  if (!valid) throw new Error('a pose is not valid');
+  return { position, rotation };
+}
+
 export function bodyRef(value: fb.BodyRef | null): BodyRef {
   return { id: required(value).id(), generation: required(value).generation() };
 }

@@ -3,7 +3,7 @@ import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
 import type { Body, GameEvent, Player, Properties, PropertyEvent, Room } from '../types.js';
-import { bodyRef, extras, list, nameOf, properties, quat, vec3 } from '../wire.js';
+import { bodyRef, extras, list, nameOf, pose, properties } from '../wire.js';
 import type { ViewClock } from './clock.js';
 import { readController } from './controllers.js';
 import { readEvent } from './events.js';
@@ -164,15 +164,11 @@ export class Replica {
 }
 
 function readSpawn(spawn: fb.Spawn, tick: number): Entry {
-  const pose = (): Pose => ({
-    position: vec3(spawn.position()),
-    rotation: quat(spawn.rotation()),
-    asleep: spawn.asleep(),
-  });
+  const start = (): Pose => ({ ...pose(spawn), asleep: spawn.asleep() });
   return {
     body: {
       ...bodyRef(spawn.body()),
-      ...pose(),
+      ...start(),
       name: spawn.name() ?? '',
       // All that is sure of a later server's type is that it may move.
       type: nameOf(fb.BodyType, spawn.type()) ?? 'kinematic',
@@ -183,6 +179,6 @@ function readSpawn(spawn: fb.Spawn, tick: number): Entry {
       controller: readController(spawn.controller()),
     },
     shapeHash: spawn.shape(),
-    track: new Track({ ...pose(), tick, teleports: spawn.teleports() }),
+    track: new Track({ ...start(), tick, teleports: spawn.teleports() }),
   };
 }

@@ -5,6 +5,7 @@ import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
 import type { Connection } from '../link/connection.js';
+import { clamp } from '../math.js';
 import type { Room, Stats } from '../types.js';
 import { extras, nameOf, properties, required, vec3 } from '../wire.js';
 import { ViewClock } from './clock.js';
@@ -72,7 +73,7 @@ export class Session {
     this.#snapshots = new SnapshotReader(welcome, this.#clock, replica);
     this.inputs = new InputSender(tickRate, tick, welcome.lastPush(), now);
     replica.reset(this.room);
-    this.#timer = setInterval(() => this.#sendInputs(), 1000 / Math.min(tickRate, maxMessageRate));
+    this.#timer = setInterval(() => this.#sendInputs(), 1000 / clamp(tickRate, 1, maxMessageRate));
   }
 
   receive(buffer: ByteBuffer): void {

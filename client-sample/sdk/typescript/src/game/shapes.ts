@@ -79,7 +79,9 @@ function readShape(shape: fb.Shape, nested = false): Shape {
         field.rows(),
         required(field.heightsArray()),
       ];
-      if (heights.length !== columns * rows) throw new Error('a height field has the wrong size');
+      if (columns < 2 || rows < 2 || heights.length !== columns * rows) {
+        throw new Error('a height field has the wrong size');
+      }
       const [spacingX, spacingZ] = [field.spacingX(), field.spacingZ()];
       return { type: 'heightField', columns, rows, spacingX, spacingZ, heights };
     }

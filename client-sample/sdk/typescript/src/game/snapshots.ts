@@ -3,7 +3,7 @@ import type * as fb from '../generated/fb.js';
 import { History, type Sample } from '../snapshot/history.js';
 import { type BodySample, decodePacked, type PackedSettings } from '../snapshot/packed.js';
 import { positionOf, rotationOf } from '../snapshot/quantise.js';
-import { bodyRef, list, quat, vec3 } from '../wire.js';
+import { bodyRef, list, pose, vec3 } from '../wire.js';
 import type { ViewClock } from './clock.js';
 import type { Entry, Replica } from './replica.js';
 import type { Key } from './track.js';
@@ -16,11 +16,12 @@ export class SnapshotReader {
   readonly #replica: Replica;
 
   constructor(welcome: fb.Welcome, clock: ViewClock, replica: Replica) {
-    this.#settings = {
-      rotationBits: welcome.rotationBits(),
-      gravity: vec3(welcome.packedGravity()),
-    };
-    this.#stepsPerMetre = welcome.stepsPerMetre();
+    const [stepsPerMetre, rotationBits] = [welcome.stepsPerMetre(), welcome.rotationBits()];
+    if (stepsPerMetre === 0 || rotationBits < 4 || rotationBits > 15) {
+      throw new Error('the precision is out of range');
+    }
+    this.#settings = { rotationBits, gravity: vec3(welcome.packedGravity()) };
+    this.#stepsPerMetre = stepsPerMetre;
     this.#clock = clock;
     this.#replica = replica;
   }
@@ -47,14 +48,7 @@ export class SnapshotReader {
       if (entry?.body.generation !== generation) continue;
       entry.body.velocity = vec3(own.velocity());
       entry.body.angularVelocity = vec3(own.angularVelocity());
-      const [position, rotation] = [vec3(own.position()), quat(own.rotation())];
-      this.#move(entry, {
-        tick,
-        position,
-        rotation,
-        asleep: own.asleep(),
-        teleports: own.teleports(),
-      });
+      this.#move(entry, { ...pose(own), tick, asleep: own.asleep(), teleports: own.teleports() });
     }
   }
 
