@@ -6,6 +6,10 @@ import { join } from 'node:path';
 
 import { buildFolder, scratchFile, until } from './project.js';
 
+const sanitizerOptions = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => name.endsWith('SAN_OPTIONS')),
+);
+
 async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
@@ -35,7 +39,9 @@ export async function startServer(test, scene, env = {}) {
     port,
     async start() {
       let log = '';
-      child = spawn(join(buildFolder, 'bin/fulcrum'), ['serve', path, ...flags], { env });
+      child = spawn(join(buildFolder, 'bin/fulcrum'), ['serve', path, ...flags], {
+        env: { ...sanitizerOptions, ...env },
+      });
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
       await until('the server is ready', () => {
         if (!running()) throw new Error(`the server exited: ${log}`);
