@@ -20,14 +20,14 @@ mapfile -t targets <<<"$listed"
 if (($# > 1)); then targets=("${@:2}"); fi
 
 # The words that the readers of text look for.
-grep -rhoE --include='*.cpp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{scene,room/lua,host/api,host/http} |
+grep -rhoE --include='*.cpp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{scene,room/lua,host/agones,host/api,host/http} |
     sort -u >$out/words.dict
 
 status=0
 for target in "${targets[@]}"; do
     flags=(-max_total_time="$seconds" -timeout=25 -max_len=20000 -print_final_stats=1
         -artifact_prefix="$out/findings/$target-")
-    case $target in api | gltf | http | rules | scenes) flags+=(-dict="$out/words.dict") ;; esac
+    case $target in api | gltf | http | rules | scenes | sidecar) flags+=(-dict="$out/words.dict") ;; esac
     log=$out/$target.log
     if UBSAN_OPTIONS=print_stacktrace=1 FULCRUM_FUZZ=$target \
         $out/bin/fuzzer "${flags[@]}" "$out/corpora/$target" 2>"$log"; then

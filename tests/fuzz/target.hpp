@@ -23,7 +23,7 @@ struct Target {
 };
 
 extern const Target api, checkpoints, datagrams, gltf, handshake, http, inputs, obj, recordings,
-    rules, scenes, shapes, snapshots, streams, tokens, websocket;
+    rules, scenes, shapes, sidecar, snapshots, streams, tokens, websocket;
 
 std::span<const Target* const> all_targets();
 

@@ -2,6 +2,7 @@
 #include <future>
 #include <thread>
 
+#include "host/agones/sidecar.hpp"
 #include "host/host.hpp"
 #include "host/http/http_stream.hpp"
 #include "host/transports/websocket.hpp"
@@ -123,8 +124,7 @@ std::vector<Bytes> http_seeds() {
               {0, frame(0x82, protocol::encode(protocol::Hello{}))}})};
 }
 
-/// The messages must not depend on where the bytes were cut. How soon a bad closing reason is
-/// noticed may.
+/// Neither the messages nor the ending may depend on where the bytes were cut.
 bool run_websocket(ByteView input) {
     WebSocket in_pieces, at_once;
     Bytes all, messages;
@@ -136,7 +136,11 @@ bool run_websocket(ByteView input) {
         (void)in_pieces.take_output();
     }
     require(std::ranges::equal(at_once.receive(all).bytes(), messages));
-    if (in_pieces.ending()) in_pieces.close(*in_pieces.ending());
+    require(in_pieces.ending().has_value() == at_once.ending().has_value());
+    if (in_pieces.ending()) {
+        require(in_pieces.ending()->code == at_once.ending()->code);
+        in_pieces.close(*in_pieces.ending());
+    }
     return !messages.empty();
 }
 
@@ -213,10 +217,47 @@ std::vector<Bytes> api_seeds() {
     return seeds;
 }
 
+Result<std::string> answer_in(const std::vector<Piece>& pieces) {
+    return read_answer([&, next = pieces.begin()]() mutable {
+        while (next != pieces.end() && next->bytes.empty()) ++next;
+        return std::string(next == pieces.end() ? "" : as_text(next++->bytes));
+    });
+}
+
+/// What Agones answers. It must not depend on where the bytes were cut.
+bool run_sidecar(ByteView input) {
+    const std::vector<Piece> pieces = split(input);
+    Piece all;
+    for (const Piece& piece : pieces) protocol::append(all.bytes, piece.bytes);
+    const Result<std::string> answer = answer_in(pieces), at_once = answer_in({all});
+    if (answer && at_once) require(answer.value() == at_once.value());
+    if (!answer) return false;
+    try {
+        const Sidecar::Count found = Sidecar::parse_count(answer.value());
+        require(found.count >= 0 && found.capacity >= 0);
+        return !Sidecar::parse_game_server(answer.value()).name.empty() || found.capacity > 0;
+    } catch (const Sidecar::Failure&) {
+        return false;
+    }
+}
+
+std::vector<Bytes> sidecar_seeds() {
+    const auto answer = [](const std::string& headers, const char* body) {
+        return join({{0, bytes_of("HTTP/1.1 200 OK\r\n" + headers + "\r\n")}, {0, bytes_of(body)}});
+    };
+    return {
+        answer("", R"({"object_meta": {"name": "a", "labels": {"fulcrum-retiring": ""}},
+"status": {"state": "Ready", "address": "203.0.113.7", "ports": [{"name": "web", "port": 7002}],
+ "counters": {"rooms": {"count": "1"}, "players": null}}})"),
+        answer("Content-Length: 26\r\n", R"({"count":1,"capacity":"9"})"),
+        answer("Transfer-Encoding: chunked\r\n", "1\r\n{\r\nd\r\n\"capacity\":9}\r\n0\r\n\r\n")};
+}
+
 }  // namespace
 
 const Target api{"api", run_api, api_seeds};
 const Target http{"http", run_http, http_seeds};
+const Target sidecar{"sidecar", run_sidecar, sidecar_seeds};
 const Target websocket{"websocket", run_websocket, websocket_seeds};
 
 }  // namespace fulcrum::fuzz

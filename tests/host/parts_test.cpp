@@ -3,6 +3,7 @@
 #include <fstream>
 #include <future>
 
+#include "host/agones/sidecar.hpp"
 #include "host/http/request_parser.hpp"
 #include "host/http/router.hpp"
 #include "host/http/trust.hpp"
@@ -10,6 +11,7 @@
 #include "host/processors.hpp"
 #include "host/rooms/tick_schedule.hpp"
 #include "host/rooms/worker_pool.hpp"
+#include "host/transports/websocket.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {
@@ -179,6 +181,41 @@ TEST_CASE("an origin is admitted if it is the server's own, listed, or local", "
     CHECK_FALSE(admits({.loopback = true}, "http://localhost.evil.example"));
     CHECK_FALSE(admits({.loopback = true}, "http://127.0.0.1.evil.example"));
     CHECK(admits({.listed = {"*"}}, "null"));
+}
+
+TEST_CASE("a WebSocket's close is a close wherever it is cut", "[websocket]") {
+    using namespace std::string_view_literals;
+    const auto frame = protocol::as_bytes("\x88\x8a\0\0\0\0\x03\xe8\xe2\x82\xac \xc3\xa9t!"sv);
+    for (std::size_t cut = 0; cut <= frame.size(); ++cut) {
+        CAPTURE(cut);
+        WebSocket socket;
+        (void)socket.receive(frame.first(cut));
+        (void)socket.receive(frame.subspan(cut));
+        REQUIRE(socket.ending());
+        CHECK(socket.ending()->code == CloseCode::connection_lost);
+    }
+}
+
+TEST_CASE("an HTTP answer is the first one that comes", "[agones]") {
+    const auto answer = [](int first, int second) {
+        const std::string rest = " X\r\nContent-Length: 3\r\n\r\na\nb";
+        return read_answer([&] {
+            return "HTTP/1.1 " + std::to_string(first) + rest + "HTTP/1.1 " +
+                   std::to_string(second) + rest;
+        });
+    };
+    CHECK(answer(200, 500).value() == "a\nb");
+    CHECK(answer(500, 200).error().cause.starts_with("status 500 a"));
+    CHECK(answer(500, 200).error().cause.find('\n') == std::string::npos);
+}
+
+TEST_CASE("a port from Agones is refused, not cut, if it is out of range", "[agones]") {
+    const auto port = [](const std::string& number) {
+        const std::string json = R"({"status": {"ports": [{"port": )" + number + "}]}}";
+        return Sidecar::parse_game_server(json).reached_at.ports.at("");
+    };
+    CHECK(port("65535") == 65535);
+    CHECK_THROWS_AS(port("65536"), Sidecar::Failure);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace {
 
 using scene::Value;
 
+constexpr const char* game_server_path = "/gameserver";
 constexpr const char* counters_path = "/v1beta1/counters/";
 
 std::string or_fail(Result<std::string> answer) {
@@ -19,9 +20,9 @@ std::string or_fail(Result<std::string> answer) {
 }
 
 template <class Reader>
-auto get(const HttpClient& http, const std::string& path, Reader read) {
+auto parse(const std::string& json, const std::string& name, Reader read) {
     try {
-        const scene::Document document = scene::parse_json(or_fail(http.ask("GET", path)), path);
+        const scene::Document document = scene::parse_json(json, name);
         return read(Value(document, 0));
     } catch (const scene::Refusal& refusal) {
         throw Sidecar::Failure(refusal.error().message());
@@ -60,8 +61,10 @@ Sidecar::GameServer as_game_server(Value root) {
         .is_retiring = member(member(meta, "labels"), "fulcrum-retiring").has_value()};
     if (const auto ports = member(status, "ports")) {
         for (const Value port : ports->items()) {
+            const std::int64_t number = number_of(member(port, "port"));
+            if (number > UINT16_MAX) port.refuse("must have a port of at most 65535");
             server.reached_at.ports[text_of(member(port, "name"))] =
-                static_cast<std::uint16_t>(number_of(member(port, "port")));
+                static_cast<std::uint16_t>(number);
         }
     }
     if (const auto counters = member(status, "counters")) {
@@ -79,11 +82,19 @@ void Sidecar::tell(const std::string& path) const {
 }
 
 Sidecar::GameServer Sidecar::game_server() const {
-    return get(http_, "/gameserver", as_game_server);
+    return parse_game_server(or_fail(http_.ask("GET", game_server_path)));
 }
 
 Sidecar::Count Sidecar::counter(const std::string& name) const {
-    return get(http_, counters_path + name, [](Value root) {
+    return parse_count(or_fail(http_.ask("GET", counters_path + name)));
+}
+
+Sidecar::GameServer Sidecar::parse_game_server(const std::string& json) {
+    return parse(json, game_server_path, as_game_server);
+}
+
+Sidecar::Count Sidecar::parse_count(const std::string& json) {
+    return parse(json, counters_path, [](Value root) {
         return Count{number_of(member(root, "count")), number_of(member(root, "capacity"))};
     });
 }

@@ -52,6 +52,9 @@ public:
         change_counter(name, "countDiff", difference);
     }
 
+    [[nodiscard]] static GameServer parse_game_server(const std::string& json);
+    [[nodiscard]] static Count parse_count(const std::string& json);
+
 private:
     void tell(const std::string& path) const;
     /// Agones asks for one change to a request.

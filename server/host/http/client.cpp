@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "host/net/event_loop.hpp"
+#include "protocol/text.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -36,7 +37,9 @@ Result<Connection> connect_to(const Endpoint& server, bool tls) {
     return stream;
 }
 
-Result<std::string> read_answer(BIO* stream) {
+}  // namespace
+
+Result<std::string> read_answer(const std::function<std::optional<std::string>()>& read) {
     struct Answer {
         std::string body;
         bool is_whole = false;
@@ -50,29 +53,22 @@ Result<std::string> read_answer(BIO* stream) {
         .on_message_complete =
             [](http_parser* parser) {
                 static_cast<Answer*>(parser->data)->is_whole = true;
-                return 0;
+                return -1;  // Stop, or what follows would change the status and the body.
             }};
     http_parser parser{};
     http_parser_init(&parser, HTTP_RESPONSE);
     parser.data = &answer;
 
-    for (const Instant end = current_time() + patience; !answer.is_whole;) {
-        std::array<char, 4096> bytes{};
-        const int size = BIO_read(stream, bytes.data(), bytes.size());
-        if (size >= 0) {
-            http_parser_execute(&parser, &settings, bytes.data(), static_cast<std::size_t>(size));
-        }
-        const bool failed = size <= 0 || HTTP_PARSER_ERRNO(&parser) != HPE_OK;
-        if (!answer.is_whole && (failed || current_time() > end)) {
-            return Error{"", "no whole HTTP answer came"};
-        }
+    while (!answer.is_whole) {
+        const std::optional<std::string> bytes = read();
+        if (bytes) http_parser_execute(&parser, &settings, bytes->data(), bytes->size());
+        const bool failed = !bytes || bytes->empty() || HTTP_PARSER_ERRNO(&parser) != HPE_OK;
+        if (failed && !answer.is_whole) return Error{"", "no whole HTTP answer came"};
     }
     if (parser.status_code == 200) return answer.body;
-    return Error{"",
-                 "status " + std::to_string(parser.status_code) + ' ' + answer.body.substr(0, 300)};
+    return Error{"", "status " + std::to_string(parser.status_code) + ' ' +
+                         protocol::printable(answer.body, 300)};
 }
-
-}  // namespace
 
 Result<std::string> HttpClient::ask(const std::string& method, const std::string& path,
                                     const std::string& json) const {
@@ -88,7 +84,14 @@ Result<std::string> HttpClient::ask(const std::string& method, const std::string
             "\r\n";
     }
     BIO_puts(stream->get(), (request + "\r\n" + json).c_str());
-    Result<std::string> answer = read_answer(stream->get());
+    const Instant end = current_time() + patience;
+    Result<std::string> answer = read_answer([&]() -> std::optional<std::string> {
+        if (current_time() > end) return {};
+        std::array<char, 4096> bytes{};
+        const int size = BIO_read(stream->get(), bytes.data(), bytes.size());
+        if (size < 0) return {};
+        return std::string(bytes.data(), static_cast<std::size_t>(size));
+    });
     if (!answer) return Error{place, answer.error().cause};
     return answer;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 
 #include <fulcrum/physics/result.hpp>
@@ -18,5 +20,10 @@ struct HttpClient {
     [[nodiscard]] Result<std::string> ask(const std::string& method, const std::string& path,
                                           const std::string& json = {}) const;
 };
+
+/// What `ask` makes of the bytes that `read` gives: none at the stream's end, and nothing if it
+/// fails.
+[[nodiscard]] Result<std::string> read_answer(
+    const std::function<std::optional<std::string>()>& read);
 
 }  // namespace fulcrum::host

@@ -42,15 +42,23 @@ struct WebSocket::Callbacks {
             socket.received_.push_message({message->msg, message->msg_length});
         } else if (message->opcode == WSLAY_TEXT_FRAME) {
             socket.ending_ = {CloseCode::protocol_error, "WebSocket messages must be binary"};
-        } else if (message->opcode == WSLAY_CONNECTION_CLOSE) {
-            socket.ending_ = {CloseCode::connection_lost, "the client closed the WebSocket"};
         }
+    }
+
+    /// A close counts from its header. wslay checks the reason's UTF-8 from the third byte of each
+    /// read, not of the frame, so it would call a good one malformed if it came in two.
+    static void on_frame(wslay_event_context_ptr /*context*/,
+                         const wslay_event_on_frame_recv_start_arg* frame, void* self) {
+        WebSocket& socket = *static_cast<WebSocket*>(self);
+        if (socket.ending_ || frame->opcode != WSLAY_CONNECTION_CLOSE) return;
+        socket.ending_ = {CloseCode::connection_lost, "the client closed the WebSocket"};
     }
 };
 
 WebSocket::WebSocket() {
     const wslay_event_callbacks callbacks{.recv_callback = Callbacks::read,
                                           .send_callback = Callbacks::write,
+                                          .on_frame_recv_start_callback = Callbacks::on_frame,
                                           .on_msg_recv_callback = Callbacks::on_message};
     if (wslay_event_context_server_init(&context_, &callbacks, this) != 0) throw std::bad_alloc();
     wslay_event_config_set_max_recv_msg_length(context_, protocol::max_message_to_server);
@@ -70,6 +78,7 @@ std::string WebSocket::accept_value(std::string_view key) {
 }
 
 protocol::MessageQueue WebSocket::receive(protocol::ByteView bytes) {
+    if (ending_) return {};
     input_ = bytes;
     const bool ok = wslay_event_recv(context_) == 0 && wslay_event_want_read(context_) != 0;
     input_ = {};
