@@ -1,4 +1,5 @@
 // A predicting client runs what it is sent, so it has more to fear from a bad server than others.
+#include <bit>
 #include <cstring>
 #include <random>
 
@@ -206,6 +207,21 @@ TEST_CASE("a server that tells of more than the client may hold is left, with th
     REQUIRE(match.run_until([&] { return seat->state() == ClientState::closed; }, 2s));
     CHECK(seat->closure()->code == CloseCode::protocol_error);
     CHECK(seat->closure()->reason.find("max_memory") != std::string::npos);
+}
+
+TEST_CASE("a welcome to a room that ticks less than once a second is refused") {
+    const float rate = GENERATE(1e-44f, 0.5f, 1.0f);
+    Match match(junkyard());
+    Match::Seat& seat = add_victim(match, predicting(), [&](Bytes& message, bool reliable) {
+        if (!reliable || !wire::open_from_server({message, true}).as<fb::Welcome>()) return;
+        constexpr float usual = 60;
+        const auto found =
+            std::ranges::search(message, std::bit_cast<std::array<std::uint8_t, 4>>(usual));
+        REQUIRE(found.size() == sizeof rate);
+        std::memcpy(found.data(), &rate, sizeof rate);
+    });
+    match.run(1s);
+    CHECK(seat->state() == (rate < 1 ? ClientState::closed : ClientState::joined));
 }
 
 }  // namespace fulcrum::test

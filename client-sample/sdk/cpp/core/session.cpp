@@ -108,7 +108,7 @@ Status Session::receive(Instant now, const protocol::Message& message, const pro
 Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol::Link& link) {
     constexpr float max_tick_rate = 1e5f;
     const float rate = welcome.tick_rate();
-    if (!(rate > 0 && rate <= max_tick_rate) || welcome.send_interval() == 0 ||
+    if (!(rate >= 1 && rate <= max_tick_rate) || welcome.send_interval() == 0 ||
         welcome.player() == no_player || link.admission() == nullptr) {
         return Error{"welcome", "is not valid"};
     }
@@ -190,8 +190,9 @@ void Session::receive(Instant now, const fb::Snapshot& snapshot) {
 ClientStats Session::stats() const {
     ClientStats stats = counts_;
     const double behind = std::max(static_cast<double>(view_.newest) - view_.now, 0.0);
+    constexpr double longest = 1e9;  // s; a bad server's ticks can leap past what a Duration holds
     stats.view_delay = std::chrono::duration_cast<Duration>(
-        std::chrono::duration<double>(behind / room_.tick_rate));
+        std::chrono::duration<double>(std::min(behind / room_.tick_rate, longest)));
     stats.snapshot_loss = log_.loss();
     stats.input_lead = inputs_.lead();
     stats.events_dropped = events_.dropped();

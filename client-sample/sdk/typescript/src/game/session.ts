@@ -5,7 +5,6 @@ import type { ClientEvents } from '../client.js';
 import type { Emit } from '../emitter.js';
 import * as fb from '../generated/fb.js';
 import type { Connection } from '../link/connection.js';
-import { clamp } from '../math.js';
 import type { Room, Stats } from '../types.js';
 import { extras, nameOf, properties, required, vec3 } from '../wire.js';
 import { ViewClock } from './clock.js';
@@ -52,7 +51,7 @@ export class Session {
     emit: Emit<ClientEvents>,
   ) {
     const tickRate = welcome.tickRate();
-    if (!(tickRate > 0 && tickRate < Infinity)) throw new Error('the tick rate is not positive');
+    if (!(tickRate >= 1 && tickRate <= 1e5)) throw new Error('the tick rate is out of range');
     this.room = {
       name: required(welcome.room()),
       player: welcome.player(),
@@ -73,7 +72,7 @@ export class Session {
     this.#snapshots = new SnapshotReader(welcome, this.#clock, replica);
     this.inputs = new InputSender(tickRate, tick, welcome.lastPush(), now);
     replica.reset(this.room);
-    this.#timer = setInterval(() => this.#sendInputs(), 1000 / clamp(tickRate, 1, maxMessageRate));
+    this.#timer = setInterval(() => this.#sendInputs(), 1000 / Math.min(tickRate, maxMessageRate));
   }
 
   receive(buffer: ByteBuffer): void {
