@@ -28,6 +28,9 @@ for target in "${targets[@]}"; do
     flags=(-max_total_time="$seconds" -timeout=25 -max_len=20000 -print_final_stats=1
         -artifact_prefix="$out/findings/$target-")
     case $target in api | gltf | http | rules | scenes | sidecar) flags+=(-dict="$out/words.dict") ;; esac
+    # A host's threads free memory late, which would set off a search for leaks after most inputs;
+    # the one at exit remains. These targets are also too slow to let inputs grow at the usual rate.
+    case $target in api | http) flags+=(-detect_leaks=0 -len_control=5) ;; esac
     log=$out/$target.log
     if UBSAN_OPTIONS=print_stacktrace=1 FULCRUM_FUZZ=$target \
         $out/bin/fuzzer "${flags[@]}" "$out/corpora/$target" 2>"$log"; then

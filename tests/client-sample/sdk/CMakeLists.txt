@@ -10,7 +10,7 @@ set_target_properties(test_c_abi PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
     separate_arguments(sanitizers NATIVE_COMMAND ${CMAKE_CXX_FLAGS})
     target_compile_options(test_c_abi PRIVATE ${sanitizers})
-    target_link_options(test_c_abi PRIVATE ${sanitizers})
+    set_target_properties(test_c_abi PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 
 fulcrum_script_test(sdk_c c_test.py $<TARGET_FILE:test_c_abi>)
