@@ -1,5 +1,10 @@
 find_package(Catch2 REQUIRED)
 
+set(test_timeout 600)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(test_timeout 3600)
+endif()
+
 # fulcrum_test(NAME SOURCES ... LIBRARIES ...) makes the Catch2 program `test_NAME`.
 function(fulcrum_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -11,7 +16,7 @@ function(fulcrum_test name)
     set_target_properties(test_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${test_timeout})
 endfunction()
 
 # fulcrum_script_test(NAME SCRIPT ARGS...) runs a Python script. It exits with 77 to be skipped.
@@ -19,7 +24,7 @@ function(fulcrum_script_test name script)
     # The system's interpreter is the one that sees the system's packages.
     find_program(FULCRUM_PYTHON python3 HINTS /usr/bin REQUIRED)
     add_test(NAME ${name} COMMAND ${FULCRUM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${test_timeout} SKIP_RETURN_CODE 77)
 endfunction()
 
 add_subdirectory(physics)
