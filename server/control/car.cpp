@@ -2,6 +2,7 @@
 
 #include "control/intent.hpp"
 #include "control/tyres.hpp"
+#include "physics/world/lull.hpp"
 
 namespace fulcrum {
 namespace {
@@ -143,6 +144,30 @@ void share_out(std::span<Tyre> tyres, std::span<const Wheel* const> wheels,
     }
 }
 
+/// Whether the car stands still on still ground, and its wheels would keep it so. `foreseen` lacks
+/// only the tyres' grip.
+bool is_parked(const Chassis& chassis, Rigid foreseen, std::span<const Tyre> tyres) {
+    // m/s and rad/s. Falling asleep takes away the dampers' force, which must not wake it again.
+    const float limit = chassis.body.asleep ? 1e-3f : 2e-4f;
+    const auto is_still = [](const Rigid& body, float within) {
+        return length(body.velocity) <= within && length(body.spin) <= within;
+    };
+    for (const Tyre& tyre : tyres) {
+        // Loose ground must go on feeling the car's weight.
+        if (tyre.ground.is_dynamic() || !is_still(tyre.ground, 0)) return false;
+        foreseen.take_impulse(tyre.traction() * chassis.dt, tyre.anchor);
+    }
+    return !tyres.empty() && is_still(chassis.rigid, limit) && is_still(foreseen, limit);
+}
+
+/// Whether anything but its wheels may be holding the body up, as when it lies on its roof.
+bool is_borne(const World& world, BodyId body) {
+    if (!physics::may_lull_alone(world, body)) return true;
+    std::vector<ContactPoint> points;
+    world.contacts(body, points);
+    return std::ranges::any_of(points, [](const ContactPoint& point) { return point.force > 0; });
+}
+
 }  // namespace
 
 Status validate(const CarDef& def) {
@@ -204,6 +229,13 @@ ControlReport drive(const CarDef& def, CarDef::State& state, World& world, BodyI
         foreseen.take_impulse(tyres[i].normal * (tyres[i].load * dt), tyres[i].patch);
     }
     find_grip(tyres, foreseen, dt);
+    // The wheels go on feeling the road while it sleeps, so it wakes when that moves or goes.
+    if (controls.drive == 0 && is_parked(chassis, foreseen, tyres) &&
+        (now->asleep || physics::may_lull_alone(world, body))) {
+        physics::lull(world, body);
+        return report;
+    }
+    if (now->asleep && gravity != Vec3{} && !is_borne(world, body)) (void)world.wake(body);
 
     (void)world.add_force(body, forward * controls.boost, ForceMode::acceleration);
     for (const Tyre& tyre : tyres) {

@@ -52,6 +52,69 @@ TEST_CASE("a parked car does not creep on a slope", "[car]") {
     const DVec3 parked = rig.position();
     rig.run(60);
     check_near(rig.position(), parked, 0.001);
+    CHECK(rig.state().asleep);
+}
+
+TEST_CASE("a parked car sleeps until it is driven, pushed or left without a road", "[car]") {
+    Rig rig({}, chassis(), usual);
+    const BodyId road =
+        rig.add({.type = BodyType::kinematic, .shape = Box{{50, 1, 50}}, .position = {0, -1, 0}});
+    rig.run(3);
+    const DVec3 parked = rig.position();
+    rig.run(1, pedal(0, 1), [&] { REQUIRE(rig.world.changed_bodies().empty()); });
+    REQUIRE(rig.state().asleep);
+
+    SECTION("driven") {
+        rig.run(1, pedal(1));
+        CHECK_THAT(speed(rig), WithinRel(usual.acceleration, 0.01f));
+        rig.run(5, pedal(0, 0, button::brake));
+        CHECK(rig.state().asleep);
+    }
+    SECTION("pressed on") {
+        rig.run(3, {}, [&] {
+            rig.world.add_force(rig.body, {0, -1, 0}, ForceMode::acceleration).value();
+        });
+        const double omega = 2 * pi * usual.suspension_frequency;
+        check_near(rig.position(), parked - DVec3{0, 1 / (omega * omega), 0}, 0.001);
+    }
+    SECTION("hit") {
+        rig.add(
+            {.shape = Sphere{0.3f}, .position = {3, 0.9, 0}, .velocity = {-20, 0, 0}, .mass = 200});
+        rig.run(2);
+        CHECK(rig.position().x < -0.1);
+        CHECK_THAT(rig.position().y, WithinAbs(parked.y, 0.002));
+    }
+    SECTION("the road moves") {
+        rig.world.set_velocity(road, {0, 1, 0}).value();
+        rig.run(2);
+        check_near(rig.position(), parked + DVec3{0, 2, 0}, 0.01);
+    }
+    SECTION("the road goes") {
+        rig.world.destroy_body(road).value();
+        rig.run(1);
+        CHECK_THAT(rig.state().velocity.y, WithinRel(-earth_gravity, 0.001f));
+    }
+}
+
+TEST_CASE("a car on its roof sleeps as any body does", "[car]") {
+    BodyDef body = chassis();
+    body.rotation = {0, 0, 1, 0};
+    Rig rig({}, body, usual);
+    rig.add_ground();
+    rig.run(3);
+    rig.run(1, {}, [&] { REQUIRE(rig.state().asleep); });
+}
+
+TEST_CASE("a parked car stays awake if it may not sleep, or has a joint", "[car]") {
+    const bool joined = GENERATE(false, true);
+    BodyDef body = chassis();
+    body.can_sleep = joined;
+    Rig rig({}, body, usual);
+    rig.add_ground();
+    const DistanceJoint slack_rope{{.limits = {0, 5}}};
+    if (joined) rig.world.create_joint({.kind = slack_rope, .b = rig.body}).value();
+    rig.run(4);
+    CHECK_FALSE(rig.state().asleep);
 }
 
 TEST_CASE("a car accelerates in a straight line to its top speed, both ways", "[car]") {
