@@ -2,6 +2,7 @@
 // tries it. The world checks its own arguments.
 #include <algorithm>
 
+#include "physics/world/validation.hpp"
 #include "room/limits.hpp"
 #include "room/state.hpp"
 #include "scene/json/document.hpp"
@@ -152,10 +153,9 @@ public:
 
     Status operator()(const command::SetVelocity& c) {
         // Checked first, so that the second half cannot fail after the first has acted.
-        if (!is_finite(c.angular_velocity.value_or(Vec3{}))) {
-            return Error{"angular_velocity", "must be finite"};
-        }
-        Status status = c.velocity ? world_.set_velocity(c.body, *c.velocity) : Status{};
+        Status status = physics::check_vector(
+            "angular_velocity", widen(c.angular_velocity.value_or(Vec3{})), physics::max_velocity);
+        if (status && c.velocity) status = world_.set_velocity(c.body, *c.velocity);
         if (!status || !c.angular_velocity) return status;
         return world_.set_angular_velocity(c.body, *c.angular_velocity);
     }
@@ -199,21 +199,21 @@ private:
             properties.erase(key);
             return {};
         }
-        std::size_t count = 1, bytes = key.size() + value.size();
-        for (const auto& [other, json] : properties) {
+        // Written out again, since the reader forgives what a client's would not.
+        Result<std::string> json = scene::as_result(
+            [&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
+        if (!json) return json.error();
+        std::size_t count = 1, bytes = key.size() + std::max(value.size(), json->size());
+        for (const auto& [other, text] : properties) {
             if (other == key) continue;
             ++count;
-            bytes += other.size() + json.size();
+            bytes += other.size() + text.size();
         }
         if (count > room::max_properties || bytes > room::max_property_bytes) {
             return Error{"", "the room or one body may have at most " +
                                  std::to_string(room::max_properties) + " properties, of " +
                                  std::to_string(room::max_property_bytes) + " bytes in all"};
         }
-        // Written out again, since the reader forgives what a client's would not.
-        Result<std::string> json = scene::as_result(
-            [&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
-        if (!json) return json.error();
         properties[key] = std::move(json).value();
         return {};
     }

@@ -52,6 +52,22 @@ TEST_CASE("the gate refuses and counts what a player may not do") {
     CHECK(t.room.world().hash() == untouched.room.world().hash());
 }
 
+TEST_CASE("a command that is refused has done no part of its work") {
+    Table t;
+    const Vec3 usual{1, 0, 0}, excessive{1e9f, 0, 0};
+    const std::uint64_t before = t.room.world().hash();
+    CHECK_FALSE(t.room.apply(command::SetVelocity{t.hers, usual, excessive}));
+    CHECK_FALSE(t.room.apply(command::SetVelocity{t.hers, excessive, usual}));
+    CHECK(t.room.world().hash() == before);
+}
+
+TEST_CASE("properties are measured as they are kept") {
+    Table t;
+    std::string lines = "\"";
+    while (lines.size() < 14'000) lines += "\\n";  // Each is kept as \u000a.
+    CHECK_FALSE(t.room.apply(command::SetRoomProperty{"text", lines + '"'}));
+}
+
 TEST_CASE("the commands that passed the gate repeat the match exactly") {
     struct Recorder : RoomObserver {
         std::multimap<std::uint64_t, Command> commands;
