@@ -6,6 +6,12 @@ function on_start()
   room.set("score", state.score)
 end
 
+function on_fall(body)
+  if body == ball then
+    ball:teleport(vec(0, 0.6, 0))
+  end
+end
+
 function on_sensor(sensor, visitor, entered)
   if sensor == goal and visitor == ball and entered and state.playing then
     state.playing = false
@@ -23,11 +29,5 @@ function kick_off()
   ball:teleport(vec(0, 0.6, 0))
   for _, player in ipairs(room.players()) do
     player:respawn()
-  end
-end
-
-function on_fall(body)
-  if body == ball then
-    ball:teleport(vec(0, 0.6, 0))
   end
 end
