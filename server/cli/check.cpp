@@ -2,11 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include <fulcrum/scene/json_text.hpp>
-
 #include "cli/commands.hpp"
 #include "cli/games.hpp"
 #include "cli/offline.hpp"
+#include "scene/json/writer.hpp"
 
 namespace fulcrum::cli {
 namespace {

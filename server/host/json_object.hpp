@@ -3,9 +3,8 @@
 #include <concepts>
 #include <string>
 
-#include <fulcrum/scene/json_text.hpp>
-
 #include "protocol/text.hpp"
+#include "scene/json/writer.hpp"
 
 namespace fulcrum::host {
 

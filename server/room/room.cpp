@@ -34,8 +34,6 @@ Result<Room> Room::create(RoomDef def) {
 
     if (scene.player) {
         // Found now, rather than when the first player joins.
-        const Result<BodyId> body = World().create_body(scene.player->body.def);
-        if (!body) return Error{"player.body." + body.error().field, body.error().cause};
         const Status valid = validate(scene.player->controller);
         if (!valid) return Error{"player.controller." + valid.error().field, valid.error().cause};
     }

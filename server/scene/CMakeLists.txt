@@ -5,7 +5,6 @@ fulcrum_library(scene
     format/controllers.cpp
     format/game.cpp
     format/joints.cpp
-    format/parts.cpp
     format/scene.cpp
     format/shapes.cpp
     hull.cpp
@@ -26,6 +25,7 @@ fulcrum_library(scene
     levels/obj.cpp
     levels/triangles.cpp
     load.cpp
+    parts.cpp
     text.cpp
 )
 find_package(nlohmann_json REQUIRED)

@@ -76,6 +76,11 @@ Status check_templates(const Scene& scene) {
         const SceneBody& body = scene.player->body;
         const Result<BodyId> id = scratch.create_body(body.def);
         if (!id) return located(scene, body.line, "player.body.", id.error());
+        for (const DVec3& point : scene.player->spawn_points) {
+            const Status put = scratch.teleport(id.value(), {point});
+            if (!put)
+                return located(scene, body.line, "player.", {"spawn_points", put.error().cause});
+        }
     }
     for (const auto& [name, prefab] : scene.prefabs) {
         Spawned ids;

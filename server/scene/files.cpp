@@ -46,6 +46,10 @@ Result<std::string> read_file(const fs::path& path) {
     return bytes;
 }
 
+Result<std::string> no_files(const fs::path& path) {
+    return Error{path.string(), "no file can be read here"};
+}
+
 FileReader files_within(fs::path folder) {
     return [folder = std::move(folder)](const fs::path& path) -> Result<std::string> {
         std::error_code no_root, no_file;

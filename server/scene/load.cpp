@@ -26,12 +26,4 @@ Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& pa
     return scene::as_result([&] { return scene::read_scene(std::string(json), path, files); });
 }
 
-Result<SceneBody> parse_body(std::string_view json, const FileReader& files) {
-    return scene::as_result([&] {
-        scene::Context context{.origin = "body", .import = {files}};
-        const scene::Document document = scene::parse_json(std::string(json), context.origin);
-        return scene::read_body({document, 0}, context);
-    });
-}
-
 }  // namespace fulcrum

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -63,6 +64,23 @@ std::string to_utf8(std::string_view text, Encoding encoding) {
     return out;
 }
 
+/// The bytes of the first character, or 0 if it is not well formed (RFC 3629).
+std::size_t character_size(std::string_view text) {
+    const auto lead = static_cast<std::uint8_t>(text.front());
+    const auto size = static_cast<std::size_t>(std::countl_one(lead));
+    if (size == 0) return 1;
+    if (size == 1 || size > 4 || size > text.size()) return 0;
+    std::uint32_t code = lead & (0x7fU >> size);
+    for (const char next : text.substr(1, size - 1)) {
+        const auto byte = static_cast<std::uint8_t>(next);
+        if (byte >> 6 != 2) return 0;
+        code = code << 6 | (byte & 0x3fU);
+    }
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    const bool surrogate = code >> 11 == 0xd800 >> 11;
+    return code >= least[size] && code <= 0x10ffff && !surrogate ? size : 0;
+}
+
 /// Drops what people vary without meaning to: case, and the marks between words.
 std::string folded(std::string_view word) {
     std::string out;
@@ -112,6 +130,24 @@ void normalize_text(std::string& text) {
         text[kept++] = carriage_return ? '\n' : text[i];
     }
     text.resize(kept);
+}
+
+bool is_utf8(std::string_view text) {
+    for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
+        size = character_size(text);
+        if (size == 0) return false;
+    }
+    return true;
+}
+
+std::string as_utf8(std::string_view text) {
+    std::string out(text);
+    for (std::size_t at = 0; at < out.size();) {
+        const std::size_t size = character_size(text.substr(at));
+        if (size == 0) out[at] = '?';
+        at += std::max<std::size_t>(size, 1);
+    }
+    return out;
 }
 
 std::string_view nearest_word(std::string_view typed, std::span<const std::string_view> words) {

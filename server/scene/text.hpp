@@ -11,6 +11,10 @@ namespace fulcrum::scene {
 /// feed. A character that cannot be decoded is left for the parser to refuse, with its line.
 void normalize_text(std::string& text);
 
+bool is_utf8(std::string_view text);
+/// With a question mark for each byte that is not UTF-8, as file names and OBJ files may have.
+std::string as_utf8(std::string_view text);
+
 /// The one of `words` that `typed` is probably a misspelling of; empty if none is near.
 std::string_view nearest_word(std::string_view typed, std::span<const std::string_view> words);
 

@@ -15,11 +15,11 @@ std::optional<RoomEvent> read(const fb::Event& in, std::uint64_t tick);
 Offset<fb::Custom> write(Builder& out, const CustomMessage& message);
 CustomMessage read(const fb::Custom& in);
 
-/// A role from a later version reads as a spectator.
+/// Of the room or of a body.
 using PropertyList = flatbuffers::Vector<Offset<fb::Property>>;
 Offset<PropertyList> write(Builder& out, const Properties& properties);
 Properties read(const PropertyList* in);
-
+/// A role from a later version reads as a spectator.
 Role read(fb::PlayerRole role);
 
 }  // namespace fulcrum::wire

@@ -84,6 +84,9 @@ TEST_CASE("a script reads and changes the world", "[rules]") {
     CHECK(says("local v = quat({0, 2, 0}, math.pi / 2) * vec(1, 0, 0) "
                "print((v - {0, 0, -1}):length() < 1e-6, 2 * -vec(1, 0, 0):cross({0, 1, 0}) == "
                "vec(0, 0, -2))") == "true true");
+    CHECK(says("print(quat() * {0, 1, 0, 0})") == "{0.0, 1.0, 0.0, 0.0}");
+    CHECK(says("c:set_velocity({1, 0, 0}, {0, 1, 0}) c:change{type = 'static'} "
+               "print(c.type, c.velocity.x)") == "static 0.0");
     CHECK(says("room.emit('x', {c, vec(1, 2, 3), {b = 0.5, a = {}}, {[7] = true}})") ==
           R"(x [1,[1,2,3],{"a":[],"b":0.5},{"7":true}])");
 }
@@ -101,6 +104,9 @@ TEST_CASE("a mistake in a call names its cause", "[rules]") {
         {"c.remove()", "with a colon"},
         {"c:add_force({1, 2})", "must be a vector"},
         {"c:add_force({0 / 0, 0, 0})", "must be finite"},
+        {"c:add_torque({0, 1, 0}, {point = {1, 0, 0}})", "acts at no point"},
+        {"room.overlap({type = 'plane'}, {0, 0, 0})", "takes no plane"},
+        {"room.overlap(math.huge, {0, 0, 0})", "radius"},
         {"c:remove() print(c.position)", "has been removed"},
         {"room.after(1, print)", "the name of a global function"},
         {"room.after(1, 'nothing')", R"(no global function "nothing")"},
@@ -137,6 +143,18 @@ TEST_CASE("prefabs, joints, motors and kinematic moves", "[rules]") {
     game.run(70);
     CHECK(game.lines ==
           Lines{"mill vec(-9.0, 3.0, 0.0) true true", "2.0 6.00", "true false nil true"});
+}
+
+TEST_CASE("an empty table is a six-axis joint's free axis", "[rules]") {
+    Game game(R"(
+        function on_start()
+            local ball = room.spawn("ball", {name = "bead", position = {0, 9, 0}, velocity = {2, 0, 2}})
+            room.add_joint{type = "six_axis", b = ball, anchor = ball.position, linear = {x = {}}}
+        end)",
+              yard);
+    game.run(60);
+    const DVec3 position = game.room.world().state(game.room.find_body("bead"))->position;
+    CHECK(length(position - DVec3{2, 9, 0}) < 0.01);
 }
 
 TEST_CASE("contacts, sensors and timers call their hooks", "[rules]") {

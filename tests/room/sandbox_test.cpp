@@ -68,6 +68,18 @@ TEST_CASE("the collector runs no code of a script's", "[sandbox]") {
                      "function C:f() return 7 end print(o:f())") == "7");
 }
 
+TEST_CASE("a metatable may gain its __index after it is set", "[sandbox]") {
+    const std::string made = "local C = {n = 7} local o = setmetatable({}, C) ";
+    CHECK(outcome_of(made + "local before = o.n C.__index = C print(before, o.n)") == "nil 7");
+    CHECK(outcome_of(made + "function C.__index(t, k) return t == o and k end print(o.m)") == "m");
+    CHECK(outcome_of(made + "C.__index = o print(o.m)").ends_with("stack overflow"));
+}
+
+TEST_CASE("a script may start as one for stock Lua does", "[sandbox]") {
+    CHECK(open(scripted("#!/usr/bin/lua\nmath.randomseed()\nerror('here')")).error().message() ==
+          "rules.lua:3: here");
+}
+
 TEST_CASE("a looping script is stopped, and its room goes on", "[sandbox]") {
     Game game("function on_tick() while true do end end",
               R"("bodies": [{"shape": {"type": "sphere", "radius": 1}}])");

@@ -220,6 +220,18 @@ TEST_CASE("what only the engine refuses still gets its line", "[scene]") {
     CHECK_THAT(build_world(scene).error().message(), ContainsSubstring("s.json:2: player.body."));
 }
 
+TEST_CASE("a spawn point that the world cannot hold is found at load", "[scene]") {
+    const Scene scene = parse(R"({"player": {"body": {"shape": {"type": "sphere", "radius": 1}},
+                                             "spawn_points": [[0, 0, 0], [1e12, 0, 0]]}})");
+    CHECK_THAT(build_world(scene).error().message(), ContainsSubstring("player.spawn_points"));
+}
+
+TEST_CASE("extras keep every digit of a 64-bit id", "[scene]") {
+    const std::string ids = "[18446744073709551615,9223372036854775808,-9223372036854775807]";
+    CHECK(parse(R"({"extras": )" + ids + '}').extras == ids);
+    CHECK_THAT(refused(R"({"kill_plane": 18446744073709551615})"), ContainsSubstring("too large"));
+}
+
 TEST_CASE("a confined reader stays in its folder", "[scene]") {
     namespace fs = std::filesystem;
     const fs::path top =

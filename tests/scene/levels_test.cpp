@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "scene/json/writer.hpp"
 #include "tests/scene/loading.hpp"
 
 namespace fulcrum::testing {
@@ -161,6 +162,57 @@ TEST_CASE("what is approximated or left out is reported by node", "[levels]") {
                                R"("Ring": its shape)", R"("Seat": its "OMI_seat")"}) {
         CHECK_THAT(warnings(scene), ContainsSubstring(report));
     }
+}
+
+TEST_CASE("a mesh with no area costs a warning, and not the level", "[levels]") {
+    const Scene scene =
+        level(R"("nodes": [{"name": "Wire", "mesh": 0, "scale": [1, 0, 0]}, {"mesh": 0}])");
+    CHECK(scene.contents.bodies.size() == 1);
+    CHECK_THAT(warnings(scene), ContainsSubstring(R"("Wire": its mesh has no area)"));
+}
+
+TEST_CASE("a flat floor whose collider is a hull collides as its mesh", "[levels]") {
+    const auto floor = [](const std::string& motion) {
+        return R"("nodes": [{"name": "Floor", "scale": [9, 1e-5, 9], )" +
+               khronos(motion + R"("collider": {"geometry": {"mesh": 0, "convexHull": true}})") +
+               "}]";
+    };
+    const Scene scene = level(floor(""));
+    CHECK_THAT(measure(scene.contents.bodies.at(0).def.shape).area, WithinRel(81.0, 1e-4));
+    CHECK_THAT(warnings(scene), ContainsSubstring(R"("Floor": its mesh stands in for its hull)"));
+    CHECK_THAT(refusal("l.gltf", level_files(floor(R"("motion": {}, )"))),
+               ContainsSubstring("the hull is flat"));
+}
+
+TEST_CASE("a soft limit on three linear axes is a spring that rests at that distance", "[levels]") {
+    const Scene scene =
+        level(shapes(R"({"type": "sphere"})", R"("physicsJoints": [{"limits": [
+            {"linearAxes": [0, 1, 2], "min": 3, "max": 3, "stiffness": 50, "damping": 10}]}])") +
+              R"(, "nodes": [{)" + khronos(R"("joint": {"joint": 0, "connectedNode": 1})") +
+              R"(}, {"translation": [2, 0, 0], )" +
+              khronos(first_shape + R"(, "motion": {"gravityFactor": 0})") + "}]");
+    CHECK(std::get<DistanceJoint>(scene.contents.joints.at(0).def.kind).length.spring.stiffness ==
+          50);
+    SceneWorld built = build_world(scene).value();
+    for (int tick = 0; tick < 300; ++tick) built.world.step();
+    check_near(built.world.state(built.ids.bodies[0])->position, {3, 0, 0}, 0.01);
+}
+
+TEST_CASE("a Git LFS pointer is named as one, wherever it stands in", "[levels]") {
+    const std::string pointer = "version https://git-lfs.github.com/spec/v1\n";
+    Files files = level_files(R"("nodes": [{"mesh": 0}])");
+    files["the data.bin"] = files["l.obj"] = files["l.glb"] = pointer;
+    CHECK_THAT(refusal(GENERATE("l.gltf", "l.glb", "l.obj"), files),
+               ContainsSubstring("git lfs pull"));
+}
+
+TEST_CASE("names that are not UTF-8 do not reach clients or JSON so", "[levels]") {
+    const std::string name = "caf\xe9.obj";
+    const Scene scene = load(name, {{name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"}});
+    CHECK(scene.contents.bodies.at(0).name == "caf?");
+    std::string json;
+    append_json(json, "\xed\xa0\x80 \u00e9 \xc3");
+    CHECK(json == "\"??? \u00e9 ?\"");
 }
 
 TEST_CASE("collision systems become layers", "[levels]") {

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
-#include <fulcrum/scene/json_text.hpp>
-
 #include "protocol/admission/token.hpp"
+#include "scene/json/writer.hpp"
 #include "tests/simulation/failure.hpp"
 
 namespace fulcrum::simulation {

@@ -40,8 +40,7 @@ function(fulcrum_export name)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include AND NOT type STREQUAL "INTERFACE_LIBRARY")
         install(DIRECTORY include/ TYPE INCLUDE COMPONENT sdk
             # These are shared between the server's own layers, and are promised to no one.
-            PATTERN replication EXCLUDE
-            PATTERN json_text.hpp EXCLUDE)
+            PATTERN replication EXCLUDE)
     endif()
 endfunction()
 

@@ -1,4 +1,5 @@
 #include "host/api/call.hpp"
+#include "scene/parts.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::host::api {
@@ -118,7 +119,6 @@ void carry_out(const BodyChanges& wanted, Room& room, BodyId id) {
         def.asleep = false;
         def.shape = wanted.shape.value_or(old.shape);
         def = or_refuse(parse_body_changes(wanted.physics, def));
-        if (def.type == BodyType::static_) def.velocity = def.angular_velocity = {};
         changes.apply(command::Redefine{id, def}, command::Redefine{id, old});
     }
     if (wanted.position || wanted.rotation) {

@@ -1,5 +1,6 @@
 #include "host/api/call.hpp"
 #include "scene/format/format.hpp"
+#include "scene/parts.hpp"
 
 namespace fulcrum::host::api {
 namespace {

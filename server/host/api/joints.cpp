@@ -1,4 +1,5 @@
 #include "host/api/call.hpp"
+#include "scene/parts.hpp"
 
 namespace fulcrum::host::api {
 namespace {

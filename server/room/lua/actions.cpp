@@ -1,7 +1,6 @@
 // What a script can do to its room as a whole.
-#include <fulcrum/scene/load.hpp>
-
 #include "room/lua/api.hpp"
+#include "scene/parts.hpp"
 #include "scene/text.hpp"
 #include "wire/limits.hpp"
 
@@ -52,10 +51,11 @@ int spawn(lua_State* lua) {
     const Slot what{lua, 1, "what to spawn"};
     Assembly single;
     if (lua_istable(lua, 1)) {
-        const auto parse = [](std::string_view json) { return parse_body(json, no_files); };
+        const auto parse = [](std::string_view json) { return parse_body(json); };
         single.bodies.push_back(parse_table(what, parse));
     }
     const Assembly& assembly = lua_istable(lua, 1) ? single : prefab(what);
+    if (assembly.bodies.empty()) fail(lua, "the prefab has no body");
     const Options options({lua, 2, "the options"},
                           {"position", "rotation", "velocity", "angular_velocity", "owner", "name",
                            "controller", "properties"});

@@ -38,9 +38,9 @@ void send_message(PlayerId recipient, const Slot& name, const Slot& data);
 
 /// One of the scene format's readers, on a table. Its errors lose their line, which means nothing.
 template <class Parse>
-auto parse_table(const Slot& table, const Parse& parse) {
+auto parse_table(const Slot& table, const Parse& parse, EmptyTable empty = EmptyTable::list) {
     if (!lua_istable(table.lua, table.index)) table.refuse("a table");
-    std::string json = to_json(table);
+    std::string json = to_json(table, empty);
     if (json == "[]") json = "{}";
     charge(table.lua, 200 + 8 * std::ssize(json));
     auto parsed = parse(json);

@@ -1,6 +1,5 @@
-#include <fulcrum/scene/load.hpp>
-
 #include "room/lua/api.hpp"
+#include "scene/parts.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -47,6 +46,7 @@ int add_push(lua_State* lua, Push given) {
     if (const Slot frame = options["frame"]; frame.given())
         given.frame = static_cast<Frame>(frame.word(frames));
     if (const Slot point = options["point"]; point.given()) given.point = point.point();
+    if (given.torque && given.point) fail(lua, "a torque acts at no point; use add_force");
     perform(lua, command::Apply{body, given});
     return 0;
 }

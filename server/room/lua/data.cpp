@@ -3,14 +3,15 @@
 #include <bit>
 #include <unordered_map>
 
-#include <fulcrum/scene/json_text.hpp>
-
 #include "scene/json/fields.hpp"
+#include "scene/json/writer.hpp"
 #include "scene/refusal.hpp"
+#include "scene/text.hpp"
 
 namespace fulcrum::lua {
 namespace {
 
+using scene::is_utf8;
 using scene::Kind;
 using scene::Value;
 
@@ -18,28 +19,11 @@ constexpr int max_depth = 100;
 constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
 constexpr std::size_t max_saved_bytes = std::size_t{256} << 20;
 
-bool is_utf8(std::string_view text) {
-    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<std::uint8_t>(text[at++]);
-        const auto length = static_cast<std::size_t>(std::countl_one(lead));
-        if (length == 0) continue;
-        if (length == 1 || length > 4 || at + length - 1 > text.size()) return false;
-        std::uint32_t code = lead & (0x7fU >> length);
-        for (std::size_t i = 1; i < length; ++i) {
-            const auto byte = static_cast<std::uint8_t>(text[at++]);
-            if (byte >> 6 != 2) return false;
-            code = code << 6 | (byte & 0x3fU);
-        }
-        if (code < least[length] || code > 0x10ffff || code >> 11 == 0x1b) return false;
-    }
-    return true;
-}
-
 /// Writes the value on top of the stack, in either form, and pops it.
 class Writer {
 public:
-    Writer(const Slot& root, bool exact) : lua_(root.lua), name_(root.name), exact_(exact) {
+    Writer(const Slot& root, bool exact, EmptyTable empty = EmptyTable::list)
+        : lua_(root.lua), name_(root.name), exact_(exact), empty_(empty) {
         lua_pushvalue(lua_, root.index);
         write();
     }
@@ -127,7 +111,7 @@ private:
             append_json(out, Slot{lua_, table, name_}.rotation());
         } else {
             const lua_Integer count = push_sorted_keys(lua_, table);
-            const bool listed = is_list(count);
+            const bool listed = count > 0 ? is_list(count) : empty_ == EmptyTable::list;
             out += listed ? '[' : '{';
             write_entries(table, count, listed ? Layout::list : Layout::object);
             out += listed ? ']' : '}';
@@ -175,6 +159,7 @@ private:
     lua_State* lua_;
     const char* name_;
     bool exact_;
+    EmptyTable empty_;
     std::vector<int> keys_;  ///< Where the stack holds each key on the way to the value.
     std::unordered_map<const void*, std::size_t> seen_;
 };
@@ -202,11 +187,25 @@ void push_value(lua_State* lua, Value value) {
     }
 }
 
-/// `seen` is where the stack holds a list of the tables so far.
+/// Lua keeps one copy of a short string only. A long one that stood in many places must again take
+/// its memory once, or what fitted the quota when it was saved would not when it is read.
+void push_shared(lua_State* lua, std::string_view text, int seen) {
+    constexpr std::size_t longest_short_string = 40;
+    push(lua, text);
+    if (text.size() <= longest_short_string) return;
+    lua_pushvalue(lua, -1);
+    if (lua_rawget(lua, seen) != LUA_TNIL) return lua_replace(lua, -2);
+    lua_copy(lua, -2, -1);
+    lua_pushvalue(lua, -1);
+    lua_rawset(lua, seen);
+}
+
+/// `seen` is where the stack holds a list of the tables so far, which also has the long strings.
 void push_tagged(lua_State* lua, Value value, int seen) {
     constexpr std::array<std::string_view, 9> tags{"float", "body",  "joint",  "player", "bytes",
                                                    "seen",  "table", vec_type, quat_type};
     luaL_checkstack(lua, 4, nullptr);
+    if (value.kind() == Kind::text) return push_shared(lua, value.text(), seen);
     if (value.kind() != Kind::list) return push_scalar(lua, value);
     Value::Children items = value.items();
     const auto next = [&] {
@@ -222,7 +221,7 @@ void push_tagged(lua_State* lua, Value value, int seen) {
     } else if (tag == "bytes") {
         const std::vector<std::uint8_t> bytes =
             scene::list_of(scene::whole<std::uint8_t>())(next());
-        push(lua, std::string(bytes.begin(), bytes.end()));
+        push_shared(lua, std::string(bytes.begin(), bytes.end()), seen);
     } else if (tag == "seen") {
         lua_rawgeti(lua, seen, scene::whole<std::uint32_t>(1)(next()));
     } else if (kind < handle_kinds.size()) {
@@ -244,8 +243,8 @@ void push_tagged(lua_State* lua, Value value, int seen) {
 
 }  // namespace
 
-std::string to_json(const Slot& value) {
-    return value.given() ? Writer(value, false).out : std::string();
+std::string to_json(const Slot& value, EmptyTable empty) {
+    return value.given() ? Writer(value, false, empty).out : std::string();
 }
 
 int push_json(lua_State* lua, std::string_view json) {
@@ -264,7 +263,6 @@ std::string to_saved(const Slot& value) {
 
 int push_saved(lua_State* lua, std::string_view saved) {
     if (saved.empty()) return push_nil(lua);
-    charge(lua, 100 + std::ssize(saved) / 2);
     lua_newtable(lua);
     return or_fail(lua, scene::as_result([&] {
                        const scene::Document document =

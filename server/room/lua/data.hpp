@@ -6,9 +6,12 @@
 
 namespace fulcrum::lua {
 
+/// Lua has one empty table, where JSON has two.
+enum class EmptyTable : std::uint8_t { list, object };
+
 /// Empty for nil. A table whose keys are 1 to n is a list, as are a vector and a rotation; a handle
 /// is its id.
-std::string to_json(const Slot& value);
+std::string to_json(const Slot& value, EmptyTable empty = EmptyTable::list);
 /// Pushes nil for empty text, and the text itself if it is not JSON.
 int push_json(lua_State* lua, std::string_view json);
 
@@ -18,6 +21,7 @@ int push_json(lua_State* lua, std::string_view json);
 ///     ["float", BITS]  ["bytes", [BYTE...]]  ["body" | "joint" | "player", INDEX, GENERATION]
 ///     ["table" | "vec" | "quat", KEY, VALUE...]  ["seen", N], for the Nth table again
 std::string to_saved(const Slot& value);
+/// It is not charged for, so that whatever a budget let be saved can be read.
 int push_saved(lua_State* lua, std::string_view saved);
 
 /// The text of a string that is bound for JSON or a client.

@@ -103,7 +103,7 @@ local Body = {}
 function Body:add_force(force, options) end
 
 ---@param torque VecLike
----@param options? ForceOptions
+---@param options? ForceOptions Without a `point`.
 function Body:add_torque(torque, options) end
 
 ---`add_force` in the mode "impulse".
@@ -127,6 +127,7 @@ function Body:teleport(position, rotation) end
 function Body:move_to(position, rotation) end
 
 ---Changes any of a body's physical keys in the scene format, as in `{mass = 5, mask = {0}}`.
+---One that is made static stops. To move a body, use `teleport`.
 ---@param changes table
 function Body:change(changes) end
 
@@ -404,7 +405,7 @@ function room.emit(name, data) end
 
 -- Hooks: define those that the game needs ---------------------------------------------------------
 
----Once, as the room opens. Not after a reload.
+---Once, as the room opens. Not after a reload or a restart.
 function on_start() end
 
 ---The player already has the scene's `player.body`. Spectators come here too.

@@ -1,6 +1,5 @@
-#include <fulcrum/scene/load.hpp>
-
 #include "room/lua/api.hpp"
+#include "scene/parts.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -118,7 +117,8 @@ int add_joint(lua_State* lua) {
         }
     }
     if (b == BodyId{}) fail(lua, "a joint needs a body as `b`");
-    SceneJoint joint = parse_table({lua, rest, "the joint"}, parse_joint);
+    // No key of a joint takes an empty list, and `{}` is a free axis.
+    SceneJoint joint = parse_table({lua, rest, "the joint"}, parse_joint, EmptyTable::object);
     joint.def.a = a;
     joint.def.b = b;
     or_fail(lua, room_of(lua).world().place_joint(joint.def, joint.frame_a, joint.frame_b));

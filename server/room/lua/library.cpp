@@ -127,6 +127,22 @@ int protected_call_with_handler(lua_State* lua) {
     return lua_gettop(lua) - 1;
 }
 
+/// Stands in for an `__index` that its upvalue, a metatable, did not have yet. A constructor often
+/// sets it just after `setmetatable`.
+int index_late(lua_State* lua) {
+    charge(lua, 4);
+    lua_pushliteral(lua, "__index");
+    const int type = lua_rawget(lua, lua_upvalueindex(1));
+    if (type == LUA_TNIL) return 1;
+    lua_insert(lua, 1);
+    if (type == LUA_TFUNCTION) {
+        lua_call(lua, 2, 1);
+    } else {
+        lua_gettable(lua, 1);
+    }
+    return 1;
+}
+
 // Finalizers and weak tables are the collector's work, which nothing can count or interrupt. So a
 // table is given a copy of its metatable, in which neither can be set, now or later.
 int set_metatable(lua_State* lua) {
@@ -148,6 +164,11 @@ int set_metatable(lua_State* lua) {
             lua_pushvalue(lua, 4);
             lua_pushvalue(lua, 5);
             lua_rawset(lua, 3);
+        }
+        if (lua_getfield(lua, 3, "__index") == LUA_TNIL) {
+            lua_pushvalue(lua, 2);
+            lua_pushcclosure(lua, index_late, 1);
+            lua_setfield(lua, 3, "__index");
         }
         if (lua_getfield(lua, 3, "__metatable") == LUA_TNIL) {
             lua_pushvalue(lua, 2);
@@ -266,6 +287,7 @@ int random_number(lua_State* lua) {
 }
 
 int seed_random(lua_State* lua) {
+    if (lua_isnone(lua, 1)) return 0;  // It asks for a seed by chance, which the room has given.
     Sandbox::of(lua).random_state = std::bit_cast<std::uint64_t>(luaL_checknumber(lua, 1));
     return 0;
 }

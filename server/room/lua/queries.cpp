@@ -2,9 +2,10 @@
 #include <utility>
 
 #include <fulcrum/room/player_view.hpp>
-#include <fulcrum/scene/load.hpp>
 
+#include "physics/collision/shape_traits.hpp"
 #include "room/lua/api.hpp"
+#include "scene/parts.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -46,15 +47,18 @@ struct Query {
     std::optional<PlayerView> view;
 };
 
+/// The world finds nothing with a shape that it cannot use, which would hide the mistake.
 Shape probe(lua_State* lua) {
-    const Slot shape{lua, 1, "the shape"};
+    const Slot given{lua, 1, "the shape"};
     if (lua_istable(lua, 1)) {
-        return parse_table(shape, [](std::string_view json) { return parse_shape(json); });
+        Shape shape = parse_table(given, [](std::string_view json) { return parse_shape(json); });
+        if (!physics::is_solid(shape)) fail(lua, "a query takes no plane, mesh or height field");
+        return shape;
     }
-    if (lua_type(lua, 1) != LUA_TNUMBER || !(shape.number() > 0)) {
-        shape.refuse("a positive radius, or a table");
-    }
-    return Sphere{shape.number()};
+    if (lua_type(lua, 1) != LUA_TNUMBER) given.refuse("a radius, or a table");
+    const Sphere sphere{given.number()};
+    or_fail(lua, validate(sphere));
+    return sphere;
 }
 
 /// Where the spot that was hit has got to since.

@@ -99,6 +99,7 @@ public:
             if (push_global(lua, timer.handler.c_str()) != LUA_TFUNCTION) {
                 fail(lua, "a timer's function " + scene::in_quotes(timer.handler) + " is gone");
             }
+            charge(lua, std::ssize(timer.data));
             lua_call(lua, push_saved(lua, timer.data), 0);
         });
     }
@@ -160,7 +161,10 @@ private:
 
     void run_top_level(lua_State* lua) const {
         const std::string name = '@' + file_.path.string();
-        const std::string& source = file_.source;
+        std::string_view source = file_.source;
+        // As Lua does for a file, pass over a first line such as "#!/usr/bin/lua".
+        if (source.starts_with('#'))
+            source.remove_prefix(std::min(source.find('\n'), source.size()));
         if (luaL_loadbufferx(lua, source.data(), source.size(), name.c_str(), "t") != LUA_OK) {
             lua_error(lua);
         }
@@ -176,14 +180,15 @@ private:
     // What was saved is laid over what the top level sets, which so serves as defaults.
     void start_from(lua_State* lua, std::string_view saved) {
         start_afresh(lua);
-        constexpr int kept = 1, state = 2;
+        constexpr int state = 1, kept = 2;
+        if (push_global(lua, "state") != LUA_TTABLE) Slot{lua, state, "state"}.refuse("a table");
+        // A restored room's own script needs none: it must not get back a key that it had removed.
+        // They go first, as the memory may not hold both.
+        if (room_of(lua).def().rules.get() == this) remove_keys(lua, state);
         const auto [rest, fault] =
             std::from_chars(saved.data(), saved.data() + saved.size(), sandbox_->random_state);
         if (fault == std::errc{}) push_saved(lua, {rest, saved.data() + saved.size()});
         if (!lua_istable(lua, kept)) fail(lua, "the saved state is not a script's");
-        if (push_global(lua, "state") != LUA_TTABLE) Slot{lua, state, "state"}.refuse("a table");
-        // A restored room's own script needs none: it must not get back a key that it had removed.
-        if (room_of(lua).def().rules.get() == this) remove_keys(lua, state);
         for (lua_pushnil(lua); lua_next(lua, kept) != 0;) {
             lua_pushvalue(lua, -2);
             lua_insert(lua, -2);

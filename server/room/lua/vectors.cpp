@@ -42,7 +42,8 @@ int scale_vec(lua_State* lua) {
 }
 
 int compose(lua_State* lua) {
-    if (has_type(lua, 2, quat_type)) return push(lua, turn(lua, 1) * turn(lua, 2));
+    const bool four_numbers = lua_istable(lua, 2) && lua_rawlen(lua, 2) == 4;
+    if (four_numbers || has_type(lua, 2, quat_type)) return push(lua, turn(lua, 1) * turn(lua, 2));
     return push(lua, rotate(turn(lua, 1), operand(lua, 2)));
 }
 

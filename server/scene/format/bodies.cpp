@@ -163,6 +163,10 @@ BodyDef read_body_changes(Value value, BodyDef def, Context& context) {
     Fields fields(value);
     read_physics(fields, def, false, context);
     fields.finish();
+    if (def.type == BodyType::static_) {
+        if (!value.find("velocity")) def.velocity = {};
+        if (!value.find("angular_velocity")) def.angular_velocity = {};
+    }
     return def;
 }
 

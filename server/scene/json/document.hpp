@@ -22,6 +22,8 @@ struct Node {
     };
 
     Kind kind = Kind::null;
+    /// A `real` that is a whole number from 2^63 to 2^64, such as an id. `integer` has its bits.
+    bool wide = false;
     std::uint32_t line = 0;
     union {
         std::int64_t integer = 0;

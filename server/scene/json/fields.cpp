@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fulcrum/scene/json_text.hpp>
-
+#include "scene/json/writer.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::scene {

@@ -100,8 +100,9 @@ public:
         return add({.kind = Kind::integer, .integer = value});
     }
     bool number_unsigned(std::uint64_t value) {
-        return value <= INT64_MAX ? number_integer(static_cast<std::int64_t>(value))
-                                  : add({.kind = Kind::real, .real = static_cast<double>(value)});
+        const auto bits = static_cast<std::int64_t>(value);
+        return bits >= 0 ? number_integer(bits)
+                         : add({.kind = Kind::real, .wide = true, .integer = bits});
     }
     bool number_float(double value, const std::string& /*digits*/) {
         return add({.kind = Kind::real, .real = value});

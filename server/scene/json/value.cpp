@@ -1,10 +1,9 @@
 #include <bit>
 
 #include "scene/json/document.hpp"
+#include "scene/json/writer.hpp"
 #include "scene/refusal.hpp"
 #include "scene/text.hpp"
-
-#include <fulcrum/scene/json_text.hpp>
 
 namespace fulcrum::scene {
 namespace {
@@ -29,6 +28,7 @@ bool Value::boolean() const {
 
 double Value::number() const {
     const Node& token = node();
+    if (token.wide) return static_cast<double>(static_cast<std::uint64_t>(token.integer));
     if (token.kind == Kind::real) return token.real;
     if (token.kind == Kind::integer) return static_cast<double>(token.integer);
     if (token.kind == Kind::text && text().find_first_of("0123456789") != std::string_view::npos) {
@@ -70,6 +70,7 @@ std::string_view Value::key() const {
 }
 
 std::string Value::dump() const {
+    if (node().wide) return std::to_string(static_cast<std::uint64_t>(node().integer));
     std::string out;
     switch (kind()) {
         case Kind::null: return "null";
@@ -109,8 +110,9 @@ std::array<std::uint64_t, 2> Value::digest() const {
             for (const char c : text_at(i)) absorb(static_cast<std::uint8_t>(c));
             absorb(token.range.size);
         } else {
-            absorb(token.kind == Kind::real ? std::bit_cast<std::uint64_t>(token.real)
-                                            : static_cast<std::uint64_t>(token.integer));
+            absorb(token.kind == Kind::real && !token.wide
+                       ? std::bit_cast<std::uint64_t>(token.real)
+                       : static_cast<std::uint64_t>(token.integer));
         }
     }
     return state;

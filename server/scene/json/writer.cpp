@@ -1,7 +1,9 @@
+#include "scene/json/writer.hpp"
+
 #include <array>
 #include <charconv>
 
-#include <fulcrum/scene/json_text.hpp>
+#include "scene/text.hpp"
 
 namespace fulcrum {
 namespace {
@@ -39,7 +41,7 @@ void append_json(std::string& out, double number) {
 void append_json(std::string& out, std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
     out += '"';
-    for (const char c : text) {
+    for (const char c : scene::as_utf8(text)) {
         const auto byte = static_cast<std::uint8_t>(c);
         if (byte < ' ') {
             out += {'\\', 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};

@@ -6,6 +6,7 @@
 #include "scene/levels/triangles.hpp"
 #include "scene/limits.hpp"
 #include "scene/refusal.hpp"
+#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -15,6 +16,14 @@ bool is_obj(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::string Import::read(const std::filesystem::path& path) const {
+    std::string bytes = or_refuse(files(path));
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw Refusal(path.string(), "is a Git LFS pointer, not the file; run `git lfs pull`");
+    }
+    return bytes;
+}
 
 void Import::count_triangles(std::size_t count, const std::string& place) {
     triangles += count;
@@ -41,7 +50,7 @@ LevelSettings add_level(const std::filesystem::path& path, const Placement& plac
     }
     const Result<Mesh> mesh = Mesh::create(load_triangles(path, placement.scale, import));
     if (!mesh) throw Refusal(path.string(), mesh.error().message());
-    assembly.bodies.push_back({.name = placement.prefix + path.stem().string(),
+    assembly.bodies.push_back({.name = placement.prefix + as_utf8(path.stem().string()),
                                .def = {.type = BodyType::static_,
                                        .shape = mesh.value(),
                                        .position = placement.pose.position,

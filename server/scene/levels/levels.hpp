@@ -12,6 +12,8 @@ struct Import {
     std::size_t triangles = 0;
     std::size_t hull_triangles = 0;
 
+    /// The bytes of a level, or of a file that it names.
+    [[nodiscard]] std::string read(const std::filesystem::path& path) const;
     /// Refuses `place` once the scene has too many.
     void count_triangles(std::size_t count, const std::string& place);
     void report_to(Scene& scene) &&;

@@ -135,7 +135,7 @@ private:
 }  // namespace
 
 MeshDef read_obj(const std::filesystem::path& path, Import& import) {
-    std::string text = or_refuse(import.files(path));
+    std::string text = import.read(path);
     normalize_text(text);
     return ObjReader(text, path.string(), import).read();
 }

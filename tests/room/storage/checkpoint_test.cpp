@@ -192,6 +192,22 @@ TEST_CASE("rules in C++ are handed what they saved, and a room does not open wit
           "rules: are in C++, and this program lacks them");
 }
 
+TEST_CASE("state that fitted the quotas when it was saved fits them when it is restored") {
+    Scene scene;
+    scene.quotas = {.instructions = 10'000, .memory = 1 << 20};
+    const std::string fill = GENERATE(
+        // One long string in many places, as text and as bytes.
+        "function on_start() local s = ('x'):rep(60000) for i = 1, 70 do state[i] = s end end",
+        "function on_start() local s = ('\\255'):rep(60000) for i = 1, 40 do state[i] = s end end",
+        // The top level makes it all again.
+        "for i = 1, 12000 do state[i] = {} end");
+    CAPTURE(fill);
+    scene.rules = {"rules.lua", fill};
+    Room original = open_room(std::move(scene));
+    Room restored = restore(save(original));
+    CHECK((restored.save_rules().value() == original.save_rules().value()));
+}
+
 TEST_CASE("state that is not plain data is named, and gives no checkpoint") {
     Scene scene;
     scene.rules = {"rules.lua", "state.players = {ada = {on_hit = print}}"};

@@ -53,9 +53,6 @@ std::string decode_percents(std::string_view uri) {
 }  // namespace
 
 std::string Buffers::unpack(std::string file, const std::string& origin) {
-    if (file.starts_with("version https://git-lfs")) {
-        throw Refusal(origin, "is a Git LFS pointer, not the file; run `git lfs pull`");
-    }
     if (!file.starts_with("glTF")) return file;
 
     // A header of magic, version and length; then chunks of length, type and data.
@@ -90,7 +87,8 @@ std::string_view Buffers::bytes(Value buffer, std::size_t index) {
         return loaded_[index] = decode_base64(text.substr(start + marker.size()), uri);
     }
     if (text.find("://") != std::string_view::npos) uri.refuse("must name a file, not a URL");
-    Result<std::string> read = files_(beside(folder_, decode_percents(text)));
+    Result<std::string> read =
+        as_result([&] { return import_.read(beside(folder_, decode_percents(text))); });
     if (!read) uri.refuse(read.error().message());
     return loaded_[index] = std::move(read).value();
 }

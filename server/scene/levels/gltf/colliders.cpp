@@ -203,7 +203,7 @@ std::optional<Collider> Colliders::place(const Volume& volume, const Pose& frame
     if (type == BodyType::dynamic && !std::exchange(convex, true)) {
         file_.warn(node, "a mesh cannot be dynamic, so its convex hull stands in for it");
     }
-    std::optional<Shape> shape = from_triangles(source, node, in_body, convex);
+    std::optional<Shape> shape = from_triangles(source, node, in_body, convex, type);
     if (!shape) return std::nullopt;
     return Collider{std::move(*shape)};
 }
@@ -225,7 +225,8 @@ MeshDef Colliders::gather(const Source& source, const Node& user) {
 }
 
 std::optional<Shape> Colliders::from_triangles(const Source& source, const Node& user,
-                                               const Affine& transform, bool convex) {
+                                               const Affine& transform, bool convex,
+                                               BodyType type) {
     // Instances of a mesh differ by rounding once their rotation is taken out, so round the key.
     const Value* index = std::get_if<Value>(&source);
     std::array<std::int64_t, 15> key{
@@ -247,9 +248,22 @@ std::optional<Shape> Colliders::from_triangles(const Source& source, const Node&
     }
     scene::transform(mesh, transform);
     drop_unused_vertices(mesh);
-    if (convex) file_.import().hull_triangles += mesh.triangles.size();
-    return shapes_[key] = convex ? built(convex_hull(mesh.vertices), user)
-                                 : built(Mesh::create(std::move(mesh)), user);
+    if (convex) {
+        // Blender's usual collider is a hull, even for a floor that is one flat rectangle.
+        const Result<Hull> hull = convex_hull(mesh.vertices);
+        if (hull || type == BodyType::dynamic) {
+            file_.import().hull_triangles += mesh.triangles.size();
+            return shapes_[key] = built(hull, user);
+        }
+        file_.warn(user, "its mesh stands in for its hull (" + hull.error().cause + ')');
+        return from_triangles(source, user, transform, false, type);
+    }
+    Result<Mesh> made = Mesh::create(std::move(mesh));
+    if (!made && made.error().field == "triangles") {
+        file_.warn(user, "its mesh has no area, so nothing collides with it");
+        return std::nullopt;
+    }
+    return shapes_[key] = built(std::move(made), user);
 }
 
 }  // namespace fulcrum::scene::gltf

@@ -83,9 +83,8 @@ bool is_accounted_for(std::string_view extension) {
 
 File::File(const std::filesystem::path& path, const Affine& placement, Import& import)
     : import_(import),
-      buffers_(path.parent_path(), import.files),
-      document_(parse_json(buffers_.unpack(or_refuse(import.files(path)), path.string()),
-                           path.string())) {
+      buffers_(path.parent_path(), import),
+      document_(parse_json(buffers_.unpack(import.read(path), path.string()), path.string())) {
     const Value version = root().at("asset").at("version");
     if (!version.text().starts_with("2.")) version.refuse("only glTF 2 can be read");
     if (const auto least = find(root(), {"asset", "minVersion"}); least && least->text() != "2.0") {

@@ -46,8 +46,8 @@ inline std::string extras_of(std::optional<Value> object) {
 /// The bytes of each buffer, loaded when they are first asked for.
 class Buffers {
 public:
-    Buffers(std::filesystem::path folder, const FileReader& files)
-        : folder_(std::move(folder)), files_(files) {}
+    Buffers(std::filesystem::path folder, const Import& import)
+        : folder_(std::move(folder)), import_(import) {}
 
     /// Gives the JSON of a file, and keeps the binary chunk if it is a GLB.
     std::string unpack(std::string file, const std::string& origin);
@@ -55,7 +55,7 @@ public:
 
 private:
     std::filesystem::path folder_;
-    const FileReader& files_;
+    const Import& import_;
     std::optional<std::string> chunk_;  ///< A GLB's own binary data.
     std::map<std::size_t, std::string> loaded_;
 };

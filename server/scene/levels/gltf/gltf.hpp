@@ -55,7 +55,7 @@ private:
 
     std::optional<Collider> place(const Volume& volume, const Pose& frame, BodyType type);
     std::optional<Shape> from_triangles(const Source& source, const Node& user,
-                                        const Affine& transform, bool convex);
+                                        const Affine& transform, bool convex, BodyType type);
     MeshDef gather(const Source& source, const Node& user);
 
     File& file_;

@@ -14,7 +14,8 @@ using Axes = std::array<JointAxis, 3>;
 struct Freedom {
     Axes linear{}, angular{};
     std::optional<Limits> distance;
-    std::optional<float> cone;  ///< rad; the half angle about `cone_axis`
+    std::optional<Spring> distance_spring;  ///< In place of `distance`, if nothing else holds.
+    std::optional<float> cone;              ///< rad; the half angle about `cone_axis`
     std::size_t cone_axis = 0;
 };
 
@@ -38,13 +39,22 @@ public:
         if (is_free({range})) return;
         // Godot writes its solver's bias as the stiffness, so only Khronos's is in N/m.
         const bool soft = json.find("stiffness").has_value();
-        const bool spring = soft && dialect_ == Dialect::khronos && range.min == range.max;
-        if (soft && !spring) file_.warn(node_, "its soft limits are hard");
+        bool spring = soft && dialect_ == Dialect::khronos && range.min == range.max;
         JointAxis axis{range};
         if (spring) {
-            axis = {.spring = {as_non_negative(json.at("stiffness")),
-                               member_or(json, "damping", 0.0f, as_non_negative), range.min}};
+            const Spring pull{as_non_negative(json.at("stiffness")),
+                              member_or(json, "damping", 0.0f, as_non_negative), range.min};
+            // On several axes it rests at a distance, which is the same for each only at 0.
+            const std::size_t linear = items(find(json, {"linearAxes"})).size();
+            if (range.min == 0 || linear + items(find(json, {"angularAxes"})).size() == 1) {
+                axis = {.spring = pull};
+            } else if (linear == 3) {
+                freedom_.distance_spring = pull;
+            } else {
+                spring = false;
+            }
         }
+        if (soft && !spring) file_.warn(node_, "its soft limits are hard");
         limit(json, "linearAxes", axis, freedom_.linear);
         limit(json, "angularAxes", axis, freedom_.angular);
     }
@@ -96,7 +106,9 @@ public:
         const bool loose =
             std::ranges::all_of(linear, is_free) && std::ranges::all_of(angular, is_free);
         if (freedom_.distance && loose && !freedom_.cone) {
-            joint.def.kind = DistanceJoint{{*freedom_.distance}};
+            const std::optional<Spring>& spring = freedom_.distance_spring;
+            joint.def.kind = DistanceJoint{spring ? JointAxis{.spring = *spring}
+                                                  : JointAxis{*freedom_.distance}};
         } else if (pinned && aligned) {
             joint.def.kind = FixedJoint{};
         } else if (pinned && turns) {

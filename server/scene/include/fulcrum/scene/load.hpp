@@ -28,18 +28,6 @@ Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& fi
 Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& path = "scene",
                           const FileReader& files = read_file);
 
-/// One entry of a scene's `bodies`.
-Result<SceneBody> parse_body(std::string_view json, const FileReader& files = read_file);
-/// `def`, with those of a body's physical keys changed that `json` has.
-Result<BodyDef> parse_body_changes(std::string_view json, const BodyDef& def,
-                                   const FileReader& files = no_files);
-Result<Shape> parse_shape(std::string_view json, const FileReader& files = no_files);
-/// One entry of a scene's `joints`, without its `a` and `b`.
-Result<SceneJoint> parse_joint(std::string_view json);
-/// `def`, with the limits, motors, springs, breaking loads and `collide` that `json` has.
-Result<JointDef> parse_joint_changes(std::string_view json, const JointDef& def);
-Result<ControllerDef> parse_controller(std::string_view json);
-
 /// The smallest convex shape round a cloud of points, with coplanar faces merged.
 Result<Hull> convex_hull(std::span<const Vec3> points);
 

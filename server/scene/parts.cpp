@@ -1,4 +1,5 @@
-// Pieces of the format that are read alone, for rules and the HTTP API.
+#include "scene/parts.hpp"
+
 #include "scene/format/format.hpp"
 #include "scene/refusal.hpp"
 
@@ -16,8 +17,8 @@ auto parse_part(std::string_view json, const char* what, const FileReader& files
 
 }  // namespace
 
-Result<std::string> no_files(const std::filesystem::path& path) {
-    return Error{path.string(), "no file can be read here"};
+Result<SceneBody> parse_body(std::string_view json, const FileReader& files) {
+    return parse_part(json, "body", files, scene::read_body);
 }
 
 Result<Shape> parse_shape(std::string_view json, const FileReader& files) {
@@ -26,9 +27,8 @@ Result<Shape> parse_shape(std::string_view json, const FileReader& files) {
     });
 }
 
-Result<BodyDef> parse_body_changes(std::string_view json, const BodyDef& def,
-                                   const FileReader& files) {
-    return parse_part(json, "body", files, [&](scene::Value value, scene::Context& context) {
+Result<BodyDef> parse_body_changes(std::string_view json, const BodyDef& def) {
+    return parse_part(json, "body", no_files, [&](scene::Value value, scene::Context& context) {
         return scene::read_body_changes(value, def, context);
     });
 }
