@@ -160,6 +160,23 @@ TEST_CASE("a contact reports its point, normal and impulse, once", "[events]") {
     CHECK(ledger.touching.size() == (restitution > 0 ? 0U : 1U));
 }
 
+TEST_CASE("a touch that began while the world reported all still ends", "[events]") {
+    Rig world;
+    world.add_ground();
+    const BodyId ball = world.add({.position = {0, 0.5, 0}});
+    Ledger ledger;
+    const auto run = [&] { world.run(5, [&] { ledger.read(world); }); };
+    run();
+    CHECK(ledger.begins == 0);
+    world.set_contact_events(true);
+    run();
+    CHECK(ledger.touching.size() == 1);
+    world.set_contact_events(false);
+    world.set_velocity(ball, {0, 5, 0}).value();
+    run();
+    CHECK(ledger.touching.empty());
+}
+
 TEST_CASE("a touch and an overlap outlast sleep, and end with either body", "[events]") {
     Rig world({.contact_events = true});
     const BodyId ground = world.add_ground();
