@@ -33,8 +33,8 @@ Status Blueprints::spawn(const fb::Spawn& in) {
     ++revision_;
     if (statics_.erase(id.index) > 0 || is_static) statics_revision_ = revision_;
     movers_.erase(id.index);
-    (is_static ? statics_[id.index] : movers_[id.index]) = {id, std::move(def).value(), in.reach(),
-                                                            revision_};
+    Body& held = is_static ? statics_[id.index] : movers_[id.index];
+    held = {id, std::move(def).value(), in.reach(), revision_};
     return {};
 }
 
