@@ -74,7 +74,9 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
               bounds::far_away))
             bench.overflowed.push_back(body);
         motion.position += widen(trail.moved);
-        if (turn > 0) motion.rotation = view.rotations[row];
+        // An overflow in the last sub-step's tumble spoils the rotation, though the turn is finite.
+        const Quat rotation = view.rotations[row];
+        if (turn > 0 && dot(rotation, rotation) > 0.5f) motion.rotation = rotation;
         motion.velocity = cleaned(solved.velocity, max_speed);
         motion.angular_velocity =
             cleaned(solved.angular_velocity, state.dynamics[body].max_angular_speed);

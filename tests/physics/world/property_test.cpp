@@ -270,6 +270,25 @@ TEST_CASE("forces that have overflowed are forgotten", "[joint]") {
     CHECK_NOTHROW(restore_world(save_world(world)).value());
 }
 
+TEST_CASE("a rotation stays one, however unlike the moments of inertia", "[energy]") {
+    const float moment = GENERATE(1e-18f, 1e10f, 1e11f, 1e13f, 1e15f, 1e17f, 1e24f);
+    const int axis = GENERATE(0, 1, 2);
+    const int substeps = GENERATE(0, 1, 2);
+    CAPTURE(moment, axis, substeps);
+    Inertia inertia{{1, 2, 2}};
+    inertia.moments[axis] = moment;
+    Rig world;
+    world.add_static({.shape = Box{}, .position = {0, -1, 0}});
+    const BodyId body = world.add({.shape = Box{},
+                                   .rotation = {0.3f, 0.3f, 0.3f, 1},
+                                   .angular_velocity = {1, 2, 3},
+                                   .inertia = inertia,
+                                   .min_substeps = static_cast<std::uint8_t>(substeps)});
+    world.run(10);
+    CHECK_THAT(dot(world[body].rotation, world[body].rotation), WithinAbs(1, 1e-5));
+    CHECK(is_finite(world[body].position));
+}
+
 TEST_CASE("a tray carries more bodies than the graph has colours", "[crowd]") {
     Rig world;
     world.add_ground();
