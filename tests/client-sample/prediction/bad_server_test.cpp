@@ -224,4 +224,24 @@ TEST_CASE("a welcome to a room that ticks less than once a second is refused") {
     CHECK(seat->state() == (rate < 1 ? ClientState::closed : ClientState::joined));
 }
 
+TEST_CASE("a body that is too far off to be blended is refused") {
+    const double x = GENERATE(1e9, 1e308);
+    wire::Builder out;
+    const std::vector spawns{
+        fb::CreateSpawn(out, wire::field(BodyId{100, 1}), 77, wire::field(DVec3{x, 0, 0}))};
+    const ByteView update =
+        wire::finish(out, fb::CreateUpdateDirect(out, 0, nullptr, nullptr, &spawns));
+    Match match(junkyard());
+    Peer peer = predicting();
+    peer.transport = Transport::stream;
+    bool due = false;
+    Match::Seat& seat = add_victim(match, peer, [&](Bytes& message, bool /*reliable*/) {
+        if (std::exchange(due, false)) message.assign(update.begin(), update.end());
+    });
+    match.run(500ms);
+    due = true;
+    match.run(500ms);
+    CHECK(seat->state() == (x > 1e9 ? ClientState::closed : ClientState::joined));
+}
+
 }  // namespace fulcrum::test

@@ -21,7 +21,9 @@ constexpr std::uint32_t reordering_slack = 16;
 constexpr std::size_t max_strays = std::size_t{1} << 16;
 
 bool is_pose(const BodyState& state) {
-    return is_finite(state.position) && std::abs(dot(state.rotation, state.rotation) - 1) < 0.01f;
+    constexpr double farthest = 1e30;  // m; a blend of two such is still finite
+    return length(state.position) < farthest &&
+           std::abs(dot(state.rotation, state.rotation) - 1) < 0.01f;
 }
 
 void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
