@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/control/rig.hpp"
 
 using namespace fulcrum;

@@ -1,4 +1,6 @@
 // What a script cannot do, and what it keeps.
+#include <algorithm>
+
 #include <regex>
 
 // Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.

@@ -1,4 +1,6 @@
 
+#include <algorithm>
+
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 
