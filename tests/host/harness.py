@@ -22,7 +22,8 @@ from pathlib import Path
 PROGRAM = os.environ["FULCRUM_PROGRAM"]
 SCHEMAS = Path(__file__).resolve().parents[2] / "protocol" / "schemas"
 SECRET = "0123456789abcdef0123456789abcdef"
-PATIENCE = 30
+SANITIZED = bool(re.search(b"__[at]san_init", Path(PROGRAM).read_bytes()))
+PATIENCE = 180 if SANITIZED else 30
 
 
 def environment(**variables):
@@ -139,7 +140,7 @@ class Server:
 
     def is_sanitized(self):
         """A sanitizer hoards freed memory, and may keep a thread of its own awake."""
-        return bool(re.search(b"__[at]san_init", Path(PROGRAM).read_bytes()))
+        return SANITIZED
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from backend import Backend
-from harness import PATIENCE, ServerTest, eventually
+from harness import PATIENCE, PROGRAM, ServerTest, eventually
 
 CROWD = 3000
 PER_ADDRESS = 1024
@@ -74,6 +74,10 @@ class Limits(ServerTest):
         api.server.logs("127.0.0.2.*limit of 1024 connections.*--trusted-proxy")
         api("GET", "/rooms")
 
+    @unittest.skipIf(
+        b"__ubsan_vptr_type_cache" in Path(PROGRAM).read_bytes(),
+        "UBSan opens a pipe to check an object's type, and calls it invalid if it cannot",
+    )
     def test_running_out_of_descriptors_stops_no_match(self):
         api = Backend(self, "door")
         server = api.server

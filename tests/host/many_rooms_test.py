@@ -63,7 +63,8 @@ class ManyRooms(ServerTest):
 
         kept = min(after[name] - before[name] for name in SOUND)
         print(f"the control ran {expected} ticks, and the slowest sound room {kept}")
-        self.assertGreaterEqual(kept, 0.9 * expected - 2, api.server.log()[-2000:])
+        if not api.server.is_sanitized():  # One worker is then too slow for a hundred rooms.
+            self.assertGreaterEqual(kept, 0.9 * expected - 2, api.server.log()[-2000:])
         for name in SOUND:
             room = api("GET", f"/rooms/{name}")
             self.assertEqual(room["properties"], {"ticks": room["tick"]})
