@@ -12,7 +12,8 @@ function(fulcrum_test name)
     fulcrum_configure(test_${name})
     # Tests spend their time in the libraries, so their own code is built for a quick compile.
     target_compile_options(test_${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-    target_link_libraries(test_${name} PRIVATE Catch2::Catch2WithMain ${arg_LIBRARIES})
+    # Catch2 is last, or its copy of `shared_ptr`'s code would be used, in which TSan sees no atomics.
+    target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} Catch2::Catch2WithMain)
     set_target_properties(test_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     add_test(NAME ${name} COMMAND test_${name})

@@ -24,6 +24,10 @@ SCHEMAS = Path(__file__).resolve().parents[2] / "protocol" / "schemas"
 SECRET = "0123456789abcdef0123456789abcdef"
 SANITIZED = bool(re.search(b"__[at]san_init", Path(PROGRAM).read_bytes()))
 PATIENCE = 180 if SANITIZED else 30
+too_slow_for_tsan = unittest.skipIf(
+    b"__tsan_init" in Path(PROGRAM).read_bytes(),
+    "under TSan this load outlasts the server's timeouts",
+)
 
 
 def environment(**variables):

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from backend import Backend
-from harness import PATIENCE, PROGRAM, ServerTest, eventually
+from harness import PATIENCE, PROGRAM, ServerTest, eventually, too_slow_for_tsan
 
 CROWD = 3000
 PER_ADDRESS = 1024
@@ -104,6 +104,7 @@ class Limits(ServerTest):
         self.assert_plays(api, "tcp")
         api("GET", "/rooms")
 
+    @too_slow_for_tsan
     def test_a_thousand_bodies_on_one_spot_stop_no_other_room(self):
         api = Backend(self, "door")
         if not api.server.is_sanitized():

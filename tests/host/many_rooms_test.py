@@ -7,7 +7,7 @@ import json
 import unittest
 
 from backend import Backend
-from harness import PATIENCE, ServerTest, eventually
+from harness import PATIENCE, ServerTest, eventually, too_slow_for_tsan
 
 BALL = {"type": "sphere", "radius": 0.5}
 SCENE = {
@@ -31,6 +31,7 @@ class ManyRooms(ServerTest):
         scene = SCENE | {"rules": name.split("-")[0] + ".lua"} | settings
         api("POST", "/rooms", {"name": name, "scene": scene})
 
+    @too_slow_for_tsan
     def test_rooms_in_trouble_harm_no_other(self):
         for name, source in ON_TICK.items():
             (self.folder / f"{name}.lua").write_text(f"function on_tick()\n{source}\nend")
