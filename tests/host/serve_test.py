@@ -48,8 +48,10 @@ class ServeTest(ServerTest):
             ("empty: .*PEM certificate", ["--tls-cert", self.folder / "empty"], {}),
             ("--allow-origin: 'example.com'", ["--allow-origin", "example.com"], {}),
             ("--trusted-proxy: '10/8'", ["--trusted-proxy", "10/8"], {}),
-            ("--max-clients: must be from 1", ["--max-clients", -1], {}),
-            ("--max-rooms: must be from 1", [], {"FULCRUM_MAX_ROOMS": "-1"}),
+            ("--max-clients: must be from 1", ["--max-clients", 0], {}),
+            # Later releases of CLI11 refuse a negative count themselves.
+            ("--max-clients(: must be from 1| = -1)", ["--max-clients", -1], {}),
+            ("--max-rooms(: must be from 1| = -1)", [], {"FULCRUM_MAX_ROOMS": "-1"}),
             ("--threads: must be from 0 to 256", ["--threads", 257], {}),
             ("--log-level", [], {"FULCRUM_LOG_LEVEL": "loud"}),
             ("--log-format", ["--log-format", "xml"], {}),

@@ -73,7 +73,7 @@ class Installed(OutsideTest):
     def test_a_missing_dependency_is_named(self):
         self.write("CMakeLists.txt", project("CXX", "server", "main.cpp"))
         options = [f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_spdlog=ON"]
-        said = self.call("cmake", "-B", "build", *options, status=1)
+        said = self.call("cmake", "-B", "build", "-G", "Ninja", *options, status=1)
         self.assertIn("Fulcrum::server needs spdlog", said)
 
     def test_headers_include_only_each_other_and_the_standard_library(self):
