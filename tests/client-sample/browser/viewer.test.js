@@ -150,7 +150,10 @@ describe('the viewer', () => {
       response.setHeader('Content-Type', url === '/' ? 'text/html' : 'text/javascript');
       response.end(url === '/' ? '<body><script src="main.js"></script>' : script.text);
     }).listen(0, '127.0.0.1');
-    t.after(() => site.close().closeAllConnections());
+    t.after(() => {
+      site.close();
+      site.closeAllConnections();
+    });
     await once(site, 'listening');
 
     const page = await play(t, browser, `http://127.0.0.1:${site.address().port}/`);
