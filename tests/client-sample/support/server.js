@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 
 import { buildFolder, scratchFile, until } from './project.js';
@@ -9,14 +8,6 @@ import { buildFolder, scratchFile, until } from './project.js';
 const sanitizerOptions = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => name.endsWith('SAN_OPTIONS')),
 );
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
-}
 
 export function signToken(secret, claims) {
   const encode = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
@@ -27,25 +18,30 @@ export function signToken(secret, claims) {
 
 /** The real `fulcrum serve`, on loopback, until the test ends. `scene` is a game's name or an object. */
 export async function startServer(test, scene, env = {}) {
-  const port = await freePort();
   const path = typeof scene === 'string' ? scene : scratchFile('scene.json', JSON.stringify(scene));
-  const flags = ['--bind', '127.0.0.1', '--port', '0', '--http-port', `${port}`, '--threads', '1'];
-  const url = `http://127.0.0.1:${port}/`;
+  const flags = ['--bind', '127.0.0.1', '--port', '0', '--threads', '1'];
   let child;
   const running = () => child.exitCode === null && child.signalCode === null;
 
   const server = {
-    url,
-    port,
+    // The server picks a free one, and a restart takes the same.
+    port: 0,
+    get url() {
+      return `http://127.0.0.1:${server.port}/`;
+    },
     async start() {
       let log = '';
-      child = spawn(join(buildFolder, 'bin/fulcrum'), ['serve', path, ...flags], {
+      const args = ['serve', path, ...flags, '--http-port', `${server.port}`];
+      child = spawn(join(buildFolder, 'bin/fulcrum'), args, {
         env: { ...sanitizerOptions, ...env },
       });
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
       await until('the server is ready', () => {
         if (!running()) throw new Error(`the server exited: ${log}`);
-        return fetch(`${url}readyz`).then(
+        const announced = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(log);
+        if (!announced) return false;
+        server.port = Number(announced[1]);
+        return fetch(`${server.url}readyz`).then(
           ({ ok }) => ok,
           () => false,
         );
