@@ -6,9 +6,12 @@ RUN tools/install.sh build
 COPY . .
 RUN cmake --preset release -DFULCRUM_BUILD_TESTS=OFF \
     && cmake --build build --target fulcrum \
-    && strip build/bin/fulcrum
-# The packages that hold the program's libraries are all that the final image needs.
-RUN ldd build/bin/fulcrum | awk '/=>/ {print $3}' | xargs realpath | xargs dpkg --search \
+    && strip build/bin/fulcrum \
+    && cmake --install build --component notices --prefix notices
+# The packages that hold the program's libraries are all that the final image needs. It loads
+# OpenSSL only for TLS, so ldd does not list that.
+RUN { ldd build/bin/fulcrum | awk '/=>/ {print $3}'; ls /usr/lib/*/libssl.so; } \
+    | xargs realpath | xargs dpkg --search \
     | cut -d: -f1 | sort -u > runtime-packages.txt
 
 
@@ -22,6 +25,7 @@ RUN apt-get update \
     && useradd --uid 10001 --gid 10001 --no-create-home --shell /usr/sbin/nologin fulcrum \
     && install --directory --owner=fulcrum --group=fulcrum /data
 COPY --from=build /fulcrum/build/bin/fulcrum /usr/local/bin/
+COPY --from=build /fulcrum/LICENSE /fulcrum/notices/share/doc/fulcrum/ /usr/local/share/doc/fulcrum/
 
 USER 10001:10001
 ENV FULCRUM_BIND=0.0.0.0

@@ -16,7 +16,10 @@ set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS FULCRUM_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 takes twice as long to optimise fully.
 target_compile_options(fulcrum PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(fulcrum PRIVATE Fulcrum::host Fulcrum::scene CLI11::CLI11)
+# The linker keeps the first copy of a template's code. With the layers that every command uses
+# first, less of the program is paged in.
+target_link_libraries(fulcrum
+    PRIVATE Fulcrum::scene Fulcrum::physics Fulcrum::room Fulcrum::host CLI11::CLI11)
 
 # fulcrum_embed(NAME FOLDER [DEPENDS...]) defines embedded.hpp's function NAME, which gives every file
 # that is in FOLDER once DEPENDS have been built.

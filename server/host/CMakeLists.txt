@@ -27,9 +27,11 @@ fulcrum_library(host
     net/address.cpp
     net/datagram_batch.cpp
     net/event_loop.cpp
+    net/openssl.cpp
     net/socket.cpp
     net/tcp_listener.cpp
     net/tls.cpp
+    net/tls_session.cpp
     processors.cpp
     redactor.cpp
     rooms/event_log.cpp
@@ -50,15 +52,18 @@ fulcrum_library(host
     transports/udp_service.cpp
     transports/websocket.cpp
 )
-find_package(OpenSSL REQUIRED)
+# Only its headers: net/openssl.cpp loads the library.
+find_package(OpenSSL 3 REQUIRED)
 find_package(spdlog REQUIRED)
 find_path(FULCRUM_ASIO_DIR asio.hpp REQUIRED)
 find_library(FULCRUM_HTTP_PARSER http_parser REQUIRED)
+find_library(FULCRUM_MD md REQUIRED)  # SHA-1, for the WebSocket handshake
 find_library(FULCRUM_WSLAY wslay REQUIRED)
-target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR})
+target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(fulcrum_host
     PUBLIC Fulcrum::replication Fulcrum::protocol
-    PRIVATE Fulcrum::snapshot OpenSSL::SSL spdlog::spdlog ${FULCRUM_HTTP_PARSER} ${FULCRUM_WSLAY})
+    PRIVATE Fulcrum::snapshot Fulcrum::sodium spdlog::spdlog_header_only
+        ${FULCRUM_HTTP_PARSER} ${FULCRUM_MD} ${FULCRUM_WSLAY} ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES sanitize=thread)
     # Asio uses fences that the sanitizer does not model, and g++ warns of each.
     target_compile_options(fulcrum_host PRIVATE -Wno-tsan)

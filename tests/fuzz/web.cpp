@@ -22,8 +22,6 @@ class RunningHost {
 public:
     explicit RunningHost(std::string_view token) {
         set_log_level(LogLevel::off);
-        // OpenSSL must start before this does, so that at exit it outlasts the I/O thread.
-        (void)WebSocket::accept_value("");
         HostDef def{.port = 0, .http_port = 0, .threads = 1, .files = {{"index.html", "<p>"}}};
         def.credentials.admin_token = token;
         def.api.games.bundled = [](const std::string&) { return Result<Scene>(sample_scene()); };

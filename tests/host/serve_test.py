@@ -151,6 +151,33 @@ class ServeTest(ServerTest):
         server.logs("kept the old admin token")
         self.assertEqual(status("/v1/rooms", "the-second-admin-token"), 200)
 
+    def test_tls_serves_a_slow_reader_that_has_closed_its_own_direction(self):
+        tls = self.certificate("slow")
+        server = Server(
+            self, "--tls-cert", self.folder / "cert.pem", "--tls-key", self.folder / "key.pem"
+        )
+        ask = b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        quitter, reader = (self.dial(server.http_port, tls) for _ in range(2))
+        for connection in (quitter, reader):
+            connection.sendall(ask * 200)
+        socket.socket.shutdown(reader, socket.SHUT_WR)
+        quitter.recv(1)
+        quitter.close()
+        self.assertEqual(fetch(server.http_port, "/healthz", tls=tls).status, 200)
+
+        reader.suppress_ragged_eofs = False  # The end must be TLS's own.
+        answers = b"".join(iter(lambda: reader.recv(1 << 16), b""))
+        self.assertEqual(answers.count(b"HTTP/1.1 200 "), 200)
+        self.assertGreater(len(answers), 500_000)
+
+    def test_only_tls_needs_openssl(self):
+        (self.folder / "libssl.so.3").write_text("not a library")
+        broken = {"LD_LIBRARY_PATH": str(self.folder)}
+        self.assertTrue(self.websocket(Server(self, **broken)).join()["guest"])
+        refusal = run("serve", "--tls-cert", self.folder / "cert.pem", **broken)
+        self.assertEqual(refusal.returncode, 2)
+        self.assertRegex(refusal.stderr, "TLS needs OpenSSL.*libssl.so.3")
+
     def test_tls_covers_both_ports_and_reloads(self):
         old = self.certificate("old")
         cert, key = self.folder / "cert.pem", self.folder / "key.pem"

@@ -5,6 +5,12 @@ install(FILES server/scene/scene.schema.json server/room/lua/fulcrum.d.lua
     DESTINATION ${CMAKE_INSTALL_DATADIR}/fulcrum COMPONENT programs)
 install(DIRECTORY protocol/schemas
     DESTINATION ${CMAKE_INSTALL_DATADIR}/fulcrum COMPONENT programs)
+# These libraries are compiled into the programs, so their licences go along.
+foreach(package IN ITEMS
+        libasio-dev libcli11-dev libflatbuffers-dev libspdlog-dev libxsimd-dev nlohmann-json3-dev)
+    install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright OPTIONAL
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/fulcrum COMPONENT notices)
+endforeach()
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
@@ -30,5 +36,6 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libssl3t64 | libssl3")  # Loaded for TLS, so not detected.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsodium-dev, libssl-dev")
 include(CPack)

@@ -1,13 +1,13 @@
 #include "host/http/client.hpp"
 
 #include <http_parser.h>
-#include <openssl/ssl.h>
+#include <unistd.h>
 
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 #include "host/net/event_loop.hpp"
+#include "host/net/tls_session.hpp"
 #include "protocol/text.hpp"
 
 namespace fulcrum::host {
@@ -16,26 +16,64 @@ namespace {
 constexpr std::chrono::seconds patience{2};
 constexpr std::size_t max_answer_size = std::size_t{1} << 20;
 
-using Connection = std::unique_ptr<BIO, void (*)(BIO*)>;
+/// A socket that blocks, for `patience` at most.
+class Connection {
+public:
+    Connection() = default;
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    ~Connection() {
+        if (descriptor_ >= 0) close(descriptor_);
+    }
 
-Result<Connection> connect_to(const Endpoint& server, bool tls) {
-    SocketAddress address(server, !protocol::is_ipv4(server.address));
-    const int descriptor = socket(address.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    Connection stream(BIO_new_socket(descriptor, BIO_CLOSE), BIO_free_all);
-    const timeval limit{.tv_sec = patience.count()};
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-        setsockopt(descriptor, SOL_SOCKET, option, &limit, sizeof(limit));
+    Status open(const Endpoint& server, bool tls) {
+        SocketAddress address(server, !protocol::is_ipv4(server.address));
+        descriptor_ = socket(address.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        const timeval limit{.tv_sec = patience.count()};
+        for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
+            setsockopt(descriptor_, SOL_SOCKET, option, &limit, sizeof(limit));
+        }
+        if (descriptor_ < 0 || connect(descriptor_, address.get(), address.size) != 0) {
+            return Error{"", std::generic_category().message(errno)};
+        }
+        if (!tls) return {};
+        const Result<TlsContext> context = make_tls_context();
+        if (!context) return context.error();
+        if (tls_.emplace(context.value(), descriptor_).connect().outcome == Outcome::done)
+            return {};
+        return Error{"", "the TLS handshake failed"};
     }
-    if (connect(descriptor, address.get(), address.size) != 0) {
-        return Error{"", std::generic_category().message(errno)};
+
+    /// A failure shows when no answer comes.
+    void write(protocol::ByteView bytes) {
+        while (!bytes.empty()) {
+            const ssize_t size = tls_ ? static_cast<ssize_t>(tls_->write(bytes).size)
+                                      : send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+            if (size <= 0) return;
+            bytes = bytes.subspan(static_cast<std::size_t>(size));
+        }
     }
-    if (tls) {
-        SSL_CTX* context = SSL_CTX_new(TLS_client_method());
-        stream.reset(BIO_push(BIO_new_ssl(context, 1), stream.release()));
-        SSL_CTX_free(context);
+
+    /// As `read_answer` wants it.
+    std::optional<std::string> read() {
+        std::array<std::uint8_t, 4096> bytes{};
+        ssize_t size = -1;
+        if (!tls_) {
+            size = recv(descriptor_, bytes.data(), bytes.size(), 0);
+        } else if (const TlsSession::Step step = tls_->read(bytes);
+                   step.outcome == Outcome::done || step.outcome == Outcome::ended) {
+            size = static_cast<ssize_t>(step.size);
+        }
+        if (size < 0) return {};
+        return std::string(bytes.begin(), bytes.begin() + size);
     }
-    return stream;
-}
+
+private:
+    using Outcome = TlsSession::Outcome;
+
+    int descriptor_ = -1;
+    std::optional<TlsSession> tls_;
+};
 
 }  // namespace
 
@@ -73,8 +111,10 @@ Result<std::string> read_answer(const std::function<std::optional<std::string>()
 Result<std::string> HttpClient::ask(const std::string& method, const std::string& path,
                                     const std::string& json) const {
     const std::string place = method + ' ' + to_string(server) + path;
-    const Result<Connection> stream = connect_to(server, tls);
-    if (!stream) return Error{place, stream.error().cause};
+    Connection connection;
+    if (const Status opened = connection.open(server, tls); !opened) {
+        return Error{place, opened.error().cause};
+    }
 
     std::string request =
         method + ' ' + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
@@ -83,15 +123,10 @@ Result<std::string> HttpClient::ask(const std::string& method, const std::string
             "Content-Type: application/json\r\nContent-Length: " + std::to_string(json.size()) +
             "\r\n";
     }
-    BIO_puts(stream->get(), (request + "\r\n" + json).c_str());
+    connection.write(protocol::as_bytes(request + "\r\n" + json));
     const Instant end = current_time() + patience;
-    Result<std::string> answer = read_answer([&]() -> std::optional<std::string> {
-        if (current_time() > end) return {};
-        std::array<char, 4096> bytes{};
-        const int size = BIO_read(stream->get(), bytes.data(), bytes.size());
-        if (size < 0) return {};
-        return std::string(bytes.data(), static_cast<std::size_t>(size));
-    });
+    Result<std::string> answer =
+        read_answer([&] { return current_time() > end ? std::nullopt : connection.read(); });
     if (!answer) return Error{place, answer.error().cause};
     return answer;
 }

@@ -1,17 +1,16 @@
-// The one `Stream`, on Asio. It is a header so that Asio's TLS is compiled only once, with the
-// listener.
+// The one `Stream`, on Asio. It is a header so that Asio's sockets are compiled only once, with
+// the listener.
 #pragma once
 
 #include <netinet/tcp.h>
-#include <openssl/ssl.h>
 
 #include <asio/ip/tcp.hpp>
-#include <asio/ssl.hpp>
 #include <asio/steady_timer.hpp>
 #include <deque>
 
 #include "host/limits.hpp"
 #include "host/net/tcp_listener.hpp"
+#include "host/net/tls_stream.hpp"
 #include "protocol/link/limits.hpp"
 
 namespace fulcrum::host {
@@ -42,18 +41,15 @@ public:
 
     void start(const Certificate& certificate, const TcpListener::HandlerFactory& factory) {
         if (!certificate) return hand_over(factory(*this));
-        // Asio's context releases the reference that it is given, and the session takes its own.
-        SSL_CTX_up_ref(certificate.get());
-        asio::ssl::context context(certificate.get());
-        tls_.emplace(socket_, context);
+        tls_.emplace(socket_, certificate);
         set_deadline(protocol::handshake_timeout);
-        tls_->async_handshake(asio::ssl::stream_base::server,
-                              [this, self = shared_from_this(), &factory](std::error_code error) {
-                                  if (closed_) return;
-                                  if (!error) return hand_over(factory(*this));
-                                  // A load balancer's probe connects and leaves without a word.
-                                  close(is_end(error) ? "" : error.message());
-                              });
+        tls_->async_handshake(
+            [this, self = shared_from_this(), &factory](std::error_code error, std::size_t) {
+                if (closed_) return;
+                if (!error) return hand_over(factory(*this));
+                // A load balancer's probe connects and leaves without a word.
+                close(is_end(error) ? "" : error.message());
+            });
     }
 
     [[nodiscard]] const Endpoint& peer() const override { return peer_; }
@@ -97,9 +93,7 @@ private:
         ByteView rest;
     };
 
-    static bool is_end(std::error_code error) {
-        return error == asio::error::eof || error == asio::ssl::error::stream_truncated;
-    }
+    static bool is_end(std::error_code error) { return error == asio::error::eof; }
 
     /// The copy keeps the handler alive if it finishes the stream or hands it over.
     template <class Call>
@@ -190,15 +184,12 @@ private:
     /// this ends one direction, and reading goes on until the other end closes or time is up.
     void shut_down() {
         writing_ = true;
-        const auto done = [this, self = shared_from_this()](std::error_code error) {
+        const auto done = [this, self = shared_from_this()](std::error_code error, std::size_t) {
             socket_.shutdown(asio::socket_base::shutdown_send, error);
             wrote_all_ = true;
             if (read_all_) close();
         };
-        if (!tls_) return done({});
-        // Send TLS's closing alert without waiting for the other end's.
-        SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
-        tls_->async_shutdown(done);
+        tls_ ? tls_->async_shutdown(done) : done({}, 0);
     }
 
     void fail(std::error_code error) {
@@ -216,7 +207,7 @@ private:
     }
 
     asio::ip::tcp::socket socket_;
-    std::optional<asio::ssl::stream<asio::ip::tcp::socket&>> tls_;
+    std::optional<TlsStream> tls_;
     asio::steady_timer timer_;
     Endpoint peer_;
     CloseHandler on_close_;

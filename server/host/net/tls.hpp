@@ -9,9 +9,13 @@ struct ssl_ctx_st;  // NOLINT(readability-identifier-naming)
 
 namespace fulcrum::host {
 
-/// A certificate and its key, ready for TLS 1.2 and later. Null stands for no TLS.
-using Certificate = std::shared_ptr<ssl_ctx_st>;
+/// Settings for either end of TLS 1.2 and later.
+using TlsContext = std::shared_ptr<ssl_ctx_st>;
+/// A context with a certificate and its key. Null stands for no TLS.
+using Certificate = TlsContext;
 
+/// It checks no one's certificate. Fails if the system lacks OpenSSL.
+[[nodiscard]] Result<TlsContext> make_tls_context();
 /// Both files are PEM. `chain_file` has the server's certificate first, and may hold the key too.
 [[nodiscard]] Result<Certificate> load_certificate(const std::string& chain_file,
                                                    const std::string& key_file);

@@ -1,7 +1,7 @@
 #include "host/transports/websocket.hpp"
 
-#include <openssl/evp.h>
-#include <openssl/sha.h>
+#include <sha1.h>
+#include <sodium.h>
 #include <wslay/wslay.h>
 
 #include <array>
@@ -70,11 +70,14 @@ WebSocket::~WebSocket() {
 
 std::string WebSocket::accept_value(std::string_view key) {
     const std::string text = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-    std::array<std::uint8_t, SHA_DIGEST_LENGTH> digest{};
-    SHA1(protocol::as_bytes(text).data(), text.size(), digest.data());
-    std::array<std::uint8_t, 32> base64{};
-    const int size = EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
-    return {base64.begin(), base64.begin() + size};
+    SHA1_CTX hash;
+    SHA1Init(&hash);
+    SHA1Update(&hash, protocol::as_bytes(text).data(), text.size());
+    std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
+    SHA1Final(digest.data(), &hash);
+    std::array<char, 32> base64{};
+    return sodium_bin2base64(base64.data(), base64.size(), digest.data(), digest.size(),
+                             sodium_base64_VARIANT_ORIGINAL);
 }
 
 protocol::MessageQueue WebSocket::receive(protocol::ByteView bytes) {

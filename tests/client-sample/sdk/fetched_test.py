@@ -10,7 +10,9 @@ enable_language(C)
 add_executable(c_game main.c)
 target_link_libraries(c_game PRIVATE Fulcrum::c)
 """
-SERVER_HEADERS = r"/usr/include/(asio|CLI|http_parser|lua|nlohmann|openssl|libqhull|spdlog|wslay)"
+SERVER_HEADERS = (
+    r"/usr/include/(asio|CLI|http_parser|lua|nlohmann|openssl|libqhull|sha1|spdlog|wslay)"
+)
 
 
 class Fetched(OutsideTest):

@@ -27,6 +27,7 @@ class Packages(OutsideTest):
         address = "udp://" + self.serve("football", prefix / "bin/fulcrum")
         self.check_joins(prefix / "bin/fulcrum-client", address)
         self.assertTrue((prefix / "share/fulcrum/schemas/game.fbs").is_file())
+        self.assertTrue((prefix / "share/doc/fulcrum/libspdlog-dev.copyright").is_file())
         self.write("CMakeLists.txt", example("CMakeLists.txt, installed"))
         self.write("main.cpp", example("main.cpp"))
         self.check_example(self.build_project(f"-DCMAKE_PREFIX_PATH={prefix}"))
@@ -44,7 +45,7 @@ class Packages(OutsideTest):
         package = self.pack("DEB", "*.deb")
         self.call("dpkg-deb", "--extract", package, "root")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        for name in ("libsodium", "libssl", "liblua", "libspdlog", "libstdc++"):
+        for name in ("libsodium", "libssl", "liblua", "libfmt", "libstdc++"):
             self.assertIn(name, depends)
         self.assertTrue(self.libraries(self.folder / "root/usr"))
         self.check_runs(self.folder / "root/usr")
