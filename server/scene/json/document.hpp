@@ -3,12 +3,12 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fulcrum::scene {
 
@@ -32,9 +32,36 @@ struct Node {
     };
 };
 
+/// A deque with large blocks. The system gets those back when they are freed, where small ones
+/// would stay in the heap beside the world that is built next.
+class Nodes {
+public:
+    [[nodiscard]] std::uint32_t size() const { return size_; }
+    Node& operator[](std::uint32_t i) { return blocks_[i / block_size][i % block_size]; }
+    const Node& operator[](std::uint32_t i) const {
+        return blocks_[i / block_size][i % block_size];
+    }
+
+    void push_back(const Node& node) {
+        const std::uint32_t block = size_ / block_size;
+        // The first grows by itself, so that a small document stays small.
+        if (block == blocks_.size()) blocks_.emplace_back().reserve(block > 0 ? block_size : 0);
+        if (size_ % block_size == blocks_[block].size()) blocks_[block].emplace_back();
+        (*this)[size_++] = node;
+    }
+
+    void truncate(std::uint32_t size) { size_ = size; }
+
+private:
+    static constexpr std::uint32_t block_size = 1 << 14;
+
+    std::vector<std::vector<Node>> blocks_;
+    std::uint32_t size_ = 0;
+};
+
 struct Document {
     std::string origin;  ///< The file, for messages.
-    std::deque<Node> nodes;
+    Nodes nodes;
     std::string texts;
     /// The list that was handed over item by item. It holds only its latest.
     std::uint32_t streamed = UINT32_MAX;

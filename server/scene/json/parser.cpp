@@ -138,9 +138,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint32_t node_count() const {
-        return static_cast<std::uint32_t>(document_.nodes.size());
-    }
+    [[nodiscard]] std::uint32_t node_count() const { return document_.nodes.size(); }
 
     /// Leaves out the last character, which the parser reads to find the end of a number.
     std::uint32_t line() {
@@ -188,7 +186,7 @@ private:
     bool finish_value() {
         if (open_.empty() || open_.back() != document_.streamed) return true;
         stream_.on_item({document_, document_.streamed + 1});
-        document_.nodes.resize(document_.streamed + 1);
+        document_.nodes.truncate(document_.streamed + 1);
         document_.texts.resize(texts_before_stream_);
         return true;
     }

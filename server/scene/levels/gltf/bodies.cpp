@@ -1,4 +1,5 @@
 // Decides which nodes are bodies, and which colliders and triggers belong to each.
+#include <deque>
 #include <unordered_map>
 #include <unordered_set>
 
