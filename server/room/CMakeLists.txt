@@ -2,6 +2,7 @@ set(schemas ${PROJECT_SOURCE_DIR}/protocol/schemas)
 fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
+    body_names.cpp
     gate.cpp
     input_buffer.cpp
     lua/actions.cpp

@@ -126,6 +126,7 @@ public:
         if (!id) return id.error();
         made.body = id.value();
         state_.enrol(made.body, c.body);
+        state_.body_names.add(state_.bodies, made.body);
         give(made.body, c.owner);
         return (*this)(command::SetController{made.body, c.controller});
     }
@@ -135,7 +136,7 @@ public:
         give(c.body, no_player);
         state_.controls.erase(c.body);
         state_.properties.erase(c.body);
-        state_.body_names.erase({state_.bodies[c.body.index].name, c.body});
+        state_.body_names.remove(state_.bodies, c.body);
         state_.bodies[c.body.index] = {};
         return {};
     }

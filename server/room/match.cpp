@@ -150,8 +150,7 @@ const Properties& Room::properties(BodyId body) const {
 }
 
 BodyId Room::find_body(std::string_view name) const {
-    const auto found = impl_->body_names.lower_bound({std::string(name), {}});
-    return found != impl_->body_names.end() && found->first == name ? found->second : BodyId{};
+    return impl_->body_names.find(impl_->bodies, name);
 }
 
 JointId Room::find_joint(std::string_view name) const {

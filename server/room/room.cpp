@@ -11,7 +11,6 @@ using room::find_in;
 void room::State::enrol(BodyId id, const SceneBody& body) {
     if (id.index >= bodies.size()) bodies.resize(id.index + 1);
     bodies[id.index] = {id, body.name, body.extras, no_player, body.always_relevant};
-    if (!body.name.empty()) body_names.emplace(body.name, id);
 }
 
 void room::State::enrol(JointId id, const std::string& name) {
@@ -44,6 +43,7 @@ Result<Room> Room::create(RoomDef def) {
     for (std::size_t i = 0; i < built->ids.bodies.size(); ++i) {
         impl->enrol(built->ids.bodies[i], scene.contents.bodies[i]);
     }
+    impl->body_names = room::BodyNames(impl->bodies);
     for (std::size_t i = 0; i < built->ids.joints.size(); ++i) {
         impl->enrol(built->ids.joints[i], scene.contents.joints[i].name);
     }

@@ -4,6 +4,7 @@
 
 #include <fulcrum/room/rules.hpp>
 
+#include "room/body_names.hpp"
 #include "room/input_buffer.hpp"
 #include "room/rewind/pose_history.hpp"
 #include "room/rewind/view_claims.hpp"
@@ -35,7 +36,7 @@ struct State {
     std::vector<RoomObserver*> observers;
     PoseHistory history;
 
-    std::set<std::pair<std::string, BodyId>> body_names;
+    BodyNames body_names;
     std::set<std::pair<std::string, JointId>> joint_names;
     std::vector<std::pair<std::string, JointId>> joints;  ///< By index, up to the last with a name.
     std::map<BodyId, Properties> properties;              ///< The room's own are under `BodyId{}`.
@@ -45,7 +46,7 @@ struct State {
     TimerId last_timer = 0;
     std::vector<Report> early_reports;  ///< From before the first step.
 
-    /// Makes the record of a body that the world has just made.
+    /// Makes the record of a body that the world has just made, but does not list its name.
     void enrol(BodyId id, const SceneBody& body);
     void enrol(JointId id, const std::string& name);
     /// Null once the body is gone.

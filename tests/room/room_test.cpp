@@ -61,6 +61,28 @@ TEST_CASE("a command that is refused has done no part of its work") {
     CHECK(t.room.world().hash() == before);
 }
 
+TEST_CASE("a name finds the lowest of the living bodies that have it") {
+    Table t;
+    const auto spawn = [&](const std::string& name) {
+        const command::Spawn command{.body = {name, {.shape = Sphere{0.5f}}}};
+        return t.room.apply(command).value().body;
+    };
+    const BodyId first = spawn("m"), z = spawn("z"), second = spawn("m"), a = spawn("a");
+    t.room.apply(command::Remove{spawn("")}).value();
+    CHECK(t.room.find_body("m") == first);
+    CHECK(t.room.find_body("") == BodyId{});
+    CHECK(t.room.find_body("n") == BodyId{});
+
+    t.room.apply(command::Remove{first}).value();
+    CHECK(t.room.find_body("m") == second);
+    const BodyId third = spawn("m");
+    CHECK(t.room.find_body("m") == std::min(second, third));
+    for (const BodyId id : {second, third}) t.room.apply(command::Remove{id}).value();
+    CHECK(t.room.find_body("m") == BodyId{});
+    CHECK(t.room.find_body("a") == a);
+    CHECK(t.room.find_body("z") == z);
+}
+
 TEST_CASE("properties are measured as they are kept") {
     Table t;
     std::string lines = "\"";

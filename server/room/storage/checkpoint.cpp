@@ -6,9 +6,7 @@ namespace fulcrum::storage {
 namespace {
 
 void make_indices(room::State& state) {
-    for (const BodyInfo& body : state.bodies) {
-        if (!body.name.empty()) state.body_names.emplace(body.name, body.id);
-    }
+    state.body_names = room::BodyNames(state.bodies);
     for (const auto& joint : state.joints) {
         if (!joint.first.empty()) state.joint_names.insert(joint);
     }
