@@ -134,7 +134,7 @@ private:
 
 }  // namespace
 
-std::string draw_top_view(const ClientCore& client, const Camera& camera, int columns, int rows) {
+std::string draw_top_view(const Client& client, const Camera& camera, int columns, int rows) {
     Canvas canvas(camera, columns, 2 * rows);
     for (const Colour layer :
          {Colour::scenery, Colour::asleep, Colour::awake, Colour::other_player, Colour::own}) {

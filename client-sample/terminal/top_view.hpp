@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <fulcrum/client/client_core.hpp>
+#include <fulcrum/client/client.hpp>
 
 namespace fulcrum::terminal {
 
@@ -12,6 +12,6 @@ struct Camera {
 };
 
 /// The bodies from above, with +X to the right and +Z down, as lines of coloured text.
-std::string draw_top_view(const ClientCore& client, const Camera& camera, int columns, int rows);
+std::string draw_top_view(const Client& client, const Camera& camera, int columns, int rows);
 
 }  // namespace fulcrum::terminal

@@ -33,11 +33,6 @@ void History::record(const Sample& sample, std::uint32_t slack) {
     expire(newest().tick - slack);
 }
 
-void History::forget_before(std::uint32_t tick) {
-    while (first_ < samples_.size() && ticks_after(tick, samples_[first_].tick) > 0) ++first_;
-    erase_expired();
-}
-
 void History::shrink(std::uint32_t tick) {
     expire(tick);
     erase_expired();

@@ -38,8 +38,6 @@ public:
     /// not record at or before a tick for which it has already sent the body.
     /// A client keeps `slack` ticks more, for the baselines of snapshots that were overtaken.
     void record(const Sample& sample, std::uint32_t slack = 0);
-    /// Drops what is older than `tick`, as when an id is used again.
-    void forget_before(std::uint32_t tick);
     /// Frees what no snapshot from `tick` on can refer to. For bodies that have come to rest.
     void shrink(std::uint32_t tick);
 

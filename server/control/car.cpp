@@ -1,6 +1,7 @@
 #include <fulcrum/control/car.hpp>
 
 #include "control/intent.hpp"
+#include "control/kinds.hpp"
 #include "control/tyres.hpp"
 #include "physics/world/lull.hpp"
 
@@ -191,8 +192,8 @@ Status validate(const CarDef& def) {
                   {"turn_radius", def.turn_radius, 0.01f}});
 }
 
-ControlReport drive(const CarDef& def, CarDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes) {
+ControlReport control::drive(const CarDef& def, State<CarDef>& state, World& world, BodyId body,
+                             const Input& input, std::span<const Push> pushes) {
     const ControlReport report = refuse_forces(input, pushes);
     const auto now = world.body_def(body);
     if (!now || now->type != BodyType::dynamic || def.wheels.size() > CarDef::max_wheels) {

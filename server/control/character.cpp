@@ -4,6 +4,7 @@
 
 #include "control/footing.hpp"
 #include "control/intent.hpp"
+#include "control/kinds.hpp"
 
 namespace fulcrum {
 namespace {
@@ -22,7 +23,7 @@ constexpr float negligible = 1e-3f;      // m/s or rad/s; leaving this alone let
 /// One tick of a character.
 class Stride {
 public:
-    Stride(const CharacterDef& def, CharacterDef::State& state, World& world, BodyId id,
+    Stride(const CharacterDef& def, control::State<CharacterDef>& state, World& world, BodyId id,
            const BodyDef& body, const Input& input)
         : def_(def),
           state_(state),
@@ -171,7 +172,7 @@ private:
     }
 
     const CharacterDef& def_;
-    CharacterDef::State& state_;
+    control::State<CharacterDef>& state_;
     World& world_;
     BodyId id_;
     const BodyDef& body_;
@@ -198,8 +199,8 @@ Status validate(const CharacterDef& def) {
                   {"max_push", def.max_push, 0, 1e12f}});
 }
 
-ControlReport drive(const CharacterDef& def, CharacterDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes) {
+ControlReport control::drive(const CharacterDef& def, State<CharacterDef>& state, World& world,
+                             BodyId body, const Input& input, std::span<const Push> pushes) {
     std::optional<BodyDef> now = world.body_def(body);
     if (now && now->type == BodyType::dynamic) {
         if (now->friction != 0 || !now->lock_rotation.x || !now->lock_rotation.z) {

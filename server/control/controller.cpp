@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "control/kinds.hpp"
+
 namespace fulcrum {
 namespace {
 
@@ -31,15 +33,15 @@ Status validate(const ControllerDef& def) {
 }
 
 Controller::Controller(const ControllerDef& def) : def_(def) {
-    std::visit([&]<class Def>(const Def&) { store(typename Def::State{}, state_); }, def_);
+    std::visit([&]<class Def>(const Def&) { store(control::State<Def>{}, state_); }, def_);
 }
 
 ControlReport Controller::drive(World& world, BodyId body, const Input& input,
                                 std::span<const Push> pushes) {
     return std::visit(
         [&]<class Def>(const Def& def) {
-            auto state = load<typename Def::State>(state_);
-            const ControlReport report = fulcrum::drive(def, state, world, body, input, pushes);
+            auto state = load<control::State<Def>>(state_);
+            const ControlReport report = control::drive(def, state, world, body, input, pushes);
             store(state, state_);
             return report;
         },

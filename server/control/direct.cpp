@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "control/kinds.hpp"
+
 namespace fulcrum {
 namespace {
 
@@ -101,8 +103,8 @@ Status validate(const DirectDef& def) {
     return {};
 }
 
-ControlReport drive(const DirectDef& def, DirectDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes) {
+ControlReport control::drive(const DirectDef& def, State<DirectDef>& state, World& world,
+                             BodyId body, const Input& input, std::span<const Push> pushes) {
     const float dt = 1 / world.def().tick_rate;
     state.impulse_spent = std::max(state.impulse_spent - def.max_force * dt, 0.0f);
     state.angular_impulse_spent = std::max(state.angular_impulse_spent - def.max_torque * dt, 0.0f);

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <sstream>
 
-#include <fulcrum/control/direct.hpp>
+#include <fulcrum/control/controller.hpp>
 
 namespace fulcrum::control {
 

@@ -1,6 +1,7 @@
 #include <fulcrum/control/ship.hpp>
 
 #include "control/intent.hpp"
+#include "control/kinds.hpp"
 
 namespace fulcrum {
 namespace {
@@ -95,8 +96,8 @@ Status validate(const ShipDef& def) {
     return control::check({{"max_speed", def.max_speed}, {"response", def.response, 0, 60}});
 }
 
-ControlReport drive(const ShipDef& def, ShipDef::State& /*state*/, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes) {
+ControlReport control::drive(const ShipDef& def, State<ShipDef>& /*state*/, World& world,
+                             BodyId body, const Input& input, std::span<const Push> pushes) {
     ControlReport report = control::refuse_forces(input, pushes);
     const auto now = world.body_def(body);
     const auto mass = world.mass_properties(body);

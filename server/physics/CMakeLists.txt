@@ -14,6 +14,7 @@ fulcrum_library(physics
     step/forecast.cpp
     step/groups.cpp
     step/islands.cpp
+    step/joint_list.cpp
     step/known_pairs.cpp
     step/pair_search.cpp
     step/plan.cpp

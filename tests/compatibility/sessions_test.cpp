@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "client-sample/sdk/cpp/core/core.hpp"
 #include "protocol/admission/token.hpp"
 #include "protocol/link/link_messages.hpp"
 #include "protocol/link/stream_link.hpp"
@@ -149,7 +150,7 @@ void check_is_answered(const Gate& gate, Bytes first) {
     CHECK(acceptor.handle_datagram(start, first, {}).reply.at(0) == 4);
 }
 
-void play(ClientCore& client, int tick) {
+void play(client::Core& client, int tick) {
     if (tick == 8) {
         client.hold_input({.buttons = 5, .force = {30, 0, 0}}, 12);
         client.push({{0, 2, 0}, ForceMode::impulse}).value();
@@ -200,11 +201,11 @@ TEST_CASE("capture this client's sessions", "[.capture]") {
     const std::string token = on_udp ? sign_token({"ada", "default", 1000}, secret) : "";
     std::shared_ptr<DatagramLink> udp;
     std::shared_ptr<StreamLink> stream;
-    ClientCore client({.token = token, .name = "Ada", .prediction = {.enabled = on_udp}},
-                      [&](const JoinRequest& request, Instant now) -> std::shared_ptr<Link> {
-                          if (on_udp) return udp = connect_datagram(request, now);
-                          return stream = connect_stream(request, now);
-                      });
+    client::Core client({.token = token, .name = "Ada", .prediction = {.enabled = on_udp}},
+                        [&](const JoinRequest& request, Instant now) -> std::shared_ptr<Link> {
+                            if (on_udp) return udp = connect_datagram(request, now);
+                            return stream = connect_stream(request, now);
+                        });
     client.update(start);
     std::array<std::uint8_t, max_datagram_size> buffer{};
     if (on_udp) {

@@ -1,9 +1,9 @@
 // The game's messages: a client with a bad server, a room with a bad client, and shapes.
 #include <deque>
 
-#include <fulcrum/client/client_core.hpp>
 #include <fulcrum/replication/room_server.hpp>
 
+#include "client-sample/sdk/cpp/core/core.hpp"
 #include "protocol/link/link.hpp"
 #include "protocol/snapshot/packed.hpp"
 #include "tests/fuzz/sample.hpp"
@@ -100,7 +100,7 @@ struct ClientEnd {
     }
 
     std::shared_ptr<BareLink> link;
-    ClientCore core;
+    client::Core core;
 };
 
 struct ServerEnd {

@@ -4,9 +4,9 @@
 #include <deque>
 #include <functional>
 
-#include <fulcrum/client/client_core.hpp>
 #include <fulcrum/replication/room_server.hpp>
 
+#include "client-sample/sdk/cpp/core/core.hpp"
 #include "protocol/simulation/simulated_network.hpp"
 
 namespace fulcrum::test {
@@ -33,11 +33,11 @@ class Match {
 public:
     struct Seat {
         std::shared_ptr<protocol::Link> link;  ///< The client's end of its latest connection.
-        std::optional<ClientCore> core;
+        std::optional<client::Core> core;
         std::vector<ClientEvent> events;
         Instant stalled_until{};
 
-        ClientCore* operator->() { return &*core; }
+        client::Core* operator->() { return &*core; }
 
         template <class Event>
         [[nodiscard]] std::vector<Event> all() const {

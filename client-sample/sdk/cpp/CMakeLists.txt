@@ -4,7 +4,7 @@ endif()
 option(FULCRUM_CLIENT_TLS "Let clients connect to tls:// addresses, through OpenSSL" ${OPENSSL_FOUND})
 
 fulcrum_library(client
-    core/client_core.cpp
+    core/core.cpp
     core/input_sender.cpp
     core/prediction/blueprints.cpp
     core/prediction/briefing.cpp
@@ -14,6 +14,7 @@ fulcrum_library(client
     core/prediction/reconciler.cpp
     core/prediction/scenery.cpp
     core/prediction/simulation.cpp
+    core/prediction/slots.cpp
     core/replica.cpp
     core/session.cpp
     core/shape_store.cpp

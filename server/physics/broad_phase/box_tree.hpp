@@ -25,6 +25,9 @@ public:
     void insert(Index item, const Aabb& box);
     void remove(Index item);
     void move(Index item, const Aabb& box);
+    void prefetch_for_move(Index item) const {
+        if ((places_[item] & loose_bit) == 0) prefetch_to_write(nodes_[places_[item] / 4]);
+    }
     /// Makes searches quick again after changes. They are right at any time.
     void tidy();
 
@@ -90,6 +93,7 @@ private:
                 if ((child & leaf_bit) != 0) {
                     if (child != none) found(child & ~leaf_bit);
                 } else if (size < stack.size()) {
+                    prefetch_record(nodes_[child]);
                     stack[size++] = child;
                 } else {
                     descend(child, test, found);

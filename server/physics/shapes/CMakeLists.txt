@@ -1,6 +1,6 @@
 target_sources(fulcrum_physics PRIVATE
-    box_tree.cpp
     compound.cpp
+    fixed_tree.cpp
     height_field.cpp
     hull.cpp
     mass.cpp

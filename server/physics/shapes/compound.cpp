@@ -69,7 +69,7 @@ Result<Compound> Compound::create(std::vector<Collider> children) {
         boxes.push_back(moved(shape_bounds(child.shape, child.rotation), child.position));
         compound->solid = compound->solid && physics::is_solid(child.shape);
     }
-    compound->tree = BoxTree::build(boxes, 1, compound->order);
+    compound->tree = FixedTree::build(boxes, 1, compound->order);
     compound->mass = combined_mass(compound->children);
 
     Compound result;

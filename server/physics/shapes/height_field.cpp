@@ -89,7 +89,7 @@ Result<HeightField> HeightField::create(HeightFieldDef def) {
             first_samples.push_back(top * columns + left);
         }
     }
-    field->tree = BoxTree::build(boxes, 1, field->tiles);
+    field->tree = FixedTree::build(boxes, 1, field->tiles);
     for (std::uint32_t& tile : field->tiles) tile = first_samples[tile];
 
     HeightField result;

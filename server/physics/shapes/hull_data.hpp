@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/shapes/box_tree.hpp"
+#include "physics/shapes/fixed_tree.hpp"
 
 namespace fulcrum::physics {
 

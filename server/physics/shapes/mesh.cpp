@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_triangles_on_edge = 8;
 
 Status check(const MeshDef& def) {
-    if (def.triangles.size() > BoxTree::max_items || def.vertices.size() > BoxTree::max_items) {
+    if (def.triangles.size() > FixedTree::max_items || def.vertices.size() > FixedTree::max_items) {
         return Error{"triangles", "a mesh can have at most 268435456 triangles and vertices"};
     }
     for (std::size_t i = 0; i < def.vertices.size(); ++i) {
@@ -140,7 +140,7 @@ void build_tree(MeshData& mesh) {
         boxes[i] = bounds_of(a, b, c);
     }
     std::vector<std::uint32_t> order;
-    mesh.tree = BoxTree::build(boxes, 2, order);
+    mesh.tree = FixedTree::build(boxes, 2, order);
     std::vector<std::array<std::uint32_t, 3>> ordered(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) ordered[i] = triangles[order[i]];
     triangles = std::move(ordered);

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "physics/shapes/box_tree.hpp"
+#include "physics/shapes/fixed_tree.hpp"
 
 namespace fulcrum::inline geometry {
 
@@ -26,7 +26,7 @@ struct MeshData {
     static constexpr std::uint32_t no_neighbour = 0xffffffff;
 
     MeshDef def;  ///< With its triangles in the tree's order.
-    BoxTree tree;
+    FixedTree tree;
     /// For each edge of each triangle, the far vertex of the triangle on its other side.
     std::vector<std::array<std::uint32_t, 3>> far_vertices;
 
@@ -58,7 +58,7 @@ struct HeightFieldData {
     static constexpr std::uint32_t tile_size = 4;
 
     HeightFieldDef def;
-    BoxTree tree;
+    FixedTree tree;
     std::vector<std::uint32_t> tiles;  ///< The first sample of the tile at each place in the tree.
     float middle_column = 0, middle_row = 0;
 

@@ -12,15 +12,17 @@ struct BodyBatch {
     Lanes linear_decay, angular_decay;
     /// The velocities as they would be without this sub-step's impulses.
     Vec3s free_velocity, free_spin;
-    bool any_torque;
+    bool any_torque, any_brake;
     Mask tumbles;  ///< Its inertia turns with it.
     Lanes max_angular_speed;
     Vec3s moved, turned;
     Quats rotation;
 
+    Vec3s brake;  ///< rad/s that the cap on its spin is expected to add in this sub-step
     Vec3s torque;
     Symmetric inverse_inertia;
     Vec3s moments, inverse_moments;
+    Lanes inverse_mass_y, inverse_mass_z;
 };
 
 /// exp(-x), for x >= 0, as the inverse of a series so that it stays between 0 and 1.
@@ -68,9 +70,10 @@ inline void write_velocities(VelocityRow* rows, const BodyBatch& b, const Vec3s&
     scatter([&](Index lane) { return &rows[lane].angular_velocity; }, spin, b.uniform_inertia);
 }
 
-inline void write_inertia(InertiaRow* rows, const Symmetric& inverse) {
-    scatter([&](Index lane) { return &rows[lane].diagonal; }, inverse.diagonal, all(0));
-    scatter([&](Index lane) { return &rows[lane].off_diagonal; }, inverse.off, all(0));
+inline void write_inertia(InertiaRow* rows, const BodyBatch& b) {
+    const auto& [diagonal, off] = b.inverse_inertia;
+    scatter([&](Index lane) { return &rows[lane].diagonal; }, diagonal, b.inverse_mass_y);
+    scatter([&](Index lane) { return &rows[lane].off_diagonal; }, off, b.inverse_mass_z);
 }
 
 inline void write_pose(const GroupView& group, Index row, const BodyBatch& b) {
@@ -89,6 +92,7 @@ inline void kick_batch(const GroupView& group, Index row, BodyBatch& b, const Ve
     b.free_velocity = velocity * b.linear_decay + b.speed_per_kick;
     b.free_spin = spin * b.angular_decay;
     if (b.any_torque) b.free_spin += b.inverse_inertia * b.torque * all(group.h);
+    if (b.any_brake) b.free_spin += b.brake;
     write_velocities(group.velocities + row, b, b.free_velocity + carried_velocity,
                      b.free_spin + carried_spin);
     if (group.bouncy) write_velocities(group.unconstrained + row, b, b.free_velocity, b.free_spin);
@@ -135,6 +139,7 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
                             select(inverse_mass.y > all(0), all(group.gravity.y), all(0)),
                             select(inverse_mass.z > all(0), all(group.gravity.z), all(0))};
         b.inverse_mass = inverse_mass.x;
+        b.inverse_mass_y = inverse_mass.y, b.inverse_mass_z = inverse_mass.z;
         b.uniform_inertia = uniform_inertia;
         b.speed_per_kick = (gravity * gravity_scale + scale(force, inverse_mass)) * h;
         b.torque = torque;
@@ -142,6 +147,7 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
         b.linear_decay = decay(linear_damping * h);
         b.angular_decay = decay(angular_damping * h);
         b.max_angular_speed = cap;
+        b.any_brake = false;
         b.free_velocity = motions.read(offsetof(Motion, velocity)).xyz;
         b.free_spin = motions.read(offsetof(Motion, angular_velocity)).xyz;
         b.moved = b.turned = {};
@@ -149,9 +155,7 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
         b.inverse_moments = inverse_moments;
         load_inertia(b, freedom);
 
-        InertiaRow* inertias = group.inertias + row;
-        scatter([&](Index lane) { return &inertias[lane].inverse_mass; }, inverse_mass, all(0));
-        write_inertia(inertias, b.inverse_inertia);
+        write_inertia(group.inertias + row, b);
         // Only joints look at a pose before the first drift.
         if (group.needs_rotations) write_pose(group, row, b);
         kick_batch(group, row, b, Vec3s(b.free_velocity), Vec3s(b.free_spin));
@@ -222,6 +226,24 @@ inline void tumble(BodyBatch& b, Vec3s& spin, const Lanes& h) {
     b.free_spin = choose(b.tumbles, spin - b.inverse_inertia * carried, b.free_spin);
 }
 
+inline Mask is_too_fast(const BodyBatch& b, const Vec3s& spin) {
+    return dot(spin, spin) > b.max_angular_speed * b.max_angular_speed;
+}
+
+/// The cap is a constraint, and is warm started as one. Else a joint would count, in each sub-step,
+/// on spin that the body is not let to keep, and would open. A large brake is for a single blow, so
+/// only part of it is expected again.
+inline void cap_spin(BodyBatch& b, Vec3s& spin) {
+    const Vec3s wanted = b.any_brake ? spin - b.brake : spin;
+    const Mask too_fast = is_too_fast(b, wanted);
+    const Lanes kept = select(too_fast, b.max_angular_speed / length(wanted), all(1));
+    const Vec3s capped = wanted * kept;
+    b.brake = wanted * -smaller(all(1) - kept, kept * all(0.25f));
+    b.any_brake = any(too_fast);
+    b.free_spin += capped - spin;
+    spin = capped;
+}
+
 FULCRUM_KERNEL inline void drift(const GroupView& group, Index begin, Index end) {
     const Lanes h = all(group.h);
     for (Index batch = begin; batch < end; ++batch) {
@@ -231,24 +253,19 @@ FULCRUM_KERNEL inline void drift(const GroupView& group, Index begin, Index end)
         Vec3s velocity = gather([&](Index lane) { return &rows[lane].velocity; }).xyz;
         Vec3s spin = gather([&](Index lane) { return &rows[lane].angular_velocity; }).xyz;
 
-        const Mask too_fast = dot(spin, spin) > b.max_angular_speed * b.max_angular_speed;
-        if (any(too_fast)) {
-            const Vec3s capped =
-                choose(too_fast, spin * (b.max_angular_speed / length(spin)), spin);
-            b.free_spin += capped - spin;
-            spin = capped;
-        }
+        const bool capped = b.any_brake || any(is_too_fast(b, spin));
+        if (capped) cap_spin(b, spin);
         // With no constraint to hold it, a body's mean velocity over the sub-step is known exactly.
         if (group.ballistic) velocity -= b.speed_per_kick * all(0.5f);
         b.moved += velocity * h;
         b.turned += spin * h;
         if (any(b.tumbles)) {
             tumble(b, spin, h);
-            write_inertia(group.inertias + row, b.inverse_inertia);
+            write_inertia(group.inertias + row, b);
         } else {
             b.rotation = turned_by(spin * h, b.rotation);
         }
-        if (any(too_fast || b.tumbles)) {
+        if (capped || any(b.tumbles)) {
             scatter([&](Index lane) { return &rows[lane].angular_velocity; }, spin,
                     b.uniform_inertia);
         }

@@ -4,7 +4,6 @@
 // elimination on the locked ones (L), leaving the free ones (F), turns it into
 //   S_LL = -K_LL^-1,   S_LF = K_LL^-1 K_LF,   S_FF = K_FF - K_FL K_LL^-1 K_LF.
 // So all the locks are solved at once, and a motor or limit feels the true inertia about the joint.
-// `n` is the number of coordinates in use: 3 when no lane cares about angles, else 6.
 #pragma once
 
 #include "physics/solver/joint_geometry.hpp"
@@ -76,7 +75,7 @@ inline Mask whirls(const Twist& body, float h) {
 
 struct JointBatch {
     RowIndices rows;
-    bool angular;
+    bool angular, pinned;
     std::uint8_t driven_axes;
     JointJacobian jacobian;
     Lanes matrix[joint_axes * (joint_axes + 1) / 2];  ///< K, then S; a triangle of each.
@@ -98,35 +97,71 @@ struct JointBatch {
     DriveBatch drives[joint_axes];
 
     Lanes& at(int i, int j) { return matrix[i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i]; }
+    [[nodiscard]] int axes() const { return angular ? joint_axes : 3; }
     [[nodiscard]] bool driven(int axis) const { return (driven_axes >> axis & 1) != 0; }
+
+    /// Calls `work(form)` with the leanest `JointForm` that fits.
+    template <class Work>
+    void with_form(const Work& work) const {
+        if (angular)
+            return pinned ? work(JointForm<joint_axes, true>{})
+                          : work(JointForm<joint_axes, false>{});
+        pinned ? work(JointForm<3, true>{}) : work(JointForm<3, false>{});
+    }
 
     /// What impulses on the coordinates come to, on b at its anchor.
     struct Wrench {
         Vec3s impulse, couple;
     };
 
-    template <int n>
+    template <class Form, int n = Form::n>
     [[nodiscard]] Wrench wrench(const Lanes (&amount)[n]) const {
         const Vec3s(&axis)[joint_axes] = jacobian.axis;
-        Wrench sum{axis[0] * amount[0] + axis[1] * amount[1] + axis[2] * amount[2], {}};
+        Wrench sum{{amount[0], amount[1], amount[2]}, {}};
+        if constexpr (!Form::pinned) {
+            sum.impulse = axis[0] * amount[0] + axis[1] * amount[1] + axis[2] * amount[2];
+        }
         if constexpr (n > 3) {
             sum.couple = axis[3] * amount[3] + axis[4] * amount[4] + axis[5] * amount[5];
         }
         return sum;
     }
 
-    template <int n>
+    template <class Form, int n = Form::n>
     [[nodiscard]] Wrench held_wrench() const {
         Lanes amount[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
             amount[i] = driven(i) ? impulse[i] + drives[i].impulse() : impulse[i];
         }
-        return wrench(amount);
+        return wrench<Form>(amount);
     }
 
+    /// `find_response` for linear axes e_i, whose levers r x e_i each have only two components.
     template <int n>
+    void find_pinned_response(const Sides<GeneralSide>& sides) {
+        const auto spin = [&](const GeneralSide& side, const Vec3s& arm, int i) {
+            if (i >= 3) return side.spin(jacobian.axis[i]);
+            const int j = (i + 1) % 3, k = (i + 2) % 3;
+            return side.inverse_inertia.column(j) * arm[k] -
+                   side.inverse_inertia.column(k) * arm[j];
+        };
+        FULCRUM_UNROLL
+        for (int i = 0; i < n; ++i) {
+            const Vec3s spin_a = spin(sides.a, jacobian.arm_a, i),
+                        spin_b = spin(sides.b, jacobian.arm_b, i);
+            const Vec3s parting = cross(spin_a, jacobian.arm_a) + cross(spin_b, jacobian.arm_b);
+            FULCRUM_UNROLL
+            for (int j = 0; j <= i; ++j) {
+                at(i, j) = j < 3 ? parting[j] : dot(spin_a + spin_b, jacobian.axis[j]);
+            }
+            if (i < 3) at(i, i) += sides.a.inverse_masses[i] + sides.b.inverse_masses[i];
+        }
+    }
+
+    template <class Form, int n = Form::n>
     void find_response(const Sides<GeneralSide>& sides) {
+        if constexpr (Form::pinned) return find_pinned_response<n>(sides);
         Vec3s lever_a[n], lever_b[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
@@ -137,10 +172,26 @@ struct JointBatch {
             const Vec3s speed = sides.a.push(axis) + sides.b.push(axis);
             FULCRUM_UNROLL
             for (int j = 0; j <= i; ++j) {
-                at(i, j) = dot(spin_a, lever_a[j]) + dot(spin_b, lever_b[j]);
+                at(i, j) = j < 3 ? dot(spin_a, lever_a[j]) + dot(spin_b, lever_b[j])
+                                 : dot(spin_a + spin_b, jacobian.axis[j]);
                 if (i < 3) at(i, j) += dot(speed, jacobian.axis[j]);
             }
         }
+    }
+
+    /// A twist that nothing holds is needed only to count whole turns. So it is measured once a
+    /// step, and its rate carries it through the other sub-steps, unless a wrong rate could lose a
+    /// turn.
+    void follow_twist(const JointPoses& poses, const Sides<GeneralSide>& sides,
+                      const GroupView& group, bool first) {
+        const Lanes turn = dot(jacobian.axis[3], sides.b.angular - sides.a.angular) * all(group.h);
+        const Mask slow = magnitude(turn) < all(pi / 2 / static_cast<float>(group.substeps));
+        const Mask measured =
+            Mask(first) || !slow || (driven(3) ? locked[3] || drives[3].used : locked[3]);
+        Lanes now = twist + turn;
+        if (any(measured)) now = select(measured, measure_twist(poses, twist), now);
+        coordinates.value[3] = now;
+        twist = select(tracks_twist, now, twist);
     }
 
     /// Body a's arm reaches along a slide, but not across a tear, where it could be of any length.
@@ -162,7 +213,7 @@ struct JointBatch {
     /// A pull P on an arm r is a spring that turns its body, and one held over from the last
     /// sub-step is stepped explicitly: it is unstable once h P r / I passes 4. So a joint
     /// that is torn open, or whose bodies whirl, keeps no more than that.
-    template <int n>
+    template <class Form, int n = Form::n>
     void limit_warm_start(const Sides<GeneralSide>& sides, float h) {
         Lanes tear = all(0);
         for (int i = 0; i < n; ++i) {
@@ -171,7 +222,7 @@ struct JointBatch {
         }
         const Mask wild = tear > all(torn_gap) || whirls(sides.a, h) || whirls(sides.b, h);
         if (!any(wild)) return;
-        const Wrench pull = held_wrench<n>();
+        const Wrench pull = held_wrench<Form>();
         const Lanes force = length(pull.impulse), couple = length(pull.couple);
         const auto hardness = [&](const GeneralSide& side, const Vec3s& arm) {
             const Vec3s& turn = side.inverse_inertia.diagonal;
@@ -213,8 +264,8 @@ struct JointBatch {
         for (int k = 0; k < n; ++k) {
             Lanes bound = least;
             if (k >= 3) {
-                const Lanes pinned = all(1) / (all(1 / least_freedom) / at(k, k) + arms / least);
-                bound = select(can_turn_about(sides, jacobian.axis[k]), pinned, all(1e30f));
+                const Lanes anchored = all(1) / (all(1 / least_freedom) / at(k, k) + arms / least);
+                bound = select(can_turn_about(sides, jacobian.axis[k]), anchored, all(1e30f));
             }
             least_pivot[k] =
                 select(least > all(0), larger(least_pivot[k] * all(10), bound), least_pivot[k]);
@@ -253,27 +304,27 @@ struct JointBatch {
     }
 
     /// Works S out again, in some lanes only.
-    template <int n>
+    template <class Form, int n = Form::n>
     void renew_response(const Sides<GeneralSide>& sides, const Mask& stale) {
         constexpr int entries = n * (n + 1) / 2;
         Lanes old_matrix[entries];
         Mask old_held[n];
         for (int i = 0; i < entries; ++i) old_matrix[i] = matrix[i];
         for (int i = 0; i < n; ++i) old_held[i] = held[i];
-        find_response<n>(sides);
+        find_response<Form>(sides);
         eliminate_locks<n>(sides);
         for (int i = 0; i < entries; ++i) matrix[i] = select(stale, matrix[i], old_matrix[i]);
         for (int i = 0; i < n; ++i) held[i] = (stale && held[i]) || (!stale && old_held[i]);
     }
 
-    template <int n, bool soft>
+    template <class Form, bool soft, int n = Form::n>
     void solve(Sides<GeneralSide>& sides, float h) {
         const Vec3s parting = sides.b.at(jacobian.arm_b) - sides.a.at(jacobian.arm_a);
         const Vec3s turning = sides.b.angular - sides.a.angular;
         Lanes rate[n], excess[n], change[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
-            rate[i] = dot(jacobian.axis[i], i < 3 ? parting : turning);
+            rate[i] = jacobian.along<Form>(i, i < 3 ? parting : turning);
             if (i < 3) {
                 const Lanes& precession = coordinates.precession[i];
                 rate[i] += coordinates.curvature[i] + (soft ? precession : -precession);
@@ -302,7 +353,7 @@ struct JointBatch {
             impulse[i] += select(held[i], change[i], all(0));
             change[i] = select(held[i], change[i], driven_change[i]);
         }
-        const Wrench push = wrench(change);
+        const Wrench push = wrench<Form>(change);
         sides.apply(push.impulse, cross(jacobian.arm_a, push.impulse) + push.couple,
                     cross(jacobian.arm_b, push.impulse) + push.couple);
     }

@@ -27,11 +27,26 @@ inline Lanes unwrap(const Lanes& angle, const Lanes& previous) {
     return angle + turns * all(2 * pi);
 }
 
+/// What a batch of joints has in common, so that terms which are zero in every lane are left out.
+/// A lane gets the same bits from each form that fits it.
+template <int coordinates, bool all_pinned>
+struct JointForm {
+    /// The coordinates in use: 3 when no lane cares about angles, else 6.
+    static constexpr int n = coordinates;
+    /// Each lane holds its anchors together, so the linear axes are the world's.
+    static constexpr bool pinned = all_pinned;
+};
+
 /// The rows of the Jacobian. For linear coordinate i and angular coordinate 3 + i, the rates are
 ///   axis_i . ((v_b + w_b x arm_b) - (v_a + w_a x arm_a))   and   axis_(3+i) . (w_b - w_a).
 struct JointJacobian {
     Vec3s arm_a, arm_b;
-    Vec3s axis[joint_axes];
+    Vec3s axis[joint_axes];  ///< The first three are not kept in a pinned batch.
+
+    template <class Form>
+    [[nodiscard]] Lanes along(int i, const Vec3s& v) const {
+        return Form::pinned && i < 3 ? v[i] : dot(v, axis[i]);
+    }
 };
 
 struct JointCoordinates {
@@ -53,8 +68,9 @@ struct JointPoses {
 /// The curvature c is a forecast, and can add as much energy as a speed of c has. When two arms
 /// whip straight, that feeds on itself. So it fades out once it is more than a quarter of the
 /// bodies' own motion, and the joint then only takes energy away.
-inline void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
-                            JointCoordinates& out) {
+template <class Form>
+void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
+                     JointCoordinates& out) {
     constexpr float trusted_share = 0.25f;
     // (w k)^2, where k is the radius of gyration.
     const auto spin_squared = [](const GeneralSide& side) {
@@ -65,8 +81,9 @@ inline void trust_curvature(const GeneralSide& a, const GeneralSide& b, const La
     const Vec3s velocity = b.linear - a.linear;
     const Lanes motion = dot(velocity, velocity) + (spin_squared(a) + spin_squared(b));
     Lanes(&c)[3] = out.curvature;
-    const Lanes across =
-        select(mode == all(linear_mode::distance), all(0), c[1] * c[1] + c[2] * c[2]);
+    Lanes across = c[1] * c[1] + c[2] * c[2];
+    if constexpr (!Form::pinned)
+        across = select(mode == all(linear_mode::distance), all(0), across);
     const Lanes trusted = motion * all(trusted_share * trusted_share) + all(1e-12f);
     const Lanes trust = clamp(all(2) - (c[0] * c[0] + across) / trusted, all(0), all(1));
     for (int i = 0; i < 3; ++i) c[i] *= trust, out.precession[i] *= trust;
@@ -78,8 +95,7 @@ inline Vec3s spin_acceleration(const GeneralSide& body) {
     const auto& [diagonal, off] = body.inverse_inertia;
     const Lanes unit = inverse_or_zero(diagonal.x + diagonal.y + diagonal.z);
     const Symmetric w{diagonal * unit, off * unit};
-    const Vec3s x{w.diagonal.x, w.off.x, w.off.y}, y{w.off.x, w.diagonal.y, w.off.z},
-        z{w.off.y, w.off.z, w.diagonal.z};
+    const Vec3s x = w.column(0), y = w.column(1), z = w.column(2);
     const Vec3s yz = cross(y, z), zx = cross(z, x);
     const Symmetric adjugate{{yz.x, zx.y, cross(x, y).z}, {yz.y, yz.z, zx.z}};
     const Lanes determinant = dot(x, yz);
@@ -88,8 +104,9 @@ inline Vec3s spin_acceleration(const GeneralSide& body) {
            select(tumbles, all(1) / determinant, all(0));
 }
 
-inline void measure_precession(const GeneralSide& a, const GeneralSide& b, const Lanes& h,
-                               const JointJacobian& jacobian, JointCoordinates& out) {
+template <class Form>
+void measure_precession(const GeneralSide& a, const GeneralSide& b, const Lanes& h,
+                        const JointJacobian& jacobian, JointCoordinates& out) {
     const Mask uneven = smaller(a.uniform_inertia, b.uniform_inertia) < all(0);
     Vec3s change{};
     if (any(uneven)) {
@@ -97,20 +114,25 @@ inline void measure_precession(const GeneralSide& a, const GeneralSide& b, const
                  cross(spin_acceleration(a), jacobian.arm_a);
     }
     for (int i = 0; i < 3; ++i) {
-        out.precession[i] = select(uneven, dot(change, jacobian.axis[i]) * (h * all(0.5f)), all(0));
+        out.precession[i] =
+            select(uneven, jacobian.along<Form>(i, change) * (h * all(0.5f)), all(0));
     }
 }
 
-inline void measure_travel(const JointPoses& poses, const Lanes& mode, JointJacobian& jacobian,
-                           JointCoordinates& out) {
+template <class Form>
+void measure_travel(const JointPoses& poses, const Lanes& mode, JointJacobian& jacobian,
+                    JointCoordinates& out) {
     const Vec3s gap = poses.offset + poses.arm_b - poses.arm_a;
+    jacobian.arm_a = poses.arm_a, jacobian.arm_b = poses.arm_b;
+    for (int i = 0; i < 3; ++i) out.value[i] = gap[i];
+    if constexpr (Form::pinned) return;
+
     const Mask in_frame = mode == all(linear_mode::frame);
     const Mask by_distance = mode == all(linear_mode::distance);
     Mat3s axes{{all(1), all(0), all(0)}, {all(0), all(1), all(0)}, {all(0), all(0), all(1)}};
 
     // Axes that turn with a also sweep past b's anchor, so a's arm reaches all the way to it.
     jacobian.arm_a = choose(in_frame, poses.arm_a + gap, poses.arm_a);
-    jacobian.arm_b = poses.arm_b;
     if (any(in_frame)) {
         const Mat3s turned = to_matrix(poses.frame_a);
         for (int i = 0; i < 3; ++i) axes[i] = choose(in_frame, turned[i], axes[i]);
@@ -126,53 +148,70 @@ inline void measure_travel(const JointPoses& poses, const Lanes& mode, JointJaco
 }
 
 /// The bodies must have had their warm start, so that they move much as they will.
-inline void measure_curvature(const Lanes& mode, const GeneralSide& a, const GeneralSide& b,
-                              const Lanes& h, const JointJacobian& jacobian,
-                              JointCoordinates& out) {
+template <class Form>
+void measure_curvature(const Lanes& mode, const GeneralSide& a, const GeneralSide& b,
+                       const Lanes& h, const JointJacobian& jacobian, JointCoordinates& out) {
     Vec3s acceleration = cross(b.angular, cross(b.angular, jacobian.arm_b)) -
                          cross(a.angular, cross(a.angular, jacobian.arm_a));
     const Vec3s parting = b.at(jacobian.arm_b) - a.at(jacobian.arm_a);
-    if (const Mask in_frame = mode == all(linear_mode::frame); any(in_frame)) {
+    if (const Mask in_frame = mode == all(linear_mode::frame); !Form::pinned && any(in_frame)) {
         const Vec3s coriolis = cross(a.angular, parting + parting);
         acceleration = choose(in_frame, acceleration - coriolis, acceleration);
     }
     const Lanes& distance = out.value[0];
     if (const Mask apart = mode == all(linear_mode::distance) && distance > all(1e-6f);
-        any(apart)) {
+        !Form::pinned && any(apart)) {
         const Vec3s across = cross(parting, jacobian.axis[0]);
         const Lanes outward = dot(across, across) / larger(distance, length(across) * h);
         acceleration = choose(apart, acceleration + jacobian.axis[0] * outward, acceleration);
     }
     for (int i = 0; i < 3; ++i)
-        out.curvature[i] = dot(acceleration, jacobian.axis[i]) * (h * all(0.5f));
-    measure_precession(a, b, h, jacobian, out);
-    trust_curvature(a, b, mode, out);
+        out.curvature[i] = jacobian.along<Form>(i, acceleration) * (h * all(0.5f));
+    measure_precession<Form>(a, b, h, jacobian, out);
+    trust_curvature<Form>(a, b, mode, out);
 }
 
-/// Splits the turn from frame a to frame b into a twist about x, then a swing by the angle s about
-/// an axis e at right angles to both x axes. The swing's coordinates are those of s e in frame a.
-inline void measure_angles(const JointPoses& poses, const Mask& cone, const Lanes& last_twist,
-                           JointJacobian& jacobian, JointCoordinates& out) {
-    const Mat3s a = to_matrix(poses.frame_a);
-    const Vec3s x_b = to_matrix(poses.frame_b).x;
-    const Quats relative = conjugate(poses.frame_a) * poses.frame_b;
-    const Vec3s hinge = cross(a.x, x_b);
-    const Lanes cos = dot(a.x, x_b), sin = length(hinge), swing = angle_of(sin, cos);
-
-    // Both Jacobians grow without bound as the swing nears half a turn, so they are capped.
-    out.value[3] = unwrap(angle_of(relative.x, relative.w) * all(2), last_twist);
-    jacobian.axis[3] = (a.x + x_b) * (all(1) / larger(all(1) + cos, all(0.05f)));
+/// A swing by the angle s about an axis e, at right angles to both x axes. Its coordinates are
+/// those of s e in frame a, or s itself for a cone.
+inline void measure_swing(const Mat3s& a, const Vec3s& x_b, const Mask& cone,
+                          JointJacobian& jacobian, JointCoordinates& out) {
+    // Below two degrees, as in any hinge, e sin s is within 6e-6 rad of s e, and far cheaper.
+    const Lanes cos = dot(a.x, x_b);
+    const Mask slight = !cone && cos > all(0.9995f);
+    out.value[4] = -dot(x_b, a.z), jacobian.axis[4] = cross(a.z, x_b);
+    out.value[5] = dot(x_b, a.y), jacobian.axis[5] = cross(x_b, a.y);
+    if (!any(!slight)) return;
 
     // d(s e)/dt = e (e . w) + (x_a x e) (s / sin s) ((x_b x e) . w)
+    const Vec3s hinge = cross(a.x, x_b);
+    const Lanes sin = length(hinge), swing = angle_of(sin, cos);
     const Mask swung = sin > all(1e-6f);
     const Vec3s e = choose(swung, hinge * (all(1) / sin), a.y);
     const Lanes stretch = select(swung, smaller(swing / sin, all(10)), all(1));
     const Vec3s sideways = cross(x_b, e) * stretch;
     const Lanes e_y = dot(e, a.y), e_z = dot(e, a.z);
-    out.value[4] = select(cone, swing, swing * e_y);
-    out.value[5] = select(cone, all(0), swing * e_z);
-    jacobian.axis[4] = choose(cone, e, e * e_y - sideways * e_z);
-    jacobian.axis[5] = choose(cone, cross(x_b, e), e * e_z + sideways * e_y);
+    const auto set = [&](int i, const Lanes& value, const Vec3s& axis) {
+        out.value[i] = select(slight, out.value[i], value);
+        jacobian.axis[i] = choose(slight, jacobian.axis[i], axis);
+    };
+    set(4, select(cone, swing, swing * e_y), choose(cone, e, e * e_y - sideways * e_z));
+    set(5, select(cone, all(0), swing * e_z),
+        choose(cone, cross(x_b, e), e * e_z + sideways * e_y));
+}
+
+/// Splits the turn from frame a to frame b into a twist about x, then a swing. Both Jacobians grow
+/// without bound as the swing nears half a turn, so they are capped.
+inline void measure_angles(const JointPoses& poses, const Mask& cone, JointJacobian& jacobian,
+                           JointCoordinates& out) {
+    const Mat3s a = to_matrix(poses.frame_a);
+    const Vec3s x_b = to_matrix(poses.frame_b).x;
+    jacobian.axis[3] = (a.x + x_b) * (all(1) / larger(all(1) + dot(a.x, x_b), all(0.05f)));
+    measure_swing(a, x_b, cone, jacobian, out);
+}
+
+inline Lanes measure_twist(const JointPoses& poses, const Lanes& last_twist) {
+    const Quats relative = conjugate(poses.frame_a) * poses.frame_b;
+    return unwrap(angle_of(relative.x, relative.w) * all(2), last_twist);
 }
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET

@@ -76,23 +76,28 @@ private:
                 .spring = spring_force * h};
     }
 
-    static void load(const GroupView& group, JointBatch& j, const Records<JointRows>& from,
-                     JointDrives& idle) {
+    FULCRUM_KERNEL static void load(const GroupView& group, JointBatch& j,
+                                    const Records<JointRows>& from, JointDrives& idle) {
         const Lanes h = all(group.h);
         load_lanes(group, j, from);
         const auto [anchor_a, mode] = from.read(offsetof(JointRows, anchor_a));
         const auto [anchor_b, cone] = from.read(offsetof(JointRows, anchor_b));
         j.anchor_a = anchor_a, j.anchor_b = anchor_b;
         j.mode = mode, j.cone = cone > all(0);
+        j.pinned = !any(mode != all(linear_mode::point));
         j.frame_a = from.read(offsetof(JointRows, frame_a)).quaternion();
         j.frame_b = from.read(offsetof(JointRows, frame_b)).quaternion();
         j.twist = from.read(offsetof(JointRows, force)).w;
         j.total_impulse = j.total_couple = {};
-        for (int axis = 0; axis < (j.angular ? joint_axes : 3); ++axis) {
-            const Vec3s row = from.read(axis_offset(axis)).xyz;
-            j.locked[axis] = row.x > all(0), j.locked_value[axis] = row.y;
-            j.impulse[axis] = row.z * h;
+        const auto load_axis = [&](int axis, const Lanes& lock, const Lanes& force) {
+            j.locked[axis] = j.held[axis] = lock < all(no_lock);
+            j.locked_value[axis] = select(j.locked[axis], lock, all(0));
+            j.impulse[axis] = force * h;
             if (j.driven(axis)) j.drives[axis] = load_drive(drives(group, from, idle), axis, h);
+        };
+        for (int axis = 0; axis < j.axes(); axis += 2) {
+            const auto [two, last_force] = from.read(axis_offset(axis));
+            load_axis(axis, two.x, two.y), load_axis(axis + 1, two.z, last_force);
         }
     }
 
@@ -110,46 +115,53 @@ private:
 
     /// Sets a sub-step up. The bodies have carried the last one's impulses over as they acted
     /// then, so only the difference that the new Jacobian makes is applied.
-    template <int n>
-    static void linearise(const GroupView& group, JointBatch& j, bool carried) {
+    template <class Form, int n = Form::n>
+    FULCRUM_KERNEL static void linearise(const GroupView& group, JointBatch& j, bool carried) {
         Sides<GeneralSide> sides(group, j.rows);
         Vec3s impulse{}, moment_a{}, moment_b{};
         if (carried) {
-            const JointBatch::Wrench old = j.held_wrench<n>();
+            const JointBatch::Wrench old = j.held_wrench<Form>();
             j.total_impulse += old.impulse, j.total_couple += old.couple;
             impulse = old.impulse;
             moment_a = cross(j.jacobian.arm_a, old.impulse) + old.couple;
             moment_b = cross(j.jacobian.arm_b, old.impulse) + old.couple;
         }
         const JointPoses now = poses(group, j);
-        measure_travel(now, j.mode, j.jacobian, j.coordinates);
+        measure_travel<Form>(now, j.mode, j.jacobian, j.coordinates);
         if constexpr (n > 3) {
-            measure_angles(now, j.cone, j.twist, j.jacobian, j.coordinates);
-            j.twist = select(j.tracks_twist, j.coordinates.value[3], j.twist);
+            measure_angles(now, j.cone, j.jacobian, j.coordinates);
+            j.follow_twist(now, sides, group, !carried);
         }
-        j.shorten_torn_arm();
-        j.limit_warm_start<n>(sides, group.h);
-        const JointBatch::Wrench held = j.held_wrench<n>();
+        if constexpr (!Form::pinned) j.shorten_torn_arm();
+        j.limit_warm_start<Form>(sides, group.h);
+        const JointBatch::Wrench held = j.held_wrench<Form>();
         sides.apply(held.impulse - impulse,
                     cross(j.jacobian.arm_a, held.impulse) + held.couple - moment_a,
                     cross(j.jacobian.arm_b, held.impulse) + held.couple - moment_b);
         sides.write(group, j.rows);
 
-        measure_curvature(j.mode, sides.a, sides.b, all(group.h), j.jacobian, j.coordinates);
+        measure_curvature<Form>(j.mode, sides.a, sides.b, all(group.h), j.jacobian, j.coordinates);
         if (!carried) j.least = least_response(sides);
-        j.find_response<n>(sides);
+        j.find_response<Form>(sides);
         j.find_bias<n>(group.h);
         j.eliminate_locks<n>(sides);
     }
 
-    FULCRUM_KERNEL static void linearise(const GroupView& group, JointBatch& j, bool carried) {
-        j.angular ? linearise<joint_axes>(group, j, carried) : linearise<3>(group, j, carried);
+    static void linearise(const GroupView& group, JointBatch& j, bool carried) {
+        j.with_form([&]<class Form>(Form) { linearise<Form>(group, j, carried); });
     }
 
-    FULCRUM_KERNEL static void prepare(const GroupView& group, Index begin, Index end) {
+    static void prefetch(const GroupView& group, Index index) {
+        JointRows spare;
+        for (const JointRows* joint : records(group, index, spare).of)
+            prefetch_front<sizeof(JointRows)>(joint);
+    }
+
+    static void prepare(const GroupView& group, Index begin, Index end) {
         JointRows spare{};
         JointDrives idle{};
         for (Index index = begin; index < end; ++index) {
+            if (index + 1 < end) prefetch(group, index + 1);
             JointBatch& j = batch(group, index);
             j.rows.load(group.slots[joint_rows] + std::size_t{index} * width);
             load(group, j, records(group, index, spare), idle);
@@ -163,13 +175,13 @@ private:
 
     /// The drift has turned the inertia. If that was far, a thin body would gain energy on the
     /// stale response.
+    template <class Form>
     static void follow_inertia(JointBatch& j, const Sides<GeneralSide>& sides, float h) {
         const auto turned = [&](const GeneralSide& side) {
             return side.uniform_inertia < all(0) && whirls(side, h);
         };
         const Mask stale = turned(sides.a) || turned(sides.b);
-        if (!any(stale)) return;
-        j.angular ? j.renew_response<joint_axes>(sides, stale) : j.renew_response<3>(sides, stale);
+        if (any(stale)) j.renew_response<Form>(sides, stale);
     }
 
     template <bool soft>
@@ -177,9 +189,10 @@ private:
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             Sides<GeneralSide> sides(group, j.rows);
-            if constexpr (!soft) follow_inertia(j, sides, group.h);
-            j.angular ? j.solve<joint_axes, soft>(sides, group.h)
-                      : j.solve<3, soft>(sides, group.h);
+            j.with_form([&]<class Form>(Form) {
+                if constexpr (!soft) follow_inertia<Form>(j, sides, group.h);
+                j.solve<Form, soft>(sides, group.h);
+            });
             sides.write(group, j.rows);
         }
     }
@@ -192,16 +205,23 @@ private:
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             const Records<JointRows> to = records(group, index, spare);
-            const JointBatch::Wrench last =
-                j.angular ? j.held_wrench<joint_axes>() : j.held_wrench<3>();
+            JointBatch::Wrench last;
+            j.with_form([&]<class Form>(Form) { last = j.held_wrench<Form>(); });
             to.write(offsetof(JointRows, force), (j.total_impulse + last.impulse) * inverse_step,
                      j.twist);
             to.write(offsetof(JointRows, torque), (j.total_couple + last.couple) * inverse_step,
                      all(0));
-            for (int axis = 0; axis < (j.angular ? joint_axes : 3); ++axis) {
-                const Lanes locked = select(j.locked[axis], all(1), all(0));
-                const Lanes force = select(j.held[axis], j.impulse[axis] * inverse_h, all(0));
-                to.write(axis_offset(axis), {locked, j.locked_value[axis], force}, all(0));
+            const auto lock = [&](int i) {
+                return select(j.locked[i], j.locked_value[i], all(no_lock));
+            };
+            const auto force = [&](int i) {
+                return select(j.held[i], j.impulse[i] * inverse_h, all(0));
+            };
+            for (int axis = 0; axis < j.axes(); axis += 2) {
+                to.write(axis_offset(axis), {lock(axis), force(axis), lock(axis + 1)},
+                         force(axis + 1));
+            }
+            for (int axis = 0; axis < j.axes(); ++axis) {
                 if (!j.driven(axis)) continue;
                 const DriveBatch& d = j.drives[axis];
                 drives(group, to, idle)

@@ -58,13 +58,12 @@ struct alignas(32) ShiftRow {
     float padding_1;
 };
 
-struct alignas(16) InertiaRow {
-    Vec3 inverse_mass;
-    float padding_0;
+/// Axis locks make the inverse mass differ by axis. That along x is in the `VelocityRow`.
+struct alignas(32) InertiaRow {
     Vec3 diagonal;  ///< Of the inverse inertia, in world axes.
-    float padding_1;
+    float inverse_mass_y;
     Vec3 off_diagonal;  ///< xy, xz, yz
-    float padding_2;
+    float inverse_mass_z;
 };
 
 /// One lane of one batch of constraints.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 
 #include <fulcrum/physics/math.hpp>
 
@@ -16,6 +17,8 @@ inline constexpr Index none = 0xffffffff;
 inline void prefetch_line([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
     __builtin_prefetch(address);
+    // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
+    asm volatile("");
 #endif
 }
 
@@ -24,6 +27,19 @@ template <class Record>
 void prefetch_record(const Record& record) {
     prefetch_line(&record);
     prefetch_line(reinterpret_cast<const char*>(&record + 1) - 1);
+}
+
+/// For such a record that will be written. It also takes its lines from any other core.
+template <class Record>
+void prefetch_to_write(const Record& record) {
+    const char* const first = reinterpret_cast<const char*>(&record);
+    for ([[maybe_unused]] const char* const byte : {first, first + sizeof record - 1}) {
+#if defined(__GNUC__) && defined(__x86_64__)
+        asm volatile("prefetchw %a0" : : "r"(byte));
+#else
+        prefetch_line(byte);
+#endif
+    }
 }
 
 /// A body's centre of mass and principal axes.
@@ -91,6 +107,7 @@ struct alignas(16) JointDrive {
 };
 
 inline constexpr int joint_axes = 6;
+inline constexpr float no_lock = std::numeric_limits<float>::infinity();
 
 using JointDrives = std::array<JointDrive, joint_axes>;
 
@@ -103,7 +120,7 @@ inline constexpr float distance = 2;  ///< Its length, in the first coordinate.
 
 /// Every kind of joint, as six coordinates that are each locked, driven or free: three of travel,
 /// then twist about x and swing about y and z.
-struct alignas(16) JointRows {
+struct alignas(64) JointRows {
     Vec3 anchor_a;  ///< m, from the centre of mass, in the principal frame
     float mode = linear_mode::point;
     Vec3 anchor_b;
@@ -111,10 +128,8 @@ struct alignas(16) JointRows {
     Quat frame_a, frame_b;
 
     struct Axis {
-        float locked = 0;  ///< 1 or 0
-        float value = 0;   ///< m or rad, where it is locked
-        float force = 0;   ///< N or N m, that the lock needed in the last sub-step
-        float padding = 0;
+        float lock = no_lock;  ///< m or rad, where it is locked
+        float force = 0;       ///< N or N m, that the lock needed in the last sub-step
     };
     std::array<Axis, joint_axes> axes{};
 
@@ -128,5 +143,6 @@ struct alignas(16) JointRows {
     bool angular = false;          ///< Whether any angle is locked or driven.
     DVec3 world_anchor;            ///< Stands in for a's centre of mass when a is the world.
 };
+static_assert(sizeof(JointRows) == 192);
 
 }  // namespace fulcrum::physics

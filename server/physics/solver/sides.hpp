@@ -65,9 +65,10 @@ struct GeneralSide : UniformSide {
 
     GeneralSide(const GroupView& group, const Index* rows) : UniformSide(group, rows) {
         const InertiaRow* table = group.inertias;
-        inverse_masses = gather([&](Index lane) { return &table[rows[lane]].inverse_mass; }).xyz;
-        inverse_inertia = {gather([&](Index lane) { return &table[rows[lane]].diagonal; }).xyz,
-                           gather([&](Index lane) { return &table[rows[lane]].off_diagonal; }).xyz};
+        const Four first = gather([&](Index lane) { return &table[rows[lane]].diagonal; });
+        const Four second = gather([&](Index lane) { return &table[rows[lane]].off_diagonal; });
+        inverse_masses = {inverse_mass, first.w, second.w};
+        inverse_inertia = {first.xyz, second.xyz};
     }
 
     [[nodiscard]] Vec3s push(const Vec3s& impulse) const { return scale(impulse, inverse_masses); }

@@ -6,6 +6,7 @@
 // relative pose has moved is an idea from Erin Catto's Box3D.
 #include <cstring>
 
+#include "physics/step/look_ahead.hpp"
 #include "physics/step/rocking.hpp"
 #include "physics/step/step.hpp"
 
@@ -184,7 +185,7 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
     };
 
     // The spent pairs are listed first, with no branch, so that their records can be fetched early.
-    constexpr Index block = 512, lead = 6;
+    constexpr Index block = 512;
     std::array<Index, block + 1> spent;
     PairView view{};
     for (; begin < end; begin += block) {
@@ -199,14 +200,14 @@ void check_pairs(const Step& step, Index begin, Index end, unsigned seat) {
             spent[count] = i;
             count += pair.slack < 0 ? 1 : 0;
         }
-        for (Index i = 0; i < count + 2 * lead; ++i) {
-            if (i < count) prefetch_record(state.pairs[state.active[spent[i]].pair]);
-            if (i - lead < count) prefetch_for_look(state, state.active[spent[i - lead]]);
-            if (i < 2 * lead) continue;
-            ActivePair& pair = state.active[spent[i - 2 * lead]];
-            view.query.travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
-            pair.slack = look_again(step, seat, pair, view) - charge(pair);
-        }
+        visit_with_look_ahead(
+            count, [&](Index i) { prefetch_record(state.pairs[state.active[spent[i]].pair]); },
+            [&](Index i) { prefetch_for_look(state, state.active[spent[i]]); },
+            [&](Index i) {
+                ActivePair& pair = state.active[spent[i]];
+                view.query.travel = forecast_of(pair.b).travel - forecast_of(pair.a).travel;
+                pair.slack = look_again(step, seat, pair, view) - charge(pair);
+            });
     }
 }
 

@@ -1,5 +1,6 @@
 // Threads only list the contacts and pairs that begin or end. One then changes the graph, in order.
 #include "physics/step/contact_patch.hpp"
+#include "physics/step/look_ahead.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
@@ -37,6 +38,20 @@ void note_blow(const Step& step, Index a, Index b, const Contact& contact) {
     step.scratch.blows.push_back({a, speed_of(a, contact.arm_a) - speed_of(b, contact.arm_b)});
 }
 
+void prefetch_for_change(const State& state, const Bench::Change& change) {
+    const Pair& pair = state.pairs[change.pair];
+    if (pair.first_contact != none) prefetch_to_write(state.contact_nodes[pair.first_contact]);
+    if (change.count != none) {
+        for (const Index body : pair.bodies) prefetch_record(state.paces[body]);
+        return;
+    }
+    prefetch_to_write(state.active[pair.active]);
+    for (const Index body : pair.bodies) prefetch_to_write(state.bodies[body].first_pair);
+    for (const Index neighbour : {pair.next[0], pair.next[1], pair.previous[0], pair.previous[1]}) {
+        if (neighbour != none) prefetch_to_write(state.pairs[neighbour]);
+    }
+}
+
 void apply_change(const Step& step, const Bench::Change& change) {
     State& state = step.state;
     if (change.count == none) return destroy_pair(state, change.pair);
@@ -60,7 +75,10 @@ void apply_contact_changes(const Step& step) {
     const std::size_t were_stepping = scratch.stepping.size();
     std::vector<Bench::Change>& changes = step.merged(
         &Bench::changes, [](const auto& one, const auto& other) { return one.pair < other.pair; });
-    for (const Bench::Change& change : changes) apply_change(step, change);
+    visit_with_look_ahead(
+        size_of(changes), [&](Index i) { prefetch_to_write(state.pairs[changes[i].pair]); },
+        [&](Index i) { prefetch_for_change(state, changes[i]); },
+        [&](Index i) { apply_change(step, changes[i]); });
     changes.clear();
     if (scratch.stepping.size() > were_stepping) {
         std::sort(scratch.stepping.begin(), scratch.stepping.end());
@@ -75,7 +93,7 @@ void apply_contact_changes(const Step& step) {
 
     for (Bench& bench : scratch.benches) {
         bench.contacts.clear(), bench.nodes.clear();
-        if (bench.links_changed) ++state.graph_version;
+        if (bench.links_changed) ++state.link_version;
         bench.links_changed = false;
     }
 }

@@ -5,14 +5,6 @@
 
 namespace fulcrum::physics {
 
-/// A contact or a joint. A side is `none` if the static row can stand in for it.
-struct Edge {
-    ConstraintKind kind;
-    std::uint8_t colour;
-    bool own_a, own_b;  ///< Whether each is dynamic.
-    Index record, a, b;
-};
-
 class Edges {
 public:
     explicit Edges(const Step& step)
@@ -31,10 +23,7 @@ public:
             const auto cut = [&](std::size_t size, Index at) { return size * at / parts_; };
             const std::size_t joints = plan_.joints.size(), links = state_.links.size();
             for (std::size_t i = cut(joints, index), end = cut(joints, index + 1); i < end; ++i) {
-                const auto [a, b] = state_.joints[plan_.joints[i]].bodies;
-                visit(Edge{joint_rows, plan_.joint_colours[i], state_.is_dynamic(a),
-                           state_.is_dynamic(b), plan_.joints[i], a, b},
-                      false, part);
+                visit(plan_.joints[i], false, part);
             }
             for (std::size_t i = cut(links, index), end = cut(links, index + 1); i < end; ++i) {
                 const Link& link = state_.links[i];

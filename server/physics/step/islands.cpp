@@ -88,26 +88,6 @@ void join_touching(const Step& step, std::vector<Index>& parents, std::vector<In
     }
 }
 
-/// Lists the joints being stepped, each from the first dynamic body that it has.
-void collect_joints(const Step& step, std::vector<Index>& parents) {
-    const State& state = step.state;
-    const std::vector<std::uint8_t>& spans = step.scratch.spans;
-    std::vector<Index>& joints = step.scratch.plan.joints;
-    joints.clear();
-    if (state.joints.size() == state.free_joints.size()) return;
-    for (const Index body : step.scratch.stepping) {
-        if (!state.is_dynamic(body)) continue;
-        state.for_each_joint(body, [&](Index joint) {
-            const Index other = state.joints[joint].other(body);
-            if (state.is_dynamic(other)) {
-                if (other < body || spans[other] != spans[body]) return;
-                join_sets(parents, body, other);
-            }
-            joints.push_back(joint);
-        });
-    }
-}
-
 }  // namespace
 
 void find_islands(const Step& step) {
@@ -120,7 +100,9 @@ void find_islands(const Step& step) {
     }
 
     join_touching(step, parents, contacts);
-    collect_joints(step, parents);
+    for (const Edge& joint : plan.joints) {
+        if (joint.own_a && joint.own_b) join_sets(parents, joint.a, joint.b);
+    }
 
     plan.islands.clear();
     for (const Index body : scratch.stepping) {
@@ -133,9 +115,8 @@ void find_islands(const Step& step) {
         ++island.bodies;
         island.contacts += contacts[body];
     }
-    for (const Index joint : plan.joints) {
-        const auto [a, b] = state.joints[joint].bodies;
-        ++plan.islands[plan.island_of[state.is_dynamic(b) ? b : a]].joints;
+    for (const Edge& joint : plan.joints) {
+        ++plan.islands[plan.island_of[joint.own_b ? joint.b : joint.a]].joints;
     }
 }
 
@@ -198,9 +179,8 @@ void sleep_still_islands(const Step& step) {
                 }
             }
         }
-        for (const Index joint : plan.joints) {
-            const auto [a, b] = state.joints[joint].bodies;
-            state.is_dynamic(b) ? carry(b, a) : carry(a, b);
+        for (const Edge& joint : plan.joints) {
+            joint.own_b ? carry(joint.b, joint.a) : carry(joint.a, joint.b);
         }
     }
     for (const Index body : step.scratch.stepping) {

@@ -9,7 +9,7 @@ namespace {
 
 /// Walking a body's list of pairs misses the cache at each link. It takes about as long as reading
 /// this many active pairs in order.
-constexpr std::size_t reads_per_walk = 32;
+constexpr std::size_t reads_per_walk = 128;
 
 /// A bit for each key, among 64 times as many, so that few other keys are taken for them.
 class Sieve {

@@ -1,4 +1,5 @@
 // Only a body whose box has changed looks for new pairs.
+#include "physics/step/look_ahead.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
@@ -40,6 +41,26 @@ bool lie_inside(const State& state, Index a, Index b) {
     return length_squared(state.motions[a].position - state.motions[b].position) < reach * reach;
 }
 
+void create_pairs(State& state, const std::vector<std::uint64_t>& keys) {
+    const auto bodies_of = [&](Index i) {
+        return std::array{static_cast<Index>(keys[i] >> 32U), static_cast<Index>(keys[i])};
+    };
+    const auto fetch = [&](Index i) {
+        for (const Index body : bodies_of(i)) prefetch_to_write(state.bodies[body].first_pair);
+        prefetch_line(&state.forms[bodies_of(i)[0]]);
+    };
+    const auto follow = [&](Index i) {
+        const std::vector<Index>& free = state.free_pairs;
+        if (free.size() > look_ahead) prefetch_to_write(state.pairs[free.rbegin()[look_ahead]]);
+        for (const Index body : bodies_of(i)) {
+            const Index newest = state.bodies[body].first_pair;
+            if (newest != none) prefetch_to_write(state.pairs[newest]);
+        }
+    };
+    visit_with_look_ahead(size_of(keys), fetch, follow,
+                          [&](Index i) { create_pair(state, bodies_of(i)[0], bodies_of(i)[1]); });
+}
+
 /// False, with nothing changed, if there are too many.
 bool pair_all(const Step& step) {
     State& state = step.state;
@@ -53,9 +74,7 @@ bool pair_all(const Step& step) {
     std::vector<std::uint64_t>& found = step.merged(&Bench::found_pairs);
     const bool fits = found.size() <= spare;
     fits ? drop_known_pairs(step, found) : found.clear();
-    for (const std::uint64_t key : found) {
-        create_pair(state, static_cast<Index>(key >> 32U), static_cast<Index>(key));
-    }
+    create_pairs(state, found);
     found.clear();
     return fits;
 }
@@ -100,11 +119,13 @@ void find_new_pairs(const Step& step) {
     state.obstacles.tidy();
     std::vector<Index> refused;
     if (!pair_all(step)) pair_by_ration(step, refused);
-    for (const Index body : state.moved) {
-        Proxy& proxy = state.proxies[body];
-        proxy.paired = proxy.box;
-        proxy.moved = false;
-    }
+    step.scratch.crew.share(size_of(state.moved), 256, [&](Index begin, Index end, unsigned) {
+        for (const Index body : std::span(state.moved).subspan(begin, end - begin)) {
+            Proxy& proxy = state.proxies[body];
+            proxy.paired = proxy.box;
+            proxy.moved = false;
+        }
+    });
     state.moved.clear();
     // They ask again when a box next changes.
     for (const Index body : refused) state.proxies[body].paired = bounds::empty;

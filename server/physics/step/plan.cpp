@@ -18,7 +18,6 @@ public:
           has_borders_(plan_.has_borders()) {}
 
     void run() {
-        colour_joints();
         find_lots(step_);
         count_edges();
         lay_out_rows(step_);
@@ -30,7 +29,8 @@ public:
                 edge.record, row_of(lot / 2, edge.a, edge.own_a),
                 row_of(lot / 2, edge.b, edge.own_b)};
         });
-        plan_.graph_version = step_.tiered ? Plan{}.graph_version : state_.graph_version;
+        plan_.roster_version = step_.tiered ? Plan::outdated : state_.roster_version;
+        plan_.link_version = state_.link_version;
         plan_.width = width_;
         plan_.threads = step_.scratch.crew.seats();
     }
@@ -52,25 +52,6 @@ private:
         const auto last = plan_.guests.begin() + plan_.first_guests[zone + 1];
         const auto found = std::lower_bound(first, last, std::uint64_t{zone} << 32U | body);
         return static_row + 1 + static_cast<Index>(found - first);
-    }
-
-    /// Joints seldom change, so they are coloured afresh; contacts keep their colours.
-    void colour_joints() {
-        std::vector<Index>& used = plan_.tallies;
-        plan_.joint_colours.clear();
-        for (const Index joint : plan_.joints) {
-            for (const Index body : state_.joints[joint].bodies) {
-                if (body != none) used[body] = 0;
-            }
-        }
-        for (const Index joint : plan_.joints) {
-            const auto [a, b] = state_.joints[joint].bodies;
-            const std::uint8_t colour = free_colour((a == none ? 0 : used[a]) | used[b], false);
-            plan_.joint_colours.push_back(colour);
-            for (const Index body : {a, b}) {
-                if (state_.is_dynamic(body) && colour < colour_count) used[body] |= 1U << colour;
-            }
-        }
     }
 
     void count_edges() {
@@ -211,8 +192,10 @@ private:
         Index levels = 0;
         for (std::size_t i = 0; i < strays.size() && strays[i].zone < end_zone; ++i)
             levels = std::max(levels, strays[i].level + 1);
-        group.joint_colours = std::popcount(of_joints) + levels;
-        group.colours = group.joint_colours + std::popcount(of_contacts);
+        group.joints_end = std::popcount(of_joints);
+        group.strays_end = group.joints_end + levels;
+        group.colours = group.strays_end + std::popcount(of_contacts);
+        group.movers_end = group.colours - std::popcount(of_contacts >> colour_count / 2);
 
         for (Index zone = group.first_zone; zone < end_zone; ++zone) {
             plan_.zones[zone].first_colour = size_of(plan_.colours);

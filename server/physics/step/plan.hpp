@@ -18,6 +18,14 @@ struct Island {
     bool restless = false;
 };
 
+/// A contact or a joint. A side is `none` if the static row can stand in for it.
+struct Edge {
+    ConstraintKind kind;
+    std::uint8_t colour;
+    bool own_a, own_b;  ///< Whether each is dynamic.
+    Index record, a, b;
+};
+
 using KindCounts = std::array<Index, constraint_kinds>;
 
 /// Batches that share no dynamic body, so they can be solved at once. Those that touch the border
@@ -45,17 +53,20 @@ struct Group {
     /// Rows are each zone's own bodies, then each zone's static row and guests.
     Index first_row = 0, own_rows = 0, rows = 0;
     Index first_zone = 0, zones = 1;
-    Index colours = 0, joint_colours = 0;  ///< In each zone; those that may have joints are first.
+    /// Each zone's colours are those of joints, of strays, of contacts between dynamic bodies, and
+    /// of contacts with obstacles. These are where each run ends.
+    Index joints_end = 0, strays_end = 0, movers_end = 0, colours = 0;
     KindCounts first_slot{}, batches{};
 };
 
 struct Plan {
-    std::uint64_t graph_version = ~std::uint64_t{0};
+    static constexpr std::uint64_t outdated = ~std::uint64_t{0};
+    std::uint64_t roster_version = outdated, link_version = outdated;  ///< Those it was made for.
     Index width = 0, threads = 0;
 
     std::vector<Index> island_of;  ///< By body.
     std::vector<Island> islands;
-    std::vector<Index> joints;  ///< Those that are being stepped.
+    std::vector<Edge> joints;  ///< Those that are being stepped.
 
     std::vector<Group> groups;
     std::vector<Zone> zones;
@@ -101,7 +112,6 @@ struct Plan {
 
     std::vector<Seat> seats;     ///< By body.
     std::vector<Index> tallies;  ///< By body.
-    std::vector<std::uint8_t> joint_colours;
     std::vector<Part> parts;
     std::vector<std::uint64_t> guests;
     std::vector<Index> first_guests, open_groups, lot_rows;

@@ -130,7 +130,8 @@ void report_sensors(const Step& step) {
 
 void check_joints(const Step& step) {
     State& state = step.state;
-    for (const Index index : step.scratch.plan.joints) {
+    for (const Edge& edge : step.scratch.plan.joints) {
+        const Index index = edge.record;
         const Joint& joint = state.joints[index];
         if (joint.running || is_creeping(state, joint)) {
             for (const Index body : joint.bodies) {
@@ -140,10 +141,10 @@ void check_joints(const Step& step) {
         if (!joint.breakable) continue;
         const float force = length(state.joint_rows[index].force);
         const float torque = length(state.joint_rows[index].torque);
-        const JointDef& def = state.joint_defs[index];
+        const KeptJointDef& def = state.joint_defs[index];
         if (force <= def.break_force && torque <= def.break_torque) continue;
         state.coming_events.joint_breaks.push_back(
-            {{index, joint.generation}, def.a, def.b, force, torque});
+            {{index, joint.generation}, state.id_of(edge.a), state.id_of(edge.b), force, torque});
         remove_joint(state, index);
     }
 }

@@ -68,19 +68,19 @@ public:
     void run() {
         const bool renews = group_.bouncy || group_.batches[joint_rows] > 0;
         over_bodies(kernels_.load_bodies);
-        over_colours(&ConstraintKernels::prepare, group_.colours);
+        over_colours(&ConstraintKernels::prepare, 0, group_.colours);
         for (int substep = 0; substep < group_.substeps; ++substep) {
             if (substep > 0) {
                 over_bodies(kernels_.kick);
                 if (renews)
-                    over_colours(&ConstraintKernels::renew,
-                                 group_.bouncy ? group_.colours : group_.joint_colours);
+                    over_colours(&ConstraintKernels::renew, 0,
+                                 group_.bouncy ? group_.colours : group_.strays_end);
             }
-            over_colours(&ConstraintKernels::solve, group_.colours);
+            solve();
             view_.needs_rotations |= substep + 1 == group_.substeps;
             over_bodies(kernels_.drift);
             view_.last_substep = substep + 1 == group_.substeps;
-            over_colours(&ConstraintKernels::relax, group_.colours);
+            over_colours(&ConstraintKernels::relax, 0, group_.colours);
         }
         over_zones([&](const Zone& zone, bool border) {
             if (border) return;
@@ -139,14 +139,23 @@ private:
         }
     }
 
-    void over_colours(Kernel ConstraintKernels::* pass, Index count) const {
-        for (Index i = 0; i < count; ++i) {
+    void over_colours(Kernel ConstraintKernels::* pass, Index begin, Index end) const {
+        for (Index i = begin; i < end; ++i) {
             over_zones([&](const Zone& zone, bool border) {
                 const Colour& colour = step_.scratch.plan.colours[zone.first_colour + i];
                 border ? over_batches(pass, colour.begin, colour.border_end)
                        : over_batches(pass, colour.border_end, colour.end);
             });
         }
+    }
+
+    /// What is solved last before the bodies move gives least. A moment's overlap of two bodies
+    /// shows less than an open joint, but nothing may be pulled into an obstacle.
+    void solve() const {
+        const auto pass = &ConstraintKernels::solve;
+        over_colours(pass, group_.joints_end, group_.movers_end);
+        over_colours(pass, 0, group_.joints_end);
+        over_colours(pass, group_.movers_end, group_.colours);
     }
 
     /// An island only needs its greatest load, so each is noted on its lowest dynamic body.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "physics/step/float_mode.hpp"
+#include "physics/step/look_ahead.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -21,7 +22,7 @@ void sort_links(State& state, Scratch& scratch) {
     Index total = 0;
     for (const Index body : state.awake) total += std::exchange(next[body], total);
     scratch.links = state.links;
-    ++state.graph_version;
+    ++state.link_version;
     for (const Link& link : scratch.links) {
         const Index place = next[link.a]++;
         state.links[place] = link;
@@ -30,9 +31,14 @@ void sort_links(State& state, Scratch& scratch) {
 }
 
 void commit_boxes(const Step& step) {
+    State& state = step.state;
     for (Bench& bench : step.scratch.benches) {
-        for (const Index body : bench.moved) commit_box(step.state, body);
-        bench.moved.clear();
+        std::vector<Index>& moved = bench.moved;
+        visit_with_look_ahead(
+            size_of(moved), [&](Index i) { prefetch_to_write(state.proxies[moved[i]]); },
+            [&](Index i) { state.tree_of(moved[i]).prefetch_for_move(moved[i]); },
+            [&](Index i) { commit_box(state, moved[i]); });
+        moved.clear();
     }
     find_new_pairs(step);
 }
@@ -61,9 +67,11 @@ void advance(const Step& step) {
     refresh_forecasts(step);
     update_contacts(step);
 
-    const bool same_graph = !step.tiered && plan.graph_version == state.graph_version &&
+    const bool same_roster = !step.tiered && plan.roster_version == state.roster_version;
+    const bool same_graph = same_roster && plan.link_version == state.link_version &&
                             plan.width == step.kernels.width &&
                             plan.threads == step.scratch.crew.seats();
+    if (!same_roster) list_joints(step);
     if (!same_graph) find_islands(step);
     if (choose_substeps(step) || !same_graph) make_plan(step);
 

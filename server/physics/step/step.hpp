@@ -29,9 +29,17 @@ struct alignas(128) Bench {
         unsigned seat;
     };
 
+    /// Where a sweep has put a body back to.
+    struct Impact {
+        Index body;
+        Pose centre;  ///< Of mass, with the principal axes.
+        Vec3 angular_velocity;
+    };
+
     std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed;
     std::vector<std::uint64_t> found_pairs;
     std::vector<Change> changes;
+    std::vector<Impact> impacts;
     std::vector<Contact> contacts;
     std::vector<ContactNode> nodes;
     bool links_changed = false, any_sleepy = false;
@@ -59,13 +67,6 @@ struct Scratch {
         float speed;  ///< m/s
     };
     std::vector<Blow> blows;
-
-    struct Impact {
-        Index body;
-        Motion motion;
-        bool happened;
-    };
-    std::vector<Impact> impacts;
 
     struct Cluster {
         Tier tier;
@@ -100,15 +101,22 @@ struct Step {
         return static_cast<Index>(std::min<std::size_t>(scratch.crew.seats(), 1 + count / 2048));
     }
 
-    /// Moves one list of every bench into the first, sorted, so that threads leave no trace.
-    template <class T, class Less = std::less<>>
-    std::vector<T>& merged(std::vector<T> Bench::* list, const Less& less = {}) const {
+    /// Moves one list of every bench into the first, in an order that no result may depend on.
+    template <class T>
+    std::vector<T>& gathered(std::vector<T> Bench::* list) const {
         std::vector<T>& all = scratch.benches[0].*list;
         for (std::size_t seat = 1; seat < scratch.benches.size(); ++seat) {
             std::vector<T>& part = scratch.benches[seat].*list;
             all.insert(all.end(), part.begin(), part.end());
             part.clear();
         }
+        return all;
+    }
+
+    /// The same, sorted, so that threads leave no trace.
+    template <class T, class Less = std::less<>>
+    std::vector<T>& merged(std::vector<T> Bench::* list, const Less& less = {}) const {
+        std::vector<T>& all = gathered(list);
         if (!std::is_sorted(all.begin(), all.end(), less)) std::sort(all.begin(), all.end(), less);
         return all;
     }
@@ -143,7 +151,8 @@ void update_contacts(const Step& step);
 void apply_contact_changes(const Step& step);
 void smooth_seams(State& state, Index body);
 
-// islands.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
+// joint_list.cpp, islands.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
+void list_joints(const Step& step);
 void find_islands(const Step& step);
 /// True if any island's count has changed.
 bool choose_substeps(const Step& step);

@@ -72,7 +72,7 @@ public:
 
     /// A moving obstacle carries the body on with it. Static ones are tried last, along the path
     /// that results, so that nothing is carried through a wall.
-    Scratch::Impact run() {
+    std::optional<Bench::Impact> run() {
         const auto moving = [&](Index other) {
             if (step_.scratch.spans[other] != 0 && !state_.is_dynamic(other)) try_against(other);
         };
@@ -84,9 +84,11 @@ public:
             if (step_.scratch.spans[other] == 0) try_against(other);
         });
         happened |= cut_short();
-        Motion end = happened ? path_.at(1) : Motion{};
-        end.angular_velocity = state_.motions[body_].angular_velocity * kept_spin_;
-        return {body_, end, happened};
+        if (!happened) return std::nullopt;
+        const Motion end = path_.at(1);
+        return Bench::Impact{body_,
+                             {end.position, end.rotation},
+                             state_.motions[body_].angular_velocity * kept_spin_};
     }
 
 private:
@@ -187,7 +189,8 @@ void add_victims(const Step& step, std::vector<Index>& fast) {
             if (dynamic ? form.ccd : outran(step, body, other)) fast.push_back(other);
         });
     }
-    if (fast.size() > count) {
+    // `is_swept_too` searches the list.
+    if (fast.size() > count || state.ccd_bodies > 0) {
         std::sort(fast.begin(), fast.end());
         fast.erase(std::unique(fast.begin(), fast.end()), fast.end());
     }
@@ -199,27 +202,32 @@ void add_victims(const Step& step, std::vector<Index>& fast) {
 void stop_tunnelling(const Step& step) {
     State& state = step.state;
     Scratch& scratch = step.scratch;
-    std::vector<Index>& fast = step.merged(&Bench::fast);
+    std::vector<Index>& fast = step.gathered(&Bench::fast);
     add_victims(step, fast);
-    scratch.impacts.resize(fast.size());
-    scratch.crew.share(size_of(fast), 16, [&](Index begin, Index end, unsigned) {
-        for (Index i = begin; i < end; ++i) scratch.impacts[i] = Sweeper(step, fast[i]).run();
+    scratch.crew.share(size_of(fast), 16, [&](Index begin, Index end, unsigned seat) {
+        for (const Index body : std::span(fast).subspan(begin, end - begin)) {
+            if (const std::optional<Bench::Impact> impact = Sweeper(step, body).run()) {
+                scratch.benches[seat].impacts.push_back(*impact);
+            }
+        }
     });
     fast.clear();
 
-    for (const Scratch::Impact& impact : scratch.impacts) {
-        if (!impact.happened) continue;
+    std::vector<Bench::Impact>& impacts = step.merged(
+        &Bench::impacts, [](const auto& one, const auto& other) { return one.body < other.body; });
+    for (const Bench::Impact& impact : impacts) {
         Motion& motion = state.motions[impact.body];
-        scratch.trails[impact.body].moved += narrow(impact.motion.position - motion.position);
-        motion.position = impact.motion.position;
-        motion.angular_velocity = impact.motion.angular_velocity;
+        scratch.trails[impact.body].moved += narrow(impact.centre.position - motion.position);
+        motion.position = impact.centre.position;
+        motion.angular_velocity = impact.angular_velocity;
         if (state.forms[impact.body].extent.turn_radius > 0)
-            motion.rotation = impact.motion.rotation;
+            motion.rotation = impact.centre.rotation;
         if (!state.paces[impact.body].awake) wake(state, impact.body);
         state.paces[impact.body].still_time = 0;
         touch(state, impact.body);
         forget_forecast(state, impact.body);
     }
+    impacts.clear();
 }
 
 }  // namespace fulcrum::physics

@@ -36,7 +36,7 @@ void enter_world(State& state, Index body, bool awake) {
     if (awake) {
         state.awake.push_back(body);
         state.awake_untidy = true;
-        ++state.graph_version;
+        ++state.roster_version;
     }
     touch(state, body);
     forget_forecast(state, body);
@@ -49,7 +49,7 @@ void leave_world(State& state, Index body) {
     state.proxies[body].box = state.proxies[body].paired = bounds::empty;
     state.paces[body].awake = false;
     state.awake_untidy = true;
-    ++state.graph_version;
+    ++state.roster_version;
 }
 
 /// Whether the body's pairs, and so its reported touches, can carry on.

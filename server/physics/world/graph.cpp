@@ -184,7 +184,7 @@ void link_contact(State& state, Index contact, std::uint8_t colour) {
                            state.contacts[contact].restitution > 0});
     flip_colour(state, state.links.back());
     ++state.unsorted_links;
-    ++state.graph_version;
+    ++state.link_version;
 }
 
 void unlink_contact(State& state, Index contact) {
@@ -196,7 +196,7 @@ void unlink_contact(State& state, Index contact) {
     state.links.pop_back();
     state.contact_nodes[contact].link = none;
     ++state.unsorted_links;
-    ++state.graph_version;
+    ++state.link_version;
 }
 
 void touch(State& state, Index body) {

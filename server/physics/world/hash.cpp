@@ -69,7 +69,7 @@ void add_joint(Hasher& hasher, const State& state, Index joint) {
     const JointRows& rows = state.joint_rows[joint];
     hasher.add(rows.body_a, rows.body_b, rows.anchor_a, rows.anchor_b, rows.frame_a, rows.frame_b,
                rows.twist);
-    for (const JointRows::Axis& axis : rows.axes) hasher.add(axis.locked, axis.value, axis.force);
+    for (const JointRows::Axis& axis : rows.axes) hasher.add(axis.lock, axis.force);
     if (rows.driven_axes == 0) return;
     for (const JointDrive& d : state.joint_drives[joint]) {
         hasher.add(d.min, d.max, d.speed, d.max_force, d.stiffness, d.damping, d.target,

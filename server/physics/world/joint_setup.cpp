@@ -84,8 +84,8 @@ void write_frame(const State& state, Index body, const Pose& frame, int first_ax
 
 void write_axis(JointRows& rows, JointDrive& drive, int i, const JointAxis& axis) {
     const bool locked = is_locked(axis);
-    rows.axes[i] = {locked ? 1.0f : 0, locked ? axis.limits.min : 0,
-                    locked ? rows.axes[i].force : 0};
+    rows.axes[i] =
+        locked ? JointRows::Axis{axis.limits.min, rows.axes[i].force} : JointRows::Axis{};
     const bool driven = axis.limits.min > -unlimited || axis.limits.max < unlimited ||
                         axis.motor.max_force > 0 || axis.spring.stiffness + axis.spring.damping > 0;
 
@@ -106,14 +106,46 @@ void write_axis(JointRows& rows, JointDrive& drive, int i, const JointAxis& axis
 
 }  // namespace
 
+void keep_joint_def(State& state, Index index, const JointDef& def) {
+    KeptJointDef& kept = state.joint_defs[index] = {.frame_a = def.frame_a,
+                                                    .frame_b = def.frame_b,
+                                                    .break_force = def.break_force,
+                                                    .break_torque = def.break_torque};
+    const auto keep_kind = [&]<class Kind>(const Kind& kind) {
+        if constexpr (std::is_same_v<Kind, SixAxisJoint>) {
+            if (state.six_axis_kinds.size() <= index) state.six_axis_kinds.resize(index + 1);
+            state.six_axis_kinds[index] = kind;
+            kept.six_axis = true;
+        } else {
+            kept.kind = kind;
+        }
+    };
+    std::visit(keep_kind, def.kind);
+    state.joints[index].collide = def.collide;
+    state.joints[index].breakable = def.break_force < unlimited || def.break_torque < unlimited;
+}
+
+JointDef read_joint_def(const State& state, Index index) {
+    const Joint& joint = state.joints[index];
+    const KeptJointDef& kept = state.joint_defs[index];
+    const auto widened = [](const auto& kind) { return JointKind{kind}; };
+    return {.kind = kept.six_axis ? state.six_axis_kinds[index] : std::visit(widened, kept.kind),
+            .a = state.id_of(joint.bodies[0]),
+            .b = state.id_of(joint.bodies[1]),
+            .frame_a = kept.frame_a,
+            .frame_b = kept.frame_b,
+            .break_force = kept.break_force,
+            .break_torque = kept.break_torque,
+            .collide = joint.collide,
+            .angle_hint = state.joint_rows[index].twist};
+}
+
 void write_joint_rows(State& state, Index index) {
     Joint& joint = state.joints[index];
     JointRows& rows = state.joint_rows[index];
-    const JointDef& def = state.joint_defs[index];
+    const JointDef def = read_joint_def(state, index);
     const Layout layout = std::visit(LayOut{}, def.kind);
     joint.first_axis = layout.first_axis;
-    joint.collide = def.collide;
-    joint.breakable = def.break_force < unlimited || def.break_torque < unlimited;
 
     rows.body_a = joint.bodies[0], rows.body_b = joint.bodies[1];
     rows.world_anchor = def.frame_a.position;
@@ -142,7 +174,7 @@ void write_joint_rows(State& state, Index index) {
     joint.running = std::any_of(drives.begin(), drives.end(), [](const JointDrive& drive) {
         return drive.speed != 0 && drive.max_force > 0;
     });
-    ++state.graph_version;
+    ++state.roster_version;
 }
 
 void remove_joint(State& state, Index index) {
@@ -158,7 +190,7 @@ void remove_joint(State& state, Index index) {
     joint.alive = false;
     state.free_joints.push_back(index);
     update_muting(state, bodies[0], bodies[1]);
-    ++state.graph_version;
+    ++state.roster_version;
 }
 
 }  // namespace fulcrum::physics

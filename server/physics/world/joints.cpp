@@ -115,7 +115,7 @@ Result<JointId> World::create_joint(const JointDef& def) {
     joint = {.generation = std::max(joint.generation + 1, 1U),
              .bodies = {def.a == BodyId{} ? none : def.a.index, def.b.index},
              .alive = true};
-    state.joint_defs[index] = def;
+    keep_joint_def(state, index, def);
     for (int side = 0; side < 2; ++side) {
         if (joint.bodies[side] == none) continue;
         joint.next[side] = std::exchange(state.bodies[joint.bodies[side]].first_joint, index);
@@ -143,15 +143,13 @@ std::vector<JointId> World::joints() const {
 
 std::optional<JointDef> World::joint_def(JointId id) const {
     if (!exists(impl_->state, id)) return std::nullopt;
-    JointDef def = impl_->state.joint_defs[id.index];
-    def.angle_hint = impl_->state.joint_rows[id.index].twist;
-    return def;
+    return read_joint_def(impl_->state, id.index);
 }
 
 Status World::redefine_joint(JointId id, const JointDef& def) {
     State& state = impl_->state;
     if (!exists(state, id)) return no_such_joint();
-    JointDef& held = state.joint_defs[id.index];
+    const JointDef held = read_joint_def(state, id.index);
     if (def.a != held.a || def.b != held.b) {
         return Error{def.a != held.a ? "a" : "b", "cannot change; make a new joint instead"};
     }
@@ -159,7 +157,7 @@ Status World::redefine_joint(JointId id, const JointDef& def) {
     JointRows& rows = state.joint_rows[id.index];
     if (def.kind.index() != held.kind.index()) rows = {};
     rows.twist = def.angle_hint;
-    held = def;
+    keep_joint_def(state, id.index, def);
     settle_in(state, id.index, true);
     return {};
 }

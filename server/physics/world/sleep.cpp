@@ -15,7 +15,7 @@ void rouse(State& state, Index body) {
     pace.awake = true;
     state.awake.push_back(body);
     state.awake_untidy = true;
-    ++state.graph_version;
+    ++state.roster_version;
     state.coming_events.sleeps.push_back({state.id_of(body), false});
     touch(state, body);
 }
@@ -65,7 +65,7 @@ void put_to_sleep(State& state, Index body) {
     state.motions[body].velocity = state.motions[body].angular_velocity = {};
     state.forecasts[body] = {};
     state.awake_untidy = true;
-    ++state.graph_version;
+    ++state.roster_version;
     state.coming_events.sleeps.push_back({state.id_of(body), true});
     state.for_each_pair(body, [&](Index index) {
         const Pair& pair = state.pairs[index];

@@ -133,6 +133,14 @@ struct Joint {
     [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
 };
 
+/// What only a joint's definition says. A six-axis kind would double its size, so is kept apart.
+struct KeptJointDef {
+    std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint> kind;
+    bool six_axis = false;
+    Pose frame_a, frame_b;
+    float break_force = unlimited, break_torque = unlimited;
+};
+
 /// A force and a torque for the next step only.
 struct Push {
     BodyId body;
@@ -188,11 +196,12 @@ struct State {
     std::vector<Joint> joints;
     std::vector<JointRows> joint_rows;
     std::vector<JointDrives> joint_drives;  ///< Reaches only as far as the last joint that had any.
-    std::vector<JointDef> joint_defs;
+    std::vector<KeptJointDef> joint_defs;
+    std::vector<SixAxisJoint> six_axis_kinds;  ///< Reaches only as far as the last of that kind.
     std::vector<Index> free_joints;
 
-    /// Counts changes to which bodies are awake and what joins them.
-    std::uint64_t graph_version = 0;
+    std::uint64_t roster_version = 0;  ///< Counts changes to the joints, and to who is awake.
+    std::uint64_t link_version = 0;    ///< Counts changes to `links`.
 
     Events events, coming_events;
     std::vector<BodyId> changed;

@@ -23,7 +23,7 @@ World& World::operator=(const World& other) {
     if (!impl_) impl_ = std::make_unique<Impl>();
     // Assigning reuses this world's memory, so rolling back allocates nothing.
     impl_->state = other.impl_->state;
-    impl_->scratch.plan.graph_version = Plan{}.graph_version;
+    impl_->scratch.plan.roster_version = Plan::outdated;
     return *this;
 }
 

@@ -45,7 +45,7 @@ void report_games() {
     std::printf("\n%-10s %20s %12s %20s\n", "largest", "in the 1st second, mm", "later, mm",
                 "own body's miss, mm");
     for (const char* game : {"football", "space", "door", "playground", "bridge", "cubes"}) {
-        const auto [start, rest] = play_game(game, predicting());
+        const auto [start, rest] = play_game(bundled(game), predicting());
         std::printf("%-10s %20.2f %12.2f %20.2f\n", game, start.largest_correction * 1000,
                     rest.largest_correction * 1000, rest.largest_miss * 1000);
     }

@@ -267,14 +267,19 @@ TEST_CASE("input that is held from the moment of joining needs no correction") {
     const std::string game = GENERATE("football", "space", "door");
     const int round_trip = GENERATE(60, 100, 130);
     CAPTURE(game, round_trip);
-    const Outcome outcome = play_game(game, predicting(round_trip * 1ms)).start;
+    const Outcome outcome = play_game(bundled(game), predicting(round_trip * 1ms)).start;
     CHECK(outcome.path > 2);
     CHECK(outcome.late_inputs == 0);
     CHECK(outcome.largest_correction <= mm);
 }
 
 TEST_CASE("a loaded bridge is predicted whole, and as stiff as it is at the server") {
-    const Outcome outcome = play_game("bridge", predicting()).rest;
+    // What the first snapshots have room for decides the order in which the planks are told of.
+    const int padding = GENERATE(range(0, 320, 20));
+    CAPTURE(padding);
+    Scene scene = bundled("bridge");
+    scene.contents.bodies.front().name.append(static_cast<std::size_t>(padding), '_');
+    const Outcome outcome = play_game(scene, predicting()).rest;
     CHECK(outcome.path > 8);
     check_within(outcome, 10 * mm);
     CHECK(outcome.largest_miss <= mm);

@@ -4,8 +4,12 @@
 
 namespace fulcrum::test {
 
-Play play_game(const std::string& game, const Peer& peer) {
-    Match match(load_scene(FULCRUM_SOURCE "/server/games/" + game + "/scene.json").value());
+Scene bundled(const std::string& game) {
+    return load_scene(FULCRUM_SOURCE "/server/games/" + game + "/scene.json").value();
+}
+
+Play play_game(const Scene& scene, const Peer& peer) {
+    Match match(scene);
     Match::Seat& seat = match.add(peer);
     match.run_until([&] { return seat->stats().snapshots > 0; }, 5s);
     Input forward{.force = {0, 0, -100}};

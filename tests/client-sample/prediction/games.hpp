@@ -11,7 +11,9 @@ struct Play {
     Outcome rest;   ///< The three after it.
 };
 
+Scene bundled(const std::string& game);
+
 /// Holds forward, or 100 N that way, from the first snapshot on.
-Play play_game(const std::string& game, const Peer& peer);
+Play play_game(const Scene& scene, const Peer& peer);
 
 }  // namespace fulcrum::test

@@ -332,6 +332,32 @@ TEST_CASE("a fast wheel stays on its axle, also far from the origin", "[joint]")
     CHECK(distance(world[wheel].position, place) < 1e-3);
 }
 
+TEST_CASE("a rod that swings at its greatest spin stays on its pin", "[joint]") {
+    Rig world;
+    const BodyId rod = world.add(
+        {.shape = Box{{0.5f, 0.05f, 0.05f}}, .position = {0.5, 0, 0}, .max_angular_speed = 1});
+    const JointId pin = world.join({.kind = HingeJoint{}, .b = rod}, {}, along_z);
+    float widest = 0;
+    world.run(60, [&] { widest = std::max(widest, length(world[pin].travel)); });
+    // Each step's first sub-step has no warm start for the cap, and gives a little.
+    CHECK(widest < 0.004f);
+    // It reaches 1 rad/s at 3 g / 2 L, so falls behind a steady turn by half the time that takes.
+    CHECK_THAT(world[pin].angles.x, WithinAbs(-(1 - 1 / (3 * 9.81)), 0.01));
+}
+
+TEST_CASE("a free hinge counts only the turns that the cap on spin allows", "[joint]") {
+    const float torque = GENERATE(1.0f, 100.0f, 1e4f);
+    Rig world;
+    const BodyId ball =
+        world.add({.shape = Sphere{0.05f}, .angular_velocity = {0, 0, 100}, .mass = 1});
+    const JointId axle = world.join({.kind = HingeJoint{}, .b = ball}, {}, along_z);
+    for (int tick = 0; tick < 60; ++tick) {
+        world.add_torque(ball, {0, 0, torque}).value();
+        world.step();
+    }
+    CHECK_THAT(world[axle].angles.x, WithinAbs(100, 0.1));
+}
+
 TEST_CASE("a chain bridge does not throw a heavy crate that is dropped on it", "[joint]") {
     Rig world;
     BodyId last{};

@@ -78,8 +78,6 @@ TEST_CASE("a history finds the newest sample by a tick, or nothing", "[snapshot]
 
     history.shrink(6000);
     CHECK(history.samples().size() == 1);
-    history.forget_before(5001);
-    CHECK(history.empty());
 }
 
 TEST_CASE("a baseline is named only up to the next tick that may have arrived", "[snapshot]") {

@@ -108,6 +108,12 @@ struct Symmetric {
     Vec3s diagonal;
     Vec3s off;  ///< xy, xz, yz
 
+    [[nodiscard]] Vec3s column(int i) const {
+        return i == 0   ? Vec3s{diagonal.x, off.x, off.y}
+               : i == 1 ? Vec3s{off.x, diagonal.y, off.z}
+                        : Vec3s{off.y, off.z, diagonal.z};
+    }
+
     friend Vec3s operator*(const Symmetric& m, const Vec3s& v) {
         return {m.diagonal.x * v.x + m.off.x * v.y + m.off.y * v.z,
                 m.off.x * v.x + m.diagonal.y * v.y + m.off.z * v.z,

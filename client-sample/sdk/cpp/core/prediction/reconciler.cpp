@@ -75,6 +75,7 @@ bool Reconciler::apply(const Briefing& briefing, float lead, Simulation& simulat
 
     list(briefing, simulation);
     dismiss(simulation);
+    slots_.reserve(briefing, simulation);
     std::erase_if(told_, [&](const Told& told) {
         Actor* actor = cast(told, simulation);
         if (!actor) return true;
@@ -132,7 +133,7 @@ Actor* Reconciler::cast(const Told& told, Simulation& simulation) {
         if (!simulation.world.redefine_body(actor->local, def)) return nullptr;
     } else {
         if (simulation.actors.size() == max_actors) return nullptr;
-        const Result<BodyId> made = simulation.world.create_body(def);
+        const Result<BodyId> made = slots_.fill(told.id.index, def, simulation.world);
         if (!made) return nullptr;
         std::vector<Actor>& actors = simulation.actors;
         const auto later = std::partition_point(actors.begin(), actors.end(),

@@ -3,6 +3,7 @@
 #include "client-sample/sdk/cpp/core/prediction/briefing.hpp"
 #include "client-sample/sdk/cpp/core/prediction/predicted_view.hpp"
 #include "client-sample/sdk/cpp/core/prediction/scenery.hpp"
+#include "client-sample/sdk/cpp/core/prediction/slots.hpp"
 
 namespace fulcrum::client {
 
@@ -38,6 +39,7 @@ private:
     const Replica& replica_;
     const PredictedView& view_;
     Scenery scenery_;
+    Slots slots_;
     std::vector<Told> told_;
     bool changed_ = false;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
-#include <fulcrum/control/direct.hpp>
+#include <fulcrum/physics/math.hpp>
+#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 
@@ -36,14 +38,8 @@ struct CarDef {
     float boost = 0;                    ///< m/s^2, of a rocket that needs no grip
     float max_speed = 30;               ///< m/s; half of it in reverse, and 1.5 times under boost
     float turn_radius = 5;              ///< m, at full lock and low speed
-
-    struct State {
-        float steering = 0;  ///< From -1 to 1. It follows the stick at a limited rate.
-    };
 };
 
 Status validate(const CarDef& def);
-ControlReport drive(const CarDef& def, CarDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes);
 
 }  // namespace fulcrum

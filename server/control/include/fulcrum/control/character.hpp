@@ -1,6 +1,8 @@
 #pragma once
 
-#include <fulcrum/control/direct.hpp>
+#include <string_view>
+
+#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 
@@ -21,19 +23,8 @@ struct CharacterDef {
     float step_height = 0.35f;    ///< m
     float max_slope = 0.8f;       ///< rad
     float max_push = 600;         ///< N, against a dynamic body
-
-    struct State {
-        float grounded = 0;    ///< 1 or 0
-        float jump_held = 0;   ///< 1 or 0
-        float jump_wish = 0;   ///< s for which a press still waits for the ground
-        float jump_grace = 0;  ///< s for which it can still jump, having left the ground
-        float rise = 0;        ///< m/s upwards, as the last tick began
-        Vec3 carried{};        ///< m/s, of the ground that it last stood on
-    };
 };
 
 Status validate(const CharacterDef& def);
-ControlReport drive(const CharacterDef& def, CharacterDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes);
 
 }  // namespace fulcrum

@@ -1,16 +1,17 @@
 // A controller turns a player's input into bounded forces on one body.
-//
-// Each kind is a definition with a `type` name and a `State` made only of floats, a `validate`
-// and a `drive`, as in direct.hpp. Listing it in `ControllerDef` is all that it takes to add one.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
 #include <fulcrum/control/car.hpp>
 #include <fulcrum/control/character.hpp>
 #include <fulcrum/control/direct.hpp>
+#include <fulcrum/control/input.hpp>
 #include <fulcrum/control/ship.hpp>
+#include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
 
@@ -18,6 +19,12 @@ using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef>;
 
 /// The error's field is relative to the controller, as in "max_force".
 Status validate(const ControllerDef& def);
+
+/// What a controller did in one tick.
+struct ControlReport {
+    bool clamped = false;             ///< The player asked for more than is allowed.
+    std::optional<Vec3> target_spin;  ///< rad/s, world frame, where the controller aims for one
+};
 
 /// A value, like a world: copies of the two, given the same inputs, go on alike.
 class Controller {
@@ -31,7 +38,7 @@ public:
     [[nodiscard]] const ControllerDef& def() const { return def_; }
     /// As the scene format names it.
     [[nodiscard]] std::string_view type() const;
-    /// All that it remembers between ticks.
+    /// All that it remembers between ticks. The numbers are opaque, and meant for `set_state`.
     [[nodiscard]] std::span<const float> state() const { return state_; }
     /// Refuses a state of another length, or one that is not finite.
     Status set_state(std::span<const float> state);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include <fulcrum/control/direct.hpp>
+#include <string_view>
+
+#include <fulcrum/physics/math.hpp>
+#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 
@@ -17,12 +20,8 @@ struct ShipDef {
     float max_speed = 100;          ///< m/s, beyond which thrust can only turn or slow it
     float response = 0.1f;          ///< s; the time constant of the spin, where torque suffices
     bool stabiliser = true;         ///< Stops the spin about an axis whose stick is released.
-
-    struct State {};
 };
 
 Status validate(const ShipDef& def);
-ControlReport drive(const ShipDef& def, ShipDef::State& state, World& world, BodyId body,
-                    const Input& input, std::span<const Push> pushes);
 
 }  // namespace fulcrum

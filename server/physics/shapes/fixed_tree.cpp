@@ -1,4 +1,4 @@
-#include "physics/shapes/box_tree.hpp"
+#include "physics/shapes/fixed_tree.hpp"
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ struct Bin {
 
 }  // namespace
 
-class BoxTree::Builder {
+class FixedTree::Builder {
 public:
     Builder(std::span<const Aabb> boxes, std::uint32_t leaf_size)
         : spare_(boxes.size()), leaf_size_(leaf_size) {
@@ -48,7 +48,7 @@ public:
         }
     }
 
-    BoxTree finish(std::vector<std::uint32_t>& order) {
+    FixedTree finish(std::vector<std::uint32_t>& order) {
         const Range all = measure(0, static_cast<std::uint32_t>(items_.size()));
         tree_.bounds_ = all.box;
         add_node(all, 0);
@@ -152,11 +152,11 @@ private:
 
     std::vector<Item> items_, spare_;
     std::uint32_t leaf_size_;
-    BoxTree tree_;
+    FixedTree tree_;
 };
 
-BoxTree BoxTree::build(std::span<const Aabb> boxes, std::uint32_t leaf_size,
-                       std::vector<std::uint32_t>& order) {
+FixedTree FixedTree::build(std::span<const Aabb> boxes, std::uint32_t leaf_size,
+                           std::vector<std::uint32_t>& order) {
     return Builder(boxes, leaf_size).finish(order);
 }
 

@@ -32,14 +32,14 @@ struct TreeStack {
     std::size_t size = 0;
 };
 
-class BoxTree {
+class FixedTree {
 public:
     static constexpr std::size_t max_items = 1U << 28;
 
     /// Leaves hold up to `leaf_size` items, at most 4. Fills `order` with the index in `boxes` of
     /// each item in the tree's order. Boxes that come in that order are left in it.
-    static BoxTree build(std::span<const Aabb> boxes, std::uint32_t leaf_size,
-                         std::vector<std::uint32_t>& order);
+    static FixedTree build(std::span<const Aabb> boxes, std::uint32_t leaf_size,
+                           std::vector<std::uint32_t>& order);
 
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
 
