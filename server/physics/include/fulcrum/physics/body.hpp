@@ -54,9 +54,10 @@ struct BodyDef {
     float mass = 1;                      ///< kg
     std::optional<Inertia> inertia;      ///< From the shape, if empty.
     std::optional<Vec3> centre_of_mass;  ///< m, from the shape's origin; the shape's own if empty
-    float friction = 0.5f;  ///< Coulomb coefficient; a pair combines by geometric mean.
+    float friction = 0.5f;  ///< Coulomb's; a pair that names no rule takes the geometric mean.
     float restitution = 0;  ///< Impacts under 1 m/s do not bounce.
     Combine restitution_combine = Combine::unspecified;
+    Combine friction_combine = Combine::unspecified;
     Filter filter{};
     float linear_damping = 0;       ///< 1/s; speed decays as exp(-damping t)
     float angular_damping = 0;      ///< 1/s

@@ -22,13 +22,14 @@ struct HeightFieldData;
 struct CompoundData;
 }  // namespace physics
 
-/// How a pair's restitution follows from its two sides. Where both name a rule, the earlier wins.
+/// How a pair's coefficient follows from its two sides. Where both name a rule, the earlier wins.
 enum class Combine : std::uint8_t { average, min, max, multiply, unspecified };
 
 struct Material {
-    float friction = 0.5f;  ///< Coulomb coefficient; a pair combines by geometric mean.
+    float friction = 0.5f;  ///< Coulomb's; a pair that names no rule takes the geometric mean.
     float restitution = 0;  ///< A pair that names no rule combines by maximum.
     Combine restitution_combine = Combine::unspecified;
+    Combine friction_combine = Combine::unspecified;
     friend bool operator==(const Material&, const Material&) = default;
 };
 

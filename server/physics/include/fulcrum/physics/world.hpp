@@ -18,7 +18,7 @@ struct Access;
 }
 
 /// Changes whenever the same inputs give different bits.
-inline constexpr std::uint32_t engine_revision = 1;
+inline constexpr std::uint32_t engine_revision = 2;
 
 /// Islands far from every important body are stepped less often, with a longer step.
 struct TierDef {
