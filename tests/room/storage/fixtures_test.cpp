@@ -1,10 +1,12 @@
 // Files that a release wrote, which every later one must open. They are never made again once that
-// release is out; a new format or field gets files of its own beside them.
-#include <fstream>
+// release is out; a new format or field gets files of its own beside them. Each `.txt` is what that
+// release itself read from the file of its name.
 #include <set>
+#include <sstream>
 
 #include <fulcrum/scene/load.hpp>
 
+#include "tests/room/storage/inventory.hpp"
 #include "tests/room/storage/matches.hpp"
 #include "tests/support/near.hpp"
 
@@ -20,29 +22,24 @@ Bytes fixture(const std::string& path) {
     return {file.begin(), file.end()};
 }
 
-void write_fixture(const std::string& path, const Bytes& file) {
-    std::ofstream out(path, std::ios::binary);
-    REQUIRE((out << protocol::as_text(file)).flush());
-}
-
-// Hidden: `test_storage "write the fixtures"` runs it.
-TEST_CASE("write the fixtures", "[.]") {
-    Room room = open_room(game("workshop"));
-    Crowd crowd(1);
-    const PlayerId kicked = room.join({"mallory", "Mallory", Role::player, false, 99}).value();
-    room.kick(kicked, "out");
-    crowd.play(room, 90);
-    room.join({"ada", "Ada", Role::debugger, false, 98}).value();
-    storage::Checkpoint checkpoint = storage::take_checkpoint(room).value();
-    checkpoint.hosting = {1'800'000'000, false, 90s, true};
-    write_fixture(first_release + ".checkpoint", storage::encode(checkpoint).value());
-
-    Tape tape(room);
-    crowd.play(room, 70);
-    room.leave(room.find_player("ada")->id);
-    room.join({"bob", "Bob"}).value();
-    crowd.play(room, 5);
-    write_fixture(first_release + ".recording", tape.finish());
+/// The same words, and the same numbers but for a float's rounding.
+void check_inventory(const std::string& found, const std::string& path) {
+    std::istringstream ours(found), theirs(read_file(path).value());
+    for (std::string wanted_line, found_line; std::getline(theirs, wanted_line);) {
+        std::getline(ours, found_line);
+        CAPTURE(wanted_line, found_line);
+        std::istringstream wanted_words(wanted_line), found_words(found_line);
+        for (std::string wanted, word; wanted_words >> wanted;) {
+            REQUIRE(found_words >> word);
+            if (word == wanted) continue;
+            std::size_t digits = 0;
+            const double number = std::stod(wanted, &digits);
+            REQUIRE(digits == wanted.size());
+            REQUIRE(std::abs(std::stod(word) - number) < 1e-5);
+        }
+        REQUIRE((found_words >> std::ws).eof());
+    }
+    CHECK(ours.peek() == EOF);
 }
 
 TEST_CASE("the first release's checkpoint opens whole") {
@@ -127,15 +124,50 @@ TEST_CASE("the first release's recording plays to its end") {
     check_near(room.world().state(room.find_body("moon"))->position, {200, 50, 2.75}, 8.0 / 60);
 }
 
-TEST_CASE("the engine revision that wrote the fixtures repeats their hashes") {
-    const storage::Checkpoint checkpoint =
-        storage::decode_checkpoint(fixture(first_release + ".checkpoint")).value();
-    if (checkpoint.revision != engine_revision) return;
-    INFO("a change to the engine or a controller that alters hashes must raise engine_revision");
+TEST_CASE("every body, joint, player and timer is as the first release read it") {
+    check_inventory(inventory(open_room(load_scene(first_release + ".scene.json").value())),
+                    first_release + ".scene.txt");
+    check_inventory(inventory(restore(fixture(first_release + ".checkpoint"))),
+                    first_release + ".checkpoint.txt");
+    check_inventory(inventory_of_playback(fixture(first_release + ".recording")),
+                    first_release + ".recording.txt");
+}
+
+TEST_CASE("the first release's match is stored again by this one, and nothing is lost") {
+    Room room = restore(fixture(first_release + ".checkpoint"));
+    Room again = restore(save(room));
+    check_inventory(inventory(again), first_release + ".checkpoint.txt");
+    CHECK(again.save_rules().value() == room.save_rules().value());
+
+    Tape tape(again);
+    Crowd(1).play(again, 70);
+    CHECK(difference_in(tape.finish()).empty());
+}
+
+TEST_CASE("the first release's match goes on under this engine with no jolt") {
+    Room room = restore(fixture(first_release + ".checkpoint"));
+    const Room before = restore(fixture(first_release + ".checkpoint"));
+    room.step();
+    // Its caches are of no use here, and a solver that misread them would throw bodies about.
+    for (const BodyId id : before.world().bodies()) {
+        const BodyState was = before.world().state(id).value();
+        const std::optional<BodyState> now = room.world().state(id);
+        const std::string& name = before.body(id)->name;
+        // The rules move two of these, and the third takes several ticks in a step.
+        if (!now || name == "head" || name == "lift" || name == "moon") continue;
+        CAPTURE(name);
+        CHECK(length(now->position - was.position) < (length(was.velocity) + 2) / 60);
+    }
+    CHECK(room.world().state(room.find_body("sleeper"))->asleep);
+}
+
+TEST_CASE("the first release's recording is not verified on a later engine, and says why") {
     const Bytes file = fixture(first_release + ".recording");
-    CHECK(checkpoint.state.world.hash() ==
-          storage::Recording::open(file)->opening().state.world.hash());
-    CHECK(difference_in(file).empty());
+    storage::Recording recording = storage::Recording::open(file).value();
+    CHECK(recording.opening().state.world.hash() ==
+          storage::decode_checkpoint(fixture(first_release + ".checkpoint"))->state.world.hash());
+    CHECK(
+        storage::verify(recording).error().cause.starts_with("was recorded by engine revision 1"));
 }
 
 }  // namespace
