@@ -3,6 +3,7 @@ fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
     body_names.cpp
+    button_queue.cpp
     gate.cpp
     input_buffer.cpp
     lua/actions.cpp

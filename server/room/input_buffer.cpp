@@ -25,23 +25,30 @@ InputBuffer::Arrival InputBuffer::receive(const InputBatch& batch, std::uint64_t
 std::uint32_t InputBuffer::receive_held(const InputBatch& batch, std::uint64_t next) {
     const std::uint64_t covered = std::min(batch.tick, next + horizon_ticks_);
     const std::uint64_t first_new = receipt_.lead ? covered_ + 1 : covered;
-    if (covered < covered_) {
+    const bool set_back = batch.tick < clock_;
+    if (set_back) {
         for (ScheduledPush& push : pushes_) push.tick = std::min(push.tick, covered);
+        buttons_.advance_to(covered);
+        heard_ = batch.tick;
     }
 
     const InputChange neutral{.tick = std::min(first_new, covered)};
     const std::span<const InputChange> changes =
         batch.held.empty() ? std::span(&neutral, 1) : std::span(batch.held);
-    for (const InputChange& change : changes) {
-        while (!waiting_.empty() && waiting_.back().tick >= change.tick) waiting_.pop_back();
-        if (waiting_.size() == max_waiting_changes) {
-            current_ = waiting_.front();
-            waiting_.erase(waiting_.begin());
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        // A change that the client's clock has reached is final, and later batches only repeat it.
+        // The one in force counts even so, since a client may change it without a new stamp.
+        const InputChange& change = changes[i];
+        const bool superseded = i + 1 < changes.size() && changes[i + 1].tick <= batch.tick;
+        const bool repeated = superseded && change.tick <= heard_;
+        if (!repeated || set_back) wait_for_tick(change);
+        if (!repeated && change.tick <= batch.tick && heard_ <= batch.tick) {
+            buttons_.add(std::min(change.tick, covered), change.input.buttons);
         }
-        waiting_.push_back(change);
-        if (change.tick >= first_new && change.tick < next) missed_buttons_ |= change.input.buttons;
     }
 
+    heard_ = std::max(heard_, batch.tick);
+    clock_ = batch.tick;
     covered_ = covered;
     alive_until_ = std::max(covered, next) + hold_ticks_;
     receipt_.batch = batch.number;
@@ -50,6 +57,21 @@ std::uint32_t InputBuffer::receive_held(const InputBatch& batch, std::uint64_t n
     const std::uint64_t end = std::min(covered + 1, next);
     return end > first_new ? static_cast<std::uint32_t>(std::min(end - first_new, horizon_ticks_))
                            : 0;
+}
+
+void InputBuffer::wait_for_tick(const InputChange& change) {
+    while (!waiting_.empty() && waiting_.back().tick >= change.tick) waiting_.pop_back();
+    if (waiting_.size() == max_waiting_changes) {
+        current_ = waiting_.front();
+        waiting_.erase(waiting_.begin());
+    }
+    waiting_.push_back(change);
+}
+
+void InputBuffer::hear_early(const InputChange& change) {
+    if (change.tick <= heard_) return;
+    heard_ = change.tick;
+    buttons_.add(change.tick, change.input.buttons);
 }
 
 std::uint32_t InputBuffer::receive_pushes(const InputBatch& batch, std::uint64_t next) {
@@ -71,12 +93,16 @@ std::uint32_t InputBuffer::receive_pushes(const InputBatch& batch, std::uint64_t
 void InputBuffer::take(std::uint64_t tick, Due& due) {
     const auto later = std::find_if(waiting_.begin(), waiting_.end(),
                                     [&](const InputChange& change) { return change.tick > tick; });
-    if (later != waiting_.begin()) current_ = *(later - 1);
+    for (const InputChange& change : std::span(waiting_.begin(), later)) {
+        hear_early(current_ = change);
+    }
     waiting_.erase(waiting_.begin(), later);
 
     const bool alive = receipt_.lead && tick <= alive_until_;
-    due.held = alive ? current_ : InputChange{};
-    due.held.input.buttons |= std::exchange(missed_buttons_, 0);
+    due.buttons = buttons_.take(tick);
+    due.held = alive ? current_ : InputChange{.body = current_.body};
+    // A held jump gives no force, and letting it go would make a second jump of it.
+    due.held.input.buttons = alive ? due.buttons : due.buttons & button::jump;
     due.age.reset();
     if (alive) due.age = static_cast<std::uint32_t>(tick - std::min(tick, covered_));
 
@@ -91,15 +117,18 @@ void InputBuffer::take(std::uint64_t tick, Due& due) {
 }
 
 void InputBuffer::restart() {
+    for (const InputChange& change : waiting_) hear_early(change);
+    buttons_.advance_to(0);
     receipt_ = {.last_push = receipt_.last_push};
-    covered_ = 0;
+    clock_ = covered_ = heard_ = 0;
     current_ = {};
     waiting_.clear();
-    missed_buttons_ = 0;
     std::erase_if(pushes_, [](const ScheduledPush& push) { return push.ticks > 1; });
 }
 
-void InputBuffer::resume(std::uint16_t last_push, std::vector<ScheduledPush> pushes) {
+void InputBuffer::resume(std::uint16_t last_push, std::vector<ScheduledPush> pushes,
+                         ButtonQueue buttons) {
+    buttons_ = std::move(buttons);
     receipt_.last_push = last_push;
     pushes_ = std::move(pushes);
     if (pushes_.size() > max_waiting_pushes) pushes_.resize(max_waiting_pushes);

@@ -5,7 +5,7 @@
 
 namespace fulcrum::room {
 
-/// s for which the last input is held when no newer one comes. Then it goes neutral.
+/// s for which the last input is held when no newer one comes. Then all but its buttons lapses.
 inline constexpr float input_hold_time = 0.2f;
 /// s by which a player's clock can be ahead. What is stamped later counts as stamped then.
 inline constexpr float input_horizon = 1.0f;

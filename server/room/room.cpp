@@ -107,6 +107,7 @@ void Room::take_input(PlayerId id) {
     player->input_age = due.age;
     player->previous_buttons = player->input.buttons;
     player->input = is_finite(due.held.input) ? due.held.input : Input{};
+    player->input.buttons = due.buttons;
     const BodyId first = player->bodies.empty() ? BodyId{} : player->bodies.front();
     const auto or_first = [first](BodyId body) { return body == BodyId{} ? first : body; };
     const BodyId target = or_first(due.held.body);

@@ -1,4 +1,4 @@
-fulcrum_test(room SOURCES room_test.cpp LIBRARIES Fulcrum::test_match)
+fulcrum_test(room SOURCES buttons_test.cpp room_test.cpp LIBRARIES Fulcrum::test_match)
 
 # Lua's own pattern matcher is the reference for ours.
 find_package(PkgConfig REQUIRED)

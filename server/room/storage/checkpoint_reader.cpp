@@ -66,11 +66,14 @@ room::Seat read_seat(TableReader& r, const stored::Player& in, const State& stat
                     .driven = wire::read(in.driven()),
                     .spawn_point = in.spawn_point(),
                     .expires = in.expires().value_or(0)};
-    seat.inputs.resume(in.last_push(), r.list(in.pushes(), [](const stored::WaitingPush& waiting) {
+    auto pushes = r.list(in.pushes(), [](const stored::WaitingPush& waiting) {
         return ScheduledPush{.tick = waiting.tick(),
                              .body = wire::read(waiting.body()),
                              .push = TableReader::read(*waiting.push())};
-    }));
+    });
+    room::ButtonQueue buttons(TableReader::read(in.input()).buttons);
+    for (const std::uint32_t next : r.numbers(in.waiting_buttons())) buttons.add(0, next);
+    seat.inputs.resume(in.last_push(), std::move(pushes), std::move(buttons));
     return seat;
 }
 

@@ -60,12 +60,14 @@ auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
         return stored::CreateWaitingPush(w.out, waiting.tick, wire::optional_field(waiting.body),
                                          w.write(waiting.push));
     });
+    const std::vector<std::uint32_t> buttons = seat.inputs.buttons().waiting();
     return stored::CreatePlayer(
         w.out, player.id, w.text(subject), w.text(name), static_cast<fb::PlayerRole>(role),
         spectate, token_id, w.list(player.bodies, [](BodyId body) { return wire::write(body); }),
         nullable(player.connected ? std::nullopt : std::optional(seat.expires)),
         static_cast<std::uint32_t>(seat.spawn_point), wire::optional_field(seat.driven),
-        w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes);
+        w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes,
+        buttons.empty() ? 0 : w.out.CreateVector(buttons));
 }
 
 auto write_timer(TableWriter& w, const Timer& timer) {

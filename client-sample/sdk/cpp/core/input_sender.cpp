@@ -8,8 +8,9 @@
 namespace fulcrum::client {
 namespace {
 
-/// Changes that are repeated. Older ones would be too late to matter.
+/// Changes that are repeated. Older ones would be too late to matter, but for those of buttons.
 constexpr std::size_t max_changes = 8;
+constexpr std::size_t max_older_button_changes = 32;
 constexpr std::size_t max_unacknowledged_pushes = 1024;
 constexpr std::size_t max_pushes_per_message = 64;
 /// Hz. In a room that ticks faster a message covers several ticks, to stay within the server's
@@ -141,8 +142,19 @@ void InputSender::change(const InputChange& next) {
     while (!changes_.empty() && changes_.back().tick >= next.tick) changes_.pop_back();
     const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
     if (next.input != last.input || next.body != last.body) changes_.push_back(next);
-    if (changes_.size() > max_changes) changes_.pop_front();
+    if (changes_.size() > max_changes) drop_old_change();
     if (log_) log_->hold(next);
+}
+
+void InputSender::drop_old_change() {
+    const auto old = changes_.end() - (max_changes + 1);
+    if (old->input.buttons == old[1].input.buttons) {
+        changes_.erase(old);
+    } else {
+        // Its tick is past, so only its buttons are worth the bytes.
+        *old = {.tick = old->tick, .input = {.buttons = old->input.buttons}};
+    }
+    if (changes_.size() > max_changes + max_older_button_changes) changes_.pop_front();
 }
 
 void InputSender::stamp(std::uint64_t first_tick) {
@@ -183,12 +195,17 @@ void InputSender::transmit(wire::SnapshotAcks acks, protocol::Link& link) {
     const std::size_t waiting = pushes_.size() - pushes_sent_reliably_;
 
     if (link.transport() == protocol::Transport::datagram) {
-        const protocol::ByteView message =
-            wire::finish_unreliable(builder_, write(waiting), link.transport());
-        if (message.size() <= protocol::max_unreliable_size) return link.send_unreliable(message);
-        link.send_unreliable(wire::finish_unreliable(builder_, write(0), link.transport()));
+        const auto send_if_it_fits = [&](std::size_t pushes) {
+            const protocol::ByteView message =
+                wire::finish_unreliable(builder_, write(pushes), link.transport());
+            const bool fits = message.size() <= protocol::max_unreliable_size;
+            if (fits) link.send_unreliable(message);
+            return fits;
+        };
+        if (send_if_it_fits(waiting)) return;
+        send_if_it_fits(0);
     }
-    // A stream needs no repeats, and it also takes the pushes that a datagram cannot hold.
+    // A stream needs no repeats, and it also takes what a datagram cannot hold.
     if (link.backlog(protocol::Stream::events) > protocol::max_message_to_server) return;
     const std::size_t count = std::min(waiting, max_pushes_per_message);
     link.send_reliable(protocol::Stream::events, wire::finish(builder_, write(count)));

@@ -59,6 +59,7 @@ private:
     void set_clock_back(std::uint64_t tick);
     /// It replaces those from its tick on.
     void change(const InputChange& next);
+    void drop_old_change();
     void stamp(std::uint64_t first_tick);
     void claim(const Screen& seen);
     void transmit(wire::SnapshotAcks acks, protocol::Link& link);
