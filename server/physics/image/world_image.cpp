@@ -1,6 +1,8 @@
 #include <fulcrum/physics/world_image.hpp>
 
+#include "physics/collision/narrow_phase.hpp"
 #include "physics/image/caches.hpp"
+#include "physics/world/graph.hpp"
 #include "physics/world/impl.hpp"
 #include "physics/world/validation.hpp"
 
@@ -80,6 +82,23 @@ Status restore_joints(const WorldImage& image, World& world, State& s) {
     return {};
 }
 
+/// What is in a sensor has been reported already, or a ball that lies in a goal would score again.
+void note_visitors(State& s, Index sensor) {
+    const auto placed = [&](Index body) {
+        return Placed{&s.forms[body].shape, shape_pose(s, body).rotation, s.forms[body].filter};
+    };
+    for (Index body = 0; body < size_of(s.bodies); ++body) {
+        if (!s.bodies[body].alive || !bounds::overlap(s.proxies[sensor].box, s.proxies[body].box) ||
+            pair_key(s, sensor, body) == 0) {
+            continue;
+        }
+        const Vec3 offset = narrow(shape_pose(s, body).position - shape_pose(s, sensor).position);
+        if (!overlaps(placed(sensor), placed(body), offset)) continue;
+        create_pair(s, sensor, body);
+        s.pairs[find_pair(s, sensor, body)].reported = true;
+    }
+}
+
 }  // namespace
 
 WorldImage save_world(const World& world) {
@@ -106,7 +125,12 @@ Result<World> restore_world(const WorldImage& image) {
     if (const Status made = restore_bodies(image, world.value(), state); !made) return made.error();
     if (const Status made = restore_joints(image, world.value(), state); !made) return made.error();
     state.tick = image.tick;
-    if (image.revision != engine_revision || image.caches.empty()) return world;
+    if (image.revision != engine_revision || image.caches.empty()) {
+        for (const auto& [id, def] : image.bodies) {
+            if (def.sensor && image.tick > 0) note_visitors(state, id.index);
+        }
+        return world;
+    }
 
     const std::optional<Caches> caches = decode_caches(image.caches);
     if (!caches) return Error{"caches", "are cut short or damaged"};

@@ -118,6 +118,30 @@ TEST_CASE("under another engine revision the match goes on from its poses and ve
     }
 }
 
+TEST_CASE("under another engine revision a body in a sensor does not enter again, and can leave") {
+    Scene scene{.world = {.gravity = {}}};
+    scene.contents.bodies = {
+        {.def = {.type = BodyType::static_, .shape = Sphere{2}, .sensor = true}},
+        {.name = "ball", .def = {.shape = Sphere{0.5f}, .asleep = GENERATE(false, true)}},
+        {.def = {.shape = Sphere{0.5f}, .position = {1.9, 1.9, 0}}}};
+    Room original = open_room(scene);
+    const bool has_entered = GENERATE(false, true);
+    if (has_entered) original.step();
+    storage::Checkpoint checkpoint = storage::take_checkpoint(original).value();
+    checkpoint.revision = engine_revision + 1;
+    Room room = restore(storage::encode(checkpoint).value());
+
+    std::vector<bool> entered;
+    for (int tick = 0; tick < 90; ++tick) {
+        if (tick == 30)
+            room.apply(command::SetVelocity{room.find_body("ball"), Vec3{-5, 0, 0}}).value();
+        room.step();
+        for (const SensorEvent& event : room.world().events().sensors)
+            entered.push_back(event.entered);
+    }
+    CHECK(entered == (has_entered ? std::vector{false} : std::vector{true, false}));
+}
+
 TEST_CASE("a restored room keeps seats for as long as clients try to come back") {
     Room original = open_room(open_space());
     const PlayerId ada = original.join({"ada"}).value(), bob = original.join({"bob"}).value();
