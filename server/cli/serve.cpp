@@ -26,6 +26,7 @@ struct ServeOptions {
     std::string scene = "cubes";
     std::string log_level = "info";
     std::string log_format = "text";
+    std::string on_edit;
     bool watch = false;
     bool no_default_room = false;
     double drain_limit = protocol::in_seconds(host::HostDef().drain_limit);
@@ -99,6 +100,12 @@ host::HostDef host_for(const ServeOptions& options) {
     def.credentials.secret = variable("FULCRUM_SECRET");
     def.credentials.previous_secret = variable("FULCRUM_PREVIOUS_SECRET");
     def.credentials.admin_token = variable("FULCRUM_ADMIN_TOKEN");
+    def.credentials.webhook_secret = variable("FULCRUM_WEBHOOK_SECRET");
+    const std::string& on_edit = options.on_edit;
+    if (!on_edit.empty() && on_edit != "keep" && on_edit != "restart") {
+        throw BadInput("--on-edit: must be keep or restart");
+    }
+    def.storage.restart_if_edited = on_edit.empty() ? options.watch : on_edit == "restart";
     def.api.games.bundled = load_game;
     for (const EmbeddedFile& file : viewer_files()) def.files.push_back({file.path, file.bytes});
     return def;
@@ -242,6 +249,11 @@ void add_serve(CLI::App& app) {
     add_list("--trusted-proxy", def.trusted_proxies,
              "Addresses or ranges whose X-Forwarded-For is believed");
     add_storage_flags(*command, def.storage);
+    command->add_option("--on-edit", options->on_edit,
+                        "For a stored match whose scene has been edited: keep, or restart");
+    command->add_option("--webhook", def.webhook, "URL to which rooms' events are posted");
+    command->add_option("--webhook-secret-file", def.credentials.webhook_secret_file,
+                        "File that holds FULCRUM_WEBHOOK_SECRET");
     command->add_flag("--watch", options->watch,
                       "Reload the scene and its rules when they are saved");
     command->add_flag("--no-default-room", options->no_default_room,
@@ -261,7 +273,8 @@ void add_serve(CLI::App& app) {
     command->footer(
         "With FULCRUM_SECRET set, of 32 bytes or more, players need a token signed with it or\n"
         "with FULCRUM_PREVIOUS_SECRET. Without it, guests may join.\n"
-        "FULCRUM_ADMIN_TOKEN turns the HTTP API on, and is the bearer token that it requires.");
+        "FULCRUM_ADMIN_TOKEN turns the HTTP API on, and is the bearer token that it requires.\n"
+        "FULCRUM_WEBHOOK_SECRET signs the requests to --webhook.");
     add_variables(*command);
     command->callback([options] { serve_in_log_format(*options); });
 }

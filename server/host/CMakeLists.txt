@@ -11,6 +11,7 @@ fulcrum_library(host
     api/scene_library.cpp
     api/storage.cpp
     credentials.cpp
+    handover.cpp
     health_probe.cpp
     host.cpp
     http/client.cpp
@@ -34,6 +35,7 @@ fulcrum_library(host
     net/tls_session.cpp
     processors.cpp
     redactor.cpp
+    rooms/event_archive.cpp
     rooms/event_log.cpp
     rooms/hosted_room.cpp
     rooms/journal.cpp
@@ -45,12 +47,17 @@ fulcrum_library(host
     storage/checkpoint_shelf.cpp
     storage/data_folder.cpp
     storage/disk.cpp
+    storage/event_shelf.cpp
     storage/recording_shelf.cpp
     storage/room_keeper.cpp
+    storage/room_saver.cpp
+    storage/scene_edits.cpp
     storage/storage.cpp
+    storage/store.cpp
     transports/game_stream.cpp
     transports/udp_service.cpp
     transports/websocket.cpp
+    webhook/webhook.cpp
 )
 # Only its headers: net/openssl.cpp loads the library.
 find_package(OpenSSL 3 REQUIRED)

@@ -8,6 +8,7 @@
 
 #include "host/log.hpp"
 #include "protocol/admission/token.hpp"
+#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -83,6 +84,27 @@ Result<std::string> load_admin_token(const CredentialSources& sources) {
                      "must be printable ASCII, with no space or line break"};
     }
     return token;
+}
+
+Result<std::string> load_webhook_key(const CredentialSources& sources) {
+    const std::string variable = "FULCRUM_WEBHOOK_SECRET";
+    Result<std::string> secret =
+        load_secret(variable, sources.webhook_secret, sources.webhook_secret_file, false);
+    if (secret && secret->empty()) {
+        return Error{"--webhook",
+                     "needs " + variable +
+                         ", which signs its requests; make one with `openssl rand -hex 32`"};
+    }
+    constexpr std::string_view prefix = "whsec_";
+    if (!secret || !secret->starts_with(prefix)) return secret;
+    std::string text = secret->substr(prefix.size());
+    text.erase(text.find_last_not_of('=') + 1);
+    std::ranges::replace(text, '+', '-');
+    std::ranges::replace(text, '/', '_');
+    const std::optional<protocol::Bytes> key = protocol::from_base64url(text);
+    if (!key || key->size() < 24)
+        return Error{variable, "must have 24 bytes or more, in base64, after whsec_"};
+    return std::string(protocol::as_text(*key));
 }
 
 Result<Certificate> load_certificate(const CredentialSources& sources) {

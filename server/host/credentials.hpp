@@ -15,12 +15,14 @@ struct CredentialSources {
     std::string previous_secret_file;  ///< May be missing or empty, between rotations.
     std::string admin_token;
     std::string admin_token_file;
+    std::string webhook_secret;
+    std::string webhook_secret_file;
     std::string certificate_file;
     std::string key_file;  ///< When empty, the key is in `certificate_file`.
 
     [[nodiscard]] bool has_files() const {
         return !secret_file.empty() || !previous_secret_file.empty() || !admin_token_file.empty() ||
-               !certificate_file.empty();
+               !webhook_secret_file.empty() || !certificate_file.empty();
     }
 };
 
@@ -30,6 +32,8 @@ struct CredentialSources {
 [[nodiscard]] Result<std::vector<std::string>> load_secrets(const CredentialSources& sources);
 /// Empty if none is given, which turns the API off.
 [[nodiscard]] Result<std::string> load_admin_token(const CredentialSources& sources);
+/// What signs webhooks: the secret's text, or after "whsec_" the bytes that it has in base64.
+[[nodiscard]] Result<std::string> load_webhook_key(const CredentialSources& sources);
 [[nodiscard]] Result<Certificate> load_certificate(const CredentialSources& sources);
 
 /// Notices when files change, by their contents: that also sees a swapped link, as Kubernetes

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "host/handover.hpp"
 #include "host/http/http_stream.hpp"
 #include "host/metrics/page.hpp"
 #include "host/processors.hpp"
@@ -39,6 +40,8 @@ public:
           policy(std::move(settings.listeners)),
           lobby(loop, gate_for(def, settings), def.max_clients,
                 def.threads != 0 ? def.threads : available_processors()),
+          handover({settings.webhook, !settings.admin_token.empty(), def.agones.has_value()},
+                   lobby),
           api_(def.api, settings.admin_token, lobby, admin_router()),
           udp_(lobby, udp_socket),
           tcp_(loop, std::move(ports.tcp), policy,
@@ -52,6 +55,7 @@ public:
           sources_(def.credentials),
           secret_files_({sources_.secret_file, sources_.previous_secret_file}),
           admin_token_file_({sources_.admin_token_file}),
+          webhook_secret_file_({sources_.webhook_secret_file}),
           certificate_files_({sources_.certificate_file, sources_.key_file}),
           drain_limit_(def.drain_limit) {
         add_health_routes(router, lobby);
@@ -95,14 +99,18 @@ public:
     }
 
     void stop() {
-        if (!lobby.is_open()) return;
+        if (std::exchange(stopping_, true)) return;
         log(LogLevel::info, "shutting down");
         lobby.shut_down();
+        handover.begin();
         goodbyes_end_ = current_time() + shutdown_timeout;
         stop_when_quiet();
     }
 
-    void skip_goodbyes() { goodbyes_end_ = current_time(); }
+    void stop_sooner() {
+        if (!stopping_) return stop();
+        goodbyes_end_ = current_time();
+    }
 
     /// A file that has gone bad is reported, and what was loaded from it stays in force.
     void reload_changed_files() {
@@ -115,6 +123,11 @@ public:
             const auto token = load_admin_token(sources_);
             if (token) api_.replace_token(token.value());
             report_reload("admin token", token);
+        }
+        if (handover.webhook() && webhook_secret_file_.changed()) {
+            const auto key = load_webhook_key(sources_);
+            if (key) handover.webhook()->replace_key(key.value());
+            report_reload("webhook secret", key);
         }
         if (certificate_files_.changed()) {
             const auto certificate = load_certificate(sources_);
@@ -131,6 +144,7 @@ public:
     ListenerPolicy policy;
     Router router;
     Lobby lobby;
+    Handover handover;
 
 private:
     /// For what players should not reach.
@@ -163,16 +177,39 @@ private:
     }
 
     void stop_when_drained(Instant deadline) {
-        if (lobby.rooms().empty() || current_time() >= deadline) return stop();
+        if (lobby.rooms().empty() || current_time() >= deadline) {
+            lobby.shut_down();
+            handover.begin();
+            return stop_when_handed_over(current_time() +
+                                         std::min<Duration>(drain_limit_, handover_timeout));
+        }
         loop.after(drain_check_interval, [this, deadline] { stop_when_drained(deadline); });
     }
 
-    void stop_when_quiet() {
-        const bool quiet = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
-                           !(admin_ && admin_->is_writing());
-        if (quiet || (current_time() >= goodbyes_end_ && !lobby.owes_checkpoints()))
+    void stop_when_handed_over(Instant deadline, bool has_said_so = false) {
+        const bool waits = lobby.has_no_rooms() && handover.is_pending();
+        if ((lobby.has_no_rooms() && !waits) || current_time() >= deadline) return stop();
+        if (waits && !has_said_so && !stopping_) {
+            log(LogLevel::info,
+                "draining: waiting for the backend to take the last results; a "
+                "second signal stops at once");
+        }
+        loop.after(drain_check_interval, [this, deadline, said = has_said_so || waits] {
+            stop_when_handed_over(deadline, said);
+        });
+    }
+
+    /// It must be quiet twice, since the disk's last word reaches followers by way of the loop.
+    void stop_when_quiet(bool was_quiet = false) {
+        const bool is_stored = !lobby.owes_checkpoints();
+        const bool is_said = lobby.is_deserted() && !tcp_.is_writing() && !http_.is_writing() &&
+                             !(admin_ && admin_->is_writing()) && !handover.is_sending();
+        const bool quiet = is_stored && (is_said || current_time() >= goodbyes_end_);
+        if (quiet && was_quiet) {
+            handover.report();
             return loop.stop();
-        loop.after(5ms, [this] { stop_when_quiet(); });
+        }
+        loop.after(5ms, [this, quiet] { stop_when_quiet(quiet); });
     }
 
     Router admin_routes_;
@@ -184,8 +221,10 @@ private:
     CredentialSources sources_;
     FileWatch secret_files_;
     FileWatch admin_token_file_;
+    FileWatch webhook_secret_file_;
     FileWatch certificate_files_;
     Duration drain_limit_;
+    bool stopping_ = false;
     Instant goodbyes_end_;
     std::optional<Agones> agones_;
 };
@@ -205,6 +244,8 @@ Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
     if (folder) {
         impl->lobby.set_storage(
             std::make_unique<Storage>(def.storage, *std::move(folder), impl->lobby));
+        if (const Status loaded = impl->lobby.storage()->load_events(); !loaded)
+            return loaded.error();
     }
     return std::unique_ptr<Host>(new Host(std::move(impl)));
 }
@@ -230,7 +271,7 @@ void Host::handle_signals() {
     impl_->loop.on_signals({SIGINT, SIGTERM, SIGHUP}, [impl = impl_.get()](int signal) {
         if (signal == SIGHUP) return impl->reload_changed_files();
         if (signal == SIGTERM && impl->lobby.is_ready()) return impl->drain();
-        impl->lobby.is_open() ? impl->stop() : impl->skip_goodbyes();
+        impl->stop_sooner();
     });
 }
 

@@ -24,6 +24,7 @@ struct HostDef {
     Duration drain_limit = std::chrono::minutes(5);
     std::optional<AgonesDef> agones;
     StorageDef storage;
+    std::string webhook;  ///< A URL; empty for none.
     CredentialSources credentials;
     bool allow_guests = false;
     std::string server_name;

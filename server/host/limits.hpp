@@ -33,15 +33,34 @@ inline constexpr std::chrono::seconds http_idle_timeout{30};
 
 inline constexpr std::size_t max_api_body_bytes = std::size_t{16} << 20;
 inline constexpr std::uint32_t max_steps_per_request = 3600;
-/// Of one room's events, for each `EventLog::Worth`.
+/// Of one room's events, routine and not.
 inline constexpr std::size_t max_routine_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_result_bytes = std::size_t{4} << 20;
 /// A page of events ends with the one that passes this.
 inline constexpr std::size_t event_page_bytes = std::size_t{64} << 10;
-/// How long a room's events outlive it.
+/// How long a room's events outlive it: at least, and if they are stored or have not been taken.
 inline constexpr std::chrono::minutes event_retention{5};
+inline constexpr std::chrono::hours max_event_retention{24};
+/// Of all closed rooms' events. Past it the oldest go as soon as they may.
+inline constexpr std::size_t max_closed_event_bytes = std::size_t{64} << 20;
+/// A room's file of events is written afresh once it has passed this.
+inline constexpr std::size_t max_event_file_bytes = std::size_t{8} << 20;
 inline constexpr std::chrono::seconds event_heartbeat{15};
 
+/// How long a drain waits, after the last match, for the backend to take the results.
+inline constexpr std::chrono::seconds handover_timeout{20};
+/// Of those that are left as it stops, and a tenth of this for one room.
+inline constexpr std::size_t max_logged_results = 1000;
+
+/// At once, and each for another room.
+inline constexpr unsigned max_webhook_requests = 8;
+inline constexpr std::chrono::seconds webhook_timeout{10};
+inline constexpr std::chrono::seconds max_webhook_retry_delay{30};
+
+/// A room's events bring a checkpoint at once, but no two within this time.
+inline constexpr std::chrono::milliseconds event_checkpoint_interval{500};
+/// How long events wait for rules that cannot save. The room's checkpoints are then set aside.
+inline constexpr std::chrono::seconds unsavable_patience{5};
 /// Of one room, that wait for the disk. Past it a request for another is refused.
 inline constexpr unsigned max_unwritten_checkpoints = 4;
 /// Bytes of all recordings that wait for the disk. Past it, one that has more to write stops.

@@ -74,6 +74,13 @@ Result<Settings> settings_of(const HostDef& def) {
         }
         settings.listeners.trusted_proxies.push_back(*subnet);
     }
+    if (!def.webhook.empty()) {
+        const Result<HttpUrl> url = HttpUrl::parse(def.webhook);
+        if (!url) return Error{"--webhook", url.error().cause};
+        const Result<std::string> key = load_webhook_key(def.credentials);
+        if (!key) return key.error();
+        settings.webhook = {url->client, url->path, key.value(), def.server_name};
+    }
     return settings;
 }
 

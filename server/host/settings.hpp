@@ -3,6 +3,7 @@
 
 #include "host/host.hpp"
 #include "host/net/tcp_listener.hpp"
+#include "host/webhook/webhook.hpp"
 
 namespace fulcrum::host {
 
@@ -14,6 +15,7 @@ struct Settings {
     ListenerPolicy listeners;
     OriginPolicy origins;
     std::string resume_secret;
+    std::optional<WebhookDef> webhook;
 };
 
 struct Ports {

@@ -1,5 +1,6 @@
 set(schemas ${PROJECT_SOURCE_DIR}/protocol/schemas)
-fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/recording.fbs
+fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/events.fbs
+    ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
     body_names.cpp
@@ -31,10 +32,12 @@ fulcrum_library(room
     storage/checkpoint_writer.cpp
     storage/command_tables.cpp
     storage/container.cpp
+    storage/events.cpp
     storage/playback.cpp
     storage/poses.cpp
     storage/recorder.cpp
     storage/recording.cpp
+    storage/scene_digest.cpp
     storage/scene_tables.cpp
     storage/stand_ins.cpp
     storage/tables.cpp
@@ -46,4 +49,5 @@ pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
 pkg_search_module(Zstd REQUIRED IMPORTED_TARGET libzstd)
 target_link_libraries(fulcrum_room
     PUBLIC Fulcrum::scene Fulcrum::wire
-    PRIVATE Fulcrum::game_schema Fulcrum::stored_schema PkgConfig::Lua PkgConfig::Zstd)
+    PRIVATE Fulcrum::game_schema Fulcrum::protocol Fulcrum::stored_schema
+        PkgConfig::Lua PkgConfig::Zstd)

@@ -1,5 +1,6 @@
-// Checkpoints and recordings. A piece is one part of the file before compression, since no mutation
-// would get past the checksums.
+// Checkpoints, recordings and events. A piece is one part of the file before compression, since no
+// mutation would get past the checksums.
+#include "host/rooms/event_log.hpp"
 #include "room/storage/recorder.hpp"
 #include "room/storage/replay.hpp"
 #include "tests/fuzz/sample.hpp"
@@ -94,9 +95,32 @@ std::vector<Bytes> recording_seeds() {
     return {join(parts_of(file, FileKind::recording))};
 }
 
+bool run_events(ByteView input) {
+    const Bytes file = file_of(input, FileKind::events);
+    const Result<StoredEvents> read = decode_events(file);
+    if (!read || read->events.empty()) return false;
+    require(read->whole_bytes <= file.size());
+    host::EventLog log("room");
+    log.restore(read->events, 0, read->status.ended);
+    log.show(log.latest().number);
+    for (std::uint64_t after = 0; after < read->events.back().number;) {
+        after = log.read(after).events.back().cursor.number;
+    }
+    return true;
+}
+
+std::vector<Bytes> event_seeds() {
+    Bytes file = file_header(FileKind::events);
+    protocol::append(file, encode_events({{1, Worth::milestone, "{}"}}, {}).value());
+    protocol::append(
+        file, encode_events({{4, Worth::result, "{}"}}, {9, 1, true, LogStage::closed}).value());
+    return {join(parts_of(file, FileKind::events))};
+}
+
 }  // namespace
 
 const Target checkpoints{"checkpoints", run_checkpoints, checkpoint_seeds};
+const Target events{"events", run_events, event_seeds};
 const Target recordings{"recordings", run_recordings, recording_seeds};
 
 }  // namespace fulcrum::fuzz

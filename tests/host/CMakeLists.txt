@@ -1,5 +1,5 @@
 fulcrum_test(host
-    SOURCES host_test.cpp parts_test.cpp scene_library_test.cpp
+    SOURCES events_test.cpp host_test.cpp parts_test.cpp scene_library_test.cpp
     LIBRARIES Fulcrum::client Fulcrum::host Fulcrum::scene)
 
 foreach(name IN ITEMS http serve streams udp)
@@ -7,7 +7,8 @@ foreach(name IN ITEMS http serve streams udp)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
 endforeach()
 
-foreach(name IN ITEMS agones api checkpoints drain limits log many_rooms metrics recordings)
+foreach(name IN ITEMS full_disk results webhook
+        agones api checkpoints drain limits log many_rooms metrics recordings)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
         "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")

@@ -54,9 +54,9 @@ class Checkpoints(ServerTest):
         return self.start(*args, **options)
 
     @staticmethod
-    def count(api, room=ROOM, name="count"):
+    def count(api, room=ROOM, name="count", **options):
         """Adds one to what the rules remember, and gives that."""
-        api("POST", room + "/messages", {"name": name})
+        api("POST", room + "/messages", {"name": name}, **options)
         return api("GET", room)["properties"]["count"]
 
     @staticmethod
@@ -79,8 +79,6 @@ class Checkpoints(ServerTest):
         api("DELETE", ROOM + "/players/3")
         api("PATCH", ROOM + "/bodies/ball", {"owner": 2, "position": [1, 2, 3]})
         self.assertEqual(self.count(api), 1)
-        api("POST", ROOM + "/checkpoint")
-        self.assertEqual(self.count(api), 2)
         api("POST", "/rooms", {"name": "match:1.a", "scene": "space", "paused": True})
 
         api = self.restart(api, FULCRUM_SECRET=SECRET)
@@ -135,7 +133,7 @@ class Checkpoints(ServerTest):
         api("POST", room + "/step", {"ticks": 40})
         self.assertEqual(api("POST", room + "/checkpoint")["tick"], 40)
         at_40 = api("GET", room + "/bodies")
-        api("POST", room + "/step", {"ticks": 60})
+        api("POST", room + "/step?wait=false", {"ticks": 60})
         at_100 = api("GET", room + "/bodies")
         self.assertNotEqual(at_100["bodies"], at_40["bodies"])
 
@@ -172,7 +170,7 @@ class Checkpoints(ServerTest):
 
         eventually(is_quiet)
         before = saves()
-        self.count(api)
+        api("POST", ROOM + "/messages?wait=false", {"name": "count"})
         eventually(lambda: saves() > before)
         self.assertEqual(self.count(self.restart(api)), 2)
 
@@ -180,14 +178,14 @@ class Checkpoints(ServerTest):
         api = self.start()
         self.tcp(api.server).join()
         eventually(lambda: api("GET", ROOM)["players"])
-        self.count(api)
-        api("POST", ROOM + "/checkpoint")
-        self.count(api)
+        events = api.follow("default")
+        api("POST", ROOM + "/messages?wait=false", {"name": "count"})
         api.server.process.terminate()
-        eventually(lambda: metrics(api.port)["fulcrum_checkpoints_total"] == 3)
+        next(event for event in events if event["type"] == "draining")
 
         api = self.restart(api)
-        self.assertEqual(self.count(api), 3)
+        self.assertEqual(self.count(api), 2)
+        api("POST", ROOM + "/messages?wait=false", {"name": "count"})
         api.server.stop()
         api = self.start()
         self.assertEqual(self.count(api), 4)
@@ -213,9 +211,7 @@ class Checkpoints(ServerTest):
             killer.start()
             with contextlib.suppress(OSError, http.client.HTTPException):
                 while True:
-                    count = self.count(api)
-                    api("POST", ROOM + "/checkpoint")
-                    promised = count
+                    promised = self.count(api)
             killer.join()
             api = self.restart(api, interval=0.1)
             self.assertGreater(self.count(api), promised)
@@ -225,7 +221,6 @@ class Checkpoints(ServerTest):
         api = self.start()
         for _ in range(2):
             self.count(api)
-            api("POST", ROOM + "/checkpoint")
         api.server.crash()
         torn = self.newest.read_bytes()[:-20]
         self.newest.write_bytes(torn)
@@ -264,8 +259,8 @@ class Checkpoints(ServerTest):
             resource.prlimit(api.server.process.pid, resource.RLIMIT_FSIZE, (limit, -1))
 
         limit_files_to(size // 2)
-        api("PATCH", ROOM, {"properties": {"kept": False}})
-        for _ in range(3):
+        api("PATCH", ROOM, {"properties": {"kept": False}}, fails=507)
+        for _ in range(2):
             self.assertIn("File too large", api("POST", ROOM + "/checkpoint", fails=507))
         api.server.logs("not saved: .*File too large")
         self.assertEqual(metrics(api.port)["fulcrum_checkpoint_failures_total"], 3)
@@ -277,7 +272,7 @@ class Checkpoints(ServerTest):
         api.server.logs("saved again")
 
         limit_files_to(size // 2)
-        api("PATCH", ROOM, {"properties": {"kept": None}})
+        api("PATCH", ROOM, {"properties": {"kept": None}}, fails=507)
         api.server.exit_status = 1
         api.server.stop()
         self.assertRegex(api.server.log(), "has closed unsaved: .*File too large")
@@ -285,12 +280,12 @@ class Checkpoints(ServerTest):
 
     def test_rules_that_cannot_save_are_named_and_the_match_goes_on(self):
         api = self.start()
-        self.count(api, name="spoil")
+        self.count(api, name="spoil", fails=507)
         self.assertIn("state.bad is a function", api("POST", ROOM + "/checkpoint", fails=507))
         self.assertEqual(self.count(api), 2)
         api("POST", ROOM + "/checkpoint")
 
-        self.count(api, name="spoil")
+        self.count(api, name="spoil", fails=507)
         api.server.exit_status = 1
         api.server.process.terminate()
         api.server.process.wait(PATIENCE)

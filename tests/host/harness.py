@@ -85,6 +85,14 @@ def sign(secret=SECRET, **claims):
     return text + "." + base64url(hmac.digest(secret.encode(), text.encode(), "sha256"))
 
 
+def make_certificate(folder, name="test"):
+    """Writes cert.pem and key.pem anew, for localhost."""
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+    names = f"-subj /CN={name} -addext subjectAltName=DNS:localhost"
+    command = f"{request} {names} -keyout key.pem -out cert.pem"
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+
+
 def flatc(options, source, schema):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "message.in").write_bytes(source)

@@ -4,11 +4,20 @@ import re
 import signal
 import socket
 import ssl
-import subprocess
 import time
 import unittest
 
-from harness import SECRET, Server, ServerTest, encode, eventually, fetch, run, sign
+from harness import (
+    SECRET,
+    Server,
+    ServerTest,
+    encode,
+    eventually,
+    fetch,
+    make_certificate,
+    run,
+    sign,
+)
 
 NEXT_SECRET = SECRET[::-1]
 
@@ -16,10 +25,7 @@ NEXT_SECRET = SECRET[::-1]
 class ServeTest(ServerTest):
     def certificate(self, name):
         """Writes cert.pem and key.pem anew, and gives a context that trusts only them."""
-        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
-        names = f"-subj /CN={name} -addext subjectAltName=DNS:localhost"
-        command = f"{request} {names} -keyout key.pem -out cert.pem"
-        subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
+        make_certificate(self.folder, name)
         return ssl.create_default_context(cafile=self.folder / "cert.pem")
 
     def assert_alive(self, client):

@@ -36,6 +36,6 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libssl3t64 | libssl3")  # Loaded for TLS, so not detected.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libssl3t64 | libssl3, ca-certificates")  # For TLS.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsodium-dev, libssl-dev")
 include(CPack)

@@ -75,7 +75,7 @@ Sidecar::GameServer as_game_server(Value root) {
 
 }  // namespace
 
-Sidecar::Sidecar(std::uint16_t port) : http_{{parse_address("127.0.0.1").value(), port}} {}
+Sidecar::Sidecar(std::uint16_t port) : http_{"127.0.0.1", port} {}
 
 void Sidecar::tell(const std::string& path) const {
     or_fail(http_.ask("POST", path, "{}"));

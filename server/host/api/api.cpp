@@ -49,6 +49,19 @@ struct Overrides {
     }
 };
 
+HttpResponse opening_reply(const std::string& name, JsonObject room,
+                           std::vector<std::string> warnings, const Status& recorded) {
+    if (!recorded) warnings.push_back("it is not being recorded: " + recorded.error().message());
+    room.add("warnings", json_list(warnings, [](const std::string& warning) {
+                 Json text;
+                 append_json(text.text, protocol::printable(warning, warning.size()));
+                 return text;
+             }));
+    HttpResponse response = api::reply(room, 201);
+    response.headers.emplace_back("Location", "/v1/rooms/" + name);
+    return response;
+}
+
 }  // namespace
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
@@ -157,12 +170,16 @@ void Api::operate(const api::Operation& operation, const HttpRequest& request,
                   const Responder& respond) {
     const auto hand_to_room = [operation,
                                room = room_of(request)](const std::shared_ptr<const Call>& call) {
-        room->visit([&hosted = *room, call, work = operation.prepare(*call)](RoomServer* server) {
+        const api::Awaits awaits = api::awaited_by(*call, operation);
+        room->visit([&hosted = *room, call, awaits,
+                     work = operation.prepare(*call)](RoomServer* server) {
             api::answer_failures(call->respond, [&] {
                 if (!server) throw Failure(404, "the room has closed");
-                std::optional<HttpResponse> response = work({hosted, *server, server->room()});
+                std::optional<HttpResponse> response =
+                    work({hosted, *server, server->room(), awaits});
                 hosted.publish_status();
-                if (response) call->respond(*std::move(response));
+                if (response)
+                    api::answer_once_stored(hosted, awaits, call->respond, *std::move(response));
             });
         });
     };
@@ -209,22 +226,26 @@ void Api::open_room(RoomServer server, const RoomOptions& options, const Respond
         throw Failure(503, "the server has its limit of " + std::to_string(def_.max_rooms) +
                                " rooms (--max-rooms)");
     }
-    const Json warnings = json_list(server.room().scene().warnings, [](const std::string& warning) {
-        Json text;
-        append_json(text.text, protocol::printable(warning, warning.size()));
-        return text;
-    });
+    const std::vector<std::string> warnings = server.room().scene().warnings;
     const auto opened = lobby_.open_room(std::move(server), options);
     if (!opened) throw Failure(503, opened.error().message());
     log(LogLevel::info, "opened", name);
 
-    HostedRoom& room = *opened.value();
-    HttpResponse response = api::reply(api::describe(room)
-                                           .add("first_cursor", Cursor{room.events()->id()}.text())
-                                           .add("warnings", warnings),
-                                       201);
-    response.headers.emplace_back("Location", "/v1/rooms/" + name);
-    api::answer_opening(room, respond, std::move(response));
+    const std::shared_ptr<HostedRoom>& room = opened.value();
+    const JsonObject description = api::describe(*room, api::Awaits::room)
+                                       .add("first_cursor", Cursor{room->events()->id()}.text());
+    api::await_opening(*room, [this, &loop = lobby_.loop(), room, respond, description, warnings](
+                                  const Status& saved, const Status& recorded) {
+        if (saved) return respond(opening_reply(room->name(), description, warnings, recorded));
+        loop.post([this, room, respond, saved] {
+            if (lobby_.find_room(room->name()) == room) {
+                lobby_.close_room(room->name(), CloseCode::room_closed,
+                                  "the room could not be saved");
+            }
+            respond(HttpResponse::error(
+                507, "the room is not opened, as it cannot be saved: " + saved.error().message()));
+        });
+    });
 }
 
 }  // namespace fulcrum::host

@@ -41,11 +41,20 @@ private:
     scene::Document document_;
 };
 
+/// What must be on the disk before a request is answered, on a server that stores its rooms.
+enum class Awaits : std::uint8_t {
+    by_method,  ///< Nothing for a GET, and otherwise the room.
+    nothing,
+    results,  ///< The room's events and its own properties.
+    room,
+};
+
 /// An open room, on its own task.
 struct Visit {
     HostedRoom& hosted;
     RoomServer& server;
     Room& room;
+    Awaits awaits;
 };
 
 /// Runs between two ticks. Gives nothing if it has arranged to answer later.
@@ -57,6 +66,7 @@ struct Operation {
     /// Does all that needs no room, such as building a hull, on a thread where no tick waits for
     /// it. The call outlives the work.
     Work (*prepare)(const Call&);
+    Awaits awaits = Awaits::by_method;
 };
 
 std::span<const Operation> room_operations();
@@ -66,8 +76,16 @@ std::span<const Operation> force_and_query_operations();
 std::span<const Operation> storage_operations();
 
 inline constexpr const char* no_data_folder = "the server stores nothing; start it with --data";
-// These answer once the disk has the room's first checkpoint, or has none of it left.
-void answer_opening(HostedRoom& opened, const Responder& respond, HttpResponse response);
+/// What this request awaits, which its `wait` may waive.
+[[nodiscard]] Awaits awaited_by(const Call& call, const Operation& operation);
+/// For the room's task.
+void answer_once_stored(HostedRoom& hosted, Awaits awaits, const Responder& respond,
+                        HttpResponse response);
+/// Calls `done` once the disk has a new room's first checkpoint and the start of its recording, or
+/// has refused one of them.
+void await_opening(HostedRoom& opened,
+                   std::function<void(const Status& saved, const Status& recorded)> done);
+/// Answers once the disk has the room's last events, and none of its checkpoints.
 void answer_deletion(const HostedRoom& closed, const Responder& respond);
 
 /// Runs `work`, and answers for it if it fails. Any other exception gives 500, and goes on up.
@@ -76,7 +94,7 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
 [[nodiscard]] inline HttpResponse no_content() {
     return {.status = 204};
 }
-[[nodiscard]] JsonObject describe(const HostedRoom& room);
+[[nodiscard]] JsonObject describe(const HostedRoom& room, Awaits awaits = Awaits::nothing);
 
 /// Empty unless `text` is all digits.
 [[nodiscard]] std::optional<std::uint32_t> whole_number(std::string_view text);

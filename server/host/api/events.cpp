@@ -36,9 +36,10 @@ public:
 private:
     void send_more() {
         if (stream_.unwritten() > 0) return;
+        log_->mark_read(after_);
         const EventLog::Page page = log_->read(after_);
         if (page.events.empty()) {
-            return page.is_last ? stream_.finish() : log_->wake_after(after_, waker_);
+            return page.is_over ? stream_.finish() : log_->wake_after(after_, waker_);
         }
         Bytes bytes;
         for (const auto& [cursor, json] : page.events) {
@@ -74,17 +75,18 @@ HttpResponse events_of(Lobby& lobby, const HttpRequest& request) {
     if (!cursor) throw Failure(400, scene::in_quotes(text) + " is not the cursor of an event");
 
     const std::string& name = request.parameters.at("room");
-    const std::shared_ptr<EventLog> log = lobby.find_events(name, cursor->log);
+    const std::shared_ptr<EventLog> log = lobby.events().find(name, cursor->log);
     if (!log && cursor->log != 0) {
         throw Failure(410, "the events that this cursor belongs to are no longer kept");
     }
     if (!log) throw Failure(404, "there is no room " + scene::in_quotes(name) + ", nor was lately");
-    if (cursor->number > log->newest().number) throw Failure(400, "no event has that cursor yet");
+    if (cursor->number > log->latest().number) throw Failure(400, "no event has that cursor yet");
 
     const EventLog::Page page = log->read(cursor->number);
     if (follow == "false") {
         const Cursor next =
             page.events.empty() ? Cursor{log->id(), cursor->number} : page.events.back().cursor;
+        if (request.method != "HEAD") log->mark_read(next.number);
         const auto json_of = [](const EventLog::Event& event) { return event.json; };
         return reply(JsonObject()
                          .add("events", json_list(page.events, json_of))

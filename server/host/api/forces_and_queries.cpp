@@ -120,7 +120,7 @@ Work query(const Call& call) {
 constexpr auto operations = std::to_array<Operation>({
     {"POST", "/bodies/{body}/forces", push},
     {"POST", "/blasts", blast},
-    {"POST", "/queries", query},
+    {"POST", "/queries", query, Awaits::nothing},
 });
 
 }  // namespace

@@ -1,5 +1,6 @@
 // An open room as a whole: its clock, its players and its rules.
 #include "host/api/call.hpp"
+#include "host/storage/room_keeper.hpp"
 #include "scene/text.hpp"
 #include "wire/limits.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 HttpResponse in_full(const Visit& visit) {
     visit.hosted.publish_status();
-    return reply(describe(visit.hosted)
+    return reply(describe(visit.hosted, visit.awaits)
                      .add("gravity", visit.room.world().def().gravity)
                      .add("properties", JsonObject().add_all(visit.room.properties())));
 }
@@ -49,9 +50,11 @@ Work step(const Call& call) {
     return [ticks, respond = call.respond](const Visit& visit) {
         HostedRoom& hosted = visit.hosted;
         if (!hosted.is_paused()) throw Failure(409, "the room is running; pause it first");
-        hosted.step(ticks, [&hosted, respond](RoomServer* server) {
-            respond(server ? in_full({hosted, *server, server->room()})
-                           : HttpResponse::error(404, "the room closed before the last step"));
+        hosted.step(ticks, [&hosted, respond, awaits = visit.awaits](RoomServer* server) {
+            if (!server)
+                return respond(HttpResponse::error(404, "the room closed before the last step"));
+            answer_once_stored(hosted, awaits, respond,
+                               in_full({hosted, *server, server->room(), awaits}));
         });
         return std::nullopt;
     };
@@ -103,33 +106,40 @@ Work send_message(const Call& call) {
 }
 
 constexpr auto operations = std::to_array<Operation>({
-    {"GET", "", read},
+    {"GET", "", read, Awaits::results},
     {"PATCH", "", change},
     {"POST", "/pause", set_paused<true>},
     {"POST", "/resume", set_paused<false>},
     {"POST", "/step", step},
-    {"GET", "/players", list_players},
+    {"GET", "/players", list_players, Awaits::results},
     {"DELETE", "/players/{player}", kick},
     {"POST", "/messages", send_message},
 });
 
 }  // namespace
 
-JsonObject describe(const HostedRoom& room) {
+JsonObject describe(const HostedRoom& room, Awaits awaits) {
     const RoomStatus status = room.status();
-    return JsonObject()
-        .add("name", room.name())
-        .add("scene", status.scene)
-        .add("tick", status.tick)
-        .add("tick_rate", status.tick_rate)
-        .add("paused", status.paused)
-        .add("players", status.players)
-        .add("spectators", status.spectators)
-        .add("max_players", status.max_players)
-        .add("bodies", status.bodies)
-        .add("late_ticks", room.counters().late.load())
-        .add("dropped_ticks", room.counters().dropped.load())
-        .add("cursor", room.events()->newest().text());
+    const std::string failure = room.keeper() ? room.keeper()->saver().failure() : "";
+    // A crash could give the number of an event that is not yet stored to another.
+    const bool will_be_stored = awaits != Awaits::nothing && failure.empty();
+    const EventLog& events = *room.events();
+    JsonObject description =
+        JsonObject()
+            .add("name", room.name())
+            .add("scene", status.scene)
+            .add("tick", status.tick)
+            .add("tick_rate", status.tick_rate)
+            .add("paused", status.paused)
+            .add("players", status.players)
+            .add("spectators", status.spectators)
+            .add("max_players", status.max_players)
+            .add("bodies", status.bodies)
+            .add("late_ticks", room.counters().late.load())
+            .add("dropped_ticks", room.counters().dropped.load())
+            .add("cursor", (will_be_stored ? events.latest() : events.newest()).text());
+    if (!failure.empty()) description.add("unsaved", failure);
+    return description;
 }
 
 std::span<const Operation> room_operations() {

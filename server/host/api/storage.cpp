@@ -38,11 +38,11 @@ OnStored answer(const Call& call, int status) {
 Work save(const Call& call) {
     Fields(call.json()).finish();
     return [&call](const Visit& visit) {
-        RoomKeeper& keeper = keeper_of(visit);
-        if (keeper.unwritten() >= max_unwritten_checkpoints) {
+        RoomSaver& saver = keeper_of(visit).saver();
+        if (saver.unwritten() >= max_unwritten_checkpoints) {
             throw Failure(503, "the room's last checkpoints are still being written");
         }
-        keeper.save(answer(call, 200));
+        saver.save(answer(call, 200));
         return std::nullopt;
     };
 }
@@ -87,17 +87,42 @@ std::span<const Operation> storage_operations() {
     return operations;
 }
 
-void answer_opening(HostedRoom& opened, const Responder& respond, HttpResponse response) {
-    RoomKeeper* keeper = opened.keeper();
-    if (keeper == nullptr) return respond(std::move(response));
-    opened.visit([keeper, respond, response = std::move(response)](RoomServer* /*server*/) {
-        keeper->after_writing([respond, response] { respond(response); });
+Awaits awaited_by(const Call& call, const Operation& operation) {
+    const std::string wait = call.query("wait").value_or("true");
+    if (wait != "true" && wait != "false") throw Failure(400, "wait must be true or false");
+    if (wait == "false") return Awaits::nothing;
+    if (operation.awaits != Awaits::by_method) return operation.awaits;
+    return operation.method == std::string_view("GET") ? Awaits::nothing : Awaits::room;
+}
+
+void answer_once_stored(HostedRoom& hosted, Awaits awaits, const Responder& respond,
+                        HttpResponse response) {
+    RoomKeeper* keeper = hosted.keeper();
+    if (keeper == nullptr || awaits == Awaits::nothing) return respond(std::move(response));
+    if (awaits == Awaits::results) {
+        // A room that cannot be saved must still be able to say so.
+        return keeper->saver().after_saving_results(
+            [respond, response = std::move(response)](const Status&) { respond(response); });
+    }
+    keeper->saver().after_saving([respond, response = std::move(response)](const Status& saved) {
+        if (saved) return respond(response);
+        respond(HttpResponse::error(insufficient_storage,
+                                    "the room has done this, but is not saved, so a crash would "
+                                    "undo it: " +
+                                        saved.error().message()));
     });
+}
+
+void await_opening(HostedRoom& opened, std::function<void(const Status&, const Status&)> done) {
+    RoomKeeper* keeper = opened.keeper();
+    if (keeper == nullptr) return done({}, {});
+    opened.visit(
+        [keeper, done = std::move(done)](RoomServer* /*server*/) { keeper->after_opening(done); });
 }
 
 void answer_deletion(const HostedRoom& closed, const Responder& respond) {
     if (!closed.keeper()) return respond(no_content());
-    closed.keeper()->discard([respond](const Status& removed) {
+    closed.keeper()->saver().discard([respond](const Status& removed) {
         if (removed) return respond(no_content());
         respond(HttpResponse::error(insufficient_storage,
                                     "the room has closed, but may come back at the next start: " +

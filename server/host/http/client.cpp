@@ -1,11 +1,14 @@
 #include "host/http/client.hpp"
 
 #include <http_parser.h>
+#include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
+#include "host/http/message.hpp"
 #include "host/net/event_loop.hpp"
 #include "host/net/tls_session.hpp"
 #include "protocol/text.hpp"
@@ -13,67 +16,107 @@
 namespace fulcrum::host {
 namespace {
 
-constexpr std::chrono::seconds patience{2};
 constexpr std::size_t max_answer_size = std::size_t{1} << 20;
 
-/// A socket that blocks, for `patience` at most.
+/// A socket that blocks, until its client is stopped or out of patience.
 class Connection {
 public:
-    Connection() = default;
+    Connection(const HttpClient& client, Instant deadline) : client_(client), deadline_(deadline) {}
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
     ~Connection() {
         if (descriptor_ >= 0) close(descriptor_);
     }
 
-    Status open(const Endpoint& server, bool tls) {
+    Status open(const Endpoint& server, Instant limit) {
         SocketAddress address(server, !protocol::is_ipv4(server.address));
-        descriptor_ = socket(address.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-        const timeval limit{.tv_sec = patience.count()};
-        for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-            setsockopt(descriptor_, SOL_SOCKET, option, &limit, sizeof(limit));
+        descriptor_ =
+            socket(address.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+        int error =
+            descriptor_ < 0 || connect(descriptor_, address.get(), address.size) != 0 ? errno : 0;
+        if (error == EINPROGRESS) {
+            socklen_t size = sizeof error;
+            error = ETIMEDOUT;
+            if (await(POLLOUT, limit)) getsockopt(descriptor_, SOL_SOCKET, SO_ERROR, &error, &size);
         }
-        if (descriptor_ < 0 || connect(descriptor_, address.get(), address.size) != 0) {
-            return Error{"", std::generic_category().message(errno)};
+        if (error != 0) return Error{"", std::generic_category().message(error)};
+        if (!client_.tls) return {};
+        if (!tls_.emplace(client_.tls, descriptor_).expect(client_.host)) {
+            return Error{"", "no certificate can have that name"};
         }
-        if (!tls) return {};
-        const Result<TlsContext> context = make_tls_context();
-        if (!context) return context.error();
-        if (tls_.emplace(context.value(), descriptor_).connect().outcome == Outcome::done)
-            return {};
-        return Error{"", "the TLS handshake failed"};
+        const Step step = persist([&] { return tls_->connect(); });
+        if (step.outcome == Outcome::done) return {};
+        return Error{"",
+                     "the TLS handshake failed" + (step.error ? ": " + step.error.message() : "")};
     }
 
     /// A failure shows when no answer comes.
     void write(protocol::ByteView bytes) {
         while (!bytes.empty()) {
-            const ssize_t size = tls_ ? static_cast<ssize_t>(tls_->write(bytes).size)
-                                      : send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-            if (size <= 0) return;
-            bytes = bytes.subspan(static_cast<std::size_t>(size));
+            const Step step = persist([&] {
+                if (tls_) return tls_->write(bytes);
+                return step_of(send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL),
+                               Outcome::wants_write);
+            });
+            if (step.outcome != Outcome::done) return;
+            bytes = bytes.subspan(step.size);
         }
     }
 
     /// As `read_answer` wants it.
     std::optional<std::string> read() {
+        if (current_time() >= deadline_) return {};
         std::array<std::uint8_t, 4096> bytes{};
-        ssize_t size = -1;
-        if (!tls_) {
-            size = recv(descriptor_, bytes.data(), bytes.size(), 0);
-        } else if (const TlsSession::Step step = tls_->read(bytes);
-                   step.outcome == Outcome::done || step.outcome == Outcome::ended) {
-            size = static_cast<ssize_t>(step.size);
-        }
-        if (size < 0) return {};
-        return std::string(bytes.begin(), bytes.begin() + size);
+        const Step step = persist([&] {
+            if (tls_) return tls_->read(bytes);
+            return step_of(recv(descriptor_, bytes.data(), bytes.size(), 0), Outcome::wants_read);
+        });
+        if (step.outcome != Outcome::done && step.outcome != Outcome::ended) return {};
+        return std::string(protocol::as_text(std::span(bytes).first(step.size)));
     }
 
 private:
     using Outcome = TlsSession::Outcome;
+    using Step = TlsSession::Step;
 
+    static Step step_of(ssize_t size, Outcome if_blocked) {
+        if (size > 0) return {.size = static_cast<std::size_t>(size)};
+        if (size == 0) return {Outcome::ended};
+        return {errno == EAGAIN || errno == EINTR ? if_blocked : Outcome::failed};
+    }
+
+    Step persist(const std::function<Step()>& attempt) const {
+        for (;;) {
+            const Step step = attempt();
+            if (step.outcome != Outcome::wants_read && step.outcome != Outcome::wants_write) {
+                return step;
+            }
+            if (!await(step.outcome == Outcome::wants_read ? POLLIN : POLLOUT, deadline_)) {
+                return {.outcome = Outcome::failed, .error = make_error_code(std::errc::timed_out)};
+            }
+        }
+    }
+
+    [[nodiscard]] bool await(short events, Instant limit) const {
+        constexpr int stop_check_interval = 50;  // ms
+        pollfd wanted{.fd = descriptor_, .events = events};
+        while (current_time() < limit && !client_.stop.stop_requested()) {
+            if (poll(&wanted, 1, stop_check_interval) > 0) return true;
+        }
+        return false;
+    }
+
+    const HttpClient& client_;
+    const Instant deadline_;
     int descriptor_ = -1;
     std::optional<TlsSession> tls_;
 };
+
+std::string authority_of(const HttpClient& client) {
+    const bool is_ipv6 = client.host.find(':') != std::string::npos;
+    const std::string host = is_ipv6 ? '[' + client.host + ']' : client.host;
+    return client.port == (client.tls ? 443 : 80) ? host : host + ':' + std::to_string(client.port);
+}
 
 }  // namespace
 
@@ -103,32 +146,64 @@ Result<std::string> read_answer(const std::function<std::optional<std::string>()
         const bool failed = !bytes || bytes->empty() || HTTP_PARSER_ERRNO(&parser) != HPE_OK;
         if (failed && !answer.is_whole) return Error{"", "no whole HTTP answer came"};
     }
-    if (parser.status_code == 200) return answer.body;
+    if (parser.status_code / 100 == 2) return answer.body;
     return Error{"", "status " + std::to_string(parser.status_code) + ' ' +
                          protocol::printable(answer.body, 300)};
 }
 
 Result<std::string> HttpClient::ask(const std::string& method, const std::string& path,
-                                    const std::string& json) const {
-    const std::string place = method + ' ' + to_string(server) + path;
-    Connection connection;
-    if (const Status opened = connection.open(server, tls); !opened) {
-        return Error{place, opened.error().cause};
+                                    const std::string& json, const std::string& headers) const {
+    const Instant deadline = current_time() + patience;
+    const std::string place = method + ' ' + authority_of(*this) + path;
+    const std::vector<Endpoint> servers = resolve_all(host, port);
+    std::optional<Connection> connection;
+    Status opened = Error{"", "the name is not known"};
+    // Each address has its share of the time, so that one that is silent leaves some for the next.
+    for (auto server = servers.begin(); server != servers.end() && !opened; ++server) {
+        const Instant now = current_time();
+        opened = connection.emplace(*this, deadline)
+                     .open(*server, now + (deadline - now) / (servers.end() - server));
     }
+    if (!opened) return Error{place, opened.error().cause};
 
-    std::string request =
-        method + ' ' + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
+    std::string request = method + ' ' + path + " HTTP/1.1\r\nHost: " + authority_of(*this) +
+                          "\r\nUser-Agent: Fulcrum\r\nConnection: close\r\n" + headers;
     if (!json.empty()) {
         request +=
             "Content-Type: application/json\r\nContent-Length: " + std::to_string(json.size()) +
             "\r\n";
     }
-    connection.write(protocol::as_bytes(request + "\r\n" + json));
-    const Instant end = current_time() + patience;
-    Result<std::string> answer =
-        read_answer([&] { return current_time() > end ? std::nullopt : connection.read(); });
+    connection->write(protocol::as_bytes(request + "\r\n" + json));
+    Result<std::string> answer = read_answer([&] { return connection->read(); });
     if (!answer) return Error{place, answer.error().cause};
     return answer;
+}
+
+Result<HttpUrl> HttpUrl::parse(const std::string& text) {
+    http_parser_url parts{};
+    const bool is_plain = std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
+    const bool is_url = is_plain && text.size() <= UINT16_MAX &&
+                        http_parser_parse_url(text.data(), text.size(), 0, &parts) == 0;
+    const auto part = [&](http_parser_url_fields field) {
+        const bool is_there = is_url && (parts.field_set & (1U << field)) != 0;
+        const auto [offset, length] = parts.field_data[field];
+        return is_there ? text.substr(offset, length) : "";
+    };
+    const std::string scheme = lower_case(part(UF_SCHEMA));
+    if ((scheme != "http" && scheme != "https") || part(UF_HOST).empty() ||
+        (!part(UF_PORT).empty() && parts.port == 0)) {
+        return Error{"", "must be an http or https URL, such as https://example.com/events"};
+    }
+    if (!part(UF_USERINFO).empty()) return Error{"", "must have no user name or password"};
+
+    HttpUrl url{{part(UF_HOST), parts.port}, part(UF_PATH).empty() ? "/" : part(UF_PATH)};
+    if (!part(UF_QUERY).empty()) url.path += '?' + part(UF_QUERY);
+    if (url.client.port == 0) url.client.port = scheme == "https" ? 443 : 80;
+    if (scheme == "http") return url;
+    const Result<TlsContext> context = make_verifying_context();
+    if (!context) return context.error();
+    url.client.tls = context.value();
+    return url;
 }
 
 }  // namespace fulcrum::host

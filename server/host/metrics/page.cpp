@@ -15,6 +15,8 @@ void add_census(Exposition& page, const Lobby& lobby) {
     page.gauge("fulcrum_draining", "1 once the server takes no new rooms.").add(!lobby.is_ready());
     page.gauge("fulcrum_threads", "Threads that run rooms.").add(lobby.thread_count());
     page.gauge("fulcrum_rooms", "Open rooms.").add(census.rooms);
+    page.gauge("fulcrum_unsaved_rooms", "Open rooms whose last checkpoint was not written.")
+        .add(census.unsaved);
     page.gauge("fulcrum_players", "Players with a seat; one that is away may still come back.")
         .add(census.players - census.away, {"state", "connected"})
         .add(census.away, {"state", "away"});
@@ -65,6 +67,9 @@ void add_storage(Exposition& page, const Metrics& metrics) {
         .add(metrics.recorded_bytes);
     page.counter("fulcrum_recording_failures_total", "Recordings that an error has stopped.")
         .add(metrics.recording_failures);
+    page.counter("fulcrum_webhook_requests_total", "Requests to the webhook.")
+        .add(metrics.webhook_deliveries, {"outcome", "delivered"})
+        .add(metrics.webhook_failures, {"outcome", "failed"});
 }
 
 void add_network(Exposition& page, const Metrics& metrics) {

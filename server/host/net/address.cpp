@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <netdb.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 
@@ -34,15 +35,22 @@ std::optional<IpAddress> parse_address(std::string_view text) {
     return {};
 }
 
-std::optional<Endpoint> resolve(const std::string& name, std::uint16_t port) {
+std::vector<Endpoint> resolve_all(const std::string& name, std::uint16_t port) {
+    const addrinfo hints{.ai_socktype = SOCK_STREAM};
     addrinfo* list = nullptr;
-    if (getaddrinfo(without_brackets(name).c_str(), nullptr, nullptr, &list) != 0) return {};
-    const addrinfo* ipv4 = list;
-    while (ipv4 != nullptr && ipv4->ai_family != AF_INET) ipv4 = ipv4->ai_next;
-    Endpoint endpoint = endpoint_of((ipv4 != nullptr ? ipv4 : list)->ai_addr);
+    if (getaddrinfo(without_brackets(name).c_str(), nullptr, &hints, &list) != 0) return {};
+    std::vector<Endpoint> endpoints;
+    for (const addrinfo* entry = list; entry != nullptr; entry = entry->ai_next) {
+        endpoints.emplace_back(endpoint_of(entry->ai_addr)).port = port;
+    }
     freeaddrinfo(list);
-    endpoint.port = port;
-    return endpoint;
+    std::ranges::stable_partition(endpoints, is_ipv4, &Endpoint::address);
+    return endpoints;
+}
+
+std::optional<Endpoint> resolve(const std::string& name, std::uint16_t port) {
+    const std::vector<Endpoint> endpoints = resolve_all(name, port);
+    return endpoints.empty() ? std::nullopt : std::optional(endpoints.front());
 }
 
 std::string to_string(const IpAddress& address) {

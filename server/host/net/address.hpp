@@ -23,6 +23,8 @@ struct Endpoint {
 [[nodiscard]] std::optional<IpAddress> parse_address(std::string_view text);
 /// Takes a host's name too, and prefers its IPv4 address. It may block.
 [[nodiscard]] std::optional<Endpoint> resolve(const std::string& name, std::uint16_t port);
+/// All its addresses, those of IPv4 first.
+[[nodiscard]] std::vector<Endpoint> resolve_all(const std::string& name, std::uint16_t port);
 [[nodiscard]] std::string to_string(const IpAddress& address);
 /// As in a URL: "127.0.0.1:80" or "[::1]:80".
 [[nodiscard]] std::string to_string(const Endpoint& endpoint);

@@ -25,15 +25,19 @@
     EACH(SSL_CTX_free)                       \
     EACH(SSL_CTX_new)                        \
     EACH(SSL_CTX_set_default_passwd_cb)      \
+    EACH(SSL_CTX_set_default_verify_paths)   \
     EACH(SSL_CTX_set_options)                \
+    EACH(SSL_CTX_set_verify)                 \
     EACH(SSL_CTX_use_PrivateKey_file)        \
     EACH(SSL_CTX_use_certificate_chain_file) \
     EACH(SSL_accept)                         \
     EACH(SSL_connect)                        \
+    EACH(SSL_ctrl)                           \
     EACH(SSL_free)                           \
     EACH(SSL_get_error)                      \
     EACH(SSL_new)                            \
     EACH(SSL_read)                           \
+    EACH(SSL_set1_host)                      \
     EACH(SSL_set_bio)                        \
     EACH(SSL_shutdown)                       \
     EACH(SSL_write)                          \

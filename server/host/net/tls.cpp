@@ -35,6 +35,15 @@ Result<TlsContext> make_tls_context() {
     return made;
 }
 
+Result<TlsContext> make_verifying_context() {
+    Result<TlsContext> context = make_tls_context();
+    if (!context) return context;
+    const OpenSsl& lib = openssl().value();
+    lib.SSL_CTX_set_verify(context->get(), SSL_VERIFY_PEER, nullptr);
+    if (lib.SSL_CTX_set_default_verify_paths(context->get()) == 1) return context;
+    return failure("", "the system's certificates cannot be loaded");
+}
+
 Result<Certificate> load_certificate(const std::string& chain_file, const std::string& key_file) {
     Result<Certificate> certificate = make_tls_context();
     if (!certificate) return certificate;

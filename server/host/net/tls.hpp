@@ -16,6 +16,8 @@ using Certificate = TlsContext;
 
 /// It checks no one's certificate. Fails if the system lacks OpenSSL.
 [[nodiscard]] Result<TlsContext> make_tls_context();
+/// For a client that trusts the system's authorities, or those of SSL_CERT_FILE and SSL_CERT_DIR.
+[[nodiscard]] Result<TlsContext> make_verifying_context();
 /// Both files are PEM. `chain_file` has the server's certificate first, and may hold the key too.
 [[nodiscard]] Result<Certificate> load_certificate(const std::string& chain_file,
                                                    const std::string& key_file);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "host/net/address.hpp"
 #include "host/net/openssl.hpp"
 
 namespace fulcrum::host {
@@ -115,6 +116,14 @@ TlsSession::Step TlsSession::attempt(Call call) {
         case SSL_ERROR_ZERO_RETURN: return {Outcome::ended};
         default: return {.outcome = Outcome::failed, .error = last_tls_error()};
     }
+}
+
+bool TlsSession::expect(std::string host) {
+    // RFC 6066 lets a client ask for a name, but not for an address.
+    if (!parse_address(host)) {
+        lib().SSL_ctrl(ssl_, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, host.data());
+    }
+    return lib().SSL_set1_host(ssl_, host.c_str()) == 1;
 }
 
 TlsSession::Step TlsSession::accept() {

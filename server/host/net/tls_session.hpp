@@ -26,6 +26,8 @@ public:
     TlsSession& operator=(const TlsSession&) = delete;
     ~TlsSession();
 
+    /// Before `connect`: the name or address that the server's certificate must have.
+    [[nodiscard]] bool expect(std::string host);
     Step accept();
     Step connect();
     Step read(std::span<std::uint8_t> buffer);

@@ -33,6 +33,7 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lan
     : name_(server.room().name()),
       tick_rate_(server.room().scene().world.tick_rate),
       close_when_empty_(options.close_when_empty),
+      events_(options.events ? options.events : std::make_shared<EventLog>(name_)),
       lanes_(lanes),
       metrics_(metrics),
       on_closed_(std::move(on_closed)),
@@ -102,8 +103,6 @@ void HostedRoom::drain(Instant deadline) {
         if (!server) return;
         drain_deadline_ = deadline;
         journal_.note("draining", JsonObject().add("seconds", seconds_until(deadline)));
-        // One with no players is about to close, and is saved then.
-        if (keeper_ && !awaited_.empty()) keeper_->save({});
     });
 }
 
@@ -163,6 +162,9 @@ std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
         guarded([&] { steps_.front().done(server_ ? &*server_ : nullptr); });
         steps_.pop_front();
     }
+    if (const auto saving = keeper_ ? keeper_->saver().tend(now) : std::nullopt) {
+        next = std::min(next.value_or(Instant::max()), *saving);
+    }
     if (thread_cpu_time() - cpu_before > max_quick_turn) slow_ticks_left_ = slow_lane_ticks;
 
     if (is_idle()) schedule_.reset();
@@ -215,8 +217,8 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (code != CloseCode::internal_error) server_->close_all(code, reason);
     for (const Client& client : clients_) client.link->close(code, reason);
     closure_ = {code, reason};
-    if (keeper_) keeper_->close(closure_);
     journal_.close(closure_);
+    if (keeper_) keeper_->close(closure_);
     on_closed_(*this);
     server_.reset();
 }

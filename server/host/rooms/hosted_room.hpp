@@ -30,7 +30,9 @@ struct RoomOptions {
     /// For how long no one may have a seat, from the opening on, before the room closes.
     std::optional<Duration> close_when_empty;
     std::optional<bool> record;  ///< Empty to do as the server does for all rooms.
-    bool restored = false;       ///< It has come from the checkpoint of its name.
+    /// Of the checkpoint of its name, if it has come from that.
+    std::optional<std::uint64_t> scene_digest;
+    std::shared_ptr<EventLog> events;  ///< Null to start a log.
 };
 
 /// A room as its task last left it.
@@ -136,7 +138,7 @@ private:
     const std::string name_;
     const double tick_rate_;
     const std::optional<Duration> close_when_empty_;
-    const std::shared_ptr<EventLog> events_ = std::make_shared<EventLog>();
+    const std::shared_ptr<EventLog> events_;
     Lanes& lanes_;
     Metrics& metrics_;
     std::function<void(HostedRoom&)> on_closed_;

@@ -2,8 +2,6 @@
 
 namespace fulcrum::host {
 
-using Worth = EventLog::Worth;
-
 JsonObject describe(const Player& player) {
     const Identity& who = player.identity;
     return JsonObject()
@@ -14,7 +12,7 @@ JsonObject describe(const Player& player) {
 }
 
 Journal::Journal(Room& room, std::shared_ptr<EventLog> log) : room_(room), log_(std::move(log)) {
-    log_->add(Worth::result, "room_opened", room.tick(), {});
+    if (log_->latest().number == 0) log_->add(Worth::milestone, "room_opened", room.tick(), {});
     room.add_observer(*this);
 }
 
@@ -23,10 +21,11 @@ void Journal::note(std::string_view type, const JsonObject& details) {
 }
 
 void Journal::close(const Closure& why) {
-    log_->end(room_.tick(), JsonObject()
-                                .add("code", to_string(why.code))
-                                .add("reason", why.reason)
-                                .add("properties", JsonObject().add_all(room_.properties())));
+    log_->end(room_.properties().empty() ? Worth::milestone : Worth::result, room_.tick(),
+              JsonObject()
+                  .add("code", to_string(why.code))
+                  .add("reason", why.reason)
+                  .add("properties", JsonObject().add_all(room_.properties())));
 }
 
 void Journal::on_join(const Player& player) {

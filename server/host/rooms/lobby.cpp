@@ -7,6 +7,7 @@ namespace fulcrum::host {
 namespace {
 
 constexpr const char* stopping = "the server is shutting down";
+constexpr std::chrono::seconds sweep_interval{10};
 
 }  // namespace
 
@@ -21,6 +22,8 @@ Lobby::~Lobby() = default;
 
 void Lobby::set_storage(std::unique_ptr<Storage> storage) {
     storage_ = std::move(storage);
+    events_.is_stored = true;
+    events_.on_dropped = [this](const auto& log) { storage_->events().remove(*log); };
 }
 
 protocol::GateDef Lobby::screened(protocol::GateDef gate) {
@@ -38,10 +41,10 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
     auto room =
         std::make_shared<HostedRoom>(std::move(server), options, lanes_, metrics_, on_closed);
     rooms_.emplace(room->name(), room);
-    logs_.emplace(room->name(), room->events());
     ++unclosed_rooms_;
     ++metrics_.rooms_opened;
     if (storage_) storage_->keep(room, options);
+    events_.open(room->events());
     lanes_.quick.schedule(room, current_time());
     return room;
 }
@@ -49,17 +52,25 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
 void Lobby::forget(const HostedRoom& closed) {
     if (find_room(closed.name()).get() == &closed) rooms_.erase(closed.name());
     --unclosed_rooms_;
-    auto entry = logs_.lower_bound(closed.name());
-    while (entry->second != closed.events()) ++entry;
-    loop_.after(event_retention, [this, entry] { logs_.erase(entry); });
+    events_.close(closed.events(), current_time());
+    plan_sweep();
 }
 
-std::shared_ptr<EventLog> Lobby::find_events(std::string_view name, std::uint64_t id) const {
-    std::shared_ptr<EventLog> found;
-    for (auto [entry, end] = logs_.equal_range(name); entry != end; ++entry) {
-        if (id == 0 || entry->second->id() == id) found = entry->second;
-    }
-    return found;
+void Lobby::adopt_events(const std::shared_ptr<EventLog>& log, Duration age) {
+    events_.adopt(log, current_time(), age);
+    plan_sweep();
+}
+
+void Lobby::plan_sweep() {
+    if (std::exchange(sweep_is_planned_, true)) return;
+    loop_.after(sweep_interval, [this] {
+        sweep_is_planned_ = false;
+        if (events_.sweep(current_time())) plan_sweep();
+    });
+}
+
+bool Lobby::owes_checkpoints() const {
+    return storage_ && (unclosed_rooms_ > 0 || storage_->is_writing());
 }
 
 bool Lobby::close_room(std::string_view name, CloseCode code, const std::string& reason) {
@@ -84,6 +95,7 @@ Census Lobby::census() const {
         census.away += room.away;
         census.awaited += room.awaited;
         census.spectators += room.spectators;
+        census.unsaved += hosted->keeper() && !hosted->keeper()->saver().failure().empty();
         census.bodies += room.bodies;
         census.awake_bodies += room.awake_bodies;
         census.in_use = census.in_use || room.players > 0 || name != "default";

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "host/net/event_loop.hpp"
+#include "host/rooms/event_archive.hpp"
 #include "host/rooms/hosted_room.hpp"
 #include "protocol/admission/gate.hpp"
 #include "protocol/admission/handshake_limiter.hpp"
@@ -13,7 +14,7 @@ class Storage;
 
 /// Sums over the open rooms.
 struct Census {
-    std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0;
+    std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0, unsaved = 0;
     std::uint64_t bodies = 0, awake_bodies = 0;
     /// A player has a seat, or a room has been opened besides the one that is always there.
     bool in_use = false;
@@ -46,13 +47,15 @@ public:
 
     /// Null if there is none.
     [[nodiscard]] std::shared_ptr<HostedRoom> find_room(std::string_view name) const;
-    /// Of an open or lately closed room: the log with that id, or for 0 the newest. Null if none.
-    [[nodiscard]] std::shared_ptr<EventLog> find_events(std::string_view name,
-                                                        std::uint64_t id) const;
+    [[nodiscard]] EventArchive& events() { return events_; }
+    /// Keeps the events of a room that closed `age` ago, in an earlier process.
+    void adopt_events(const std::shared_ptr<EventLog>& log, Duration age);
+    /// Every room has closed, and added its last event.
+    [[nodiscard]] bool has_no_rooms() const { return unclosed_rooms_ == 0; }
     /// No room is open or still closing, and no client is left.
     [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
-    /// A room that is closing has yet to hand over its last checkpoint.
-    [[nodiscard]] bool owes_checkpoints() const { return storage_ && unclosed_rooms_ > 0; }
+    /// The disk has yet to get the last checkpoint or events of a room that is closing.
+    [[nodiscard]] bool owes_checkpoints() const;
     [[nodiscard]] Census census() const;
     [[nodiscard]] const Rooms& rooms() const { return rooms_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
@@ -74,6 +77,7 @@ public:
 
 private:
     void forget(const HostedRoom& closed);
+    void plan_sweep();
     [[nodiscard]] protocol::GateDef screened(protocol::GateDef gate);
     [[nodiscard]] std::optional<Closure> objection_to(const protocol::Admission& admission) const;
 
@@ -89,7 +93,8 @@ private:
     std::unique_ptr<Storage> storage_;
     Rooms rooms_;
     std::size_t unclosed_rooms_ = 0;
-    std::multimap<std::string, std::shared_ptr<EventLog>, std::less<>> logs_;  ///< Oldest first.
+    EventArchive events_;
+    bool sweep_is_planned_ = false;
     Lanes lanes_;  ///< Last, so that its threads end before anything that they use.
 };
 

@@ -1,165 +1,210 @@
 #include "host/storage/checkpoint_shelf.hpp"
 
-#include <fulcrum/scene/load.hpp>
-
 #include "host/storage/data_folder.hpp"
 
 namespace fulcrum::host {
 namespace {
 
 namespace fs = std::filesystem;
+using storage::LogStage;
 
 constexpr const char* newest = ".checkpoint";
 constexpr const char* previous = ".previous";
 constexpr const char* partial = ".partial";
 
-bool is_there(const fs::path& path) {
-    std::error_code ignored;
-    return fs::symlink_status(path, ignored).type() != fs::file_type::not_found;
-}
-
-Status offer_file(const fs::path& file, storage::KnownShapes& shapes,
-                  const std::function<Status(storage::Checkpoint)>& take) {
-    const Result<std::string> bytes = read_file(file);
-    if (!bytes) return Error{"", bytes.error().cause};
-    auto checkpoint = storage::decode_checkpoint(protocol::as_bytes(bytes.value()), &shapes);
-    return checkpoint ? take(std::move(checkpoint).value()) : checkpoint.error();
-}
-
 }  // namespace
 
-CheckpointShelf::CheckpointShelf(fs::path data, Metrics& metrics)
-    : data_(std::move(data)), folder_(data_ / DataFolder::checkpoints), metrics_(metrics) {}
+CheckpointShelf::CheckpointShelf(const Store& store)
+    : store_(store), folder_(store.folder / DataFolder::checkpoints) {}
 
 fs::path CheckpointShelf::path_of(const std::string& name, const char* ending) const {
     return folder_ / (name + ending);
 }
 
-bool CheckpointShelf::holds(const Claim& claim) const {
-    const auto found = claims_.find(claim.name);
-    return found != claims_.end() && found->second == claim.id;
+bool CheckpointShelf::holds(const Holder& holder) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = claims_.find(holder.name);
+    return found != claims_.end() && found->second.get() == &holder;
 }
 
-CheckpointShelf::Claim CheckpointShelf::claim(const std::string& name, bool restored) {
-    Claim claim{name, ++last_claim_};
-    thread_.post([this, claim, restored] {
-        claims_[claim.name] = claim.id;
-        unsaved_.erase(claim.name);
-        if (const Status cleared = restored ? Status() : clear(claim.name, false); !cleared) {
+CheckpointShelf::Claim CheckpointShelf::claim(std::shared_ptr<EventFile> events,
+                                              std::optional<std::uint64_t> scene_digest) {
+    const std::string name = events->log()->room();
+    Claim claim = std::make_shared<Holder>(Holder{name, std::move(events), scene_digest});
+    then(claim, [this, claim] {
+        {
+            const std::scoped_lock lock(mutex_);
+            claims_[claim->name] = claim;
+            unsaved_.erase(claim->name);
+        }
+        if (claim->scene_digest) return;
+        if (const Status cleared = clear(claim->name, {}); !cleared) {
             log(LogLevel::error, "an older room's checkpoint stays: " + cleared.error().message(),
-                claim.name);
+                claim->name);
         }
     });
     return claim;
 }
 
-void CheckpointShelf::save(const Claim& claim,
-                           std::shared_ptr<const storage::Checkpoint> checkpoint, OnStored done) {
-    thread_.post([this, claim, checkpoint = std::move(checkpoint), done = std::move(done)] {
-        if (!holds(claim)) return done(Stored{});
-        done(without_throwing([&] { return write(claim.name, *checkpoint); }));
+void CheckpointShelf::save(const Claim& claim, std::shared_ptr<storage::Checkpoint> checkpoint,
+                           OnStored done) {
+    then(claim, [this, claim, checkpoint = std::move(checkpoint), done = std::move(done)] {
+        if (holds(*claim))
+            return done(without_throwing([&] { return commit(*claim, *checkpoint); }));
+        if (claim->events->log()->ends_at(checkpoint->hosting.last_event)) {
+            (void)without_throwing([&] { return finish(*claim, false); });
+        }
+        done(Stored{});
     });
 }
 
-void CheckpointShelf::note_unsaved(const Claim& claim, const Error& cause) {
-    if (!holds(claim)) return;
-    unsaved_[claim.name] = cause.message();
-    log(LogLevel::error, "has closed unsaved: " + cause.message(), claim.name);
+// The checkpoint comes first and carries the new events, so a crash leaves both or neither.
+Result<Stored> CheckpointShelf::commit(Holder& holder, storage::Checkpoint& checkpoint) const {
+    if (!holder.scene_digest) {
+        const Result<std::uint64_t> digest = storage::digest_of(*checkpoint.state.def.scene);
+        holder.scene_digest = digest ? digest.value() : 0;
+    }
+    EventFile& events = *holder.events;
+    storage::Hosting& hosting = checkpoint.hosting;
+    hosting.scene_digest = *holder.scene_digest;
+    hosting.event_log = events.log()->id();
+    hosting.events = events.unwritten(hosting.last_event);
+    const Result<protocol::Bytes> bytes = storage::encode(checkpoint);
+    if (!bytes) return bytes.error();
+
+    Status status = events.create();
+    if (status) status = write(holder.name, bytes.value());
+    if (status) status = events.write(hosting.last_event, LogStage::live);
+    if (!status) return status.error();
+    events.log()->show(hosting.last_event);
+    ++store_.metrics.checkpoints;
+    return Stored{std::string(DataFolder::checkpoints) + '/' + holder.name + newest,
+                  checkpoint.tick(), bytes->size()};
 }
 
-Status CheckpointShelf::await() {
-    thread_.wait();
+// A crash at any point leaves the last good checkpoint under one of the two names.
+Status CheckpointShelf::write(const std::string& name, protocol::ByteView bytes) const {
+    Disk& disk = store_.disk;
+    Status status = disk.write(path_of(name, partial), bytes);
+    if (is_out_of_space(status) && disk.has(path_of(name, newest)) &&
+        disk.has(path_of(name, previous)) && disk.sync(folder_)) {
+        status = disk.remove(path_of(name, previous));
+        if (status) status = disk.write(path_of(name, partial), bytes);
+    }
+    if (status) status = disk.move(path_of(name, newest), path_of(name, previous));
+    if (status) status = disk.move(path_of(name, partial), path_of(name, newest));
+    return status ? disk.sync(folder_) : status;
+}
+
+void CheckpointShelf::give_up(const Claim& claim, std::uint64_t last, const Error& why) {
+    then(claim, [this, claim, last, why] {
+        EventFile& events = *claim->events;
+        if (!without_throwing([&] { return events.write(last, LogStage::closing); })) return;
+        // If this fails, the next start sets them aside.
+        if (holds(*claim)) {
+            (void)clear(claim->name,
+                        Error{"", "would undo events that no later one holds: " + why.message()});
+        }
+        events.log()->show(last);
+    });
+}
+
+void CheckpointShelf::release(const Claim& claim, bool keep_aside,
+                              std::function<void(const Status&)> done) {
+    then(claim, [this, claim, keep_aside, done = std::move(done)] {
+        done(without_throwing([&] { return finish(*claim, keep_aside); }));
+    });
+}
+
+// The events come first, and keep the room away if a crash leaves its checkpoints behind.
+Status CheckpointShelf::finish(const Holder& holder, bool keep_aside) {
+    EventFile& events = *holder.events;
+    if (events.status().stage == LogStage::closed) return {};
+    const std::uint64_t last = events.log()->latest().number;
+    Status written = events.write(last, LogStage::closing);
+
+    std::optional<Error> why;
+    if (keep_aside) why = Error{"", "its room has failed"};
+    const Status cleared = holds(holder) ? clear(holder.name, why) : Status();
+    if (!cleared && !written) return cleared;
+    if (cleared) {
+        // On a full disk there may be space by now.
+        if (events.write(last, LogStage::closed)) written = {};
+        const std::scoped_lock lock(mutex_);
+        const auto claim = claims_.find(holder.name);
+        if (claim != claims_.end() && claim->second.get() == &holder) claims_.erase(claim);
+    }
+    if (!written) {
+        log(LogLevel::error, "its last events are not stored: " + written.error().message(),
+            holder.name);
+    }
+    events.log()->seal();
+    events.log()->show(last);
+    return {};
+}
+
+// The newest goes last, so that a crash in between cannot bring back an older state.
+Status CheckpointShelf::clear(const std::string& name, const std::optional<Error>& why) const {
+    for (const char* ending : {previous, newest}) {
+        const fs::path file = path_of(name, ending);
+        if (!store_.disk.has(file)) continue;
+        Status gone = why ? store_.set_aside(file, name, *why) : store_.disk.remove(file);
+        if (gone && !why) gone = store_.disk.sync(folder_);
+        if (!gone) return gone;
+    }
+    return {};
+}
+
+void CheckpointShelf::note_unsaved(const Holder& holder, const Error& cause) {
+    if (!holds(holder)) return;
+    log(LogLevel::error, "has closed unsaved: " + cause.message(), holder.name);
+    const std::scoped_lock lock(mutex_);
+    unsaved_[holder.name] = cause.message();
+}
+
+Status CheckpointShelf::outcome() const {
+    const std::scoped_lock lock(mutex_);
     if (unsaved_.empty()) return {};
     const auto& [name, cause] = *unsaved_.begin();
     return Error{"room " + name, "has closed unsaved: " + cause};
 }
 
-// A crash at any point leaves the last good checkpoint under one of the two names.
-Result<Stored> CheckpointShelf::write(const std::string& name,
-                                      const storage::Checkpoint& checkpoint) const {
-    const Result<protocol::Bytes> bytes = storage::encode(checkpoint);
-    if (!bytes) return bytes.error();
-    Status status = write_synced(path_of(name, partial), bytes.value());
-    if (status) status = move_file(path_of(name, newest), path_of(name, previous));
-    if (status) status = move_file(path_of(name, partial), path_of(name, newest));
-    if (status) status = sync_folder(folder_);
-    if (!status) return status.error();
-    ++metrics_.checkpoints;
-    return Stored{std::string(DataFolder::checkpoints) + '/' + name + newest, checkpoint.tick(),
-                  bytes->size()};
-}
-
-void CheckpointShelf::release(const Claim& claim, bool keep_aside,
-                              std::function<void(const Status&)> done) {
-    thread_.post([this, claim, keep_aside, done = std::move(done)] {
-        if (!holds(claim)) return done({});
-        const Status cleared = clear(claim.name, keep_aside);
-        if (cleared) claims_.erase(claim.name);
-        done(cleared);
-    });
-}
-
-// The newest goes last, so that a crash in between cannot bring back an older state.
-Status CheckpointShelf::clear(const std::string& name, bool keep_aside) const {
-    bool changed = false;
-    for (const char* ending : {previous, newest}) {
-        const fs::path file = path_of(name, ending);
-        if (!is_there(file)) continue;
-        changed = true;
-        if (keep_aside) {
-            const Result<fs::path> moved = set_aside(file);
-            if (!moved) return moved.error();
-            log(LogLevel::warning, "its checkpoint is set aside as " + moved->string(), name);
-        } else if (Status removed = remove_file(file); !removed) {
-            return removed;
-        }
-    }
-    return changed ? sync_folder(folder_) : Status();
-}
-
-Result<fs::path> CheckpointShelf::set_aside(const fs::path& file) const {
-    const fs::path folder = data_ / DataFolder::set_aside;
-    const fs::path place = folder / (file.stem().string() + '-' + time_stamp() + newest);
-    std::error_code ignored;
-    fs::create_directory(folder, ignored);
-    Status status = move_file(file, place);
-    if (status) status = sync_folder(folder);
-    if (!status) return Error{status.error().field, "cannot be set aside: " + status.error().cause};
-    ++metrics_.checkpoints_set_aside;
-    return place;
-}
-
 Result<std::set<std::string>> CheckpointShelf::names() const {
+    const Result<std::vector<fs::path>> paths = store_.disk.list(folder_);
+    if (!paths) return paths.error();
     std::set<std::string> names;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder_, error), end; !error && entry != end;
-         entry.increment(error)) {
-        const fs::path ending = entry->path().extension();
+    for (const fs::path& path : paths.value()) {
+        const fs::path ending = path.extension();
         if (ending == newest || ending == previous || ending == partial) {
-            names.insert(entry->path().stem().string());
+            names.insert(path.stem().string());
         }
     }
-    if (error) return Error{folder_.string(), error.message()};
     return names;
 }
 
-Status CheckpointShelf::offer(const std::string& name, storage::KnownShapes& shapes,
+Status CheckpointShelf::offer(const std::string& name, const EventShelf& events,
+                              storage::KnownShapes& shapes,
                               const std::function<Status(storage::Checkpoint)>& take) {
-    if (const fs::path torn = path_of(name, partial); is_there(torn)) {
+    if (const fs::path torn = path_of(name, partial); store_.disk.has(torn)) {
         log(LogLevel::warning, "removed " + torn.string() + ", which a crash left unfinished",
             name);
-        (void)remove_file(torn);
+        (void)store_.disk.remove(torn);
     }
     for (const char* ending : {newest, previous}) {
         const fs::path file = path_of(name, ending);
-        if (!is_there(file)) continue;
-        const Status taken = without_throwing([&] { return offer_file(file, shapes, take); });
+        if (!store_.disk.has(file)) continue;
+        bool has_ended = false;
+        const Status taken = without_throwing([&]() -> Status {
+            const Result<std::string> bytes = store_.disk.read(file);
+            if (!bytes) return Error{"", bytes.error().cause};
+            auto read = storage::decode_checkpoint(protocol::as_bytes(bytes.value()), &shapes);
+            if (!read) return read.error();
+            has_ended = events.has_ended(name, read->hosting);
+            return has_ended ? Status() : take(std::move(read).value());
+        });
+        if (has_ended) return clear(name, Error{"", "its room has ended since"});
         if (taken) break;
-        const Result<fs::path> moved = set_aside(file);
-        if (!moved) return moved.error();
-        log(LogLevel::error,
-            file.string() + ": " + taken.error().message() + "; set aside as " + moved->string(),
-            name);
+        if (Status moved = store_.set_aside(file, name, taken.error()); !moved) return moved;
     }
     return {};
 }

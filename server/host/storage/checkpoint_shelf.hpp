@@ -3,9 +3,7 @@
 #include <set>
 
 #include "host/log.hpp"
-#include "host/metrics/metrics.hpp"
-#include "host/storage/disk_thread.hpp"
-#include "room/storage/checkpoint.hpp"
+#include "host/storage/event_shelf.hpp"
 
 namespace fulcrum::host {
 
@@ -18,57 +16,64 @@ struct Stored {
 
 using OnStored = std::function<void(const Result<Stored>&)>;
 
-/// Each room's newest checkpoint and the one before. Writing is done on a thread of its own, in the
-/// order asked, and `done` is called there.
+/// Each room's newest checkpoint and the one before, kept in step with its events. One room's
+/// writing is done in the order asked, on a thread of the store's, and `done` is called there.
 class CheckpointShelf {
 public:
     /// A room's right to the files of its name. It lapses when another room takes the name, which
     /// can happen before the first has closed.
-    struct Claim {
-        std::string name;
-        std::uint64_t id = 0;
+    struct Holder {
+        const std::string name;
+        const std::shared_ptr<EventFile> events;
+        std::optional<std::uint64_t> scene_digest;  ///< For the store's thread.
     };
+    using Claim = std::shared_ptr<Holder>;
 
-    CheckpointShelf(std::filesystem::path data, Metrics& metrics);
+    explicit CheckpointShelf(const Store& store);
 
-    /// Unless the room has come from them, the files of that name go. For the I/O thread.
-    Claim claim(const std::string& name, bool restored);
-    /// It has finished with `checkpoint` by the time that it calls `done`.
-    void save(const Claim& claim, std::shared_ptr<const storage::Checkpoint> checkpoint,
-              OnStored done);
-    /// Removes the files, or else sets them aside. If that works, it gives the claim up.
+    /// A room that has come from the files of that name has their `scene_digest`. For any other,
+    /// they go.
+    Claim claim(std::shared_ptr<EventFile> events, std::optional<std::uint64_t> scene_digest);
+    /// Stores the checkpoint and the events up to its `last_event`, and shows those. It has
+    /// finished with `checkpoint` by the time that it calls `done`.
+    void save(const Claim& claim, std::shared_ptr<storage::Checkpoint> checkpoint, OnStored done);
+    /// Stores and shows the events up to `last` with no checkpoint. The older ones, which would
+    /// undo them, are set aside.
+    void give_up(const Claim& claim, std::uint64_t last, const Error& why);
+    /// Stores the room's last events, and removes its checkpoints or else sets them aside.
     void release(const Claim& claim, bool keep_aside, std::function<void(const Status&)> done);
-    /// Calls `done` after all that has been asked so far.
-    void then(std::function<void()> done) { thread_.post(std::move(done)); }
+    /// Calls `done` after all that has been asked so far for that room.
+    void then(const Claim& claim, std::function<void()> done) const {
+        store_.post(claim->name, std::move(done));
+    }
     /// From within a `done`: the room has closed, and its last checkpoint was not written.
-    void note_unsaved(const Claim& claim, const Error& cause);
-    /// Waits for all that has been asked so far. It fails if a room has closed unsaved, unless
-    /// another has taken its name since.
-    Status await();
+    void note_unsaved(const Holder& holder, const Error& cause);
+    /// It fails if a room has closed unsaved, unless another has taken its name since.
+    [[nodiscard]] Status outcome() const;
 
     // The rest is for before the name is claimed, and works on the calling thread.
 
     [[nodiscard]] Result<std::set<std::string>> names() const;
     /// Offers the room's checkpoints to `take`, newest first, until it takes one. Those that it
-    /// refuses, or that cannot be read, are set aside. It is an error if that fails.
-    Status offer(const std::string& name, storage::KnownShapes& shapes,
+    /// refuses, that cannot be read, or whose room has ended since, are set aside. It is an error
+    /// if that fails.
+    Status offer(const std::string& name, const EventShelf& events, storage::KnownShapes& shapes,
                  const std::function<Status(storage::Checkpoint)>& take);
 
 private:
     [[nodiscard]] std::filesystem::path path_of(const std::string& name, const char* ending) const;
-    [[nodiscard]] bool holds(const Claim& claim) const;
-    [[nodiscard]] Result<Stored> write(const std::string& name,
-                                       const storage::Checkpoint& checkpoint) const;
-    [[nodiscard]] Status clear(const std::string& name, bool keep_aside) const;
-    [[nodiscard]] Result<std::filesystem::path> set_aside(const std::filesystem::path& file) const;
+    [[nodiscard]] bool holds(const Holder& holder) const;
+    [[nodiscard]] Result<Stored> commit(Holder& holder, storage::Checkpoint& checkpoint) const;
+    [[nodiscard]] Status write(const std::string& name, protocol::ByteView bytes) const;
+    [[nodiscard]] Status finish(const Holder& holder, bool keep_aside);
+    /// They are set aside if there is a reason, and otherwise removed.
+    [[nodiscard]] Status clear(const std::string& name, const std::optional<Error>& why) const;
 
-    const std::filesystem::path data_, folder_;
-    Metrics& metrics_;
-    std::uint64_t last_claim_ = 0;
-    // For the shelf's thread alone.
-    std::map<std::string, std::uint64_t> claims_;
+    const Store& store_;
+    const std::filesystem::path folder_;
+    mutable std::mutex mutex_;
+    std::map<std::string, Claim> claims_;
     std::map<std::string, std::string> unsaved_;  ///< Why, by the room's name.
-    DiskThread thread_;
 };
 
 }  // namespace fulcrum::host

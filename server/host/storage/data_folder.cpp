@@ -40,7 +40,7 @@ Result<std::optional<DataFolder>> DataFolder::open(const StorageDef& def) {
     if (const Status valid = check(def); !valid) return valid.error();
     if (def.folder.empty()) return std::optional<DataFolder>();
     const fs::path path(def.folder);
-    for (const fs::path& folder : {path, path / checkpoints, path / recordings}) {
+    for (const fs::path& folder : {path, path / checkpoints, path / events, path / recordings}) {
         if (const Status made = make_writable(folder); !made) return made.error();
     }
     Result<File> lock = File::open_to_read(path);

@@ -17,6 +17,7 @@ public:
 
     // Its folders.
     static constexpr const char* checkpoints = "checkpoints";
+    static constexpr const char* events = "events";
     static constexpr const char* recordings = "recordings";
     static constexpr const char* set_aside = "set-aside";
 

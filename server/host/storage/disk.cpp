@@ -11,6 +11,8 @@
 #include <chrono>
 #include <mutex>
 
+#include <fulcrum/scene/load.hpp>
+
 namespace fulcrum::host {
 namespace {
 
@@ -36,6 +38,13 @@ Result<File> File::create(const fs::path& path) {
 Result<File> File::open_to_read(const fs::path& path) {
     // Opening a pipe would otherwise wait for a writer.
     return open(path, O_RDONLY | O_NONBLOCK);
+}
+
+Result<File> File::open_at(const fs::path& path, std::uint64_t size) {
+    Result<File> file = open(path, O_WRONLY | O_APPEND | O_NONBLOCK);
+    if (file && ftruncate(file->descriptor_, static_cast<off_t>(size)) != 0)
+        return last_error(path);
+    return file;
 }
 
 File::~File() {
@@ -103,6 +112,60 @@ Status remove_file(const fs::path& path) {
 Status sync_folder(const fs::path& folder) {
     Result<File> opened = File::open_to_read(folder);
     return opened ? opened->sync() : opened.error();
+}
+
+bool is_out_of_space(const Status& status) {
+    const std::error_category& system = std::generic_category();
+    return !status && (status.error().cause == system.message(ENOSPC) ||
+                       status.error().cause == system.message(EDQUOT));
+}
+
+bool SystemDisk::has(const Path& file) {
+    std::error_code ignored;
+    return fs::symlink_status(file, ignored).type() != fs::file_type::not_found;
+}
+
+Result<std::vector<fs::path>> SystemDisk::list(const Path& folder) {
+    std::vector<Path> paths;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        paths.push_back(entry->path());
+    }
+    if (error) return Error{folder.string(), error.message()};
+    return paths;
+}
+
+Result<std::string> SystemDisk::read(const Path& file) {
+    return read_file(file);
+}
+
+Status SystemDisk::write(const Path& file, protocol::ByteView bytes) {
+    return with_space(bytes.size(), [&] { return write_synced(file, bytes); });
+}
+
+Status SystemDisk::write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
+                            Sync sync) {
+    return with_space(bytes.size(), [&]() -> Status {
+        Result<File> opened = File::open_at(file, offset);
+        if (!opened) return opened.error();
+        const Status written = opened->append(bytes);
+        return written && sync == Sync::yes ? opened->sync() : written;
+    });
+}
+
+Status SystemDisk::make_folder(const Path& folder) {
+    return with_space(1, [&]() -> Status {
+        std::error_code error;
+        if (fs::create_directory(folder, error)) return sync_folder(folder.parent_path());
+        return error ? Error{folder.string(), error.message()} : Status();
+    });
+}
+
+Status SystemDisk::with_space(std::uint64_t bytes, const std::function<Status()>& work) const {
+    Status status = work();
+    while (is_out_of_space(status) && make_space_(bytes)) status = work();
+    return status;
 }
 
 std::string time_stamp() {

@@ -2,8 +2,6 @@
 
 #include <future>
 
-#include <fulcrum/physics/result.hpp>
-
 #include "host/rooms/worker_pool.hpp"
 
 namespace fulcrum::host {
@@ -20,7 +18,14 @@ public:
     }
 
     /// `work` must not throw.
-    void post(std::function<void()> work) { pool_.post(std::move(work)); }
+    void post(std::function<void()> work) {
+        ++pending_;
+        pool_.post([this, work = std::move(work)] {
+            work();
+            --pending_;
+        });
+    }
+    [[nodiscard]] bool is_busy() const { return pending_ > 0; }
 
     /// Returns once all that has been posted is done.
     void wait() {
@@ -32,17 +37,8 @@ public:
     }
 
 private:
+    std::atomic<std::size_t> pending_{0};
     WorkerPool pool_{1};
 };
-
-/// Gives what `work` does, with an exception, such as for want of memory, as an error.
-template <class Work>
-auto without_throwing(const Work& work) -> decltype(work()) {
-    try {
-        return work();
-    } catch (const std::exception& error) {
-        return Error{"", error.what()};
-    }
-}
 
 }  // namespace fulcrum::host

@@ -63,7 +63,7 @@ std::shared_ptr<Tape> RecordingShelf::start(storage::Checkpoint opening, OnStore
             Result<File> file = File::create(data_ / tape->file_);
             if (!file) return file.error();
             tape->open_.emplace(std::move(file).value());
-            open_files_.insert(data_ / tape->file_);
+            open_files_[data_ / tape->file_] = tape;
             open_count_ = open_files_.size();
             return write(*tape, bytes.value());
         });
@@ -127,6 +127,39 @@ Status RecordingShelf::make_room(std::uint64_t size) {
     used_ = used;
     if (used + size <= quota_) return {};
     return Error{"--recording-quota", "is used up by the recordings under way"};
+}
+
+bool RecordingShelf::give_way(std::uint64_t bytes) {
+    bool deleted = false;
+    thread_.post([&] {
+        (void)without_throwing([&] {
+            deleted = delete_oldest(bytes);
+            return Status();
+        });
+    });
+    thread_.wait();
+    return deleted;
+}
+
+bool RecordingShelf::delete_oldest(std::uint64_t bytes) {
+    std::vector<Listed> files = oldest_first(folder_);
+    std::error_code unknown;
+    std::uint64_t within_reach = fs::space(folder_, unknown).available;
+    if (unknown) within_reach = 0;
+    for (const Listed& file : files) within_reach += file.size;
+    if (files.empty() || within_reach < bytes) return false;
+
+    std::ranges::stable_partition(files,
+                                  [&](auto& file) { return !open_files_.contains(file.path); });
+    const fs::path& oldest = files.front().path;
+    if (const auto open = open_files_.find(oldest); open != open_files_.end()) {
+        const std::shared_ptr<Tape> tape = open->second;
+        attempt(*tape, []() -> Status { return Error{"", "a checkpoint needs its space"}; });
+    }
+    if (!remove_file(oldest)) return false;
+    used_.reset();
+    log(LogLevel::warning, "deleted " + oldest.string() + ", as the disk is full");
+    return true;
 }
 
 void RecordingShelf::close(Tape& tape) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/storage/checkpoint_shelf.hpp"
-#include "host/storage/disk.hpp"
+#include "host/storage/disk_thread.hpp"
 
 namespace fulcrum::host {
 
@@ -40,6 +40,14 @@ public:
     /// Syncs the file, and lets the quota delete it. `tick` is only for `done`.
     void finish(const std::shared_ptr<Tape>& tape, std::uint64_t tick, OnStored done);
 
+    /// Calls `done` after all that has been asked so far, with how the tape has fared.
+    void then(const std::shared_ptr<Tape>& tape, OnStored done) {
+        thread_.post([tape, done = std::move(done)] { done(outcome_of(*tape, 0)); });
+    }
+    /// On a full disk, deletes the oldest recording, if that and the others would free `bytes`. One
+    /// that is under way goes last. It blocks, and is for any thread but the shelf's.
+    bool give_way(std::uint64_t bytes);
+
     /// Bytes at which a recording should go on in a new file. Those under way then stay within half
     /// of the quota together.
     [[nodiscard]] std::uint64_t file_limit() const { return quota_ / 2 / (open_count_ + 1); }
@@ -49,6 +57,7 @@ private:
     void attempt(Tape& tape, const Work& work);
     Status write(Tape& tape, protocol::ByteView bytes);
     Status make_room(std::uint64_t size);
+    bool delete_oldest(std::uint64_t bytes);
     void close(Tape& tape);
     static Result<Stored> outcome_of(const Tape& tape, std::uint64_t tick);
 
@@ -58,7 +67,7 @@ private:
     std::atomic<std::size_t> backlog_{0};  ///< Bytes of stretches that wait for the thread.
     std::atomic<std::size_t> open_count_{0};
     // For the shelf's thread alone.
-    std::set<std::filesystem::path> open_files_;
+    std::map<std::filesystem::path, std::shared_ptr<Tape>> open_files_;
     std::optional<std::uint64_t> used_;  ///< Too high, if someone has taken files away.
     DiskThread thread_;
 };

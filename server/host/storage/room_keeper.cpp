@@ -6,61 +6,57 @@
 namespace fulcrum::host {
 namespace {
 
-/// Its copy would make a tick late, if the system had to find new memory for each.
-bool is_large(const Room& room) {
-    constexpr std::uint32_t bodies = 2000;
-    return room.world().stats().bodies >= bodies;
-}
+/// Waits for a checkpoint and a recording, which are written on different threads.
+class Outcomes {
+public:
+    using Done = std::function<void(const Status& saved, const Result<Stored>& recorded)>;
+
+    explicit Outcomes(Done done) : done_(std::move(done)) {}
+
+    void note_saved(const Status& saved) {
+        saved_ = saved;
+        if (--left_ == 0) done_(saved_, recorded_);
+    }
+
+    void note_recorded(const Result<Stored>& recorded) {
+        recorded_ = recorded;
+        if (--left_ == 0) done_(saved_, recorded_);
+    }
+
+private:
+    const Done done_;
+    std::atomic<int> left_{2};
+    Status saved_;
+    Result<Stored> recorded_ = Stored{};
+};
 
 }  // namespace
 
-RoomKeeper::RoomKeeper(const HostedRoom& hosted, const RoomOptions& options, const Shelves& shelves)
+RoomKeeper::RoomKeeper(const HostedRoom& hosted, const RoomOptions& options, const Shelves& shelves,
+                       std::function<void()> wake)
     : hosted_(hosted),
-      shelves_(shelves),
-      restored_(options.restored),
+      recordings_(shelves.recordings),
       close_when_empty_(options.close_when_empty),
-      claim_(shelves.checkpoints.claim(hosted.name(), options.restored)),
+      saver_({.events = shelves.events.file_for(hosted.events()),
+              .scene_digest = options.scene_digest,
+              .hosting = [this] { return hosting(); },
+              .wake = std::move(wake)},
+             shelves.checkpoints, shelves.metrics),
       record_(options.record) {}
 
 RoomKeeper::~RoomKeeper() = default;
 
 void RoomKeeper::open(Room& room, bool record_by_default) {
     room_ = &room;
-    room.add_observer(*this);
-    if (!restored_) save({});
-    if (!spare_ && is_large(room))
-        spare_ = std::make_shared<storage::Checkpoint>(storage::copy_room(room));
+    saver_.open(room);
     if (record_.value_or(record_by_default)) begin_tape({});
 }
 
 void RoomKeeper::close(const Closure& why) {
     if (!room_) return;
     end_tape(why.reason, {});
-    if (why.code == CloseCode::shutting_down) {
-        // One that is still on its way may yet fail.
-        if (has_changed() || unwritten() > 0) {
-            save([&shelf = shelves_.checkpoints, claim = claim_](const Result<Stored>& last) {
-                if (!last) shelf.note_unsaved(claim, last.error());
-            });
-        }
-    } else {
-        const auto note = [name = claim_.name](const Status& released) {
-            if (released) return;
-            log(LogLevel::error, "may come back at the next start: " + released.error().message(),
-                name);
-        };
-        shelves_.checkpoints.release(claim_, why.code == CloseCode::internal_error, note);
-    }
-    spare_.reset();
+    saver_.close(why.code);
     room_ = nullptr;
-}
-
-void RoomKeeper::discard(std::function<void(const Status&)> done) {
-    shelves_.checkpoints.release(claim_, false, std::move(done));
-}
-
-void RoomKeeper::after_writing(std::function<void()> done) {
-    shelves_.checkpoints.then(std::move(done));
 }
 
 storage::Hosting RoomKeeper::hosting() const {
@@ -68,62 +64,41 @@ storage::Hosting RoomKeeper::hosting() const {
     return {now / std::chrono::seconds(1), hosted_.is_paused(), close_when_empty_, record_};
 }
 
-void RoomKeeper::save(OnStored done) {
-    changed_ = false;
-    saved_paused_ = hosted_.is_paused();
-    saved_rules_ = room_->def().rules;
-    const bool reuses = progress_->unwritten++ == 0 && spare_;
-    OnStored report = [progress = progress_, &metrics = shelves_.metrics, name = claim_.name,
-                       done = std::move(done)](const Result<Stored>& outcome) {
-        const bool was_failing = progress->failing.exchange(!outcome);
-        if (!outcome) {
-            ++metrics.checkpoint_failures;
-            progress->failures(LogLevel::error, "not saved: " + outcome.error().message(), name);
-        } else if (was_failing) {
-            log(LogLevel::info, "saved again", name);
-        }
-        --progress->unwritten;
-        if (done) done(outcome);
-    };
-    auto checkpoint = without_throwing([&] {
-        return storage::take_checkpoint(*room_,
-                                        reuses ? std::move(*spare_) : storage::Checkpoint());
-    });
-    if (!checkpoint) {
-        // It waits its turn, so that an earlier success cannot be the last word.
-        return shelves_.checkpoints.then([report, error = checkpoint.error()] { report(error); });
-    }
-    checkpoint->hosting = hosting();
-    spare_ = std::make_shared<storage::Checkpoint>(std::move(checkpoint).value());
-    shelves_.checkpoints.save(claim_, spare_, std::move(report));
-    if (!is_large(*room_)) spare_.reset();
-}
-
-bool RoomKeeper::has_changed() const {
-    return changed_ || progress_->failing || saved_paused_ != hosted_.is_paused() ||
-           saved_rules_.lock() != room_->def().rules;
-}
-
-void RoomKeeper::save_if_changed() {
-    if (room_ != nullptr && has_changed()) save({});
-}
-
 void RoomKeeper::start_recording(OnStored done) {
-    record_ = changed_ = true;
-    begin_tape(std::move(done));
+    record_ = true;
+    begin_tape(once_saved(std::move(done)));
 }
 
 void RoomKeeper::stop_recording(OnStored done) {
     record_ = false;
-    changed_ = true;
-    end_tape("the recording was stopped", std::move(done));
+    end_tape("the recording was stopped", once_saved(std::move(done)));
+}
+
+/// Whether a room is recorded is in its checkpoint, so the answer waits for both.
+OnStored RoomKeeper::once_saved(OnStored done) {
+    const auto both = std::make_shared<Outcomes>(
+        [done = std::move(done)](const Status& saved, const Result<Stored>& recorded) {
+            done(saved || !recorded ? recorded : saved.error());
+        });
+    saver_.after_saving([both](const Status& saved) { both->note_saved(saved); });
+    return [both](const Result<Stored>& recorded) { both->note_recorded(recorded); };
+}
+
+void RoomKeeper::after_opening(std::function<void(const Status&, const Status&)> done) {
+    const auto both = std::make_shared<Outcomes>(
+        [done = std::move(done)](const Status& saved, const Result<Stored>& recorded) {
+            done(saved, recorded ? Status() : recorded.error());
+        });
+    saver_.after_saving_results([both](const Status& saved) { both->note_saved(saved); });
+    if (!tape_) return both->note_recorded(Stored{});
+    recordings_.then(tape_, [both](const Result<Stored>& begun) { both->note_recorded(begun); });
 }
 
 void RoomKeeper::tend_recording() {
     if (!tape_) return;
     if (tape_->has_failed()) return end_tape({}, {});
     // The quota can delete only finished files, so a room that never closes must not have just one.
-    if (tape_->stretch_bytes() > shelves_.recordings.file_limit()) {
+    if (tape_->stretch_bytes() > recordings_.file_limit()) {
         end_tape("it goes on in the next file", {});
         return begin_tape({});
     }
@@ -134,13 +109,12 @@ void RoomKeeper::tend_recording() {
 void RoomKeeper::begin_tape(OnStored done) {
     storage::Checkpoint opening = storage::opening_of(*room_);
     opening.hosting.saved_at = hosting().saved_at;
-    tape_ = shelves_.recordings.start(std::move(opening), std::move(done));
-    recorder_ =
-        std::make_unique<storage::Recorder>(*room_, [this](Result<protocol::Bytes> stretch) {
-            shelves_.recordings.append(tape_, std::move(stretch));
-        });
+    tape_ = recordings_.start(std::move(opening), std::move(done));
+    recorder_ = std::make_unique<storage::Recorder>(
+        *room_,
+        [this](Result<protocol::Bytes> stretch) { recordings_.append(tape_, std::move(stretch)); });
     recording_ = true;
-    log(LogLevel::info, "recording to " + tape_->file(), claim_.name);
+    log(LogLevel::info, "recording to " + tape_->file(), hosted_.name());
 }
 
 void RoomKeeper::end_tape(std::string_view reason, OnStored done) {
@@ -148,7 +122,7 @@ void RoomKeeper::end_tape(std::string_view reason, OnStored done) {
     recorder_->finish(reason);
     recorder_.reset();
     recording_ = false;
-    shelves_.recordings.finish(std::exchange(tape_, nullptr), room_->tick(), std::move(done));
+    recordings_.finish(std::exchange(tape_, nullptr), room_->tick(), std::move(done));
 }
 
 }  // namespace fulcrum::host

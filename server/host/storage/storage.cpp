@@ -4,17 +4,10 @@
 
 #include "host/rooms/lobby.hpp"
 #include "host/rooms/room_def.hpp"
+#include "host/storage/scene_edits.hpp"
 
 namespace fulcrum::host {
 namespace {
-
-/// What stays the same when a game's files are moved: "cubes", for cubes/scene.json or cubes.json.
-std::string game_of(const Scene& scene) {
-    const std::filesystem::path file(scene.origin);
-    if (file.filename() != "scene.json") return file.stem().string();
-    std::error_code ignored;
-    return std::filesystem::absolute(file, ignored).lexically_normal().parent_path().filename();
-}
 
 /// A script that has changed is taken up as `--watch` would take it.
 void update_script(Room& room, const RulesFile& script) {
@@ -26,17 +19,44 @@ void update_script(Room& room, const RulesFile& script) {
     log(LogLevel::error, "kept its old rules: " + replaced.error().message(), room.name());
 }
 
-Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def) {
+/// Whether the room's script should follow the one of `def`. It fails if the match is not to go on.
+Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
+                           bool restart_if_edited) {
+    const std::string saved = game_of(*checkpoint.state.def.scene), given = game_of(*def.scene);
+    if (saved != given) return Error{"", "is a match of " + saved + ", not of " + given};
+    const Edited edited = compare_scenes(checkpoint, *def.scene);
+    const std::string& file = def.scene->origin;
+    if (edited == Edited::yes && restart_if_edited) {
+        return Error{"", "is a match of " + file + " from before it was edited"};
+    }
+    if (edited == Edited::yes) {
+        log(LogLevel::warning,
+            file +
+                " differs from the scene of the stored match, which goes on with its own scene "
+                "and script. To set that match aside and play the edited scene, start with "
+                "--on-edit restart",
+            def.name);
+    } else if (edited == Edited::unknown) {
+        // Later edits, at least, will be noticed.
+        const Result<std::uint64_t> digest = storage::digest_of(*def.scene);
+        if (digest) checkpoint.hosting.scene_digest = digest.value();
+        log(LogLevel::warning,
+            "its checkpoint is too old to tell whether " + file +
+                " has been edited. An edit does "
+                "not reach the stored match; delete the room to start afresh",
+            def.name);
+    }
+    return edited != Edited::yes;
+}
+
+Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, bool follows) {
     storage::RestoreDef restoring{.cpu_clock = thread_cpu_time};
     if (def) {
-        const std::string saved = game_of(*checkpoint.state.def.scene),
-                          given = game_of(*def->scene);
-        if (saved != given) return Error{"", "is a match of " + saved + ", not of " + given};
         restoring.rules = def->rules;
         if (def->cpu_clock) restoring.cpu_clock = def->cpu_clock;
     }
     Result<Room> room = storage::restore_room(std::move(checkpoint), std::move(restoring));
-    if (room && def && !def->rules && def->scene->rules) {
+    if (room && follows && !def->rules && def->scene->rules) {
         update_script(room.value(), *def->scene->rules);
     }
     return room;
@@ -53,15 +73,39 @@ Storage::Storage(const StorageDef& def, DataFolder folder, Lobby& lobby)
     : def_(def),
       folder_(std::move(folder)),
       lobby_(lobby),
-      checkpoints_(folder_.path(), lobby.metrics()),
       recordings_(folder_.path(), static_cast<std::uint64_t>(def.recording_quota * 1e6),
-                  lobby.metrics()) {
+                  lobby.metrics()),
+      disk_([this](std::uint64_t bytes) { return recordings_.give_way(bytes); }),
+      store_{
+          folder_.path(), disk_,
+          [this](const std::string& room, std::function<void()> work) {
+              writers_.at(std::hash<std::string>()(room) % writers_.size()).post(std::move(work));
+          },
+          lobby.metrics()},
+      events_(store_),
+      checkpoints_(store_) {
     make_rounds();
 }
 
+Status Storage::await_checkpoints() {
+    for (DiskThread& writer : writers_) writer.wait();
+    return checkpoints_.outcome();
+}
+
+bool Storage::is_writing() const {
+    return std::ranges::any_of(writers_, &DiskThread::is_busy);
+}
+
 void Storage::keep(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options) {
+    // By way of the loop, which outlives the rooms' threads as the writers do.
+    const auto wake = [&loop = lobby_.loop(), weak = std::weak_ptr(room)] {
+        loop.post([weak] {
+            if (const auto open = weak.lock()) open->visit([](RoomServer* /*server*/) {});
+        });
+    };
     room->set_keeper(std::make_unique<RoomKeeper>(
-        *room, options, RoomKeeper::Shelves{checkpoints_, recordings_, lobby_.metrics()}));
+        *room, options, RoomKeeper::Shelves{checkpoints_, events_, recordings_, lobby_.metrics()},
+        wake));
     room->visit([keeper = room->keeper(), record = def_.record](RoomServer* server) {
         if (server) keeper->open(server->room(), record);
     });
@@ -78,7 +122,7 @@ void Storage::make_rounds() {
         if (!due && !room->keeper()->is_recording()) continue;
         room->visit([keeper = room->keeper(), due](RoomServer* /*server*/) {
             keeper->tend_recording();
-            if (due && keeper->unwritten() == 0) keeper->save_if_changed();
+            if (due && keeper->saver().unwritten() == 0) keeper->saver().save_if_changed();
         });
     }
 }
@@ -100,12 +144,16 @@ Status Storage::resume_others() {
         if (lobby_.find_room(name)) continue;
         if (const auto resumed = resume(name, nullptr, shapes); !resumed) return resumed.error();
     }
+    for (const auto& [log, age] : events_.close_others()) lobby_.adopt_events(log, age);
     return {};
 }
 
 Result<bool> Storage::resume(const std::string& name, const RoomDef* def,
                              storage::KnownShapes& shapes) {
     const auto take = [&](storage::Checkpoint checkpoint) -> Status {
+        const Result<bool> follows =
+            def ? follows_scene(checkpoint, *def, def_.restart_if_edited) : false;
+        if (!follows) return follows.error();
         const storage::Hosting hosting = checkpoint.hosting;
         std::string news =
             "goes on from its checkpoint at tick " + std::to_string(checkpoint.tick());
@@ -113,18 +161,20 @@ Result<bool> Storage::resume(const std::string& name, const RoomDef* def,
             news += ", which engine revision " + std::to_string(checkpoint.revision) + " saved";
         }
         checkpoint.state.def.name = name;
-        Result<Room> room = restore(std::move(checkpoint), def);
+        Result<Room> room = restore(std::move(checkpoint), def, follows.value());
         if (!room) return room.error();
+        const std::shared_ptr<EventLog> events = events_.resume(name, hosting, room->tick());
         const auto opened = lobby_.open_room(RoomServer(std::move(room).value(), current_time),
                                              {.paused = hosting.paused,
                                               .close_when_empty = hosting.close_when_empty,
                                               .record = hosting.record,
-                                              .restored = true});
+                                              .scene_digest = hosting.scene_digest,
+                                              .events = events});
         if (!opened) return opened.error();
         log(LogLevel::info, news, name);
         return {};
     };
-    if (const Status status = checkpoints_.offer(name, shapes, take); !status)
+    if (const Status status = checkpoints_.offer(name, events_, shapes, take); !status)
         return status.error();
     return lobby_.find_room(name) != nullptr;
 }

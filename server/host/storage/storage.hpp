@@ -13,19 +13,24 @@ class Storage {
 public:
     Storage(const StorageDef& def, DataFolder folder, Lobby& lobby);
 
+    /// Reads the events of earlier processes. Call it before any room opens.
+    Status load_events() { return events_.load(); }
+    [[nodiscard]] EventShelf& events() { return events_; }
     /// For a room that has just been made, before its first turn.
     void keep(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options);
 
     // These two are slow, and for before the server runs.
 
-    /// Opens the room of that name from its checkpoint, if it has one of the same game, under the
-    /// rules that `def` gives. False if it has none.
+    /// Opens the room of that name from its checkpoint, if it has one of the same game. It takes
+    /// up the rules that `def` gives, unless the scene has been edited. False if it has none.
     Result<bool> resume(const RoomDef& def);
-    /// Opens every other room that has a checkpoint, under the script that it was running.
+    /// Opens every other room that has a checkpoint, under the script that it was running, and
+    /// hands the lobby the events of those that have closed.
     Status resume_others();
 
     /// Blocks, so it is for after the server has run.
-    Status await_checkpoints() { return checkpoints_.await(); }
+    Status await_checkpoints();
+    [[nodiscard]] bool is_writing() const;
 
 private:
     /// `def` is null for a room that is known only by its checkpoint.
@@ -36,8 +41,14 @@ private:
     const DataFolder folder_;
     Lobby& lobby_;
     unsigned rounds_ = 0;
-    CheckpointShelf checkpoints_;
     RecordingShelf recordings_;
+    SystemDisk disk_;
+    const Store store_;
+    EventShelf events_;
+    CheckpointShelf checkpoints_;
+    /// Each room keeps to one. There are several so that a large room, or a slow sync, holds up few
+    /// others. Last, so that their work ends first.
+    std::array<DiskThread, 4> writers_;
 };
 
 /// Opens a room as a server starts: from its checkpoint if the lobby keeps one, or else afresh.

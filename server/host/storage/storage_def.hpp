@@ -11,6 +11,8 @@ struct StorageDef {
     double checkpoint_interval = 10;  ///< s; 0 for no periodic checkpoints
     bool record = false;
     double recording_quota = 1000;  ///< MB
+    /// A match whose scene has been edited is set aside for a new one, and does not go on.
+    bool restart_if_edited = false;
 };
 
 }  // namespace fulcrum::host

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "room/state.hpp"
-#include "room/storage/container.hpp"
+#include "room/storage/events.hpp"
 
 namespace fulcrum::storage {
 
@@ -13,6 +13,9 @@ struct Hosting {
     bool paused = false;
     std::optional<Duration> close_when_empty;
     std::optional<bool> record;  ///< Empty to do as the server does for all rooms.
+    // checkpoint.fbs tells the rest.
+    std::uint64_t scene_digest = 0, event_log = 0, last_event = 0;
+    std::vector<Event> events;
 };
 
 struct SavedRules {
@@ -45,6 +48,9 @@ struct RestoreDef {
 /// The room is as the original would be had every player just lost their connection, except that
 /// their seats are kept for `min_restore_grace` at least.
 Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def = {});
+
+/// Of all that a scene says but its script, however its files spell that and wherever they are.
+Result<std::uint64_t> digest_of(Scene scene);
 
 /// By hash. Checkpoints that are read with the same one share their shapes.
 using KnownShapes = std::map<std::uint64_t, Shape>;

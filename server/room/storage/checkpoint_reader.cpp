@@ -117,7 +117,7 @@ SavedRules read_rules(TableReader& r, const stored::Rules& in) {
     return rules;
 }
 
-Hosting read_hosting(const stored::Hosting& in) {
+Hosting read_hosting(TableReader& r, const stored::Hosting& in) {
     Hosting hosting{in.saved_at(), in.paused()};
     if (const auto seconds = in.close_when_empty()) {
         require(*seconds >= 0 && *seconds <= 1e9, "close_when_empty",
@@ -126,6 +126,10 @@ Hosting read_hosting(const stored::Hosting& in) {
             std::chrono::round<Duration>(std::chrono::duration<double>(*seconds));
     }
     if (in.record() != stored::Choice::Unset) hosting.record = in.record() == stored::Choice::On;
+    hosting.scene_digest = in.scene_digest();
+    hosting.event_log = in.event_log();
+    hosting.last_event = count(in.last_event(), "last_event");
+    hosting.events = read_events(r, in.events(), 0);
     return hosting;
 }
 
@@ -133,7 +137,7 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
     TableReader r(part, shapes);
     const auto& in = r.root<stored::Checkpoint>(stored::CheckpointIdentifier());
     r.take_shapes(in.shapes());
-    Checkpoint checkpoint{.hosting = read_hosting(*in.hosting()),
+    Checkpoint checkpoint{.hosting = read_hosting(r, *in.hosting()),
                           .revision = in.world()->engine_revision()};
     if (in.rules()) checkpoint.rules = read_rules(r, *in.rules());
 

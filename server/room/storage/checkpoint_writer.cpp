@@ -85,12 +85,14 @@ auto write_rules(TableWriter& w, const SavedRules& rules) {
 }
 
 auto write_hosting(TableWriter& w, const Hosting& hosting) {
-    const auto& [saved_at, paused, close_when_empty, record] = hosting;
+    const auto& [saved_at, paused, close_when_empty, record, scene_digest, event_log, last_event,
+                 events] = hosting;
     std::optional<double> seconds;
     if (close_when_empty) seconds = std::chrono::duration<double>(*close_when_empty).count();
     stored::Choice choice = stored::Choice::Unset;
     if (record) choice = *record ? stored::Choice::On : stored::Choice::Off;
-    return stored::CreateHosting(w.out, saved_at, paused, nullable(seconds), choice);
+    return stored::CreateHosting(w.out, saved_at, paused, nullable(seconds), choice, scene_digest,
+                                 event_log, last_event, write_events(w, events));
 }
 
 Bytes write_checkpoint(const Checkpoint& checkpoint) {

@@ -17,6 +17,7 @@ constexpr int compression_level = 3;
 constexpr int max_window_log = 24;
 
 std::string name_of(FileKind kind) {
+    if (kind == FileKind::events) return "event log";
     return kind == FileKind::checkpoint ? "checkpoint" : "recording";
 }
 
@@ -56,7 +57,7 @@ Result<ByteView> skip_header(ByteView file, FileKind kind) {
     }
     if (file.size() < header_size || !starts_with(file, wanted)) {
         const auto other = kind == FileKind::recording ? FileKind::checkpoint : FileKind::recording;
-        return Error{"", starts_with(file, signature(other))
+        return Error{"", kind != FileKind::events && starts_with(file, signature(other))
                              ? "is a " + name_of(other) + ", not a " + name_of(kind)
                              : "is not a Fulcrum " + name_of(kind)};
     }

@@ -1,4 +1,4 @@
-// What both kinds of file are made of: a header, then parts. Each part is a Zstandard frame with a
+// What each kind of file is made of: a header, then parts. Each part is a Zstandard frame with a
 // checksum, and the header is a skippable frame, so `zstd -d` gives the parts' contents.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace fulcrum::storage {
 using protocol::Bytes;
 using protocol::ByteView;
 
-enum class FileKind : std::uint8_t { checkpoint, recording };
+enum class FileKind : std::uint8_t { checkpoint, recording, events };
 
 /// It rises only if an earlier release would misread a file, and not for a field that it can skip.
 inline constexpr std::uint32_t format_version = 1;

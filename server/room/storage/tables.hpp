@@ -159,6 +159,10 @@ private:
     std::size_t bytes_left_;
 };
 
+Offset<List<stored::Event>> write_events(TableWriter& writer, const std::vector<Event>& events);
+/// Their numbers must rise, from above `after`.
+std::vector<Event> read_events(TableReader& reader, const List<stored::Event>* in,
+                               std::uint64_t after);
 Offset<stored::Scene> write_scene(TableWriter& writer, const Scene& scene);
 Scene read_scene(TableReader& reader, const stored::Scene& in);
 

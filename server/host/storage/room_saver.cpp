@@ -1,0 +1,155 @@
+#include "host/storage/room_saver.hpp"
+
+#include "host/limits.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+/// Its copy would make a tick late, if the system had to find new memory for each.
+bool is_large(const Room& room) {
+    constexpr std::uint32_t bodies = 2000;
+    return room.world().stats().bodies >= bodies;
+}
+
+}  // namespace
+
+void RoomSaver::Progress::note(const Result<Stored>& outcome, const std::string& room,
+                               Metrics& metrics) {
+    const std::scoped_lock lock(mutex);
+    if (!outcome) {
+        ++metrics.checkpoint_failures;
+        failures(LogLevel::error, "not saved: " + outcome.error().message(), room);
+    } else if (!failure.empty()) {
+        log(LogLevel::info, "saved again", room);
+    }
+    failure = outcome ? "" : outcome.error().message();
+    --unwritten;
+}
+
+RoomSaver::RoomSaver(Def def, CheckpointShelf& shelf, Metrics& metrics)
+    : shelf_(shelf),
+      metrics_(metrics),
+      hosting_(std::move(def.hosting)),
+      wake_(std::move(def.wake)),
+      claim_(shelf.claim(std::move(def.events), def.scene_digest)) {}
+
+void RoomSaver::open(Room& room) {
+    room_ = &room;
+    room.add_observer(*this);
+    save({});
+    if (!spare_ && is_large(room))
+        spare_ = std::make_shared<storage::Checkpoint>(storage::copy_room(room));
+}
+
+void RoomSaver::close(CloseCode why) {
+    if (!room_) return;
+    if (why == CloseCode::shutting_down) {
+        save([&shelf = shelf_, claim = claim_](const Result<Stored>& last) {
+            if (!last) shelf.note_unsaved(*claim, last.error());
+        });
+    } else {
+        shelf_.release(claim_, why == CloseCode::internal_error,
+                       [done = with_waiters({}), name = claim_->name](const Status& released) {
+                           if (released) return done(Stored{});
+                           log(LogLevel::error,
+                               "may come back at the next start: " + released.error().message(),
+                               name);
+                           done(released.error());
+                       });
+    }
+    spare_.reset();
+    room_ = nullptr;
+}
+
+void RoomSaver::discard(OnSaved done) {
+    shelf_.release(claim_, false, std::move(done));
+}
+
+std::optional<Instant> RoomSaver::tend(Instant now) {
+    now_ = now;
+    if (is_unsavable_ && !unsavable_since_) unsavable_since_ = now;
+    // One at a time, so that all that comes meanwhile shares the next.
+    if (room_ == nullptr || unwritten() > 0) return {};
+    const bool holds_events = events().latest().number > events().newest().number;
+    if (waiters_.empty() && !holds_events) return {};
+    if (waiters_.empty() && now < next_) return next_;
+    // A fault in the rules may never pass, and must not keep the match's results back for ever.
+    if (holds_events && unsavable_since_ && now - *unsavable_since_ >= unsavable_patience) {
+        has_given_up_ = true;
+    }
+    save({});
+    return {};
+}
+
+OnStored RoomSaver::with_waiters(OnStored done) {
+    return [waiters = std::exchange(waiters_, {}), done = std::move(done)](const auto& outcome) {
+        if (done) done(outcome);
+        for (const OnSaved& waiter : waiters) waiter(outcome ? Status() : outcome.error());
+    };
+}
+
+void RoomSaver::save(OnStored done) {
+    changed_ = properties_changed_ = false;
+    saved_rules_ = room_->def().rules;
+    saved_events_ = events().latest().number;
+    next_ = now_ + event_checkpoint_interval;
+    const bool reuses = progress_->unwritten++ == 0 && spare_;
+    OnStored report = [progress = progress_, &metrics = metrics_, name = claim_->name, wake = wake_,
+                       done = with_waiters(std::move(done))](const Result<Stored>& outcome) {
+        progress->note(outcome, name, metrics);
+        done(outcome);
+        wake();
+    };
+    auto checkpoint = without_throwing([&] {
+        return storage::take_checkpoint(*room_,
+                                        reuses ? std::move(*spare_) : storage::Checkpoint());
+    });
+    is_unsavable_ = !checkpoint;
+    if (!checkpoint) {
+        if (has_given_up_) shelf_.give_up(claim_, saved_events_, checkpoint.error());
+        // It waits its turn, so that an earlier success cannot be the last word.
+        return shelf_.then(claim_, [report, error = checkpoint.error()] { report(error); });
+    }
+    unsavable_since_.reset();
+    has_given_up_ = false;
+    checkpoint->hosting = hosting_();
+    checkpoint->hosting.last_event = saved_events_;
+    spare_ = std::make_shared<storage::Checkpoint>(std::move(checkpoint).value());
+    shelf_.save(claim_, spare_, std::move(report));
+    if (!is_large(*room_)) spare_.reset();
+}
+
+void RoomSaver::save_if_changed() {
+    if (room_ == nullptr) return;
+    if (changed_ || !failure().empty() || saved_rules_.lock() != room_->def().rules) save({});
+}
+
+void RoomSaver::after_saving(OnSaved done) {
+    waiters_.push_back(std::move(done));
+}
+
+void RoomSaver::after_saving_results(OnSaved done) {
+    if (room_ != nullptr && (events().latest().number > saved_events_ || properties_changed_)) {
+        return after_saving(std::move(done));
+    }
+    auto answer = [progress = progress_, done = std::move(done)] {
+        std::unique_lock lock(progress->mutex);
+        const Status status = progress->failure.empty() ? Status() : Error{"", progress->failure};
+        lock.unlock();
+        done(status);
+    };
+    if (unwritten() == 0) return answer();
+    shelf_.then(claim_, std::move(answer));
+}
+
+std::string RoomSaver::failure() const {
+    const std::scoped_lock lock(progress_->mutex);
+    return progress_->failure;
+}
+
+void RoomSaver::on_command(const AppliedCommand& applied) {
+    changed_ = true;
+    properties_changed_ |= std::holds_alternative<command::SetRoomProperty>(applied.command);
+}
+
+}  // namespace fulcrum::host

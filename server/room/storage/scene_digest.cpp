@@ -1,0 +1,20 @@
+#include "protocol/byte_io.hpp"
+#include "protocol/crypto/primitives.hpp"
+#include "room/storage/tables.hpp"
+
+namespace fulcrum::storage {
+
+Result<std::uint64_t> digest_of(Scene scene) {
+    return scene::as_result([&] {
+        // A prefab is stored with all its bodies and joints, and no scene can give one this name.
+        scene.prefabs[std::string(1, '\0')] = std::exchange(scene.contents, {});
+        scene.origin.clear();
+        TableWriter w;
+        (void)wire::write(w.out, scene.world);
+        const Bytes tables = w.finish(write_scene(w, scene), stored::CheckpointIdentifier());
+        const protocol::Key digest = protocol::sha256({tables});
+        return protocol::ByteReader(digest).read<std::uint64_t>() | 1U;
+    });
+}
+
+}  // namespace fulcrum::storage

@@ -1,0 +1,79 @@
+#include "host/limits.hpp"
+#include "host/log.hpp"
+#include "host/rooms/event_archive.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fulcrum::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Instant start{1h};
+
+std::shared_ptr<EventLog> close_room(EventArchive& archive, const std::string& name, bool is_read,
+                                     std::size_t bytes = 0) {
+    auto log = std::make_shared<EventLog>(name);
+    archive.open(log);
+    log->end(Worth::result, 0, JsonObject().add("padding", std::string(bytes, '.')));
+    if (is_read) log->mark_read(1);
+    archive.close(log, start);
+    return log;
+}
+
+TEST_CASE("a closed room's events are kept for a day if they are stored or unread", "[events]") {
+    EventArchive archive;
+    archive.is_stored = GENERATE(false, true);
+    close_room(archive, "read", true);
+    close_room(archive, "unread", false);
+    archive.sweep(start + event_retention - 1s);
+    CHECK(archive.all().size() == 2);
+    archive.sweep(start + max_event_retention - 1s);
+    CHECK(archive.find("unread", 0));
+    CHECK((archive.find("read", 0) != nullptr) == archive.is_stored);
+    CHECK_FALSE(archive.sweep(start + max_event_retention));
+    CHECK(archive.all().empty());
+}
+
+TEST_CASE("events that the backend has read make room before those that it has not", "[events]") {
+    EventArchive archive;
+    archive.is_stored = true;
+    std::vector<std::string> dropped;
+    archive.on_dropped = [&](const auto& log) { dropped.push_back(log->room()); };
+    const std::size_t size = max_closed_event_bytes * 2 / 5;
+    close_room(archive, "oldest", false, size);
+    close_room(archive, "older", false, size);
+    close_room(archive, "read", true, size);
+    close_room(archive, "newest", false, size);
+    archive.sweep(start + event_retention);
+    CHECK(dropped == std::vector<std::string>{"read", "oldest"});
+}
+
+TEST_CASE("events from before a long outage can still be read", "[events]") {
+    EventArchive archive;
+    archive.adopt(std::make_shared<EventLog>("old"), start, 2 * max_event_retention);
+    CHECK(archive.sweep(start + event_retention - 1s));
+    CHECK_FALSE(archive.sweep(start + event_retention));
+}
+
+TEST_CASE("the events of a room that will come back are never dropped", "[events]") {
+    EventArchive archive;
+    close_room(archive, "drained", true)->hold();
+    CHECK(archive.sweep(start + 2 * max_event_retention));
+}
+
+TEST_CASE("a log that is held shows nothing early, even when a flood drives events out",
+          "[events]") {
+    EventLog log("room");
+    log.hold();
+    log.add(Worth::routine, "shown", 0, {});
+    CHECK(log.read(0).events.empty());
+    log.show(1);
+    log.add(Worth::routine, "flood", 0, JsonObject().add("x", std::string(max_routine_bytes, '.')));
+    const EventLog::Page page = log.read(0);
+    REQUIRE(page.events.size() == 1);
+    CHECK(page.events[0].cursor.number == 1);
+    CHECK(page.events[0].json.text.find(R"("type":"lost","count":1)") != std::string::npos);
+}
+
+}  // namespace
+}  // namespace fulcrum::host
