@@ -5,14 +5,10 @@
 
 namespace fulcrum::simulation {
 
-protocol::Bytes save(Room& room) {
-    protocol::Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
-    require(restore(file).world().hash() == room.world().hash(), "a checkpoint changed the world");
-    return file;
-}
-
-Room restore(protocol::ByteView file) {
-    return storage::restore_room(storage::decode_checkpoint(file).value()).value();
+void check_checkpoint(Room& room) {
+    const protocol::Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
+    const Room restored = storage::restore_room(storage::decode_checkpoint(file).value()).value();
+    require(restored.world().hash() == room.world().hash(), "a checkpoint changed the world");
 }
 
 Tape::Tape(Room& room)

@@ -4,9 +4,8 @@
 
 namespace fulcrum::simulation {
 
-/// A checkpoint's file, which is shown to give the same world back.
-protocol::Bytes save(Room& room);
-Room restore(protocol::ByteView file);
+/// Throws unless a checkpoint gives the same world back.
+void check_checkpoint(Room& room);
 
 /// Records a room, which must stay where it is.
 class Tape {

@@ -40,8 +40,14 @@ local function rock()
   return { shape = { type = "hull", points = points }, linear_damping = 1, angular_damping = 3 }
 end
 
+local function score()
+  state.goals = state.goals + 1
+  room.set("goals", state.goals)
+  room.emit("goal", state.goals)
+end
+
 function on_start()
-  state.count, state.toys = 0, {}
+  state.count, state.goals, state.toys = 0, 0, {}
   room.body("monument"):set_controller({ type = "direct" })
   state.timer = room.every(0.1, "meddle")
 end
@@ -54,7 +60,9 @@ function meddle()
   local toys, players, roll = state.toys, room.players(), math.random(16)
   local toy = #toys > 0 and toys[math.random(#toys)]
   local player = #players > 0 and players[math.random(#players)]
-  if roll <= 3 then
+  if roll >= 15 then
+    score()
+  elseif roll <= 3 then
     toys[#toys + 1] = room.spawn(roll == 1 and rock() or "toy", { position = anywhere() })
     if #toys > 6 then
       local oldest = table.remove(toys, 1)
@@ -91,6 +99,7 @@ end
 
 function on_message(player, name, data)
   if name == "note" then player:send("echo", data) end
+  if name == "award" then score() end
   if name == "calm" then room.cancel(state.timer) end
 end
 )";

@@ -28,9 +28,11 @@ Note Note::read(const std::string& json) {
             static_cast<unsigned>(std::stoul(json.substr(json.find(',') + 1)))};
 }
 
-Bot::Bot(test::Match& match, unsigned number, test::Peer peer)
+Bot::Bot(test::Match& match, unsigned number, test::Peer peer, std::set<Edge>& made)
     : match_(&match),
+      number_(number),
       signature_(signature_of(std::to_string(number))),
+      made_(&made),
       next_note_{number * sessions_per_bot} {
     peer.join.name = std::to_string(number);
     seat_ = &match.add(peer);
@@ -59,6 +61,7 @@ void Bot::hear(const ClientEvent& event) {
         echoes_ = 0;
         count_.reset();
         probe_.reset();
+        edges_.clear();
     } else if (const auto* ended = std::get_if<Disconnected>(&event)) {
         require(is_expected(ended->closure.code), ended->closure.message());
     } else if (const auto* told = std::get_if<RoomEvent>(&event)) {
@@ -95,16 +98,31 @@ BodyId Bot::choose_body(Dice& dice) const {
 void Bot::play(Dice& dice) {
     if (!is(ClientState::joined) || match_->now < seat().stalled_until) return;
     if (dice.chance(0.1)) {
-        const Input input{.buttons = static_cast<std::uint32_t>(dice.below(2)),
-                          .force = narrow({dice.between(-30, 30), 0, dice.between(-30, 30)}),
-                          .torque = {signature_, 0, 0}};
-        seat()->set_input(input, choose_body(dice));
+        input_ = {.buttons = (input_.buttons & ~1U) | static_cast<std::uint32_t>(dice.below(2)),
+                  .force = narrow({dice.between(-30, 30), 0, dice.between(-30, 30)}),
+                  .torque = {signature_, 0, 0}};
+        seat()->set_input(input_, driven_ = choose_body(dice));
     }
+    if (dice.chance(0.04)) press_or_release();
     if (dice.chance(0.03)) push(2, choose_body(dice));
     if (dice.chance(0.05)) {
         seat()->send({"note", next_note_.write(dice.chance(0.05) ? 3000 : 0)}).value();
         ++next_note_.number;
     }
+}
+
+void Bot::press_or_release() {
+    if (button_ == 32) return;
+    input_.buttons ^= 1U << button_;
+    const bool down = (input_.buttons >> button_ & 1U) != 0;
+    made_->insert(edges_.emplace_back(Edge{number_, button_, down}));
+    if (!down) ++button_;
+    seat()->set_input(input_, driven_);
+}
+
+void Bot::rest() {
+    if (input_.buttons >> first_numbered_button != 0) press_or_release();
+    seat()->set_input(input_ = {});
 }
 
 float Bot::push(float lift, BodyId body) {
@@ -117,7 +135,7 @@ void Bot::probe() {
     if (!probe_ && is(ClientState::joined)) probe_ = push(0);
 }
 
-std::string Bot::disagreement(const Referee& referee) {
+std::string Bot::disagreement(const Referee& referee, const Backend& backend) {
     if (is(ClientState::closed)) return "";
     if (!is(ClientState::joined)) return "it has not joined";
     const Room& room = match_->room();
@@ -127,6 +145,7 @@ std::string Bot::disagreement(const Referee& referee) {
         !referee.has_seen_push(player->id, probe_.value())) {
         return "its push never acted";
     }
+    if (lacks_an_edge(*player, backend)) return "a press or a release was lost";
     if (echoes_ != next_note_.number) return "a message of its own is unanswered";
     if (seat()->room().properties != room.properties()) return "the room's properties differ";
     if (count_ && std::to_string(*count_) != room.properties().at("count")) {
@@ -137,6 +156,15 @@ std::string Bot::disagreement(const Referee& referee) {
         return "the players differ";
     }
     return disagreement_on_bodies();
+}
+
+/// One whose button was pressed on this connection must have come, whatever the network did.
+bool Bot::lacks_an_edge(const Player& player, const Backend& backend) const {
+    if (!player.identity.plays()) return false;
+    return player.input.buttons != 0 || std::ranges::any_of(edges_, [&](const Edge& edge) {
+               return edge.down && !(backend.has_seen(player.id, edge) &&
+                                     backend.has_seen(player.id, {edge.bot, edge.button, false}));
+           });
 }
 
 std::string Bot::disagreement_on_bodies() {

@@ -18,8 +18,11 @@ struct Note {
 /// One client. It plays at random, cheats now and then, and checks all that it is told.
 class Bot {
 public:
-    /// `number` is from 1, and is the client's name too.
-    Bot(test::Match& match, unsigned number, test::Peer peer);
+    /// It presses each button from this one on only once, so that an edge says which press it is.
+    static constexpr unsigned first_numbered_button = 8;
+
+    /// `number` is from 1, and is the client's name too. It adds its edges to `made`.
+    Bot(test::Match& match, unsigned number, test::Peer peer, std::set<Edge>& made);
 
     /// Goes into every force that the client of that name asks for.
     static float signature_of(const std::string& name);
@@ -27,10 +30,12 @@ public:
     /// Call it after each tick.
     void check();
     void play(Dice& dice);
+    /// Lets go of everything.
+    void rest();
     /// Pushes its body once on each connection, to show that it still can.
     void probe();
     /// What the client has yet to get right, in a room that is at rest. Empty if nothing.
-    [[nodiscard]] std::string disagreement(const Referee& referee);
+    [[nodiscard]] std::string disagreement(const Referee& referee, const Backend& backend);
 
     [[nodiscard]] test::Match::Seat& seat() const { return *seat_; }
     [[nodiscard]] bool is(ClientState state) const { return seat()->state() == state; }
@@ -38,14 +43,22 @@ public:
 private:
     void hear(const ClientEvent& event);
     void hear(const CustomMessage& message);
+    void press_or_release();
     /// Gives its serial number.
     float push(float lift, BodyId body = {});
     [[nodiscard]] BodyId choose_body(Dice& dice) const;
+    [[nodiscard]] bool lacks_an_edge(const Player& player, const Backend& backend) const;
     [[nodiscard]] std::string disagreement_on_bodies();
 
     test::Match* match_;
     test::Match::Seat* seat_;
+    unsigned number_;
     float signature_;
+    std::set<Edge>* made_;
+    std::vector<Edge> edges_;  ///< On this connection.
+    unsigned button_ = first_numbered_button;
+    Input input_{};
+    BodyId driven_{};
     Note next_note_;
     unsigned echoes_ = 0;
     unsigned pushes_ = 0;

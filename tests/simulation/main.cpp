@@ -2,6 +2,7 @@
 #include <iostream>
 #include <list>
 
+#include "host/log.hpp"
 #include "tests/simulation/arena.hpp"
 #include "tests/simulation/failure.hpp"
 #include "tests/simulation/trial.hpp"
@@ -30,6 +31,7 @@ std::uint64_t run(std::uint64_t seed, Tally& tally, std::ostream* trace) {
 }
 
 int run_all(std::uint64_t first, std::uint64_t count) {
+    host::set_log_level(host::LogLevel::off);
     Tally tally, unused;
     std::uint64_t failed = 0;
     for (std::uint64_t seed = first; seed < first + count; ++seed) {

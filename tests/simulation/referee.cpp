@@ -6,7 +6,7 @@
 
 namespace fulcrum::simulation {
 
-Referee::Referee(Room& room) : room_(room) {
+Referee::Referee(Room& room, const std::set<Edge>& made) : room_(room), made_(made) {
     room.add_observer(*this);
 }
 
@@ -24,6 +24,22 @@ void Referee::check() const {
     require(room_.timers().size() <= 1, "timers pile up");
     require(room_.counters().refused(Refusal::malformed) == 0, "a message came damaged");
     require(room_.counters().refused(Refusal::overflow) == 0, "one of the room's queues is full");
+}
+
+void Referee::before_step() {
+    for (const auto& [id, player] : room_.players()) {
+        const std::uint32_t changed = player.input.buttons ^ player.previous_buttons;
+        for (unsigned button = Bot::first_numbered_button; button < 32; ++button) {
+            if ((changed >> button & 1U) == 0) continue;
+            const Edge edge{static_cast<unsigned>(std::stoul(player.identity.name)), button,
+                            (player.input.buttons >> button & 1U) != 0};
+            if (!made_.contains(edge))
+                failure_ = edge.down ? "a press was invented" : "a release was invented";
+            host::JsonObject data;
+            data.add("player", id).add("bot", edge.bot).add("button", button);
+            room_.report({.name = "edge", .text = data.add("down", edge.down ? 1 : 0).json().text});
+        }
+    }
 }
 
 void Referee::on_command(const AppliedCommand& applied) {

@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using protocol::Stream;
 using protocol::Transport;
 
-constexpr double faults_per_second = 1.5;
+constexpr double faults_per_second = 2;
 /// Covers the longest partition, a timeout, a handshake that times out, and one that does not.
 constexpr Duration time_to_agree = 45s;
 
@@ -25,10 +25,11 @@ Trial::Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream*
       tally_(tally),
       trace_(trace),
       match_(scene, choose_setup()),
-      checkpoint_(save(match_.room())),
       start_(match_.now),
       storm_ends_(start_ + dice_.seconds(6, 16)) {
+    process_.emplace(disk_);
     watch_room();
+    while (process_->write()) continue;
     for (int n = 0; n < 3; ++n) add_bot();
 }
 
@@ -60,7 +61,7 @@ void Trial::add_bot() {
         peer.join.token = protocol::sign_token({std::to_string(number), "default", 1000}, secret_);
     }
     record(peer.join.prediction.enabled ? "joins, predicting" : "joins",
-           &bots_.emplace_back(match_, number, peer));
+           &bots_.emplace_back(match_, number, peer, edges_));
 }
 
 bool Trial::advance() {
@@ -69,6 +70,7 @@ bool Trial::advance() {
     referee_->check();
     for (Bot& bot : bots_) bot.check();
     check_links();
+    use_disk();
 
     if (match_.now < storm_ends_) {
         for (Bot& bot : bots_) bot.play(dice_);
@@ -79,7 +81,7 @@ bool Trial::advance() {
     for (Bot& bot : bots_) bot.probe();
     const std::string remaining = unsettled();
     require(remaining.empty() || match_.now < storm_ends_ + time_to_agree, remaining);
-    if (remaining.empty() && tape_) tape_->check();
+    if (remaining.empty()) close_room();
     return !remaining.empty();
 }
 
@@ -90,12 +92,8 @@ void Trial::strike() {
     } else if (roll < 0.15) {
         record("server stalls");
         match_.stall_server(dice_.seconds(0.05, 2));
-    } else if (roll < 0.22) {
-        record("checkpoints");
-        checkpoint_ = save(match_.room());
-    } else if (roll < 0.26) {
-        dice_.chance(0.5) ? crash() : shut_down();
-        restart();
+    } else if (roll < 0.45) {
+        strike_storage();
     } else if (Bot& bot = bots_[dice_.below(bots_.size())]; !bot.is(ClientState::closed)) {
         strike(bot);
     }
@@ -120,25 +118,77 @@ void Trial::strike(Bot& bot) {
     } else if (roll < 0.78 && link.transport() == Transport::datagram) {
         record("changes of address", &bot);
         match_.network.change_address(link);
-    } else if (roll < 0.9) {
+    } else if (roll < 0.88) {
         record("broken sockets", &bot);
         match_.network.black_out_until(link, match_.now + 1h);
         link.close(CloseCode::connection_lost, "the socket broke");
     } else if (roll < 0.95 && bot.is(ClientState::joined)) {
         record("kicks", &bot);
-        match_.room().kick(seat->room().player, "drawn by lot");
+        kick(seat->room().player);
     } else {
         record("goodbyes", &bot);
         dice_.chance(0.5) ? seat->leave() : seat->disconnect();
     }
 }
 
+void Trial::strike_storage() {
+    const double roll = dice_.between(0, 1);
+    if (roll < 0.2) {
+        record("checkpoints");
+        check_checkpoint(match_.room());
+        process_->saver().save({});
+    } else if (roll < 0.5) {
+        record("goals awarded by the backend");
+        match_.room().receive(no_player, CustomMessage{"award"});
+        answer([this, goals = goals_in(match_.room())] { backend_.note_goals(goals); });
+    } else if (roll < 0.62) {
+        record("disk stalls");
+        disk_stalled_until_ = match_.now + dice_.seconds(0.05, 3);
+    } else if (roll < 0.72) {
+        record("full disks");
+        disk_full_until_ = match_.now + dice_.seconds(0.05, 3);
+    } else if (roll < 0.87) {
+        // A checkpoint with its events is eight changes.
+        disk_.die_after(dice_.below(16));
+    } else {
+        dice_.chance(0.5) ? crash() : shut_down();
+        require(restart(), "the room did not come back");
+    }
+}
+
+void Trial::kick(PlayerId id) {
+    const Player* player = match_.room().player(id);
+    if (!player) return;
+    const std::uint64_t token = player->identity.token_id;
+    backend_.ask_kick(id);
+    match_.room().kick(id, "drawn by lot");
+    answer([this, id, token] { backend_.note_kick(id, token); });
+    if (dice_.chance(0.3)) disk_.die_after(dice_.below(16));
+}
+
+void Trial::answer(std::function<void()> answered) {
+    process_->saver().after_saving([this, answered = std::move(answered)](const Status& saved) {
+        if (saved && !disk_.is_dead()) answered();
+    });
+}
+
+void Trial::use_disk() {
+    disk_.is_full = match_.now < disk_full_until_;
+    process_->saver().tend(match_.now);
+    while (match_.now >= disk_stalled_until_ && dice_.chance(0.5) && process_->write()) continue;
+    if (!disk_.is_dead()) return backend_.poll(process_->events());
+    record("deaths in the middle of a write");
+    crash();
+    require(restart(), "the room did not come back");
+}
+
 void Trial::watch_room() {
-    referee_.emplace(match_.room());
+    process_->open(match_.room());
+    referee_.emplace(match_.room(), edges_);
     if (dice_.chance(0.25)) tape_.emplace(match_.room());
 }
 
-/// All since the last checkpoint is lost, and no one is told: only a stream's socket notices.
+/// No one is told: only a stream's socket notices.
 void Trial::crash() {
     record("restarts after a crash");
     for (const Bot& bot : bots_) {
@@ -151,22 +201,54 @@ void Trial::crash() {
 
 void Trial::shut_down() {
     record("restarts after a shutdown");
-    checkpoint_ = save(match_.room());
     match_.server.close_all(CloseCode::shutting_down, "restarting");
+    process_->close(CloseCode::shutting_down);
+    while (process_->write()) continue;
+    if (!disk_.is_dead()) backend_.poll(process_->events());
 }
 
-void Trial::restart() {
+bool Trial::restart() {
     if (tape_) tape_->check();
     tape_.reset();
-    match_.server = RoomServer(restore(checkpoint_));
+    std::optional<Room> room;
+    do {
+        const bool power_was_cut = dice_.chance(0.5);
+        if (power_was_cut) record("power cuts");
+        disk_.revive(power_was_cut);
+        if (dice_.chance(0.1)) disk_.die_after(dice_.below(8));
+        room = process_.emplace(disk_).recover();
+    } while (disk_.is_dead());
+
+    backend_.check(process_->events());
+    if (!room) return false;
+    backend_.check(*room);
+    match_.server = RoomServer(*std::move(room));
     watch_room();
+    if (calm_) match_.room().receive(no_player, CustomMessage{"calm"});
+    return true;
+}
+
+/// The backend deletes the room, with a last goal on its way, until that has been done.
+void Trial::close_room() {
+    for (bool is_open = true; is_open;) {
+        if (dice_.chance(0.5)) disk_.die_after(dice_.below(12));
+        match_.room().receive(no_player, CustomMessage{"award"});
+        process_->close(CloseCode::room_closed);
+        while (process_->write()) continue;
+        disk_.is_dead() ? record("deaths in the middle of a closing")
+                        : backend_.poll(process_->events());
+        is_open = restart();
+    }
+    while (!backend_.has_read(process_->events())) backend_.poll(process_->events());
+    backend_.check_result();
 }
 
 void Trial::calm_down() {
     calm_ = true;
     record("calms");
     match_.room().receive(no_player, CustomMessage{"calm"});
-    for (Bot& bot : bots_) bot.seat()->set_input({});
+    disk_full_until_ = disk_stalled_until_ = {};
+    for (Bot& bot : bots_) bot.rest();
 }
 
 void Trial::check_links() {
@@ -180,6 +262,7 @@ void Trial::check_links() {
 }
 
 std::string Trial::unsettled() {
+    if (!backend_.has_read(process_->events())) return "events never reached the backend";
     for (const BodyId id : match_.room().world().bodies()) {
         const BodyState state = match_.state_of(id);
         if (state.asleep || match_.room().world().stats().awake_bodies == 0) continue;
@@ -189,7 +272,7 @@ std::string Trial::unsettled() {
         return text;
     }
     for (std::size_t i = 0; i < bots_.size(); ++i) {
-        if (const std::string fault = bots_[i].disagreement(*referee_); !fault.empty()) {
+        if (const std::string fault = bots_[i].disagreement(*referee_, backend_); !fault.empty()) {
             return "client " + std::to_string(i + 1) + " never came to agree: " + fault;
         }
     }

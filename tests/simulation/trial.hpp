@@ -5,6 +5,7 @@
 
 #include "tests/simulation/archive.hpp"
 #include "tests/simulation/bot.hpp"
+#include "tests/simulation/process.hpp"
 #include "tests/simulation/referee.hpp"
 
 namespace fulcrum::simulation {
@@ -12,7 +13,8 @@ namespace fulcrum::simulation {
 /// How often each fault has struck, by name.
 using Tally = std::map<std::string, std::uint64_t>;
 
-/// One room and its clients: a storm of faults, and then a calm in which all must come to agree.
+/// One room, its clients, its disk and its backend: a storm of faults, and then a calm in which all
+/// must come to agree.
 class Trial {
 public:
     /// Each fault is told to `trace`, if there is one.
@@ -28,10 +30,17 @@ private:
     void add_bot();
     void strike();
     void strike(Bot& bot);
+    void strike_storage();
+    void kick(PlayerId id);
+    /// Calls `answered` if the backend is told that its request has been carried out.
+    void answer(std::function<void()> answered);
     void watch_room();
+    void use_disk();
     void crash();
     void shut_down();
-    void restart();
+    /// False if the room does not come back.
+    bool restart();
+    void close_room();
     void calm_down();
     void check_links();
     [[nodiscard]] std::string unsettled();
@@ -44,7 +53,11 @@ private:
     test::Match match_;
     std::optional<Referee> referee_;
     std::optional<Tape> tape_;
-    protocol::Bytes checkpoint_;
+    SimulatedDisk disk_{dice_};
+    std::optional<Process> process_;
+    Backend backend_;
+    Instant disk_stalled_until_{}, disk_full_until_{};
+    std::set<Edge> edges_;
     std::deque<Bot> bots_;
     Instant start_, storm_ends_;
     bool calm_ = false;
