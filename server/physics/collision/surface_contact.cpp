@@ -108,8 +108,19 @@ private:
     }
 
     [[nodiscard]] bool holds_lowest(const Candidate& candidate) const {
-        return greatest(candidate.outside) <= 0 &&
-               candidate.separation > -passing_share * solid_.inner;
+        const float depth = -candidate.separation;
+        if (greatest(candidate.outside) > 0 || depth >= passing_share * solid_.inner) return false;
+        if (depth <= 0) return true;
+        // One that is nearer to an edge than it is deep may have come over that edge, as a box
+        // that overhangs a stair lies behind the top of the riser.
+        for (int edge = 0; edge < 3; ++edge) {
+            const Vec3 along = candidate.corners[(edge + 1) % 3] - candidate.corners[edge];
+            const float inside = candidate.outside[edge];
+            if (inside * inside < depth * depth * length_squared(along)) {
+                return !only_grazes(candidate, solid_);
+            }
+        }
+        return true;
     }
 
     void touch_under_lowest(const Candidate& candidate) {
@@ -194,6 +205,10 @@ private:
         } else if (!turn_to_face(candidate, solid, gap, manifold)) {
             return;
         }
+        if (manifold.count > 0 && deepest_separation(manifold) < -2 * touching_ &&
+            only_grazes(candidate, solid)) {
+            return;
+        }
         add_touch(candidate, manifold);
 
         const float lowest = candidate.separation + dot(face, solid.origin);
@@ -202,6 +217,19 @@ private:
         } else if (verdict == Verdict::keep && gap.distance > -passing_share * solid_.inner) {
             covers_.add(Cover::of(candidate.corners, gap.normal, manifold.time, false));
         }
+    }
+
+    /// Whether the solid lies beyond one of the edges, however far it reaches behind the plane.
+    [[nodiscard]] bool only_grazes(const Candidate& candidate, const Convex& solid) const {
+        const Vec3 front = triangle_normal(candidate.corners);
+        for (int edge = 0; edge < 3; ++edge) {
+            const Vec3 start = candidate.corners[edge];
+            const Vec3 along = candidate.corners[(edge + 1) % 3] - start;
+            const Vec3 inward = direction_or(cross(front, along), {});
+            const float reach = extent_along(solid_, inward) + dot(inward, solid.origin - start);
+            if (inward != Vec3{} && reach < 2 * touching_) return true;
+        }
+        return false;
     }
 
     /// Makes a contact that has the face's normal in place of the gap's. False if there is none.

@@ -61,8 +61,10 @@ void make_contact(const PairView& view, const Manifold& manifold, Contact& conta
     const Vec3 to_surface = normal * (std::clamp(centre.separation, -margin, margin) / 2);
     contact.arm_a = centre.position - to_surface - view.centre_a;
     contact.arm_b = centre.position + to_surface - (view.centre_b + travelled);
-    contact.arm_a = arm_in_mid_step(contact.arm_a, normal, view.half_turn_a);
-    contact.arm_b = arm_in_mid_step(contact.arm_b, normal, view.half_turn_b);
+    if (contact.friction > 0) {
+        contact.arm_a = arm_in_mid_step(contact.arm_a, normal, view.half_turn_a);
+        contact.arm_b = arm_in_mid_step(contact.arm_b, normal, view.half_turn_b);
+    }
     if (manifold.count == 1) {
         contact.separation_or_twist = centre.separation + still_to_close;
         return;
