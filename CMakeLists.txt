@@ -20,7 +20,9 @@ include(FulcrumTargets)
 include(FulcrumInstall)
 
 fulcrum_part(physics server/physics)
-if(NOT FULCRUM_ENGINE_ONLY)
+if(FULCRUM_ENGINE_ONLY)
+    add_subdirectory(server/control EXCLUDE_FROM_ALL)  # tools/determinism.sh asks for it.
+else()
     fulcrum_part(client protocol server/control server/wire client-sample/sdk/cpp)
     fulcrum_part(c client-sample/sdk/c)
     if(FULCRUM_INSTALL)

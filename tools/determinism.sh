@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# Checks that a scene with every shape and joint ends on one pinned hash, for g++ and clang, debug
-# and optimised, on x86-64 and (under QEMU) Arm. Each has a folder, build-NAME.
+# Checks that a scene with every shape and joint, and one with every controller, each end on their
+# pinned hash, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm. Each build
+# has a folder, build-NAME.
 #
 #   tools/determinism.sh [PATTERN...]    checks all eight builds, or those like 'clang-*-arm'
-#   tools/determinism.sh --pin           pins the hash that optimised g++ gives
+#   tools/determinism.sh --pin           pins the hashes that optimised g++ gives
 #
 # A new hash needs a new `engine_revision`, in world.hpp. The host must be x86-64.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-sources=tests/physics/world
-pin=$sources/pinned_hash.txt
+declare -A sources=([physics]=tests/physics/world [control]=tests/control)
 
-# build NAME leaves the program build-NAME/print_hash.
+# build NAME leaves the programs print_physics_hash and print_control_hash in build-NAME.
 build() {
     local folder=build-$1 compiler type processor cxx options=() flags=()
     IFS=- read -r compiler type processor <<<"$1"
@@ -27,25 +27,34 @@ build() {
         -DFULCRUM_ENGINE_ONLY=ON -DFULCRUM_BUILD_TESTS=OFF -DCMAKE_BUILD_TYPE="${type^}" \
         -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_CXX_FLAGS="${flags[*]}" -DCMAKE_CXX_FLAGS_DEBUG=-O0 \
         >/dev/null
-    cmake --build "$folder" -- --quiet >&2
-    "$cxx" "${flags[@]}" -std=c++20 -ffp-contract=off -static -pthread -Iserver/physics/include \
-        $sources/print_hash.cpp $sources/sampler.cpp "$folder/server/physics/libfulcrum_physics.a" \
-        -o "$folder/print_hash"
+    cmake --build "$folder" --target fulcrum_control -- --quiet >&2
+    flags+=(-std=c++20 -ffp-contract=off -static -pthread -Iserver/{physics,control}/include)
+    local engine=$folder/server/physics/libfulcrum_physics.a
+    "$cxx" "${flags[@]}" "${sources[physics]}"/{print_hash,sampler}.cpp "$engine" \
+        -o "$folder/print_physics_hash"
+    "$cxx" "${flags[@]}" "${sources[control]}/print_hash.cpp" \
+        "$folder/server/control/libfulcrum_control.a" "$engine" -o "$folder/print_control_hash"
 }
 
 # check NAME [EMULATOR...]
 check() {
-    local hash=none lanes=no verdict=ok
-    read -r hash lanes < <("${@:2}" "build-$1/print_hash") || true
-    [[ $hash == "$(<$pin)" ]] || verdict=FAILED status=1
-    printf '%-18s %-24s %2s lanes  %s  %s\n' "$1" "${*:2}" "$lanes" "$hash" $verdict
+    local part hash lanes verdict
+    for part in physics control; do
+        hash=none lanes=no verdict=ok
+        read -r hash lanes < <("${@:2}" "build-$1/print_${part}_hash") || true
+        [[ $hash == "$(<"${sources[$part]}/pinned_hash.txt")" ]] || verdict=FAILED status=1
+        printf '%-18s %-24s %s %2s lanes  %s  %s\n' "$1" "${*:2}" $part "$lanes" "$hash" $verdict
+    done
 }
 
 tools/install.sh build determinism
 if [[ ${1-} == --pin ]]; then
     build gcc-release-x86
-    read -r hash _ < <(build-gcc-release-x86/print_hash)
-    echo "$hash" | tee $pin
+    for part in physics control; do
+        read -r hash _ < <("build-gcc-release-x86/print_${part}_hash")
+        echo "$hash" >"${sources[$part]}/pinned_hash.txt"
+        echo "$part $hash"
+    done
     exit
 fi
 

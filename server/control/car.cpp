@@ -1,26 +1,29 @@
+// A car is followed through each tick in sub-steps of its own, so that it drives alike at any tick
+// rate. The world is then given the impulse and the force that lead to the same place.
 #include <fulcrum/control/car.hpp>
+
+#include <utility>
 
 #include "control/intent.hpp"
 #include "control/kinds.hpp"
-#include "control/tyres.hpp"
-#include "physics/world/lull.hpp"
+#include "control/suspension.hpp"
+#include "physics/world/attachments.hpp"
 
 namespace fulcrum {
 namespace {
 
-using control::Rigid, control::Tyre, control::capped, control::check, control::feel,
-    control::find_grip, control::refuse_forces;
+using control::Effort, control::Ground, control::Rigid, control::Suspension, control::Timing,
+    control::Tyre, control::capped, control::check, control::refuse_forces;
 
-constexpr float steering_rate = 6;     // Full locks a second.
-constexpr float cornering = 0.85f;     // The share of the grip that full lock asks for at speed.
-constexpr float parking_speed = 0.5f;  // m/s, below which the brakes hold a car left alone
-constexpr float coasting = 0.15f;      // The share of the brakes that acts with no throttle.
-constexpr float skidding = 0.45f;      // The share of its side grip that a handbraked wheel keeps.
-/// Grip acts this share of the way from the centre of mass down to the road. At 1, tyres that
-/// grip as well as players expect would roll most cars over.
-constexpr float leverage = 0.3f;
-/// m/s^2. A wheel presses no body harder, so that a pebble is not fired through the road.
-constexpr float max_press = 200;
+constexpr float steering_rate = 6;      // Full locks a second.
+constexpr float cornering = 0.85f;      // The share of the grip that full lock asks for at speed.
+constexpr float parking_speed = 0.5f;   // m/s, below which the brakes hold a car left alone
+constexpr float coasting = 0.15f;       // The share of the brakes that acts with no throttle.
+constexpr float skidding = 0.45f;       // The share of its side grip that a handbraked wheel keeps.
+constexpr float still_speed = 1e-3f;    // m/s; loose ground that is faster keeps a car awake
+constexpr float rolling_speed = 5e-3f;  // m/s; a car that is faster keeps its ground awake
+constexpr float max_load = 300;         // m/s^2; as much as the bump stops bear
+constexpr float imbalance = 0.1f;       // m/s^2; a sleeping car wakes if its wheels leave more
 
 /// What the driver asks of the whole car. The pedals are in m/s^2.
 struct Controls {
@@ -59,115 +62,229 @@ Controls read_controls(const CarDef& def, const Input& input, float steering, fl
     return controls;
 }
 
-float friction_at(const BodyDef& ground, const Hit& hit) {
-    const auto* compound = std::get_if<Compound>(&ground.shape);
-    if (!compound) return ground.friction;
-    return compound->children()[hit.child].material.value_or(Material{ground.friction}).friction;
-}
-
-/// The body, as its wheels need to know it.
-struct Chassis {
-    const CarDef& def;
-    const BodyDef& body;
-    Rigid rigid;
-    float dt = 0;
-
-    /// Casts a wheel's ray and works out its spring. Empty if the wheel is in the air.
-    [[nodiscard]] std::optional<Tyre> touch_down(const World& world, const Wheel& wheel) const {
-        const Vec3 up = rotate(body.rotation, Vec3{0, 1, 0});
-        const float reach = def.suspension_travel + def.wheel_radius;
-        const DVec3 hub = body.position + widen(rotate(body.rotation, wheel.position));
-        const auto hit = feel(world, {hub, up * -reach}, rigid.id, body.filter);
-        if (!hit || dot(hit->normal, up) < 0.3f) return std::nullopt;
-
-        const BodyDef ground = world.body_def(hit->body).value();
-        Tyre tyre;
-        tyre.ground = Rigid(world, hit->body, ground);
-        tyre.patch = hit->point;
-        tyre.normal = hit->normal;
-        const float height = dot(narrow(rigid.centre - tyre.patch), up);
-        tyre.anchor = tyre.patch + widen(up * (height * (1 - leverage)));
-
-        // Each wheel bears a share m of the mass:  F = m w^2 x + 2 m zeta w dx/dt.  Both rates are
-        // kept below what would overshoot within a tick.
-        const auto count = static_cast<float>(def.wheels.size());
-        const float omega = 2 * pi * def.suspension_frequency, share = body.mass / count;
-        const float most = 1 / (rigid.mobility(tyre.patch, tyre.normal) * count * dt);
-        const float stiffness = std::min(share * omega * omega, most / dt);
-        const float damping = std::min(2 * share * def.suspension_damping * omega, most);
-        const float parting =
-            dot(rigid.velocity_at(tyre.patch) - tyre.ground.velocity_at(tyre.patch), tyre.normal);
-        tyre.load = std::max(stiffness * reach * (1 - hit->fraction) - damping * parting, 0.0f);
-        tyre.grip =
-            tyre.load * def.grip * std::sqrt(friction_at(ground, *hit) / Material{}.friction);
-        return tyre;
-    }
-
-    /// Points a wheel along its own circle round the centre of the bend (Ackermann steering).
-    void aim(Tyre& tyre, const Wheel& wheel, float curvature) const {
-        Vec3 heading{0, 0, -1};
-        if (wheel.steers) {
-            heading += Vec3{wheel.position.z - pivot(), 0, -wheel.position.x} * curvature;
-        }
-        const Vec3 side = cross(rotate(body.rotation, heading), tyre.normal);
-        tyre.side = length_squared(side) > 1e-12f ? normalize(side) : perpendicular(tyre.normal);
-        tyre.forward = cross(tyre.normal, tyre.side);
-    }
-
-    /// The z that the centre of a bend is abreast of: that of the wheels that do not steer.
-    [[nodiscard]] float pivot() const {
-        float sum = 0, count = 0;
-        for (const Wheel& wheel : def.wheels) {
-            if (!wheel.steers) sum += wheel.position.z, ++count;
-        }
-        return count > 0 ? sum / count : 0;
-    }
-};
-
 /// Shares the engine and the brakes out by load, so that no wheel spins while another could pull.
-void share_out(std::span<Tyre> tyres, std::span<const Wheel* const> wheels,
-               const Controls& controls, float mass) {
-    float load = 1e-6f, driven_load = 1e-6f;
-    for (std::size_t i = 0; i < tyres.size(); ++i) {
-        load += tyres[i].load;
-        if (wheels[i]->drives) driven_load += tyres[i].load;
+void share_out(std::span<Tyre> tyres, const Controls& controls, float mass) {
+    float load = 1e-6f * mass, driven_load = load;
+    for (const Tyre& tyre : tyres) {
+        load += tyre.load;
+        if (tyre.wheel->drives) driven_load += tyre.load;
     }
-    for (std::size_t i = 0; i < tyres.size(); ++i) {
-        Tyre& tyre = tyres[i];
+    for (Tyre& tyre : tyres) {
         tyre.side_grip = tyre.grip;
         tyre.brake = mass * controls.brake * tyre.load / load;
-        if (controls.handbrake && !wheels[i]->steers) {
+        if (controls.handbrake && !tyre.wheel->steers) {
             tyre.side_grip *= skidding;
             tyre.brake = std::max(tyre.brake, tyre.grip * skidding);
-        } else if (wheels[i]->drives) {
+        } else if (tyre.wheel->drives) {
             tyre.drive = mass * controls.drive * tyre.load / driven_load;
         }
     }
 }
 
-/// Whether the car stands still on still ground, and its wheels would keep it so. `foreseen` lacks
-/// only the tyres' grip.
-bool is_parked(const Chassis& chassis, Rigid foreseen, std::span<const Tyre> tyres) {
-    // m/s and rad/s. Falling asleep takes away the dampers' force, which must not wake it again.
-    const float limit = chassis.body.asleep ? 1e-3f : 2e-4f;
-    const auto is_still = [](const Rigid& body, float within) {
-        return length(body.velocity) <= within && length(body.spin) <= within;
-    };
-    for (const Tyre& tyre : tyres) {
-        // Loose ground must go on feeling the car's weight.
-        if (tyre.ground.is_dynamic() || !is_still(tyre.ground, 0)) return false;
-        foreseen.take_impulse(tyre.traction() * chassis.dt, tyre.anchor);
+/// The z that the centre of a bend is abreast of: that of the wheels that do not steer.
+float pivot(const CarDef& def) {
+    float sum = 0, count = 0;
+    for (const Wheel& wheel : def.wheels) {
+        if (!wheel.steers) sum += wheel.position.z, ++count;
     }
-    return !tyres.empty() && is_still(chassis.rigid, limit) && is_still(foreseen, limit);
+    return count > 0 ? sum / count : 0;
 }
 
-/// Whether anything but its wheels may be holding the body up, as when it lies on its roof.
-bool is_borne(const World& world, BodyId body) {
-    if (!physics::may_lull_alone(world, body)) return true;
-    std::vector<ContactPoint> points;
-    world.contacts(body, points);
-    return std::ranges::any_of(points, [](const ContactPoint& point) { return point.force > 0; });
+/// Points a wheel along its own circle round the centre of the bend (Ackermann steering).
+void aim(Tyre& tyre, Quat chassis, float pivot, float curvature) {
+    const Wheel& wheel = *tyre.wheel;
+    Vec3 heading{0, 0, -1};
+    if (wheel.steers) heading += Vec3{wheel.position.z - pivot, 0, -wheel.position.x} * curvature;
+    const Vec3 side = cross(rotate(chassis, heading), tyre.normal);
+    tyre.side = length_squared(side) > 1e-12f ? normalize(side) : perpendicular(tyre.normal);
+    tyre.forward = cross(tyre.normal, tyre.side);
 }
+
+/// From -0.5 to 0.5 on each axis, where a float is fine enough anywhere in the world.
+Vec3 less_whole_metres(DVec3 place) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double near = std::clamp(place[axis], -1e15, 1e15);
+        const auto whole = static_cast<std::int64_t>(near + (near < 0 ? -0.5 : 0.5));
+        place[axis] = near - static_cast<double>(whole);
+    }
+    return narrow(place);
+}
+
+/// One tick of a car.
+class Drive {
+public:
+    Drive(const CarDef& def, control::State<CarDef>& state, World& world, BodyId id,
+          const BodyDef& body, const Input& input)
+        : def_(def),
+          state_(state),
+          world_(world),
+          body_(body),
+          input_(input),
+          dt_(1 / world.def().tick_rate),
+          gravity_(world.def().gravity * body.gravity_scale),
+          chassis_(world, id, body),
+          rotation_(body.rotation),
+          suspension_(def, world, body, chassis_) {
+        for (const Wheel& wheel : def.wheels) reach_ = std::max(reach_, length(wheel.position));
+    }
+
+    void take() {
+        const DVec3 start = chassis_.centre;
+        const int count = suspension_.sub_steps(dt_);
+        const float h = dt_ / static_cast<float>(count);
+        for (int i = 0; i < count; ++i) {
+            const std::span<Tyre> tyres = suspension_.touch_down(chassis_, rotation_, h);
+            if (i == 0) weigh_load();
+            sub_step(tyres, h, Timing::at((static_cast<float>(i) + 0.5f) * h, dt_));
+        }
+        keep_place(start);
+        state_.rolling = suspension_.grounds().empty() ? 0 : 1;
+        const Motion expected = state_.rolling != 0 ? own_motion() : Motion{};
+        state_.expected_velocity = expected.velocity, state_.expected_spin = expected.spin;
+
+        if (driven_ || carried_ || (body_.asleep && is_out_of_balance()))
+            (void)world_.wake(chassis_.id);
+        physics::exert(world_, chassis_.id, effort_);
+        for (const Ground& ground : suspension_.grounds()) {
+            if (driven_ || rolls_) ground.wake(world_);
+            ground.commit(world_);
+        }
+    }
+
+private:
+    /// At most that of its furthest wheel.
+    [[nodiscard]] float speed_of(Vec3 velocity, Vec3 spin) const {
+        return length(velocity) + length(spin) * reach_;
+    }
+
+    struct Motion {
+        Vec3 velocity{}, spin{};
+    };
+
+    /// Relative to loose ground, since what moves a raft together with its riders is no load.
+    [[nodiscard]] Motion own_motion() {
+        for (const Ground& ground : suspension_.grounds()) {
+            if (ground.carrier().members.empty()) continue;
+            return {chassis_.velocity - ground.velocity_at(chassis_.centre),
+                    chassis_.spin - ground.spin()};
+        }
+        return {chassis_.velocity, chassis_.spin};
+    }
+
+    /// Learns what else acts on the chassis. The tyres must hold that too, or the car would creep.
+    void weigh_load() {
+        if (body_.asleep) return;
+        if (state_.rolling == 0) {
+            state_.load = state_.angular_load = {};
+            return;
+        }
+        const Motion now = own_motion();
+        const Vec3 surprise = unrotate(rotation_, now.velocity - state_.expected_velocity);
+        const Vec3 twist = unrotate(rotation_, now.spin - state_.expected_spin);
+        state_.load = capped(state_.load + control::load_change(surprise, dt_), max_load);
+        const Vec3 at_wheels =
+            state_.angular_load * reach_ + control::load_change(twist * reach_, dt_);
+        state_.angular_load = capped(at_wheels, max_load) / reach_;
+    }
+
+    /// With cargo, the world integrates the car in sub-steps that each run a little ahead of the
+    /// force. On a turntable that always points inwards and would add up, so it is taken back.
+    void keep_place(const DVec3& start) {
+        const auto turns = [](const Ground& ground) { return ground.body().spin != Vec3{}; };
+        const Vec3 expected = std::exchange(state_.expected_place, {});
+        if (std::ranges::none_of(suspension_.grounds(), turns)) return;
+        Vec3 error{};
+        if (expected != Vec3{}) {
+            const float most = length(chassis_.velocity - body_.velocity) * dt_ / 2;
+            error = capped(less_whole_metres(start - widen(expected)), most);
+        }
+        // An impulse and the force that undoes it move the car, and leave its velocity alone.
+        const Vec3 impulse = error * (-2 * chassis_.mass / dt_);
+        effort_.impulse += impulse;
+        effort_.force -= impulse / dt_;
+        state_.expected_place = less_whole_metres(chassis_.centre - widen(error));
+    }
+
+    /// Of a sleeper: whether it would move if it were woken.
+    [[nodiscard]] bool is_out_of_balance() const {
+        if (speed_of(chassis_.velocity, chassis_.spin) <= imbalance * dt_) return false;
+        if (state_.rolling != 0) return true;
+        // With no wheel down it may lie on its roof, or hang.
+        std::vector<ContactPoint> points;
+        world_.contacts(chassis_.id, points);
+        return points.empty() && physics::joints_of(world_, chassis_.id).empty();
+    }
+
+    void sub_step(std::span<Tyre> tyres, float h, Timing timing) {
+        Vec3 road_velocity{};
+        for (const Tyre& tyre : tyres) {
+            road_velocity +=
+                tyre.ground->velocity_at(tyre.patch) / static_cast<float>(tyres.size());
+            const Rigid& ground = tyre.ground->body();
+            const float speed = length(ground.velocity_at(tyre.patch));
+            carried_ |= speed > (ground.is_dynamic() ? still_speed : 0);
+            rolls_ |= !body_.asleep && length(tyre.slip(chassis_, tyre.anchor)) > rolling_speed;
+        }
+
+        const Vec3 forward = rotate(rotation_, Vec3{0, 0, -1});
+        state_.steering += capped(input_.axis(Axis::yaw) - state_.steering, steering_rate * h);
+        const float speed = dot(chassis_.velocity - road_velocity, forward);
+        const Controls controls =
+            read_controls(def_, input_, state_.steering, speed, length(gravity_));
+        driven_ |= controls.boost != 0 || (controls.drive != 0 && !tyres.empty());
+        share_out(tyres, controls, chassis_.mass);
+        for (Tyre& tyre : tyres) aim(tyre, rotation_, pivot(def_), controls.curvature);
+
+        const Rigid before = chassis_;
+        const Vec3 boost = forward * (controls.boost * chassis_.mass * h);
+        const Vec3 outside = (gravity_ + rotate(rotation_, state_.load)) * chassis_.mass;
+        chassis_.velocity += chassis_.inverse_mass * ((outside + body_.force) * h + boost);
+        chassis_.spin += rotate(rotation_, state_.angular_load) * h;
+        suspension_.bear(chassis_, h);
+        control::find_grip(tyres, chassis_, before.velocity, h);
+
+        timing.add(effort_, boost);
+        for (const Tyre& tyre : tyres) {
+            const Vec3 press = tyre.normal * ((tyre.load + tyre.bump) * h);
+            const Vec3 pull = tyre.traction() * h;
+            timing.add(effort_, press, narrow(tyre.patch - chassis_.centre));
+            timing.add(effort_, pull, narrow(tyre.anchor - chassis_.centre));
+            tyre.ground->press(-press, tyre.patch, timing, h);
+            tyre.ground->push(-pull, tyre.anchor, timing);
+        }
+        advance(before, h);
+    }
+
+    /// At the mean of the velocities before and after, which is exact for a steady force.
+    void advance(const Rigid& before, float h) {
+        chassis_.centre += widen((before.velocity + chassis_.velocity) * (h / 2));
+        const Quat turn = from_rotation_vector((before.spin + chassis_.spin) * (h / 2));
+        rotation_ = normalize(turn * rotation_);
+        if (body_.lock_rotation == AxisLocks{}) {
+            const Vec3 momentum = chassis_.inertia * chassis_.spin;
+            const Mat3 axes = to_matrix(turn);
+            chassis_.inertia = axes * chassis_.inertia * transpose(axes);
+            chassis_.inverse_inertia = axes * chassis_.inverse_inertia * transpose(axes);
+            chassis_.spin = chassis_.inverse_inertia * momentum;
+        }
+        for (Ground& ground : suspension_.grounds()) ground.advance(h);
+    }
+
+    const CarDef& def_;
+    control::State<CarDef>& state_;
+    World& world_;
+    const BodyDef& body_;
+    const Input& input_;
+    float dt_;
+    Vec3 gravity_;
+    Rigid chassis_;  ///< As of the present sub-step.
+    Quat rotation_;  ///< Likewise.
+    Suspension suspension_;
+    float reach_ = 0.01f;  ///< m to the furthest wheel
+    Effort effort_;
+    bool driven_ = false, carried_ = false;
+    bool rolls_ = false;  ///< It moves over the ground, or on its springs.
+};
 
 }  // namespace
 
@@ -194,60 +311,11 @@ Status validate(const CarDef& def) {
 
 ControlReport control::drive(const CarDef& def, State<CarDef>& state, World& world, BodyId body,
                              const Input& input, std::span<const Push> pushes) {
-    const ControlReport report = refuse_forces(input, pushes);
     const auto now = world.body_def(body);
-    if (!now || now->type != BodyType::dynamic || def.wheels.size() > CarDef::max_wheels) {
-        return report;
+    if (now && now->type == BodyType::dynamic && def.wheels.size() <= CarDef::max_wheels) {
+        Drive(def, state, world, body, *now, input).take();
     }
-    const float dt = 1 / world.def().tick_rate;
-    const Chassis chassis{def, *now, Rigid(world, body, *now), dt};
-
-    std::array<Tyre, CarDef::max_wheels> storage;
-    std::array<const Wheel*, CarDef::max_wheels> wheels{};
-    std::size_t count = 0;
-    Vec3 road_velocity{};
-    for (const Wheel& wheel : def.wheels) {
-        if (const std::optional<Tyre> tyre = chassis.touch_down(world, wheel)) {
-            road_velocity += tyre->ground.velocity_at(tyre->patch);
-            wheels[count] = &wheel;
-            storage[count++] = *tyre;
-        }
-    }
-    const std::span tyres(storage.data(), count);
-    if (count > 0) road_velocity = road_velocity / static_cast<float>(count);
-
-    const Vec3 forward = rotate(now->rotation, Vec3{0, 0, -1});
-    const Vec3 gravity = world.def().gravity * now->gravity_scale;
-    state.steering += capped(input.axis(Axis::yaw) - state.steering, steering_rate * dt);
-    const Controls controls = read_controls(
-        def, input, state.steering, dot(now->velocity - road_velocity, forward), length(gravity));
-    share_out(tyres, wheels, controls, now->mass);
-
-    Rigid foreseen = chassis.rigid;
-    foreseen.velocity += (gravity + forward * controls.boost + now->force / now->mass) * dt;
-    for (std::size_t i = 0; i < count; ++i) {
-        chassis.aim(tyres[i], *wheels[i], controls.curvature);
-        foreseen.take_impulse(tyres[i].normal * (tyres[i].load * dt), tyres[i].patch);
-    }
-    find_grip(tyres, foreseen, dt);
-    // The wheels go on feeling the road while it sleeps, so it wakes when that moves or goes.
-    if (controls.drive == 0 && is_parked(chassis, foreseen, tyres) &&
-        (now->asleep || physics::may_lull_alone(world, body))) {
-        physics::lull(world, body);
-        return report;
-    }
-    if (now->asleep && gravity != Vec3{} && !is_borne(world, body)) (void)world.wake(body);
-
-    (void)world.add_force(body, forward * controls.boost, ForceMode::acceleration);
-    for (const Tyre& tyre : tyres) {
-        (void)world.add_force_at(body, tyre.normal * tyre.load, tyre.patch);
-        (void)world.add_force_at(body, tyre.traction(), tyre.anchor);
-        if (!tyre.ground.is_dynamic()) continue;
-        const float press = std::min(tyre.load, max_press / tyre.ground.inverse_mass);
-        (void)world.add_force_at(tyre.ground.id, tyre.normal * -press, tyre.patch);
-        react(world, tyre.ground, tyre.patch, tyre.traction(), now->mass);
-    }
-    return report;
+    return refuse_forces(input, pushes);
 }
 
 }  // namespace fulcrum

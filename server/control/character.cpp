@@ -2,23 +2,27 @@
 // frictionless capsule lacks: traction, the climb over steps, and a hold on ground that drops away.
 #include <fulcrum/control/character.hpp>
 
+#include <utility>
+
 #include "control/footing.hpp"
+#include "control/ground.hpp"
 #include "control/intent.hpp"
 #include "control/kinds.hpp"
 
 namespace fulcrum {
 namespace {
 
-using control::Footing, control::Support, control::Touch, control::capped, control::check,
-    control::level, control::refuse_forces, control::up;
+using control::Effort, control::Footing, control::Ground, control::Rigid, control::Support,
+    control::Timing, control::Touch, control::capped, control::check, control::level,
+    control::refuse_forces, control::touching, control::up;
 
-constexpr float touching = 0.02f;        // m
-constexpr float jump_leeway = 0.1f;      // s by which a press may be early or late
-constexpr float step_speed = 3;          // m/s up or down a step, beyond what a slope needs
-constexpr float leg_acceleration = 480;  // m/s^2, upwards or downwards
-constexpr float throw_speed = 1.5f;      // m/s; an outside kick of more lifts it off its feet
-constexpr float turn_time = 0.06f;       // s
-constexpr float negligible = 1e-3f;      // m/s or rad/s; leaving this alone lets it fall asleep
+constexpr float jump_leeway = 0.1f;  // s by which a press may be early or late
+constexpr float step_speed = 3;      // m/s up or down a step, beyond what a slope needs
+constexpr float leg_speed = 16;      // m/s that the legs can add up or down in a tick
+constexpr float throw_speed = 1.5f;  // m/s; an outside kick of more lifts it off its feet
+constexpr float max_yaw_load = 100;  // rad/s^2 that it stands against
+constexpr float stop_time = 0.025f;  // s; the least in which it closes on a steep slope
+constexpr float turn_time = 0.068f;  // s
 
 /// One tick of a character.
 class Stride {
@@ -28,56 +32,107 @@ public:
         : def_(def),
           state_(state),
           world_(world),
-          id_(id),
           body_(body),
           input_(input),
+          self_(world, id, body),
           dt_(1 / world.def().tick_rate),
           gravity_(world.def().gravity * body.gravity_scale),
           stick_(capped(Vec3{input.axis(Axis::x), 0, input.axis(Axis::z)}, 1)),
           heading_(stick_ == Vec3{} ? stick_ : normalize(stick_)),
-          footing_(def, world, id, body, state.grounded != 0 ? heading_ : Vec3{}),
+          footing_(def, world, self_, body, state.grounded != 0 ? heading_ : Vec3{},
+                   length(level(body.velocity - state.carried)) + def.acceleration * dt_),
           velocity_(body.velocity) {}
 
     void take() {
-        find_ground();
-        if (ground_) stop_at_slopes();
-        const Vec3 gain = walk();
-        Vec3 force = gain * (body_.mass / dt_);
-        if (ground_) {
-            // A force gives half of its gain, on average, within the tick.
-            ground_ = footing_.support(velocity_ + gain * 0.5f).value_or(*ground_);
+        find_support();
+        if (support_) {
+            ground_.emplace(world_, support_->touch->body, self_);
+            foot_ = {self_.centre.x, support_->touch->point.y, self_.centre.z};
         }
-        if (!jump() && ground_) {
-            follow_ground();
-            force += hold_on_slope();
+        weigh_load();
+        if (support_) {
+            state_.carried = support_->touch->velocity;
+            stop_at_slopes();
+        }
+        const Vec3 mean_gain = walk();
+        if (support_) support_ = footing_.support(velocity_ + mean_gain).value_or(*support_);
+        const bool jumps = jump();
+        if (!jumps && support_) {
+            follow_ground(mean_gain);
+            hold_on_slope();
         }
         turn();
-
-        const Vec3 impulse = (velocity_ - body_.velocity) * body_.mass;
-        (void)world_.add_force(id_, force);
-        (void)world_.add_force(id_, impulse, ForceMode::impulse);
-        if (ground_) {
-            const Touch& touch = *ground_->touch;
-            react(world_, touch.body, touch.point, force + impulse / dt_, body_.mass);
-        }
         state_.rise = velocity_.y;
+
+        const bool stirs = jumps || stick_ != Vec3{} || input_.axis(Axis::yaw) != 0;
+        if (stirs) (void)world_.wake(self_.id);
+        if (stirs && ground_) ground_->wake(world_);
+        physics::exert(world_, self_.id, effort_);
+        if (ground_) ground_->commit(world_);
     }
 
 private:
-    void find_ground() {
-        if (const std::optional<Support> support = footing_.support(velocity_)) {
+    void find_support() {
+        const float lift = std::exchange(state_.lift, 0);
+        const std::optional<Support> support = footing_.support(velocity_);
+        // An edge that it climbs lifts it too, and so do its own corners as it turns on a slope.
+        const Vec3 arm = support ? narrow(support->touch->point - self_.centre) : Vec3{};
+        const float swing = support ? dot(cross(self_.spin, arm), support->touch->normal) : 0;
+        const bool kicked = velocity_.y - state_.rise > throw_speed + lift + 2 * std::abs(swing);
+        if (support) {
             const Touch& touch = *support->touch;
             const float rising = velocity_.y - touch.velocity.y;
             const float parting = rising - support->climb;
-            const bool thrown =
-                std::min({velocity_.y - state_.rise, rising, parting}) > throw_speed;
+            const bool thrown = kicked && std::min(rising, parting) > throw_speed;
             clings_ = state_.grounded != 0 && !thrown &&
-                      footing_.has_floor_below((velocity_ - touch.velocity) * dt_);
-            if (clings_ || parting * dt_ < touching) ground_ = support;
+                      (touch.kind == Touch::Kind::crevice ||
+                       footing_.has_floor_below((velocity_ - touch.velocity) * dt_));
+            if (clings_ || parting * dt_ < touching) support_ = support;
         }
-        state_.grounded = ground_ ? 1 : 0;
-        state_.jump_grace = ground_ ? jump_leeway : std::max(state_.jump_grace - dt_, 0.0f);
-        if (ground_) state_.carried = ground_->touch->velocity;
+        // The speed with which it took a step must not carry it into the air beyond.
+        if (!clings_ && !kicked && lift > 0) {
+            rise_by(std::min(state_.carried.y - velocity_.y, 0.0f));
+        }
+        state_.grounded = support_ ? 1 : 0;
+        state_.jump_grace = support_ ? jump_leeway : std::max(state_.jump_grace - dt_, 0.0f);
+    }
+
+    /// The velocity that takes it round with turning ground, less that of the last tick.
+    [[nodiscard]] Vec3 swerve() const {
+        const Rigid& ground = ground_->body();
+        return level(ground.mean_velocity_at(foot_, dt_) - ground.mean_velocity_at(foot_, -dt_));
+    }
+
+    /// Learns what pushes it while it stands, or each tick's push would move it a little.
+    void weigh_load() {
+        if (!support_ || stick_ != Vec3{} || input_.axis(Axis::yaw) != 0) state_.yaw_load = 0;
+        if (!support_ || stick_ != Vec3{}) {
+            state_.load = {};
+            return;
+        }
+        if (state_.planted != 0 && !body_.asleep) {
+            // Dynamic ground has changed its velocity within the tick, and other ground after it.
+            const Vec3 expected = ground_->body().is_dynamic()
+                                      ? support_->touch->velocity - swerve()
+                                      : state_.carried;
+            const Vec3 slip = ground_->impulse_for(level(velocity_ - expected), foot_) / self_.mass;
+            state_.load += control::load_change(level(slip), dt_);
+            if (input_.axis(Axis::yaw) == 0 && !body_.lock_rotation.y) {
+                const Vec3 twist = up * (self_.spin.y - ground_->body().spin.y);
+                state_.yaw_load =
+                    capped(state_.yaw_load + control::load_change(twist, dt_).y, max_yaw_load);
+            }
+        }
+        Vec3 hold = within_strength(state_.load * -dt_);
+        for (const Touch& touch : footing_.touches()) {
+            if (!is_against(touch) || touch.body.is_dynamic()) continue;
+            hold -= touch.out * std::min(dot(hold, touch.out), 0.0f);
+        }
+        state_.load = hold / -dt_;
+    }
+
+    static bool is_against(const Touch& touch) {
+        return touch.kind == Touch::Kind::wall && touch.gap <= touching;
     }
 
     static bool is_steep_slope(const Touch& touch) {
@@ -87,37 +142,90 @@ private:
 
     /// A slope that is too steep stops it as a wall would, or a run-up would carry it up.
     void stop_at_slopes() {
-        for (const Touch& touch : footing_.touches()) {
-            if (!is_steep_slope(touch)) continue;
-            const Vec3 out = level(touch.normal);
-            const float excess = -dot(out, velocity_ - touch.velocity) - touch.gap / dt_;
-            if (excess > 0) velocity_ += out * (excess / length_squared(out));
-        }
+        const Vec3 before = velocity_;
+        velocity_ = clear_of_slopes(velocity_);
+        effort_.impulse += (velocity_ - before) * self_.mass;
     }
 
-    /// The level velocity to gain over this tick.
-    [[nodiscard]] Vec3 walk() const {
-        if (!ground_ && stick_ == Vec3{}) return {};
-        const float speed = (input_.buttons & button::run) != 0 ? def_.run_speed : def_.speed;
-        Vec3 wish = stick_ * speed;
-        for (const Touch& touch : footing_.touches()) {
-            if (!is_steep_slope(touch) || touch.gap > touching) continue;
-            const Vec3 out = normalize(level(touch.normal));
-            wish -= out * std::min(dot(wish, out), 0.0f);
+    /// The nearest level velocity that does not take it into a steep slope within the tick.
+    [[nodiscard]] Vec3 clear_of_slopes(Vec3 velocity) const {
+        // In a corner, leaving one slope may lead into the next.
+        constexpr int passes = 16;
+        bool changed = true;
+        for (int pass = 0; pass < passes && changed; ++pass) {
+            changed = false;
+            for (const Touch& touch : footing_.touches()) {
+                if (!is_steep_slope(touch)) continue;
+                // Some gap is left, or the solver would turn the last of the speed up the slope.
+                const float allowed = touch.gap / std::max(1.5f * dt_, stop_time);
+                const float excess = -dot(touch.out, velocity - touch.velocity) - allowed;
+                if (excess <= 1e-5f) continue;
+                velocity += touch.out * (excess / length_squared(touch.out));
+                changed = true;
+            }
         }
-        const float acceleration = ground_ ? def_.acceleration : def_.air_acceleration;
-        Vec3 gain = capped(level(state_.carried + wish - velocity_), acceleration * dt_);
+        return velocity;
+    }
 
+    /// Cuts a level gain of velocity down to what the legs can give in a tick.
+    [[nodiscard]] Vec3 within_strength(Vec3 gain) const {
+        gain = capped(gain, strength());
         // One who stands resists with half the strength of one who walks, and so gives way.
-        const float push = def_.max_push * (stick_ == Vec3{} ? 0.5f : 1) * dt_ / body_.mass;
+        const float push = def_.max_push * (stick_ == Vec3{} ? 0.5f : 1) * dt_ / self_.mass;
         for (const Touch& touch : footing_.touches()) {
-            const bool pushable = touch.kind == Touch::Kind::wall && touch.body.is_dynamic();
-            if (!pushable || touch.gap > touching) continue;
-            const Vec3 out = level(touch.normal);
-            gain += out * std::max(-dot(gain, out) - push, 0.0f);
+            if (!is_against(touch) || !touch.body.is_dynamic()) continue;
+            gain += touch.out * std::max(-dot(gain, touch.out) - push, 0.0f);
         }
-        const bool rests = stick_ == Vec3{} && hold_on_slope() == Vec3{};
-        return rests && length(gain) < negligible ? Vec3{} : gain;
+        return gain;
+    }
+
+    [[nodiscard]] float strength() const {
+        return (support_ ? def_.acceleration : def_.air_acceleration) * dt_;
+    }
+
+    /// Returns what it adds to the mean velocity over this tick.
+    Vec3 walk() {
+        state_.planted = 0;
+        if (!support_ && stick_ == Vec3{}) return {};
+        const float speed = (input_.buttons & button::run) != 0 ? def_.run_speed : def_.speed;
+        Vec3 wanted = level(clear_of_slopes(state_.carried + stick_ * speed) - velocity_);
+        // Steering in the air must not slow a slide down a steep slope, or it could hang there.
+        for (const Touch& touch : footing_.touches()) {
+            if (support_ || !is_steep_slope(touch) || !is_against(touch)) continue;
+            wanted -=
+                touch.out * (std::min(dot(wanted, touch.out), 0.0f) / length_squared(touch.out));
+        }
+        const Vec3 hold = state_.load * -dt_;
+        const Vec3 gain = within_strength(wanted + hold);
+        if (gain != wanted + hold || strength() == 0) {
+            step_off(gain, 0);
+            return gain * 0.5f;
+        }
+        // At full strength it is done within a part of the tick. The swerve comes at once, since a
+        // chord has one velocity from end to end.
+        const float needed = length(support_ ? wanted - swerve() : wanted) / strength();
+        const float at_once = std::max(1 - needed, 0.0f);
+        step_off(wanted, at_once);
+        exert(hold * self_.mass, 0);
+        state_.planted = stick_ == Vec3{} ? 1 : 0;
+        return wanted * ((1 + at_once) / 2);
+    }
+
+    /// Changes its velocity relative to the ground, which gives way if it is loose.
+    void step_off(Vec3 change, float at_once) {
+        exert(ground_ ? ground_->impulse_for(change, foot_) : change * self_.mass, at_once);
+    }
+
+    void exert(Vec3 impulse, float at_once) {
+        const Timing timing{dt_, at_once};
+        timing.add(effort_, impulse);
+        if (ground_) ground_->push(-impulse, foot_, timing);
+    }
+
+    void rise_by(float change) {
+        const float before = effort_.impulse.y;
+        step_off(up * change, 1);
+        velocity_.y += (effort_.impulse.y - before) / self_.mass;
     }
 
     bool jump() {
@@ -129,31 +237,44 @@ private:
 
         const float speed = std::sqrt(2 * std::abs(gravity_.y) * def_.jump_height);
         // Running uphill it already rises, and must still leave the ground.
-        velocity_.y = std::max(state_.carried.y + speed, velocity_.y + speed / 2);
-        state_.jump_wish = state_.jump_grace = state_.grounded = 0;
+        rise_by(std::max(state_.carried.y + speed - velocity_.y, speed / 2));
+        state_.jump_wish = state_.jump_grace = state_.grounded = state_.planted = 0;
         return true;
     }
 
-    void follow_ground() {
-        const Touch& touch = *ground_->touch;
+    void follow_ground(Vec3 mean_gain) {
+        const Touch& touch = *support_->touch;
         const float rising = velocity_.y - touch.velocity.y;
-        const float most = std::max(step_speed, length(level(velocity_ - touch.velocity)));
-        const float climb = capped(ground_->climb, most);
+        const float pace = length(level(velocity_ + mean_gain - touch.velocity));
+        const float most = std::max(step_speed, 1.5f * pace);
+        const float climb = capped(support_->climb, most);
         float change = 0;
         if (climb < rising) {
-            if (clings_) change = climb - rising;
+            if (clings_) change = std::clamp(support_->drop - rising, climb - rising, 0.0f);
         } else if (stick_ != Vec3{}) {
-            // Stopping a fall is left to the solver, so that the ground feels the landing.
-            change = std::max(climb - std::max(rising, 0.0f), 0.0f);
+            // Stopping a fall is left to the solver, so that the ground feels the landing. On the
+            // way down stairs, though, each edge would turn the descent into more speed.
+            change = std::max(climb - (clings_ ? rising : std::max(rising, 0.0f)), 0.0f);
         }
-        if (std::abs(change) * dt_ > 2e-4f) velocity_.y += capped(change, leg_acceleration * dt_);
+        if (std::abs(change) * dt_ > 2e-4f) rise_by(capped(change, leg_speed));
+        if (touch.kind == Touch::Kind::step)
+            state_.lift = std::max(velocity_.y - touch.velocity.y, 0.0f);
     }
 
-    /// The force that friction would give against the part of gravity that runs along the ground.
-    [[nodiscard]] Vec3 hold_on_slope() const {
-        const Vec3 normal = ground_->touch->normal;
-        const Vec3 downhill = gravity_ - normal * dot(gravity_, normal);
-        return length(downhill) * dt_ < 1e-5f ? Vec3{} : downhill * -body_.mass;
+    /// Gives what friction would, against the part of gravity that runs along the ground.
+    void hold_on_slope() {
+        const Touch& touch = *support_->touch;
+        const control::Carrier& carrier = ground_->carrier();
+        const Vec3 pull = gravity_ - carrier.slide;
+        const Vec3 downhill = pull - touch.normal * dot(pull, touch.normal);
+        if (length(downhill) < 1e-4f) return;
+        if (carrier.afloat) return step_off(downhill * -dt_, 0);
+        effort_.force -= downhill * self_.mass;
+        if (touch.kind == Touch::Kind::crevice || touch.body.id != ground_->body().id) return;
+        // With the contact's push it makes up the weight. Taken abreast of the ground's centre, it
+        // does not roll a ball away.
+        const float depth = dot(narrow(touch.point - touch.body.centre), touch.normal);
+        ground_->balance(downhill * self_.mass, touch.point - widen(touch.normal * depth));
     }
 
     void turn() {
@@ -161,27 +282,34 @@ private:
         if (stick_ != Vec3{}) {
             const Vec3 facing = rotate(body_.rotation, Vec3{0, 0, -1});
             const float angle = arc_tangent(cross(facing, heading_).y, dot(facing, heading_));
-            spin = capped(angle / (turn_time + dt_), def_.turn_speed);
-        } else if (ground_) {
-            spin += ground_->touch->body.spin.y;
+            spin = capped(angle * control::closed_within(dt_, turn_time) / dt_, def_.turn_speed);
+        } else if (support_) {
+            spin += support_->touch->body.spin.y;
         }
-        const float change = spin - body_.angular_velocity.y;
-        if (std::abs(change) < negligible) return;
-        (void)world_.add_torque(id_, up * capped(change, def_.turn_speed),
-                                ForceMode::velocity_change);
+        const float change = capped(spin - self_.spin.y, def_.turn_speed);
+        const float give = ground_ ? ground_->carrier().whole.inverse_inertia.y.y : 0;
+        const Vec3 inertia = up / (1 / self_.inertia.y.y + give);
+        effort_.angular_impulse += inertia * change;
+        effort_.torque -= inertia * state_.yaw_load;
+        if (ground_ && !body_.lock_rotation.y) {
+            ground_->twist(inertia * -change, inertia * state_.yaw_load);
+        }
     }
 
     const CharacterDef& def_;
     control::State<CharacterDef>& state_;
     World& world_;
-    BodyId id_;
     const BodyDef& body_;
     const Input& input_;
+    Rigid self_;
     float dt_;
     Vec3 gravity_, stick_, heading_;
     Footing footing_;
-    Vec3 velocity_;  ///< With what the legs have so far changed at once.
-    std::optional<Support> ground_;
+    Vec3 velocity_;  ///< With the stops at slopes and the rise so far.
+    std::optional<Support> support_;
+    std::optional<Ground> ground_;  ///< What it pushes off, at `foot_`.
+    DVec3 foot_{};
+    Effort effort_;
     bool clings_ = false;  ///< Whether it may pull itself down to the ground.
 };
 

@@ -8,6 +8,8 @@
 namespace fulcrum {
 namespace {
 
+constexpr float max_state = 1e12f;  // Beyond any speed, and its square still fits a float.
+
 template <class State>
 void store(const State& state, std::vector<float>& floats) {
     if constexpr (!std::is_empty_v<State>) {
@@ -56,6 +58,9 @@ Status Controller::set_state(std::span<const float> state) {
     if (state.size() != state_.size()) return Error{"state", "is of another type of controller"};
     if (!std::all_of(state.begin(), state.end(), [](float x) { return std::isfinite(x); })) {
         return Error{"state", "must be finite"};
+    }
+    if (std::ranges::any_of(state, [](float x) { return std::abs(x) > max_state; })) {
+        return Error{"state", "holds a number that no controller gives"};
     }
     state_.assign(state.begin(), state.end());
     return {};

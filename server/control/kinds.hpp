@@ -7,6 +7,7 @@
 namespace fulcrum::control {
 
 /// What a kind remembers between ticks. It is made only of floats, and is sent and stored as such.
+/// It may grow at its end, by numbers that start at 0.
 template <class Def>
 struct State;
 
@@ -27,11 +28,21 @@ struct State<CharacterDef> {
     float jump_grace = 0;  ///< s for which it can still jump, having left the ground
     float rise = 0;        ///< m/s upwards, as the last tick began
     Vec3 carried{};        ///< m/s, of the ground that it last stood on
+    float planted = 0;     ///< 1 if it was to stand still on that ground through the last tick
+    Vec3 load{};           ///< m/s^2, level: the outside push that it stands against
+    float yaw_load = 0;    ///< rad/s^2: likewise, about the vertical
+    float lift = 0;        ///< m/s upwards with which it took a step in the last tick
 };
 
 template <>
 struct State<CarDef> {
     float steering = 0;  ///< From -1 to 1. It follows the stick at a limited rate.
+    float rolling = 0;   ///< 1 if its wheels were on the ground in the last tick
+    Vec3 expected_velocity{}, expected_spin{};  ///< What that tick was to end with.
+    /// m/s^2 and rad/s^2, body frame: what cargo, trailers and other outside forces add.
+    Vec3 load{}, angular_load{};
+    /// m, less whole metres: where it was to be on turning ground. Zero on any other.
+    Vec3 expected_place{};
 };
 
 ControlReport drive(const DirectDef& def, State<DirectDef>& state, World& world, BodyId body,

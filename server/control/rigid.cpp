@@ -2,31 +2,87 @@
 
 namespace fulcrum::control {
 
+Mat3 inverse(const Mat3& m) {
+    // Scaled first, so that the determinant of any body's inertia fits a float.
+    const float scale = 1 / (m.x.x + m.y.y + m.z.z);
+    const Matrix3<double> a{widen(m.x * scale), widen(m.y * scale), widen(m.z * scale)};
+    const double factor = scale / dot(a.x, cross(a.y, a.z));
+    return {narrow(cross(a.y, a.z) * factor), narrow(cross(a.z, a.x) * factor),
+            narrow(cross(a.x, a.y) * factor)};
+}
+
+Mat3 without(const Mat3& inverse, Vec3 axis) {
+    // W - (W e)(W e)^T / (e . W e)
+    const Vec3 column = inverse * axis;
+    const float along = dot(column, axis);
+    if (along <= 1e-6f * (inverse.x.x + inverse.y.y + inverse.z.z)) return inverse;
+    const Vec3 row = column / along;
+    return {inverse.x - column * row.x, inverse.y - column * row.y, inverse.z - column * row.z};
+}
+
+Mat3 without(Mat3 inverse, AxisLocks locks) {
+    if (locks.x && locks.y && locks.z) return {};
+    if (locks.x) inverse = without(inverse, Vec3{1, 0, 0});
+    if (locks.y) inverse = without(inverse, Vec3{0, 1, 0});
+    if (locks.z) inverse = without(inverse, Vec3{0, 0, 1});
+    return inverse;
+}
+
 Rigid::Rigid(const World& world, BodyId body, const BodyDef& def)
     : id(body), centre(def.position), velocity(def.velocity), spin(def.angular_velocity) {
-    const MassProperties mass = world.mass_properties(body).value_or(MassProperties{});
-    centre += widen(rotate(def.rotation, mass.centre_of_mass));
+    if (def.type == BodyType::static_) return;
+    const MassProperties properties = world.mass_properties(body).value_or(MassProperties{});
+    centre += widen(rotate(def.rotation, properties.centre_of_mass));
     if (def.type != BodyType::dynamic) return;
 
-    inverse_mass = 1 / mass.mass;
-    const Vec3 moments = mass.inertia.moments;
-    const Mat3 axes = to_matrix(def.rotation * mass.inertia.rotation);
+    mass = properties.mass;
+    const Vec3 moments = properties.inertia.moments;
+    const Mat3 axes = to_matrix(def.rotation * properties.inertia.rotation);
+    inertia = axes * diagonal(moments) * transpose(axes);
+    inverse_mass = without(identity * (1 / mass), def.lock_position);
     inverse_inertia =
-        axes * diagonal({1 / moments.x, 1 / moments.y, 1 / moments.z}) * transpose(axes);
+        without(axes * diagonal({1 / moments.x, 1 / moments.y, 1 / moments.z}) * transpose(axes),
+                def.lock_rotation);
 }
 
 Vec3 Rigid::velocity_at(const DVec3& point) const {
     return velocity + cross(spin, narrow(point - centre));
 }
 
+Vec3 Rigid::mean_velocity_at(const DVec3& point, float time) const {
+    // Rodrigues' formula for a turn by a, with  sin(a) / a  and  (1 - cos a) / a^2  as series.
+    const Vec3 tangent = cross(spin, narrow(point - centre));
+    const float square = std::min(length_squared(spin) * time * time, 4.0f);
+    return velocity + tangent * (1 - square / 6 * (1 - square / 20)) +
+           cross(spin, tangent) * (time / 2 * (1 - square / 12 * (1 - square / 30)));
+}
+
+Mat3 Rigid::mobility(const DVec3& point) const {
+    const Vec3 arm = narrow(point - centre);
+    Mat3 gain = inverse_mass;
+    for (int axis = 0; axis < 3; ++axis) {
+        gain[axis] += cross(inverse_inertia * cross(arm, identity[axis]), arm);
+    }
+    return gain;
+}
+
 float Rigid::mobility(const DVec3& point, Vec3 direction) const {
     const Vec3 lever = cross(narrow(point - centre), direction);
-    return inverse_mass + dot(lever, inverse_inertia * lever);
+    return dot(direction, inverse_mass * direction) + dot(lever, inverse_inertia * lever);
 }
 
 void Rigid::take_impulse(Vec3 impulse, const DVec3& point) {
-    velocity += impulse * inverse_mass;
+    velocity += inverse_mass * impulse;
     spin += inverse_inertia * cross(narrow(point - centre), impulse);
+}
+
+void Timing::add(Effort& effort, Vec3 impulse, Vec3 arm) const {
+    const Vec3 moment = cross(arm, impulse);
+    const float rate = (1 - at_once) / dt;
+    effort.impulse += impulse * at_once;
+    effort.angular_impulse += moment * at_once;
+    effort.force += impulse * rate;
+    effort.torque += moment * rate;
 }
 
 std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter filter) {
@@ -38,15 +94,6 @@ std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter 
         passed[count] = hit->body;
     }
     return std::nullopt;
-}
-
-void react(World& world, const Rigid& ground, const DVec3& point, Vec3 force, float mass) {
-    if (!ground.is_dynamic() || length_squared(force) < 1e-6f) return;
-    // The force was worked out as if the ground held still, so all of it would fling a light body
-    // away. With M for the ground's mass at the point, the share (M / (M + m))^2 tends to 1 for
-    // heavy ground, and never moves any by more than a quarter of what the holder moved.
-    const float ratio = 1 / (1 + mass * ground.mobility(point, normalize(force)));
-    (void)world.add_force_at(ground.id, force * -(ratio * ratio), point);
 }
 
 }  // namespace fulcrum::control

@@ -118,7 +118,7 @@ ControlReport control::drive(const ShipDef& def, State<ShipDef>& /*state*/, Worl
     const Quat midway = now->rotation * from_rotation_vector(spin * (dt / 2));
     (void)world.add_force(body, rotate(midway, thrust(def, *now, input, dt)));
     if (stick != Vec3{} || (def.stabiliser && length(spin) > still_spin)) {
-        const Vec3 wanted = (target - spin) * (dt / (dt + def.response));
+        const Vec3 wanted = (target - spin) * closed_within(dt, def.response);
         (void)world.add_torque(body, rotate(midway, gyro.torque(spin, wanted)));
     }
     return report;

@@ -1,29 +1,47 @@
 #pragma once
 
-#include "control/rigid.hpp"
+#include <fulcrum/control/car.hpp>
+
+#include "control/ground.hpp"
 
 namespace fulcrum::control {
 
 /// A wheel on the ground. Forces are in N.
 struct Tyre {
-    Rigid ground;
-    DVec3 patch{};   ///< Where it touches.
-    DVec3 anchor{};  ///< Where its grip acts on the chassis.
+    const Wheel* wheel = nullptr;
+    Ground* ground = nullptr;
+    DVec3 patch{};  ///< Where it touches.
     Vec3 normal{}, forward{}, side{};
-    float load = 0;       ///< The spring's push.
-    float grip = 0;       ///< The most that friction can give.
-    float side_grip = 0;  ///< The most of that which can act sideways.
-    float drive = 0;      ///< What the engine asks for.
-    float brake = 0;      ///< The most that the brake can hold.
+    DVec3 anchor{};         ///< Where its grip acts.
+    float travel_left = 0;  ///< m before the bump stop
+    float load = 0;         ///< The spring's push.
+    float bump = 0;         ///< The bump stop's.
+    float grip = 0;         ///< The most that friction can give.
+    float side_grip = 0;    ///< The most of that which can act sideways.
+    float drive = 0;        ///< What the engine asks for.
+    float brake = 0;        ///< The most that the brake can hold.
 
     float along = 0, across = 0;  ///< What `find_grip` found.
 
     [[nodiscard]] Vec3 traction() const { return forward * along + side * across; }
+    [[nodiscard]] Vec3 slip(const Rigid& chassis, const DVec3& point) const {
+        return chassis.velocity_at(point) - ground->velocity_at(point);
+    }
+    /// The slip that a unit impulse between the two gives. It is never 0, even if both are locked.
+    [[nodiscard]] float mobility(const Rigid& chassis, const DVec3& point, Vec3 direction) const {
+        return std::max(chassis.mobility(point, direction), 1e-3f / chassis.mass) +
+               ground->carrier().whole.mobility(point, direction);
+    }
+    /// Foresees an impulse on the chassis, and its opposite on the ground.
+    void exchange(Rigid& chassis, Vec3 impulse, const DVec3& point) const {
+        chassis.take_impulse(impulse, point);
+        if (!ground->carrier().members.empty()) ground->foresee(-impulse, point);
+    }
 };
 
-/// Finds the forces that leave no tyre slipping at the end of the tick, as far as grip allows.
-/// `chassis` moves as it would by then without them. Since they foresee gravity, and do not just
-/// answer a slip that has happened, a parked car does not creep.
-void find_grip(std::span<Tyre> tyres, Rigid chassis, float dt);
+/// Finds and applies the forces that leave no tyre slipping after the time `h`, as far as grip
+/// allows. `chassis` moves as it would by then without them, and `velocity` is what it has now.
+/// Since they foresee gravity, and do not just answer a slip, a parked car does not creep.
+void find_grip(std::span<Tyre> tyres, Rigid& chassis, Vec3 velocity, float h);
 
 }  // namespace fulcrum::control

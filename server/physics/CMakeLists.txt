@@ -27,6 +27,7 @@ fulcrum_library(physics
     step/sweeps.cpp
     step/tiers.cpp
     step/zones.cpp
+    world/attachments.cpp
     world/bodies.cpp
     world/body_setup.cpp
     world/forces.cpp
@@ -38,6 +39,7 @@ fulcrum_library(physics
     world/lull.cpp
     world/queries.cpp
     world/sleep.cpp
+    world/stances.cpp
     world/substeps.cpp
     world/validation.cpp
     world/world.cpp

@@ -28,7 +28,7 @@ float speed(const Rig& rig) {
 }  // namespace
 
 TEST_CASE("a car settles where its springs bear its weight", "[car]") {
-    Rig rig({.tick_rate = GENERATE(30.0f, 60.0f, 120.0f)}, chassis(GENERATE(5.0f, 20000.0f)),
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, chassis(GENERATE(5.0f, 20000.0f)),
             usual);
     rig.add_ground();
     // Wheels pass through what the chassis would.
@@ -105,16 +105,88 @@ TEST_CASE("a car on its roof sleeps as any body does", "[car]") {
     rig.run(1, {}, [&] { REQUIRE(rig.state().asleep); });
 }
 
-TEST_CASE("a parked car stays awake if it may not sleep, or has a joint", "[car]") {
-    const bool joined = GENERATE(false, true);
+TEST_CASE("a parked car sleeps on a slack rope, unless it may not sleep", "[car]") {
     BodyDef body = chassis();
-    body.can_sleep = joined;
+    body.can_sleep = GENERATE(false, true);
     Rig rig({}, body, usual);
     rig.add_ground();
     const DistanceJoint slack_rope{{.limits = {0, 5}}};
-    if (joined) rig.world.create_joint({.kind = slack_rope, .b = rig.body}).value();
+    rig.world.create_joint({.kind = slack_rope, .b = rig.body}).value();
     rig.run(4);
-    CHECK_FALSE(rig.state().asleep);
+    CHECK(rig.state().asleep == body.can_sleep);
+}
+
+TEST_CASE("a crate on its roof does not make a parked car creep, or keep it awake", "[car]") {
+    const Quat tilt = from_axis_angle({1, 0, 0}, 10 * pi / 180);
+    const Vec3 up = rotate(tilt, Vec3{0, 1, 0});
+    BodyDef body = chassis();
+    body.position = widen(up * 0.66f), body.rotation = tilt;
+    body.can_sleep = GENERATE(false, true);
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, body, usual);
+    rig.add_ground(up);
+    rig.add({.shape = Box{{0.4f, 0.2f, 0.4f}},
+             .position = widen(up * 1.16f),
+             .rotation = tilt,
+             .mass = 80,
+             .friction = 1});
+    rig.run(5);
+    const DVec3 parked = rig.position();
+    rig.run(60);
+    check_near(rig.position(), parked, 0.002);
+    CHECK(rig.state().asleep == body.can_sleep);
+}
+
+TEST_CASE("a sprung deck sleeps under a parked car, and rises when the car is gone", "[car]") {
+    constexpr float stiffness = 1e5f;
+    Rig rig({}, chassis(), usual);
+    const BodyId deck = rig.add(
+        {.shape = Box{{3, 0.1f, 3}}, .position = {0, -0.1, 0}, .mass = 500, .gravity_scale = 0});
+    JointDef spring{.kind = SliderJoint{{.spring = {stiffness, 2e4f}}}, .b = deck};
+    const Pose frame = joint_frame({}, {0, 1, 0});
+    rig.world.place_joint(spring, frame, frame).value();
+    rig.world.create_joint(spring).value();
+    const auto sunk = [&] { return -0.1 - rig.world.state(deck)->position.y; };
+    rig.run(8);
+    REQUIRE(rig.world.stats().awake_bodies == 0);
+    CHECK_THAT(sunk(), WithinAbs(1200 * earth_gravity / stiffness, 0.005));
+
+    SECTION("destroyed") {
+        rig.world.destroy_body(rig.body).value();
+    }
+    SECTION("put on other ground") {
+        rig.add({.type = BodyType::static_, .shape = Box{{5, 1, 5}}, .position = {20, -1, 0}});
+        rig.world.teleport(rig.body, {{20, 0.66, 0}}).value();
+    }
+    rig.run(3);
+    CHECK_THAT(sunk(), WithinAbs(0, 0.005));
+}
+
+TEST_CASE("a sleeping car drops onto its chassis when it loses its controller", "[car]") {
+    Rig rig = on_road();
+    rig.run(2);
+    REQUIRE(rig.state().asleep);
+    for (int tick = 0; tick < 60; ++tick) rig.world.step();
+    CHECK_THAT(rig.position().y, WithinAbs(0.3, 0.005));
+}
+
+TEST_CASE("a parked car keeps its spot on a turntable", "[car]") {
+    BodyDef body = chassis();
+    body.position = {5, 0.66, 0};
+    CHECK(drift_on_turntable(body, usual, GENERATE(from_range(tick_rates))) < 0.01);
+}
+
+TEST_CASE("straight off a ramp, a car lands on its wheels", "[car]") {
+    constexpr float angle = 15 * pi / 180;
+    BodyDef body = chassis();
+    body.shape = Box{{0.9f, 0.25f, 2}};
+    body.position.y = 0.655, body.velocity.z = -22;
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, body, usual);
+    rig.add_ground();
+    rig.add({.type = BodyType::static_,
+             .shape = Box{{4, 0.1f, 4}},
+             .position = {0, 4 * std::sin(angle) - 0.1, -14},
+             .rotation = from_axis_angle({1, 0, 0}, angle)});
+    rig.run(4, pedal(1), [&] { REQUIRE(rotate(rig.state().rotation, Vec3{0, 1, 0}).y > 0.71f); });
 }
 
 TEST_CASE("a car accelerates in a straight line to its top speed, both ways", "[car]") {

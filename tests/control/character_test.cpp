@@ -58,9 +58,10 @@ void add_slope(Rig& rig, float angle) {
 }  // namespace
 
 TEST_CASE("a character walks, runs, faces its way, stops and falls asleep", "[character]") {
-    Rig rig = on_ground(GENERATE(30.0f, 60.0f, 120.0f));
-    rig.run(0.1f, east());
-    CHECK_THAT(rig.state().velocity.x, WithinRel(usual.acceleration * 0.1f, 0.01f));
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    const float rate = rig.world.def().tick_rate, start = std::round(0.1f * rate) / rate;
+    rig.run(start, east());
+    CHECK_THAT(rig.state().velocity.x, WithinRel(usual.acceleration * start, 0.01f));
     rig.run(1, east());
     check_near(rig.state().velocity, {usual.speed, 0, 0}, 0.01);
     check_near(rotate(rig.state().rotation, Vec3{0, 0, -1}), {1, 0, 0}, 0.01);
@@ -76,7 +77,7 @@ TEST_CASE("a character walks, runs, faces its way, stops and falls asleep", "[ch
 
 TEST_CASE("a jump reaches its height, once for each press and only from the ground",
           "[character]") {
-    Rig rig = on_ground(GENERATE(30.0f, 60.0f, 120.0f));
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
     double top = 0;
     const auto watch = [&] { top = std::max(top, feet(rig)); };
     rig.run(0.3f, stick({}, button::jump), watch);
@@ -93,7 +94,8 @@ TEST_CASE("a character climbs a step up to its limit, and no higher", "[characte
     const float sideways = GENERATE(0.0f, 1.0f);
     const bool as_mesh = GENERATE(false, true);
     CAPTURE(height, pace, sideways, as_mesh);
-    Rig rig = on_ground();
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    CAPTURE(rig.world.def().tick_rate);
     add_block(rig, 1, height, as_mesh);
     double top = 0;
     rig.run(3, stick({{Axis::x, pace}, {Axis::z, pace * sideways}}),
@@ -102,6 +104,16 @@ TEST_CASE("a character climbs a step up to its limit, and no higher", "[characte
     CHECK((rig.position().x > 1.5) == climbs);
     CHECK_THAT(feet(rig), WithinAbs(climbs ? height : 0, 0.005));
     CHECK(top < (climbs ? height : 0) + 0.03);
+}
+
+TEST_CASE("a flat foot rests on the edge of a step of triangles", "[character]") {
+    const float overhang = GENERATE(0.01f, 0.04f, 0.1f);
+    BodyDef body = person({overhang - radius, 0.2, 0});
+    body.shape = GENERATE(Shape{Cylinder{radius, 0.9f}}, Shape{Box{{radius, 0.9f, radius}}});
+    Rig rig({}, body, usual);
+    add_block(rig, 0, 0.2f, true);
+    rig.run(1);
+    check_near(rig.position(), body.position, 0.003);
 }
 
 TEST_CASE("stairs hardly slow a character, and it keeps to them on the way down", "[character]") {
@@ -123,7 +135,8 @@ TEST_CASE("stairs hardly slow a character, and it keeps to them on the way down"
 TEST_CASE("a character walks up a slope, stands on it, and keeps to it downhill", "[character]") {
     const float angle = GENERATE(10.0f, 30.0f, 44.0f) * degree;
     CAPTURE(angle / degree);
-    Rig rig = on_ground();
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    CAPTURE(rig.world.def().tick_rate);
     add_slope(rig, angle);
     rig.run(3, east());
     CHECK_THAT(rig.state().velocity.x, WithinAbs(usual.speed, 0.05));
@@ -131,6 +144,7 @@ TEST_CASE("a character walks up a slope, stands on it, and keeps to it downhill"
     const DVec3 stood = rig.position();
     rig.run(10);
     check_near(rig.position(), stood, 0.001);
+    CHECK(rig.state().asleep);
 
     double gap = 0;
     rig.run(1.5f, stick({{Axis::x, -1}}), [&] {
@@ -138,11 +152,14 @@ TEST_CASE("a character walks up a slope, stands on it, and keeps to it downhill"
             (feet(rig) + radius) * std::cos(angle) - (rig.position().x - 2) * std::sin(angle);
         gap = std::max(gap, above - radius);
     });
-    CHECK(gap < 0.02);
+    // It descends at one speed through a tick in which it speeds up.
+    const double dt = 1 / rig.world.def().tick_rate;
+    CHECK(gap < std::max(0.02, usual.acceleration * dt * dt / 4));
 }
 
 TEST_CASE("a slope past the limit cannot be run up, jumped up or stood on", "[character]") {
-    Rig rig = on_ground();
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    CAPTURE(rig.world.def().tick_rate);
     add_slope(rig, GENERATE(48.0f, 60.0f, 80.0f) * degree);
     double top = 0;
     const auto watch = [&] { top = std::max(top, feet(rig)); };
@@ -155,17 +172,19 @@ TEST_CASE("a slope past the limit cannot be run up, jumped up or stood on", "[ch
 }
 
 TEST_CASE("walking off a ledge is a free fall", "[character]") {
-    Rig rig({}, person({3, 5, 0}), usual);
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, person({3, 5, 0}), usual);
     add_block(rig, 0, 5);
     while (feet(rig) > 3) rig.tick(stick({{Axis::x, -1}}));
-    CHECK_THAT(rig.position().x, WithinAbs(-usual.speed * std::sqrt(2 * 2 / earth_gravity), 0.15));
+    const double time = std::sqrt(2 * (5 - feet(rig)) / earth_gravity);
+    CHECK_THAT(rig.position().x, WithinAbs(-usual.speed * time, 0.15));
 }
 
 TEST_CASE("a character's feet stay within 2 cm of a moving lift", "[character]") {
     const float speed = GENERATE(0.5f, 2.0f, 3.0f);
     const bool walks = GENERATE(false, true);
     CAPTURE(speed, walks);
-    Rig rig({}, person(), usual);
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, person(), usual);
+    CAPTURE(rig.world.def().tick_rate);
     const BodyId lift = rig.add(
         {.type = BodyType::kinematic, .shape = Box{{20, 0.1f, 20}}, .position = {0, -0.1, 0}});
     rig.run(1);
@@ -195,7 +214,8 @@ TEST_CASE("a platform carries a character, through a jump too", "[character]") {
 TEST_CASE("a character pushes what its strength can move", "[character]") {
     const float mass = GENERATE(20.0f, 100.0f, 150.0f);
     CAPTURE(mass);
-    Rig rig = on_ground();
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    CAPTURE(rig.world.def().tick_rate);
     const BodyId crate =
         rig.add({.shape = Box{{0.8f, 0.4f, 2}}, .position = {1.11, 0.4, 0}, .mass = mass});
     rig.run(2, east());
@@ -206,7 +226,7 @@ TEST_CASE("a character pushes what its strength can move", "[character]") {
 }
 
 TEST_CASE("a character is pushed by a heavy body and by another character", "[character]") {
-    Rig rig = on_ground();
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
     SECTION("a boulder") {
         rig.add({.shape = Sphere{0.9f},
                  .position = {-2, 0.9, 0},
@@ -247,4 +267,61 @@ TEST_CASE("a character's weight bears on what it stands on, however light", "[ch
     float load = 0;
     for (const ContactPoint& point : points) load += point.b == ground ? point.force : 0;
     CHECK_THAT(load, WithinRel((mass + 80) * earth_gravity, 0.02f));
+}
+
+TEST_CASE("a character keeps its spot on a turntable", "[character]") {
+    CHECK(drift_on_turntable(person({4, 0, 0}), usual, GENERATE(from_range(tick_rates))) < 0.01);
+}
+
+TEST_CASE("a character jumps out from between two slopes that are too steep", "[character]") {
+    const float angle = 55 * degree;
+    const double rest = radius / std::cos(angle) - radius;
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, person({0, rest, 0}), usual);
+    for (const float side : {1.0f, -1.0f}) {
+        rig.add_ground({side * std::sin(angle), std::cos(angle), 0});
+    }
+    double top = 0;
+    rig.run(1, stick({}, button::jump), [&] { top = std::max(top, feet(rig)); });
+    CHECK_THAT(top - rest, WithinAbs(usual.jump_height, 0.02));
+}
+
+TEST_CASE("a character that stands on another moves neither", "[character]") {
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    BodyDef def = person({0.1, 1.85, 0});
+    def.can_sleep = false;
+    const BodyId upper = rig.add(def);
+    Controller legs(usual);
+    rig.run(30, {}, [&] { legs.drive(rig.world, upper, {}); });
+    check_near(rig.position(), {0, half_height, 0}, 0.02);
+    check_near(rig.world.state(upper)->position, {0.1, 2.68, 0}, 0.02);
+}
+
+TEST_CASE("walking on a raft on ice leaves their common centre where it is", "[character]") {
+    const float mass = GENERATE(5.0f, 80.0f, 2000.0f);
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, person({0, 0.2, 0}), usual);
+    rig.add_ground({0, 1, 0}, 0);
+    const BodyId raft =
+        rig.add({.shape = Box{{6, 0.1f, 2}}, .position = {0, 0.1, 0}, .mass = mass});
+    rig.run(1, east());
+    const BodyState other = rig.world.state(raft).value();
+    CHECK_THAT((80 * rig.position().x + mass * other.position.x) / (80 + mass), WithinAbs(0, 0.01));
+    CHECK_THAT(rig.state().velocity.x - other.velocity.x, WithinAbs(usual.speed, 0.02));
+}
+
+TEST_CASE("a character that runs downstairs keeps to them", "[character]") {
+    constexpr float rise = 0.2f, run = 0.28f;
+    Rig rig({.tick_rate = GENERATE(from_range(tick_rates))}, person({5, 12 * rise, 0}), usual);
+    rig.add_ground();
+    for (int i = 0; i < 12; ++i) add_block(rig, run * float(i), rise * float(i + 1));
+    double air = 0;
+    rig.run(1.5f, stick({{Axis::x, -1}}, button::run), [&] {
+        air = std::max(air, feet(rig) - rise * std::clamp(rig.position().x / run + 1, 0.0, 12.0));
+    });
+    CHECK(air < usual.step_height);
+}
+
+TEST_CASE("a standing character holds its place against a steady force", "[character]") {
+    Rig rig = on_ground(GENERATE(from_range(tick_rates)));
+    rig.run(20, {}, [&] { rig.world.add_force(rig.body, {200, 0, 0}).value(); });
+    check_near(rig.position(), {0, half_height, 0}, 0.01);
 }

@@ -7,6 +7,7 @@
 namespace fulcrum {
 
 inline constexpr float earth_gravity = 9.81f;
+inline constexpr std::array tick_rates{20.0f, 60.0f, 128.0f};
 
 inline Input stick(std::initializer_list<std::pair<Axis, float>> axes, std::uint32_t buttons = 0) {
     Input input{.buttons = buttons};
@@ -56,5 +57,19 @@ struct Rig {
     Controller controller;
     BodyId body;
 };
+
+/// How far a body that starts with the platform's motion moves over it in a minute.
+inline double drift_on_turntable(BodyDef body, const ControllerDef& def, float tick_rate) {
+    const Vec3 spin{0, 0.5f, 0};
+    body.velocity = cross(spin, narrow(body.position)), body.angular_velocity = spin;
+    Rig rig({.tick_rate = tick_rate}, body, def);
+    const BodyId disc = rig.add({.type = BodyType::kinematic,
+                                 .shape = Box{{20, 0.2f, 20}},
+                                 .position = {0, -0.2, 0},
+                                 .angular_velocity = spin});
+    rig.run(60);
+    const Vec3 spot = unrotate(rig.world.state(disc)->rotation, narrow(rig.position()));
+    return length(widen(spot) - body.position);
+}
 
 }  // namespace fulcrum

@@ -170,6 +170,7 @@ bool apply_pending(const Caches& caches, State& state) {
     }
     state.pushes = caches.pushes;
     state.kinematic_moves = caches.kinematic_moves;
+    state.stances = caches.stances, state.coming_stances = caches.coming_stances;
     state.lagging_bodies = caches.lagging_bodies;
     state.events = caches.events, state.coming_events = caches.coming_events;
     state.changed = caches.changed;

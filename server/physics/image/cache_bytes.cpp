@@ -23,7 +23,8 @@ auto fields(Is<BodyId> auto& id) { return std::tie(id.index, id.generation); }
 auto fields(Is<JointId> auto& id) { return std::tie(id.index, id.generation); }
 auto fields(Is<Forecast> auto& f) { return std::tie(f.travel, f.spread); }
 auto fields(Is<Proxy> auto& p) { return std::tie(p.box, p.paired, p.moved); }
-auto fields(Is<Push> auto& p) { return std::tie(p.body, p.force, p.torque); }
+auto fields(Is<Push> auto& p) { return std::tie(p.body, p.force, p.torque, p.allows_sleep); }
+auto fields(Is<Stance> auto& s) { return std::tie(s.rider, s.ground); }
 auto fields(Is<KinematicMove> auto& m) { return std::tie(m.body, m.target); }
 auto fields(Is<SleepEvent> auto& e) { return std::tie(e.body, e.asleep); }
 auto fields(Is<SensorEvent> auto& e) { return std::tie(e.sensor, e.visitor, e.entered); }
@@ -65,7 +66,8 @@ auto fields(Is<Caches::OfPair> auto& p) {
 auto fields(Is<Caches> auto& c) {
     return std::tie(c.bodies, c.joints, c.pairs, c.active, c.links, c.free_bodies, c.free_joints,
                     c.free_pairs, c.free_contacts, c.touched, c.pushes, c.kinematic_moves,
-                    c.unsorted_links, c.lagging_bodies, c.events, c.coming_events, c.changed);
+                    c.stances, c.coming_stances, c.unsorted_links, c.lagging_bodies, c.events,
+                    c.coming_events, c.changed);
 }
 
 class Writer {

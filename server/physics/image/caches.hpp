@@ -50,6 +50,7 @@ struct Caches {
     std::vector<Index> free_bodies, free_joints, free_pairs, free_contacts, touched;
     std::vector<Push> pushes;
     std::vector<KinematicMove> kinematic_moves;
+    std::vector<Stance> stances, coming_stances;
     Index unsorted_links = 0, lagging_bodies = 0;
     Events events, coming_events;
     std::vector<BodyId> changed;

@@ -43,6 +43,8 @@ Caches gather_caches(const State& state) {
                   .touched = state.touched,
                   .pushes = state.pushes,
                   .kinematic_moves = state.kinematic_moves,
+                  .stances = state.stances,
+                  .coming_stances = state.coming_stances,
                   .unsorted_links = state.unsorted_links,
                   .lagging_bodies = state.lagging_bodies,
                   .events = state.events,

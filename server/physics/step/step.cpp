@@ -128,7 +128,7 @@ void clear_pushes(const Step& step) {
         if (!state.contains(push.body) || !state.is_dynamic(body)) continue;
         state.dynamics[body].force = state.bodies[body].constant_force;
         state.dynamics[body].torque = state.bodies[body].constant_torque;
-        state.paces[body].still_time = 0;
+        if (!push.allows_sleep) state.paces[body].still_time = 0;
     }
     state.pushes.clear();
 }
@@ -170,6 +170,7 @@ void publish(const Step& step) {
 
 void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     const FloatMode mode;
+    renew_stances(state);
     tidy_awake(state);
     scratch.crew.assemble(state.awake.size() >= min_bodies_for_threads ? options.executor
                                                                        : nullptr);

@@ -29,19 +29,4 @@ void lull(World& world, BodyId id) {
     }
 }
 
-bool may_lull_alone(const World& world, BodyId id) {
-    const State& state = Access::state(world);
-    if (!state.contains(id)) return false;
-    const Index body = id.index;
-    const Pace& pace = state.paces[body];
-    bool alone = pace.can_sleep && !pace.driven && !pace.touched;
-    state.for_each_joint(body, [&](Index /*joint*/) { alone = false; });
-    state.for_each_pair(body, [&](Index index) {
-        const Pair& pair = state.pairs[index];
-        if (pair.first_contact == none) return;
-        alone = alone && state.forms[pair.other(body)].type == BodyType::static_;
-    });
-    return alone;
-}
-
 }  // namespace fulcrum::physics

@@ -9,6 +9,7 @@
 #include "physics/broad_phase/box_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/collision/shape_traits.hpp"
+#include "physics/world/stances.hpp"
 
 namespace fulcrum::physics {
 
@@ -145,6 +146,7 @@ struct KeptJointDef {
 struct Push {
     BodyId body;
     Vec3 force, torque;
+    bool allows_sleep = false;
 };
 
 struct KinematicMove {
@@ -178,6 +180,7 @@ struct State {
     std::vector<DVec3> viewpoints;  ///< Where those were when this step began.
     std::vector<Push> pushes;
     std::vector<KinematicMove> kinematic_moves;
+    std::vector<Stance> stances, coming_stances;
     Index reporting_bodies = 0, ccd_bodies = 0, tiered_bodies = 0, lagging_bodies = 0;
 
     BoxTree obstacles;  ///< Static and kinematic bodies.

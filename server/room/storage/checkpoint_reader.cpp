@@ -18,8 +18,9 @@ Control read_control(TableReader& r, const stored::Control& in) {
     Control control{Controller(r.read(in.controller()).value()), TableReader::read(in.input()),
                     r.list(in.pushes(), [](const auto& push) { return TableReader::read(push); })};
     for (const Push& push : control.pushes) require(is_finite(push), "push", "must be finite");
-    const std::vector<float> memory = r.numbers(in.state());
-    if (memory.size() == control.controller.state().size()) {
+    std::vector<float> memory = r.numbers(in.state());
+    if (memory.size() <= control.controller.state().size()) {
+        memory.resize(control.controller.state().size());  // A state grows only at its end.
         or_refuse(control.controller.set_state(memory));
     }
     return control;
