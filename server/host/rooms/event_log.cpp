@@ -46,7 +46,7 @@ void EventLog::append(Worth worth, std::string_view type, std::optional<std::uin
     JsonObject event;
     event.add("id", place).add("cursor", place).add("type", type);
     if (tick) event.add("tick", *tick);
-    if (const std::string object = details.json().text; object != "{}") {
+    if (const std::string object = details.json().text; object.size() > 2) {
         event.splice(std::string_view(object).substr(1, object.size() - 2));
     }
     keep({count_ + 1, worth, event.json().text});
