@@ -91,7 +91,8 @@ std::string as_text(const Scene& scene, const Totals& totals) {
     return out + '\n';
 }
 
-/// Plays a short match, in which one player joins and leaves, and `state` must stay plain data.
+/// Plays a short match, in which one player joins, reconnects and leaves, and `state` must stay
+/// plain data.
 void rehearse(Room& room) {
     ReportPrinter reports;
     room.add_observer(reports);
@@ -99,6 +100,8 @@ void rehearse(Room& room) {
     room.step();
     reports.exit_on_error();
     or_exit(room.save_rules());
+    if (player && room.player(player.value()))
+        or_exit(room.join({.subject = "check", .name = "check"}));
     if (player) room.leave(player.value());
     room.step();
     reports.exit_on_error();

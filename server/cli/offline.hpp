@@ -8,11 +8,6 @@
 
 namespace fulcrum::cli {
 
-/// Its seed is fixed, so that every run is the same.
-inline Room open_offline(std::shared_ptr<const Scene> scene) {
-    return or_exit(Room::create({.scene = std::move(scene), .cpu_clock = host::thread_cpu_time}));
-}
-
 /// Writes what the rules report to standard error, but for an error, which ends the program.
 class ReportPrinter final : public RoomObserver {
 public:
@@ -36,5 +31,13 @@ public:
 private:
     std::optional<std::string> error_;
 };
+
+/// Its seed is fixed, so that every run is the same.
+inline Room open_offline(std::shared_ptr<const Scene> scene) {
+    return or_exit(Room::create(
+        {.scene = std::move(scene),
+         .cpu_clock = host::thread_cpu_time,
+         .on_failed_start = [](const Report& report) { ReportPrinter().on_report(report); }}));
+}
 
 }  // namespace fulcrum::cli

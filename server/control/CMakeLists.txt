@@ -12,5 +12,6 @@ fulcrum_library(control
     ship.cpp
     suspension.cpp
     tyres.cpp
+    upright.cpp
 )
 target_link_libraries(fulcrum_control PUBLIC Fulcrum::physics)

@@ -8,6 +8,7 @@
 #include "control/ground.hpp"
 #include "control/intent.hpp"
 #include "control/kinds.hpp"
+#include "control/upright.hpp"
 
 namespace fulcrum {
 namespace {
@@ -329,6 +330,7 @@ Status validate(const CharacterDef& def) {
 
 ControlReport control::drive(const CharacterDef& def, State<CharacterDef>& state, World& world,
                              BodyId body, const Input& input, std::span<const Push> pushes) {
+    control::stand_up(world, body);
     std::optional<BodyDef> now = world.body_def(body);
     if (now && now->type == BodyType::dynamic) {
         if (now->friction != 0 || !now->lock_rotation.x || !now->lock_rotation.z) {

@@ -8,6 +8,7 @@ fulcrum_library(host
     api/forces_and_queries.cpp
     api/joints.cpp
     api/rooms.cpp
+    api/rules.cpp
     api/scene_library.cpp
     api/storage.cpp
     credentials.cpp

@@ -58,10 +58,14 @@ void Ledger::mark(BodyId body, Mark mark) {
 }
 
 void Ledger::begin_round() {
-    previous_tick_ = std::exchange(tick_, wire::wrap_tick(room_.tick()));
+    const std::uint32_t now = wire::wrap_tick(room_.tick());
+    repeats_ = now == tick_ ? repeats_ + 1 : 0;
+    if (now != tick_) previous_tick_ = std::exchange(tick_, now);
     entries_.resize(marks_.size());
-    for (const std::uint32_t index : marked_) refresh(index, std::exchange(marks_[index], 0));
-    marked_.clear();
+    std::erase_if(marked_, [&](std::uint32_t index) {
+        refresh(index, std::exchange(marks_[index], 0));
+        return marks_[index] == 0;
+    });
 
     while (!settling_.empty() &&
            ticks_after(tick_, settling_.front().second) > snapshot::baseline_window) {
@@ -89,7 +93,11 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
 
     const bool is_new = entry.generation != id.generation;
     if (is_new) entry = {.generation = id.generation};
-    const bool jumped = !is_new && (marks & teleported) != 0;
+    // A tick has one state of a body, which later ones are coded against. A move waits for the
+    // next.
+    const bool waits = repeats_ > 0 && !is_new;
+    if (waits) marks_[index] = static_cast<std::uint8_t>(moved | (marks & teleported));
+    const bool jumped = !is_new && !waits && (marks & teleported) != 0;
     entry.teleports = wire::continuity(id.generation, entry.teleports + (jumped ? 1u : 0u));
     if (is_new || (marks & redefined) != 0) {
         describe(entry, id);
@@ -107,7 +115,7 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
 
     const bool was_asleep = std::exchange(entry.asleep, state->asleep);
     if (entry.asleep && !was_asleep && !is_new) settling_.emplace_back(index, tick_);
-    record(entry, *state);
+    if (!waits) record(entry, *state);
 
     // An owner must hear of a body wherever it is, and a large body is near many cells.
     const bool local = entry.reach == 0 && entry.owner == no_player && std::isfinite(radius());

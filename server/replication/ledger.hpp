@@ -54,6 +54,8 @@ public:
 
     [[nodiscard]] const Room& room() const { return room_; }
     [[nodiscard]] std::uint32_t tick() const { return tick_; }
+    /// Rounds that have had this tick before, as those of a paused room do.
+    [[nodiscard]] std::uint32_t repeats() const { return repeats_; }
     [[nodiscard]] const Entry& operator[](std::uint32_t index) const { return entries_[index]; }
     [[nodiscard]] const Grid& grid() const { return grid_; }
     [[nodiscard]] const std::vector<Notice>& notices() const { return notices_; }
@@ -86,7 +88,8 @@ private:
     snapshot::PackedSettings packed_;
     std::uint16_t interval_;
     std::uint32_t tick_;
-    std::uint32_t previous_tick_;  ///< Of the round before.
+    std::uint32_t previous_tick_;  ///< Of the last round that had another.
+    std::uint32_t repeats_ = 0;
 
     ShapeCatalogue shapes_;
     Grid grid_;

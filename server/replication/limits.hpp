@@ -60,6 +60,12 @@ inline constexpr std::size_t shape_part_size = std::size_t{2} << 10;
 inline constexpr std::size_t min_paced_backlog = std::size_t{8} << 10;
 inline constexpr std::size_t max_paced_backlog = std::size_t{96} << 10;
 
+/// A client is told to drop the shapes that it no longer needs once this many bodies have left its
+/// view or shapes have come, or a quarter as many as it has bodies if that is more; or this many
+/// bytes of shapes have come.
+inline constexpr std::size_t shape_turnover = 64;
+inline constexpr std::size_t shape_turnover_bytes = std::size_t{4} << 20;
+
 // Debug data
 
 inline constexpr float debug_rate = 20;  ///< Hz, at most

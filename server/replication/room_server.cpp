@@ -33,13 +33,14 @@ public:
         }
         if (const auto old = seat ? sessions.find(seat->id) : sessions.end();
             old != sessions.end()) {
+            if (!old->second.link().is_open()) room.disconnect(old->first);
             old->second.link().close(CloseCode::replaced, "the same player has connected again");
-            room.disconnect(old->first);
             sessions.erase(old);
         }
 
         const Result<PlayerId> id =
             room.join({who.subject, who.name, who.role, who.spectate, who.token_id});
+        if (!id && seat) room.disconnect(seat->id);
         if (!id) return refuse(CloseCode::room_full, id.error().message());
         if (!room.player(id.value())) return refuse(CloseCode::kicked, last_kick_);
         const bool predicts =
@@ -62,15 +63,15 @@ public:
         room.step(options);
         stats.step_time = lap();
 
-        if (room.tick() % ledger_.interval() == 0) {
-            if (!sessions.empty()) ledger_.begin_round();
-            for (auto& [id, session] : sessions) {
-                if (session.link().is_open()) session.send(now, work_, stats);
-            }
-            ledger_.end_round();
-            if (const auto mechanics = mechanics_.lock()) mechanics->joints.end_round();
-        }
+        if (room.tick() % ledger_.interval() == 0) send_round(now);
         stats.send_time = lap();
+        stats.clients = static_cast<std::uint32_t>(sessions.size());
+    }
+
+    void tick_paused(Instant now) {
+        listen();
+        room.skip_step();
+        if (paused_ticks_++ % ledger_.interval() == 0) send_round(now);
         stats.clients = static_cast<std::uint32_t>(sessions.size());
     }
 
@@ -99,6 +100,15 @@ public:
     std::map<PlayerId, Session> sessions;
 
 private:
+    void send_round(Instant now) {
+        if (!sessions.empty()) ledger_.begin_round();
+        for (auto& [id, session] : sessions) {
+            if (session.link().is_open()) session.send(now, work_, stats);
+        }
+        ledger_.end_round();
+        if (const auto mechanics = mechanics_.lock()) mechanics->joints.end_round();
+    }
+
     std::shared_ptr<replication::Mechanics> share_mechanics() {
         std::shared_ptr<replication::Mechanics> mechanics = mechanics_.lock();
         if (!mechanics) mechanics_ = mechanics = std::make_shared<replication::Mechanics>(room);
@@ -131,6 +141,7 @@ private:
     replication::Workspace work_;
     Stopwatch stopwatch_;
     Instant lap_start_{};
+    std::uint64_t paused_ticks_ = 0;
     std::string last_kick_;  ///< For a player whom a hook turns away before there is a session.
 };
 
@@ -148,8 +159,8 @@ void RoomServer::tick(Instant now, const StepOptions& options) {
     impl_->tick(now, options);
 }
 
-void RoomServer::listen() {
-    impl_->listen();
+void RoomServer::tick_paused(Instant now) {
+    impl_->tick_paused(now);
 }
 
 void RoomServer::announce_drain(Draining notice) {
@@ -162,8 +173,12 @@ void RoomServer::close_all(CloseCode code, std::string_view reason) {
 
 bool RoomServer::idle() const {
     const Room& room = impl_->room;
-    return impl_->sessions.empty() && room.players().empty() && room.timers().empty() &&
-           room.world().stats().awake_bodies == 0;
+    if (!impl_->sessions.empty() || !room.players().empty() || !room.timers().empty() ||
+        room.world().stats().awake_bodies > 0) {
+        return false;
+    }
+    const RulesHealth rules = room.rules_health();
+    return rules.waiting == 0 || rules.status == RulesHealth::Status::stopped;
 }
 
 Room& RoomServer::room() {

@@ -132,12 +132,16 @@ void SnapshotSender::gather(Workspace& work) {
     const auto resend_after =
         static_cast<std::int32_t>(std::min(patience, max_resend_time) * ledger_.tick_rate()) + 3;
 
+    // In a paused room it is rounds that pass, and not ticks.
+    const bool resends_all =
+        ledger_.repeats() > 0 && ledger_.repeats() % static_cast<std::uint32_t>(resend_after) == 0;
+
     work.candidates.clear();
     std::erase_if(interest_.changed(), [&](KnownBodies::Slot slot) {
         Known& known = interest_.bodies()[slot];
         const Entry& entry = ledger_[known.index];
         known.listed = known.spawned && ticks_after(entry.changed_at, known.current_at) > 0;
-        const bool due = ticks_after(entry.changed_at, known.sent_at) > 0 ||
+        const bool due = resends_all || ticks_after(entry.changed_at, known.sent_at) > 0 ||
                          ticks_after(ledger_.tick(), known.sent_at) >= resend_after;
         if (known.listed && due && !known.exact) {
             known.priority += urgency(entry, interest_.focus(), interest_.player());
@@ -165,10 +169,12 @@ void SnapshotSender::fill(Candidates& bodies, Workspace& work, Add&& add) {
 }
 
 std::size_t SnapshotSender::room_after(std::size_t used) const {
+    // `paused` counts twice, for its padding and its place at the end of the vtable.
     constexpr std::size_t another_field = 8;
     const std::size_t most =
         is_stream_ ? max_stream_snapshot - framing : protocol::max_unreliable_size - framing / 2;
-    return most - std::min(most, used + (neighbours_ ? another_field : 0));
+    const std::size_t optional_fields = (neighbours_ ? 1 : 0) + (ledger_.room().paused() ? 2 : 0);
+    return most - std::min(most, used + optional_fields * another_field);
 }
 
 SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_t& budget,
@@ -217,11 +223,12 @@ std::size_t SnapshotSender::send_one(const Player& player, const Head& head, Can
     }
 
     const fb::Receipt receipt = write_receipt(player.receipt, in_flight_.sequence());
-    const protocol::ByteView message = wire::finish_unreliable(
-        out,
-        fb::CreateSnapshot(out, tick, &receipt, packed, head.own,
-                           wire::optional_list(out, work.plain), head.neighbourhood),
-        link_.transport());
+    const protocol::ByteView message =
+        wire::finish_unreliable(out,
+                                fb::CreateSnapshot(out, tick, &receipt, packed, head.own,
+                                                   wire::optional_list(out, work.plain),
+                                                   head.neighbourhood, ledger_.room().paused()),
+                                link_.transport());
     link_.send_unreliable(message);
     if (is_stream_) {
         in_flight_.delivered(tick, work.states, interest_.bodies());

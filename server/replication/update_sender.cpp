@@ -68,17 +68,20 @@ public:
     }
 
     void send_if_full() {
-        if (builder.GetSize() + removals.size() * sizeof(fb::Removal) >= update_size) send();
+        const std::size_t listed =
+            removals.size() * sizeof(fb::Removal) + forgotten_shapes.size() * sizeof(std::uint64_t);
+        if (builder.GetSize() + listed >= update_size) send();
     }
 
     void send() {
         if (shapes.empty() && removals.empty() && spawns.empty() && events.empty() &&
-            joints.empty())
+            joints.empty() && forgotten_shapes.empty())
             return;
         const auto update = fb::CreateUpdate(
             builder, tick_, wire::optional_list(builder, shapes),
             wire::optional_list(builder, removals), wire::optional_list(builder, spawns),
-            wire::optional_list(builder, events), wire::optional_list(builder, joints));
+            wire::optional_list(builder, events), wire::optional_list(builder, joints),
+            forgotten_shapes.empty() ? 0 : builder.CreateVector(forgotten_shapes));
         link_.send_reliable(stream_, wire::finish(builder, update));
         builder.Clear();
         shapes.clear();
@@ -86,6 +89,7 @@ public:
         spawns.clear();
         events.clear();
         joints.clear();
+        forgotten_shapes.clear();
     }
 
     void add(const RoomEvent& event) {
@@ -99,6 +103,7 @@ public:
     std::vector<Offset<fb::Spawn>> spawns;
     std::vector<Offset<fb::Event>> events;
     std::vector<Offset<fb::Joint>> joints;
+    std::vector<std::uint64_t> forgotten_shapes;
 
 private:
     protocol::Link& link_;
@@ -143,6 +148,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
         if (addressed && concerns(interest, event.what)) batch.add(event);
     }
     batch.send();
+    forget_unused_shapes(interest, builder);
     send_large_shapes(max_backlog, builder);
 }
 
@@ -230,14 +236,55 @@ void UpdateSender::add_joint(JointId joint, Batch& batch) {
 }
 
 void UpdateSender::add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch) {
-    const auto place = std::lower_bound(shapes_sent_.begin(), shapes_sent_.end(), shape->hash);
-    if (place != shapes_sent_.end() && *place == shape->hash) return;
-    shapes_sent_.insert(place, shape->hash);
-    if (shape->bytes.size() <= max_inline_shape) {
-        batch.shapes.push_back(write_part(batch.builder, *shape, 0, shape->bytes.size()));
-    } else if (shape->bytes.size() <= wire::max_shape_size) {
+    const auto place = std::ranges::lower_bound(shapes_sent_, shape->hash, {}, &SentShape::hash);
+    if (place != shapes_sent_.end() && place->hash == shape->hash) return;
+    const std::size_t size = shape->bytes.size();
+    shapes_sent_.insert(place, {shape->hash, size > max_inline_shape});
+    turnover_ = {turnover_.count + 1, turnover_.bytes + size};
+    if (size <= max_inline_shape) {
+        batch.shapes.push_back(write_part(batch.builder, *shape, 0, size));
+    } else {
         large_shapes_.push_back(shape);
     }
+}
+
+void UpdateSender::mark_shape_in_use(std::uint64_t hash) {
+    const auto place = std::ranges::lower_bound(shapes_sent_, hash, {}, &SentShape::hash);
+    if (place != shapes_sent_.end() && place->hash == hash) place->in_use = true;
+}
+
+// It walks the client's bodies, but seldom enough that the cost follows what has changed.
+void UpdateSender::forget_unused_shapes(Interest& interest, wire::Builder& builder) {
+    const KnownBodies& bodies = interest.bodies();
+    turnover_.count += interest.departures().size();
+    const bool many = shapes_sent_.size() > shape_turnover &&
+                      turnover_.count >= std::max(shape_turnover, bodies.size() / 4);
+    if (!many && turnover_.bytes < shape_turnover_bytes) return;
+    turnover_ = {};
+
+    for (KnownBodies::Slot slot = 0; slot < bodies.slots(); ++slot) {
+        if (bodies[slot].generation == 0) continue;
+        if (const auto& shape = ledger_[bodies[slot].index].shape) mark_shape_in_use(shape->hash);
+    }
+    if (large_shape_offset_ > 0) mark_shape_in_use(large_shapes_.front()->hash);
+    std::set<std::uint64_t> unsent;
+    std::erase_if(large_shapes_, [&](const auto& shape) {
+        return !std::ranges::lower_bound(shapes_sent_, shape->hash, {}, &SentShape::hash)->in_use &&
+               unsent.insert(shape->hash).second;
+    });
+
+    // Each goes on the stream that carries its shape, so that it cannot overtake a later copy.
+    for (const Stream stream : {Stream::events, Stream::bulk}) {
+        Batch batch(builder, link_, stream, ledger_.tick());
+        for (const auto& [hash, is_large, in_use] : shapes_sent_) {
+            if (in_use || is_large != (stream == Stream::bulk) || unsent.contains(hash)) continue;
+            batch.forgotten_shapes.push_back(hash);
+            batch.send_if_full();
+        }
+        batch.send();
+    }
+    std::erase_if(shapes_sent_, [](const SentShape& shape) { return !shape.in_use; });
+    for (SentShape& shape : shapes_sent_) shape.in_use = false;
 }
 
 /// On TCP and WebSocket an event waits for the part that has begun, so a slow download has small

@@ -27,6 +27,11 @@ public:
 
 private:
     class Batch;
+    struct SentShape {
+        std::uint64_t hash = 0;
+        bool is_large = false;
+        bool in_use = false;  ///< Only while the unused are sought.
+    };
 
     void welcome(const Player& player, wire::Builder& out);
     void add_spawn(std::uint32_t index, Batch& batch);
@@ -34,6 +39,8 @@ private:
     void add_changed_joints(const Interest& interest, std::size_t max_backlog, Batch& batch);
     void add_joint(JointId joint, Batch& batch);
     void add_shape(const std::shared_ptr<const CataloguedShape>& shape, Batch& batch);
+    void mark_shape_in_use(std::uint64_t hash);
+    void forget_unused_shapes(Interest& interest, wire::Builder& builder);
     [[nodiscard]] std::size_t part_size() const;
     void send_large_shapes(std::size_t max_backlog, wire::Builder& builder);
 
@@ -42,7 +49,10 @@ private:
     protocol::Link& link_;
     bool welcomed_ = false;
     bool knows_of_drain_ = false;
-    std::vector<std::uint64_t> shapes_sent_;  ///< Sorted.
+    std::vector<SentShape> shapes_sent_;  ///< By hash.
+    struct {
+        std::size_t count = 0, bytes = 0;
+    } turnover_;  ///< Since shapes were last forgotten.
     std::deque<std::shared_ptr<const CataloguedShape>> large_shapes_;
     std::size_t large_shape_offset_ = 0;  ///< How much of the first has gone.
     struct {

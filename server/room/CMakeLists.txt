@@ -3,13 +3,18 @@ fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/events.fbs
     ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
+    backlog.cpp
     body_names.cpp
     button_queue.cpp
     gate.cpp
     input_buffer.cpp
     lua/actions.cpp
     lua/bodies.cpp
+    lua/copy_writes.cpp
     lua/data.cpp
+    lua/default_tables.cpp
+    lua/extras.cpp
+    lua/fault_log.cpp
     lua/joints.cpp
     lua/library.cpp
     lua/objects.cpp
@@ -17,8 +22,10 @@ fulcrum_library(room
     lua/players.cpp
     lua/queries.cpp
     lua/sandbox.cpp
+    lua/saved_script.cpp
     lua/script.cpp
     lua/strings.cpp
+    lua/top_level.cpp
     lua/values.cpp
     lua/vectors.cpp
     match.cpp
@@ -27,6 +34,7 @@ fulcrum_library(room
     rewind/view_claims.cpp
     room.cpp
     seats.cpp
+    sendable.cpp
     storage/checkpoint.cpp
     storage/checkpoint_reader.cpp
     storage/checkpoint_writer.cpp

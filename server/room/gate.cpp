@@ -4,6 +4,7 @@
 
 #include "physics/world/validation.hpp"
 #include "room/limits.hpp"
+#include "room/sendable.hpp"
 #include "room/state.hpp"
 #include "scene/json/document.hpp"
 #include "scene/refusal.hpp"
@@ -35,8 +36,14 @@ Objection over_quota(const char* quota, std::uint32_t limit) {
 template <class C>
 std::optional<Objection> check_quotas(State& state, const C& command) {
     const Quotas& quotas = state.def.scene->quotas;
-    if (std::is_same_v<C, command::Spawn> && state.world.stats().bodies >= state.max_bodies) {
-        return over_quota("bodies", quotas.bodies);
+    if constexpr (std::is_same_v<C, command::Spawn>) {
+        // Debris that has used the quota up must not leave a player without a body.
+        const bool is_first =
+            command.owner != no_player && room::own_body(state, command.owner) == BodyId{};
+        const std::size_t reserve = is_first ? state.def.scene->max_players : 0;
+        if (state.world.stats().bodies >= state.max_bodies + reserve) {
+            return over_quota("bodies", quotas.bodies);
+        }
     }
     if (std::is_same_v<C, command::AddJoint> && state.world.stats().joints >= state.max_joints) {
         return over_quota("joints", quotas.joints);
@@ -51,6 +58,19 @@ std::optional<Objection> check_quotas(State& state, const C& command) {
         }
     }
     return std::nullopt;
+}
+
+template <class C>
+Status check_sendable(const C& command) {
+    if constexpr (std::is_same_v<C, command::Spawn>) return room::check_sendable(command.body);
+    if constexpr (std::is_same_v<C, command::Redefine>) {
+        return room::check_sendable(command.def.shape);
+    }
+    return {};
+}
+
+BodyTraits traits_of(const BodyDef& def) {
+    return {def.friction, def.friction_combine, def.lock_rotation};
 }
 
 template <class C>
@@ -104,6 +124,9 @@ std::optional<Objection> screen(State& state, const C& command, PlayerId author)
             return Objection{Refusal::overflow, {"push", "is one too many for this tick"}};
         }
     }
+    if (const Status fits = state.is_replay ? Status{} : check_sendable(command); !fits) {
+        return Objection{Refusal::overflow, fits.error()};
+    }
     return check_quotas(state, command);
 }
 
@@ -127,6 +150,7 @@ public:
         made.body = id.value();
         state_.enrol(made.body, c.body);
         state_.body_names.add(state_.bodies, made.body);
+        state_.bodies[made.body.index].made_for = c.owner;
         give(made.body, c.owner);
         return (*this)(command::SetController{made.body, c.controller});
     }
@@ -147,8 +171,27 @@ public:
     }
 
     Status operator()(const command::SetController& c) {
-        state_.controls.erase(c.body);
-        if (c.controller) state_.controls.emplace(c.body, Control{Controller(*c.controller)});
+        if (const auto old = state_.controls.extract(c.body); old && old.mapped().own_traits) {
+            give_back(c.body, *old.mapped().own_traits);
+        }
+        if (!c.controller) return {};
+        Control& control = state_.controls[c.body] = {Controller(*c.controller)};
+        if (std::holds_alternative<CharacterDef>(*c.controller)) {
+            control.own_traits = traits_of(world_.body_def(c.body).value());
+        }
+        return {};
+    }
+
+    Status operator()(const command::Redefine& c) {
+        Control* control = find_in(state_.controls, c.body);
+        if (!control || !control->own_traits) return world_.redefine_body(c.body, c.def);
+        // What is changed meanwhile is the body's own, though the controller overrules it for now.
+        const BodyTraits was = traits_of(world_.body_def(c.body).value()), is = traits_of(c.def);
+        if (Status status = world_.redefine_body(c.body, c.def); !status) return status;
+        BodyTraits& own = *control->own_traits;
+        if (is.friction != was.friction) own.friction = is.friction;
+        if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
+        if (is.lock_rotation != was.lock_rotation) own.lock_rotation = is.lock_rotation;
         return {};
     }
 
@@ -176,7 +219,6 @@ public:
         return {};
     }
 
-    Status operator()(const command::Redefine& c) { return world_.redefine_body(c.body, c.def); }
     Status operator()(const command::Teleport& c) { return world_.teleport(c.body, c.pose); }
     Status operator()(const command::MoveKinematic& c) {
         return world_.move_kinematic(c.body, c.target);
@@ -217,6 +259,15 @@ private:
         }
         properties[key] = std::move(json).value();
         return {};
+    }
+
+    void give_back(BodyId id, const BodyTraits& traits) {
+        BodyDef def = world_.body_def(id).value();
+        def.friction = traits.friction;
+        def.friction_combine = traits.friction_combine;
+        def.lock_rotation = traits.lock_rotation;
+        def.asleep = false;
+        (void)world_.redefine_body(id, def);
     }
 
     void give(BodyId id, PlayerId owner) {

@@ -22,6 +22,19 @@ InputBuffer::Arrival InputBuffer::receive(const InputBatch& batch, std::uint64_t
     return arrival;
 }
 
+InputBuffer::Arrival InputBuffer::receive_as_due(InputBatch batch, std::uint64_t next) {
+    const std::uint64_t ahead = batch.tick - std::min(batch.tick, next);
+    const auto set_back = [ahead](std::uint64_t& tick) { tick -= std::min(tick, ahead); };
+    set_back(batch.tick);
+    for (InputChange& change : batch.held) set_back(change.tick);
+    for (ScheduledPush& push : batch.pushes) set_back(push.tick);
+    const Arrival arrival = receive(batch, next);
+    // The true lead keeps the client's clock from running away.
+    if (ahead > 0 && receipt_.batch == batch.number)
+        receipt_.lead = static_cast<std::int64_t>(ahead);
+    return arrival;
+}
+
 std::uint32_t InputBuffer::receive_held(const InputBatch& batch, std::uint64_t next) {
     const std::uint64_t covered = std::min(batch.tick, next + horizon_ticks_);
     const std::uint64_t first_new = receipt_.lead ? covered_ + 1 : covered;

@@ -29,6 +29,10 @@ public:
 
     /// `next` is the tick that will be taken next.
     Arrival receive(const InputBatch& batch, std::uint64_t next);
+    /// For a room that keeps no time: whatever the client's clock says, it has come to `next`.
+    Arrival receive_as_due(InputBatch batch, std::uint64_t next);
+    /// Puts off the lapse of the input by a tick.
+    void prolong() { ++alive_until_; }
     /// Call it once for each tick, in order.
     void take(std::uint64_t tick, Due& due);
     /// For a new session. Only the buttons, and the one-shots that were acknowledged, live on.

@@ -29,7 +29,20 @@ inline constexpr float max_timer_delay = 1e7f;        ///< s
 /// Of the room's or one body's properties: all keys and values together.
 inline constexpr std::size_t max_property_bytes = 15000;
 inline constexpr std::size_t max_properties = 128;
-/// Reports that are kept for observers to come. Past it new ones are not.
-inline constexpr std::size_t max_early_reports = 256;
+/// Reports that are kept for observers to come. Past it new ones are not, but for the events of a
+/// room that is opening.
+inline constexpr std::size_t max_early_reports = 4096;
+
+/// Budgets that a tick gives each of timers, contacts, sensors, broken joints, falls and players'
+/// messages. A call that has begun has a whole budget, and the next ones wait.
+inline constexpr double budgets_per_tick = 2;
+/// Budgets that one player's messages gain in a tick, and that they can save up.
+inline constexpr double message_budgets_per_tick = 0.25;
+inline constexpr double max_message_budgets = 1;
+/// Events of one kind that wait. Past it new ones are dropped.
+inline constexpr std::size_t max_waiting_events = 65536;
+/// Of one player's messages that wait, each with `message_overhead`. Past it new ones are refused.
+inline constexpr std::size_t max_waiting_message_bytes = std::size_t{256} << 10;
+inline constexpr std::size_t message_overhead = 64;
 
 }  // namespace fulcrum::room

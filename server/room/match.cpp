@@ -1,4 +1,4 @@
-// What a game's rules need of their room, and the room's calls to them.
+// What a game's rules need of their room.
 #include <algorithm>
 #include <utility>
 
@@ -37,11 +37,28 @@ Status add_assembly(Room& room, const Assembly& assembly, const SpawnOptions& op
     return {};
 }
 
+bool lasts(const Room& room, const room::SpawnedMarkers& spawned) {
+    return std::ranges::any_of(spawned.bodies, [&](BodyId id) { return room.body(id) != nullptr; });
+}
+
+void place_markers(Room& room, room::SpawnedMarkers spawned, const Pose& pose) {
+    auto& all = room::Access::state(room).spawned_markers;
+    if (all.size() == all.capacity()) {
+        std::erase_if(all, [&](const auto& old) { return !lasts(room, old); });
+        all.reserve(2 * all.size());
+    }
+    for (Marker& marker : spawned.markers) marker.pose = scene::transformed(pose, marker.pose);
+    all.push_back(std::move(spawned));
+}
+
 }  // namespace
 
 Result<Spawned> Room::spawn(const Assembly& assembly, const SpawnOptions& options) {
     Spawned ids;
     const Status added = add_assembly(*this, assembly, options, ids);
+    if (added && !assembly.markers.empty()) {
+        place_markers(*this, {ids.bodies, assembly.markers}, options.pose);
+    }
     if (added) return ids;
     for (const BodyId id : ids.bodies) (void)apply(command::Remove{id});
     return added.error();
@@ -73,50 +90,12 @@ void Room::cancel_timer(TimerId id) {
     }
 }
 
-void Room::run_timers() {
-    auto& queue = impl_->timer_queue;
-    while (!queue.empty() && queue.begin()->first <= tick()) {
-        const Timer timer = impl_->timers.at(queue.begin()->second);
-        queue.erase(queue.begin());
-        if (timer.repeats) {
-            queue.emplace(impl_->timers.at(timer.id).due = tick() + timer.delay, timer.id);
-        } else {
-            impl_->timers.erase(timer.id);
-        }
-        if (impl_->def.rules) impl_->def.rules->on_timer(*this, timer);
-    }
-}
-
-void Room::tell_rules_of_step() {
-    Rules& rules = *impl_->def.rules;
-    // A copy, since a hook's commands may add to the world's.
-    const Events& events = impl_->events = world().events();
-    for (const ContactEvent& event : events.contacts) rules.on_contact(*this, event);
-    for (const SensorEvent& event : events.sensors) rules.on_sensor(*this, event);
-    for (const JointBreakEvent& event : events.joint_breaks) rules.on_joint_break(*this, event);
-}
-
-void Room::clear_fallen(double height) {
-    const auto has_fallen = [&](BodyId id) {
-        const std::optional<BodyState> state = world().state(id);
-        return state && state->position.y < height &&
-               world().body_def(id)->type == BodyType::dynamic;
-    };
-    std::vector<BodyId> fallen;
-    std::ranges::copy_if(world().changed_bodies(), std::back_inserter(fallen), has_fallen);
-    for (const BodyId id : fallen) {
-        if (impl_->def.rules && has_fallen(id)) impl_->def.rules->on_fall(*this, id);
-        if (!has_fallen(id)) continue;
-        const Player* owner = player(body(id)->owner);
-        if (owner && owner->bodies.front() == id && respawn(owner->id)) continue;
-        (void)apply(command::Remove{id});
-    }
-}
-
 void Room::report(Report report) {
     report.tick = tick();
     for (RoomObserver* observer : impl_->observers) observer->on_report(report);
-    if (world().tick() == 0 && impl_->early_reports.size() < room::max_early_reports) {
+    if (impl_->has_stepped) return;
+    const bool unheard_event = report.kind == Report::Kind::event && impl_->observers.empty();
+    if (unheard_event || impl_->early_reports.size() < room::max_early_reports) {
         impl_->early_reports.push_back(std::move(report));
     }
 }
@@ -127,11 +106,15 @@ Result<std::string> Room::save_rules() {
 
 Status Room::replace_rules(std::shared_ptr<Rules> rules) {
     if (!rules) return Error{"rules", "are missing"};
-    const Result<std::string> saved = save_rules();
+    Result<std::string> saved = save_rules();
+    const std::string lost = saved ? "" : saved.error().message();
+    if (!saved) saved = impl_->def.rules->salvage(*this);
     if (!saved) return saved.error();
     Status taken_up =
         impl_->def.rules ? rules->on_resume(*this, saved.value()) : rules->on_start(*this);
-    if (taken_up) impl_->def.rules = std::move(rules);
+    if (!taken_up) return taken_up;
+    impl_->def.rules = std::move(rules);
+    if (!lost.empty()) report({Report::Kind::error, {}, lost + "; the reload left all such out"});
     return taken_up;
 }
 
@@ -141,6 +124,16 @@ const RoomDef& Room::def() const {
 
 const std::map<TimerId, Timer>& Room::timers() const {
     return impl_->timers;
+}
+
+std::vector<const Marker*> Room::markers() const {
+    std::vector<const Marker*> all;
+    for (const Marker& marker : scene().contents.markers) all.push_back(&marker);
+    for (const room::SpawnedMarkers& spawned : impl_->spawned_markers) {
+        if (!lasts(*this, spawned)) continue;
+        for (const Marker& marker : spawned.markers) all.push_back(&marker);
+    }
+    return all;
 }
 
 const Properties& Room::properties(BodyId body) const {

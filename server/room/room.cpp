@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "room/limits.hpp"
+#include "room/sendable.hpp"
 #include "room/state.hpp"
 #include "wire/limits.hpp"
 
@@ -30,6 +31,7 @@ Result<Room> Room::create(RoomDef def) {
     const Scene& scene = *def.scene;
     Result<SceneWorld> built = build_world(scene);
     if (!built) return built.error();
+    if (const Status fits = room::check_sendable(scene); !fits) return fits.error();
 
     if (scene.player) {
         // Found now, rather than when the first player joins.
@@ -53,10 +55,12 @@ Result<Room> Room::create(RoomDef def) {
     impl->def = std::move(def);
 
     Room room(std::move(impl));
-    if (Rules* rules = room.def().rules.get()) {
-        if (const Status started = rules->on_start(room); !started) return started.error();
+    const Status started = room.def().rules ? room.def().rules->on_start(room) : Status{};
+    if (started) return room;
+    if (room.def().on_failed_start) {
+        for (const Report& report : room.impl_->early_reports) room.def().on_failed_start(report);
     }
-    return room;
+    return started.error();
 }
 
 Room::Room(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -65,12 +69,14 @@ Room& Room::operator=(Room&&) noexcept = default;
 Room::~Room() = default;
 
 void Room::step(const StepOptions& options) {
+    if (!std::exchange(impl_->has_stepped, true)) impl_->early_reports = std::vector<Report>();
+    room::run_waiting_messages(*this);
     // A hook may make any player leave, so the list is copied and each is looked up afresh.
     impl_->roll_call.clear();
     for (const auto& [id, seat] : impl_->seats) impl_->roll_call.push_back(id);
     for (const PlayerId id : impl_->roll_call) take_input(id);
 
-    run_timers();
+    room::run_timers(*this);
     if (impl_->def.rules) impl_->def.rules->on_tick(*this);
     for (RoomObserver* observer : impl_->observers) observer->before_step();
     for (auto& [body, control] : impl_->controls) {
@@ -82,8 +88,19 @@ void Room::step(const StepOptions& options) {
     impl_->world.step(options);
     record_poses();
     for (RoomObserver* observer : impl_->observers) observer->after_step();
-    if (impl_->def.rules) tell_rules_of_step();
-    if (scene().kill_plane) clear_fallen(*scene().kill_plane);
+    room::run_step_events(*this);
+}
+
+void Room::set_paused(bool paused) {
+    impl_->paused = paused;
+}
+
+void Room::skip_step() {
+    room::run_waiting_messages(*this);
+}
+
+bool Room::paused() const {
+    return impl_->paused;
 }
 
 void Room::record_poses() {
@@ -102,6 +119,7 @@ void Room::take_input(PlayerId id) {
     if (!player->connected && tick() >= seat.expires) return leave(id);
 
     room::InputBuffer::Due& due = impl_->due;
+    if (paused()) seat.inputs.prolong();
     seat.inputs.take(tick() + 1, due);
     seat.views.take(tick() + 1);
     player->input_age = due.age;
@@ -131,13 +149,15 @@ void Room::receive(PlayerId id, const InputBatch& batch) {
     Player* player = find_in(impl_->players, id);
     if (!player) return;
     room::Seat& seat = impl_->seats.at(id);
-    const room::InputBuffer::Arrival arrival = seat.inputs.receive(batch, tick() + 1);
+    const room::InputBuffer::Arrival arrival = paused()
+                                                   ? seat.inputs.receive_as_due(batch, tick() + 1)
+                                                   : seat.inputs.receive(batch, tick() + 1);
     player->receipt = seat.inputs.receipt();
     if (player->receipt.batch == batch.number) {
         const double delay = std::chrono::duration<double>(seat.delay).count();
         seat.views.receive(batch, tick() + 1, (delay + room::view_slack) * world().def().tick_rate);
     }
-    if (!player->bodies.empty()) impl_->counters.late_inputs += arrival.late_ticks;
+    if (!player->bodies.empty() && !paused()) impl_->counters.late_inputs += arrival.late_ticks;
     for (std::uint32_t i = 0; i < arrival.dropped_pushes; ++i) count(Refusal::overflow);
 }
 
@@ -147,12 +167,13 @@ void Room::set_delay(PlayerId id, Duration delay) {
 
 void Room::receive(PlayerId sender, const CustomMessage& message) {
     if (!wire::check_size(message)) return count(Refusal::overflow);
-    if (room::Seat* seat = find_in(impl_->seats, sender)) seat->views.take_newest();
     const auto is_here = [&] { return sender == no_player || player(sender); };
     for (RoomObserver* observer : impl_->observers) {
         if (is_here()) observer->on_message_from(sender, message);
     }
-    if (impl_->def.rules && is_here()) impl_->def.rules->on_message(*this, sender, message);
+    if (!impl_->def.rules) return;
+    if (sender == no_player) return impl_->def.rules->on_message(*this, sender, message);
+    room::take_message(*this, sender, message);
 }
 
 Status Room::send(const CustomMessage& message, PlayerId recipient) {
@@ -164,7 +185,6 @@ Status Room::send(const CustomMessage& message, PlayerId recipient) {
 
 void Room::add_observer(RoomObserver& observer) {
     impl_->observers.push_back(&observer);
-    if (world().tick() > 0) return;
     for (const Report& report : impl_->early_reports) observer.on_report(report);
 }
 

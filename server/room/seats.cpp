@@ -60,6 +60,18 @@ command::Spawn body_for(const State& state, const PlayerDef& def, PlayerId playe
 
 }  // namespace
 
+BodyId room::own_body(const State& state, PlayerId player) {
+    const Player* owner = find_in(state.players, player);
+    if (!owner) return {};
+    BodyId first{};
+    for (const BodyId id : owner->bodies) {
+        if (state.bodies[id.index].made_for != player) continue;
+        if (state.controls.contains(id)) return id;
+        if (first == BodyId{}) first = id;
+    }
+    return first;
+}
+
 Result<PlayerId> Room::join(const Identity& identity) {
     State& state = *impl_;
     const Player* known = find_player(identity.subject);
@@ -67,11 +79,18 @@ Result<PlayerId> Room::join(const Identity& identity) {
         Player& player = state.players.at(known->id);
         room::Seat& seat = state.seats.at(known->id);
         player.identity = identity;
-        player.connected = true;
+        const bool replaced = std::exchange(player.connected, true);
         seat.inputs.restart();
         seat.views = {};
         player.receipt = seat.inputs.receipt();
-        return player.id;
+        const PlayerId id = player.id;
+        for (RoomObserver* observer : state.observers) {
+            if (const Player* back = this->player(id)) observer->on_reconnect(*back, replaced);
+        }
+        if (const Player* back = this->player(id); back && state.def.rules) {
+            state.def.rules->on_reconnect(*this, *back, replaced);
+        }
+        return id;
     }
 
     const auto alike = std::count_if(state.players.begin(), state.players.end(), [&](auto& other) {
@@ -100,21 +119,30 @@ Result<PlayerId> Room::join(const Identity& identity) {
     return id;
 }
 
-Result<BodyId> Room::respawn(PlayerId id) {
-    const Player* who = player(id);
-    if (!who) return Error{"player", "is not in the room"};
+Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
+                             std::optional<Quat> rotation) {
+    if (!player(id)) return Error{"player", "is not in the room"};
     if (!scene().player) return Error{"", "the scene has no `player`"};
-    const command::Spawn spawn = body_for(*impl_, *scene().player, id);
-    if (who->bodies.empty()) {
+    command::Spawn spawn = body_for(*impl_, *scene().player, id);
+    BodyDef& def = spawn.body.def;
+    def.position = position.value_or(def.position);
+    def.rotation = rotation.value_or(def.rotation);
+    const BodyId body = room::own_body(*impl_, id);
+    if (body == BodyId{}) {
         const Result<Made> made = apply(spawn);
         return made ? Result<BodyId>(made->body) : made.error();
     }
-    const BodyId body = who->bodies.front();
-    const BodyDef& def = spawn.body.def;
     const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
     if (!moved) return moved.error();
     (void)apply(command::SetVelocity{body, def.velocity, def.angular_velocity});
     return body;
+}
+
+Status Room::give(BodyId body, PlayerId owner) {
+    const Result<Made> lent = apply(command::SetOwner{body, owner});
+    if (!lent) return lent.error();
+    if (BodyInfo* info = impl_->find(body)) info->made_for = owner;
+    return {};
 }
 
 void Room::disconnect(PlayerId id) {
@@ -135,9 +163,9 @@ void Room::leave(PlayerId id) {
     for (RoomObserver* observer : impl_->observers) observer->on_leave(player);
     while (!player.bodies.empty()) {
         const BodyId body = player.bodies.back();
-        apply(scene().leavers_bodies == LeaversBodies::keep ? Command(command::SetOwner{body})
-                                                            : command::Remove{body})
-            .value();
+        const bool stays =
+            scene().leavers_bodies == LeaversBodies::keep || this->body(body)->made_for != id;
+        apply(stays ? Command(command::SetOwner{body}) : command::Remove{body}).value();
     }
     impl_->players.erase(id);
     impl_->seats.erase(id);

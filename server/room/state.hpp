@@ -4,6 +4,7 @@
 
 #include <fulcrum/room/rules.hpp>
 
+#include "room/backlog.hpp"
 #include "room/body_names.hpp"
 #include "room/input_buffer.hpp"
 #include "room/rewind/pose_history.hpp"
@@ -20,6 +21,13 @@ struct Seat {
     bool leaving = false;
     Duration delay{};  ///< As in `Room::set_delay`.
     ViewClaims views;
+    Inbox inbox;
+};
+
+/// The markers of a prefab that has been spawned, in the world frame.
+struct SpawnedMarkers {
+    std::vector<BodyId> bodies;  ///< The markers last as long as any of these.
+    std::vector<Marker> markers;
 };
 
 /// What must last through a restart is also in `storage::copy_room` and checkpoint.fbs.
@@ -44,7 +52,14 @@ struct State {
     std::map<TimerId, Timer> timers;
     std::set<std::pair<std::uint64_t, TimerId>> timer_queue;  ///< By when they are due.
     TimerId last_timer = 0;
-    std::vector<Report> early_reports;  ///< From before the first step.
+    Backlog backlog;
+    std::vector<SpawnedMarkers> spawned_markers;
+
+    std::vector<Report> early_reports;  ///< From before the first step since it was opened.
+    bool has_stepped = false;
+    bool paused = false;
+    bool is_replay = false;  ///< Its commands were taken once, under the limits of their day.
+    Events step_events;      ///< Reused from tick to tick.
 
     /// Makes the record of a body that the world has just made, but does not list its name.
     void enrol(BodyId id, const SceneBody& body);
@@ -52,6 +67,10 @@ struct State {
     /// Null once the body is gone.
     [[nodiscard]] BodyInfo* find(BodyId id);
 };
+
+/// The body that is the player's in the world: of those made for them, the first that has a
+/// controller, or else the first.
+[[nodiscard]] BodyId own_body(const State& state, PlayerId player);
 
 template <class Map, class Key>
 auto* find_in(Map& map, const Key& key) {
@@ -67,7 +86,6 @@ struct Room::Impl : room::State {
     // Reused from tick to tick.
     std::vector<PlayerId> roll_call;
     room::InputBuffer::Due due;
-    Events events;
 };
 
 /// For checkpoints and replays, which need what a room does not show.

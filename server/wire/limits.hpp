@@ -9,7 +9,7 @@ namespace fulcrum::wire {
 inline constexpr std::size_t max_shape_size = std::size_t{256} << 20;
 /// The most that a custom message's name and data may hold together, in bytes.
 inline constexpr std::size_t max_custom_size = 15000;
-/// A name, or the `extras` of a body or a scene, is not sent if it has more bytes than this.
+/// A name, or the `extras` of a body or a scene, may have this many bytes.
 inline constexpr std::size_t max_text_size = std::size_t{64} << 10;
 
 inline Status check_size(const CustomMessage& message) {

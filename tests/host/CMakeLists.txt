@@ -8,7 +8,7 @@ foreach(name IN ITEMS http serve streams udp)
 endforeach()
 
 foreach(name IN ITEMS full_disk results webhook
-        agones api checkpoints drain limits log many_rooms metrics recordings)
+        agones api checkpoints drain limits log many_rooms metrics recordings rules)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
         "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")

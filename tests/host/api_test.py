@@ -355,6 +355,12 @@ class Api(ServerTest):
         self.assertEqual((data / started["file"]).stat().st_size, stopped["bytes"])
         api("DELETE", ROOM + "/recording", fails=404)
 
+    def test_a_script_is_reloaded_only_where_there_is_one(self):
+        api = self.start(scene=SPACE | {"rules": "rules.lua"})
+        self.assertEqual(api("POST", ROOM + "/rules", {})["status"], "ok")
+        self.assertIsNone(api("POST", "/rooms", {"name": "bare", "scene": SPACE})["rules"])
+        self.assertIn("no script", api("POST", "/rooms/bare/rules", fails=409))
+
 
 if __name__ == "__main__":
     tests = unittest.main(exit=False)

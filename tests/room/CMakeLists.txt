@@ -4,7 +4,8 @@ fulcrum_test(room SOURCES buttons_test.cpp room_test.cpp LIBRARIES Fulcrum::test
 find_package(PkgConfig REQUIRED)
 pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
 fulcrum_test(rules
-    SOURCES rewind_test.cpp rules_test.cpp sandbox_test.cpp
+    SOURCES budgets_test.cpp misuse_test.cpp players_test.cpp restart_test.cpp rewind_test.cpp
+        rules_test.cpp sandbox_test.cpp
     LIBRARIES Fulcrum::test_match PkgConfig::Lua)
 target_compile_definitions(test_rules PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
 

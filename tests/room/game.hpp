@@ -6,6 +6,7 @@
 #include <fulcrum/room/rules.hpp>
 #include <fulcrum/scene/load.hpp>
 
+#include "room/storage/checkpoint.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::test {
@@ -28,7 +29,9 @@ using Lines = std::vector<std::string>;
 class Game : private RoomObserver {
 public:
     explicit Game(const std::string& script, const std::string& keys = {}, std::uint64_t seed = 0)
-        : room(open(scripted(script, keys), seed).value()) {
+        : Game(scripted(script, keys), seed) {}
+    explicit Game(Scene scene, std::uint64_t seed = 0)
+        : room(open(std::move(scene), seed).value()) {
         room.add_observer(*this);
     }
 
@@ -39,6 +42,18 @@ public:
     Status reload(const std::string& script) {
         return room.replace_rules(lua_rules({"rules.lua", script}));
     }
+
+    /// Through a checkpoint's file, after `edit` has had its way with what the file is to hold.
+    void restart(const std::function<void(storage::Checkpoint&)>& edit = {}) {
+        storage::Checkpoint saved = storage::take_checkpoint(room).value();
+        if (edit) edit(saved);
+        const storage::Bytes file = storage::encode(saved).value();
+        room = storage::restore_room(storage::decode_checkpoint(file).value()).value();
+        room.add_observer(*this);
+    }
+    /// As the backend.
+    void tell(const std::string& name) { room.receive(no_player, CustomMessage{name}); }
+    [[nodiscard]] RulesHealth::Status status() const { return room.rules_health().status; }
 
     Room room;
     Lines lines;  ///< Prints, events and errors, in order.

@@ -116,12 +116,19 @@ class Rules(unittest.TestCase):
             "function on_join(p)\n p.body:jump() end": 'rules.lua:2: a body has no "jump"',
             "function on_tick()\n while true do end end": "rules.lua:2: ran out of",
             "function on_leave()\n error('bye') end": "rules.lua:2: bye",
+            "function on_reconnect()\n error('back') end": "rules.lua:2: back",
             "state.f = print": "state.f is a function",
         }.items():
             self.script.write_text(script)
             done = self.run_to_end(SERVER, "check", "goal")
             self.assertEqual((done.returncode, done.stdout), (2, ""))
             self.assertIn(cause, done.stderr)
+
+    def test_what_a_script_prints_comes_before_its_error(self):
+        self.script.write_text("function on_start() print('about to fail') error('boom') end")
+        for command in ("check", "simulate --ticks=1", "serve --port=0 --http-port=0"):
+            done = self.run_to_end(SERVER, *command.split(), "goal")
+            self.assertRegex(done.stderr, "(?s)about to fail.*rules.lua:1: boom")
 
     def test_simulate_runs_the_rules_the_same_each_time(self):
         self.script.write_text(

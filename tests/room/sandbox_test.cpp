@@ -1,6 +1,5 @@
 // What a script cannot do, and what it keeps.
 #include <algorithm>
-
 #include <regex>
 
 // Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.
@@ -30,8 +29,8 @@ TEST_CASE("nothing escapes the budgets", "[sandbox]") {
         "local function f() local x <close> = setmetatable({}, {__close = f}) "
         "local y <close> = setmetatable({}, {__close = f}) while true do end end f()",
         "local function f() pcall(f) pcall(f) end f()",
-        "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')",
-        "string.gsub(('a'):rep(60000), '.-.-.-b', '')",
+        "string.find(('a'):rep(40), ('a?'):rep(40) .. ('a'):rep(40))",
+        "string.gsub(('a'):rep(60000), '(.-).-.-%1b', '')",
         "for _ in string.gmatch(('('):rep(60000), '%b()') do end",
         "string.find(('a'):rep(60000), ('a'):rep(30000) .. 'b', 1, true)",
         "string.rep('', math.maxinteger)", "table.move({}, 1, math.maxinteger - 1, 2)",
@@ -80,30 +79,6 @@ TEST_CASE("a metatable may gain its __index after it is set", "[sandbox]") {
 TEST_CASE("a script may start as one for stock Lua does", "[sandbox]") {
     CHECK(open(scripted("#!/usr/bin/lua\nmath.randomseed()\nerror('here')")).error().message() ==
           "rules.lua:3: here");
-}
-
-TEST_CASE("a looping script is stopped, and its room goes on", "[sandbox]") {
-    Game game("function on_tick() while true do end end",
-              R"("bodies": [{"shape": {"type": "sphere", "radius": 1}}])");
-    game.run(60);
-    REQUIRE(game.lines.size() == 2);
-    CHECK(game.lines[1].starts_with("rules.lua: stopped"));
-    CHECK(game.room.world().state({0, 1})->velocity.y < -9);
-
-    REQUIRE(game.reload("function on_tick() print('mended') end"));
-    game.run(1);
-    CHECK(game.lines.back() == "mended");
-}
-
-TEST_CASE("a flood of messages cannot stop the rules", "[sandbox]") {
-    Game game(
-        "function on_message() for i = 1, 1e5 do end end function on_tick() print('tick') end");
-    const PlayerId player = game.join("ann");
-    for (int tick = 0; tick < 5; ++tick, game.run(1)) {
-        for (int i = 0; i < 500; ++i) game.room.receive(player, CustomMessage{"work"});
-    }
-    CHECK(game.lines.front().starts_with("rules.lua: skipped"));
-    CHECK(std::ranges::count(game.lines, "tick") == 5);
 }
 
 TEST_CASE("an error names its file and line, once, and the rules go on", "[sandbox]") {

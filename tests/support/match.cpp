@@ -73,7 +73,7 @@ void Match::tick() {
     network.advance(now += period_ / 2);
     if (now >= server_stalled_until_) {
         while (auto link = network.accept()) server.admit(accepted.emplace_back(std::move(link)));
-        server.tick(now);
+        room().paused() ? server.tick_paused(now) : server.tick(now);
         network.advance(now);
     }
     network.advance(now += period_ - period_ / 2);

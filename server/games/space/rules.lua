@@ -96,7 +96,7 @@ end
 function on_tick()
   for player, pilot in pairs(state.pilots) do
     local ship = player.body
-    if ship and player:held(FIRE) and room.time >= pilot.loaded_at then
+    if ship and player.connected and player:held(FIRE) and room.time >= pilot.loaded_at then
       pilot.loaded_at = room.time + RELOAD
       fire(player)
     end

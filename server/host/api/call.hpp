@@ -70,6 +70,7 @@ struct Operation {
 };
 
 std::span<const Operation> room_operations();
+std::span<const Operation> rules_operations();
 std::span<const Operation> body_operations();
 std::span<const Operation> joint_operations();
 std::span<const Operation> force_and_query_operations();
@@ -95,6 +96,7 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
     return {.status = 204};
 }
 [[nodiscard]] JsonObject describe(const HostedRoom& room, Awaits awaits = Awaits::nothing);
+[[nodiscard]] JsonObject describe(const RulesHealth& rules);
 
 /// Empty unless `text` is all digits.
 [[nodiscard]] std::optional<std::uint32_t> whole_number(std::string_view text);

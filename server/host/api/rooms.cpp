@@ -1,8 +1,7 @@
-// An open room as a whole: its clock, its players and its rules.
+// An open room as a whole: its clock and its players.
 #include "host/api/call.hpp"
 #include "host/storage/room_keeper.hpp"
 #include "scene/text.hpp"
-#include "wire/limits.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -92,19 +91,6 @@ Work kick(const Call& call) {
     };
 }
 
-Work send_message(const Call& call) {
-    Fields fields(call.json());
-    CustomMessage message{scene::as_text(fields.require("name"))};
-    fields.read("data", message.data, scene::as_json);
-    fields.finish();
-    or_refuse(wire::check_size(message));
-    return [message](const Visit& visit) {
-        if (!visit.room.def().rules) throw Failure(409, "the room has no rules to read a message");
-        visit.room.receive(no_player, message);
-        return no_content();
-    };
-}
-
 constexpr auto operations = std::to_array<Operation>({
     {"GET", "", read, Awaits::results},
     {"PATCH", "", change},
@@ -113,7 +99,6 @@ constexpr auto operations = std::to_array<Operation>({
     {"POST", "/step", step},
     {"GET", "/players", list_players, Awaits::results},
     {"DELETE", "/players/{player}", kick},
-    {"POST", "/messages", send_message},
 });
 
 }  // namespace
@@ -135,6 +120,7 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
             .add("spectators", status.spectators)
             .add("max_players", status.max_players)
             .add("bodies", status.bodies)
+            .add("rules", status.rules ? describe(*status.rules).json() : Json{})
             .add("late_ticks", room.counters().late.load())
             .add("dropped_ticks", room.counters().dropped.load())
             .add("cursor", (will_be_stored ? events.latest() : events.newest()).text());

@@ -44,7 +44,7 @@ struct Metrics {
     Histogram lateness{tick_bounds};
     Counter late_ticks{0}, dropped_ticks{0};
 
-    Counter rooms_opened{0}, rooms_failed{0}, rule_errors{0};
+    Counter rooms_opened{0}, rooms_failed{0}, rule_errors{0}, rule_overruns{0};
     Counter checkpoints{0}, checkpoint_failures{0}, checkpoints_set_aside{0};
     Counter recorded_bytes{0}, recording_failures{0};
     Counter webhook_deliveries{0}, webhook_failures{0};

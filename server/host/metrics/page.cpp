@@ -17,6 +17,11 @@ void add_census(Exposition& page, const Lobby& lobby) {
     page.gauge("fulcrum_rooms", "Open rooms.").add(census.rooms);
     page.gauge("fulcrum_unsaved_rooms", "Open rooms whose last checkpoint was not written.")
         .add(census.unsaved);
+    page.gauge("fulcrum_rules", "Rooms that have rules, by how those are faring.");
+    for (std::size_t status = 0; status < census.rules.size(); ++status) {
+        page.add(census.rules[status],
+                 {"status", to_string(static_cast<RulesHealth::Status>(status))});
+    }
     page.gauge("fulcrum_players", "Players with a seat; one that is away may still come back.")
         .add(census.players - census.away, {"state", "connected"})
         .add(census.away, {"state", "away"});
@@ -47,6 +52,8 @@ void add_rooms(Exposition& page, const Metrics& metrics) {
     page.counter("fulcrum_rooms_failed_total", "Rooms closed by an internal error.")
         .add(metrics.rooms_failed);
     page.counter("fulcrum_rule_errors_total", "Errors in games' rules.").add(metrics.rule_errors);
+    page.counter("fulcrum_rule_overruns_total", "Calls of scripts that ran out of a quota.")
+        .add(metrics.rule_overruns);
     page.counter("fulcrum_late_inputs_total", "Players' ticks stepped before their input came.")
         .add(metrics.late_inputs);
     page.counter("fulcrum_clamped_inputs_total", "Players' ticks whose input was cut to a limit.")

@@ -41,6 +41,7 @@ void RoomMeter::count_tick(const RoomServer& server, const Laps& laps) {
 void RoomMeter::count_totals(const RoomServer& server) {
     const RoomCounters& now = server.room().counters();
     add_growth(metrics_.snapshots, server.stats().snapshots, snapshots_counted_);
+    add_growth(metrics_.rule_overruns, now.rule_overruns, counted_.rule_overruns);
     add_growth(metrics_.late_inputs, now.late_inputs, counted_.late_inputs);
     add_growth(metrics_.clamped_inputs, now.clamped, counted_.clamped);
     for (std::size_t why = 0; why < refusal_kinds; ++why) {

@@ -43,6 +43,7 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lan
       paused_(options.paused),
       commands_stepped_(server_->room().counters().commands) {
     server_->room().add_observer(*this);
+    server_->room().set_paused(paused_);
     const Scene& scene = server_->room().scene();
     status_ = {scene.origin, scene.world.tick_rate, scene.max_players};
     publish_status();
@@ -76,9 +77,11 @@ void HostedRoom::publish_status() {
     status_.bodies = world.bodies;
     status_.awake_bodies = world.awake_bodies;
     status_.paused = paused_;
+    if (room.def().rules) status_.rules = room.rules_health();
 }
 
 void HostedRoom::set_paused(bool paused) {
+    server_->room().set_paused(paused);
     if (std::exchange(paused_, paused) != paused) journal_.note(paused ? "paused" : "resumed");
 }
 
@@ -237,7 +240,7 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
         if (!steps_.empty()) --steps_.front().left;
         if (slow_ticks_left_ > 0) --slow_ticks_left_;
     } else if (server_) {
-        guarded([&] { server_->listen(); });
+        guarded([&] { server_->tick_paused(now); });
     }
     if (server_ && drain_deadline_) {
         guarded([&] { server_->announce_drain({seconds_until(*drain_deadline_)}); });

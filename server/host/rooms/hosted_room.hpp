@@ -45,6 +45,7 @@ struct RoomStatus {
     std::uint32_t away = 0;     ///< Those of `players` whose seat is held for them.
     std::uint32_t awaited = 0;  ///< Those of `players` for whom a drain would wait.
     bool paused = false;
+    std::optional<RulesHealth> rules;  ///< Empty if it has none.
 };
 
 /// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
@@ -97,7 +98,7 @@ public:
 
     // These are for visitors.
 
-    /// A paused room keeps its clients, and takes commands, but tells of them only when it steps.
+    /// A paused room keeps its clients, admits more, and takes commands.
     void set_paused(bool paused);
     [[nodiscard]] bool is_paused() const { return paused_; }
     /// Runs that many ticks as fast as it can, one a turn, and then `done`.

@@ -32,6 +32,11 @@ void Journal::on_join(const Player& player) {
     note("player_joined", JsonObject().add("player", describe(player)));
 }
 
+void Journal::on_reconnect(const Player& player, bool replaced) {
+    note("player_reconnected",
+         JsonObject().add("player", describe(player)).add("replaced", replaced));
+}
+
 void Journal::on_kick(const Player& player, std::string_view reason) {
     note("player_kicked", JsonObject().add("player", describe(player)).add("reason", reason));
 }

@@ -20,6 +20,7 @@ public:
 
 private:
     void on_join(const Player& player) override;
+    void on_reconnect(const Player& player, bool replaced) override;
     void on_kick(const Player& player, std::string_view reason) override;
     void on_leave(const Player& player) override;
     void after_step() override;

@@ -96,6 +96,7 @@ Census Lobby::census() const {
         census.awaited += room.awaited;
         census.spectators += room.spectators;
         census.unsaved += hosted->keeper() && !hosted->keeper()->saver().failure().empty();
+        if (room.rules) ++census.rules.at(static_cast<std::size_t>(room.rules->status));
         census.bodies += room.bodies;
         census.awake_bodies += room.awake_bodies;
         census.in_use = census.in_use || room.players > 0 || name != "default";

@@ -3,6 +3,8 @@
 #include <ctime>
 #include <random>
 
+#include "host/log.hpp"
+
 namespace fulcrum::host {
 
 Duration thread_cpu_time() {
@@ -17,6 +19,11 @@ Result<Room> create_room(RoomDef def) {
         def.seed = std::uniform_int_distribution<std::uint64_t>()(entropy);
     }
     if (!def.cpu_clock) def.cpu_clock = thread_cpu_time;
+    if (!def.on_failed_start) {
+        def.on_failed_start = [name = def.name](const Report& report) {
+            if (report.kind == Report::Kind::print) log(LogLevel::info, report.text, name);
+        };
+    }
     return Room::create(std::move(def));
 }
 

@@ -1,5 +1,6 @@
 // What a script can do to its room as a whole.
 #include "room/lua/api.hpp"
+#include "room/lua/extras.hpp"
 #include "scene/parts.hpp"
 #include "scene/text.hpp"
 #include "wire/limits.hpp"
@@ -62,9 +63,13 @@ int spawn(lua_State* lua) {
     const Slot properties = options["properties"];
     if (properties.given() && !lua_istable(lua, properties.index)) properties.refuse("a table");
 
-    charge(lua, cost_per_body * (std::ssize(assembly.bodies) + std::ssize(assembly.joints)));
-    const Spawned made =
-        or_fail(lua, room_to_change(lua).spawn(assembly, read_spawn_options(options)));
+    charge(lua, cost_per_body * (std::ssize(assembly.bodies) + std::ssize(assembly.joints)) +
+                    20 * std::ssize(assembly.markers));
+    const SpawnOptions wanted = read_spawn_options(options);
+    const Spawned made = or_fail(lua, room_to_change(lua).spawn(assembly, wanted));
+    if (std::vector<BodyId>& spawned = Sandbox::of(lua).spawned; wanted.owner == no_player) {
+        spawned.insert(spawned.end(), made.bodies.begin(), made.bodies.end());
+    }
     if (properties.given()) set_properties(made.bodies.front(), properties);
     return push(lua, made.bodies.front()) + push(lua, made.bodies) + push(lua, made.joints);
 }
@@ -139,21 +144,21 @@ constexpr auto fields = std::to_array<Function>({
      }},
     {"dt", [](lua_State* lua) { return push(lua, 1 / tick_rate(lua)); }},
     {"gravity", [](lua_State* lua) { return push(lua, room_of(lua).world().def().gravity); }},
-    {"extras", [](lua_State* lua) { return push_extras(lua, room_of(lua).scene().extras); }},
+    {"extras", [](lua_State* lua) { return push_extras_of(lua, {}); }},
 });
 
 constexpr auto methods = std::to_array<Function>({
-    {"spawn", spawn},
-    {"add_joint", add_joint, 200},
-    {"blast", blast, 1000},
-    {"set_gravity", set_gravity},
-    {"after", [](lua_State* lua) { return start_timer(lua, false); }, 50},
-    {"every", [](lua_State* lua) { return start_timer(lua, true); }, 50},
-    {"cancel", cancel, 20},
-    {"set", set, 20},
-    {"get", [](lua_State* lua) { return push_property({}, {lua, 1, "the key"}); }},
-    {"send", send, 200},
-    {"emit", emit, 500},
+    {"spawn", spawn, 4, 2},
+    {"add_joint", add_joint, 200, 1},
+    {"blast", blast, 1000, 1},
+    {"set_gravity", set_gravity, 4, 1},
+    {"after", [](lua_State* lua) { return start_timer(lua, false); }, 50, 3},
+    {"every", [](lua_State* lua) { return start_timer(lua, true); }, 50, 3},
+    {"cancel", cancel, 20, 1},
+    {"set", set, 20, 2},
+    {"get", [](lua_State* lua) { return push_property({}, {lua, 1, "the key"}); }, 4, 1},
+    {"send", send, 200, 2},
+    {"emit", emit, 500, 2},
 });
 
 }  // namespace
@@ -176,12 +181,6 @@ int push_property(BodyId holder, const Slot& key) {
     const Properties& properties = room_of(key.lua).properties(holder);
     const auto found = properties.find(key.text());
     return found == properties.end() ? push_nil(key.lua) : push_json(key.lua, found->second);
-}
-
-int push_extras(lua_State* lua, std::string_view json) {
-    if (!json.empty()) return push_json(lua, json);
-    lua_newtable(lua);
-    return 1;
 }
 
 int push_name(lua_State* lua, std::string_view name) {

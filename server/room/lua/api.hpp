@@ -30,8 +30,6 @@ std::optional<ControllerDef> controller(const Slot& value);
 /// With no body, the room's own. Setting the value that it has already is no command.
 void set_property(BodyId holder, const Slot& key, const Slot& value);
 int push_property(BodyId holder, const Slot& key);
-/// An empty table if there are none.
-int push_extras(lua_State* lua, std::string_view json);
 /// Nil for an empty name.
 int push_name(lua_State* lua, std::string_view name);
 void send_message(PlayerId recipient, const Slot& name, const Slot& data);

@@ -1,4 +1,5 @@
 #include "room/lua/api.hpp"
+#include "room/lua/extras.hpp"
 #include "scene/parts.hpp"
 
 namespace fulcrum::lua {
@@ -58,6 +59,8 @@ int set_velocity(lua_State* lua) {
     if (const Slot angular{lua, 3, "the angular velocity"}; angular.given()) {
         change.angular_velocity = angular.vector();
     }
+    if (!change.velocity && !change.angular_velocity)
+        fail(lua, "set_velocity needs a velocity or an angular velocity");
     perform(lua, change);
     return 0;
 }
@@ -94,7 +97,13 @@ int change(lua_State* lua) {
 int set_owner(lua_State* lua) {
     const Slot owner{lua, 2, "the owner"};
     const PlayerId player = owner.given() ? owner.player().id : no_player;
-    if (player != info(lua).owner) perform(lua, command::SetOwner{self(lua), player});
+    if (player == info(lua).owner) return 0;
+    // One that is spawned and handed over in the same call was made for the player.
+    if (std::erase(Sandbox::of(lua).spawned, self(lua)) > 0) {
+        or_fail(lua, room_to_change(lua).give(self(lua), player));
+    } else {
+        perform(lua, command::SetOwner{self(lua), player});
+    }
     return 0;
 }
 
@@ -148,23 +157,24 @@ constexpr auto fields = std::to_array<Function>({
     {"sensor", [](lua_State* lua) { return push(lua, def(lua).sensor); }, 10},
     {"owner", [](lua_State* lua) { return push(lua, player_handle(info(lua).owner)); }},
     {"controller", controller_type},
-    {"extras", [](lua_State* lua) { return push_extras(lua, info(lua).extras); }},
+    {"extras", [](lua_State* lua) { return push_extras_of(lua, self(lua)); }},
 });
 
 constexpr auto methods = std::to_array<Function>({
-    {"add_force", [](lua_State* lua) { return add_push(lua, {}); }, 30},
-    {"add_torque", [](lua_State* lua) { return add_push(lua, {.torque = true}); }, 30},
-    {"add_impulse", [](lua_State* lua) { return add_push(lua, {.mode = ForceMode::impulse}); }, 30},
-    {"set_velocity", set_velocity, 30},
-    {"teleport", teleport, 100},
-    {"move_to", move_to, 30},
-    {"change", change, 200},
-    {"set_owner", set_owner, 100},
-    {"set_controller", set_controller, 100},
-    {"set", set, 20},
-    {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }},
-    {"contacts", contacts, 30},
-    {"remove", remove, 200},
+    {"add_force", [](lua_State* lua) { return add_push(lua, {}); }, 30, 3},
+    {"add_torque", [](lua_State* lua) { return add_push(lua, {.torque = true}); }, 30, 3},
+    {"add_impulse", [](lua_State* lua) { return add_push(lua, {.mode = ForceMode::impulse}); }, 30,
+     3},
+    {"set_velocity", set_velocity, 30, 3},
+    {"teleport", teleport, 100, 3},
+    {"move_to", move_to, 30, 3},
+    {"change", change, 200, 2},
+    {"set_owner", set_owner, 100, 2},
+    {"set_controller", set_controller, 100, 2},
+    {"set", set, 20, 3},
+    {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }, 4, 2},
+    {"contacts", contacts, 30, 1},
+    {"remove", remove, 200, 1},
 });
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "room/lua/default_tables.hpp"
 #include "scene/json/fields.hpp"
 #include "scene/json/writer.hpp"
 #include "scene/refusal.hpp"
@@ -19,11 +20,18 @@ constexpr int max_depth = 100;
 constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
 constexpr std::size_t max_saved_bytes = std::size_t{256} << 20;
 
-/// Writes the value on top of the stack, in either form, and pops it.
+/// Writes the value on top of the stack, in any form, and pops it.
 class Writer {
 public:
-    Writer(const Slot& root, bool exact, EmptyTable empty = EmptyTable::list)
-        : lua_(root.lua), name_(root.name), exact_(exact), empty_(empty) {
+    enum class Form : std::uint8_t { json, saved, saved_state, salvaged_state };
+
+    Writer(const Slot& root, Form form, EmptyTable empty = EmptyTable::list)
+        : lua_(root.lua),
+          name_(root.name),
+          exact_(form != Form::json),
+          names_defaults_(form >= Form::saved_state),
+          salvages_(form == Form::salvaged_state),
+          empty_(empty) {
         lua_pushvalue(lua_, root.index);
         write();
     }
@@ -95,14 +103,20 @@ private:
         const bool is_quat = has_type(lua_, table, quat_type);
         if (exact_) {
             const auto [seen, is_new] = seen_.emplace(lua_topointer(lua_, table), seen_.size() + 1);
-            if (!is_vec && !is_quat && lua_getmetatable(lua_, table) != 0) {
+            if (!is_vec && !is_quat && !salvages_ && lua_getmetatable(lua_, table) != 0) {
                 refuse("has a metatable, so it is not plain data");
             }
             if (!is_new) {
                 out += R"(["seen",)" + std::to_string(seen->second) + ']';
                 return;
             }
-            append_json(out += '[', is_vec ? vec_type : (is_quat ? quat_type : "table"));
+            if (names_defaults_ && push_default_path(lua_, table)) {
+                out += R"(["default",)";
+                write_text(view(lua_, -1));
+            } else {
+                append_json(out += '[', is_vec ? vec_type : (is_quat ? quat_type : "table"));
+            }
+            lua_settop(lua_, table);
             write_entries(table, push_sorted_keys(lua_, table), Layout::alternating);
             out += ']';
         } else if (is_vec) {
@@ -129,14 +143,26 @@ private:
         return true;
     }
 
+    /// Whether the key on top of the stack, or its value, is a function.
+    [[nodiscard]] bool is_of_function(int table) const {
+        lua_pushvalue(lua_, -1);
+        const bool found = lua_rawget(lua_, table) == LUA_TFUNCTION || lua_isfunction(lua_, -2);
+        lua_pop(lua_, 1);
+        return found;
+    }
+
     enum class Layout : std::uint8_t { list, object, alternating };
 
     /// Pops the table's sorted keys.
     void write_entries(int table, lua_Integer count, Layout layout) {
         keys_.push_back(table + 2);
         for (lua_Integer i = 1; i <= count; ++i) {
-            if (i > 1 || layout == Layout::alternating) out += ',';
             lua_rawgeti(lua_, table + 1, i);
+            if (salvages_ && is_of_function(table)) {
+                lua_pop(lua_, 1);
+                continue;
+            }
+            if (i > 1 || layout == Layout::alternating) out += ',';
             if (layout != Layout::list) write_key(layout == Layout::object);
             lua_pushvalue(lua_, -1);
             lua_rawget(lua_, table);
@@ -159,6 +185,8 @@ private:
     lua_State* lua_;
     const char* name_;
     bool exact_;
+    bool names_defaults_;
+    bool salvages_;
     EmptyTable empty_;
     std::vector<int> keys_;  ///< Where the stack holds each key on the way to the value.
     std::unordered_map<const void*, std::size_t> seen_;
@@ -202,8 +230,9 @@ void push_shared(lua_State* lua, std::string_view text, int seen) {
 
 /// `seen` is where the stack holds a list of the tables so far, which also has the long strings.
 void push_tagged(lua_State* lua, Value value, int seen) {
-    constexpr std::array<std::string_view, 9> tags{"float", "body",  "joint",  "player", "bytes",
-                                                   "seen",  "table", vec_type, quat_type};
+    constexpr std::array<std::string_view, 10> tags{"float",   "body",   "joint", "player",
+                                                    "bytes",   "seen",   "table", vec_type,
+                                                    quat_type, "default"};
     luaL_checkstack(lua, 4, nullptr);
     if (value.kind() == Kind::text) return push_shared(lua, value.text(), seen);
     if (value.kind() != Kind::list) return push_scalar(lua, value);
@@ -229,8 +258,13 @@ void push_tagged(lua_State* lua, Value value, int seen) {
                          scene::whole<std::uint32_t>(0, (1 << 30) - 1)(next()),
                          scene::whole<std::uint32_t>(1)(next())});
     } else {
-        lua_newtable(lua);
-        if (tag != "table") luaL_setmetatable(lua, tag == vec_type ? vec_type : quat_type);
+        if (tag == "default") {
+            push_tagged(lua, next(), seen);
+            take_default_table(lua);
+        } else {
+            lua_newtable(lua);
+            if (tag != "table") luaL_setmetatable(lua, tag == vec_type ? vec_type : quat_type);
+        }
         lua_pushvalue(lua, -1);
         lua_rawseti(lua, seen, static_cast<lua_Integer>(lua_rawlen(lua, seen)) + 1);
         while (items.size() > 0) {
@@ -244,21 +278,50 @@ void push_tagged(lua_State* lua, Value value, int seen) {
 }  // namespace
 
 std::string to_json(const Slot& value, EmptyTable empty) {
-    return value.given() ? Writer(value, false, empty).out : std::string();
+    return value.given() ? Writer(value, Writer::Form::json, empty).out : std::string();
 }
 
 int push_json(lua_State* lua, std::string_view json) {
     if (json.empty()) return push_nil(lua);
     charge(lua, 100 + std::ssize(json));
-    const Result<scene::Document> document =
-        scene::as_result([&] { return scene::parse_json(std::string(json), "data"); });
-    if (!document) return push(lua, json);
-    push_value(lua, {document.value(), 0});
+    push_json_unmetered(lua, json);
     return 1;
 }
 
+void push_json_unmetered(lua_State* lua, std::string_view json) {
+    const Result<scene::Document> document =
+        scene::as_result([&] { return scene::parse_json(std::string(json), "data"); });
+    if (document) return push_value(lua, {document.value(), 0});
+    push(lua, json);
+}
+
 std::string to_saved(const Slot& value) {
-    return value.given() ? Writer(value, true).out : std::string();
+    return value.given() ? Writer(value, Writer::Form::saved).out : std::string();
+}
+
+std::string to_saved_state(const Slot& state) {
+    return Writer(state, Writer::Form::saved_state).out;
+}
+
+std::string to_salvaged_state(const Slot& state) {
+    return Writer(state, Writer::Form::salvaged_state).out;
+}
+
+std::optional<std::string> to_saved_if_plain(lua_State* lua, int index) {
+    std::optional<std::string> saved;
+    index = lua_absindex(lua, index);
+    const int top = lua_gettop(lua);
+    const lua_CFunction save = [](lua_State* inner) {
+        *static_cast<std::optional<std::string>*>(lua_touserdata(inner, 1)) =
+            to_saved({inner, 2, "the value"});
+        return 0;
+    };
+    lua_pushcfunction(lua, save);
+    lua_pushlightuserdata(lua, &saved);
+    lua_pushvalue(lua, index);
+    if (lua_pcall(lua, 2, 0, 0) == LUA_ERRMEM) lua_error(lua);
+    lua_settop(lua, top);
+    return saved;
 }
 
 int push_saved(lua_State* lua, std::string_view saved) {

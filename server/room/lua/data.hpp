@@ -14,6 +14,7 @@ enum class EmptyTable : std::uint8_t { list, object };
 std::string to_json(const Slot& value, EmptyTable empty = EmptyTable::list);
 /// Pushes nil for empty text, and the text itself if it is not JSON.
 int push_json(lua_State* lua, std::string_view json);
+void push_json_unmetered(lua_State* lua, std::string_view json);
 
 /// Also JSON, and part of stored files, so its tags keep their meaning. Nil, booleans, integers and
 /// UTF-8 strings stand for themselves. The rest are lists that start with a tag:
@@ -21,6 +22,12 @@ int push_json(lua_State* lua, std::string_view json);
 ///     ["float", BITS]  ["bytes", [BYTE...]]  ["body" | "joint" | "player", INDEX, GENERATION]
 ///     ["table" | "vec" | "quat", KEY, VALUE...]  ["seen", N], for the Nth table again
 std::string to_saved(const Slot& value);
+/// The same, with ["default", PATH, KEY, VALUE...] for each table that the top level made.
+std::string to_saved_state(const Slot& state);
+/// The same again, leaving out functions and metatables.
+std::string to_salvaged_state(const Slot& state);
+/// Empty in place of an error.
+std::optional<std::string> to_saved_if_plain(lua_State* lua, int index);
 /// It is not charged for, so that whatever a budget let be saved can be read.
 int push_saved(lua_State* lua, std::string_view saved);
 

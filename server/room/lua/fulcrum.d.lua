@@ -52,8 +52,8 @@ local Quat = {}
 ---Wherever a rotation is wanted, `{x, y, z, w}` will do.
 ---@alias QuatLike Quat|number[]
 
----A right-handed turn about an axis. With no arguments, no turn.
----@param axis? VecLike
+---A right-handed turn about an axis. With no arguments, no turn; with one, that rotation.
+---@param axis? VecLike|QuatLike
 ---@param angle? number
 ---@return Quat
 function quat(axis, angle) end
@@ -89,7 +89,7 @@ state = {}
 ---@field sensor boolean
 ---@field owner Player?
 ---@field controller string? The type of its controller.
----@field extras table Its `extras` in the scene or level; empty if it has none.
+---@field extras table Its `extras` in the scene or level, or empty. A write holds; clients do not see it.
 local Body = {}
 
 ---@class ForceOptions
@@ -111,7 +111,7 @@ function Body:add_torque(torque, options) end
 ---@param options? ForceOptions
 function Body:add_impulse(impulse, options) end
 
----What is nil stays as it is.
+---One of them may be nil, and stays as it is.
 ---@param velocity? VecLike
 ---@param angular_velocity? VecLike
 function Body:set_velocity(velocity, angular_velocity) end
@@ -131,7 +131,8 @@ function Body:move_to(position, rotation) end
 ---@param changes table
 function Body:change(changes) end
 
----The owner's input drives the first body that they own.
+---The owner's input drives the first body that they own. Unless it was spawned for them, or in
+---this same call, it is only lent: it stays when they leave, and `respawn` leaves it alone.
 ---@param player Player?
 function Body:set_owner(player) end
 
@@ -176,11 +177,11 @@ local Joint = {}
 
 ---Of a hinge, slider or distance joint, as are the next two. A `max_force` of 0 turns it off.
 ---@param speed number
----@param max_force? number N or N m; by default as it was.
+---@param max_force? number N or N m; by default as it was, unless the motor is off.
 function Joint:set_motor(speed, max_force) end
 
 ---@param target number
----@param stiffness? number By default as it was.
+---@param stiffness? number By default as it was, unless the spring is off.
 ---@param damping? number Likewise.
 function Joint:set_spring(target, stiffness, damping) end
 
@@ -236,9 +237,11 @@ function Player:pressed(button) end
 ---@return boolean
 function Player:released(button) end
 
----Puts their body back on their spawn point, or gives them the scene's `player.body` anew.
+---Puts their own body back, or gives them the scene's `player.body` anew.
+---@param position? VecLike By default their spawn point.
+---@param rotation? QuatLike By default as the scene has it.
 ---@return Body
-function Player:respawn() end
+function Player:respawn(position, rotation) end
 
 ---@param name string
 ---@param data? Data
@@ -286,6 +289,7 @@ function room.player(id) end
 ---@field rotation Quat
 ---@field extras table
 
+---Copies of the scene's, and then of those of each spawned prefab of which a body is left.
 ---@param prefix? string
 ---@return Marker[]
 function room.markers(prefix) end
@@ -412,6 +416,11 @@ function on_start() end
 ---@param player Player
 function on_join(player) end
 
+---The player has a new connection, after a loss or a restart.
+---@param player Player
+---@param replaced boolean True if it has cut off one that was still up.
+function on_reconnect(player, replaced) end
+
 ---The player still has their bodies.
 ---@param player Player
 function on_leave(player) end
@@ -443,7 +452,7 @@ function on_sensor(sensor, visitor, entered) end
 function on_joint_break(joint, a, b) end
 
 ---The body is below the scene's `kill_plane`. If it still is afterwards, it is removed, or
----respawned if it is a player's first.
+---respawned if it is the one that `respawn` moves.
 ---@param body Body
 function on_fall(body) end
 

@@ -39,6 +39,9 @@ int set_motor(lua_State* lua) {
     return change_axis(lua, [lua](JointAxis& axis) {
         axis.motor = {Slot{lua, 2, "the speed"}.number(),
                       number_or({lua, 3, "max_force"}, axis.motor.max_force)};
+        if (lua_isnoneornil(lua, 3) && axis.motor.max_force == 0 && lua_tonumber(lua, 2) != 0) {
+            fail(lua, "the motor is off, so set_motor needs a max_force");
+        }
     });
 }
 
@@ -47,6 +50,9 @@ int set_spring(lua_State* lua) {
         axis.spring = {number_or({lua, 3, "the stiffness"}, axis.spring.stiffness),
                        number_or({lua, 4, "the damping"}, axis.spring.damping),
                        Slot{lua, 2, "the target"}.number()};
+        if (lua_isnoneornil(lua, 3) && lua_isnoneornil(lua, 4) && axis.spring.stiffness == 0) {
+            fail(lua, "the spring is off, so set_spring needs a stiffness");
+        }
     });
 }
 
@@ -86,10 +92,10 @@ constexpr auto fields = std::to_array<Function>({
 });
 
 constexpr auto methods = std::to_array<Function>({
-    {"set_motor", set_motor, 50},
-    {"set_spring", set_spring, 50},
-    {"set_limits", set_limits, 50},
-    {"remove", remove, 100},
+    {"set_motor", set_motor, 50, 3},
+    {"set_spring", set_spring, 50, 4},
+    {"set_limits", set_limits, 50, 3},
+    {"remove", remove, 100, 1},
 });
 
 }  // namespace

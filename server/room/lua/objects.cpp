@@ -1,5 +1,6 @@
 // Gives handles and `room` their fields and methods.
 #include "room/lua/api.hpp"
+#include "room/lua/top_level.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::lua {
@@ -28,6 +29,31 @@ std::string noun(Handle::Kind kind) {
     fail(lua, "a " + noun(kind) + " has no " + scene::in_quotes(key) + suggestion(key, names));
 }
 
+constexpr const char* object_type = "object";
+
+int call_member(lua_State* lua) {
+    const Function& function = running_function(lua);
+    const bool is_method = function.arguments != Function::any_number;
+    if (is_method && lua_istable(lua, 1) && has_type(lua, 1, object_type)) {
+        fail(lua, "write room." + std::string(function.name) + "(), with a dot");
+    }
+    TopLevel* top_level = Sandbox::of(lua).top_level;
+    return top_level ? top_level->answer(lua) : call_function(lua);
+}
+
+/// The field's name is the second argument, and its value is on top of the stack.
+void refuse_write_to_copy(lua_State* lua) {
+    const CopyWrites& writes = Sandbox::of(lua).copy_writes;
+    lua_Debug caller{};
+    if (writes.empty() || !lua_istable(lua, -1) || lua_getstack(lua, 1, &caller) == 0) return;
+    lua_getinfo(lua, "l", &caller);
+    const std::string field(view(lua, 2));
+    if (!writes.contains({caller.currentline, field})) return;
+    fail(lua,
+         "a " + noun(to_handle(lua, 1).kind) + "'s " + field +
+             " is a copy, so assigning to a part of it changes nothing; call one of its methods");
+}
+
 /// Its upvalue lists, for each kind, a table of methods and then one of fields.
 int look_up(lua_State* lua) {
     const Handle::Kind kind = to_handle(lua, 1).kind;
@@ -38,6 +64,7 @@ int look_up(lua_State* lua) {
         if (is_field != 0) {
             lua_pushvalue(lua, 1);
             lua_call(lua, 1, 1);
+            refuse_write_to_copy(lua);
         }
         return 1;
     }
@@ -70,13 +97,16 @@ void open_objects(lua_State* lua) {
         const Class type = class_of(static_cast<Handle::Kind>(kind));
         for (const auto& functions : {type.methods, type.fields}) {
             lua_newtable(lua);
-            add_functions(lua, functions);
-            if (count == 0) add_functions(lua, query_functions());
+            add_functions(lua, functions, call_member);
+            if (count == 0) add_functions(lua, query_functions(), call_member);
             lua_rawseti(lua, -2, ++count);
         }
     }
     lua_pushcclosure(lua, look_up, 1);
     lua_setfield(lua, -2, "__index");
+
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, object_type);
 
     // All light userdata share one metatable.
     lua_pushlightuserdata(lua, nullptr);

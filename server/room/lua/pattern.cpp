@@ -107,6 +107,7 @@ void Pattern::add_item(std::string_view& text) {
             malformed("no capture " + std::string(text.substr(0, 2)));
         }
         items_.push_back({.kind = Kind::same_as, .capture = capture});
+        refers_back_ = true;
         text.remove_prefix(2);
     } else {
         add_class(text);
@@ -171,21 +172,33 @@ std::optional<std::size_t> Pattern::match_from(std::size_t index, std::size_t at
 }
 
 std::optional<std::size_t> Pattern::match_repeat(std::size_t index, std::size_t at) {
-    const Item& item = items_[index];
+    Item& item = items_[index];
+    if (at >= item.failed_from && at <= item.failed_to) return std::nullopt;
     if (item.kind == Kind::lazy) {
-        for (;; ++at) {
-            if (const auto end = match_from(index + 1, at)) return end;
-            if (!accepts(item, at)) return std::nullopt;
+        for (std::size_t next = at;; ++next) {
+            if (const auto end = match_from(index + 1, next)) return end;
+            if (accepts(item, next)) continue;
+            note_failure(item, at, next);
+            return std::nullopt;
         }
     }
     const std::size_t most = item.kind == Kind::optional ? 1 : subject_.size();
     std::size_t taken = 0;
     while (taken < most && accepts(item, at + taken)) ++taken;
     meter_(static_cast<std::int64_t>(taken / 4));
-    for (;; --taken) {
-        if (const auto end = match_from(index + 1, at + taken)) return end;
-        if (taken == 0) return std::nullopt;
+    for (std::size_t left = taken + 1; left-- > 0;) {
+        if (const auto end = match_from(index + 1, at + left)) return end;
     }
+    note_failure(item, at, at + taken);
+    return std::nullopt;
+}
+
+// Whether the rest matches from a place does not depend on the way there, unless it refers to a
+// capture. So a run is tried once, which makes the usual trim, "^%s*(.-)%s*$", linear.
+void Pattern::note_failure(Item& item, std::size_t from, std::size_t to) const {
+    if (refers_back_ || item.kind == Kind::optional) return;
+    item.failed_from = from;
+    item.failed_to = to;
 }
 
 std::optional<std::size_t> Pattern::match_once(const Item& item, std::size_t at) {

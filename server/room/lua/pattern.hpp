@@ -26,7 +26,8 @@ public:
     /// A leading `^` is the caller's to handle. Throws `std::invalid_argument` if it is malformed.
     Pattern(std::string_view text, bool plain, Meter meter);
 
-    /// Where a match that begins at `start` ends, if there is one.
+    /// Where a match that begins at `start` ends, if there is one. The subject must be the same
+    /// in every call.
     std::optional<std::size_t> match(std::string_view subject, std::size_t start);
     /// Of the last match.
     [[nodiscard]] std::span<const Capture> captures() const { return captures_; }
@@ -50,6 +51,8 @@ private:
         CharSet chars{};
         std::size_t capture = 0;
         char opener = 0, closer = 0;
+        /// Of a `*` or `-`: a run of the subject from anywhere in which no match is to be had.
+        std::size_t failed_from = 1, failed_to = 0;
     };
 
     void add_item(std::string_view& text);
@@ -57,6 +60,7 @@ private:
     void add_class(std::string_view& text);
     std::optional<std::size_t> match_from(std::size_t index, std::size_t at);
     std::optional<std::size_t> match_repeat(std::size_t index, std::size_t at);
+    void note_failure(Item& item, std::size_t from, std::size_t to) const;
     std::optional<std::size_t> match_once(const Item& item, std::size_t at);
     [[nodiscard]] bool accepts(const Item& item, std::size_t at) const;
 
@@ -65,6 +69,7 @@ private:
     std::vector<Capture> captures_;
     std::vector<std::size_t> unclosed_;
     std::size_t repeats_ = 0;
+    bool refers_back_ = false;
     std::string_view subject_;
 };
 

@@ -56,7 +56,11 @@ int saw(lua_State* lua) {
 
 int respawn(lua_State* lua) {
     charge(lua, 20 * std::ssize(room_of(lua).players()));
-    return push(lua, or_fail(lua, room_to_change(lua).respawn(self(lua).id)));
+    std::optional<DVec3> position;
+    std::optional<Quat> rotation;
+    if (const Slot value{lua, 2, "the position"}; value.given()) position = value.point();
+    if (const Slot value{lua, 3, "the rotation"}; value.given()) rotation = value.rotation();
+    return push(lua, or_fail(lua, room_to_change(lua).respawn(self(lua).id, position, rotation)));
 }
 
 int send(lua_State* lua) {
@@ -85,13 +89,13 @@ constexpr auto fields = std::to_array<Function>({
 });
 
 constexpr auto methods = std::to_array<Function>({
-    {"held", [](lua_State* lua) { return push_button(lua, self(lua).input.buttons); }},
-    {"pressed", pressed},
-    {"released", released},
-    {"saw", saw, 40},
-    {"respawn", respawn, 200},
-    {"send", send, 100},
-    {"kick", kick, 500},
+    {"held", [](lua_State* lua) { return push_button(lua, self(lua).input.buttons); }, 4, 2},
+    {"pressed", pressed, 4, 2},
+    {"released", released, 4, 2},
+    {"saw", saw, 40, 2},
+    {"respawn", respawn, 200, 3},
+    {"send", send, 100, 3},
+    {"kick", kick, 500, 2},
 });
 
 }  // namespace

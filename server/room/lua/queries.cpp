@@ -32,10 +32,7 @@ struct Query {
             ignored.push_back({handle.index, handle.generation});
         };
         if (!lua_istable(lua, bodies.index)) return add(bodies.index);
-        for (lua_Integer i = 1; lua_rawgeti(lua, bodies.index, i) != LUA_TNIL; ++i) {
-            add(lua_gettop(lua));
-            lua_pop(lua, 1);
-        }
+        bodies.for_each_item("a body, or a list of bodies", add);
     }
 
     [[nodiscard]] QueryFilter filter() const { return {layers, ignored, sensors}; }
@@ -47,7 +44,15 @@ struct Query {
     std::optional<PlayerView> view;
 };
 
-/// The world finds nothing with a shape that it cannot use, which would hide the mistake.
+// The world finds nothing with a number or a shape that it cannot use, which would hide the
+// mistake.
+
+DVec3 finite(const Slot& vector) {
+    const DVec3 given = vector.point();
+    if (!is_finite(narrow(given))) fail(vector.lua, std::string(vector.name) + " must be finite");
+    return given;
+}
+
 Shape probe(lua_State* lua) {
     const Slot given{lua, 1, "the shape"};
     if (lua_istable(lua, 1)) {
@@ -86,7 +91,7 @@ int push_hit(lua_State* lua, const Query& query, Vec3 translation, const Cast& c
 }
 
 int cast_ray(lua_State* lua) {
-    const Ray ray{Slot{lua, 1, "the origin"}.point(), Slot{lua, 2, "the translation"}.vector()};
+    const Ray ray{finite({lua, 1, "the origin"}), narrow(finite({lua, 2, "the translation"}))};
     const Query query({lua, 3, "the options"});
     return push_hit(lua, query, ray.translation,
                     [&](const auto& world) { return world.cast_ray(ray, query.filter()); });
@@ -94,7 +99,7 @@ int cast_ray(lua_State* lua) {
 
 int cast_shape(lua_State* lua) {
     ShapeCast cast{
-        probe(lua), {Slot{lua, 2, "the origin"}.point()}, Slot{lua, 3, "the translation"}.vector()};
+        probe(lua), {finite({lua, 2, "the origin"})}, narrow(finite({lua, 3, "the translation"}))};
     const Query query({lua, 4, "the options"});
     cast.start.rotation = query.rotation;
     return push_hit(lua, query, cast.translation,
@@ -103,7 +108,7 @@ int cast_shape(lua_State* lua) {
 
 int overlap(lua_State* lua) {
     const Shape shape = probe(lua);
-    const DVec3 position = Slot{lua, 2, "the position"}.point();
+    const DVec3 position = finite({lua, 2, "the position"});
     const Query query({lua, 3, "the options"});
     const auto search = [&](const auto& world) {
         return world.overlap(shape, {position, query.rotation}, query.filter());
@@ -146,14 +151,15 @@ int player(lua_State* lua) {
 int markers(lua_State* lua) {
     const std::string start = prefix(lua);
     lua_newtable(lua);
-    for (lua_Integer place = 0; const Marker& marker : room_of(lua).scene().contents.markers) {
+    for (lua_Integer place = 0; const Marker* found : room_of(lua).markers()) {
+        const Marker& marker = *found;
         charge(lua, 1);
         if (!marker.name.starts_with(start)) continue;
         lua_createtable(lua, 0, 4);
         set_field(lua, "name", marker.name);
         set_field(lua, "position", marker.pose.position);
         set_field(lua, "rotation", marker.pose.rotation);
-        push_extras(lua, marker.extras);
+        marker.extras.empty() ? lua_newtable(lua) : void(push_json(lua, marker.extras));
         lua_setfield(lua, -2, "extras");
         lua_rawseti(lua, -2, ++place);
     }
@@ -170,16 +176,16 @@ std::string name(lua_State* lua) {
 }
 
 constexpr auto functions = std::to_array<Function>({
-    {"body", [](lua_State* lua) { return push(lua, room_of(lua).find_body(name(lua))); }, 10},
-    {"joint", [](lua_State* lua) { return push(lua, room_of(lua).find_joint(name(lua))); }, 10},
-    {"bodies", bodies},
-    {"player", player},
-    {"players", players},
-    {"markers", markers},
-    {"spawn_points", spawn_points},
-    {"cast_ray", cast_ray, 150},
-    {"cast_shape", cast_shape, 500},
-    {"overlap", overlap, 300},
+    {"body", [](lua_State* lua) { return push(lua, room_of(lua).find_body(name(lua))); }, 10, 1},
+    {"joint", [](lua_State* lua) { return push(lua, room_of(lua).find_joint(name(lua))); }, 10, 1},
+    {"bodies", bodies, 4, 1},
+    {"player", player, 4, 1},
+    {"players", players, 4, 0},
+    {"markers", markers, 4, 1},
+    {"spawn_points", spawn_points, 4, 0},
+    {"cast_ray", cast_ray, 150, 3},
+    {"cast_shape", cast_shape, 500, 4},
+    {"overlap", overlap, 300, 3},
 });
 
 }  // namespace

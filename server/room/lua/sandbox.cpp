@@ -47,12 +47,6 @@ int translating_exceptions(lua_State* lua, const Work& work) {
     }
 }
 
-int call_function(lua_State* lua) {
-    const auto* function = static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(1)));
-    charge(lua, function->cost);
-    return translating_exceptions(lua, [&] { return function->call(lua); });
-}
-
 int call_work(lua_State* lua) {
     const auto* work = static_cast<const std::function<void(lua_State*)>*>(lua_touserdata(lua, 1));
     lua_settop(lua, 0);
@@ -66,7 +60,10 @@ void push_address(lua_State* lua, const void* address) {
 }  // namespace
 
 Sandbox::Sandbox(std::size_t memory, std::function<Duration()> cpu_clock)
-    : memory_quota_(memory), cpu_clock_(std::move(cpu_clock)) {
+    : memory_quota_(memory),
+      memory_allowed_(memory),
+      memory_ceiling_(2 * memory),
+      cpu_clock_(std::move(cpu_clock)) {
     lua_ = lua_newstate(allocate, this);
     if (!lua_) throw std::bad_alloc();
     *static_cast<Sandbox**>(lua_getextraspace(lua_)) = this;
@@ -88,14 +85,15 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
         return nullptr;
     }
     const std::size_t growth = size > old_size ? size - old_size : 0;
-    if (growth > 2 * self.memory_quota_ - self.memory_) return nullptr;
+    if (growth > self.memory_ceiling_ - std::min(self.memory_, self.memory_ceiling_))
+        return nullptr;
     void* moved = std::realloc(block, size);  // NOLINT(*-no-malloc)
     if (!moved) return nullptr;
 
     self.memory_ += size - old_size;
     self.spent_ += static_cast<std::int64_t>(growth / bytes_allocated_per_instruction);
     if (is_string && size > max_string_bytes + string_overhead) self.made_long_string_ = true;
-    if (self.lua_ && (self.made_long_string_ || self.memory_ > self.memory_quota_)) {
+    if (self.lua_ && (self.made_long_string_ || self.memory_ > self.memory_allowed_)) {
         self.count_every(1);
     }
     return moved;
@@ -116,11 +114,11 @@ void Sandbox::check_memory() {
     if (made_long_string_) {
         overrun("a string may hold at most " + std::to_string(max_string_bytes) + " bytes");
     }
-    if (memory_ > memory_quota_) {
+    if (memory_ > memory_allowed_) {
         charge(static_cast<std::int64_t>(memory_ / bytes_collected_per_instruction));
         lua_gc(lua_, LUA_GCCOLLECT);
     }
-    if (memory_ > memory_quota_) {
+    if (memory_ > memory_allowed_) {
         overrun("ran out of memory: quotas.memory is " + std::to_string(memory_quota_) + " bytes");
     }
     count_every(instructions_per_hook);
@@ -158,6 +156,7 @@ Outcome Sandbox::run(Effort budget, const std::function<void(lua_State*)>& work)
         started_ = cpu_time();
         made_long_string_ = false;
         overrun_.clear();
+        spawned.clear();
         count_every(instructions_per_hook);
     }
     const int top = lua_gettop(lua_);
@@ -177,8 +176,26 @@ Outcome Sandbox::run(Effort budget, const std::function<void(lua_State*)>& work)
         outcome.error = lua_type(lua_, -1) == LUA_TSTRING ? lua_tostring(lua_, -1) : "failed";
     }
     lua_settop(lua_, top);
-    if (outermost) outcome.spent = {spent_ + instructions_per_hook / 2, cpu_time() - started_};
+    if (outermost) {
+        // The price that ran a budget out was never paid in full.
+        outcome.spent = {std::min(spent_ + instructions_per_hook / 2, budget_.instructions),
+                         cpu_time() - started_};
+    }
     return outcome;
+}
+
+Outcome Sandbox::run_with_headroom(Effort budget, const std::function<void(lua_State*)>& work) {
+    const std::size_t usual = std::exchange(memory_ceiling_, 4 * memory_ceiling_);
+    Outcome outcome = run(budget, work);
+    memory_ceiling_ = usual;
+    if (memory_ > memory_allowed_) lua_gc(lua_, LUA_GCCOLLECT);
+    return outcome;
+}
+
+void Sandbox::accept_present_memory() {
+    if (memory_ <= memory_quota_) return;
+    memory_allowed_ = std::min(memory_, 2 * memory_quota_) + memory_quota_ / 16;
+    memory_ceiling_ = memory_allowed_ + memory_quota_;
 }
 
 void fail(lua_State* lua, const std::string& message) {
@@ -189,10 +206,23 @@ void fail(lua_State* lua, const std::string& message) {
     std::abort();  // lua_error never returns, but is not declared so.
 }
 
-void add_functions(lua_State* lua, std::span<const Function> functions) {
+const Function& running_function(lua_State* lua) {
+    return *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(1)));
+}
+
+int call_function(lua_State* lua) {
+    const Function& function = running_function(lua);
+    charge(lua, function.cost);
+    for (int i = lua_gettop(lua); function.arguments >= 0 && i > function.arguments; --i) {
+        if (!lua_isnil(lua, i)) fail(lua, "too many arguments to " + std::string(function.name));
+    }
+    return translating_exceptions(lua, [&] { return function.call(lua); });
+}
+
+void add_functions(lua_State* lua, std::span<const Function> functions, lua_CFunction caller) {
     for (const Function& function : functions) {
         push_address(lua, &function);
-        lua_pushcclosure(lua, call_function, 1);
+        lua_pushcclosure(lua, caller, 1);
         lua_setfield(lua, -2, function.name);
     }
 }

@@ -13,6 +13,8 @@
 
 #include <fulcrum/room/room.hpp>
 
+#include "room/lua/copy_writes.hpp"
+
 namespace fulcrum::lua {
 
 /// Bounds what one instruction can cost, since comparing two strings is one instruction.
@@ -30,6 +32,8 @@ struct Outcome {
     Effort spent{};
 };
 
+class TopLevel;
+
 class Sandbox {
 public:
     Sandbox(std::size_t memory, std::function<Duration()> cpu_clock);
@@ -45,9 +49,20 @@ public:
     /// Raises an error once the budget is spent, and again each time after that.
     void charge(std::int64_t instructions);
 
+    /// Runs `work`, which is none of the script's code, with memory to spare. So what a script
+    /// holds can be saved and read back however near to its quota it has come.
+    Outcome run_with_headroom(Effort budget, const std::function<void(lua_State*)>& work);
+    /// Lets a script that was handed too large a `state` run for long enough to trim it.
+    void accept_present_memory();
+    [[nodiscard]] std::size_t memory_quota() const { return memory_quota_; }
+
     Room* room = nullptr;  ///< For as long as a call lasts.
-    bool loading = false;  ///< The script's top level is running, so it may only look at the room.
+    /// Set while the script's top level is running, which may only look at the room.
+    TopLevel* top_level = nullptr;
     std::uint64_t random_state = 0;
+    std::vector<BodyId> spawned;     ///< In this call, with no owner.
+    CopyWrites copy_writes;          ///< Of the script's source.
+    std::int64_t extras_credit = 0;  ///< Bytes of extras that may be read before the next sweep.
 
 private:
     static void* allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size);
@@ -58,6 +73,8 @@ private:
     [[nodiscard]] Duration cpu_time() const { return cpu_clock_ ? cpu_clock_() : Duration{}; }
 
     std::size_t memory_quota_;
+    std::size_t memory_allowed_;  ///< Between instructions.
+    std::size_t memory_ceiling_;  ///< At any moment.
     std::size_t memory_ = 0;
     bool made_long_string_ = false;
     std::function<Duration()> cpu_clock_;
@@ -87,11 +104,20 @@ inline void charge_bytes(lua_State* lua, std::size_t bytes) {
 struct Function {
     const char* name;
     lua_CFunction call;
-    int cost = 4;  ///< instructions
+    int cost = 4;                ///< instructions
+    int arguments = any_number;  ///< The most that it takes, with its `self`.
+
+    static constexpr int any_number = -1;
 };
 
+/// The one that is running.
+const Function& running_function(lua_State* lua);
+/// Charges for it, counts its arguments, and calls it.
+int call_function(lua_State* lua);
+
 /// Sets them as fields of the table on top of the stack. `functions` must outlive the sandbox.
-void add_functions(lua_State* lua, std::span<const Function> functions);
+void add_functions(lua_State* lua, std::span<const Function> functions,
+                   lua_CFunction caller = call_function);
 
 /// The parts of Lua's standard library that are safe, each with its price.
 void open_library(lua_State* lua);

@@ -1,42 +1,32 @@
 // Rules that are a Lua script: its hooks, its budgets, and what becomes of its errors.
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include <fulcrum/room/rules.hpp>
 
 #include "protocol/text.hpp"
 #include "room/lua/api.hpp"
+#include "room/lua/default_tables.hpp"
+#include "room/lua/extras.hpp"
+#include "room/lua/fault_log.hpp"
+#include "room/lua/saved_script.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum {
 namespace lua {
 namespace {
 
-constexpr std::array<std::string_view, 9> hooks{"on_start",       "on_join",    "on_leave",
-                                                "on_tick",        "on_contact", "on_sensor",
-                                                "on_joint_break", "on_fall",    "on_message"};
+constexpr std::array<std::string_view, 10> hooks{
+    "on_start",   "on_join",   "on_reconnect",   "on_leave", "on_tick",
+    "on_contact", "on_sensor", "on_joint_break", "on_fall",  "on_message"};
 
 // In budgets, each of which is the scene's quotas.instructions. docs/rules.md states these.
-constexpr int budgets_per_tick = 4;
 constexpr int budgets_to_start = 20;
 constexpr int budgets_to_save = 100;
 /// Over ten times what an instruction usually takes, so that it is the count that runs out first.
 constexpr std::chrono::nanoseconds time_per_instruction{200};
 constexpr std::chrono::milliseconds least_time{50};
-/// The script is stopped when it has run out of a budget this many times.
-constexpr int max_overruns = 3;
-/// s before the same error is reported again.
-constexpr float quiet_time = 10;
-constexpr std::size_t max_recent_errors = 32;
 constexpr std::size_t max_error_bytes = 1000;
-
-/// What a call is given when the tick's calls have been costly.
-enum class Priority : std::uint8_t {
-    always,   ///< A whole budget.
-    normal,   ///< What is left of the tick's.
-    crowded,  ///< Nothing: players can cause these at will, so it is skipped.
-};
 
 /// Gives its type. It goes past any `__index`, with which a script may forbid unknown globals.
 int push_global(lua_State* lua, const char* name) {
@@ -47,12 +37,11 @@ int push_global(lua_State* lua, const char* name) {
     return type;
 }
 
-void remove_keys(lua_State* lua, int table) {
-    for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
-        lua_copy(lua, -2, -1);
-        lua_pushnil(lua);
-        lua_rawset(lua, table);
-    }
+Slot push_state(lua_State* lua) {
+    const int type = push_global(lua, "state");
+    const Slot state{lua, lua_gettop(lua), "state"};
+    if (type != LUA_TTABLE) state.refuse("a table");
+    return state;
 }
 
 class Script final : public Rules {
@@ -60,42 +49,74 @@ public:
     explicit Script(RulesFile file) : file_(std::move(file)) {}
 
     Status on_start(Room& room) override {
-        if (Status loaded = load(room, {}); !loaded) return loaded;
-        return attempt(room, budgets_to_start, [](lua_State* lua) {
+        if (Status loaded = run_top_level(room, file_.source, {}, Recall::motion); !loaded)
+            return loaded;
+        return attempt(room, [](lua_State* lua) {
             if (push_global(lua, "on_start") != LUA_TNIL) lua_call(lua, 0, 0);
         });
     }
 
-    Status on_resume(Room& room, std::string_view saved) override { return load(room, saved); }
+    Status on_resume(Room& room, std::string_view text) override {
+        if (text.empty()) return run_top_level(room, file_.source, {}, Recall::motion);
+        const std::optional<SavedScript> saved = SavedScript::parse(text);
+        if (!saved) return Error{"", describe(not_a_script)};
+
+        Status ran = run_top_level(room, file_.source, saved->answers, Recall::motion);
+        if (!ran && !saved->answers.empty()) {
+            ran = run_top_level(room, file_.source, saved->answers, Recall::everything);
+        }
+        if (ran) return take_up(room, *saved);
+        if (!is_in_charge(room)) return ran;
+
+        // There are no old rules to keep, and the match must not be lost with the script.
+        if (Status empty = run_top_level(room, {}, {}, Recall::motion); !empty) return empty;
+        answers_ = saved->answers;
+        running_ = false;
+        const std::string error =
+            ran.error().message() + "; the rules are stopped until they are reloaded";
+        faults_.note_failure(room, "the top level", error, false);
+        faults_.report(room, error);
+        return take_up(room, *saved);
+    }
+
+    Result<std::string> save(Room& room) override {
+        constexpr std::string_view task = "saving state";
+        Result<std::string> saved = save_with(room, to_saved_state);
+        saved ? faults_.note_success(task)
+              : faults_.note_failure(room, task, saved.error().message(), false);
+        return saved;
+    }
+
+    Result<std::string> salvage(Room& room) override { return save_with(room, to_salvaged_state); }
 
     [[nodiscard]] const RulesFile* script() const override { return &file_; }
+    [[nodiscard]] RulesEffort effort() const override { return effort_; }
+    [[nodiscard]] bool is_running() const override { return running_; }
 
-    /// The random generator's state in decimal, a space, and then `state`. Checkpoints hold this.
-    Result<std::string> save(Room& room) override {
-        if (!sandbox_) return Error{"rules", "have not started"};
-        std::string saved;
-        const Status status = attempt(room, budgets_to_save, [&](lua_State* lua) {
-            const Slot state{lua, 1, "state"};
-            if (push_global(lua, "state") != LUA_TTABLE) state.refuse("a table");
-            saved = std::to_string(sandbox_->random_state) + ' ' + to_saved(state);
-        });
-        return status ? Result<std::string>(std::move(saved)) : status.error();
+    [[nodiscard]] RulesHealth health(const Room& room) const override {
+        RulesHealth health = faults_.health(room);
+        if (!running_) health.status = RulesHealth::Status::stopped;
+        return health;
     }
 
     void on_join(Room& room, const Player& player) override {
-        call(room, "on_join", Priority::always, player_handle(player.id));
+        call(room, "on_join", player_handle(player.id));
+    }
+
+    void on_reconnect(Room& room, const Player& player, bool replaced) override {
+        call(room, "on_reconnect", player_handle(player.id), replaced);
     }
 
     void on_leave(Room& room, const Player& player) override {
-        call(room, "on_leave", Priority::always, player_handle(player.id));
+        call(room, "on_leave", player_handle(player.id));
     }
 
     void on_tick(Room& room) override {
-        call(room, "on_tick", Priority::normal, 1 / double{room.world().def().tick_rate});
+        call(room, "on_tick", 1 / double{room.world().def().tick_rate});
     }
 
     void on_timer(Room& room, const Timer& timer) override {
-        run(room, Priority::normal, [&](lua_State* lua) {
+        run(room, timer.handler, [&](lua_State* lua) {
             if (push_global(lua, timer.handler.c_str()) != LUA_TFUNCTION) {
                 fail(lua, "a timer's function " + scene::in_quotes(timer.handler) + " is gone");
             }
@@ -105,8 +126,7 @@ public:
     }
 
     void on_message(Room& room, PlayerId sender, const CustomMessage& message) override {
-        const Priority priority = sender == no_player ? Priority::always : Priority::crowded;
-        call_with(room, "on_message", priority, [&](lua_State* lua) {
+        call_with(room, "on_message", [&](lua_State* lua) {
             push(lua, player_handle(sender));
             push(lua, message.name);
             push_json(lua, message.data);
@@ -114,7 +134,7 @@ public:
     }
 
     void on_contact(Room& room, const ContactEvent& event) override {
-        call_with(room, "on_contact", Priority::crowded, [&](lua_State* lua) {
+        call_with(room, "on_contact", [&](lua_State* lua) {
             push(lua, event.a);
             push(lua, event.b);
             lua_createtable(lua, 0, 4);
@@ -126,74 +146,86 @@ public:
     }
 
     void on_sensor(Room& room, const SensorEvent& event) override {
-        call(room, "on_sensor", Priority::normal, event.sensor, event.visitor, event.entered);
+        call(room, "on_sensor", event.sensor, event.visitor, event.entered);
     }
 
     void on_joint_break(Room& room, const JointBreakEvent& event) override {
-        call(room, "on_joint_break", Priority::normal, event.joint, event.a, event.b);
+        call(room, "on_joint_break", event.joint, event.a, event.b);
     }
 
-    void on_fall(Room& room, BodyId body) override {
-        call(room, "on_fall", Priority::normal, body);
-    }
+    void on_fall(Room& room, BodyId body) override { call(room, "on_fall", body); }
 
 private:
     using Work = std::function<void(lua_State*)>;
+    using Recall = TopLevel::Recall;
 
-    Status load(Room& room, std::string_view saved) {
+    static constexpr const char* not_a_script = "the saved state is not a script's";
+
+    /// False for a script that is being tried as a reload.
+    [[nodiscard]] bool is_in_charge(const Room& room) const {
+        return room.def().rules.get() == this;
+    }
+
+    /// In a new sandbox.
+    Status run_top_level(Room& room, std::string_view source, const Answers& earlier,
+                         Recall recall) {
         const Quotas& quotas = room.scene().quotas;
         budget_ = {quotas.instructions,
                    std::max<Duration>(least_time, quotas.instructions * time_per_instruction)};
         sandbox_.emplace(quotas.memory, room.def().cpu_clock);
         sandbox_->random_state = room.scene().seed ? *room.scene().seed : room.def().seed;
-        sandbox_->loading = true;
-        Status status =
-            attempt(room, saved.empty() ? budgets_to_start : budgets_to_save, [&](lua_State* lua) {
-                open_library(lua);
-                open_vectors(lua);
-                open_objects(lua);
-                saved.empty() ? start_afresh(lua) : start_from(lua, saved);
-                warn_of_misspelt_hooks(lua);
-            });
-        sandbox_->loading = false;
-        return status;
-    }
-
-    void run_top_level(lua_State* lua) const {
-        const std::string name = '@' + file_.path.string();
-        std::string_view source = file_.source;
+        sandbox_->copy_writes = find_copy_writes(source);
         // As Lua does for a file, pass over a first line such as "#!/usr/bin/lua".
         if (source.starts_with('#'))
             source.remove_prefix(std::min(source.find('\n'), source.size()));
-        if (luaL_loadbufferx(lua, source.data(), source.size(), name.c_str(), "t") != LUA_OK) {
-            lua_error(lua);
-        }
-        lua_call(lua, 0, 0);
+
+        TopLevel top_level(earlier, recall);
+        sandbox_->top_level = &top_level;
+        Status status = attempt(room, [&](lua_State* lua) {
+            open_library(lua);
+            open_vectors(lua);
+            open_objects(lua);
+            lua_newtable(lua);
+            lua_setglobal(lua, "state");
+            const std::string name = '@' + file_.path.string();
+            if (luaL_loadbufferx(lua, source.data(), source.size(), name.c_str(), "t") != LUA_OK) {
+                lua_error(lua);
+            }
+            lua_call(lua, 0, 0);
+            warn_of_misspelt_hooks(lua);
+        });
+        sandbox_->top_level = nullptr;
+        answers_ = std::move(top_level.given());
+        if (!status) return status;
+        return attempt_keeping(room, [](lua_State* lua) {
+            if (push_global(lua, "state") == LUA_TTABLE) name_default_tables(lua, 1);
+        });
     }
 
-    void start_afresh(lua_State* lua) const {
-        lua_newtable(lua);
-        lua_setglobal(lua, "state");
-        run_top_level(lua);
+    Result<std::string> save_with(Room& room, std::string (*write_state)(const Slot&)) {
+        if (!sandbox_) return Error{"rules", "have not started"};
+        SavedScript saved{.random_state = sandbox_->random_state, .answers = answers_};
+        const Status status = attempt_keeping(room, [&](lua_State* lua) {
+            saved.state = write_state(push_state(lua));
+            saved.extras = save_changed_extras(lua);
+        });
+        return status ? Result<std::string>(saved.text()) : status.error();
     }
 
-    // What was saved is laid over what the top level sets, which so serves as defaults.
-    void start_from(lua_State* lua, std::string_view saved) {
-        start_afresh(lua);
-        constexpr int state = 1, kept = 2;
-        if (push_global(lua, "state") != LUA_TTABLE) Slot{lua, state, "state"}.refuse("a table");
-        // A restored room's own script needs none: it must not get back a key that it had removed.
-        // They go first, as the memory may not hold both.
-        if (room_of(lua).def().rules.get() == this) remove_keys(lua, state);
-        const auto [rest, fault] =
-            std::from_chars(saved.data(), saved.data() + saved.size(), sandbox_->random_state);
-        if (fault == std::errc{}) push_saved(lua, {rest, saved.data() + saved.size()});
-        if (!lua_istable(lua, kept)) fail(lua, "the saved state is not a script's");
-        for (lua_pushnil(lua); lua_next(lua, kept) != 0;) {
-            lua_pushvalue(lua, -2);
-            lua_insert(lua, -2);
-            lua_rawset(lua, state);
-        }
+    /// What was saved is laid over what the top level has set, which so serves as defaults.
+    Status take_up(Room& room, const SavedScript& saved) {
+        sandbox_->random_state = saved.random_state;
+        Status status = attempt_keeping(room, [&](lua_State* lua) {
+            const int state = push_state(lua).index, kept = state + 1;
+            // A restored room's own script needs none: it must not get back a key that it removed.
+            if (is_in_charge(room)) remove_keys(lua, state);
+            push_saved(lua, saved.state);
+            if (!lua_istable(lua, kept)) fail(lua, not_a_script);
+            copy_entries(lua, kept, state);
+            for (const std::string& extras : saved.extras) restore_extras(lua, extras);
+        });
+        sandbox_->accept_present_memory();
+        return status;
     }
 
     void warn_of_misspelt_hooks(lua_State* lua) const {
@@ -212,57 +244,57 @@ private:
         }
     }
 
-    /// For what is no part of a tick, and whose failure is the caller's to handle.
-    Status attempt(Room& room, int budgets, const Work& work) {
+    [[nodiscard]] Effort budgets(int count) const {
+        return {budget_.instructions * count, budget_.time * count};
+    }
+
+    [[nodiscard]] Status status_of(const Outcome& outcome) const {
+        return outcome.error ? Error{"", describe(*outcome.error)} : Status{};
+    }
+
+    // These two are for what is no part of a tick, and whose failure is the caller's to handle.
+
+    Status attempt(Room& room, const Work& work) {
         sandbox_->room = &room;
-        const Outcome outcome =
-            sandbox_->run({budget_.instructions * budgets, budget_.time * budgets}, work);
-        if (outcome.error) return Error{"", describe(*outcome.error)};
-        return {};
+        return status_of(sandbox_->run(budgets(budgets_to_start), work));
+    }
+
+    /// For saving and restoring.
+    Status attempt_keeping(Room& room, const Work& work) {
+        sandbox_->room = &room;
+        return status_of(sandbox_->run_with_headroom(budgets(budgets_to_save), work));
     }
 
     template <class... Arguments>
-    void call(Room& room, const char* hook, Priority priority, const Arguments&... arguments) {
-        call_with(room, hook, priority, [&](lua_State* lua) { (push(lua, arguments), ...); });
+    void call(Room& room, const char* hook, const Arguments&... arguments) {
+        call_with(room, hook, [&](lua_State* lua) { (push(lua, arguments), ...); });
     }
 
-    void call_with(Room& room, const char* hook, Priority priority, const Work& push_arguments) {
-        run(room, priority, [&](lua_State* lua) {
-            if (push_global(lua, hook) == LUA_TNIL) return;
+    void call_with(Room& room, const char* hook, const Work& push_arguments) {
+        const RulesEffort before = effort_;
+        bool defined = false;
+        run(room, hook, [&](lua_State* lua) {
+            defined = push_global(lua, hook) != LUA_TNIL;
+            if (!defined) return;
             if (!lua_isfunction(lua, 1)) Slot{lua, 1, hook}.refuse("a function");
             push_arguments(lua);
             lua_call(lua, lua_gettop(lua) - 1, 0);
         });
+        // Events for which there is no hook must not wait.
+        if (!defined) effort_ = before;
     }
 
-    void run(Room& room, Priority priority, const Work& work) {
-        if (overruns_ >= max_overruns) return;
-        if (std::exchange(tick_, room.tick()) != room.tick()) spent_ = {};
-        if (priority == Priority::crowded &&
-            (spent_.instructions >= budget_.instructions || spent_.time >= budget_.time)) {
-            return complain(room, describe("skipped contacts or messages, as the tick had used up "
-                                           "quotas.instructions"));
-        }
-        Effort budget = budget_;
-        if (priority == Priority::normal) {
-            budget = {std::min(budget.instructions,
-                               budgets_per_tick * budget.instructions - spent_.instructions),
-                      std::min(budget.time, budgets_per_tick * budget.time - spent_.time)};
-        }
+    void run(Room& room, std::string_view hook, const Work& work) {
+        if (!running_) return;
         sandbox_->room = &room;
-        const Outcome outcome = sandbox_->run(budget, work);
-        if (priority != Priority::always) {
-            spent_.instructions += outcome.spent.instructions;
-            spent_.time += outcome.spent.time;
-        }
-        if (outcome.error) complain(room, describe(*outcome.error));
-        if (outcome.overran && ++overruns_ == max_overruns) {
-            room.report(
-                {Report::Kind::error,
-                 {},
-                 describe("stopped, after running out of a quota " + std::to_string(max_overruns) +
-                          " times; the room goes on without rules")});
-        }
+        const Outcome outcome = sandbox_->run(budget_, work);
+        effort_.instructions += static_cast<double>(outcome.spent.instructions) /
+                                static_cast<double>(budget_.instructions);
+        effort_.time += std::chrono::duration<double>(outcome.spent.time) / budget_.time;
+        if (!outcome.error) return faults_.note_success(hook);
+        const std::string error = describe(*outcome.error);
+        faults_.note_failure(room, hook, error, outcome.overran);
+        faults_.report(room, error);
     }
 
     /// Makes sure that an error names the file. Lua cuts a long path down to its end.
@@ -272,23 +304,13 @@ private:
         return protocol::printable(named ? error : path + ": " + error, max_error_bytes);
     }
 
-    void complain(Room& room, const std::string& error) {
-        const auto quiet = static_cast<std::uint64_t>(quiet_time * room.world().def().tick_rate);
-        std::erase_if(recent_errors_,
-                      [&](const auto& old) { return old.second + quiet <= room.tick(); });
-        if (recent_errors_.size() < max_recent_errors &&
-            recent_errors_.emplace(error, room.tick()).second) {
-            room.report({Report::Kind::error, {}, error});
-        }
-    }
-
     RulesFile file_;
     std::optional<Sandbox> sandbox_;
     Effort budget_;
-    std::uint64_t tick_ = 0;
-    Effort spent_;  ///< In that tick.
-    int overruns_ = 0;
-    std::map<std::string, std::uint64_t> recent_errors_;  ///< With the tick of each one's report.
+    RulesEffort effort_;
+    Answers answers_;  ///< Those that the top level was given.
+    bool running_ = true;
+    FaultLog faults_;
 };
 
 }  // namespace

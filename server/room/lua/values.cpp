@@ -29,6 +29,7 @@ std::array<double, Count> read_components(const Slot& slot, const char* wanted) 
     const int table = lua_absindex(lua, slot.index);
     const std::size_t listed = lua_rawlen(lua, table);
     if (listed != 0 && listed != Count) slot.refuse(wanted);
+    if (Count == 3 && has_type(lua, table, quat_type)) slot.refuse(wanted);
     std::array<double, Count> components{};
     for (std::size_t i = 0; i < Count; ++i) {
         listed == 0 ? push(lua, component_names[i]) : push(lua, i + 1);
@@ -98,6 +99,38 @@ int push(lua_State* lua, Quat rotation) {
     return push(lua, Rotation{rotation.x, rotation.y, rotation.z, rotation.w});
 }
 
+void remove_keys(lua_State* lua, int table) {
+    for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
+        lua_copy(lua, -2, -1);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+}
+
+void copy_entries(lua_State* lua, int from, int to) {
+    for (lua_pushnil(lua); lua_next(lua, from) != 0;) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, to);
+    }
+}
+
+void make_weak(lua_State* lua, const char* mode) {
+    lua_createtable(lua, 0, 1);
+    set_field(lua, "__mode", std::string_view(mode));
+    lua_setmetatable(lua, -2);
+}
+
+bool is_rotation(lua_State* lua, int index) {
+    if (!lua_istable(lua, index)) return false;
+    if (const std::size_t listed = lua_rawlen(lua, index); listed != 0) return listed == 4;
+    index = lua_absindex(lua, index);
+    lua_pushliteral(lua, "w");
+    const bool has_w = lua_rawget(lua, index) == LUA_TNUMBER;
+    lua_pop(lua, 1);
+    return has_w && !has_type(lua, index, vec_type);
+}
+
 std::string_view view(lua_State* lua, int index) {
     std::size_t size = 0;
     const char* text = lua_tolstring(lua, index, &size);
@@ -115,7 +148,8 @@ void Slot::refuse(const std::string& wanted) const {
                                                ? luaL_typename(lua, index)
                                                : handle_kinds[static_cast<std::size_t>(kind)]);
     if (!given()) found = "nil";
-    if (lua_istable(lua, index)) found = "this table";
+    if (lua_istable(lua, index))
+        found = has_type(lua, index, quat_type) ? "a rotation" : "this table";
     if (lua_type(lua, index) == LUA_TSTRING) found = scene::in_quotes(view(lua, index));
     fail(lua, std::string(name) + " must be " + wanted + ", not " + found);
 }
@@ -161,19 +195,24 @@ Quat Slot::rotation() const {
     return unit;
 }
 
+void Slot::for_each_item(const char* wanted, const std::function<void(int index)>& visit) const {
+    if (!lua_istable(lua, index)) refuse(wanted);
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+        charge(lua, 1);
+        if (lua_isinteger(lua, -2) == 0) refuse(wanted);
+        visit(lua_gettop(lua));
+    }
+}
+
 std::uint32_t Slot::layers() const {
     const char* wanted = "a list of layer numbers from 0 to 31";
-    if (!lua_istable(lua, index)) refuse(wanted);
     std::uint32_t bits = 0;
-    for (lua_Integer i = 1; lua_rawgeti(lua, index, i) != LUA_TNIL; ++i) {
-        charge(lua, 1);
+    for_each_item(wanted, [&](int item) {
         int is_whole = 0;
-        const lua_Integer layer = lua_tointegerx(lua, -1, &is_whole);
+        const lua_Integer layer = lua_tointegerx(lua, item, &is_whole);
         if (is_whole == 0 || layer < 0 || layer > 31) refuse(wanted);
         bits |= 1U << layer;
-        lua_pop(lua, 1);
-    }
-    lua_pop(lua, 1);
+    });
     return bits;
 }
 
@@ -233,7 +272,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string_view>
 }
 
 Room& room_to_change(lua_State* lua) {
-    if (Sandbox::of(lua).loading) {
+    if (Sandbox::of(lua).top_level) {
         fail(lua,
              "the top level of a script also runs on a reload, so it may not change the room; "
              "do that in on_start");

@@ -78,6 +78,13 @@ void set_field(lua_State* lua, const char* key, const T& value) {
     lua_setfield(lua, -2, key);
 }
 
+void remove_keys(lua_State* lua, int table);
+void copy_entries(lua_State* lua, int from, int to);
+/// The table on top of the stack, with Lua's `__mode`.
+void make_weak(lua_State* lua, const char* mode);
+/// Whether it has four components, as a list or by name.
+bool is_rotation(lua_State* lua, int index);
+
 /// A string or a number, for as long as it stays on the stack.
 std::string_view view(lua_State* lua, int index);
 std::string_view text_argument(lua_State* lua, int index);
@@ -100,6 +107,8 @@ struct Slot {
     [[nodiscard]] Vec3 vector() const { return narrow(point()); }
     [[nodiscard]] Rotation exact_rotation() const;
     [[nodiscard]] Quat rotation() const;
+    /// Calls `visit` with the index of each item of a list, which may have gaps.
+    void for_each_item(const char* wanted, const std::function<void(int index)>& visit) const;
     /// From a list of layer numbers.
     [[nodiscard]] std::uint32_t layers() const;
     /// Whether or not it still exists.

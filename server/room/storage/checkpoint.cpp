@@ -44,6 +44,8 @@ Checkpoint copy_room(const Room& room, Checkpoint spare) {
     to.max_joints = from.max_joints;
     to.timers = from.timers;
     to.last_timer = from.last_timer;
+    to.backlog = from.backlog;
+    to.spawned_markers = from.spawned_markers;
     return {std::move(to)};
 }
 

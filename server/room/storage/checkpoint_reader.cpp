@@ -3,6 +3,7 @@
 
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
+#include "wire/events.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -14,6 +15,10 @@ std::uint64_t count(std::uint64_t value, const char* field) {
     return value;
 }
 
+std::vector<BodyId> read_ids(TableReader& r, const flatbuffers::Vector<const fb::BodyRef*>* in) {
+    return r.list(in, [](const fb::BodyRef& body) { return wire::read(&body); });
+}
+
 Control read_control(TableReader& r, const stored::Control& in) {
     Control control{Controller(r.read(in.controller()).value()), TableReader::read(in.input()),
                     r.list(in.pushes(), [](const auto& push) { return TableReader::read(push); })};
@@ -22,6 +27,11 @@ Control read_control(TableReader& r, const stored::Control& in) {
     if (memory.size() <= control.controller.state().size()) {
         memory.resize(control.controller.state().size());  // A state grows only at its end.
         or_refuse(control.controller.set_state(memory));
+    }
+    if (const stored::Traits* own = in.own_traits()) {
+        control.own_traits = {own->friction(),
+                              known<Combine>(own->friction_combine(), "friction_combine"),
+                              {own->lock_x(), own->lock_y(), own->lock_z()}};
     }
     return control;
 }
@@ -75,6 +85,10 @@ room::Seat read_seat(TableReader& r, const stored::Player& in, const State& stat
     room::ButtonQueue buttons(TableReader::read(in.input()).buttons);
     for (const std::uint32_t next : r.numbers(in.waiting_buttons())) buttons.add(0, next);
     seat.inputs.resume(in.last_push(), std::move(pushes), std::move(buttons));
+    wire::for_each(in.messages(), [&](const fb::Custom& message) {
+        require(seat.inbox.push({r.text(message.name()), r.text(message.data())}), "players",
+                "have too many messages waiting");
+    });
     return seat;
 }
 
@@ -87,7 +101,7 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
         .id = id,
         .identity = {r.text(in.subject()), r.text(in.name()), known<Role>(in.role(), "role"),
                      in.spectate(), in.token_id()},
-        .bodies = r.list(in.bodies(), [](const fb::BodyRef& body) { return wire::read(&body); }),
+        .bodies = read_ids(r, in.bodies()),
         .connected = !in.expires().has_value(),
         .receipt = seat.inputs.receipt(),
         .input = TableReader::read(in.input()),
@@ -110,6 +124,27 @@ void read_timer(TableReader& r, const stored::Timer& in, State& state) {
                              in.id(),
                              count(in.delay(), "timers.delay"),
                              in.due()};
+}
+
+/// Call it once the players have been given their bodies.
+void read_loans(const stored::World& in, State& state) {
+    wire::for_each(in.bodies(), [&](const stored::LiveBody& live) {
+        BodyInfo& body = state.bodies[live.id()->id()];
+        body.made_for = live.made_for().value_or(body.owner);
+    });
+}
+
+void read_backlog(TableReader& r, const stored::Checkpoint& in, room::Backlog& backlog) {
+    wire::for_each(in.waiting_events(), [&](const fb::Event& waiting) {
+        require(waiting.what_as_Contact() || waiting.what_as_SensorCrossed() ||
+                    waiting.what_as_JointBroke(),
+                "waiting_events", "have one that is unknown to this release");
+        const Happening what = wire::read(waiting, 0).value().what;
+        if (const auto* e = std::get_if<ContactEvent>(&what)) backlog.contacts.push_back(*e);
+        if (const auto* e = std::get_if<SensorEvent>(&what)) backlog.sensors.push_back(*e);
+        if (const auto* e = std::get_if<JointBreakEvent>(&what)) backlog.joint_breaks.push_back(*e);
+    });
+    for (const BodyId id : read_ids(r, in.fallen())) backlog.fallen.push_back(id);
 }
 
 SavedRules read_rules(TableReader& r, const stored::Rules& in) {
@@ -158,6 +193,11 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
     state.last_player = in.last_player();
     require(state.last_player <= INT32_MAX, "last_player", "is too large");
     wire::for_each(in.players(), [&](const auto& player) { read_player(r, player, state); });
+    read_loans(*in.world(), state);
+    read_backlog(r, in, state.backlog);
+    state.spawned_markers = r.list(in.spawned_markers(), [&](const stored::SpawnedMarkers& one) {
+        return room::SpawnedMarkers{read_ids(r, one.bodies()), read_markers(r, one.markers())};
+    });
     for (const std::uint64_t id : r.numbers(in.revoked_tokens())) state.revoked_tokens.insert(id);
     state.last_timer = count(in.last_timer(), "last_timer");
     wire::for_each(in.timers(), [&](const auto& timer) { read_timer(r, timer, state); });

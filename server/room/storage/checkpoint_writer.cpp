@@ -2,6 +2,7 @@
 
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
+#include "wire/events.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -14,20 +15,32 @@ auto write_properties(TableWriter& w, const State& state, BodyId holder) {
     return properties ? w.write(*properties) : 0;
 }
 
+auto write_ids(TableWriter& w, const auto& bodies) {
+    return w.list(bodies, [](BodyId body) { return wire::write(body); });
+}
+
+auto write_traits(TableWriter& w, const BodyTraits& traits) {
+    const auto& [friction, combine, lock] = traits;
+    return stored::CreateTraits(w.out, friction, static_cast<fb::Combine>(combine), lock.x, lock.y,
+                                lock.z);
+}
+
 auto write_control(TableWriter& w, const Control& control) {
-    const auto& [controller, input, pushes, report] = control;
+    const auto& [controller, input, pushes, report, own_traits] = control;
     const std::vector<float> memory(controller.state().begin(), controller.state().end());
     return stored::CreateControl(w.out, w.write(std::optional(controller.def())),
                                  w.out.CreateVector(memory), w.write(input),
-                                 w.list(pushes, [&](const Push& push) { return w.write(push); }));
+                                 w.list(pushes, [&](const Push& push) { return w.write(push); }),
+                                 own_traits ? write_traits(w, *own_traits) : 0);
 }
 
 auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& def) {
-    const auto& [id, name, extras, owner, always_relevant] = state.bodies[body.index];
+    const auto& [id, name, extras, owner, always_relevant, made_for] = state.bodies[body.index];
     const Control* control = find_in(state.controls, id);
     return stored::CreateLiveBody(
         w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant}),
-        control ? write_control(w, *control) : 0, write_properties(w, state, id));
+        control ? write_control(w, *control) : 0, write_properties(w, state, id),
+        nullable(made_for == owner ? std::nullopt : std::optional(made_for)));
 }
 
 auto write_joint(TableWriter& w, const State& state, JointId id, const JointDef& def) {
@@ -60,19 +73,38 @@ auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
         return stored::CreateWaitingPush(w.out, waiting.tick, wire::optional_field(waiting.body),
                                          w.write(waiting.push));
     });
+    const auto messages = w.list(seat.inbox.messages(), [&](const CustomMessage& message) {
+        return wire::write(w.out, message);
+    });
     const std::vector<std::uint32_t> buttons = seat.inputs.buttons().waiting();
     return stored::CreatePlayer(
         w.out, player.id, w.text(subject), w.text(name), static_cast<fb::PlayerRole>(role),
-        spectate, token_id, w.list(player.bodies, [](BodyId body) { return wire::write(body); }),
+        spectate, token_id, write_ids(w, player.bodies),
         nullable(player.connected ? std::nullopt : std::optional(seat.expires)),
         static_cast<std::uint32_t>(seat.spawn_point), wire::optional_field(seat.driven),
         w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes,
-        buttons.empty() ? 0 : w.out.CreateVector(buttons));
+        buttons.empty() ? 0 : w.out.CreateVector(buttons), messages);
 }
 
 auto write_timer(TableWriter& w, const Timer& timer) {
     const auto& [handler, data, repeats, id, delay, due] = timer;
     return stored::CreateTimer(w.out, id, w.text(handler), w.text(data), repeats, delay, due);
+}
+
+auto write_waiting_events(TableWriter& w, const room::Backlog& backlog) {
+    std::vector<Offset<fb::Event>> events;
+    const auto add = [&](const auto& waiting) {
+        for (const auto& event : waiting) events.push_back(wire::write(w.out, RoomEvent{0, event}));
+    };
+    add(backlog.contacts);
+    add(backlog.sensors);
+    add(backlog.joint_breaks);
+    return wire::optional_list(w.out, events);
+}
+
+auto write_spawned_markers(TableWriter& w, const room::SpawnedMarkers& spawned) {
+    return stored::CreateSpawnedMarkers(w.out, write_ids(w, spawned.bodies),
+                                        write_markers(w, spawned.markers));
 }
 
 auto write_rules(TableWriter& w, const SavedRules& rules) {
@@ -114,7 +146,10 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         world, write_properties(w, state, {}), quota(state.max_bodies), quota(state.max_joints),
         players, state.last_player, revoked.empty() ? 0 : w.out.CreateVector(revoked), timers,
         state.last_timer, checkpoint.rules ? write_rules(w, *checkpoint.rules) : 0,
-        write_hosting(w, checkpoint.hosting));
+        write_hosting(w, checkpoint.hosting), write_waiting_events(w, state.backlog),
+        write_ids(w, state.backlog.fallen), w.list(state.spawned_markers, [&](const auto& one) {
+            return write_spawned_markers(w, one);
+        }));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

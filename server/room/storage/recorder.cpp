@@ -150,6 +150,7 @@ Checkpoint opening_of(const Room& room) {
     state.def.seed = 0;
     state.timers.clear();
     state.revoked_tokens.clear();
+    for (auto& [id, seat] : state.seats) seat.inbox = {};
     for (auto& [id, player] : state.players) {
         player.identity.subject.clear();
         player.identity.token_id = 0;

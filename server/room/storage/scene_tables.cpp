@@ -8,20 +8,6 @@ namespace {
 /// s. The history of poses takes memory in proportion.
 constexpr float longest_rewind = 2;
 
-auto write_markers(TableWriter& w, const std::vector<Marker>& markers) {
-    return w.list(markers, [&](const Marker& marker) {
-        const auto& [name, pose, extras] = marker;
-        const fb::Pose place = wire::write(pose);
-        return stored::CreateMarker(w.out, w.text(name), &place, w.text(extras));
-    });
-}
-
-std::vector<Marker> read_markers(TableReader& r, const List<stored::Marker>* markers) {
-    return r.list(markers, [&](const stored::Marker& in) {
-        return Marker{r.text(in.name()), wire::read(in.pose()), r.text(in.extras())};
-    });
-}
-
 auto write_joint(TableWriter& w, const SceneJoint& joint) {
     const auto& [name, def, a, b, frame_a, frame_b, line] = joint;
     const fb::Pose on_a = wire::write(frame_a), on_b = wire::write(frame_b);
@@ -108,6 +94,20 @@ float seconds(float value, float most, const char* field) {
 }
 
 }  // namespace
+
+Offset<List<stored::Marker>> write_markers(TableWriter& w, const std::vector<Marker>& markers) {
+    return w.list(markers, [&](const Marker& marker) {
+        const auto& [name, pose, extras] = marker;
+        const fb::Pose place = wire::write(pose);
+        return stored::CreateMarker(w.out, w.text(name), &place, w.text(extras));
+    });
+}
+
+std::vector<Marker> read_markers(TableReader& r, const List<stored::Marker>* markers) {
+    return r.list(markers, [&](const stored::Marker& in) {
+        return Marker{r.text(in.name()), wire::read(in.pose()), r.text(in.extras())};
+    });
+}
 
 Offset<stored::Scene> write_scene(TableWriter& w, const Scene& scene) {
     const auto& [origin, world, contents, player, max_players, reconnect_grace, max_rewind, prefabs,

@@ -18,6 +18,8 @@ Result<Room> open_stage(Checkpoint opening, std::shared_ptr<Rules> director) {
     state.def.scene = scene;
     state.seats.clear();
     state.timers.clear();
+    state.backlog = {};
+    state.is_replay = true;
     state.last_player = std::max(state.last_player, last_recorded_player);
     for (auto& [id, player] : state.players) player.identity.subject.clear();
     opening.rules.reset();

@@ -163,6 +163,8 @@ Offset<List<stored::Event>> write_events(TableWriter& writer, const std::vector<
 /// Their numbers must rise, from above `after`.
 std::vector<Event> read_events(TableReader& reader, const List<stored::Event>* in,
                                std::uint64_t after);
+Offset<List<stored::Marker>> write_markers(TableWriter& writer, const std::vector<Marker>& markers);
+std::vector<Marker> read_markers(TableReader& reader, const List<stored::Marker>* markers);
 Offset<stored::Scene> write_scene(TableWriter& writer, const Scene& scene);
 Scene read_scene(TableReader& reader, const stored::Scene& in);
 

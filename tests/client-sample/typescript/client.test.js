@@ -37,6 +37,22 @@ async function startRelay(t, server) {
   return { url: `ws://127.0.0.1:${relay.address().port}`, cut };
 }
 
+test('a push acts once though its connection breaks', async (t) => {
+  const relay = await startRelay(t, await startServer(t, emptySpace));
+  const client = await play(t, relay.url);
+  const push = (speed) => client.addForce([speed, 0, 0], { mode: 'impulse' });
+  assert.ok(push(1));
+  await until('the first has acted', () => client.ownBody.velocity?.[0] > 0.5);
+  assert.ok(push(2));
+  relay.cut();
+  await until('the client has noticed', () => client.status.state === 'reconnecting');
+  assert.equal(push(8), false);
+  await client.joined();
+  assert.ok(push(4));
+  await until('the last has acted', () => client.ownBody?.velocity?.[0] > 4.5);
+  assert.ok(Math.abs(client.ownBody.velocity[0] - 7) < 1e-4);
+});
+
 test('10 N for 60 ticks and an impulse of 5 N s leave 1 kg at 15 m/s, through lag', async (t) => {
   const client = await play(t, (await startServer(t, emptySpace)).url);
   client.addedLagMs = 100;

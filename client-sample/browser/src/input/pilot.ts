@@ -48,6 +48,7 @@ export class Pilot {
   readonly #client: Client;
   readonly #rig: CameraRig;
   #controller?: Controller;
+  #lastControls?: Controls;
   #held: Action[] = [];
 
   constructor(
@@ -66,19 +67,25 @@ export class Pilot {
     const [client, devices] = [this.#client, this.devices];
     const body = client.ownBody;
     if (body?.controller !== this.#controller) this.#adopt(body?.controller);
-    if (!body || !this.controls) return client.hold({});
+    // A reconnection takes the body away for a moment, which must not release a button.
+    if (!body || !this.controls) return client.hold({ buttons: this.#buttons() });
 
-    const { scheme, actions, buttons } = this.controls;
+    const { scheme, actions } = this.controls;
     const before = this.#held;
     this.#held = actions.filter((action) => devices.held(action));
     const pressed = (action: Action): boolean =>
       this.#held.includes(action) && !before.includes(action);
     const input = scheme.read({ client, body, devices, heading: this.#rig.heading, pressed });
-    const bits = buttons.reduce(
-      (all, button, bit) => all | (Number(devices.held(button)) << bit),
-      this.#held.reduce((all, { bit = 0 }) => all | bit, 0),
+    client.hold({ ...input, buttons: (input.buttons ?? 0) | this.#buttons() });
+  }
+
+  #buttons(): number {
+    const { actions = [], buttons = [] } = this.#lastControls ?? {};
+    const held = actions.filter((action) => this.devices.held(action));
+    return buttons.reduce(
+      (all, button, bit) => all | (Number(this.devices.held(button)) << bit),
+      held.reduce((all, { bit = 0 }) => all | bit, 0),
     );
-    client.hold({ ...input, buttons: (input.buttons ?? 0) | bits });
   }
 
   #adopt(controller: Controller | undefined): void {
@@ -90,6 +97,6 @@ export class Pilot {
     const actions = scheme.actions.filter(
       ({ key }) => !buttons.some((button) => button.key === key),
     );
-    this.controls = { scheme, actions, buttons };
+    this.controls = this.#lastControls = { scheme, actions, buttons };
   }
 }

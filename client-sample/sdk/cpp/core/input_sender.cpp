@@ -42,14 +42,20 @@ Status InputSender::push(const Push& push, std::uint32_t ticks, BodyId body) {
     return {};
 }
 
+void InputSender::restart_clock(double local, double server_tick) {
+    clock_ = SteeredClock(SteeredClock::Keep::ahead, static_cast<float>(tick_rate_));
+    clock_.observe(local, server_tick - local);
+    stopped_at_.reset();
+    has_receipt_ = false;
+    last_update_ = local;
+    for (Sent& sent : sent_) sent.unanswered = false;
+}
+
 void InputSender::start_session(const Start& start) {
-    clock_ = SteeredClock(SteeredClock::Keep::ahead, start.tick_rate);
-    clock_.observe(start.local, start.server_tick - start.local);
     tick_rate_ = start.tick_rate;
+    restart_clock(start.local, start.server_tick);
     log_ = start.log;
     applied_tick_ = 0;
-    has_receipt_ = false;
-    last_update_ = start.local;
     aimed_.reset();
     sent_ = {};
 
@@ -103,11 +109,20 @@ double InputSender::stride() const {
 
 void InputSender::update(double local, const Screen& seen, wire::SnapshotAcks acks,
                          protocol::Link& link) {
+    if (std::exchange(pressed_, false)) aimed_ = seen;
+    if (!(stopped_at_ ? hold_clock(local) : advance_clock(local, link))) return;
+    claim(aimed_ ? *aimed_ : seen);
+    aimed_.reset();
+    ++batch_.number;
+    sent_[batch_.number % sent_.size()] = {batch_.number, true, batch_.tick, local};
+    transmit(acks, link);
+}
+
+bool InputSender::advance_clock(double local, const protocol::Link& link) {
     const double stride = this->stride();
     const double frame = std::max(longest_frame * tick_rate_, 2.0);
     frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
     last_update_ = local;
-    if (std::exchange(pressed_, false)) aimed_ = seen;
 
     // A tick is sent on the first update after its stride begins, and with the next if that is
     // lost.
@@ -116,21 +131,30 @@ void InputSender::update(double local, const Screen& seen, wire::SnapshotAcks ac
     time_ = std::max(clock_.advance(local, margin), 1.0);
     const auto tick = static_cast<std::uint64_t>(time_);
     const double ahead = static_cast<double>(tick) - static_cast<double>(batch_.tick);
-    if (ahead >= 0 && ahead < stride) return;
-    if (ahead < 0) set_clock_back(tick);
+    if (ahead >= 0 && ahead < stride) return false;
+    if (ahead < 0) set_clock_back(batch_.tick + 1 - tick);
 
     // After a stall, the ticks that were skipped are past helping.
     stamp(ahead < 0 || ahead > frame + stride ? tick : batch_.tick + 1);
     batch_.tick = tick;
-    claim(aimed_ ? *aimed_ : seen);
-    aimed_.reset();
-    ++batch_.number;
-    sent_[batch_.number % sent_.size()] = {batch_.number, true, tick, local};
-    transmit(acks, link);
+    return true;
 }
 
-void InputSender::set_clock_back(std::uint64_t tick) {
-    const std::uint64_t shift = batch_.tick + 1 - tick;
+bool InputSender::hold_clock(double local) {
+    const std::uint64_t tick = *stopped_at_;
+    time_ = static_cast<double>(tick);
+    if (tick == batch_.tick &&
+        std::floor(local / stride()) == std::floor(last_update_ / stride())) {
+        return false;
+    }
+    last_update_ = local;
+    if (tick < batch_.tick) set_clock_back(batch_.tick - tick);
+    stamp(tick);
+    batch_.tick = tick;
+    return true;
+}
+
+void InputSender::set_clock_back(std::uint64_t shift) {
     const auto move = [&](std::uint64_t& stamped) { stamped -= std::min(stamped, shift); };
     for (InputChange& change : changes_) move(change.tick);
     for (ScheduledPush& push : pushes_) move(push.tick);

@@ -28,6 +28,10 @@ public:
         InputLog* log = nullptr;  ///< If not null, it is told of all that is stamped.
     };
     void start_session(const Start& start);
+    /// For a paused room: all input is for `tick`, until the clock is restarted.
+    void stop_clock(std::uint64_t tick) { stopped_at_ = tick; }
+    /// `server_tick` is as in `Start`.
+    void restart_clock(double local, double server_tick);
     /// `tick` is that of the receipt's snapshot.
     void receive(const fb::Receipt& receipt, std::uint64_t tick, double local);
     /// Sends a batch if the clock has reached another tick. `seen` is the frame before this one,
@@ -56,7 +60,10 @@ private:
         bool is_current = true;  ///< The clock has not been set back since.
     };
 
-    void set_clock_back(std::uint64_t tick);
+    /// These stamp what is new, and give whether a batch is due.
+    bool advance_clock(double local, const protocol::Link& link);
+    bool hold_clock(double local);
+    void set_clock_back(std::uint64_t shift);
     /// It replaces those from its tick on.
     void change(const InputChange& next);
     void drop_old_change();
@@ -66,6 +73,7 @@ private:
 
     SteeredClock clock_{SteeredClock::Keep::ahead, 60};
     double tick_rate_ = 60;
+    std::optional<std::uint64_t> stopped_at_;
     bool has_receipt_ = false;
     int lead_ = 0;
     double time_ = 0;

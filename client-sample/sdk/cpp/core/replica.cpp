@@ -81,6 +81,13 @@ Status Replica::receive(const fb::Update& update, std::uint64_t tick, const View
         if (status && (follow_world_ || in.owner() == player_)) status = spawn(in, tick, view);
     });
     forget_strays(tick);
+    // The server does not send a large shape whose bodies have gone before its turn.
+    if (awaited_shapes_.size() > 2 * bodies_.size()) {
+        awaited_shapes_.clear();
+        for (const ClientBody& body : bodies_) {
+            if (!body.shape) awaited_shapes_.insert(body.shape_hash);
+        }
+    }
     return status;
 }
 

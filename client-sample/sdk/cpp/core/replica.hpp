@@ -22,6 +22,7 @@ public:
     /// Removes every body. Fails if the precision is not valid.
     Status start_session(const fb::Welcome& welcome);
     void forget_unused_shapes() { shapes_.forget_unused(); }
+    void forget_shape(std::uint64_t hash) { shapes_.forget(hash); }
     Status receive_shape(const fb::ShapePart& part);
     /// Applies its removals and spawns. `tick` is the update's.
     Status receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view);

@@ -1,5 +1,7 @@
 #include "client-sample/sdk/cpp/core/session.hpp"
 
+#include <cstring>
+
 #include "client-sample/sdk/cpp/core/footprint.hpp"
 #include "client-sample/sdk/cpp/core/prediction/predictor.hpp"
 #include "wire/events.hpp"
@@ -14,6 +16,11 @@ constexpr double view_margin = 0.5;  // ticks
 
 double in_seconds(Duration time) {
     return std::chrono::duration<double>(time).count();
+}
+
+/// A guess at the tick at which a message that is sent now would arrive.
+double arrival_tick(std::uint64_t newest, float tick_rate, const protocol::Link& link) {
+    return static_cast<double>(newest) + in_seconds(link.stats().round_trip) * tick_rate + 2;
 }
 
 }  // namespace
@@ -72,7 +79,22 @@ Status Session::check_memory(std::size_t received) {
                              std::to_string(max_memory_) + " bytes"};
 }
 
+void Session::resume(Instant now, const protocol::Link& link) {
+    paused_ = false;
+    newest_came_at_ = local_time(now);
+    view_clock_ = SteeredClock(SteeredClock::Keep::behind, room_.tick_rate);
+    inputs_.restart_clock(newest_came_at_, arrival_tick(newest_, room_.tick_rate, link));
+}
+
 void Session::advance_view(double local) {
+    if (paused_) {
+        view_.now = static_cast<double>(view_.newest = newest_);
+        // A body that is heard of seldom is drawn late, and would stop short of its last state.
+        ViewTime later = view_;
+        later.now =
+            static_cast<double>(later.newest += static_cast<std::uint64_t>(view_.tick_rate) + 1);
+        return replica_.advance(later);
+    }
     if (newest_ > view_.newest) {
         // Until this moment, the view could not have gone past the snapshot that was the newest.
         // That one measure takes in jitter, loss, the send rate and the client's own frames.
@@ -92,7 +114,7 @@ Status Session::receive(Instant now, const protocol::Message& message, const pro
     const wire::Content content = wire::open_from_server(message);
     if (const auto* snapshot = content.as<fb::Snapshot>()) {
         // One that overtakes the welcome goes unacknowledged, so what it held is sent again.
-        if (welcomed_) receive(now, *snapshot);
+        if (welcomed_) receive(now, *snapshot, link);
     } else if (const auto* update = content.as<fb::Update>()) {
         return receive(*update);
     } else if (const auto* welcome = content.as<fb::Welcome>()) {
@@ -134,16 +156,16 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     log_ = {};
     newest_ = tick;
     newest_came_at_ = 0;
+    paused_ = false;
     const auto time = static_cast<double>(tick);
     view_ = {time - room_.send_interval, tick, static_cast<double>(room_.send_interval), rate};
     view_clock_ = SteeredClock(SteeredClock::Keep::behind, rate);
     view_clock_.observe(0, view_.now);
     screen_ = {view_.now};
 
-    const double round_trip = in_seconds(link.stats().round_trip) * rate;
     if (prediction_.enabled)
         predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction);
-    inputs_.start_session({rate, 0, time + round_trip + 2, welcome.last_push(), same_seat,
+    inputs_.start_session({rate, 0, arrival_tick(tick, rate, link), welcome.last_push(), same_seat,
                            predictor_ ? &predictor_->inputs() : nullptr});
     events_.push(Joined{same_seat});
     return {};
@@ -155,10 +177,21 @@ Status Session::receive(const fb::Update& update) {
     wire::for_each(update.shapes(), [&](const fb::ShapePart& part) {
         if (status) status = replica_.receive_shape(part);
     });
-    if (!status || !welcomed_) return status;
+    if (status && welcomed_) status = receive_changes(update);
+    if (const auto* forgotten = update.forgotten_shapes()) {
+        // The verifier does not check that a list's items are aligned.
+        for (std::size_t i = 0; i < forgotten->size(); ++i) {
+            std::uint64_t hash = 0;
+            std::memcpy(&hash, forgotten->Data() + i * sizeof hash, sizeof hash);
+            replica_.forget_shape(flatbuffers::EndianScalar(hash));
+        }
+    }
+    return status;
+}
 
+Status Session::receive_changes(const fb::Update& update) {
     const std::uint64_t tick = wire::unwrap_tick(update.tick(), newest_);
-    status = replica_.receive(update, tick, view_);
+    Status status = replica_.receive(update, tick, view_);
     if (status && predictor_) status = predictor_->receive(update);
     wire::for_each(update.events(), [&](const fb::Event& in) {
         std::optional<RoomEvent> event = wire::read(in, tick);
@@ -174,7 +207,7 @@ Status Session::receive(const fb::Update& update) {
     return status;
 }
 
-void Session::receive(Instant now, const fb::Snapshot& snapshot) {
+void Session::receive(Instant now, const fb::Snapshot& snapshot, const protocol::Link& link) {
     const std::uint64_t tick = wire::unwrap_tick(snapshot.tick(), newest_);
     inputs_.receive(*snapshot.receipt(), tick, local_time(now));
     if (!replica_.receive(snapshot, tick, view_) ||
@@ -184,7 +217,13 @@ void Session::receive(Instant now, const fb::Snapshot& snapshot) {
     }
     if (tick > newest_ || log_.acks().bits == 0) ++counts_.snapshots;
     log_.add(snapshot.receipt()->sequence());
+    const bool resumed = paused_ && !snapshot.paused() && tick > newest_;
     newest_ = std::max(newest_, tick);
+    if (resumed) resume(now, link);
+    if (snapshot.paused() && tick == newest_) {
+        paused_ = true;
+        inputs_.stop_clock(tick + 1);
+    }
 }
 
 ClientStats Session::stats() const {

@@ -37,10 +37,14 @@ private:
     Status receive(Instant now, const protocol::Message& message, const protocol::Link& link);
     Status receive(Instant now, const fb::Welcome& welcome, const protocol::Link& link);
     Status receive(const fb::Update& update);
-    void receive(Instant now, const fb::Snapshot& snapshot);
+    /// All of an update but its shapes.
+    Status receive_changes(const fb::Update& update);
+    void receive(Instant now, const fb::Snapshot& snapshot, const protocol::Link& link);
     /// Call it with each message's size. Now and then it weighs all that the client holds.
     Status check_memory(std::size_t received);
     void advance_view(double local);
+    /// Sets the clocks going afresh from the newest snapshot.
+    void resume(Instant now, const protocol::Link& link);
     /// Ticks since the welcome came.
     [[nodiscard]] double local_time(Instant now) const;
 
@@ -63,6 +67,7 @@ private:
     Screen screen_;
     std::uint64_t newest_ = 0;  ///< The tick of the newest snapshot.
     double newest_came_at_ = 0;
+    bool paused_ = false;  ///< The room is, as of that snapshot.
 };
 
 }  // namespace fulcrum::client

@@ -14,6 +14,8 @@ public:
     Result<bool> receive(const fb::ShapePart& part);
     /// Null if it has not arrived.
     [[nodiscard]] std::shared_ptr<const Shape> find(std::uint64_t hash) const;
+    /// Bodies that have it keep it.
+    void forget(std::uint64_t hash) { shapes_.erase(hash); }
     /// Drops those that no body has. A new session is sent again all that it needs.
     void forget_unused();
     [[nodiscard]] std::size_t footprint() const;

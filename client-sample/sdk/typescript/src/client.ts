@@ -59,6 +59,8 @@ export class Client extends Emitter<ClientEvents> {
   #status: Status = { state: 'connecting' };
   #connection?: Connection;
   #session?: Session;
+  /** The one that was lost, for as long as its seat may be had back. */
+  #lastSession?: Session;
   #resumeKey?: string;
   #input: types.Input = {};
   #watch?: types.Watch;
@@ -141,24 +143,27 @@ export class Client extends Emitter<ClientEvents> {
     this.#session?.inputs.hold(this.#input, this.tick);
   }
 
-  /** Acts once, at `point` or else at the centre of mass. Does nothing while not playing. */
-  addForce(force: types.Vec3, options: types.PushOptions & { point?: types.Vec3 } = {}): void {
+  /** Acts once, at `point` or else at the centre of mass. False while not playing. */
+  addForce(force: types.Vec3, options: types.PushOptions & { point?: types.Vec3 } = {}): boolean {
     checkVector('force', force);
     checkVector('point', options.point);
     checkPush(options);
     this.#session?.inputs.push({ ...options, vector: force, torque: false });
+    return this.#session !== undefined;
   }
 
-  addTorque(torque: types.Vec3, options: types.PushOptions = {}): void {
+  addTorque(torque: types.Vec3, options: types.PushOptions = {}): boolean {
     checkVector('torque', torque);
     checkPush(options);
     this.#session?.inputs.push({ ...options, vector: torque, torque: true });
+    return this.#session !== undefined;
   }
 
-  /** Sends the game's rules a message. Does nothing while not playing. */
-  send(name: string, data = ''): void {
+  /** Sends the game's rules a message. False while not playing. */
+  send(name: string, data = ''): boolean {
     checkMessage(name, data);
     if (this.#session) this.#connection?.send(customMessage(name, data));
+    return this.#session !== undefined;
   }
 
   /** Replaces the last request, and lasts through reconnections. */
@@ -211,6 +216,10 @@ export class Client extends Emitter<ClientEvents> {
     this.#session?.stop();
     this.#session = session;
     this.#retryMs = firstRetryMs;
+    if (this.#lastSession?.room.player === session.room.player) {
+      session.inputs.takeOver(this.#lastSession.inputs);
+    }
+    this.#lastSession = undefined;
     session.inputs.hold(this.#input, session.viewTick);
     if (this.#watch) this.watch(this.#watch);
     this.#setStatus({ state: 'playing' });
@@ -220,10 +229,11 @@ export class Client extends Emitter<ClientEvents> {
     if (this.#status.state === 'closed') return;
     const wasPlaying = this.#session !== undefined;
     this.#session?.stop();
+    this.#lastSession = this.#session ?? this.#lastSession;
     this.#session = this.#connection = undefined;
 
     if (!wasPlaying && this.#resumeKey !== undefined && staleResumeKey.has(cause.code)) {
-      this.#resumeKey = undefined;
+      this.#resumeKey = this.#lastSession = undefined;
       void this.#connect();
     } else if (passingTroubles.has(cause.code) && this.#options.reconnect !== false) {
       // At random within the period, so that a restarted server is not met by everyone at once.

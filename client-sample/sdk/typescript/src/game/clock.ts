@@ -31,6 +31,12 @@ export class TickReadings {
     this.#sorted = Float64Array.from(this.#readings, (reading) => reading.offset).sort();
   }
 
+  /** Forgets the others. */
+  restart(tick: number, time: number): void {
+    this.#readings = [];
+    this.add(tick, time);
+  }
+
   /** The tick at `time`, by the reading that the given share of them are behind. */
   tickAt(time: number, share: number): number {
     return this.#sorted[Math.round(share * (this.#sorted.length - 1))] + time * this.#ticksPerMs;
@@ -49,6 +55,7 @@ export class ViewClock {
   readonly #due = new Meter();
   readonly #missed = new Meter();
   #tick = -Infinity;
+  #paused = false;
   #time: number;
 
   constructor(
@@ -68,12 +75,24 @@ export class ViewClock {
     return this.#tick;
   }
 
+  get isPaused(): boolean {
+    return this.#paused;
+  }
+
   get delayMs(): number {
     return (this.#arrivals.tickAt(0, 0.5) - this.#target(0)) / this.#ticksPerMs;
   }
 
   unwrap(wireTick: number): number {
     return this.newest + ((wireTick - this.newest) | 0);
+  }
+
+  /** A paused room is shown just as its newest snapshot has it. */
+  paused(tick: number, now: number): void {
+    this.#paused = true;
+    this.#tick = this.newest = tick;
+    this.slack = 0;
+    this.#arrivals.restart(tick, now);
   }
 
   arrived(tick: number, now: number): void {
@@ -84,6 +103,7 @@ export class ViewClock {
     this.#missed.add(now, due - (shown > tick ? 0 : 1));
     this.slack = due > 1 && shown > this.newest ? 0 : longestSlackMs * this.#ticksPerMs;
     this.newest = tick;
+    this.#paused = false;
     this.#arrivals.add(tick, now);
   }
 
@@ -100,6 +120,7 @@ export class ViewClock {
         ? this.#target(now)
         : this.#tick + elapsed + clamp(error, -slew * elapsed, slew * elapsed);
     this.#time = now;
+    if (this.#paused) return this.#tick;
     this.#tick = clamp(
       next,
       this.newest - this.sendInterval - jumpMs * this.#ticksPerMs,

@@ -37,12 +37,15 @@ export class InputSender {
   #changes: { firstMessage: number; tick: number; viewTick: number; input: Input }[] = [];
   /** Not yet sent. The stream loses nothing, so each goes once. */
   readonly #pushes: { number: number; tick: number; push: Push }[] = [];
+  /** Sent or not, until a receipt has covered them. */
+  #unacknowledged: { number: number; push: Push }[] = [];
   #input: Input = {};
   /** Pressed since the last message, so that the briefest tap lasts a tick. */
   #tapped = 0;
   /** The tick that was on the screen when the first of those was pressed. */
   #tappedAt = 0;
   #number = 0;
+  #paused = false;
   #lastPush: number;
 
   constructor(tickRate: number, tick: number, lastPush: number, now: number) {
@@ -58,19 +61,30 @@ export class InputSender {
 
   push(push: Push): void {
     this.#lastPush = (this.#lastPush + 1) & 0xffff;
-    this.#pushes.push({
+    const queued: { number: number; tick: number; push: Push } = {
       number: this.#lastPush,
       tick: this.#tickAt(performance.now()),
       push: { ...push, vector: [...push.vector], point: push.point && [...push.point] },
-    });
+    };
+    this.#pushes.push(queued);
+    this.#unacknowledged.push(queued);
   }
 
-  receive(receipt: fb.Receipt): void {
+  /** Call it first, with the last session of the same seat. It sends what the server never had. */
+  takeOver(earlier: InputSender): void {
+    earlier.#acknowledge(this.#lastPush);
+    for (const { push } of earlier.#unacknowledged) this.push(push);
+  }
+
+  receive(receipt: fb.Receipt, paused: boolean): void {
+    this.#paused = paused;
+    this.#acknowledge(receipt.lastPush());
     if (receipt.lead() === noLeadYet) return;
 
     const number = receipt.inputs();
     const message = this.#sent.find((sent) => sent.number === number);
-    if (message) this.#deadlines.add(message.tick - receipt.lead(), message.time);
+    if (message && paused) this.#deadlines.restart(message.tick - receipt.lead(), message.time);
+    else if (message) this.#deadlines.add(message.tick - receipt.lead(), message.time);
     this.#sent = this.#sent.filter((sent) => !reached(number, sent.number));
     while (this.#changes.length > 1 && reached(number, this.#changes[1].firstMessage)) {
       this.#changes.shift();
@@ -100,6 +114,10 @@ export class InputSender {
     });
   }
 
+  #acknowledge(lastPush: number): void {
+    this.#unacknowledged = this.#unacknowledged.filter(({ number }) => !reached(lastPush, number));
+  }
+
   #tickAt(now: number): number {
     return Math.ceil(this.#deadlines.tickAt(now, 0.95)) + 1;
   }
@@ -108,7 +126,7 @@ export class InputSender {
     const input = { ...this.#input, buttons: ((this.#input.buttons ?? 0) | this.#tapped) >>> 0 };
     const last = this.#changes.at(-1);
     // A change of buttons waits for a tick of its own, or it could replace one not yet acted on.
-    if (last?.tick === tick && last.input.buttons !== input.buttons) return;
+    if (!this.#paused && last?.tick === tick && last.input.buttons !== input.buttons) return;
     this.#tapped = 0;
     if (last && last.tick <= tick && JSON.stringify(last.input) === JSON.stringify(input)) return;
     // The clock may have been set back, and changes must stay in order.

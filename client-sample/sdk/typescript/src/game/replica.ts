@@ -24,11 +24,11 @@ export class Replica {
   readonly players = new Map<number, Player>();
 
   readonly #emit: Emit<ClientEvents>;
-  readonly #shapes = new ShapeStore();
   readonly #entries = new Map<number, Entry>();
   readonly #shapeless = new Set<Entry>();
   readonly #moving = new Set<Entry>();
   readonly #owned = new Set<number>();
+  #shapes = new ShapeStore();
   #player = 0;
   #roomProperties: Properties = {};
 
@@ -41,10 +41,11 @@ export class Replica {
     return this.bodies.get(first);
   }
 
-  /** A new session voids all but the shapes. */
+  /** A new session is told everything afresh. */
   reset(room: Room): void {
     for (const id of this.#entries.keys()) this.#remove(id);
     this.players.clear();
+    this.#shapes = new ShapeStore();
     this.#player = room.player;
     this.#roomProperties = room.properties;
   }
@@ -67,6 +68,10 @@ export class Replica {
     for (const raw of list(update, update.eventsLength(), (i) => update.events(i))) {
       const event = readEvent(raw, clock.unwrap(raw.tick()), this.players);
       if (event) this.#happen(event);
+    }
+    const forgotten = update.forgottenShapesLength();
+    for (const hash of list(update, forgotten, (i) => update.forgottenShapes(i))) {
+      this.#shapes.forget(hash);
     }
   }
 

@@ -87,7 +87,7 @@ export class Session {
       case fb.Content.Snapshot: {
         const snapshot = content(message, new fb.Snapshot());
         this.#snapshots.apply(snapshot, performance.now());
-        return this.inputs.receive(required(snapshot.receipt()));
+        return this.inputs.receive(required(snapshot.receipt()), snapshot.paused());
       }
       case fb.Content.DebugData:
         return this.#emit('debug', readDebugData(content(message, new fb.DebugData())));
@@ -97,7 +97,9 @@ export class Session {
 
   update(): void {
     this.viewTick = this.#clock.advance(performance.now());
-    this.#replica.show(this.viewTick, this.#clock.newest);
+    // A body that is heard of seldom is drawn late, and would stop short of its last state.
+    if (this.#clock.isPaused) this.#replica.show(Infinity, Infinity);
+    else this.#replica.show(this.viewTick, this.#clock.newest);
   }
 
   stats(): Stats {

@@ -15,6 +15,10 @@ export class ShapeStore {
     return this.#shapes.get(hash);
   }
 
+  forget(hash: bigint): void {
+    this.#shapes.delete(hash);
+  }
+
   /** Returns whether this part finished its shape. */
   add(part: fb.ShapePart): boolean {
     const [hash, bytes] = [part.hash(), required(part.bytesArray())];

@@ -28,7 +28,8 @@ export class SnapshotReader {
 
   apply(snapshot: fb.Snapshot, now: number): void {
     const tick = this.#clock.unwrap(snapshot.tick());
-    this.#clock.arrived(tick, now);
+    if (snapshot.paused()) this.#clock.paused(tick, now);
+    else this.#clock.arrived(tick, now);
 
     const packed = snapshot.packedArray() ?? new Uint8Array();
     for (const { index, sample } of [

@@ -44,14 +44,15 @@ public:
     PlayerId admit(std::shared_ptr<protocol::Link> link);
     /// Reads the clients' messages, steps the room, and tells each client what changed.
     void tick(Instant now, const StepOptions& options = {});
-    /// In place of `tick` while the room is paused: reads the clients' messages, and no more.
-    void listen();
+    /// The same with no step, while the room is paused.
+    void tick_paused(Instant now);
     /// Tells each client that has had its welcome, and has not yet been told.
     void announce_drain(Draining notice);
     /// Closes every link, after the events that are due. The seats stay.
     void close_all(CloseCode code, std::string_view reason);
 
-    /// No one has a seat, no timer runs and nothing moves, so ticks can wait until someone joins.
+    /// No one has a seat, no timer runs and nothing moves or waits, so ticks can wait until someone
+    /// joins.
     [[nodiscard]] bool idle() const;
     [[nodiscard]] Room& room();
     [[nodiscard]] const Room& room() const;

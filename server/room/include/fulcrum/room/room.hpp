@@ -13,6 +13,7 @@
 namespace fulcrum {
 
 class Rules;
+struct Report;
 
 namespace room {
 struct Access;
@@ -26,6 +27,8 @@ struct RoomDef {
     std::uint64_t seed = 0;        ///< Of a script's random numbers, unless the scene has one.
     /// The CPU time of the calling thread. It stops a script whose few instructions are very slow.
     std::function<Duration()> cpu_clock;
+    /// If the rules fail to start, this is given what they had reported, as no observer can be.
+    std::function<void(const Report&)> on_failed_start;
 };
 
 /// Who asks for a seat.
@@ -45,8 +48,7 @@ struct Player {
     std::vector<BodyId> bodies;  ///< In the order that the player came by them.
     bool connected = true;       ///< False during the grace period.
     InputReceipt receipt{};
-    /// Ticks since the one that the input in force was meant for; empty while it is neutral for
-    /// want of input.
+    /// Ticks since the one that the input in force was meant for; empty while it has lapsed.
     std::optional<std::uint32_t> input_age;
     Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
@@ -59,6 +61,14 @@ struct BodyInfo {
     std::string extras;
     PlayerId owner = no_player;
     bool always_relevant = false;
+    PlayerId made_for = no_player;  ///< To any other owner it is only lent.
+};
+
+/// What a controller may change of its body, and gives back when it is taken off.
+struct BodyTraits {
+    float friction = 0;
+    Combine friction_combine = Combine::unspecified;
+    AxisLocks lock_rotation{};
 };
 
 /// A body's controller, and what it is being asked.
@@ -67,6 +77,7 @@ struct Control {
     Input input{};
     std::vector<Push> pushes;  ///< For the next step.
     ControlReport report{};    ///< Of the last step.
+    std::optional<BodyTraits> own_traits;
 };
 
 /// The pose, `velocity` and `owner` are for all of an assembly's bodies, the rest for its first.
@@ -101,6 +112,24 @@ struct Report {
     std::uint64_t tick = 0;
 };
 
+/// How a room's rules are faring.
+struct RulesHealth {
+    enum class Status : std::uint8_t {
+        ok,
+        behind,   ///< Events or timers have been waiting for the rules for over a second.
+        failing,  ///< A hook keeps failing.
+        stopped,  ///< The script could not take up its restored match, and waits for a reload.
+    };
+    Status status = Status::ok;
+    std::uint64_t errors = 0;    ///< Calls that have failed since the rules were loaded.
+    std::uint64_t overruns = 0;  ///< Those of them that ran out of a quota.
+    std::string last_error;
+    std::size_t waiting = 0;  ///< Events and messages.
+};
+
+/// The enumerator's spelling.
+[[nodiscard]] std::string_view to_string(RulesHealth::Status status);
+
 enum class Refusal : std::uint8_t {
     not_owner,      ///< The body is someone else's, or no one's.
     stale_id,       ///< The body, joint or player is gone.
@@ -119,8 +148,9 @@ inline constexpr std::size_t refusal_kinds = 7;
 struct RoomCounters {
     std::array<std::uint64_t, refusal_kinds> refusals{};  ///< By `Refusal`.
     std::uint64_t commands = 0;                           ///< That were carried out.
-    std::uint64_t clamped = 0;      ///< Ticks on which a controller cut a request down.
-    std::uint64_t late_inputs = 0;  ///< Ticks that were stepped before their input came.
+    std::uint64_t clamped = 0;        ///< Ticks on which a controller cut a request down.
+    std::uint64_t late_inputs = 0;    ///< Ticks that were stepped before their input came.
+    std::uint64_t rule_overruns = 0;  ///< Calls of a script that ran out of a quota.
 
     [[nodiscard]] std::uint64_t refused(Refusal why) const {
         return refusals[static_cast<std::size_t>(why)];
@@ -133,9 +163,11 @@ public:
     virtual ~RoomObserver() = default;
     /// The player has a seat, and the scene's body for players. Not called on a reconnect.
     virtual void on_join(const Player& /*player*/) {}
+    /// The player has a new connection. With `replaced`, the last one was still up.
+    virtual void on_reconnect(const Player& /*player*/, bool /*replaced*/) {}
     /// `on_leave` follows.
     virtual void on_kick(const Player& /*player*/, std::string_view /*reason*/) {}
-    /// The bodies that the player still owns afterwards are removed.
+    /// Afterwards their own bodies are removed, and those that were lent to them have no owner.
     virtual void on_leave(const Player& /*player*/) {}
     /// The players' inputs have been taken, and the controllers have not yet run.
     virtual void before_step() {}
@@ -159,13 +191,17 @@ public:
 
     /// Takes each player's input for the next tick, runs the controllers, and steps the world.
     void step(const StepOptions& options = {});
+    /// While a room is paused its steps keep no time, so input acts at once and never lapses.
+    void set_paused(bool paused);
+    /// In place of a step while it is paused: hands the rules the players' messages that wait.
+    void skip_step();
     /// The gate. It checks the author's right and the arguments, and then acts at once.
     /// A refusal is counted, and changes nothing else.
     Result<Made> apply(const Command& command, PlayerId author = no_player);
 
     /// Gives a new seat, or the one that this subject already has. Fails if the room is full.
     Result<PlayerId> join(const Identity& identity);
-    /// Keeps the seat and its bodies for the scene's grace period, with neutral input.
+    /// Keeps the seat and its bodies for the scene's grace period. All input but buttons lapses.
     void disconnect(PlayerId id);
     void leave(PlayerId id);
     /// Makes the player leave, and revokes their token.
@@ -175,7 +211,8 @@ public:
     /// The round trip, its jitter and the time between snapshots together, as the server measures
     /// them. A `PlayerView` goes back no further than this explains.
     void set_delay(PlayerId id, Duration delay);
-    /// Hands it to the rules at once. `no_player` stands for the game's backend.
+    /// Hands it to the rules, at once unless the player has used up their allowance. `no_player`
+    /// stands for the game's backend.
     void receive(PlayerId sender, const CustomMessage& message);
     /// Reliably, in order with other events. Refuses one that is too large.
     Status send(const CustomMessage& message, PlayerId recipient = no_player);
@@ -184,8 +221,12 @@ public:
 
     /// Adds a prefab, as commands. On failure nothing of it is left.
     Result<Spawned> spawn(const Assembly& assembly, const SpawnOptions& options = {});
-    /// Puts a player's first body back on their spawn point, or gives them the scene's anew.
-    Result<BodyId> respawn(PlayerId id);
+    /// Puts a player's own body back, or gives them the scene's anew. By default that is on their
+    /// spawn point, and turned as the scene has it.
+    Result<BodyId> respawn(PlayerId id, std::optional<DVec3> position = {},
+                           std::optional<Quat> rotation = {});
+    /// As `command::SetOwner`, which only lends a body, but makes it the player's own.
+    Status give(BodyId body, PlayerId owner);
     /// `seconds` is rounded to whole ticks, and to at least one.
     Result<TimerId> start_timer(float seconds, Timer timer);
     void cancel_timer(TimerId id);
@@ -203,11 +244,16 @@ public:
     [[nodiscard]] const Scene& scene() const;
     [[nodiscard]] const World& world() const;
     [[nodiscard]] std::uint64_t tick() const;
+    [[nodiscard]] bool paused() const;
     [[nodiscard]] const RoomCounters& counters() const;
+    [[nodiscard]] RulesHealth rules_health() const;
     [[nodiscard]] const std::map<PlayerId, Player>& players() const;
     [[nodiscard]] bool is_revoked(std::uint64_t token_id) const;
     [[nodiscard]] const RoomDef& def() const;
     [[nodiscard]] const std::map<TimerId, Timer>& timers() const;
+    /// The scene's, and then those of each spawned prefab of which a body is left. They last until
+    /// the room next changes.
+    [[nodiscard]] std::vector<const Marker*> markers() const;
     /// A body's, or with no body the room's own.
     [[nodiscard]] const Properties& properties(BodyId body = {}) const;
     // Of several with one name, these find the lowest id. Of none, an id that names nothing.
@@ -227,9 +273,6 @@ private:
     explicit Room(std::unique_ptr<Impl> impl);
     void take_input(PlayerId id);
     void record_poses();
-    void run_timers();
-    void tell_rules_of_step();
-    void clear_fallen(double height);
 
     std::unique_ptr<Impl> impl_;
 };

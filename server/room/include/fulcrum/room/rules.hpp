@@ -5,6 +5,12 @@
 
 namespace fulcrum {
 
+/// Work that rules have done, in budgets, by each of two measures.
+struct RulesEffort {
+    double instructions = 0;
+    double time = 0;
+};
+
 /// Serves one room. A hook may change the room, through the same gate as everyone else, but must
 /// not keep the reference, since a room can be moved. An exception closes that room alone.
 class Rules {
@@ -15,6 +21,8 @@ public:
     virtual Status on_start(Room& /*room*/) { return {}; }
     /// The player has a seat, and the scene's body for players. Not called on a reconnect.
     virtual void on_join(Room& /*room*/, const Player& /*player*/) {}
+    /// The player has a new connection. With `replaced`, the last one was still up.
+    virtual void on_reconnect(Room& /*room*/, const Player& /*player*/, bool /*replaced*/) {}
     /// The player still has their bodies.
     virtual void on_leave(Room& /*room*/, const Player& /*player*/) {}
     /// Before each step, after the inputs and the timers, and before the controllers.
@@ -34,10 +42,19 @@ public:
 
     /// All that the rules must remember. The room itself keeps the timers and the properties.
     virtual Result<std::string> save(Room& /*room*/) { return std::string(); }
+    /// For a reload, which must be possible when `save` fails: as much as can be saved.
+    virtual Result<std::string> salvage(Room& room) { return save(room); }
     /// In place of `on_start`, to go on with a match from what `save` gave.
     virtual Status on_resume(Room& /*room*/, std::string_view /*saved*/) { return {}; }
     /// The script that a checkpoint keeps with that state. Null for rules in C++.
     [[nodiscard]] virtual const RulesFile* script() const { return nullptr; }
+
+    /// All that the hooks have done. By it the room holds back what a tick has no time for.
+    [[nodiscard]] virtual RulesEffort effort() const { return {}; }
+    /// The room adds what waits.
+    [[nodiscard]] virtual RulesHealth health(const Room& /*room*/) const { return {}; }
+    /// False while they can take no calls, which then wait.
+    [[nodiscard]] virtual bool is_running() const { return true; }
 };
 
 /// Runs a script in a sandbox, within the quotas of the room's scene. docs/rules.md has its API.

@@ -1,0 +1,73 @@
+// A room's rules: messages to them, how they are faring, and their reloading.
+#include <fulcrum/room/rules.hpp>
+
+#include "host/api/call.hpp"
+#include "scene/text.hpp"
+#include "wire/limits.hpp"
+
+namespace fulcrum::host::api {
+namespace {
+
+Work send_message(const Call& call) {
+    Fields fields(call.json());
+    CustomMessage message{scene::as_text(fields.require("name"))};
+    fields.read("data", message.data, scene::as_json);
+    fields.finish();
+    or_refuse(wire::check_size(message));
+    return [message](const Visit& visit) {
+        if (!visit.room.def().rules) throw Failure(409, "the room has no rules to read a message");
+        const RulesHealth before = visit.room.rules_health();
+        if (before.status == RulesHealth::Status::stopped) throw Failure(409, before.last_error);
+        visit.room.receive(no_player, message);
+        const RulesHealth after = visit.room.rules_health();
+        if (after.errors > before.errors) throw Failure(422, after.last_error);
+        return no_content();
+    };
+}
+
+/// The room `default` has its files where the command line said, and the others in `--games`.
+std::string read_script(const Call& call, const Room& room, const std::filesystem::path& path) {
+    Result<std::string> source = room.name() == "default" ? read_file(path) : call.files(path);
+    if (source) return std::move(source).value();
+    throw Failure(409, source.error().message() + "; send the script as `source`");
+}
+
+Work reload(const Call& call) {
+    Fields fields(call.json());
+    std::optional<std::string> source;
+    fields.read("source", source, scene::as_text);
+    fields.finish();
+    return [&call, source](const Visit& visit) {
+        Room& room = visit.room;
+        const RulesFile* old = room.def().rules ? room.def().rules->script() : nullptr;
+        if (!old) throw Failure(409, "the room has no script to reload");
+        RulesFile script{old->path, source ? *source : read_script(call, room, old->path)};
+        scene::normalize_text(script.source);
+        or_refuse(room.replace_rules(lua_rules(script)));
+        log(LogLevel::info, "reloaded " + script.path.string(), room.name());
+        return reply(describe(room.rules_health()));
+    };
+}
+
+constexpr auto operations = std::to_array<Operation>({
+    {"POST", "/messages", send_message},
+    {"POST", "/rules", reload},
+});
+
+}  // namespace
+
+JsonObject describe(const RulesHealth& rules) {
+    JsonObject object;
+    object.add("status", to_string(rules.status))
+        .add("errors", rules.errors)
+        .add("overruns", rules.overruns)
+        .add("waiting", rules.waiting);
+    return rules.errors == 0 ? object.add("last_error", Json{})
+                             : object.add("last_error", rules.last_error);
+}
+
+std::span<const Operation> rules_operations() {
+    return operations;
+}
+
+}  // namespace fulcrum::host::api
