@@ -6,10 +6,13 @@ fulcrum_library(physics
     image/cache_bytes.cpp
     image/gather_caches.cpp
     image/world_image.cpp
+    step/assemblies.cpp
+    step/buried.cpp
     step/collide.cpp
     step/contact_changes.cpp
     step/contact_patch.cpp
     step/crew.cpp
+    step/crushing.cpp
     step/finish.cpp
     step/forecast.cpp
     step/groups.cpp
@@ -24,7 +27,13 @@ fulcrum_library(physics
     step/seating.cpp
     step/solve.cpp
     step/step.cpp
-    step/sweeps.cpp
+    step/substeps.cpp
+    step/sweeps/course.cpp
+    step/sweeps/hit_response.cpp
+    step/sweeps/hit_search.cpp
+    step/sweeps/impact.cpp
+    step/sweeps/linkage.cpp
+    step/sweeps/sweeps.cpp
     step/tiers.cpp
     step/zones.cpp
     world/attachments.cpp

@@ -7,7 +7,18 @@ namespace {
 
 constexpr float full_scale = 32767;
 constexpr std::uint8_t asleep_bit = 1, pinned_bit = 2;
-constexpr int substeps_shift = 2, most_substeps = 63;
+/// A count has five bits, so the greatest stands for 32.
+constexpr int substeps_shift = 2, most_substeps = 31, direct_bit = 0x80;
+
+int pack_substeps(int substeps) {
+    return (substeps & direct_bit) | std::min(substeps & ~direct_bit, most_substeps)
+                                         << substeps_shift;
+}
+
+std::uint8_t unpack_substeps(int flags) {
+    const int count = flags >> substeps_shift & most_substeps;
+    return static_cast<std::uint8_t>((flags & direct_bit) | (count == most_substeps ? 32 : count));
+}
 
 std::int16_t to_short(float x) {
     return static_cast<std::int16_t>(std::lround(std::clamp(x, -full_scale, full_scale)));
@@ -55,7 +66,7 @@ fb::Neighbour write(const Neighbour& body, const DVec3& origin) {
         spin.exponent,
         body.teleports,
         static_cast<std::uint8_t>((state.asleep ? asleep_bit : 0) | (body.pinned ? pinned_bit : 0) |
-                                  std::min<int>(body.substeps, most_substeps) << substeps_shift)};
+                                  pack_substeps(body.substeps))};
 }
 
 std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin) {
@@ -70,7 +81,7 @@ std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin) {
         return std::nullopt;
     }
     return Neighbour{in.id(), state, in.teleports(), (in.flags() & pinned_bit) != 0,
-                     static_cast<std::uint8_t>(in.flags() >> substeps_shift)};
+                     unpack_substeps(in.flags())};
 }
 
 fb::SteadyForce write(const SteadyForce& force, std::uint32_t index) {

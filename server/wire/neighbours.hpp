@@ -15,7 +15,8 @@ struct Neighbour {
     std::uint8_t teleports = 0;  ///< As on the wire.
     /// It only bears or holds a predicted body, and keeps its velocity whatever happens.
     bool pinned = false;
-    std::uint8_t substeps = 0;  ///< The least to simulate it with, up to 63.
+    std::uint8_t substeps =
+        0;  ///< The least to simulate it with, up to 32; plus 128 to solve it directly.
 };
 
 /// The most by which a `Neighbour` within 100 m of the origin is out once it has been read.

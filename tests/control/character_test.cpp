@@ -217,7 +217,7 @@ TEST_CASE("a character pushes what its strength can move", "[character]") {
     Rig rig = on_ground(GENERATE(from_range(tick_rates)));
     CAPTURE(rig.world.def().tick_rate);
     const BodyId crate =
-        rig.add({.shape = Box{{0.8f, 0.4f, 2}}, .position = {1.11, 0.4, 0}, .mass = mass});
+        rig.add({.shape = Box{{0.8f, 0.4f, 2}}, .position = {1.1, 0.4, 0}, .mass = mass});
     rig.run(2, east());
     const float spare = usual.max_push - 0.5f * mass * earth_gravity;
     const float speed = std::clamp(2 * spare / (mass + 80), 0.0f, usual.speed);

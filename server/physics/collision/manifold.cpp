@@ -170,7 +170,25 @@ void choose_spanning_points(const PointList& points, float slack, Manifold& out)
     const ManifoldPoint* last = best_point([&](Vec3 p) {
         return greatest({dot(ab, p - a), dot(bc, p - b), dot(ca, p - c)}) - sliver;
     });
-    if (last != nullptr) take(*last);
+    if (last == nullptr) return;
+
+    // Over a crease, a point within the triangle can lie below it, and so would be the first to
+    // bear. It is worth more than a corner that is well clear.
+    const float area = dot(ab, c - a);
+    const auto depth_below = [&](const ManifoldPoint& point) {
+        const Vec3 p = point.position;
+        const float within = dot(bc, p - b) * deepest->separation +
+                             dot(ca, p - c) * farthest->separation +
+                             dot(ab, p - a) * widest->separation;
+        return within / area - point.separation;
+    };
+    const float clear = last->separation - level;
+    float most = slack;
+    for (const ManifoldPoint& point : points) {
+        if (4 * greater(point.separation - level, slack) >= clear) continue;
+        if (const float depth = depth_below(point); depth > most) most = depth, last = &point;
+    }
+    take(*last);
 }
 
 void build_manifold(const Convex& a, const Convex& b, const Gap& gap, float margin, Manifold& out) {

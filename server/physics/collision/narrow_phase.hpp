@@ -76,9 +76,10 @@ std::optional<float> time_of_impact(const Sweep& a, const Sweep& b, Vec3 offset,
 
 struct ShapeHit {
     float fraction = 0;
-    Vec3 point{};             ///< m, from the origin of the target
-    Vec3 normal{};            ///< Out of the target.
-    std::uint32_t child = 0;  ///< Of the target.
+    Vec3 point{};              ///< m, from the origin of the target
+    Vec3 normal{};             ///< Out of the target.
+    std::uint32_t child = 0;   ///< Of the target.
+    bool from_behind = false;  ///< A ray has met the back of a triangle.
 };
 
 /// `origin` is measured from the target's. Only children on a layer in `mask` are hit.

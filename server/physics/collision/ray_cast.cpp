@@ -15,6 +15,7 @@ struct Line {
 struct Entry {
     double fraction = 0;
     DVec3 normal;  ///< Of any length.
+    bool from_behind = false;
 };
 
 /// The stretch of a line that is inside a convex solid, found by narrowing it down.
@@ -123,7 +124,7 @@ std::optional<Entry> enter_triangle(const Triangle& triangle, const Line& line) 
     if (rate == 0) return std::nullopt;
     const double fraction = dot(normal, a) / rate;
     if (fraction < 0 || fraction > 1) return std::nullopt;
-    return Entry{fraction, rate < 0 ? normal : -normal};
+    return Entry{fraction, rate < 0 ? normal : -normal, rate > 0};
 }
 
 }  // namespace
@@ -144,7 +145,8 @@ std::optional<ShapeHit> cast_ray(const Placed& target, Vec3 origin, Vec3 transla
             if (!entry || (first && entry->fraction >= limit)) return;
             limit = static_cast<float>(entry->fraction);
             first = {limit, part.position + rotate(part.rotation, narrow(line.at(entry->fraction))),
-                     rotate(part.rotation, narrow(normalize(entry->normal))), part.child};
+                     rotate(part.rotation, narrow(normalize(entry->normal))), part.child,
+                     entry->from_behind};
         };
         if (is_convex(*part.shape)) {
             offer(enter_convex(*part.shape, line));

@@ -20,6 +20,8 @@ ShapeExtent shape_extent(const Shape& shape, Vec3 pivot);
 bool is_solid(const Shape& shape);
 /// Whether it is a plane, or a compound with one, which only a static body can have.
 bool has_plane(const Shape& shape);
+/// Whether it is a mesh or a height field, or a compound with one.
+bool has_triangles(const Shape& shape);
 /// Every layer and every mask bit that any collider of the shape has.
 Filter combined_filter(const Shape& shape, Filter body);
 

@@ -38,8 +38,9 @@ auto fields(Is<Motion> auto& m) {
     return std::tie(m.position, m.rotation, m.velocity, m.angular_velocity);
 }
 auto fields(Is<Pace> auto& p) {
-    return std::tie(p.still_time, p.last_load, p.mean_load, p.load, p.surprise, p.spin, p.box_room,
-                    p.ticks_behind, p.forecast_span, p.tier, p.wanted_tier, p.awake, p.constrained);
+    return std::tie(p.still_time, p.last_load, p.mean_load, p.load, p.rate, p.steps_direct,
+                    p.direct, p.surprise, p.spin, p.box_room, p.ticks_behind, p.forecast_span,
+                    p.tier, p.wanted_tier, p.awake, p.constrained, p.placed);
 }
 auto fields(Is<ContactNode> auto& n) {
     return std::tie(n.child_a, n.child_b, n.count, n.on_face_b);

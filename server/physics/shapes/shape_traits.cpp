@@ -69,6 +69,17 @@ bool has_plane(const Shape& shape) {
     });
 }
 
+bool has_triangles(const Shape& shape) {
+    const auto is_surface = [](const Shape& collider) {
+        return std::holds_alternative<Mesh>(collider) ||
+               std::holds_alternative<HeightField>(collider);
+    };
+    const auto* compound = std::get_if<Compound>(&shape);
+    if (compound == nullptr) return is_surface(shape);
+    return !compound->data().solid &&
+           std::ranges::any_of(compound->children(), is_surface, &Collider::shape);
+}
+
 Filter combined_filter(const Shape& shape, Filter body) {
     const auto* compound = std::get_if<Compound>(&shape);
     if (compound == nullptr) return body;

@@ -40,6 +40,18 @@ foreach(width IN LISTS widths)
     target_sources(fulcrum_physics PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()
 
+# The direct solver shares the one-lane kernels' geometry.
+target_sources(fulcrum_kernels_1 PRIVATE
+    direct/assembly.cpp
+    direct/block_matrix.cpp
+    direct/bounces.cpp
+    direct/direct_contact.cpp
+    direct/direct_joint.cpp
+    direct/equations.cpp
+    direct/row_solver.cpp
+    direct/sway.cpp
+)
+
 list(GET widths -1 widest)
 target_sources(fulcrum_physics PRIVATE dispatch.cpp)
 set_source_files_properties(dispatch.cpp TARGET_DIRECTORY fulcrum_physics

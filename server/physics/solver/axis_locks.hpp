@@ -6,9 +6,6 @@
 
 namespace fulcrum::physics::FULCRUM_TARGET {
 
-/// Of a full response. It is that of a direction two degrees off a locked one.
-inline constexpr float least_freedom = 1e-3f;
-
 inline Lanes lowest(const Vec3s& v) {
     return smaller(v.x, smaller(v.y, v.z));
 }
@@ -17,9 +14,8 @@ inline Lanes lowest(const Vec3s& v) {
 /// boundless for one that cannot move.
 template <class Side>
 Lanes mobility(const Side& body) {
-    constexpr float short_arm_squared = 1e-3f;  // m^2, for a body that can only turn
     const Vec3s push = body.push({all(1), all(1), all(1)}), turn = body.turn_diagonal();
-    const Lanes by_push = -lowest(-push), by_turn = -lowest(-turn) * all(short_arm_squared);
+    const Lanes by_push = -lowest(-push), by_turn = -lowest(-turn) * all(tuning::short_arm_squared);
     const Lanes locked =
         select(by_push > all(0), by_push, select(by_turn > all(0), by_turn, all(1e30f)));
     return select(smaller(lowest(push), lowest(turn)) > all(0), all(0), locked);
@@ -28,7 +24,7 @@ Lanes mobility(const Side& body) {
 /// 1/kg: a linear response that is no more than this counts as none. 0 if either body is free.
 template <class Side>
 Lanes least_response(const Sides<Side>& sides) {
-    return smaller(mobility(sides.a), mobility(sides.b)) * all(least_freedom);
+    return smaller(mobility(sides.a), mobility(sides.b)) * all(tuning::least_freedom);
 }
 
 /// Whether the bodies are free to turn, between them, about more than a sliver of an axis.
@@ -36,7 +32,7 @@ inline Mask can_turn_about(const Sides<GeneralSide>& sides, const Vec3s& axis) {
     const Vec3s turn = sides.a.turn_diagonal() + sides.b.turn_diagonal();
     Lanes free = all(0);
     for (int i = 0; i < 3; ++i) free += select(turn[i] > all(0), axis[i] * axis[i], all(0));
-    return free > dot(axis, axis) * all(least_freedom);
+    return free > dot(axis, axis) * all(tuning::least_freedom);
 }
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET

@@ -95,7 +95,7 @@ inline void kick_batch(const GroupView& group, Index row, BodyBatch& b, const Ve
     if (b.any_brake) b.free_spin += b.brake;
     write_velocities(group.velocities + row, b, b.free_velocity + carried_velocity,
                      b.free_spin + carried_spin);
-    if (group.bouncy) write_velocities(group.unconstrained + row, b, b.free_velocity, b.free_spin);
+    if (group.before_kick != nullptr) write_velocities(group.before_kick + row, b, velocity, spin);
 }
 
 inline void load_inertia(BodyBatch& b, const Vec3s& freedom) {
@@ -238,7 +238,7 @@ inline void cap_spin(BodyBatch& b, Vec3s& spin) {
     const Mask too_fast = is_too_fast(b, wanted);
     const Lanes kept = select(too_fast, b.max_angular_speed / length(wanted), all(1));
     const Vec3s capped = wanted * kept;
-    b.brake = wanted * -smaller(all(1) - kept, kept * all(0.25f));
+    b.brake = wanted * -smaller(all(1) - kept, kept * all(tuning::repeated_brake_share));
     b.any_brake = any(too_fast);
     b.free_spin += capped - spin;
     spin = capped;

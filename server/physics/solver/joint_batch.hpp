@@ -18,6 +18,23 @@ struct DriveBatch {
 
     [[nodiscard]] Lanes impulse() const { return (lower - upper) + (motor + spring); }
 
+    /// The impulse on the limits that comes from outside the joint.
+    [[nodiscard]] Lanes strain() const { return smaller(lower + upper, magnitude(impulse())); }
+
+    /// A soft spring is stepped explicitly, which keeps its energy, and a stiff one implicitly,
+    /// which keeps it stable: impulse = -h (k (x - target + blend h rate) + c rate). This is the
+    /// factor of the rate.
+    [[nodiscard]] Lanes drag(const Lanes& response, const Lanes& h) const {
+        const Lanes hardness = h * h * stiffness * response;
+        return h * (damping + h * stiffness * hardness / (all(1) + hardness));
+    }
+
+    /// A motor stops at a limit. If it pressed on, a strong one would work its way through.
+    [[nodiscard]] Lanes motor_speed(const Lanes& value, float h) const {
+        return clamp(speed, smaller(min - value, all(0)) * all(1 / h),
+                     larger(max - value, all(0)) * all(1 / h));
+    }
+
     /// Returns the change of impulse. `response` is the change of `rate` per unit of it.
     template <bool soft>
     Lanes solve(const Lanes& value, Lanes rate, const Lanes& response, float step) {
@@ -28,21 +45,22 @@ struct DriveBatch {
             held = total;
         };
 
-        // A soft spring is stepped explicitly, which keeps its energy, and a stiff one implicitly,
-        // which keeps it stable: impulse = -h (k (x - target + blend h rate) + c rate).
-        const Lanes hardness = h * h * stiffness * response;
-        const Lanes drag = h * (damping + h * stiffness * hardness / (all(1) + hardness));
-        const Lanes excess = spring + h * stiffness * (value - target) + drag * rate;
-        settle(spring, spring - excess / (all(1) + drag * response), 1);
-        settle(motor, clamp(motor + mass * (speed - rate), -max_impulse, max_impulse), 1);
+        const Lanes resistance = drag(response, h);
+        const Lanes excess = spring + h * stiffness * (value - target) + resistance * rate;
+        settle(spring, spring - excess / (all(1) + resistance * response), 1);
+        settle(motor,
+               clamp(motor + mass * (motor_speed(value, step) - rate), -max_impulse, max_impulse),
+               1);
 
         const auto stop = [&](Lanes& held, const Lanes& room, float sign) {
             const Lanes opening = rate * all(sign);
             Lanes total = held - mass * (opening + larger(room, all(0)) * all(1 / step));
             if constexpr (soft) {
                 const Lanes soft_mass = mass * all(joint_softness.mass_scale);
-                const Lanes pull =
-                    soft_mass * push_back(room, step) + held * all(joint_softness.leak);
+                // What the joint's own motor or spring presses on its limit strains nothing.
+                const Lanes own = smaller((motor + spring) * all(sign), all(0));
+                const Lanes pull = soft_mass * push_back(room, step) +
+                                   larger(held + own, all(0)) * all(joint_softness.leak);
                 const Lanes most = soft_mass * room * all(joint_softness.recovery_rate(step));
                 const Lanes sprung = held - larger(pull, most) - soft_mass * opening;
                 total = select(room > all(0), total, sprung);
@@ -54,23 +72,16 @@ struct DriveBatch {
         return impulse() - before;
     }
 
-    /// The rate, in m/s or rad/s, that goes with an error. The cap lets a joint made far from its
-    /// rest pose close without flinging its bodies.
+    /// The rate, in m/s or rad/s, that goes with an error.
     static Lanes push_back(const Lanes& error, float step) {
-        return clamp(error * all(joint_softness.bias_times_step / step), all(-20), all(20));
+        return clamp(error * all(joint_softness.bias_times_step / step),
+                     all(-tuning::max_closing_speed), all(tuning::max_closing_speed));
     }
 };
 
-/// m. An angle that gives counts as the travel that it makes this far from the joint.
-inline constexpr float angle_arm = 0.25f;
-
-/// m. A joint that is this far open has been torn, as by a teleport.
-inline constexpr float torn_gap = 0.1f;
-
 /// Whether a body turns so far in a sub-step that what was worked out at its start goes stale.
 inline Mask whirls(const Twist& body, float h) {
-    constexpr float far_turn = 0.1f;  // rad
-    return dot(body.angular, body.angular) > all(far_turn * far_turn / (h * h));
+    return dot(body.angular, body.angular) > all(tuning::whirl_turn * tuning::whirl_turn / (h * h));
 }
 
 struct JointBatch {
@@ -205,7 +216,7 @@ struct JointBatch {
                 allowed =
                     select(drives[i].used, clamp(allowed, drives[i].min, drives[i].max), allowed);
             const Lanes tear = value - allowed;
-            const Mask torn = in_frame && magnitude(tear) > all(torn_gap);
+            const Mask torn = in_frame && magnitude(tear) > all(tuning::torn_gap);
             jacobian.arm_a = choose(torn, jacobian.arm_a - jacobian.axis[i] * tear, jacobian.arm_a);
         }
     }
@@ -218,9 +229,12 @@ struct JointBatch {
         Lanes tear = all(0);
         for (int i = 0; i < n; ++i) {
             const Lanes error = magnitude(coordinates.value[i] - locked_value[i]);
-            tear = larger(tear, select(locked[i], error * all(i < 3 ? 1 : angle_arm), all(0)));
+            tear =
+                larger(tear, select(locked[i],
+                                    error * all(i < 3 ? 1 : tuning::torn_gap / tuning::torn_angle),
+                                    all(0)));
         }
-        const Mask wild = tear > all(torn_gap) || whirls(sides.a, h) || whirls(sides.b, h);
+        const Mask wild = tear > all(tuning::torn_gap) || whirls(sides.a, h) || whirls(sides.b, h);
         if (!any(wild)) return;
         const Wrench pull = held_wrench<Form>();
         const Lanes force = length(pull.impulse), couple = length(pull.couple);
@@ -250,7 +264,7 @@ struct JointBatch {
                                   strain * all(joint_softness.leak);
             const Lanes most = error * all(joint_softness.recovery_rate(h));
             soft_bias[i] = select(error > all(0), smaller(closing, most), larger(closing, most));
-            const Lanes give = magnitude(strain) * all(i < 3 ? 1 : angle_arm);
+            const Lanes give = magnitude(strain) * all(i < 3 ? 1 : tuning::angle_arm);
             load = larger(load, select(locked[i], give, all(0)));
         }
     }
@@ -264,7 +278,8 @@ struct JointBatch {
         for (int k = 0; k < n; ++k) {
             Lanes bound = least;
             if (k >= 3) {
-                const Lanes anchored = all(1) / (all(1 / least_freedom) / at(k, k) + arms / least);
+                const Lanes anchored =
+                    all(1) / (all(1 / tuning::least_freedom) / at(k, k) + arms / least);
                 bound = select(can_turn_about(sides, jacobian.axis[k]), anchored, all(1e30f));
             }
             least_pivot[k] =

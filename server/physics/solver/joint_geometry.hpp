@@ -66,12 +66,11 @@ struct JointPoses {
 };
 
 /// The curvature c is a forecast, and can add as much energy as a speed of c has. When two arms
-/// whip straight, that feeds on itself. So it fades out once it is more than a quarter of the
-/// bodies' own motion, and the joint then only takes energy away.
+/// whip straight, that feeds on itself. So it fades out once it is large beside the bodies'
+/// own motion, and the joint then only takes energy away.
 template <class Form>
 void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
                      JointCoordinates& out) {
-    constexpr float trusted_share = 0.25f;
     // (w k)^2, where k is the radius of gyration.
     const auto spin_squared = [](const GeneralSide& side) {
         const Vec3s& turn = side.inverse_inertia.diagonal;
@@ -84,7 +83,8 @@ void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mo
     Lanes across = c[1] * c[1] + c[2] * c[2];
     if constexpr (!Form::pinned)
         across = select(mode == all(linear_mode::distance), all(0), across);
-    const Lanes trusted = motion * all(trusted_share * trusted_share) + all(1e-12f);
+    const Lanes trusted =
+        motion * all(tuning::trusted_curvature * tuning::trusted_curvature) + all(1e-12f);
     const Lanes trust = clamp(all(2) - (c[0] * c[0] + across) / trusted, all(0), all(1));
     for (int i = 0; i < 3; ++i) c[i] *= trust, out.precession[i] *= trust;
 }

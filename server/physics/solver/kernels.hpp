@@ -3,43 +3,12 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "physics/solver/records.hpp"
+#include "physics/solver/softness.hpp"
 
 namespace fulcrum::physics {
-
-/// Soft constraints, after Catto, "Solver2D" (2024). A spring of angular frequency w and damping
-/// ratio z, stepped implicitly by h, changes the impulse by
-///   -mass_scale m (speed + bias_rate error) - leak impulse.
-struct Softness {
-    float bias_times_step, mass_scale, leak;
-
-    /// 1/s, the fastest that an error may close, for sub-steps of length h. A rise in sub-steps
-    /// stiffens springs that are already strained, and they would throw their load. So beyond
-    /// 240 Hz this falls, as the stiffness rises.
-    [[nodiscard]] constexpr float recovery_rate(float h) const {
-        const float slowing = h < 1.0f / 1920 ? 0.125f : 240 * h;
-        return bias_times_step * (slowing < 1 ? 240 * slowing : 1 / h);
-    }
-
-    /// `cycles` is the spring's frequency times the length of a sub-step.
-    static constexpr Softness of(float cycles, float damping_ratio) {
-        const float wh = 2 * pi * cycles;
-        const float k = wh * (2 * damping_ratio + wh);
-        return {wh / (2 * damping_ratio + wh), k / (1 + k), 1 / (1 + k)};
-    }
-};
-
-/// Stiffness rises with the sub-step rate. Contacts any stiffer than this make large piles creep.
-/// Both are damped heavily: under a heavy load, a lightly damped chain rings for ever.
-inline constexpr float contact_cycles = 0.125f, joint_cycles = 0.25f;
-inline constexpr Softness contact_softness = Softness::of(contact_cycles, 10);
-inline constexpr Softness joint_softness = Softness::of(joint_cycles, 10);
-/// What a joint's load counts for beside a contact's: it is stiffer, and may give twice as far.
-inline constexpr float joint_load_scale =
-    contact_cycles * contact_cycles / (2 * joint_cycles * joint_cycles);
-inline constexpr float max_push_out_speed = 3;  ///< m/s
-inline constexpr float min_bounce_speed = 1;    ///< m/s
 
 // A group's bodies, as its constraints see them. They are apart so that a pass loads only its own.
 
@@ -74,6 +43,14 @@ struct Slot {
 
 enum ConstraintKind : std::uint8_t { point_contact, patch_contact, joint_rows, constraint_kinds };
 
+/// A constraint that is solved directly, and so is in no batch.
+struct DirectSlot : Slot {
+    ConstraintKind kind = point_contact;
+};
+
+/// The constraints of one assembly.
+using AssemblyView = std::span<const DirectSlot>;
+
 /// Islands that are solved together, and the memory to do it in.
 struct GroupView {
     Vec3 gravity;
@@ -81,7 +58,8 @@ struct GroupView {
     int substeps = 0;
     bool ballistic = false;  ///< It has no constraints.
     bool bouncy = false;     ///< Some contact has restitution.
-    bool last_substep = false;
+    bool thorough = false;   ///< Its islands are small, and being struck.
+    bool last_substep = false, last_pass = false;
     bool needs_rotations = false;  ///< Whether `rotations` must be kept up to date just now.
 
     const Motion* motions = nullptr;
@@ -93,7 +71,7 @@ struct GroupView {
     const Index* bodies = nullptr;  ///< By row; `none` for the static row and for padding.
     Index own_rows = 0;             ///< Rows from here on are only read, so lanes may share them.
     VelocityRow* velocities = nullptr;
-    VelocityRow* unconstrained = nullptr;  ///< Before this sub-step's impulses, if bouncy.
+    VelocityRow* before_kick = nullptr;  ///< Kept only if it is bouncy or has assemblies.
     ShiftRow* shifts = nullptr;
     InertiaRow* inertias = nullptr;
     Quat* rotations = nullptr;
@@ -103,6 +81,13 @@ struct GroupView {
     const Slot* slots[constraint_kinds]{};
     void* batches[constraint_kinds]{};
     float* loads[constraint_kinds]{};  ///< By slot: m/s^2, its force over its effective mass.
+
+    /// The same group, with the velocities that its bodies brought into this sub-step.
+    [[nodiscard]] GroupView before_last_kick() const {
+        GroupView before = *this;
+        before.velocities = before_kick;
+        return before;
+    }
 };
 
 /// Works on the batches from `begin` up to `end`.
@@ -112,8 +97,10 @@ struct ConstraintKernels {
     std::size_t batch_size;
     Kernel prepare;  ///< Loads the batch, and applies the last step's impulses.
     Kernel renew;    ///< Corrects the impulses that the bodies carried into a new sub-step.
+    Kernel bounce;   ///< The part of each bounce that comes before the drift.
     Kernel solve;
-    Kernel relax;  ///< Takes back the speed that `solve` added to close errors.
+    Kernel rebound;  ///< The rest of it.
+    Kernel relax;    ///< Takes back the speed that `solve` added to close errors.
     Kernel store;
 };
 

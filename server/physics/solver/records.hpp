@@ -8,6 +8,8 @@
 
 #include <fulcrum/physics/math.hpp>
 
+#include "physics/tuning.hpp"
+
 namespace fulcrum::physics {
 
 using Index = std::uint32_t;
@@ -69,6 +71,10 @@ struct alignas(16) Dynamics {
 /// The separation of a point that a manifold does not have. It is too far to ever push.
 inline constexpr float absent = 1e6f;
 
+/// A manifold's points lie on its rim. With the load spread evenly, as over a disc, each resists a
+/// twist with this share of mu N r.
+inline constexpr float twist_arm_share = 2.0f / 3;
+
 /// A manifold, in world axes. One of a single point uses only the first cache line.
 struct alignas(64) Contact {
     Vec3 normal;  ///< From body a to body b.
@@ -97,6 +103,14 @@ Vector3<T> tangent_of(const Vector3<T>& normal) {
     const T sign = select(normal.z >= T(0), T(1), T(-1));
     const T k = normal.x / (sign + normal.z);
     return {T(1) - sign * normal.x * k, -(sign * normal.y * k), -(sign * normal.x)};
+}
+
+/// A contact's arm, after the part of a small turn that is about its normal.
+inline Vec3 turned_arm(const Vec3& arm, const Vec3& normal, const Vec3& turn) {
+    const float about = dot(turn, normal), most = tuning::max_arm_turn;
+    const float angle = about < -most ? -most : about > most ? most : about;
+    const Vec3 across = cross(normal, arm) * angle;
+    return arm + across + cross(normal, across) * (angle * 2 / 3);
 }
 
 /// Limits, motor and spring on one of a joint's coordinates.

@@ -8,15 +8,10 @@
 
 #include "physics/step/look_ahead.hpp"
 #include "physics/step/rocking.hpp"
-#include "physics/step/step.hpp"
+#include "physics/step/substeps.hpp"
 
 namespace fulcrum::physics {
 namespace {
-
-/// As a fraction of the pair's margin.
-constexpr float contact_slack = 0.25f, rocking_slack = 1.0f / 64;
-/// m. A pair of moving bodies is looked at this often at least, so that it ends once they part.
-constexpr float max_slack = 0.25f;
 
 /// Returns where the centre of mass is from the shape's origin.
 inline Vec3 place(const Form& form, const Quat& rotation, Placed& placed) {
@@ -35,7 +30,7 @@ void view_pair(const Step& step, const Pair& pair, PairView& view) {
     view.form_a = &state.forms[a], view.form_b = &state.forms[b];
     view.query.margin = std::min(view.form_a->margin, view.form_b->margin);
     const auto time_of = [&](Index body) {
-        return static_cast<float>(step.scratch.spans[body]) * state.tick_length();
+        return static_cast<float>(step.scratch.spans[body]) * state.step_length();
     };
     view.half_turn_a = motion_a.angular_velocity * (time_of(a) / 2);
     view.half_turn_b = motion_b.angular_velocity * (time_of(b) / 2);
@@ -56,7 +51,7 @@ void view_pair(const Step& step, const Pair& pair, PairView& view) {
 Index forerunner(const State& state, Index pair, const Manifold& manifold, unsigned& taken) {
     Index best = none;
     unsigned bit = 1, best_bit = 0;
-    float best_match = 0.7f;
+    float best_match = tuning::same_normal;
     state.for_each_contact(pair, [&](Index contact) {
         const ContactNode& node = state.contact_nodes[contact];
         const float match = dot(state.contacts[contact].normal, manifold.normal);
@@ -95,16 +90,25 @@ void overwrite(State& state, Bench& bench, Index index, const Contact& contact,
 }
 
 /// Writes the contacts in place if there are as many as before, and otherwise leaves a change.
-void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const PairView& view) {
+void keep_manifolds(const Step& step, unsigned seat, Index pair, const PairView& view) {
+    State& state = step.state;
+    Bench& bench = step.scratch.benches[seat];
+    const auto [a, b] = state.pairs[pair].bodies;
+    const float time = static_cast<float>(std::max(step.scratch.spans[a], step.scratch.spans[b])) *
+                       state.step_length();
     const ContactSet& set = bench.manifolds;
     unsigned taken = 0;
     for (int i = 0; i < set.count; ++i) {
         const Manifold& manifold = set.manifolds[i];
         make_contact(view, manifold, bench.fresh[i]);
         if (view.rocks) set_back(bench.fresh[i], manifold.count, view.turn_a, view.turn_b);
+        look_for_blow(state, a, b, bench.fresh[i], manifold.count, view.query.margin, time,
+                      bench.blows);
         if (const Index old = forerunner(state, pair, manifold, taken); old != none) {
             inherit_forces(state.contacts[old], state.contact_nodes[old].count, bench.fresh[i],
                            manifold.count);
+            if (manifold.count > 2 && !view.rocks && state.is_dynamic(b))
+                steady_arms(view, state.contacts[old], bench.fresh[i]);
         }
     }
     int old_count = 0;
@@ -123,6 +127,15 @@ void keep_manifolds(State& state, Bench& bench, unsigned seat, Index pair, const
     }
 }
 
+/// A body can be pressed through another too slowly to count as fast, so a deep one is swept too.
+void watch_depth(Bench& bench, Index body, float inner_radius) {
+    for (int i = 0; i < bench.manifolds.count; ++i) {
+        const float separation =
+            least_separation(bench.fresh[i], bench.manifolds.manifolds[i].count);
+        if (separation < -tuning::tolerated_depth * inner_radius) return bench.fast.push_back(body);
+    }
+}
+
 /// Returns the pair's new slack.
 float look_again(const Step& step, unsigned seat, const ActivePair& active, PairView& view) {
     State& state = step.state;
@@ -138,25 +151,36 @@ float look_again(const Step& step, unsigned seat, const ActivePair& active, Pair
             bench.idle_pairs.push_back(active.pair);
         }
     }
+    pair.yields = false;
     view_pair(step, pair, view);
     ContactSet& set = bench.manifolds;
+    // A small body's corners can turn from beyond its margin to deep inside, in one step.
+    const float margin = view.query.margin;
+    if (margin < contact_margin) {
+        const float spin = state.paces[active.a].spin + state.paces[active.b].spin;
+        view.query.margin = std::min(margin + spin, contact_margin);
+    }
     find_contacts(view.query, pair.cache, set);
+    view.query.margin = margin;
     if (set.count > 0 || pair.first_contact != none) {
-        keep_manifolds(state, bench, seat, active.pair, view);
+        keep_manifolds(step, seat, active.pair, view);
     }
 
-    const float margin = view.query.margin;
     const bool obstacle = view.form_b->type != BodyType::dynamic;
     if (set.count == 0) {
         if (view.rocks) return 0;  // Its clearance is not that of the present.
-        const float room = std::max(set.clearance - margin, contact_slack * margin);
-        return obstacle ? room : std::min(room, max_slack);
+        const float room = std::max(set.clearance - margin, tuning::contact_slack * margin);
+        return obstacle ? room : std::min(room, tuning::max_slack);
     }
+    if (view.form_b->type == BodyType::kinematic) bench.pushed_pairs.push_back(active.pair);
+    if (obstacle || view.form_a->ccd || view.form_b->ccd)
+        watch_depth(bench, active.a, swept_thickness(*view.form_a, *view.form_b));
     if (obstacle && (state.bodies[active.a].obstacle_pairs > 1 ||
                      (set.count > 1 && std::holds_alternative<Compound>(view.form_b->shape)))) {
         bench.on_seams.push_back(active.a);
     }
-    return (view.rocks ? rocking_slack : contact_slack) * margin;
+    const bool gains_by_lag = view.rocks || (obstacle && is_loose_on_surface(state, pair));
+    return (gains_by_lag ? tuning::rocking_slack : tuning::contact_slack) * margin;
 }
 
 void prefetch_for_look(const State& state, const ActivePair& active) {

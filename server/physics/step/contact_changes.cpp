@@ -25,19 +25,6 @@ void wake_on_contact(const Step& step, Index a, Index b, float separation) {
     }
 }
 
-void note_blow(const Step& step, Index a, Index b, const Contact& contact) {
-    const State& state = step.state;
-    const auto is_jointed = [&](Index body) {
-        return state.bodies[body].first_joint != none && state.is_dynamic(body);
-    };
-    if (!is_jointed(a) && !is_jointed(b)) return;
-    const auto speed_of = [&](Index body, Vec3 arm) {
-        const Motion& motion = state.motions[body];
-        return dot(motion.velocity + cross(motion.angular_velocity, arm), contact.normal);
-    };
-    step.scratch.blows.push_back({a, speed_of(a, contact.arm_a) - speed_of(b, contact.arm_b)});
-}
-
 void prefetch_for_change(const State& state, const Bench::Change& change) {
     const Pair& pair = state.pairs[change.pair];
     if (pair.first_contact != none) prefetch_to_write(state.contact_nodes[pair.first_contact]);
@@ -62,8 +49,6 @@ void apply_change(const Step& step, const Bench::Change& change) {
     for (Index i = change.first; i < change.first + change.count; ++i) {
         wake_on_contact(step, a, b, least_separation(bench.contacts[i], bench.nodes[i].count));
         add_contact(state, change.pair, bench.contacts[i], bench.nodes[i]);
-        if (state.joints.size() > state.free_joints.size())
-            note_blow(step, a, b, bench.contacts[i]);
     }
 }
 

@@ -19,14 +19,6 @@ float combined_restitution(const Material& a, const Material& b) {
     }
 }
 
-/// Friction would send the rider of a turntable off along the tangent in each step, and so ever
-/// outwards. At its arm in mid-step, it moves along the chord.
-inline Vec3 arm_in_mid_step(const Vec3& arm, const Vec3& normal, const Vec3& half_turn) {
-    const float angle = std::clamp(dot(half_turn, normal), -0.2f, 0.2f);
-    const Vec3 across = cross(normal, arm) * angle;
-    return arm + across + cross(normal, across) * (angle * 2 / 3);
-}
-
 /// Where friction acts: among the points that touch, not those that merely might.
 ManifoldPoint patch_centre(const Manifold& manifold, float margin) {
     const std::span points(manifold.points.data(), manifold.count);
@@ -61,9 +53,11 @@ void make_contact(const PairView& view, const Manifold& manifold, Contact& conta
     const Vec3 to_surface = normal * (std::clamp(centre.separation, -margin, margin) / 2);
     contact.arm_a = centre.position - to_surface - view.centre_a;
     contact.arm_b = centre.position + to_surface - (view.centre_b + travelled);
+    // Friction would send the rider of a turntable off along the tangent in each step, and so ever
+    // outwards. At its arm in mid-step, it moves along the chord.
     if (contact.friction > 0) {
-        contact.arm_a = arm_in_mid_step(contact.arm_a, normal, view.half_turn_a);
-        contact.arm_b = arm_in_mid_step(contact.arm_b, normal, view.half_turn_b);
+        contact.arm_a = turned_arm(contact.arm_a, normal, view.half_turn_a);
+        contact.arm_b = turned_arm(contact.arm_b, normal, view.half_turn_b);
     }
     if (manifold.count == 1) {
         contact.separation_or_twist = centre.separation + still_to_close;
@@ -80,6 +74,21 @@ void make_contact(const PairView& view, const Manifold& manifold, Contact& conta
         contact.separation[i] = real ? manifold.points[i].separation + still_to_close : absent;
         contact.normal_force[i] = 0;
     }
+}
+
+void steady_arms(const PairView& view, const Contact& old, Contact& contact) {
+    if (bounds::taxicab(view.half_turn_a) + bounds::taxicab(view.half_turn_b) > tuning::steady_turn)
+        return;
+    const Quat& axes = view.query.a.rotation;
+    const float least = tuning::arm_hysteresis * view.query.margin;
+    const auto steady = [&](const Vec3& before, Vec3& arm) {
+        Vec3 change = unrotate(axes, arm - before);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (std::abs(change[axis]) < least) change[axis] = 0;
+        }
+        arm = before + rotate(axes, change);
+    };
+    steady(old.arm_a, contact.arm_a), steady(old.arm_b, contact.arm_b);
 }
 
 void inherit_forces(const Contact& old, int old_count, Contact& contact, int count) {

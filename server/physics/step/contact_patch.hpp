@@ -20,6 +20,9 @@ void make_contact(const PairView& view, const Manifold& manifold, Contact& conta
 /// Hands the old contact's forces on, each to the nearest new point, to warm start the solver.
 void inherit_forces(const Contact& old, int old_count, Contact& contact, int count);
 
+/// Undoes the slightest changes to a patch's arms, along each of body a's axes.
+void steady_arms(const PairView& view, const Contact& old, Contact& contact);
+
 /// Of point i, from the centre.
 inline Vec3 point_offset(const Contact& contact, int count, int i) {
     if (count == 1) return {};

@@ -23,14 +23,14 @@ public:
             const auto cut = [&](std::size_t size, Index at) { return size * at / parts_; };
             const std::size_t joints = plan_.joints.size(), links = state_.links.size();
             for (std::size_t i = cut(joints, index), end = cut(joints, index + 1); i < end; ++i) {
-                visit(plan_.joints[i], false, part);
+                visit(assigned(plan_.joints[i]), false, part);
             }
             for (std::size_t i = cut(links, index), end = cut(links, index + 1); i < end; ++i) {
                 const Link& link = state_.links[i];
                 if (!step_.solves(link)) continue;
-                visit(Edge{link.patch ? patch_contact : point_contact, link.colour, true,
-                           link.type_b == BodyType::dynamic, link.contact, link.a,
-                           link.type_b == BodyType::static_ ? none : link.b},
+                visit(assigned({link.patch ? patch_contact : point_contact, link.colour, true,
+                                link.type_b == BodyType::dynamic, link.contact, link.a,
+                                link.type_b == BodyType::static_ ? none : link.b}),
                       link.bouncy, part);
             }
         });
@@ -41,6 +41,15 @@ public:
     }
 
 private:
+    [[nodiscard]] Edge assigned(Edge edge) const {
+        if (!plan_.any_direct) return edge;
+        const Index index = plan_.candidate_of[edge.own_a ? edge.a : edge.b];
+        if (index == none) return edge;
+        const Candidate& candidate = plan_.candidates[index];
+        if (candidate.direct && (candidate.whole || edge.kind == joint_rows)) edge.assembly = index;
+        return edge;
+    }
+
     const Step& step_;
     const State& state_;
     Plan& plan_;

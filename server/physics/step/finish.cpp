@@ -1,6 +1,6 @@
 // Writes the solver's results back, and readies each body for its next step while it is in cache.
 #include "physics/step/contact_patch.hpp"
-#include "physics/step/step.hpp"
+#include "physics/step/substeps.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -19,26 +19,42 @@ Vec3 cleaned(Vec3 v, float limit) {
 float sleep_speed(const Form& form, bool constrained) {
     if (form.type == BodyType::kinematic) return 0;
     // Under gravity, like motions have speeds that go as the root of their size.
-    return constrained ? std::sqrt(form.margin * contact_margin) : form.margin / 50;
+    return constrained ? std::sqrt(form.margin * contact_margin)
+                       : form.margin * tuning::free_sleep_rate;
 }
 
-/// How much of a step counts towards sleep. A tiny round body may rock in place for ever, at a
-/// speed that is high only for its size, so that counts a little.
-float restfulness(const Form& form, bool constrained, float speed) {
-    constexpr float rocking_speed = 0.04f;  // m/s
+bool is_lying_limb(const Step& step, Index body) {
+    const Plan& plan = step.scratch.plan;
+    const Body& own = step.state.bodies[body];
+    const Index index = plan.candidate_of[body];
+    return own.first_joint != none && step.state.colours[body] != 0 && index != none &&
+           !plan.candidates[index].anchored && own.mass < plan.candidates[index].most_mass;
+}
+
+/// Weightless bodies that hold only each other would lose their momentum by sleeping.
+bool is_adrift(const Step& step, Index body) {
+    const Plan& plan = step.scratch.plan;
+    return step.state.def.gravity * step.state.dynamics[body].gravity_scale == Vec3{} &&
+           !plan.islands[plan.island_of[body]].grounded;
+}
+
+/// How much of a step counts towards sleep.
+float restfulness(const Step& step, Index body, float speed) {
+    const Form& form = step.state.forms[body];
+    const bool constrained = step.state.paces[body].constrained && !is_adrift(step, body);
     if (speed <= sleep_speed(form, constrained)) return 1;
-    return constrained && form.margin < contact_margin && speed <= rocking_speed ? 0.1f : 0;
+    const bool rocks = (form.margin < contact_margin && speed <= tuning::rocking_speed) ||
+                       (speed <= tuning::limb_rocking_speed && is_lying_limb(step, body));
+    return constrained && rocks ? tuning::rocking_rest : 0;
 }
 
-/// An impact is over in one step, so a load counts only once it has lasted for two. A peak is soon
-/// forgotten, unless it is near what the body goes on bearing: each change of sub-steps makes a
-/// stack or a chain bob, which would bring the peak back, again and again.
-void note_load(Pace& pace, float load, bool free) {
-    const float lasting = std::min(load, pace.last_load);
-    pace.last_load = load;
-    pace.mean_load += 0.04f * (lasting - pace.mean_load);
-    pace.load = std::max({lasting, 0.95f * pace.load, std::min(pace.load, 3 * pace.mean_load)});
-    if (free || pace.load < 1e-3f) pace.load = pace.mean_load = 0;
+/// m: about how far a body's surface is from an axis. A rod that rolls moves little.
+float turning_radius(const State& state, Index body, const Vec3& axis) {
+    const Body& own = state.bodies[body];
+    const float outer = state.forms[body].extent.outer_radius;
+    if (!state.is_dynamic(body) || own.own_inertia) return outer;
+    const Vec3 local = unrotate(state.motions[body].rotation, axis);
+    return std::min(outer, 2 * std::sqrt(dot(scale(local, local), own.moments) / own.mass));
 }
 
 /// Contacts have checked the straight path that was forecast. A sweep is for when a body strayed
@@ -56,7 +72,7 @@ bool may_have_tunnelled(const Form& form, const Pace& pace, const Trail& trail, 
 void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
                    Index begin, Index end, Bench& bench) {
     State& state = step.state;
-    const float time = static_cast<float>(group.span) * state.tick_length();
+    const float time = static_cast<float>(group.span) * state.step_length();
     for (Index row = begin; row < end; ++row) {
         const Index body = view.bodies[row];
         const Form& form = state.forms[body];
@@ -67,7 +83,7 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
                     turn = raw_turn < bounds::far_away ? raw_turn : 0;
         Trail& trail = step.scratch.trails[body];
         trail = {motion.rotation, cleaned(shift.moved, max_speed * time),
-                 turn * form.extent.turn_radius};
+                 turn * form.extent.turn_radius, state.forecasts[body].travel};
 
         const VelocityRow& solved = view.velocities[row];
         if (!(length_squared(solved.velocity) + length_squared(solved.angular_velocity) <
@@ -81,16 +97,17 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
         motion.angular_velocity =
             cleaned(solved.angular_velocity, state.dynamics[body].max_angular_speed);
 
-        // A small body may give only in proportion to its size.
-        const float load = loads[row] * (contact_margin / form.margin);
-        note_load(pace, load < bounds::far_away ? load : 0, group.ballistic);
+        note_load(pace, form, loads[row], group.ballistic,
+                  step.scratch.plan.candidate_of[body] == none);
         pace.constrained = !group.ballistic;
         pace.ticks_behind = 0;
 
         const float distance = bounds::taxicab(trail.moved);
         if (pace.can_sleep) {
-            const float travel = length(trail.moved) + turn * form.extent.outer_radius;
-            const float rest = pace.driven ? 0 : restfulness(form, pace.constrained, travel / time);
+            float travel = length(trail.moved);
+            if (turn > 0 && travel < tuning::limb_rocking_speed * time)
+                travel += turn * turning_radius(state, body, shift.turned / turn);
+            const float rest = pace.driven ? 0 : restfulness(step, body, travel / time);
             pace.still_time = rest > 0 ? pace.still_time + rest * time : 0;
             bench.any_sleepy |= rest > 0;
         }

@@ -3,11 +3,6 @@
 namespace fulcrum::physics {
 namespace {
 
-/// A new box has room for this many steps of the body's present motion.
-constexpr float steps_ahead = 4;
-/// m a step. It makes even a still contact be worked out afresh now and then.
-constexpr float ageing = 5e-6f;
-
 bool refit(State& state, Index body, Vec3 travel, float spin) {
     const Form& form = state.forms[body];
     const Pose pose = shape_pose(state, body);
@@ -18,7 +13,8 @@ bool refit(State& state, Index body, Vec3 travel, float spin) {
 
     // A very fast body would gather pairs along a path that it seldom keeps to.
     const float reach = form.extent.outer_radius, distance = bounds::taxicab(travel);
-    const float ahead = std::clamp(4 * reach / std::max(distance, 1e-9f), 1.0f, steps_ahead);
+    const float ahead =
+        std::clamp(4 * reach / std::max(distance, 1e-9f), 1.0f, tuning::steps_ahead);
     const float spare = 2.5f * form.margin + std::min(1.5f * spin, reach);
     const Aabb roomy = bounds::grown(bounds::swept(tight, travel * ahead), spare);
 
@@ -30,27 +26,35 @@ bool refit(State& state, Index body, Vec3 travel, float spin) {
     return changes;
 }
 
+inline Vec3 travel_in(const State& state, Index body, float time) {
+    const Pace& pace = state.paces[body];
+    const Vec3 travel = state.motions[body].velocity * time;
+    if (!pace.awake || pace.constrained) return travel;
+    const Dynamics& dynamics = state.dynamics[body];
+    Vec3 fall = state.def.gravity * (dynamics.gravity_scale * time * time / 2);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (dynamics.inverse_mass[axis] == 0) fall[axis] = 0;
+    }
+    return travel + fall;
+}
+
 }  // namespace
 
 bool forecast(State& state, Index body, unsigned span) {
     Pace& pace = state.paces[body];
     const Motion& motion = state.motions[body];
-    const float time = static_cast<float>(span) * state.tick_length();
+    const float time = static_cast<float>(span) * state.step_length();
     pace.forecast_span = static_cast<std::uint8_t>(span);
-    Vec3 travel = motion.velocity * time;
-    if (pace.awake && !pace.constrained) {
-        const Dynamics& dynamics = state.dynamics[body];
-        Vec3 fall = state.def.gravity * (dynamics.gravity_scale * time * time / 2);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (dynamics.inverse_mass[axis] == 0) fall[axis] = 0;
-        }
-        travel += fall;
-    }
+    const Vec3 travel = travel_in(state, body, time);
     const float turn_radius = pace.awake ? state.forms[body].extent.turn_radius : 0;
     pace.spin = length(motion.angular_velocity) * time * turn_radius;
-    state.forecasts[body] = {travel, pace.awake ? pace.spin + pace.surprise + ageing : 0};
-    return pace.box_room <= bounds::taxicab(travel) + pace.spin &&
-           refit(state, body, travel, pace.spin);
+    state.forecasts[body] = {travel, pace.awake ? pace.spin + pace.surprise + tuning::ageing : 0};
+
+    // Tiers are chosen once a tick, from the pairs, so with them a box covers all of its steps.
+    const auto steps = static_cast<float>(state.uses_tiers() ? state.steps_per_tick() : 1);
+    const Vec3 covered = steps > 1 ? travel_in(state, body, time * steps) : travel;
+    return pace.box_room <= bounds::taxicab(covered) + pace.spin * steps &&
+           refit(state, body, covered, pace.spin * steps);
 }
 
 void commit_box(State& state, Index body) {

@@ -6,19 +6,23 @@ namespace {
 
 /// About what a core's second-level cache holds, in bodies and contacts.
 constexpr Index group_capacity = 1024;
-constexpr Index joint_weight = 4;
+constexpr Index joint_weight = 4, direct_weight = 8;
 
 void pack_islands(Plan& plan) {
     plan.groups.clear(), plan.open_groups.clear();
     for (Island& island : plan.islands) {
         const Group wanted{.span = island.span,
                            .substeps = island.substeps,
+                           .thorough_passes = island.thorough_passes,
                            .ballistic = island.contacts + island.joints == 0};
-        const Index weight = island.bodies + island.contacts + joint_weight * island.joints;
+        const Index weight =
+            island.bodies + (island.direct ? direct_weight * (island.contacts + island.joints)
+                                           : island.contacts + joint_weight * island.joints);
         auto open = std::find_if(plan.open_groups.begin(), plan.open_groups.end(), [&](Index i) {
             const Group& group = plan.groups[i];
             return group.span == wanted.span && group.substeps == wanted.substeps &&
-                   group.ballistic == wanted.ballistic;
+                   group.ballistic == wanted.ballistic &&
+                   group.thorough_passes == wanted.thorough_passes;
         });
         if (open == plan.open_groups.end()) open = plan.open_groups.insert(open, none);
         if (*open != none && plan.groups[*open].weight + weight <= group_capacity) {

@@ -22,8 +22,9 @@ public:
         count_edges();
         lay_out_rows(step_);
         lay_out_slots();
+        lay_out_assemblies();
         edges_.for_each([&](const Edge& edge, bool, Plan::Part& part) {
-            if (edge.colour == colour_count) return;
+            if (edge.colour == colour_count || edge.assembly != none) return;
             const Index lot = lot_of(edge);
             plan_.slots[edge.kind][part.buckets[lot][edge.kind][edge.colour]++] = {
                 edge.record, row_of(lot / 2, edge.a, edge.own_a),
@@ -57,7 +58,8 @@ private:
     void count_edges() {
         for (Plan::Part& part : edges_.parts()) {
             part.buckets.assign(2 * plan_.zones.size(), {});
-            part.guests.clear(), part.strays.clear(), part.bouncy_groups.clear();
+            part.guests.clear(), part.strays.clear(), part.direct.clear(),
+                part.bouncy_groups.clear();
         }
         const auto note = [](auto& list, auto value) {
             if (list.empty() || list.back() != value) list.push_back(value);
@@ -67,16 +69,20 @@ private:
             if (bouncy) note(part.bouncy_groups, plan_.zones[zone].group);
             const Index guest = !edge.own_a ? edge.a : !edge.own_b ? edge.b : none;
             if (guest != none) note(part.guests, std::uint64_t{zone} << 32U | guest);
-            if (edge.colour < colour_count) {
+            if (edge.assembly != none) {
+                part.direct.push_back(
+                    {zone, edge.assembly, edge.kind, edge.record, edge.a, edge.b});
+            } else if (edge.colour < colour_count) {
                 ++part.buckets[lot][edge.kind][edge.colour];
             } else {
                 part.strays.push_back({zone, 0, edge.kind, edge.record, edge.a, edge.b});
             }
         });
-        plan_.guests.clear(), plan_.strays.clear();
+        plan_.guests.clear(), plan_.strays.clear(), plan_.direct.clear();
         for (const Plan::Part& part : edges_.parts()) {
             plan_.guests.insert(plan_.guests.end(), part.guests.begin(), part.guests.end());
             plan_.strays.insert(plan_.strays.end(), part.strays.begin(), part.strays.end());
+            plan_.direct.insert(plan_.direct.end(), part.direct.begin(), part.direct.end());
             for (const Index group : part.bouncy_groups) plan_.groups[group].bouncy = true;
         }
         std::sort(plan_.guests.begin(), plan_.guests.end());
@@ -217,6 +223,28 @@ private:
             for (int kind = 0; kind < constraint_kinds; ++kind) {
                 next_slot[kind] += group.batches[kind] * width_;
             }
+        }
+    }
+
+    void lay_out_assemblies() {
+        std::sort(plan_.direct.begin(), plan_.direct.end());
+        plan_.assemblies.clear(), plan_.direct_slots.clear();
+        Index last = none;
+        for (const auto [index, candidate, kind, record, a, b] : plan_.direct) {
+            if (std::exchange(last, candidate) != candidate) {
+                Zone& zone = plan_.zones[index];
+                Group& group = plan_.groups[zone.group];
+                const Index assembly = size_of(plan_.assemblies);
+                if (group.assemblies++ == 0) group.first_assembly = assembly;
+                if (std::exchange(zone.end_assembly, assembly + 1) == 0)
+                    zone.first_assembly = assembly;
+                plan_.assemblies.push_back(
+                    {size_of(plan_.direct_slots), 0, !plan_.candidates[candidate].whole});
+            }
+            ++plan_.assemblies.back().count;
+            plan_.direct_slots.push_back({{record, row_of(index, a, state_.is_dynamic(a)),
+                                           row_of(index, b, state_.is_dynamic(b))},
+                                          static_cast<ConstraintKind>(kind)});
         }
     }
 

@@ -11,11 +11,37 @@ namespace fulcrum::physics {
 /// Bodies that touch or are joined, directly or through each other.
 struct Island {
     Index bodies = 0, contacts = 0, joints = 0;
-    Index group = none;
-    float load = 0;
-    std::uint8_t span = 1;  ///< How many ticks this step covers.
+    Index repeated_joints = 0;  ///< Those between two bodies that have another.
+    Index group = none, candidate = none;
+    float load = 0, rate = 0;  ///< The most of any of its bodies; see `Pace`.
+    float least_rate = 0;      ///< Hz, that its size calls for
+    float sag_in_series = 1;   ///< m that each constraint may give, for their sum not to show
+    std::uint8_t span = 1;     ///< How many ticks this step covers.
     std::uint8_t substeps = 0, min_substeps = 0;
     bool restless = false;
+    bool grounded = false;  ///< It touches an obstacle, or is joined to one or to the world.
+    std::uint8_t thorough_passes = 0;  ///< Of relaxing, if it is small and being struck.
+    bool direct = false;               ///< All of it is one assembly.
+};
+
+/// Bodies that could be solved directly, as an assembly.
+struct Candidate {
+    Index island = 0, first_body = 0;
+    bool whole = false;  ///< It is its island, contacts and all. Otherwise it is joints alone.
+    Index bodies = 0, joints = 0, repeated_joints = 0;
+    float least_mass = 1e30f, most_mass = 0, least_moment = 1e30f, most_moment = 0;
+    float least_radius = 1e30f, least_margin = 1e30f;
+    bool anchored = false;  ///< A joint holds it to an obstacle or the world.
+    bool hinged = false;    ///< A joint locks an angle.
+    bool exacting =
+        false;  ///< A joint is a weld or a slider, or has a running motor, or can break.
+
+    // What follows is found in each step.
+    float load = 0, speed_squared = 0, momentum_squared = 0;  ///< The most of any of its bodies.
+    bool jolted = false;  ///< By any blow. It is `struck` by one that iteration cannot take.
+    bool struck = false, cold = false, was_direct = false;
+    bool direct = false;
+    Index slab = none;  ///< Which of its group's zones it lies in.
 };
 
 /// A contact or a joint. A side is `none` if the static row can stand in for it.
@@ -24,6 +50,7 @@ struct Edge {
     std::uint8_t colour;
     bool own_a, own_b;  ///< Whether each is dynamic.
     Index record, a, b;
+    Index assembly = none;  ///< Its candidate, if that is solved directly.
 };
 
 using KindCounts = std::array<Index, constraint_kinds>;
@@ -42,12 +69,13 @@ struct Zone {
     Index static_row = 0, guest_end = 0;
     Index first_colour = 0;
     KindCounts first_batch{}, end_batch{};
+    Index first_assembly = 0, end_assembly = 0;
 };
 
 /// Islands with the same step length and sub-step count. Small ones are packed together, but only
 /// as far as a core's cache holds them through all their sub-steps.
 struct Group {
-    std::uint8_t span = 1, substeps = 0;
+    std::uint8_t span = 1, substeps = 0, thorough_passes = 0;
     bool ballistic = false, bouncy = false;
     Index weight = 0;
     /// Rows are each zone's own bodies, then each zone's static row and guests.
@@ -57,6 +85,7 @@ struct Group {
     /// of contacts with obstacles. These are where each run ends.
     Index joints_end = 0, strays_end = 0, movers_end = 0, colours = 0;
     KindCounts first_slot{}, batches{};
+    Index first_assembly = 0, assemblies = 0;
 };
 
 struct Plan {
@@ -67,12 +96,23 @@ struct Plan {
     std::vector<Index> island_of;  ///< By body.
     std::vector<Island> islands;
     std::vector<Edge> joints;  ///< Those that are being stepped.
+    std::vector<Candidate> candidates;
+    std::vector<Index> candidate_of;  ///< By body.
+    std::vector<Index> candidate_bodies;
+    bool any_direct = false;
 
     std::vector<Group> groups;
     std::vector<Zone> zones;
     std::vector<Index> row_bodies;
     std::vector<Colour> colours;
     std::array<std::vector<Slot>, constraint_kinds> slots;
+
+    struct AssemblySlots {
+        Index first, count;
+        bool shared;  ///< Iterated contacts act on its bodies too.
+    };
+    std::vector<AssemblySlots> assemblies;
+    std::vector<DirectSlot> direct_slots;
 
     [[nodiscard]] bool has_borders() const { return zones.size() > groups.size(); }
 
@@ -82,7 +122,8 @@ struct Plan {
         Index lot = 0;  ///< Twice its zone, plus 1 if it is not on the border.
         Index row = 0;
     };
-    struct Stray {  ///< A constraint that found no free colour.
+    /// A constraint that found no free colour; or one of an assembly, which `level` then names.
+    struct Stray {
         Index zone, level, kind, record, a, b;
         friend auto operator<=>(const Stray&, const Stray&) = default;
     };
@@ -92,7 +133,7 @@ struct Plan {
     struct alignas(128) Part {
         std::vector<Buckets> buckets;  ///< By lot.
         std::vector<std::uint64_t> guests;
-        std::vector<Stray> strays;
+        std::vector<Stray> strays, direct;
         std::vector<Index> bouncy_groups;
         std::vector<std::array<Index, 2>> crossings;  ///< Links that leave its share of the bodies.
     };
@@ -115,7 +156,7 @@ struct Plan {
     std::vector<Part> parts;
     std::vector<std::uint64_t> guests;
     std::vector<Index> first_guests, open_groups, lot_rows;
-    std::vector<Stray> strays;
+    std::vector<Stray> strays, direct;
 };
 
 }  // namespace fulcrum::physics

@@ -1,4 +1,6 @@
 // The events that follow from where a step has left the bodies.
+#include <utility>
+
 #include "physics/step/contact_patch.hpp"
 #include "physics/step/step.hpp"
 #include "physics/world/joint_setup.hpp"
@@ -6,7 +8,8 @@
 namespace fulcrum::physics {
 namespace {
 
-void report_pair(State& state, Index index) {
+void report_pair(const Step& step, Index index) {
+    State& state = step.state;
     Pair& pair = state.pairs[index];
     Index strongest = pair.first_contact;
     float impulse = 0, separation = absent;
@@ -24,9 +27,23 @@ void report_pair(State& state, Index index) {
     if (!touching) return report_parting(state, index);
     if (pair.reported) return;
     pair.reported = true;
+    step.scratch.begun.push_back({index, size_of(state.coming_events.contacts)});
     state.coming_events.contacts.push_back({state.id_of(a), state.id_of(b), true,
                                             contact_centre(state, strongest),
                                             state.contacts[strongest].normal, impulse});
+}
+
+/// A begin has the impulse of the whole tick, or of as much of it as the touch lasts.
+void add_later_impulses(const Step& step) {
+    State& state = step.state;
+    std::erase_if(step.scratch.begun, [&](const Scratch::Begun& begun) {
+        const Pair& pair = state.pairs[begun.pair];
+        ContactEvent& event = state.coming_events.contacts[begun.event];
+        if (!pair.reported || pair.bodies != std::array{event.a.index, event.b.index}) return true;
+        state.for_each_contact(
+            begun.pair, [&](Index contact) { event.impulse += state.contacts[contact].impulse; });
+        return false;
+    });
 }
 
 /// From where a body is now, back to where a static body turned it aside in this step, if one did.
@@ -70,9 +87,17 @@ Visit look_at(const Step& step, Index sensor, Index visitor, bool was_inside) {
         return hit && hit->fraction > 0;
     };
     if (was_inside) return {false, false};
-    const Vec3 start = offset - (moved(visitor) - moved(sensor));
-    const std::optional<Vec3> back =
-        step.scratch.spans[visitor] != 0 ? back_to_bounce(state, visitor) : std::nullopt;
+    Vec3 start = offset - (moved(visitor) - moved(sensor));
+    const auto corners =
+        std::ranges::equal_range(step.scratch.sweeps.corners, visitor, {}, &Corner::body);
+    for (const Corner& corner : corners) {
+        const Vec3 from = std::exchange(
+            start, offset + narrow(corner.position - state.motions[visitor].position));
+        if (enters(from, start)) return {false, true};
+    }
+    const std::optional<Vec3> back = step.scratch.spans[visitor] != 0 && corners.empty()
+                                         ? back_to_bounce(state, visitor)
+                                         : std::nullopt;
     if (!back) return {false, enters(start, offset)};
     return {false, enters(start, offset + *back) || enters(offset + *back, offset)};
 }
@@ -92,6 +117,7 @@ bool is_creeping(const State& state, const Joint& joint) {
 void report_contacts(const Step& step) {
     State& state = step.state;
     if (!state.def.contact_events && state.reporting_bodies == 0) return;
+    add_later_impulses(step);
     for (const Link& link : state.links) {
         if (!step.solves(link)) continue;
         if (!state.def.contact_events && !state.bodies[link.a].contact_events &&
@@ -99,7 +125,7 @@ void report_contacts(const Step& step) {
             continue;
         }
         const ContactNode& node = state.contact_nodes[link.contact];
-        if (node.next == none) report_pair(state, node.pair);
+        if (node.next == none) report_pair(step, node.pair);
     }
 }
 
@@ -128,11 +154,28 @@ void report_sensors(const Step& step) {
     }
 }
 
+void sum_joint_loads(const Step& step) {
+    const State& state = step.state;
+    if (state.steps_per_tick() == 1) return;
+    step.scratch.joint_loads.resize(state.joints.size());
+    for (const Edge& edge : step.scratch.plan.joints) {
+        Scratch::JointLoad& sum = step.scratch.joint_loads[edge.record];
+        sum.force += state.joint_rows[edge.record].force;
+        sum.torque += state.joint_rows[edge.record].torque;
+        ++sum.steps;
+    }
+}
+
 void check_joints(const Step& step) {
     State& state = step.state;
     for (const Edge& edge : step.scratch.plan.joints) {
         const Index index = edge.record;
         const Joint& joint = state.joints[index];
+        if (state.steps_per_tick() > 1) {
+            const Scratch::JointLoad sum = std::exchange(step.scratch.joint_loads[index], {});
+            state.joint_rows[index].force = sum.force / sum.steps;
+            state.joint_rows[index].torque = sum.torque / sum.steps;
+        }
         if (joint.running || is_creeping(state, joint)) {
             for (const Index body : joint.bodies) {
                 if (state.is_dynamic(body)) state.paces[body].still_time = 0;

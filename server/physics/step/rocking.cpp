@@ -1,5 +1,7 @@
 #include "physics/step/rocking.hpp"
 
+#include <bit>
+
 namespace fulcrum::physics {
 namespace {
 
@@ -23,6 +25,13 @@ bool rolls_true(const Form& form) {
 }
 
 }  // namespace
+
+bool is_loose_on_surface(const State& state, const Pair& pair) {
+    const auto [a, b] = pair.bodies;
+    return (std::holds_alternative<Mesh>(state.forms[b].shape) ||
+            std::holds_alternative<HeightField>(state.forms[b].shape)) &&
+           is_curved(state.forms[a].shape) && std::popcount(state.colours[a]) <= 3;
+}
 
 bool may_rock(const State& state, const Pair& pair) {
     const auto can_rock = [&](Index body, Index base) {

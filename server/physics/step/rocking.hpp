@@ -16,4 +16,8 @@ Vec3 turn_to_mid_step(const State& state, Index body, float time, float margin);
 /// Takes a contact that was found with its bodies turned ahead, and gives it the present gaps.
 void set_back(Contact& contact, int count, Vec3 turn_a, Vec3 turn_b);
 
+/// Such a body rolls or rocks across creases. It would run on past each along the old slope, and
+/// then be lifted for nothing onto the new.
+bool is_loose_on_surface(const State& state, const Pair& pair);
+
 }  // namespace fulcrum::physics

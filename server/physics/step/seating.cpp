@@ -28,9 +28,16 @@ Index lay_out_own_rows(const Step& step, const Group& group) {
 void find_lots(const Step& step) {
     Plan& plan = step.scratch.plan;
     plan.seats.resize(step.state.bodies.size());
+    for (Candidate& candidate : plan.candidates) candidate.slab = none;
     for (const Index body : step.scratch.stepping) {
         const Group& group = plan.groups[plan.islands[plan.island_of[body]].group];
-        const Index slab = group.zones == 1 ? 0 : plan.depths[body] * group.zones / 256;
+        Index slab = group.zones == 1 ? 0 : plan.depths[body] * group.zones / 256;
+        if (const Index index = plan.any_direct ? plan.candidate_of[body] : none;
+            index != none && plan.candidates[index].direct) {
+            // One thread solves an assembly, so its bodies go with its first.
+            Index& shared = plan.candidates[index].slab;
+            slab = shared = shared == none ? slab : shared;
+        }
         plan.seats[body].lot = 2 * (group.first_zone + slab) + 1;
     }
     if (!plan.has_borders()) return;

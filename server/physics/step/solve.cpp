@@ -1,7 +1,7 @@
 // Takes each group through its sub-steps. Small groups go whole to one thread each. A large one
 // is shared, a zone to each thread.
 #include "physics/step/relay.hpp"
-#include "physics/step/step.hpp"
+#include "physics/step/substeps.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -34,12 +34,13 @@ public:
           seat_(seat) {
         State& state = step.state;
         view_ = {.gravity = state.def.gravity,
-                 .h = state.tick_length() * static_cast<float>(group.span) /
+                 .h = state.step_length() * static_cast<float>(group.span) /
                       static_cast<float>(group.substeps),
                  .substeps = group.substeps,
                  .ballistic = group.ballistic,
                  .bouncy = group.bouncy,
-                 .needs_rotations = group.batches[joint_rows] > 0,
+                 .thorough = group.thorough_passes > 0,
+                 .needs_rotations = group.batches[joint_rows] + group.assemblies > 0,
                  .motions = state.motions.data(),
                  .dynamics = state.dynamics.data(),
                  .contacts = state.contacts.data(),
@@ -53,6 +54,9 @@ public:
             memory.resize(needed + needed / 4);
         }
         carve(Carver(memory.data()));
+        std::vector<Assembly>& assemblies = step.scratch.benches[seat].assemblies;
+        if (assemblies.size() < group.assemblies) assemblies.resize(group.assemblies);
+        assemblies_ = assemblies.data();
     }
 
     void run_shared() const {
@@ -66,21 +70,23 @@ public:
     }
 
     void run() {
-        const bool renews = group_.bouncy || group_.batches[joint_rows] > 0;
-        over_bodies(kernels_.load_bodies);
-        over_colours(&ConstraintKernels::prepare, 0, group_.colours);
+        prepare();
         for (int substep = 0; substep < group_.substeps; ++substep) {
-            if (substep > 0) {
-                over_bodies(kernels_.kick);
-                if (renews)
-                    over_colours(&ConstraintKernels::renew, 0,
-                                 group_.bouncy ? group_.colours : group_.strays_end);
+            if (substep > 0) renew();
+            if (group_.bouncy) {
+                over_contacts(&ConstraintKernels::bounce);
+                over_assemblies(&Assembly::bounce);
             }
             solve();
             view_.needs_rotations |= substep + 1 == group_.substeps;
             over_bodies(kernels_.drift);
             view_.last_substep = substep + 1 == group_.substeps;
-            over_colours(&ConstraintKernels::relax, 0, group_.colours);
+            if (group_.bouncy) over_contacts(&ConstraintKernels::rebound);
+            for (int left = std::max<int>(group_.thorough_passes, 1); left-- > 0;) {
+                view_.last_pass = left == 0;
+                over_colours(&ConstraintKernels::relax, 0, group_.colours);
+            }
+            over_assemblies(&Assembly::relax);
         }
         over_zones([&](const Zone& zone, bool border) {
             if (border) return;
@@ -95,7 +101,8 @@ private:
     std::size_t carve(Carver carver) {
         const Index rows = group_.rows, width = kernels_.width;
         view_.velocities = carver.take<VelocityRow>(rows);
-        view_.unconstrained = carver.take<VelocityRow>(group_.bouncy ? rows : 0);
+        if (group_.bouncy || group_.assemblies > 0)
+            view_.before_kick = carver.take<VelocityRow>(rows);
         view_.shifts = carver.take<ShiftRow>(rows);
         view_.inertias = carver.take<InertiaRow>(rows);
         view_.rotations = carver.take<Quat>(rows);
@@ -134,8 +141,8 @@ private:
     void over_batches(Kernel ConstraintKernels::* pass, const KindCounts& begin,
                       const KindCounts& end) const {
         for (int kind = 0; kind < constraint_kinds; ++kind) {
-            if (begin[kind] < end[kind])
-                (kernels_.constraints[kind].*pass)(view_, begin[kind], end[kind]);
+            const Kernel kernel = kernels_.constraints[kind].*pass;
+            if (begin[kind] < end[kind] && kernel != nullptr) kernel(view_, begin[kind], end[kind]);
         }
     }
 
@@ -149,12 +156,55 @@ private:
         }
     }
 
+    /// Calls `visit(assembly, slots)`.
+    template <class Visit>
+    void over_assemblies_in(const Zone& zone, const Visit& visit) const {
+        for (Index i = zone.first_assembly; i < zone.end_assembly; ++i)
+            visit(assemblies_[i - group_.first_assembly], step_.scratch.plan.assemblies[i]);
+    }
+
+    /// An assembly may have bodies on its zone's border, so it is solved with that.
+    template <class Visit>
+    void over_assemblies(const Visit& visit) const {
+        if (group_.assemblies == 0) return;
+        over_zones([&](const Zone& zone, bool border) {
+            if (border) over_assemblies_in(zone, visit);
+        });
+    }
+
+    void over_assemblies(void (Assembly::*pass)(const GroupView&)) const {
+        over_assemblies([&](Assembly& assembly, const auto&) { (assembly.*pass)(view_); });
+    }
+
+    void over_contacts(Kernel ConstraintKernels::* pass) const {
+        over_colours(pass, group_.joints_end, group_.colours);
+    }
+
+    void prepare() const {
+        over_bodies(kernels_.load_bodies);
+        over_colours(&ConstraintKernels::prepare, 0, group_.colours);
+        over_assemblies([&](Assembly& assembly, const Plan::AssemblySlots& slots) {
+            const AssemblyView all = step_.scratch.plan.direct_slots;
+            assembly.prepare(view_, all.subspan(slots.first, slots.count), slots.shared);
+        });
+    }
+
+    void renew() const {
+        over_bodies(kernels_.kick);
+        if (group_.bouncy || group_.batches[joint_rows] > 0) {
+            over_colours(&ConstraintKernels::renew, 0,
+                         group_.bouncy ? group_.colours : group_.strays_end);
+        }
+        over_assemblies(&Assembly::renew);
+    }
+
     /// What is solved last before the bodies move gives least. A moment's overlap of two bodies
     /// shows less than an open joint, but nothing may be pulled into an obstacle.
     void solve() const {
         const auto pass = &ConstraintKernels::solve;
         over_colours(pass, group_.joints_end, group_.movers_end);
         over_colours(pass, 0, group_.joints_end);
+        over_assemblies(&Assembly::solve);
         over_colours(pass, group_.movers_end, group_.colours);
     }
 
@@ -174,6 +224,11 @@ private:
                 load = std::max(load, view_.loads[kind][i] * (joints ? joint_load_scale : 1));
             }
         }
+        over_assemblies_in(zone, [&](Assembly& assembly, const auto&) {
+            const auto [row, load, rate] = assembly.store(view_);
+            body_loads_[row] = std::max(body_loads_[row], load);
+            note_rate(step_.state.paces[view_.bodies[row]], rate);
+        });
     }
 
     const Step& step_;
@@ -183,6 +238,7 @@ private:
     unsigned seat_;
     Relay::Runner* runner_ = nullptr;
     GroupView view_;
+    Assembly* assemblies_;
     float* body_loads_ = nullptr;
 };
 

@@ -4,6 +4,7 @@
 
 #include "physics/step/float_mode.hpp"
 #include "physics/step/look_ahead.hpp"
+#include "physics/step/substeps.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -60,20 +61,24 @@ void refresh_forecasts(const Step& step) {
     commit_boxes(step);
 }
 
-/// Moves each body in `scratch.stepping` on by its span.
-void advance(const Step& step) {
+/// One pass through the stages, which moves each body in `scratch.stepping` on by one step.
+void run_stages(const Step& step) {
     State& state = step.state;
     Plan& plan = step.scratch.plan;
+    sort_links(state, step.scratch);
     refresh_forecasts(step);
     update_contacts(step);
+    relieve_crushed_bodies(step);
 
     const bool same_roster = !step.tiered && plan.roster_version == state.roster_version;
     const bool same_graph = same_roster && plan.link_version == state.link_version &&
                             plan.width == step.kernels.width &&
                             plan.threads == step.scratch.crew.seats();
     if (!same_roster) list_joints(step);
-    if (!same_graph) find_islands(step);
-    if (choose_substeps(step) || !same_graph) make_plan(step);
+    if (!same_graph) find_islands(step), find_candidates(step);
+    survey_demands(step);
+    const bool new_assemblies = choose_assemblies(step), new_substeps = choose_substeps(step);
+    if (!same_graph || new_assemblies || new_substeps) make_plan(step);
 
     solve_groups(step);
     forget_overflows(step);
@@ -81,6 +86,35 @@ void advance(const Step& step) {
     commit_boxes(step);
     report_contacts(step);
     report_sensors(step);
+    sum_joint_loads(step);
+}
+
+/// Those that a sweep has woken take part in the rest of the tick.
+void enlist_woken(const Step& step, std::size_t were_awake) {
+    Scratch& scratch = step.scratch;
+    const std::size_t were_stepping = scratch.stepping.size();
+    for (const Index body : std::span(step.state.awake).subspan(were_awake)) {
+        if (scratch.spans[body] != 0) continue;
+        scratch.spans[body] = 1;
+        scratch.stepping.push_back(body);
+    }
+    if (scratch.stepping.size() > were_stepping) {
+        std::sort(scratch.stepping.begin(), scratch.stepping.end());
+    }
+}
+
+/// Moves each body in `scratch.stepping` on by as many ticks as its span.
+void advance(const Step& step) {
+    State& state = step.state;
+    const std::size_t were_awake = state.awake.size();
+    std::uint32_t substeps = 0;
+    for (unsigned i = 0; i < state.steps_per_tick(); ++i) {
+        if (i > 0) enlist_woken(step, were_awake);
+        run_stages(step);
+        substeps += state.last_step.max_substeps;
+    }
+    state.last_step.max_substeps = substeps;
+    step.scratch.begun.clear();
     check_joints(step);
 }
 
@@ -178,9 +212,9 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     scratch.spans.resize(state.bodies.size());
     scratch.trails.resize(state.bodies.size());
 
-    const bool tiered = state.def.tiers.enabled || state.tiered_bodies + state.lagging_bodies > 0;
-    const Step step{state, scratch, choose_kernels(options.max_lanes), tiered};
-    sort_links(state, scratch);
+    const Step step{state, scratch, choose_kernels(options.max_lanes), state.uses_tiers()};
+    lift_buried_bodies(step);
+    tidy_awake(state);
     choose_bodies(step);
     apply_pushes(state);
     advance(step);

@@ -3,8 +3,10 @@
 
 #include <span>
 
+#include "physics/solver/direct/assembly.hpp"
 #include "physics/step/crew.hpp"
 #include "physics/step/plan.hpp"
+#include "physics/step/sweeps/course.hpp"
 #include "physics/world/graph.hpp"
 
 namespace fulcrum::physics {
@@ -14,11 +16,21 @@ struct Trail {
     Quat start_rotation;
     Vec3 moved;
     float turned = 0;  ///< m, at its surface
+    Vec3 expected;     ///< m, that it was forecast to move
 };
 
 struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
     CacheLine() {}  // NOLINT(modernize-use-equals-default): leaves the pages untouched.
+};
+
+/// A body that is about to be struck, or to jerk a joint.
+struct Blow {
+    Index body = none;
+    float speed = 0;  ///< m/s
+    float gap = 0;    ///< m
+    Vec3 arm;
+    bool exacting = false;  ///< It is a bounce or a jerk, which iteration would get wrong.
 };
 
 /// What one thread gathers during a stage. The caller merges these in a fixed order.
@@ -29,23 +41,19 @@ struct alignas(128) Bench {
         unsigned seat;
     };
 
-    /// Where a sweep has put a body back to.
-    struct Impact {
-        Index body;
-        Pose centre;  ///< Of mass, with the principal axes.
-        Vec3 angular_velocity;
-    };
-
     std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed;
     std::vector<std::uint64_t> found_pairs;
     std::vector<Change> changes;
-    std::vector<Impact> impacts;
+    std::vector<Blow> blows;
+    std::vector<SweepHit> hits;
+    std::vector<Index> pushed_pairs;  ///< Those in which a kinematic body touches a dynamic one.
     std::vector<Contact> contacts;
     std::vector<ContactNode> nodes;
     bool links_changed = false, any_sleepy = false;
     ContactSet manifolds;
     std::array<Contact, max_manifolds> fresh;
     std::vector<CacheLine> solver_memory;
+    std::vector<Assembly> assemblies;
 };
 
 /// Memory that outlives a step only so that the next need not allocate.
@@ -56,17 +64,25 @@ struct Scratch {
     std::vector<Index> stepping;
     std::vector<std::uint8_t> spans;  ///< By body: the ticks it is being advanced by, else 0.
     std::vector<Trail> trails;        ///< By body.
-    std::vector<Index> indices;
+    SweepMemory sweeps;
+    std::vector<Index> indices, placed;
+    std::vector<std::pair<float, Index>> pressed;  ///< Contacts that may crush, the deepest first.
     std::vector<Link> links;
     std::vector<std::uint64_t> sieve;
     std::vector<std::uint8_t> known_pairs;
 
-    /// A new contact that closes fast on a jointed body.
-    struct Blow {
-        Index body;
-        float speed;  ///< m/s
+    /// A contact event of this tick, which the later steps of the tick add their impulses to.
+    struct Begun {
+        Index pair, event;
     };
-    std::vector<Blow> blows;
+    std::vector<Begun> begun;
+
+    /// Summed over the steps of this tick.
+    struct JointLoad {
+        Vec3 force, torque;
+        float steps = 0;
+    };
+    std::vector<JointLoad> joint_loads;  ///< By joint.
 
     struct Cluster {
         Tier tier;
@@ -124,6 +140,9 @@ struct Step {
 
 void take_step(State& state, Scratch& scratch, const StepOptions& options);
 
+// buried.cpp
+void lift_buried_bodies(const Step& step);
+
 // tiers.cpp
 
 /// Lists in `scratch.due` the bodies that step in this tick, and by how many ticks; and in
@@ -146,16 +165,18 @@ void find_new_pairs(const Step& step);
 /// Takes the pairs that exist out of `keys`, which are sorted.
 void drop_known_pairs(const Step& step, std::vector<std::uint64_t>& keys);
 
-// collide.cpp, contact_changes.cpp, seams.cpp
+// collide.cpp, contact_changes.cpp, seams.cpp, crushing.cpp
 void update_contacts(const Step& step);
 void apply_contact_changes(const Step& step);
 void smooth_seams(State& state, Index body);
+void relieve_crushed_bodies(const Step& step);
 
-// joint_list.cpp, islands.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
+// joint_list.cpp, islands.cpp, assemblies.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
 void list_joints(const Step& step);
 void find_islands(const Step& step);
-/// True if any island's count has changed.
-bool choose_substeps(const Step& step);
+void find_candidates(const Step& step);
+/// True if the choice has changed.
+bool choose_assemblies(const Step& step);
 void form_groups(const Step& step);
 void survey_zones(const Step& step);
 void find_lots(const Step& step);
@@ -170,12 +191,14 @@ void finish_bodies(const Step& step, const Group& group, const GroupView& view, 
 /// Forces that have overflowed would do so again on every step, from their warm start.
 void forget_overflows(const Step& step);
 
-// sweeps.cpp
+// sweeps/
 void stop_tunnelling(const Step& step);
 
 // reports.cpp
 void report_contacts(const Step& step);
 void report_sensors(const Step& step);
+void sum_joint_loads(const Step& step);
+/// At the end of a tick.
 void check_joints(const Step& step);
 
 /// The root of a union-find forest, halving the path on the way.

@@ -51,7 +51,7 @@ Tier tier_wanted(const State& state, Index body) {
 
     // One that would cross many times its own size in a long step is too fast to leave waiting.
     const Motion& motion = state.motions[body];
-    const float wait = static_cast<float>(tiers.far_period) * state.tick_length();
+    const float wait = static_cast<float>(tiers.far_period) / state.def.tick_rate;
     const float reach = state.forms[body].extent.outer_radius;
     if (length(motion.velocity) * wait > 32 * reach) return Tier::near;
 

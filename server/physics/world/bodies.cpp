@@ -16,6 +16,7 @@ void enrol(State& state, Index body, bool joining) {
     count(state.reporting_bodies, state.bodies[body].contact_events);
     count(state.ccd_bodies, state.forms[body].ccd);
     count(state.tiered_bodies, state.paces[body].tiering == Tiering::on);
+    count(state.surface_bodies, has_triangles(state.forms[body].shape));
     if (!state.bodies[body].important) return;
     joining ? state.important.push_back(body) : void(std::erase(state.important, body));
 }
@@ -30,6 +31,12 @@ bool starts_awake(const State& state, Index body, const BodyDef& def) {
            is_moving(state.motions[body]);
 }
 
+void note_placed(State& state, Index body) {
+    state.paces[body].placed = true;
+    touch(state, body);
+    forget_forecast(state, body);
+}
+
 void enter_world(State& state, Index body, bool awake) {
     state.tree_of(body).insert(body, bounds::empty);
     state.paces[body].awake = awake;
@@ -38,8 +45,7 @@ void enter_world(State& state, Index body, bool awake) {
         state.awake_untidy = true;
         ++state.roster_version;
     }
-    touch(state, body);
-    forget_forecast(state, body);
+    note_placed(state, body);
 }
 
 void leave_world(State& state, Index body) {
@@ -107,8 +113,7 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
     if (!in_place) enter_world(state, body, was_awake && def.type != BodyType::static_);
     physics::wake(state, body);
     if (!state.is_dynamic(body)) state.paces[body].ticks_behind = 0;
-    touch(state, body);
-    forget_forecast(state, body);
+    note_placed(state, body);
     // One that has been put too far away to get there stays where it is.
     if (target && same_course && !move_kinematic(id, *target)) {
         state.motions[body].velocity = state.motions[body].angular_velocity = {};
@@ -177,8 +182,7 @@ Status World::teleport(BodyId id, const Pose& pose) {
     state.motions[id.index].position = placed.position;
     state.motions[id.index].rotation = placed.rotation;
     state.paces[id.index].ticks_behind = 0;
-    touch(state, id.index);
-    forget_forecast(state, id.index);
+    note_placed(state, id.index);
     return {};
 }
 

@@ -60,6 +60,20 @@ Motion motion_at(const Form& form, const Pose& pose) {
             .position = pose.position + widen(rotate(rotation, form.centre))};
 }
 
+/// Each locked axis e takes away (W e)(W e)^T / (e . W e) from the inverse inertia W.
+Matrix3<double> inverse_inertia(const Dynamics& dynamics, Quat rotation) {
+    const Mat3 axes = to_matrix(rotation);
+    const Mat3 inverse = axes * diagonal(dynamics.inverse_moments) * transpose(axes);
+    Matrix3<double> w{widen(inverse.x), widen(inverse.y), widen(inverse.z)};
+    for (int axis = 0; axis < 3; ++axis) {
+        const DVec3 column = w[axis];
+        if (dynamics.turn_freedom[axis] != 0 || column[axis] <= 0) continue;
+        for (int k = 0; k < 3; ++k) w[k] -= column * (column[k] / column[axis]);
+    }
+    for (int k = 0; k < 3; ++k) w[k] = scale(w[k], widen(dynamics.turn_freedom));
+    return w;
+}
+
 void write_body(State& state, Index index, const BodyDef& def) {
     const bool dynamic = def.type == BodyType::dynamic;
     // A kinematic body turns about its origin, where its author put it, unless told otherwise.

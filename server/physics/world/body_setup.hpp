@@ -12,6 +12,8 @@ BodyDef read_body(const State& state, Index index);
 std::optional<Pose> cancel_kinematic_move(State& state, BodyId id);
 /// The centre of mass and principal axes of a shape at `pose`, at rest.
 Motion motion_at(const Form& form, const Pose& pose);
+/// In world axes, for principal axes at `rotation`, with the locks allowed for.
+Matrix3<double> inverse_inertia(const Dynamics& dynamics, Quat rotation);
 
 /// `v`, without its parts along locked axes.
 inline Vec3 unlocked(Vec3 v, AxisLocks locks) {

@@ -28,18 +28,10 @@ Vec3 capped(const DVec3& v, double limit) {
     return narrow(size > limit ? v * (limit / size) : v);
 }
 
-/// I^-1 L. Each locked axis e takes away (W e)(W e)^T / (e . W e) from the inverse inertia W.
+/// I^-1 L
 DVec3 spin_from(const State& state, Index body, Vec3 angular_impulse) {
-    const Dynamics& dynamics = state.dynamics[body];
-    const Mat3 axes = to_matrix(state.motions[body].rotation);
-    const Mat3 inverse = axes * diagonal(dynamics.inverse_moments) * transpose(axes);
-    Matrix3<double> w{widen(inverse.x), widen(inverse.y), widen(inverse.z)};
-    for (int axis = 0; axis < 3; ++axis) {
-        const DVec3 column = w[axis];
-        if (dynamics.turn_freedom[axis] != 0 || column[axis] <= 0) continue;
-        for (int k = 0; k < 3; ++k) w[k] -= column * (column[k] / column[axis]);
-    }
-    return scale(w * widen(angular_impulse), widen(dynamics.turn_freedom));
+    return inverse_inertia(state.dynamics[body], state.motions[body].rotation) *
+           widen(angular_impulse);
 }
 
 /// I w

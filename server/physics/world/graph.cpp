@@ -19,6 +19,16 @@ void flip_colour(State& state, const Link& link) {
     if (link.type_b == BodyType::dynamic) state.colours[link.b] ^= 1U << link.colour;
 }
 
+/// Later colours have the last word. So those of obstacles are in the upper half, where static
+/// bodies take them from the top, and kinematic ones from the middle.
+std::uint8_t colour_for(const State& state, Index a, Index b) {
+    if (state.is_dynamic(b)) return free_colour(state.colours[a] | state.colours[b], false);
+    const std::uint32_t with_lower_half = state.colours[a] | ((1U << colour_count / 2) - 1);
+    return state.types[b] == BodyType::kinematic && ~with_lower_half != 0
+               ? free_colour(with_lower_half, false)
+               : free_colour(state.colours[a], true);
+}
+
 }  // namespace
 
 std::uint64_t pair_key(const State& state, Index a, Index b) {
@@ -169,11 +179,7 @@ void link_contact(State& state, Index contact) {
     const ContactNode& node = state.contact_nodes[contact];
     if (node.link != none) return;
     const auto [a, b] = state.pairs[node.pair].bodies;
-    // Contacts with obstacles take the last colours, so that they have the last word.
-    const std::uint8_t colour = state.is_dynamic(b)
-                                    ? free_colour(state.colours[a] | state.colours[b], false)
-                                    : free_colour(state.colours[a], true);
-    link_contact(state, contact, colour);
+    link_contact(state, contact, colour_for(state, a, b));
 }
 
 void link_contact(State& state, Index contact, std::uint8_t colour) {

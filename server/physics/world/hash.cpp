@@ -49,7 +49,7 @@ void add_body(Hasher& hasher, const State& state, Index body) {
     const Dynamics& d = state.dynamics[body];
     const Form& form = state.forms[body];
     hasher.add(state.id_of(body), state.motions[body], pace.awake, pace.still_time, pace.load,
-               pace.mean_load, pace.ticks_behind);
+               pace.mean_load, pace.rate, pace.steps_direct, pace.ticks_behind);
     hasher.add(d.inverse_mass, d.inverse_moments, d.turn_freedom, d.force, d.torque,
                d.gravity_scale, d.linear_damping, d.angular_damping, d.max_angular_speed);
     hasher.add(static_cast<Index>(form.shape.index()), form.extent.outer_radius, form.centre,

@@ -9,12 +9,12 @@
 #include "physics/broad_phase/box_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/collision/shape_traits.hpp"
+#include "physics/tuning.hpp"
 #include "physics/world/stances.hpp"
 
 namespace fulcrum::physics {
 
-/// Shapes this far apart, in m, already have a contact. Small bodies use less.
-inline constexpr float contact_margin = 0.02f;
+using tuning::contact_margin;
 
 /// What collision needs to know of a body.
 struct alignas(64) Form {
@@ -46,24 +46,31 @@ struct Body {
     bool contact_events = false, important = false, can_sleep = true;
 };
 
+/// A bit beside a count of sub-steps, by which a world is made to follow another.
+inline constexpr std::uint8_t solved_directly = 0x80;
+
 /// How a body is being stepped.
 struct Pace {
     float still_time = 0;  ///< s
     float last_load = 0;   ///< m/s^2, the most that a constraint on it bore in its last step
     float mean_load = 0;   ///< Its running mean.
     float load = 0;        ///< What its sub-steps are chosen for.
+    float rate = 0;        ///< Hz, the least rate of sub-steps that a blow or a taut link calls for
     float surprise = 0;    ///< m that its surface moved beyond what pairs have been charged for
     float spin = 0;        ///< m that its surface is expected to move by turning
     float box_room = -1;   ///< m that it can surely move before it leaves its box
     std::uint8_t min_substeps = 0;
+    std::uint8_t steps_direct = 0;  ///< For how many more steps a blow has it solved directly.
     std::uint8_t ticks_behind = 0;
     std::uint8_t forecast_span = 0;  ///< How many ticks its `Forecast` is for.
     Tier tier = Tier::near, wanted_tier = Tier::near;
     Tiering tiering = Tiering::world;
     bool awake = false, can_sleep = true;
+    bool direct = false;       ///< It was solved directly in its last step.
     bool driven = false;       ///< A constant force or torque keeps it awake.
     bool constrained = false;  ///< It had a contact or a joint in its last step.
     bool touched = false;      ///< It is listed in `State::touched`.
+    bool placed = false;       ///< A call has put it somewhere since the last step.
 };
 
 /// How a body's surface is expected to move in its next step.
@@ -88,6 +95,7 @@ struct Pair {
     bool sensor = false;    ///< Body `a` is a sensor.
     bool muted = false;     ///< A joint keeps them from colliding.
     bool reported = false;  ///< A begin or an enter has been reported, and not yet its end.
+    bool yields = false;    ///< In this step, kinematic body `b` passes into what it crushes.
 
     [[nodiscard]] int side_of(Index body) const { return bodies[0] == body ? 0 : 1; }
     [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
@@ -182,6 +190,7 @@ struct State {
     std::vector<KinematicMove> kinematic_moves;
     std::vector<Stance> stances, coming_stances;
     Index reporting_bodies = 0, ccd_bodies = 0, tiered_bodies = 0, lagging_bodies = 0;
+    Index surface_bodies = 0;  ///< Those with a mesh or a height field.
 
     BoxTree obstacles;  ///< Static and kinematic bodies.
     BoxTree movers;     ///< Dynamic ones.
@@ -220,7 +229,20 @@ struct State {
     [[nodiscard]] bool is_dynamic(Index body) const {
         return body != none && types[body] == BodyType::dynamic;
     }
-    [[nodiscard]] float tick_length() const { return 1 / def.tick_rate; }
+    /// A long tick is cut into equal steps. The slowest tick rate, 1 Hz, takes the most.
+    [[nodiscard]] unsigned steps_per_tick() const {
+        return static_cast<unsigned>(
+            std::max(1.0f, tuning::usual_step_rate / def.tick_rate + 0.5f));
+    }
+    /// Hz
+    [[nodiscard]] float step_rate() const {
+        return def.tick_rate * static_cast<float>(steps_per_tick());
+    }
+    /// s. A body on a slower tier takes steps that are its span times as long.
+    [[nodiscard]] float step_length() const { return 1 / step_rate(); }
+    [[nodiscard]] bool uses_tiers() const {
+        return def.tiers.enabled || tiered_bodies + lagging_bodies > 0;
+    }
     [[nodiscard]] BoxTree& tree_of(Index body) { return is_dynamic(body) ? movers : obstacles; }
 
     /// `visit` may destroy the pair that it is given.

@@ -13,7 +13,8 @@ std::uint8_t last_substeps(const World& world, BodyId id) {
         return 0;
     }
     const Index island = plan.island_of[id.index];
-    return island < plan.islands.size() ? plan.islands[island].substeps : 0;
+    if (island >= plan.islands.size()) return 0;
+    return plan.islands[island].substeps | (state.paces[id.index].direct ? solved_directly : 0);
 }
 
 bool set_min_substeps(World& world, BodyId id, std::uint8_t count) {

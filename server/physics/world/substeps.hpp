@@ -6,10 +6,10 @@
 
 namespace fulcrum::physics {
 
-/// How many the body's island took in the last step. It is 0 for a sleeper, and only a guess for a
-/// body that has woken since.
+/// How many the body's island took in the last step, plus 128 if the body was solved directly. It
+/// is 0 for a sleeper, and only a guess for a body that has woken since.
 std::uint8_t last_substeps(const World& world, BodyId id);
-/// Changes `BodyDef::min_substeps` and disturbs nothing. False if it had that value already.
+/// Makes that the body's least, and disturbs nothing. False if it had that value already.
 bool set_min_substeps(World& world, BodyId id, std::uint8_t count);
 
 }  // namespace fulcrum::physics

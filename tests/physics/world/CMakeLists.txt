@@ -5,11 +5,16 @@ fulcrum_test(physics_world
         contact_test.cpp
         determinism_test.cpp
         event_test.cpp
+        ground_test.cpp
         image_test.cpp
         joint_test.cpp
+        landing_test.cpp
         large_scene_test.cpp
+        mechanism_test.cpp
         property_test.cpp
         sampler.cpp
+        sweep_test.cpp
+        tick_rate_test.cpp
     LIBRARIES Fulcrum::physics physics_samples
 )
 

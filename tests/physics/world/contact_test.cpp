@@ -286,10 +286,10 @@ TEST_CASE("a heavy load, or a body that asks, gets more sub-steps", "[mass]") {
     world.run(10);
     CHECK(world.stats().max_substeps == 4);
     SECTION("a load") {
-        const BodyId load = world.add({.shape = Box{}, .position = {0, 1.5, 0}, .mass = 500});
+        const BodyId load = world.add({.shape = Box{}, .position = {0, 1.5, 0}, .mass = 20});
         world.run(180);
-        CHECK(world.stats().max_substeps > 8);
-        CHECK_THAT(world[load].position.y, WithinAbs(1.5, 0.03));
+        CHECK(world.stats().max_substeps > 4);
+        CHECK_THAT(world[load].position.y, WithinAbs(1.5, 0.005));
         world.destroy_body(load).value();
         world.run(300);
         CHECK(world.stats().max_substeps == 4);

@@ -145,7 +145,7 @@ TEST_CASE("every two balls that overlap have a contact", "[broad phase]") {
 }
 
 TEST_CASE("random scenes stay finite and gain no energy", "[energy]") {
-    const int seed = GENERATE(range(0, 24));
+    const int seed = GENERATE(range(0, 1000));
     CAPTURE(seed);
     Dice dice(seed);
     Rig world;
@@ -248,9 +248,11 @@ TEST_CASE("a thousand bodies on one spot take bounded work, and stay on the grou
     for (BodyId& ball : balls) ball = world.add({.position = {0, 0.5, 0}});
     World helped = world;
     ThreadPool pool(2);
-    world.step(), helped.step({&pool});
-    CHECK(world.stats().contacts < 32'768 + 65 * 1000);
-    for (int i = 0; i < 3; ++i) world.step(), helped.step({&pool});
+    for (int i = 0; i < 5; ++i) {
+        world.step(), helped.step({&pool});
+        CAPTURE(i);
+        CHECK(world.stats().contacts < 32'768 + 65 * 1000);
+    }
     CHECK(helped.hash() == world.hash());
     for (const BodyId ball : balls) CHECK(world.centre(ball).y > 0);
 }

@@ -1,0 +1,288 @@
+#include "physics/step/substeps.hpp"
+
+#include <utility>
+
+#include "physics/step/contact_patch.hpp"
+
+namespace fulcrum::physics {
+namespace {
+
+float step_time(const State& state, const Island& island) {
+    return static_cast<float>(island.span) * state.step_length();
+}
+
+/// m, for one constraint. A slower tier is further from anyone who could see it, but a stack that
+/// is too soft falls.
+float allowed_sag(const Island& island) {
+    const auto size = static_cast<float>(island.contacts + island.joints);
+    const auto span = static_cast<float>(island.span);
+    const float growth = std::sqrt(size / tuning::small_island);
+    return std::min(tuning::allowed_sag * std::clamp(growth, 1.0f, tuning::max_sag_growth),
+                    island.sag_in_series) *
+           std::min(span * span, island.bodies > 1 ? 4.0f : 16.0f);
+}
+
+/// m. In a stack or a chain the sags add up. Its load tells how many lie in series, each of which
+/// bears half as much on average, unless it is mostly from one heavy body. Motion hides the sum.
+float sag_in_series(const State& state, const Candidate& candidate) {
+    const float weight =
+        2 * length(state.def.gravity) * (candidate.joints > 0 ? joint_load_scale : 1);
+    const auto bodies = static_cast<float>(candidate.bodies);
+    const float in_series =
+        candidate.load < weight * (2 * bodies - 1) ? (candidate.load / weight + 1) / 2 : bodies;
+    const float total =
+        std::max(tuning::total_sag_share * candidate.least_radius, tuning::least_total_sag) +
+        tuning::hidden_time *
+            std::max(std::sqrt(candidate.speed_squared) - tuning::least_blow, 0.0f);
+    // Loads have been scaled up for small bodies already, and down for joints.
+    const float scale =
+        tuning::contact_margin / candidate.least_margin * (candidate.joints > 0 ? 0.5f : 1);
+    const float single =
+        std::max(tuning::single_sag_share * candidate.least_radius, tuning::least_total_sag);
+    return scale * std::min(total / std::max(1.0f, in_series), single);
+}
+
+/// Hz. Under gravity a thing's motions are as quick as the inverse root of its size. What hangs
+/// swings on and on, so its errors show most.
+float rate_for_size(const State& state, const Candidate& candidate) {
+    const float size = candidate.least_radius *
+                       (candidate.anchored ? std::sqrt(static_cast<float>(candidate.bodies)) : 1);
+    return std::sqrt(length(state.def.gravity) / size) *
+           (candidate.anchored ? tuning::substeps_per_swing : tuning::substeps_per_fall);
+}
+
+/// Hz. A contact is a spring of angular frequency w = 2 pi contact_cycles / h, so a load a makes it
+/// give by a / w^2.
+float rate_for_load(float load, const Island& island) {
+    return std::sqrt(load / allowed_sag(island)) / (2 * pi * tuning::contact_cycles);
+}
+
+float load_for_rate(float rate, const Island& island) {
+    const float w = 2 * pi * tuning::contact_cycles * rate;
+    return w * w * allowed_sag(island);
+}
+
+unsigned base_substeps(const State& state, const Island& island) {
+    const auto per_step = static_cast<unsigned>(tuning::base_substep_rate / state.step_rate());
+    const unsigned count = std::clamp(per_step, island.span > 3 ? 3U : 4U, 16U);
+    if (island.joints == 0) return count;
+    return std::max(count,
+                    static_cast<unsigned>(step_time(state, island) * tuning::least_joint_rate));
+}
+
+/// Counts come from a short ladder, so that islands share groups.
+unsigned island_substeps(const State& state, const Island& island) {
+    float rate = island.rate;
+    if (island.load > 0 && !island.direct)
+        rate = std::max(rate, rate_for_load(island.load, island));
+    const float needed = rate * step_time(state, island);
+    unsigned count = base_substeps(state, island);
+    while (count < tuning::max_chosen_substeps && static_cast<float>(count) < needed)
+        count += std::bit_floor(count) / 2;
+    return std::min(std::max<unsigned>(count, island.min_substeps), tuning::max_substeps);
+}
+
+Vec3 velocity_at(const Motion& motion, const Vec3& arm) {
+    return motion.velocity + cross(motion.angular_velocity, arm);
+}
+
+/// Under gravity, like motions have speeds that go as the root of their size.
+bool is_blow(float speed, float margin) {
+    return speed > 0 && speed * speed * tuning::contact_margin >
+                            tuning::least_blow * tuning::least_blow * margin;
+}
+
+/// m/s at which a joint's anchors part along what it holds or limits.
+float parting_speed(const State& state, const JointRows& joint) {
+    static constexpr Motion still{};
+    const Motion &a = joint.body_a == none ? still : state.motions[joint.body_a],
+                 &b = state.motions[joint.body_b];
+    return length(velocity_at(b, rotate(b.rotation, joint.anchor_b)) -
+                  velocity_at(a, rotate(a.rotation, joint.anchor_a)));
+}
+
+float crush_ratio(const Candidate& candidate) {
+    return candidate.joints > 0 ? tuning::jointed_crush_ratio : tuning::crush_ratio;
+}
+
+/// Under a blow, a contact gives as a spring of its own two bodies' mass does, and gives it back.
+bool crushes(const Candidate& candidate, float speed) {
+    const float bearable = crush_ratio(candidate) * candidate.least_mass * speed;
+    return candidate.momentum_squared > bearable * bearable;
+}
+
+/// Iteration would let whichever comes first in its order turn the body.
+bool are_simultaneous(const Blow& one, const Blow& other) {
+    return one.body == other.body &&
+           std::abs(one.speed - other.speed) <
+               tuning::like_blows * std::max(one.speed, other.speed) &&
+           std::abs(one.gap - other.gap) < tuning::simultaneous_gap &&
+           length_squared(one.arm - other.arm) > length_squared(one.arm + other.arm) / 64;
+}
+
+void expect_blow(const Step& step, const Blow& blow) {
+    const auto span = static_cast<float>(step.scratch.spans[blow.body]);
+    const Plan& plan = step.scratch.plan;
+    const Island& island = plan.islands[plan.island_of[blow.body]];
+    if (island.joints == 0) return;
+    Pace& pace = step.state.paces[blow.body];
+    const float rate =
+        std::min(blow.speed / (tuning::blow_travel * span), tuning::fastest_blow_rate);
+    pace.rate = std::max(pace.rate, rate);
+    // An iterated island must lose its sub-steps as slowly as after a load.
+    pace.load = std::max(pace.load, load_for_rate(rate, island));
+}
+
+void list_jerks(const Step& step, std::vector<Blow>& blows) {
+    const State& state = step.state;
+    for (const Index body : state.touched) {
+        if (!state.bodies[body].alive || !state.is_dynamic(body)) continue;
+        state.for_each_joint(body, [&](Index joint) {
+            const float speed = parting_speed(state, state.joint_rows[joint]);
+            if (is_blow(speed, state.forms[body].margin))
+                blows.push_back({.body = body, .speed = speed, .exacting = true});
+        });
+    }
+}
+
+void expect_blows(const Step& step) {
+    Plan& plan = step.scratch.plan;
+    std::vector<Blow>& blows = step.gathered(&Bench::blows);
+    if (!plan.joints.empty()) list_jerks(step, blows);
+    std::erase_if(blows, [&](const Blow& blow) {
+        if (step.scratch.spans[blow.body] == 0) return true;
+        expect_blow(step, blow);
+        return plan.candidate_of[blow.body] == none;
+    });
+    std::ranges::sort(blows, {}, &Blow::body);
+    for (auto blow = blows.begin(); blow != blows.end(); ++blow) {
+        Candidate& candidate = plan.candidates[plan.candidate_of[blow->body]];
+        Pace& pace = step.state.paces[blow->body];
+        bool hard = blow->exacting || crushes(candidate, blow->speed);
+        for (auto next = blow + 1; !hard && next != blows.end() && next->body == blow->body; ++next)
+            hard = are_simultaneous(*blow, *next);
+        if (hard) pace.steps_direct = tuning::steps_after_blow;
+        candidate.load = std::max(candidate.load, pace.load);
+        candidate.struck |= hard, candidate.jolted = true;
+    }
+    blows.clear();
+}
+
+/// One that is new, or has just landed whole, has no forces to start from and no known load.
+void survey_candidates(const Step& step) {
+    State& state = step.state;
+    Plan& plan = step.scratch.plan;
+    for (Candidate& candidate : plan.candidates) {
+        candidate.load = candidate.speed_squared = candidate.momentum_squared = 0;
+        candidate.struck = candidate.jolted = candidate.was_direct = false,
+        candidate.cold = candidate.bodies > 1;
+    }
+    for (const Index body : plan.candidate_bodies) {
+        const Pace& pace = state.paces[body];
+        Candidate& candidate = plan.candidates[plan.candidate_of[body]];
+        const float squared = length_squared(state.motions[body].velocity);
+        const float mass = state.bodies[body].mass;
+        // A direct solve measures a load truly at once, and iteration must not start from its peak.
+        candidate.load = std::max({candidate.load, pace.load, pace.direct ? pace.last_load : 0});
+        candidate.was_direct |= pace.direct;
+        candidate.speed_squared = std::max(candidate.speed_squared, squared);
+        if (mass > crush_ratio(candidate) * candidate.least_mass)
+            candidate.momentum_squared =
+                std::max(candidate.momentum_squared, mass * mass * squared);
+        candidate.struck |= pace.steps_direct > 0 || (pace.min_substeps & solved_directly) != 0;
+        candidate.cold &= !pace.constrained;
+    }
+    for (Candidate& candidate : plan.candidates) {
+        candidate.struck |= crushes(candidate, tuning::creeping_crush);
+        if (candidate.cold)
+            state.paces[candidate.first_body].steps_direct = tuning::steps_after_blow;
+        if (!candidate.whole) continue;
+        Island& island = plan.islands[candidate.island];
+        island.sag_in_series = sag_in_series(state, candidate);
+        island.least_rate = rate_for_size(state, candidate) / static_cast<float>(island.span);
+    }
+}
+
+}  // namespace
+
+// An impact is over in one step, so a load counts only once it has lasted for two. A small body may
+// give only in proportion to its size.
+void note_load(Pace& pace, const Form& form, float load, bool free, bool in_heap) {
+    const float in_a_heap = in_heap ? tuning::full_sag_radius / form.extent.outer_radius : 0;
+    load *= std::max(tuning::contact_margin / form.margin, in_a_heap);
+    if (!(load < bounds::far_away)) load = 0;
+    const float lasting = std::min(load, pace.last_load);
+    pace.last_load = load;
+    pace.mean_load += tuning::load_averaging * (lasting - pace.mean_load);
+    pace.load = std::max({lasting, tuning::load_fade * pace.load,
+                          std::min(pace.load, tuning::kept_peak * pace.mean_load)});
+    if (free || pace.load < 1e-3f) pace.load = pace.mean_load = 0;
+    if (free) pace.direct = false;
+    pace.rate = free || pace.rate < 1 ? 0 : pace.rate * tuning::direct_rate_fade;
+    if (pace.steps_direct > 0) --pace.steps_direct;
+}
+
+void note_rate(Pace& pace, float rate) {
+    if (rate < bounds::far_away) pace.rate = std::max(pace.rate, rate);
+}
+
+void look_for_blow(const State& state, Index a, Index b, const Contact& contact, int count,
+                   float margin, float time, std::vector<Blow>& blows) {
+    const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
+    const float at_centre =
+        dot(velocity_at(motion_a, contact.arm_a) - velocity_at(motion_b, contact.arm_b),
+            contact.normal);
+    Blow blow{.body = a, .arm = contact.arm_a};
+    const auto try_point = [&](float speed, float separation) {
+        if (separation < speed * time + margin / 2 && speed > blow.speed)
+            blow.speed = speed, blow.gap = separation;
+    };
+    if (count == 1) {
+        try_point(at_centre, contact.separation_or_twist);
+    } else {
+        const Vec3 tangent = tangent_of(contact.normal);
+        const Vec3 spin = motion_b.angular_velocity - motion_a.angular_velocity;
+        const float by_x = dot(spin, cross(contact.normal, tangent)), by_y = -dot(spin, tangent);
+        for (int i = 0; i < count; ++i)
+            try_point(at_centre + by_x * contact.x[i] + by_y * contact.y[i], contact.separation[i]);
+    }
+    if (!is_blow(blow.speed, margin)) return;
+    blow.exacting = contact.restitution > 0 && blow.speed > tuning::min_bounce_speed;
+    blows.push_back(blow);
+    blow.body = b, blow.arm = contact.arm_b;
+    if (state.is_dynamic(b)) blows.push_back(blow);
+}
+
+void survey_demands(const Step& step) {
+    survey_candidates(step);
+    expect_blows(step);
+}
+
+float overload(const State& state, const Island& island, float load) {
+    return rate_for_load(load, island) * step_time(state, island) /
+           static_cast<float>(base_substeps(state, island));
+}
+
+bool choose_substeps(const Step& step) {
+    Plan& plan = step.scratch.plan;
+    for (Island& island : plan.islands)
+        island.load = 0, island.rate = island.least_rate, island.min_substeps = 0;
+    for (const Index body : step.scratch.stepping) {
+        const Pace& pace = step.state.paces[body];
+        Island& island = plan.islands[plan.island_of[body]];
+        island.load = std::max(island.load, pace.load);
+        island.rate = std::max(island.rate, pace.rate);
+        island.min_substeps =
+            std::max<std::uint8_t>(island.min_substeps, pace.min_substeps & ~solved_directly);
+    }
+    bool changed = false;
+    std::uint32_t& most = step.state.last_step.max_substeps = 0;
+    for (Island& island : plan.islands) {
+        const auto count = static_cast<std::uint8_t>(island_substeps(step.state, island));
+        changed |= std::exchange(island.substeps, count) != count;
+        most = std::max<std::uint32_t>(most, count);
+    }
+    return changed;
+}
+
+}  // namespace fulcrum::physics
