@@ -333,8 +333,10 @@ ControlReport control::drive(const CharacterDef& def, State<CharacterDef>& state
     control::stand_up(world, body);
     std::optional<BodyDef> now = world.body_def(body);
     if (now && now->type == BodyType::dynamic) {
-        if (now->friction != 0 || !now->lock_rotation.x || !now->lock_rotation.z) {
+        const bool frictionless = now->friction == 0 && now->friction_combine == Combine::multiply;
+        if (!frictionless || !now->lock_rotation.x || !now->lock_rotation.z) {
             now->friction = 0;
+            now->friction_combine = Combine::multiply;
             now->lock_rotation.x = now->lock_rotation.z = true;
             (void)world.redefine_body(body, *now);
         }

@@ -139,7 +139,8 @@ Offset<fb::BodyDef> write(Builder& out, const BodyDef& def, std::uint64_t shape)
         def.linear_damping, def.angular_damping, def.max_angular_speed, def.gravity_scale,
         write_locks(def.lock_position), write_locks(def.lock_rotation), exact_field(def.force),
         exact_field(def.torque), def.min_substeps, def.can_sleep, def.asleep, def.ccd, def.sensor,
-        def.contact_events, def.important, static_cast<fb::Tiering>(def.tiering));
+        def.contact_events, def.important, static_cast<fb::Tiering>(def.tiering),
+        static_cast<fb::Combine>(def.friction_combine));
 }
 
 Result<BodyDef> read(const fb::BodyDef& in, Shape shape) {
@@ -148,6 +149,7 @@ Result<BodyDef> read(const fb::BodyDef& in, Shape shape) {
     if (in.restitution_combine() > fb::Combine::MAX) {
         return Error{"restitution_combine", "is unknown"};
     }
+    if (in.friction_combine() > fb::Combine::MAX) return Error{"friction_combine", "is unknown"};
     BodyDef def{.type = static_cast<BodyType>(in.type()),
                 .shape = std::move(shape),
                 .position = read(in.position()),
@@ -158,6 +160,7 @@ Result<BodyDef> read(const fb::BodyDef& in, Shape shape) {
                 .friction = in.friction(),
                 .restitution = in.restitution(),
                 .restitution_combine = static_cast<Combine>(in.restitution_combine()),
+                .friction_combine = static_cast<Combine>(in.friction_combine()),
                 .linear_damping = in.linear_damping(),
                 .angular_damping = in.angular_damping(),
                 .max_angular_speed = in.max_angular_speed(),

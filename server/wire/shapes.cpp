@@ -75,7 +75,8 @@ auto write_geometry(Builder& out, const Compound& compound) {
             Field(fb::Material(m.friction, m.restitution,
                                static_cast<fb::Combine>(m.restitution_combine)),
                   child.material.has_value()),
-            Field(fb::Filter(filter.layers, filter.mask), child.filter.has_value())));
+            Field(fb::Filter(filter.layers, filter.mask), child.filter.has_value()),
+            static_cast<fb::Combine>(m.friction_combine)));
     }
     return fb::CreateCompound(out, out.CreateVector(children));
 }
@@ -88,6 +89,10 @@ Offset<fb::Shape> as_shape(Builder& out, Offset<Table> geometry) {
 Offset<fb::Shape> write_shape(Builder& out, const Shape& shape) {
     return std::visit([&](const auto& kind) { return as_shape(out, write_geometry(out, kind)); },
                       shape);
+}
+
+Combine known_rule(fb::Combine rule) {
+    return static_cast<Combine>(std::min(rule, fb::Combine::Unspecified));
 }
 
 /// Children may share one large table, so what a buffer unpacks to is counted against its size.
@@ -187,9 +192,9 @@ private:
             if (!part) return part;
             Collider collider{part.value(), read(child->position()), read(child->rotation())};
             if (const fb::Material* m = child->material()) {
-                const auto combine = std::min(m->restitution_combine(), fb::Combine::Unspecified);
                 collider.material = {m->friction(), m->restitution(),
-                                     static_cast<Combine>(combine)};
+                                     known_rule(m->restitution_combine()),
+                                     known_rule(child->friction_combine())};
             }
             if (const fb::Filter* f = child->filter()) collider.filter = {f->layers(), f->mask()};
             children.push_back(std::move(collider));

@@ -1,3 +1,7 @@
 fulcrum_test(scene
-    SOURCES format_test.cpp hull_test.cpp levels_test.cpp
+    SOURCES
+        format_test.cpp
+        hull_test.cpp
+        levels_test.cpp
+        materials_test.cpp
     LIBRARIES Fulcrum::scene)

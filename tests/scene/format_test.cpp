@@ -38,6 +38,7 @@ TEST_CASE("each key of a body reaches its own field", "[scene]") {
         "name": "all", "position": [10000.000001, 2, 3], "rotation": [0, 0, 2, 0],
         "velocity": [4, 5, 6], "angular_velocity": [7, 8, 9], "mass": 11, "inertia": [1, 2, 3],
         "centre_of_mass": [0, 0.5, 0], "friction": 0.25, "restitution": 0.75,
+        "friction_combine": "min",
         "restitution_combine": "multiply", "layers": [1, 31], "mask": [], "linear_damping": 12,
         "angular_damping": 13, "max_angular_speed": 14, "gravity_scale": -2,
         "lock_position": ["y"], "lock_rotation": true, "force": [15, 0, 0], "torque": [16, 0, 0],
@@ -51,7 +52,7 @@ TEST_CASE("each key of a body reaches its own field", "[scene]") {
     CHECK(
         (def.mass == 11 && def.inertia->moments == Vec3{1, 2, 3} && def.centre_of_mass->y == 0.5f));
     CHECK((def.friction == 0.25f && def.restitution == 0.75f));
-    CHECK(def.restitution_combine == Combine::multiply);
+    CHECK((def.restitution_combine == Combine::multiply && def.friction_combine == Combine::min));
     CHECK(def.filter == Filter{0x80000002, 0});
     CHECK((def.linear_damping == 12 && def.angular_damping == 13 && def.max_angular_speed == 14));
     CHECK((def.gravity_scale == -2 && def.force.x == 15 && def.torque.x == 16));

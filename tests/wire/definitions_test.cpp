@@ -19,13 +19,13 @@ const Table& finished(Builder& out, Offset<Table> table) {
 /// Stops compiling when `BodyDef` gains a field, which the schema then needs too.
 auto plain_fields(const BodyDef& def) {
     const auto& [type, shape, position, rotation, velocity, spin, mass, inertia, centre, friction,
-                 restitution, combine, filter, drag, spin_drag, max_spin, gravity, lock_position,
+                 restitution, combine, friction_combine, filter, drag, spin_drag, max_spin, gravity, lock_position,
                  lock_rotation, force, torque, substeps, can_sleep, asleep, ccd, sensor, events,
                  important, tiering] = def;
     const Inertia tensor = inertia.value_or(Inertia{});
     return std::tuple(type, position, rotation, velocity, spin, mass, inertia.has_value(),
                       tensor.moments, tensor.rotation, centre, friction, restitution, combine,
-                      filter, drag, spin_drag, max_spin, gravity, lock_position, lock_rotation,
+                      friction_combine, filter, drag, spin_drag, max_spin, gravity, lock_position, lock_rotation,
                       force, torque, substeps, can_sleep, asleep, ccd, sensor, events, important,
                       tiering);
 }
@@ -49,6 +49,7 @@ TEST_CASE("a body's definition comes back whole") {
                       .friction = 14,
                       .restitution = 0.25f,
                       .restitution_combine = Combine::min,
+                      .friction_combine = Combine::multiply,
                       .filter = {15, 16},
                       .linear_damping = 17,
                       .angular_damping = 18,

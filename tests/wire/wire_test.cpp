@@ -42,6 +42,14 @@ TEST_CASE("every shape comes back as it went, under a hash of its own") {
     for (const Shape& again : every_shape()) CHECK(hashes.contains(encode_shape(again).hash));
 }
 
+TEST_CASE("a compound's children keep their materials") {
+    const Material material{0.1f, 0.2f, Combine::min, Combine::max};
+    const Shape sent = Compound::create({{Box{}, {1, 0, 0}, {}, material}, {Sphere{}}}).value();
+    const Shape received = decode_shape(encode_shape(sent).bytes).value();
+    CHECK(std::get<Compound>(received).children()[0].material == material);
+    CHECK_FALSE(std::get<Compound>(received).children()[1].material);
+}
+
 TEST_CASE("a damaged shape is refused, or is a valid shape") {
     std::mt19937 random(1);
     int refused = 0, invalid = 0;

@@ -1,5 +1,7 @@
 #include "physics/step/contact_patch.hpp"
 
+#include "physics/world/materials.hpp"
+
 namespace fulcrum::physics {
 namespace {
 
@@ -8,15 +10,6 @@ const Material& material_of(const Form& form, unsigned child) {
     if (compound == nullptr) return form.material;
     const std::optional<Material>& own = compound->children()[child].material;
     return own ? *own : form.material;
-}
-
-float combined_restitution(const Material& a, const Material& b) {
-    switch (std::min(a.restitution_combine, b.restitution_combine)) {
-        case Combine::average: return (a.restitution + b.restitution) / 2;
-        case Combine::min: return std::min(a.restitution, b.restitution);
-        case Combine::multiply: return a.restitution * b.restitution;
-        default: return std::max(a.restitution, b.restitution);
-    }
 }
 
 /// Where friction acts: among the points that touch, not those that merely might.
@@ -38,7 +31,7 @@ ManifoldPoint patch_centre(const Manifold& manifold, float margin) {
 void make_contact(const PairView& view, const Manifold& manifold, Contact& contact) {
     const Material& a = material_of(*view.form_a, manifold.child_a);
     const Material& b = material_of(*view.form_b, manifold.child_b);
-    contact.friction = a.friction == b.friction ? a.friction : std::sqrt(a.friction * b.friction);
+    contact.friction = combined_friction(a, b);
     contact.restitution = combined_restitution(a, b);
     contact.force = {};
     contact.impulse = 0;

@@ -84,10 +84,12 @@ void read_stepping(Fields& fields, BodyDef& def) {
 void read_physics(Fields& fields, BodyDef& def, bool needs_shape, Context& context) {
     fields.read("type", def.type, word_for<BodyType>(body_types));
     const Surface surface = read_surface(
-        fields, {{def.friction, def.restitution, def.restitution_combine}, def.filter});
+        fields, {{def.friction, def.restitution, def.restitution_combine, def.friction_combine},
+                 def.filter});
     def.friction = surface.material.friction;
     def.restitution = surface.material.restitution;
     def.restitution_combine = surface.material.restitution_combine;
+    def.friction_combine = surface.material.friction_combine;
     def.filter = surface.filter;
     if (const auto shape = needs_shape ? fields.require("shape") : fields.find("shape")) {
         def.shape = read_shape(*shape, surface, context);
@@ -146,6 +148,7 @@ Surface read_surface(Fields& fields, const Surface& defaults) {
     Surface surface = defaults;
     Material& material = surface.material;
     fields.read("friction", material.friction, as_non_negative);
+    fields.read("friction_combine", material.friction_combine, word_for<Combine>(combine_rules));
     fields.read("restitution", material.restitution, within(0, 1));
     fields.read("restitution_combine", material.restitution_combine,
                 word_for<Combine>(combine_rules));

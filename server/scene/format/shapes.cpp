@@ -111,7 +111,8 @@ Collider read_collider(Value value, const Surface& body, Context& context) {
     fields.finish();
     for (const Value member : value.members()) {
         const std::string_view key = member.key();
-        if (key == "friction" || key.starts_with("restitution")) collider.material = own.material;
+        if (key.starts_with("friction") || key.starts_with("restitution"))
+            collider.material = own.material;
         if (key == "layers" || key == "mask") collider.filter = own.filter;
     }
     return collider;
@@ -142,7 +143,8 @@ void mix_in(std::array<std::uint64_t, 2>& digest, const Surface& surface) {
     const Material& material = surface.material;
     digest[0] ^= std::bit_cast<std::uint64_t>(std::array{material.friction, material.restitution});
     digest[1] ^= std::bit_cast<std::uint64_t>(surface.filter);
-    digest[1] += digest[0] * static_cast<std::uint64_t>(material.restitution_combine);
+    const std::array rules{material.friction_combine, material.restitution_combine};
+    digest[1] += digest[0] * std::bit_cast<std::uint16_t>(rules);
 }
 
 }  // namespace

@@ -199,6 +199,7 @@ private:
         def.friction = material.friction;
         def.restitution = material.restitution;
         def.restitution_combine = material.restitution_combine;
+        def.friction_combine = material.friction_combine;
         def.filter = collider.filter.value();
         body_nodes_.insert(&node);
         for (const Node* at = &node; at != nullptr && posed_.insert(at).second;) at = at->parent;

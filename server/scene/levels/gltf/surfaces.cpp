@@ -24,19 +24,23 @@ Material read_material(File& file, const Volume& volume) {
     const std::optional<Value> json = shared(file, volume, "physicsMaterial", "physicsMaterials");
     if (!json) return {};
     constexpr float default_friction = 0.6f;
+    // Exporters leave out a rule that is their default, which is the average.
+    const auto rule = [&](std::string_view key) {
+        return member_or(json, key, Combine::average, word_for<Combine>(combine_rules));
+    };
     Material material{
         .friction = member_or(json, "dynamicFriction", default_friction, as_non_negative),
         .restitution = member_or(json, "restitution", 0.0f, as_non_negative),
-        .restitution_combine = member_or(json, "restitutionCombine", Combine::unspecified,
-                                         word_for<Combine>(combine_rules))};
+        .restitution_combine = rule("restitutionCombine"),
+        .friction_combine = rule("frictionCombine")};
+    // To the engine this pair overrules every rule. With no rule it gives just what glTF means.
+    if (material.friction == 0 && material.friction_combine == Combine::multiply)
+        material.friction_combine = Combine::unspecified;
     const Node& node = *volume.node;
     if (member_or(json, "staticFriction", material.friction, as_non_negative) !=
         material.friction) {
         file.warn(node,
                   "its dynamic friction is used at rest too, in place of its static friction");
-    }
-    if (json->find("frictionCombine")) {
-        file.warn(node, "its frictionCombine is left out; friction combines by geometric mean");
     }
     if (material.restitution > 1) {
         file.warn(node, "its restitution is lowered to 1");
