@@ -13,6 +13,7 @@ fulcrum_library(scene
     json/value.cpp
     json/writer.cpp
     levels/affine.cpp
+    levels/gltf/axis_rules.cpp
     levels/gltf/bodies.cpp
     levels/gltf/buffers.cpp
     levels/gltf/colliders.cpp

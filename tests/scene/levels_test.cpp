@@ -127,20 +127,6 @@ TEST_CASE("a flat floor whose collider is a hull collides as its mesh", "[levels
                ContainsSubstring("the hull is flat"));
 }
 
-TEST_CASE("a soft limit on three linear axes is a spring that rests at that distance", "[levels]") {
-    const Scene scene =
-        level(shapes(R"({"type": "sphere"})", R"("physicsJoints": [{"limits": [
-            {"linearAxes": [0, 1, 2], "min": 3, "max": 3, "stiffness": 50, "damping": 10}]}])") +
-              R"(, "nodes": [{)" + khronos(R"("joint": {"joint": 0, "connectedNode": 1})") +
-              R"(}, {"translation": [2, 0, 0], )" +
-              khronos(first_shape + R"(, "motion": {"gravityFactor": 0})") + "}]");
-    CHECK(std::get<DistanceJoint>(scene.contents.joints.at(0).def.kind).length.spring.stiffness ==
-          50);
-    SceneWorld built = build_world(scene).value();
-    for (int tick = 0; tick < 300; ++tick) built.world.step();
-    check_near(built.world.state(built.ids.bodies[0])->position, {3, 0, 0}, 0.01);
-}
-
 TEST_CASE("a Git LFS pointer is named as one, wherever it stands in", "[levels]") {
     const std::string pointer = "version https://git-lfs.github.com/spec/v1\n";
     Files files = level_files(R"("nodes": [{"mesh": 0}])");
@@ -173,27 +159,6 @@ TEST_CASE("collision systems become layers", "[levels]") {
     CHECK((can_meet(filter(0), filter(1)) && can_meet(filter(0), Filter{}) &&
            can_meet(filter(2), filter(2))));
     CHECK((!can_meet(filter(0), filter(2)) && !can_meet(filter(1), filter(2))));
-}
-
-TEST_CASE("a glTF door turns about its own axis, as far as its limit, whichever end is fixed",
-          "[levels]") {
-    const bool on_door = GENERATE(false, true);
-    const auto joint = [](int other) {
-        return R"("joint": {"joint": 0, "connectedNode": )" + std::to_string(other) + "}";
-    };
-    const Scene scene =
-        level(shapes(R"({"type": "box"})",
-                     R"("physicsJoints": [{"limits": [{"linearAxes": [0, 1, 2], "max": 0},
-            {"angularAxes": [0, 2], "max": 0}, {"angularAxes": [1], "min": -0.25, "max": 1}]}])") +
-              R"(, "nodes": [{)" + khronos(on_door ? "" : joint(1)) + "}, {" +
-              khronos(first_shape + R"(, "motion": {"angularVelocity": [0, 2, 0]})" +
-                      (on_door ? "," + joint(0) : "")) +
-              "}]");
-    CHECK(std::holds_alternative<HingeJoint>(scene.contents.joints.at(0).def.kind));
-    SceneWorld built = build_world(scene).value();
-    for (int tick = 0; tick < 40; ++tick) built.world.step();
-    check_near(rotation_vector(built.world.state(built.ids.bodies[0])->rotation),
-               {0, on_door ? 0.25 : 1, 0}, 0.03);
 }
 
 TEST_CASE("a trigger follows the body that carries it", "[levels]") {

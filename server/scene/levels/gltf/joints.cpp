@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <array>
 
+#include "scene/levels/gltf/axis_rules.hpp"
 #include "scene/levels/gltf/gltf.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {
 
 using Axes = std::array<JointAxis, 3>;
+using Rules = std::array<AxisRules, 3>;
 
 /// What a joint's limits and drives add up to. An axis that none of them names is free.
 struct Freedom {
     Axes linear{}, angular{};
-    std::optional<Limits> distance;
-    std::optional<Spring> distance_spring;  ///< In place of `distance`, if nothing else holds.
-    std::optional<float> cone;              ///< rad; the half angle about `cone_axis`
+    std::optional<JointAxis> distance;  ///< Only if all else is free.
+    std::optional<float> cone;          ///< rad; the half angle about `cone_axis`, of a ball joint
     std::size_t cone_axis = 0;
 };
 
@@ -29,6 +30,18 @@ bool is_free(const JointAxis& axis) {
     return axis.limits.min == -unlimited && axis.limits.max == unlimited && !is_driven(axis);
 }
 
+Axes sums(const Rules& rules) {
+    return {rules[0].sum(), rules[1].sum(), rules[2].sum()};
+}
+
+/// Exporters write the largest float, or more, for an end that is open.
+float as_bound(Value value) {
+    const double number = value.number();
+    return std::abs(number) < 1e18 ? static_cast<float>(number)
+           : number < 0            ? -unlimited
+                                   : unlimited;
+}
+
 class JointReader {
 public:
     JointReader(File& file, const Node& node, Dialect dialect)
@@ -37,110 +50,48 @@ public:
     void add_limit(Value json, const Limits& range) {
         if (range.min > range.max) json.refuse("its lower limit is above its upper limit");
         if (is_free({range})) return;
-        // Godot writes its solver's bias as the stiffness, so only Khronos's is in N/m.
-        const bool soft = json.find("stiffness").has_value();
-        bool spring = soft && dialect_ == Dialect::khronos && range.min == range.max;
-        JointAxis axis{range};
-        if (spring) {
-            const Spring pull{as_non_negative(json.at("stiffness")),
-                              member_or(json, "damping", 0.0f, as_non_negative), range.min};
-            // On several axes it rests at a distance, which is the same for each only at 0.
-            const std::size_t linear = items(find(json, {"linearAxes"})).size();
-            if (range.min == 0 || linear + items(find(json, {"angularAxes"})).size() == 1) {
-                axis = {.spring = pull};
-            } else if (linear == 3) {
-                freedom_.distance_spring = pull;
-            } else {
-                spring = false;
-            }
-        }
-        if (soft && !spring) file_.warn(node_, "its soft limits are hard");
-        limit(json, "linearAxes", axis, freedom_.linear);
-        limit(json, "angularAxes", axis, freedom_.angular);
+        limit(json, items(find(json, {"linearAxes"})), range, linear_);
+        limit(json, items(find(json, {"angularAxes"})), range, angular_);
     }
 
-    /// The force is stiffness (position - x) + damping (speed - dx/dt).
     void add_drive(Value json, const BodyDef& driven) {
         constexpr std::array<std::string_view, 2> types{"linear", "angular"};
         const bool linear = word_among(json.at("type"), types) == 0;
-        const auto number = [&](std::string_view key) {
-            return member_or(json, key, 0.0f, as_float);
-        };
         float weight = 1;
         if (member_or(json, "mode", std::string(), as_text) == "acceleration") {
             file_.warn(node_, "its drive's acceleration is turned into a force by one body's mass");
             const Mat3 per_kg = shape_mass(driven.shape).inertia_per_kg;
             weight = driven.mass * (linear ? 1 : (per_kg.x.x + per_kg.y.y + per_kg.z.z) / 3);
         }
-        const float stiffness = weight * number("stiffness"), damping = weight * number("damping");
-        const float speed = number("velocityTarget");
-        const float max_force = member_or(json, "maxForce", unlimited, [](Value value) {
-            return static_cast<float>(std::min(value.number(), 1e30));
-        });
-        JointAxis& axis = (linear ? freedom_.linear : freedom_.angular)[as_axis(json.at("axis"))];
-        if (stiffness == 0 && speed != 0) {
-            file_.warn(node_, "its drive is a motor, at full force until it reaches its speed");
-            axis.motor = {speed, std::min(max_force, damping * std::abs(speed))};
-            return;
-        }
-        if (max_force < 1e18f) file_.warn(node_, "its drive is a spring, with no maxForce");
-        axis.spring = {stiffness, damping,
-                       number("positionTarget") + (speed == 0 ? 0 : damping * speed / stiffness)};
+        const Pull pull{.stiffness = weight * member_or(json, "stiffness", 0.0f, as_non_negative),
+                        .damping = weight * member_or(json, "damping", 0.0f, as_non_negative),
+                        .position = member_or(json, "positionTarget", 0.0f, as_float),
+                        .speed = member_or(json, "velocityTarget", 0.0f, as_float),
+                        .max_force = member_or(json, "maxForce", unlimited, as_bound)};
+        if (pull.max_force < 0) json.at("maxForce").refuse("must not be negative");
+        if (pull.max_force == 0) return;
+        if (pull.max_force < unlimited && (pull.stiffness != 0 || pull.speed == 0))
+            file_.warn(node_, "its drive is a spring, with no maxForce");
+        (linear ? linear_ : angular_)[as_axis(json.at("axis"))].add(pull);
     }
 
-    /// Sets the joint's kind, and turns its frames so that the axis that matters is x.
-    void finish(SceneJoint& joint) {
-        Axes& linear = freedom_.linear;
-        Axes& angular = freedom_.angular;
-        const auto locked = [](const Axes& axes) { return std::ranges::count_if(axes, is_locked); };
-        const auto open_axis = [](const Axes& axes) {
-            return static_cast<std::size_t>(std::ranges::find_if_not(axes, is_locked) -
-                                            axes.begin());
-        };
-        const bool pinned = locked(linear) == 3, aligned = locked(angular) == 3;
-        const bool slides = aligned && locked(linear) == 2, turns = locked(angular) == 2;
-        turn_frames(joint, slides  ? open_axis(linear)
-                           : turns ? open_axis(angular)
-                                   : freedom_.cone_axis);
-
-        const bool loose =
-            std::ranges::all_of(linear, is_free) && std::ranges::all_of(angular, is_free);
-        if (freedom_.distance && loose && !freedom_.cone) {
-            const std::optional<Spring>& spring = freedom_.distance_spring;
-            joint.def.kind = DistanceJoint{spring ? JointAxis{.spring = *spring}
-                                                  : JointAxis{*freedom_.distance}};
-        } else if (pinned && aligned) {
-            joint.def.kind = FixedJoint{};
-        } else if (pinned && turns) {
-            joint.def.kind = HingeJoint{angular[0]};
-        } else if (slides) {
-            joint.def.kind = SliderJoint{linear[0]};
-        } else if (pinned && is_free(angular[1]) && is_free(angular[2])) {
-            joint.def.kind =
-                BallJoint{angular[0], {.limits = {.max = freedom_.cone.value_or(unlimited)}}};
+    /// Limits on several axes at once stay round where one of the engine's joints has their form.
+    Freedom add_up() {
+        Freedom freedom;
+        const bool loose = std::ranges::all_of(sums(linear_), is_free) &&
+                           std::ranges::all_of(sums(angular_), is_free) &&
+                           std::ranges::all_of(cones_, [](float cone) { return cone == unlimited; });
+        if (loose && !is_free(distance_.sum())) {
+            for (const Pull& pull : centring_) distance_.add(pull);
+            freedom.distance = distance_.sum();
         } else {
-            if (freedom_.distance) square_off(freedom_.distance->max, linear);
-            if (freedom_.cone) square_off(*freedom_.cone, std::span(angular).subspan(1));
-            joint.def.kind = SixAxisJoint{linear, angular};
+            spread_distance();
+            spread_cones(freedom);
         }
-    }
-
-    /// Makes the joint say the same with its two bodies exchanged.
-    void reverse() {
-        const auto all_locked = [](const Axes& axes) {
-            return std::ranges::all_of(axes, is_locked);
-        };
-        const bool slides =
-            !std::ranges::all_of(freedom_.linear, is_free) && !all_locked(freedom_.linear);
-        if (slides && !all_locked(freedom_.angular))
-            file_.warn(node_, "its travel is measured along the world's frame, not the body's");
-        for (Axes* axes : {&freedom_.linear, &freedom_.angular}) {
-            for (JointAxis& axis : *axes) {
-                axis.limits = {-axis.limits.max, -axis.limits.min};
-                axis.motor.speed *= -1;
-                axis.spring.target *= -1;
-            }
-        }
+        freedom.linear = sums(linear_), freedom.angular = sums(angular_);
+        report(distance_);
+        for (std::size_t i = 0; i < 3; ++i) report(linear_[i]), report(angular_[i]);
+        return freedom;
     }
 
 private:
@@ -149,53 +100,148 @@ private:
     }
 
     /// A limit on one axis bounds a coordinate. On several, it bounds a distance or a cone.
-    void limit(Value json, std::string_view key, JointAxis axis, Axes& axes) {
-        const std::vector<Value> named = items(find(json, {key}));
-        const bool linear = &axes == &freedom_.linear;
-        const bool round = named.size() > 1 && axis.limits.max > 0 && !is_free({axis.limits});
-        if (round && linear && named.size() == 3) {
-            freedom_.distance = {std::max(axis.limits.min, 0.0f), axis.limits.max};
+    void limit(Value json, const std::vector<Value>& named, Limits range, Rules& rules) {
+        if (named.empty()) return;
+        const bool several = named.size() > 1, linear = &rules == &linear_;
+        const bool is_distance = linear && named.size() == 3;
+        if (several) range = {std::max(range.min, 0.0f), std::max(range.max, 0.0f)};
+
+        // Godot writes its solver's bias as the stiffness, so only Khronos's is in N/m.
+        const bool soft = json.find("stiffness").has_value();
+        // On several axes a spring rests at a distance, which is the same for each only at 0.
+        if (soft && dialect_ == Dialect::khronos && range.min == range.max &&
+            (!several || is_distance || range.max == 0)) {
+            const Pull pull{as_non_negative(json.at("stiffness")),
+                            member_or(json, "damping", 0.0f, as_non_negative), range.min};
+            if (!is_distance) {
+                for (const Value index : named) rules[as_axis(index)].add(pull);
+            } else if (range.max == 0) {
+                centring_.push_back(pull);
+            } else {
+                distance_.add(pull);
+            }
             return;
         }
-        if (round && !linear && named.size() == 2 && axis.limits.min <= 0) {
-            if (axis.limits.max < pi) freedom_.cone = axis.limits.max;
-            freedom_.cone_axis = (6 - as_axis(named[0]) - as_axis(named[1])) % 3;
+        if (soft) file_.warn(node_, "its soft limits are hard");
+        if (is_distance && range.max > 0) return distance_.bound(range, soft);
+        if (!linear && named.size() == 2 && range.min == 0 && range.max > 0) {
+            float& cone = cones_[(6 - as_axis(named[0]) - as_axis(named[1])) % 3];
+            if (range.max < pi) cone = std::min(cone, range.max);
             return;
         }
-        if (round) file_.warn(node_, "a limit on several axes at once holds for each alone");
-        const float reach = std::max(axis.limits.max, 0.0f);
-        if (named.size() > 1) axis.limits = {-reach, reach};
-        for (const Value index : named) axes[as_axis(index)] = axis;
+        if (several && range.max > 0) warn_of_corners();
+        if (several) range.min = -range.max;
+        for (const Value index : named) rules[as_axis(index)].bound(range, soft);
     }
 
-    void square_off(float reach, std::span<JointAxis> axes) {
+    void spread_distance() {
+        for (AxisRules& axis : linear_) {
+            for (const Pull& pull : centring_) axis.add(pull);
+        }
+        const JointAxis distance = distance_.sum();
+        if (distance.limits.min > 0) file_.warn(node_, "its least distance is left out");
+        square_off(distance.limits.max, {&linear_[0], &linear_[1], &linear_[2]}, false);
+        if (!is_driven(distance)) return;
+        file_.warn(node_, "its soft limits are hard");
+        square_off(distance.spring.target, {&linear_[0], &linear_[1], &linear_[2]}, true);
+    }
+
+    /// A ball joint keeps the narrowest cone, if nothing else acts on its swing.
+    void spread_cones(Freedom& freedom) {
+        const auto spread = [&](std::size_t axis) {
+            square_off(cones_[axis], {&angular_[(axis + 1) % 3], &angular_[(axis + 2) % 3]}, false);
+        };
+        const auto axis = static_cast<std::size_t>(std::ranges::min_element(cones_) - cones_.begin());
+        spread((axis + 1) % 3), spread((axis + 2) % 3);
+        const Axes angular = sums(angular_);
+        if (cones_[axis] == unlimited || !std::ranges::all_of(sums(linear_), is_locked) ||
+            !is_free(angular[(axis + 1) % 3]) || !is_free(angular[(axis + 2) % 3])) {
+            return spread(axis);
+        }
+        freedom.cone = cones_[axis];
+        freedom.cone_axis = axis;
+    }
+
+    /// This is exact if all but one of the axes are locked.
+    void square_off(float reach, std::initializer_list<AxisRules*> axes, bool soft) {
+        if (reach == unlimited) return;
+        const auto is_open = [](const AxisRules* axis) { return !is_locked(axis->sum()); };
+        if (std::ranges::count_if(axes, is_open) > 1) warn_of_corners();
+        for (AxisRules* axis : axes) axis->bound({-reach, reach}, soft);
+    }
+
+    void warn_of_corners() {
         file_.warn(node_, "a limit on several axes at once holds for each alone");
-        for (JointAxis& axis : axes)
-            axis.limits = {std::max(axis.limits.min, -reach), std::min(axis.limits.max, reach)};
     }
 
-    void turn_frames(SceneJoint& joint, std::size_t axis) {
-        constexpr Quat x_to_y_to_z{0.5f, 0.5f, 0.5f, 0.5f};
-        for (; axis > 0; --axis) {
-            for (Pose* frame : {&joint.frame_a, &joint.frame_b})
-                frame->rotation = frame->rotation * x_to_y_to_z;
-            for (Axes* axes : {&freedom_.linear, &freedom_.angular})
-                std::ranges::rotate(*axes, axes->begin() + 1);
-        }
+    void report(const AxisRules& axis) {
+        if (axis.is_contradictory())
+            file_.warn(node_, "two of its limits exclude each other, so it is held between them");
+        if (axis.sum().motor.max_force > 0)
+            file_.warn(node_, "its drive is a motor, at full force until it reaches its speed");
     }
 
     File& file_;
     const Node& node_;
     Dialect dialect_;
-    Freedom freedom_;
+    Rules linear_, angular_;
+    AxisRules distance_;
+    std::vector<Pull> centring_;  ///< Towards a distance of 0, which is the same as on each axis.
+    std::array<float, 3> cones_{unlimited, unlimited, unlimited};  ///< rad, about each axis
 };
 
-/// Exporters write the largest float, or more, for an end that is open.
-float as_bound(Value value) {
-    const double number = value.number();
-    return std::abs(number) < 1e18 ? static_cast<float>(number)
-           : number < 0            ? -unlimited
-                                   : unlimited;
+void turn_frames(SceneJoint& joint, Freedom& freedom, std::size_t axis) {
+    constexpr Quat x_to_y_to_z{0.5f, 0.5f, 0.5f, 0.5f};
+    for (; axis > 0; --axis) {
+        for (Pose* frame : {&joint.frame_a, &joint.frame_b})
+            frame->rotation = frame->rotation * x_to_y_to_z;
+        for (Axes* axes : {&freedom.linear, &freedom.angular})
+            std::ranges::rotate(*axes, axes->begin() + 1);
+    }
+}
+
+/// Also turns the joint's frames, so that the axis that matters is x.
+void choose_kind(SceneJoint& joint, Freedom freedom) {
+    const Axes &linear = freedom.linear, &angular = freedom.angular;
+    const auto locked = [](const Axes& axes) { return std::ranges::count_if(axes, is_locked); };
+    const auto open_axis = [](const Axes& axes) {
+        return static_cast<std::size_t>(std::ranges::find_if_not(axes, is_locked) - axes.begin());
+    };
+    const bool pinned = locked(linear) == 3, aligned = locked(angular) == 3;
+    const bool slides = aligned && locked(linear) == 2, turns = locked(angular) == 2;
+    turn_frames(joint, freedom,
+                slides  ? open_axis(linear)
+                : turns ? open_axis(angular)
+                        : freedom.cone_axis);
+
+    if (freedom.distance) {
+        joint.def.kind = DistanceJoint{*freedom.distance};
+    } else if (pinned && aligned) {
+        joint.def.kind = FixedJoint{};
+    } else if (pinned && turns) {
+        joint.def.kind = HingeJoint{angular[0]};
+    } else if (slides) {
+        joint.def.kind = SliderJoint{linear[0]};
+    } else if (pinned && is_free(angular[1]) && is_free(angular[2])) {
+        joint.def.kind = BallJoint{angular[0], {.limits = {.max = freedom.cone.value_or(unlimited)}}};
+    } else {
+        joint.def.kind = SixAxisJoint{linear, angular};
+    }
+}
+
+/// Makes the joint say the same with its two bodies exchanged.
+void reverse(File& file, const Node& node, Freedom& freedom) {
+    const auto all_locked = [](const Axes& axes) { return std::ranges::all_of(axes, is_locked); };
+    const bool slides = !std::ranges::all_of(freedom.linear, is_free) && !all_locked(freedom.linear);
+    if (slides && !all_locked(freedom.angular))
+        file.warn(node, "its travel is measured along the world's frame, not the body's");
+    for (Axes* axes : {&freedom.linear, &freedom.angular}) {
+        for (JointAxis& axis : *axes) {
+            axis.limits = {-axis.limits.max, -axis.limits.min};
+            axis.motor.speed *= -1;
+            axis.spring.target *= -1;
+        }
+    }
 }
 
 }  // namespace
@@ -239,14 +285,15 @@ std::optional<SceneJoint> read_joint(File& file, const Node& node, const BodyOfN
         for (const Value drive : items(find(settings, {"drives"})))
             reader.add_drive(drive, assembly.bodies[drives_b ? *b : *a].def);
     }
+    Freedom freedom = reader.add_up();
     if (!b) {
-        reader.reverse();
+        reverse(file, node, freedom);
         std::swap(a, b);
         std::swap(joint.frame_a, joint.frame_b);
     }
     joint.a = a;
     joint.b = *b;
-    reader.finish(joint);
+    choose_kind(joint, freedom);
     return joint;
 }
 
