@@ -13,13 +13,17 @@ fulcrum_library(scene
     json/value.cpp
     json/writer.cpp
     levels/affine.cpp
+    levels/gltf/accessors.cpp
     levels/gltf/axis_rules.cpp
     levels/gltf/bodies.cpp
     levels/gltf/buffers.cpp
     levels/gltf/colliders.cpp
+    levels/gltf/draco.cpp
     levels/gltf/file.cpp
+    levels/gltf/instances.cpp
     levels/gltf/joints.cpp
     levels/gltf/meshes.cpp
+    levels/gltf/meshopt.cpp
     levels/gltf/motion.cpp
     levels/gltf/surfaces.cpp
     levels/levels.cpp
@@ -33,6 +37,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 # Debian's CMake package for Qhull also demands its command-line programs.
 pkg_check_modules(Qhull REQUIRED IMPORTED_TARGET qhull_r)
+find_library(FULCRUM_DRACO draco REQUIRED)
+find_library(FULCRUM_MESHOPTIMIZER meshoptimizer REQUIRED)
 target_link_libraries(fulcrum_scene
     PUBLIC Fulcrum::control
-    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::Qhull)
+    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::Qhull
+        ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})

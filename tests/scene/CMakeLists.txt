@@ -1,8 +1,10 @@
 fulcrum_test(scene
     SOURCES
+        compression_test.cpp
         format_test.cpp
         hull_test.cpp
+        instances_test.cpp
         level_joints_test.cpp
         levels_test.cpp
         materials_test.cpp
-    LIBRARIES Fulcrum::scene)
+    LIBRARIES Fulcrum::scene ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})

@@ -36,6 +36,11 @@ Pose rigid_part(const Affine& transform) {
     return {transform.translation, from_matrix({narrow(x), narrow(y), narrow(cross(x, y))})};
 }
 
+bool is_within_reach(const Affine& transform) {
+    const DMat3& axes = transform.linear;
+    return length(transform.translation) + length(axes.x) + length(axes.y) + length(axes.z) < 1e18;
+}
+
 Affine relative_to(const Pose& frame, const Affine& transform) {
     const DMat3 back = transpose(rotation_matrix(frame.rotation));
     return {back * transform.linear, back * (transform.translation - frame.position)};

@@ -23,6 +23,8 @@ struct Affine {
 Affine affine_of(const Pose& pose, const DVec3& scale = {1, 1, 1});
 /// The position and rotation, with scale, mirroring and shear left out.
 Pose rigid_part(const Affine& transform);
+/// Whether what it places is sure to stay finite as floats.
+bool is_within_reach(const Affine& transform);
 /// `transform`, as seen from `frame`.
 Affine relative_to(const Pose& frame, const Affine& transform);
 

@@ -32,6 +32,17 @@ void Import::count_triangles(std::size_t count, const std::string& place) {
                   "a scene may read at most " + std::to_string(max_triangles) + " triangles");
 }
 
+void Import::count_instances(std::size_t count, std::size_t text_bytes_each,
+                             const std::string& place) {
+    instances += count;
+    instance_text_bytes += count * text_bytes_each;
+    if (instances > max_bodies)
+        throw Refusal(place,
+                      "a scene may have at most " + std::to_string(max_bodies) + " instances");
+    if (instance_text_bytes > max_file_bytes)
+        throw Refusal(place, "the instances' names and extras come to over 1 GiB");
+}
+
 void Import::report_to(Scene& scene) && {
     scene.warnings = std::move(warnings);
     scene.hull_triangles = hull_triangles;
@@ -68,7 +79,7 @@ MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, Import& im
     } else {
         gltf::File file(path, scaling, import);
         for (const gltf::Node* node : file.scene_nodes()) {
-            append(mesh, gltf::node_triangles(file, *node), node->world);
+            gltf::append_drawn(file, *node, node->world, mesh);
         }
     }
     if (mesh.triangles.empty()) throw Refusal(path.string(), "has no triangles");

@@ -11,11 +11,14 @@ struct Import {
     std::vector<std::string> warnings;
     std::size_t triangles = 0;
     std::size_t hull_triangles = 0;
+    std::size_t instances = 0, instance_text_bytes = 0;
 
     /// The bytes of a level, or of a file that it names.
     [[nodiscard]] std::string read(const std::filesystem::path& path) const;
     /// Refuses `place` once the scene has too many.
     void count_triangles(std::size_t count, const std::string& place);
+    /// Likewise. Each instance may become a body, with a copy of its node's name and extras.
+    void count_instances(std::size_t count, std::size_t text_bytes_each, const std::string& place);
     void report_to(Scene& scene) &&;
 };
 

@@ -11,7 +11,8 @@ add_executable(c_game main.c)
 target_link_libraries(c_game PRIVATE Fulcrum::c)
 """
 SERVER_HEADERS = (
-    r"/usr/include/(asio|CLI|http_parser|lua|nlohmann|openssl|libqhull|sha1|spdlog|wslay)"
+    r"/usr/include/(asio|CLI|draco|http_parser|lua|meshoptimizer|nlohmann|openssl|libqhull|sha1"
+    r"|spdlog|wslay)"
 )
 
 

@@ -14,6 +14,8 @@ struct Group {
     const Node* node = nullptr;
     std::optional<Motion> motion;
     bool sensor = false;
+    Affine world;
+    bool is_copy = false;  ///< It is for an instance after the node's first.
     std::vector<Volume> volumes;
     std::optional<std::uint32_t> body;  ///< Its index in the assembly, once it is made.
 };
@@ -85,7 +87,28 @@ private:
     };
 
     Group* open_group(const Node& node, const std::optional<Motion>& motion, bool sensor) {
-        return &groups_.emplace_back(Group{&node, motion, sensor});
+        return &groups_.emplace_back(Group{&node, motion, sensor, node.world});
+    }
+
+    void add_instances(Volume volume, Group& group) {
+        for (const Affine& instance : instances_of(file_, *volume.node)) {
+            volume.instance = instance;
+            group.volumes.push_back(volume);
+        }
+    }
+
+    /// Gives each instance a body of its own, so that they share one shape. Returns the first.
+    Group* open_group_for_each(Volume volume, bool sensor) {
+        Group* first = nullptr;
+        for (const Affine& instance : instances_of(file_, *volume.node)) {
+            volume.instance = instance;
+            Group* group = open_group(*volume.node, std::nullopt, sensor);
+            group->world = volume.world();
+            group->volumes = {volume};
+            group->is_copy = first != nullptr;
+            if (first == nullptr) first = group;
+        }
+        return first;
     }
 
     void assign(const Node& node) {
@@ -97,11 +120,14 @@ private:
             (in_trigger ? physics.trigger : physics.collider) = {&node, Dialect::omi, old_style};
         }
         if (const std::optional<Volume>& collider = physics.collider) {
-            if (!owners.gathers) {
-                owners.solid = open_group(node, std::nullopt, false);
-                owners.gathers = !has_geometry(*collider);
+            if (!has_geometry(*collider)) {
+                if (!owners.gathers) owners.solid = open_group(node, std::nullopt, false);
+                owners.gathers = true;
+            } else if (owners.gathers) {
+                add_instances(*collider, *owners.solid);
+            } else {
+                owners.solid = open_group_for_each(*collider, false);
             }
-            if (has_geometry(*collider)) owners.solid->volumes.push_back(*collider);
         }
         if (physics.trigger) assign_trigger(*physics.trigger, owners);
         owners_[&node] = owners;
@@ -111,12 +137,12 @@ private:
     void assign_trigger(const Volume& trigger, Owners& owners) {
         const Node& node = *trigger.node;
         Group* group = listed_in_[&node] != nullptr ? listed_in_[&node] : owners.sensor;
-        if (group == nullptr || !has_geometry(trigger))
-            group = open_group(node, std::nullopt, true);
         if (has_geometry(trigger)) {
-            group->volumes.push_back(trigger);
+            if (group != nullptr) return add_instances(trigger, *group);
+            open_group_for_each(trigger, true);
             return;
         }
+        group = open_group(node, std::nullopt, true);
         const std::vector<Value> listed = items(find(trigger.json, {"nodes"}));
         for (const Value index : listed) listed_in_[&file_.node(index)] = group;
         owners.sensor = listed.empty() ? group : nullptr;
@@ -125,7 +151,7 @@ private:
     void assign_drawn_meshes() {
         for (const Node* node : file_.scene_nodes()) {
             if (find(node->json, {"mesh"}))
-                open_group(*node, std::nullopt, false)->volumes = {{node}};
+                for_node(*node, [&] { open_group_for_each({node}, false); });
         }
         if (groups_.empty())
             file_.warn("it has no node with a mesh or a collider, so it adds no body");
@@ -133,7 +159,7 @@ private:
 
     void make_body(Group& group) {
         const Node& node = *group.node;
-        const Pose pose = rigid_part(node.world);
+        const Pose pose = rigid_part(group.world);
         BodyDef def{.type = BodyType::static_,
                     .position = pose.position,
                     .rotation = pose.rotation,
@@ -161,7 +187,7 @@ private:
             parts.push_back(
                 {.shape = Sphere{0.1f}, .material = Material{}, .filter = Filter{0, 0}});
         }
-        group.body = add_body(node, def, combine(std::move(parts), node));
+        group.body = add_body(group, def, combine(std::move(parts), node));
         if (carrier) {
             file_.warn(node, "its trigger is a light body, fixed to the one that carries it");
             assembly_.joints.push_back({.def = {FixedJoint{}},
@@ -193,7 +219,8 @@ private:
         return whole;
     }
 
-    std::uint32_t add_body(const Node& node, BodyDef def, const Collider& collider) {
+    std::uint32_t add_body(const Group& group, BodyDef def, const Collider& collider) {
+        const Node& node = *group.node;
         def.shape = collider.shape;
         const Material material = collider.material.value();
         def.friction = material.friction;
@@ -203,7 +230,7 @@ private:
         def.filter = collider.filter.value();
         body_nodes_.insert(&node);
         for (const Node* at = &node; at != nullptr && posed_.insert(at).second;) at = at->parent;
-        assembly_.bodies.push_back({unique_name(node), std::move(def), extras_of(node.json)});
+        assembly_.bodies.push_back({unique_name(group), std::move(def), extras_of(node.json)});
         return static_cast<std::uint32_t>(assembly_.bodies.size() - 1);
     }
 
@@ -211,13 +238,14 @@ private:
         return name.empty() ? name : prefix_ + name;
     }
 
-    std::string unique_name(const Node& node) {
+    std::string unique_name(const Group& group) {
+        const Node& node = *group.node;
         const std::string wanted = prefixed(node.name());
         std::string name = wanted;
         while (!name.empty() && !names_.try_emplace(name, 1).second) {
             name = wanted + '_' + std::to_string(++names_[wanted]);
         }
-        if (name != wanted)
+        if (name != wanted && !group.is_copy)
             file_.warn(node, "another body has its name, so it is " + in_quotes(name));
         return name;
     }

@@ -175,11 +175,11 @@ std::optional<Collider> Colliders::make(const Volume& volume, const Pose& frame,
 
 std::optional<Collider> Colliders::place(const Volume& volume, const Pose& frame, BodyType type) {
     const Node& node = *volume.node;
-    if (node.world.linear == DMat3{}) {
+    if (volume.world().linear == DMat3{}) {
         file_.warn(node, "it is scaled to nothing, and so left out");
         return std::nullopt;
     }
-    const Affine in_body = relative_to(frame, node.world);
+    const Affine in_body = relative_to(frame, volume.world());
     const std::optional<Value> geometry = geometry_of(volume);
     bool convex = member_or(geometry, "convexHull", false, as_bool);
     Source source = &node;
@@ -219,7 +219,11 @@ MeshDef Colliders::gather(const Source& source, const Node& user) {
     MeshDef mesh;
     for (const Node* node : top->subtree()) {
         if (node != top) to_top[node] = to_top[node->parent] * node->local;
-        append(mesh, node_triangles(file_, *node), to_top[node]);
+        if (node == &user) {  // Each of its instances has a collider of its own.
+            append(mesh, node_triangles(file_, user), to_top[node]);
+        } else {
+            append_drawn(file_, *node, to_top[node], mesh);
+        }
     }
     return mesh;
 }
@@ -227,15 +231,22 @@ MeshDef Colliders::gather(const Source& source, const Node& user) {
 std::optional<Shape> Colliders::from_triangles(const Source& source, const Node& user,
                                                const Affine& transform, bool convex,
                                                BodyType type) {
-    // Instances of a mesh differ by rounding once their rotation is taken out, so round the key.
     const Value* index = std::get_if<Value>(&source);
-    std::array<std::int64_t, 15> key{
+    const bool personal = find(user.json, {"weights"}) || (index == nullptr && is_instanced(user));
+    // Uses of a mesh differ by rounding once their rotation is taken out, so round the key. That is
+    // done to a share of the scale, which is tiny for quantised vertices. The factor keeps round
+    // scales away from the powers of two at which the share changes.
+    const DMat3& linear = transform.linear;
+    int exponent = 0;
+    std::frexp(1.37 * std::max({length(linear.x), length(linear.y), length(linear.z)}), &exponent);
+    const double unit = std::ldexp(1.0, exponent - 1);
+    std::array<std::int64_t, 16> key{
         index != nullptr ? whole<std::int64_t>(0, INT32_MAX)(*index)
                          : ~static_cast<std::int64_t>(std::get<const Node*>(source)->index),
-        convex ? 1 : 0, find(user.json, {"weights"}) ? static_cast<std::int64_t>(user.index) : -1};
-    std::size_t filled = 3;
+        convex ? 1 : 0, personal ? static_cast<std::int64_t>(user.index) : -1, exponent};
+    std::size_t filled = 4;
     for (const DVec3& v :
-         {transform.linear.x, transform.linear.y, transform.linear.z, transform.translation}) {
+         {linear.x / unit, linear.y / unit, linear.z / unit, transform.translation}) {
         for (const double number : {v.x, v.y, v.z})
             key[filled++] = std::llround(std::clamp(number, -1e12, 1e12) * 1e6);
     }

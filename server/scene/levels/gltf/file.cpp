@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "scene/limits.hpp"
 #include "scene/text.hpp"
 
 namespace fulcrum::scene::gltf {
@@ -10,11 +11,11 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Compression counts as read: it is refused only where collision needs the compressed data.
-constexpr std::array read_extensions{
-    "KHR_physics_rigid_bodies"sv,   "KHR_implicit_shapes"sv,     "OMI_physics_body"sv,
-    "OMI_physics_shape"sv,          "OMI_physics_joint"sv,       "KHR_mesh_quantization"sv,
-    "KHR_draco_mesh_compression"sv, "EXT_meshopt_compression"sv, "KHR_meshopt_compression"sv};
+constexpr std::array read_extensions{"KHR_physics_rigid_bodies"sv,   "KHR_implicit_shapes"sv,
+                                     "OMI_physics_body"sv,           "OMI_physics_shape"sv,
+                                     "OMI_physics_joint"sv,          "KHR_mesh_quantization"sv,
+                                     "KHR_draco_mesh_compression"sv, "EXT_meshopt_compression"sv,
+                                     "KHR_meshopt_compression"sv,    "EXT_mesh_gpu_instancing"sv};
 /// An extension with one of these in its name is about looks, sound or bookkeeping.
 constexpr std::array harmless_words{"material"sv,    "texture"sv,    "light"sv,       "audio"sv,
                                     "environment"sv, "technique"sv,  "xmp"sv,         "animation"sv,
@@ -107,12 +108,33 @@ Value File::entry(Value index, std::initializer_list<std::string_view> keys) {
 
 std::string_view File::view_bytes(Value index) {
     const Value view = entry(index, {"bufferViews"});
-    const Value buffer = entry(view.at("buffer"), {"buffers"});
-    for (const std::string_view meshopt : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
-        if (find(view, {"extensions", meshopt}) && !buffer.find("uri")) {
-            view.refuse("meshopt compression cannot be read; export the level without it");
-        }
+    std::optional<Value> meshopt = find(view, {"extensions", "KHR_meshopt_compression"});
+    if (!meshopt) meshopt = find(view, {"extensions", "EXT_meshopt_compression"});
+    if (!meshopt) return stored_bytes(view);
+
+    const auto [known, added] = unpacked_views_.try_emplace(whole<std::uint32_t>()(index));
+    if (!added) return known->second;
+    Result<std::string> bytes = as_result([&] {
+        unpacked_size_ += meshopt_size(*meshopt);
+        if (unpacked_size_ > max_file_bytes) meshopt->refuse("the file unpacks to over 1 GiB");
+        return decode_meshopt(*meshopt, stored_bytes(*meshopt));
+    });
+    // A file may come with the same data uncompressed.
+    if (!bytes && find(entry(view.at("buffer"), {"buffers"}), {"uri"})) {
+        unpacked_views_.erase(known);
+        return stored_bytes(view);
     }
+    return known->second = or_refuse(std::move(bytes));
+}
+
+const DracoMesh& File::draco_mesh(Value extension) {
+    const auto [known, added] = draco_meshes_.try_emplace(extension.digest());
+    if (added) known->second = decode_draco(extension, view_bytes(extension.at("bufferView")));
+    return known->second;
+}
+
+std::string_view File::stored_bytes(Value view) {
+    const Value buffer = entry(view.at("buffer"), {"buffers"});
     const auto as_size = whole<std::uint32_t>();
     const std::string_view bytes = buffers_.bytes(buffer, as_size(view.at("buffer")));
     const std::size_t offset = member_or(view, "byteOffset", 0U, as_size);
@@ -164,10 +186,8 @@ void File::link_nodes(const Affine& placement) {
     for (const Node& each : nodes_) {
         if (!reached[each.index])
             each.json.refuse(each.label() + " descends from a cycle of nodes");
-        const Affine& world = each.world;
-        const double reach = length(world.translation) + length(world.linear.x) +
-                             length(world.linear.y) + length(world.linear.z);
-        if (!(reach < 1e18)) each.json.refuse(each.label() + " is scaled or moved too far");
+        if (!is_within_reach(each.world))
+            each.json.refuse(each.label() + " is scaled or moved too far");
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "scene/json/fields.hpp"
 #include "scene/levels/affine.hpp"
+#include "scene/levels/gltf/compression.hpp"
 #include "scene/levels/levels.hpp"
 #include "scene/refusal.hpp"
 
@@ -78,8 +79,10 @@ public:
     [[nodiscard]] const Node& node(Value index) const;
     /// The entry that `index` names in the list that `keys` lead to from the root.
     Value entry(Value index, std::initializer_list<std::string_view> keys);
-    /// The bytes of the buffer view that `index` names.
+    /// The bytes of the buffer view that `index` names, unpacked.
     std::string_view view_bytes(Value index);
+    /// What a primitive's Draco extension holds.
+    const DracoMesh& draco_mesh(Value extension);
 
     /// Says each thing once.
     void warn(const std::string& warning);
@@ -89,6 +92,8 @@ private:
     void check_extensions();
     void link_nodes(const Affine& placement);
     void choose_scene();
+    /// Of a buffer view, or of its meshopt extension, which has the same keys.
+    std::string_view stored_bytes(Value view);
 
     Import& import_;
     Buffers buffers_;
@@ -98,6 +103,9 @@ private:
     std::vector<const Node*> scene_nodes_;
     std::map<std::vector<std::string_view>, std::vector<Value>> lists_;
     std::set<std::string> warned_;
+    std::map<std::uint32_t, std::string> unpacked_views_;
+    std::size_t unpacked_size_ = 0;
+    std::map<std::array<std::uint64_t, 2>, DracoMesh> draco_meshes_;
 };
 
 /// Whether an extension is read, or is known to have no bearing on collision.

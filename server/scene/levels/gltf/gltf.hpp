@@ -12,8 +12,14 @@ LevelSettings add_level(File& file, const std::string& prefix, Assembly& assembl
 
 /// Of the mesh that `index` names. `user` is the node that warnings name.
 MeshDef mesh_triangles(File& file, Value index, const Node& user);
-/// What the node itself draws, in its own frame.
+/// The node's own mesh, once, in its own frame.
 MeshDef node_triangles(File& file, const Node& node);
+/// Adds that mesh for each of the node's instances. `transform` starts from the node's frame.
+void append_drawn(File& file, const Node& node, const Affine& transform, MeshDef& mesh);
+
+bool is_instanced(const Node& node);
+/// Where the node draws its mesh, in its own frame. Most nodes do so once, at their origin.
+std::vector<Affine> instances_of(File& file, const Node& node);
 
 enum class Dialect : std::uint8_t { khronos, omi };
 
@@ -31,11 +37,14 @@ struct Motion {
 /// Sets the type, the mass properties and the velocities of `def`, which has the node's pose.
 void read_motion(File& file, const Node& node, const Motion& motion, BodyDef& def);
 
-/// A node's collider or trigger.
+/// A node's collider or trigger, or one instance of it.
 struct Volume {
     const Node* node = nullptr;
     Dialect dialect = Dialect::khronos;
     std::optional<Value> json;  ///< Empty in a file without physics, for the mesh that is drawn.
+    Affine instance{};          ///< To the node's frame.
+
+    [[nodiscard]] Affine world() const { return node->world * instance; }
 };
 
 /// Whether it gives a shape, and does not only gather those of the nodes below.
@@ -59,7 +68,7 @@ private:
     MeshDef gather(const Source& source, const Node& user);
 
     File& file_;
-    std::map<std::array<std::int64_t, 15>, Shape> shapes_;
+    std::map<std::array<std::int64_t, 16>, Shape> shapes_;
     std::map<std::string, std::uint32_t, std::less<>> layers_;
 };
 
