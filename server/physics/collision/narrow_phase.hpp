@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include <fulcrum/physics/shape.hpp>
 
@@ -85,9 +87,20 @@ struct ShapeHit {
 /// `origin` is measured from the target's. Only children on a layer in `mask` are hit.
 std::optional<ShapeHit> cast_ray(const Placed& target, Vec3 origin, Vec3 translation,
                                  std::uint32_t mask);
-/// `origin` is where `moving` starts, measured from the target's origin.
+/// `origin` is where `moving` starts, measured from the target's origin. What it would pass if it
+/// were moved by one of the `lifts` is not hit.
 std::optional<ShapeHit> cast_shape(const Placed& target, const Placed& moving, Vec3 origin,
-                                   Vec3 translation);
+                                   Vec3 translation, std::span<const Vec3> lifts = {});
+
+/// m; a shape rests on nothing that is farther away.
+inline constexpr float support_reach = 1e-3f;
+/// For each piece of the target that `moving` rests on and is not cast into, appends the short move
+/// that would lift it clear.
+void find_lifts(const Placed& target, const Placed& moving, Vec3 origin, Vec3 translation,
+                std::vector<Vec3>& lifts);
+/// Keeps the longest in each of a few directions, whatever order they were found in.
+void thin_out_lifts(std::vector<Vec3>& lifts);
+
 bool overlaps(const Placed& a, const Placed& b, Vec3 offset);
 
 }  // namespace fulcrum::physics

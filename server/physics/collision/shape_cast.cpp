@@ -1,4 +1,7 @@
 // Shape casts and overlaps.
+#include <algorithm>
+#include <tuple>
+
 #include "physics/collision/gap.hpp"
 #include "physics/collision/parts.hpp"
 
@@ -8,6 +11,17 @@ namespace {
 
 /// A cast stops short of its target by up to this share of the touching distance: 0.1 mm.
 constexpr float cast_precision = 0.1f;
+
+/// Contacts give a little, so a body at rest lies in its support. A shape rests on what it has sunk
+/// into by no more than this many m, and no more than this share of its inner radius.
+constexpr float resting_depth = 0.02f, resting_share = 0.5f;
+/// rad. A body at rest also leans a little, so a path this near to a surface runs along it.
+constexpr float grazing_angle = 0.005f;
+/// Of a cylinder's reach. The distance from its rim to an edge may come out this much too small.
+constexpr float rim_error = 2e-3f;
+/// A shape on a fine mesh rests on many triangles. Lifts within 2.5 degrees count as one.
+constexpr float same_direction = 0.999f;
+constexpr std::size_t max_lifts = 8;
 
 struct Arrival {
     float fraction = 0;
@@ -28,6 +42,57 @@ std::optional<Arrival> cast_piece(const Convex& target, Convex moving, Vec3 tran
     const auto fraction = advance(target, moving, translation, precision, gap, cache);
     if (!fraction) return std::nullopt;
     return Arrival{*fraction, gap};
+}
+
+/// A piece that the shape passes when it is lifted off a support is a part of that support, such as
+/// the next triangle of a floor. `frame` turns the pieces' axes into those of the lifts.
+std::optional<Arrival> cast_lifted(const Convex& target, const Convex& moving, Vec3 translation,
+                                   std::span<const Vec3> lifts, Quat frame) {
+    std::optional<Arrival> latest = cast_piece(target, moving, translation);
+    for (std::size_t i = 0; latest && i < lifts.size(); ++i) {
+        Convex lifted = moving;
+        lifted.origin += unrotate(frame, lifts[i]);
+        const std::optional<Arrival> arrival = cast_piece(target, lifted, translation);
+        if (!arrival || arrival->fraction > latest->fraction) latest = arrival;
+    }
+    return latest;
+}
+
+std::optional<Vec3> lift_off(const Convex& target, const Convex& moving, Vec3 translation) {
+    const float touching = touching_distance(target, moving);
+    const float deepest = lesser(resting_depth, resting_share * moving.inner);
+    CollisionCache cache;
+    const Gap gap = measure(target, moving, touching, cache);
+    const float closing = -dot(gap.normal, translation);
+    if (gap.distance >= touching || gap.distance < -deepest ||
+        closing >= grazing_angle * length(translation)) {
+        return std::nullopt;
+    }
+    const float clearance =
+        touching + (moving.kind == Kind::cylinder ? rim_error * moving.reach : 0);
+    return gap.normal * (clearance + lesser(greater(closing, 0.0f) - gap.distance, deepest));
+}
+
+/// Calls `visit(part, piece, mover)` for the pieces of the target that a collider of the moving
+/// shape may meet. `probe(bounds, frame)` searches a part's frame for that collider's bounds.
+template <class Probe, class Visit>
+void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const Probe& probe,
+                  const Visit& visit) {
+    const Part whole = Part::whole(target, {});
+    for_each_collider(Part::whole(moving, origin), [&](const Part& mover) {
+        if (!is_convex(*mover.shape)) return;
+        const auto probe_in = [&](const Part& frame) {
+            return probe(mover.seen_from(frame).bounds(), frame);
+        };
+        search_colliders(
+            whole, [&] { return probe_in(whole); },
+            [&](const Part& part) {
+                if (!can_meet(part.filter, mover.filter)) return;
+                const Convex placed = mover.seen_from(part).convex();
+                search_pieces(*part.shape, probe_in(part),
+                              [&](const Convex& piece) { visit(part, piece, placed); });
+            });
+    });
 }
 
 bool colliders_overlap(const Part& a, const Part& b) {
@@ -57,35 +122,49 @@ bool colliders_overlap(const Part& a, const Part& b) {
 
 }  // namespace
 
+void find_lifts(const Placed& target, const Placed& moving, Vec3 origin, Vec3 translation,
+                std::vector<Vec3>& lifts) {
+    const auto probe = [](const Aabb& box, const Part& /*frame*/) {
+        return BoxProbe({box.min - splat(support_reach), box.max + splat(support_reach)});
+    };
+    search_pairs(target, moving, origin, probe,
+                 [&](const Part& part, const Convex& piece, const Convex& mover) {
+                     const auto lift = lift_off(piece, mover, unrotate(part.rotation, translation));
+                     if (lift) lifts.push_back(rotate(part.rotation, *lift));
+                 });
+}
+
+void thin_out_lifts(std::vector<Vec3>& lifts) {
+    const auto rank = [](Vec3 v) { return std::tuple(-length_squared(v), v.x, v.y, v.z); };
+    std::sort(lifts.begin(), lifts.end(), [&](Vec3 a, Vec3 b) { return rank(a) < rank(b); });
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < lifts.size() && kept < max_lifts; ++i) {
+        const auto is_alike = [&](Vec3 other) {
+            return dot(other, lifts[i]) > same_direction * length(other) * length(lifts[i]);
+        };
+        if (std::none_of(lifts.data(), lifts.data() + kept, is_alike)) lifts[kept++] = lifts[i];
+    }
+    lifts.resize(kept);
+}
+
 std::optional<ShapeHit> cast_shape(const Placed& target, const Placed& moving, Vec3 origin,
-                                   Vec3 translation) {
+                                   Vec3 translation, std::span<const Vec3> lifts) {
     std::optional<ShapeHit> first;
     float limit = 1;
-    const auto probe_in = [&](const Part& frame, const Part& mover) {
-        return PathProbe(mover.seen_from(frame).bounds(), unrotate(frame.rotation, translation),
-                         limit);
+    const auto probe = [&](const Aabb& box, const Part& frame) {
+        return PathProbe(box, unrotate(frame.rotation, translation), limit);
     };
-    const auto cast_at = [&](const Part& part, const Part& mover) {
-        if (!can_meet(part.filter, mover.filter)) return;
-        const Convex piece = mover.seen_from(part).convex();
+    const auto cast_at = [&](const Part& part, const Convex& piece, const Convex& mover) {
         const Vec3 path = unrotate(part.rotation, translation);
-        search_pieces(*part.shape, probe_in(part, mover), [&](const Convex& other) {
-            const auto arrival = cast_piece(other, piece, path);
-            if (!arrival || (first && arrival->fraction >= limit)) return;
-            const Gap& gap = arrival->gap;
-            const Vec3 point = gap.point - gap.normal * (gap.distance / 2);
-            limit = arrival->fraction;
-            first = {limit, part.position + rotate(part.rotation, point),
-                     rotate(part.rotation, gap.normal), part.child};
-        });
+        const auto arrival = cast_lifted(piece, mover, path, lifts, part.rotation);
+        if (!arrival || (first && arrival->fraction >= limit)) return;
+        const Gap& gap = arrival->gap;
+        const Vec3 point = gap.point - gap.normal * (gap.distance / 2);
+        limit = arrival->fraction;
+        first = {limit, part.position + rotate(part.rotation, point),
+                 rotate(part.rotation, gap.normal), part.child};
     };
-    const Part whole = Part::whole(target, {});
-    for_each_collider(Part::whole(moving, origin), [&](const Part& mover) {
-        if (!is_convex(*mover.shape)) return;
-        search_colliders(
-            whole, [&] { return probe_in(whole, mover); },
-            [&](const Part& part) { cast_at(part, mover); });
-    });
+    search_pairs(target, moving, origin, probe, cast_at);
     return first;
 }
 

@@ -95,12 +95,13 @@ private:
     std::vector<bool> taken_;
 };
 
-bool may_pair(const State& state, Index a, Index b) {
+bool may_pair(const State& state, Index a, Index b, bool reported) {
     const auto alive = [&](Index body) {
         return body < state.bodies.size() && state.bodies[body].alive;
     };
-    return a != b && alive(a) && alive(b) &&
-           pair_key(state, a, b) == (std::uint64_t{a} << 32U | b) && find_pair(state, a, b) == none;
+    if (a == b || !alive(a) || !alive(b) || find_pair(state, a, b) != none) return false;
+    return pair_key(state, a, b) == (std::uint64_t{a} << 32U | b) ||
+           (reported && can_hold_visitor(state, a, b));
 }
 
 bool may_hold_contacts(const State& state, const Pair& pair, std::size_t count) {
@@ -118,7 +119,8 @@ bool apply_pairs(const Caches& caches, State& state) {
 
     Slots pair_slots(state.pairs.size()), contact_slots(contact_count);
     for (const auto& [index, a, b, cache, reported, contacts] : caches.pairs) {
-        if (!may_pair(state, a, b) || !pair_slots.take(index, state.free_pairs)) return false;
+        if (!may_pair(state, a, b, reported) || !pair_slots.take(index, state.free_pairs))
+            return false;
         create_pair(state, a, b);
         deactivate_pair(state, index);
         Pair& pair = state.pairs[index];

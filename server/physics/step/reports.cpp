@@ -1,4 +1,5 @@
 // The events that follow from where a step has left the bodies.
+#include <map>
 #include <utility>
 
 #include "physics/step/contact_patch.hpp"
@@ -129,6 +130,26 @@ void report_contacts(const Step& step) {
     }
 }
 
+void join_interrupted_touches(State& state, std::size_t from_calls) {
+    if (from_calls == 0) return;
+    std::vector<ContactEvent>& events = state.coming_events.contacts;
+    std::map<std::pair<BodyId, BodyId>, std::size_t> ends;
+    std::vector<bool> joined(events.size());
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        const std::pair<BodyId, BodyId> bodies = std::minmax(events[i].a, events[i].b);
+        if (i < from_calls) {
+            ends[bodies] = i;
+        } else if (const auto end = ends.extract(bodies)) {
+            joined[i] = joined[end.mapped()] = true;
+        }
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        if (!joined[i]) events[kept++] = events[i];
+    }
+    events.resize(kept);
+}
+
 void report_sensors(const Step& step) {
     State& state = step.state;
     // Backwards, since a pair that leaves the list hands its place to the last.
@@ -146,7 +167,9 @@ void report_sensors(const Step& step) {
         }
         if (!visit.inside) report_parting(state, index);
 
-        if (!bounds::overlap(state.proxies[a].box, state.proxies[b].box)) {
+        // A visitor that was made static stays until it is out, and cannot enter again.
+        if (!bounds::overlap(state.proxies[a].box, state.proxies[b].box) ||
+            (!visit.inside && state.types[b] == BodyType::static_)) {
             destroy_pair(state, index);
         } else if (!state.paces[a].awake && !state.paces[b].awake) {
             deactivate_pair(state, index);

@@ -213,6 +213,7 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     scratch.trails.resize(state.bodies.size());
 
     const Step step{state, scratch, choose_kernels(options.max_lanes), state.uses_tiers()};
+    const std::size_t events_from_calls = state.coming_events.contacts.size();
     lift_buried_bodies(step);
     tidy_awake(state);
     choose_bodies(step);
@@ -223,6 +224,7 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     clear_pushes(step);
     end_kinematic_moves(state);
     sleep_still_islands(step);
+    join_interrupted_touches(state, events_from_calls);
     publish(step);
     clear_spans(scratch);
     tidy_awake(state);

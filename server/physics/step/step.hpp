@@ -196,6 +196,9 @@ void stop_tunnelling(const Step& step);
 
 // reports.cpp
 void report_contacts(const Step& step);
+/// A change to a body may end its contacts, which the next step finds again. That is one touch, so
+/// this drops both events. `from_calls` is how many contact events there were before the step.
+void join_interrupted_touches(State& state, std::size_t from_calls);
 void report_sensors(const Step& step);
 void sum_joint_loads(const Step& step);
 /// At the end of a tick.

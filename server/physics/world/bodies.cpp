@@ -1,4 +1,6 @@
 // Making, changing and removing bodies.
+#include <utility>
+
 #include "physics/world/body_setup.hpp"
 #include "physics/world/impl.hpp"
 #include "physics/world/joint_setup.hpp"
@@ -58,11 +60,37 @@ void leave_world(State& state, Index body) {
     ++state.roster_version;
 }
 
-/// Whether the body's pairs, and so its reported touches, can carry on.
+/// Whether the body's pairs can stay as they are.
 bool meets_the_same(const Form& form, const BodyDef& def) {
     const Filter reach = combined_filter(def.shape, def.filter);
     return form.type == def.type && form.sensor == def.sensor && form.reach == reach &&
            is_solid(form.shape) == is_solid(def.shape);
+}
+
+/// A sensor, and a visitor that is in it.
+using Visit = std::array<Index, 2>;
+
+/// Takes the visits off the body's pairs, which can then go with no exit.
+std::vector<Visit> suspend_visits(State& state, Index body) {
+    std::vector<Visit> visits;
+    state.for_each_pair(body, [&](Index index) {
+        Pair& pair = state.pairs[index];
+        if (pair.sensor && std::exchange(pair.reported, false)) visits.push_back(pair.bodies);
+    });
+    return visits;
+}
+
+/// The next step finds out whether those that may go on still overlap.
+void resume_visits(State& state, const std::vector<Visit>& visits) {
+    for (const auto& [sensor, visitor] : visits) {
+        if (can_hold_visitor(state, sensor, visitor)) {
+            create_pair(state, sensor, visitor);
+            state.pairs[find_pair(state, sensor, visitor)].reported = true;
+        } else {
+            state.coming_events.sensors.push_back(
+                {state.id_of(sensor), state.id_of(visitor), false});
+        }
+    }
 }
 
 }  // namespace
@@ -106,11 +134,13 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
                              def.angular_velocity == state.motions[body].angular_velocity;
     const std::optional<Pose> target = cancel_kinematic_move(state, id);
     enrol(state, body, false);
+    const std::vector<Visit> visits = in_place ? std::vector<Visit>{} : suspend_visits(state, body);
     in_place ? wake_neighbours(state, body) : leave_world(state, body);
     write_body(state, body, def);
     enrol(state, body, true);
     state.for_each_joint(body, [&](Index joint) { write_joint_rows(state, joint); });
     if (!in_place) enter_world(state, body, was_awake && def.type != BodyType::static_);
+    resume_visits(state, visits);
     physics::wake(state, body);
     if (!state.is_dynamic(body)) state.paces[body].ticks_behind = 0;
     note_placed(state, body);

@@ -31,14 +31,18 @@ std::uint8_t colour_for(const State& state, Index a, Index b) {
 
 }  // namespace
 
+bool can_hold_visitor(const State& state, Index sensor, Index visitor) {
+    const Form &outer = state.forms[sensor], &inner = state.forms[visitor];
+    return outer.sensor && !inner.sensor && can_meet(outer.reach, inner.reach) &&
+           (is_solid(outer.shape) || is_solid(inner.shape));
+}
+
 std::uint64_t pair_key(const State& state, Index a, Index b) {
     const Form &first = state.forms[a], &second = state.forms[b];
     if (!can_meet(first.reach, second.reach)) return 0;
     if (first.sensor || second.sensor) {
         if (second.sensor) std::swap(a, b);
-        const Form& visitor = state.forms[b];
-        if (visitor.sensor || visitor.type == BodyType::static_) return 0;
-        if (!is_solid(first.shape) && !is_solid(second.shape)) return 0;
+        if (state.forms[b].type == BodyType::static_ || !can_hold_visitor(state, a, b)) return 0;
     } else {
         if (first.type != BodyType::dynamic && second.type != BodyType::dynamic) return 0;
         if (first.type != BodyType::dynamic || (second.type == BodyType::dynamic && b < a)) {

@@ -5,6 +5,8 @@
 
 namespace fulcrum::physics {
 
+/// Whether an overlap of the two may go on. To begin one, the visitor must also not be static.
+bool can_hold_visitor(const State& state, Index sensor, Index visitor);
 /// The pair's two bodies in their stored order, or 0 if they have nothing to do with each other.
 std::uint64_t pair_key(const State& state, Index a, Index b);
 /// Whether a joint between them says that they do not collide.

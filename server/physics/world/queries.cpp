@@ -92,12 +92,18 @@ std::optional<Hit> World::cast_shape(const ShapeCast& cast, const QueryFilter& f
         return std::nullopt;
     }
     const Placed moving = probe(cast.shape, cast.start, filter);
-    return first_hit(impl_->state, box_round(cast.shape, cast.start), cast.translation, filter,
-                     [&](const Target& target) {
-                         return physics::cast_shape(target.placed, moving,
-                                                    narrow(cast.start.position - target.origin),
-                                                    cast.translation);
-                     });
+    const Aabb box = box_round(cast.shape, cast.start);
+    const auto start = [&](const Target& target) {
+        return narrow(cast.start.position - target.origin);
+    };
+    std::vector<Vec3> lifts;
+    search(impl_->state, bounds::grown(box, support_reach), filter, [&](const Target& target) {
+        find_lifts(target.placed, moving, start(target), cast.translation, lifts);
+    });
+    thin_out_lifts(lifts);
+    return first_hit(impl_->state, box, cast.translation, filter, [&](const Target& target) {
+        return physics::cast_shape(target.placed, moving, start(target), cast.translation, lifts);
+    });
 }
 
 std::vector<BodyId> World::overlap(const Shape& shape, const Pose& pose,

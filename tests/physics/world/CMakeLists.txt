@@ -12,7 +12,9 @@ fulcrum_test(physics_world
         large_scene_test.cpp
         mechanism_test.cpp
         property_test.cpp
+        redefinition_test.cpp
         sampler.cpp
+        shape_cast_test.cpp
         sweep_test.cpp
         tick_rate_test.cpp
     LIBRARIES Fulcrum::physics physics_samples

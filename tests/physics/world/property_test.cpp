@@ -88,19 +88,28 @@ TEST_CASE("queries find what asking each body in turn finds", "[query]") {
 
         float ray = 2, sweep = 2;
         std::vector<BodyId> overlapping;
+        std::vector<BodyDef> reached;
+        std::vector<Vec3> lifts;
+        const physics::Placed probe{&cast.shape, cast.start.rotation};
         for (const BodyId id : ids) {
             const BodyDef def = world.body_def(id).value();
             if (id == ignored[0] || (def.filter.layers & filter.mask) == 0 ||
                 (def.sensor && !filter.sensors))
                 continue;
-            const physics::Placed target{&def.shape, def.rotation},
-                probe{&cast.shape, cast.start.rotation};
+            const physics::Placed target{&def.shape, def.rotation};
             const Vec3 start = narrow(cast.start.position - def.position);
             if (const auto hit = physics::cast_ray(target, start, cast.translation, ~0U))
                 ray = std::min(ray, hit->fraction);
-            if (const auto hit = physics::cast_shape(target, probe, start, cast.translation))
-                sweep = std::min(sweep, hit->fraction);
+            physics::find_lifts(target, probe, start, cast.translation, lifts);
             if (physics::overlaps(probe, target, -start)) overlapping.push_back(id);
+            reached.push_back(def);
+        }
+        physics::thin_out_lifts(lifts);
+        for (const BodyDef& def : reached) {
+            const Vec3 start = narrow(cast.start.position - def.position);
+            if (const auto hit = physics::cast_shape({&def.shape, def.rotation}, probe, start,
+                                                     cast.translation, lifts))
+                sweep = std::min(sweep, hit->fraction);
         }
         const Hit miss{.fraction = 2};
         CHECK_THAT(

@@ -18,7 +18,8 @@ struct Ray {
     Vec3 translation{};  ///< m
 };
 
-/// Moves a shape without turning it. One that starts in overlap hits at fraction 0.
+/// Moves a shape without turning it. One that starts in overlap hits at fraction 0, unless it only
+/// rests there, and leaves or slides along.
 struct ShapeCast {
     Shape shape;  ///< Convex, or a compound of convex shapes.
     Pose start{};
