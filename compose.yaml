@@ -9,6 +9,8 @@ services:
       - FULCRUM_SCENE
       - FULCRUM_SECRET
       - FULCRUM_ADMIN_TOKEN
+      # A web page that points its own name at this machine is refused.
+      - FULCRUM_ALLOW_HOST=localhost
       - FULCRUM_GAMES=/games
       - FULCRUM_DATA=/data
       # Short, since the matches go on from their checkpoints at the next start.

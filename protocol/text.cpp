@@ -7,6 +7,12 @@
 namespace fulcrum::protocol {
 namespace {
 
+/// Unicode's Bidi_Control characters, which reorder the text around them.
+bool sets_direction(std::uint32_t code) {
+    return code == 0x061c || code == 0x200e || code == 0x200f ||
+           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 /// The size of the first character if it is well formed (RFC 3629) and printable, or else 0.
 std::size_t printable_size(std::string_view text) {
     const auto lead = static_cast<std::uint8_t>(text[0]);
@@ -24,7 +30,8 @@ std::size_t printable_size(std::string_view text) {
     constexpr std::array<std::uint32_t, 5> lowest{0, 0, 0xa0, 0x800, 0x10000};
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
     const bool line_break = code == 0x2028 || code == 0x2029;
-    return code >= lowest[size] && code <= 0x10ffff && !surrogate && !line_break ? size : 0;
+    const bool valid = code >= lowest[size] && code <= 0x10ffff && !surrogate;
+    return valid && !line_break && !sets_direction(code) ? size : 0;
 }
 
 }  // namespace

@@ -246,6 +246,8 @@ void add_serve(CLI::App& app) {
                         "File that holds FULCRUM_ADMIN_TOKEN");
     command->add_option("--server-name", def.server_name, "Name that a token's `aud` must have");
     add_list("--allow-origin", def.allowed_origins, "Web origins whose pages may connect, or *");
+    add_list("--allow-host", def.allowed_hosts,
+             "The only names under which pages are the server's own");
     add_list("--trusted-proxy", def.trusted_proxies,
              "Addresses or ranges whose X-Forwarded-For is believed");
     add_storage_flags(*command, def.storage);

@@ -1,11 +1,13 @@
 fulcrum_library(host
     agones/agones.cpp
     agones/sidecar.cpp
+    api/admin_guard.cpp
     api/api.cpp
     api/bodies.cpp
     api/call.cpp
     api/events.cpp
     api/forces_and_queries.cpp
+    api/guess_limiter.cpp
     api/joints.cpp
     api/rooms.cpp
     api/rules.cpp

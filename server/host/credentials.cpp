@@ -4,11 +4,13 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "host/log.hpp"
 #include "protocol/admission/token.hpp"
 #include "protocol/crypto/primitives.hpp"
+#include "protocol/text.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -39,6 +41,24 @@ Result<std::string> value_of(const std::string& variable, const std::string& val
     return text;
 }
 
+/// What a backend's copy of the secret is unlikely to have, so that all its tokens would be
+/// refused.
+std::optional<std::string> invisible_part(std::string_view secret) {
+    if (secret.starts_with("\xff\xfe") || secret.starts_with("\xfe\xff") ||
+        secret.find('\0') != std::string_view::npos) {
+        return "is UTF-16 or binary; save it as UTF-8 text";
+    }
+    // The last three are a no-break space, a zero-width space and a byte-order mark.
+    for (const std::string_view blank :
+         {" ", "\t", "\r", "\n", "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf"}) {
+        if (secret.starts_with(blank) || secret.ends_with(blank))
+            return "starts or ends with a space or a line break; remove that";
+    }
+    if (protocol::printable(secret, secret.size()) != secret)
+        return "must be one line of printable UTF-8 text";
+    return {};
+}
+
 /// Empty if none is given.
 Result<std::string> load_secret(const std::string& variable, const std::string& value,
                                 const std::string& path, bool may_be_absent) {
@@ -48,6 +68,8 @@ Result<std::string> load_secret(const std::string& variable, const std::string& 
     hide_from_log(secret);
     // An emptied file must never open the server to guests.
     if (secret.empty() && (path.empty() || may_be_absent)) return secret;
+    if (const auto fault = invisible_part(secret))
+        return Error{path.empty() ? variable : path, *fault};
     if (secret.size() < protocol::min_secret_size) {
         return Error{path.empty() ? variable : path,
                      "a secret needs at least " + std::to_string(protocol::min_secret_size) +

@@ -29,6 +29,7 @@ struct HostDef {
     bool allow_guests = false;
     std::string server_name;
     std::vector<std::string> allowed_origins;
+    std::vector<std::string> allowed_hosts;
     std::vector<std::string> trusted_proxies;
     std::vector<StaticFile> files;
 };

@@ -31,6 +31,15 @@ inline constexpr std::size_t min_http_body_bytes_per_second = std::size_t{32} <<
 /// Between requests, and for a response that makes no progress.
 inline constexpr std::chrono::seconds http_idle_timeout{30};
 
+/// Wrong admin tokens: so many are answered at once, and then so many a second.
+inline constexpr int free_guesses = 10;
+inline constexpr int guesses_per_second_per_address = 4;
+inline constexpr int guesses_per_second = 40;
+/// A token that would wait longer for its answer is refused unseen.
+inline constexpr std::chrono::seconds max_guess_wait{5};
+/// An admin token of this length is admitted even then.
+inline constexpr std::size_t unguessable_token_size = 32;
+
 inline constexpr std::size_t max_api_body_bytes = std::size_t{16} << 20;
 inline constexpr std::uint32_t max_steps_per_request = 3600;
 /// Of one room's events, routine and not.

@@ -66,6 +66,15 @@ Result<Settings> settings_of(const HostDef& def) {
                          "'" + text + "' is not an origin, such as https://example.com"};
         }
     }
+    // Only such a server counts on being out of reach. With TLS, a browser checks the name itself.
+    const bool is_private = secrets->empty() && is_loopback(bind->address) && !certificate.value();
+    if (is_private || !def.allowed_hosts.empty())
+        settings.origins.own_names.emplace({lower_case(def.bind)});
+    for (const std::string& name : def.allowed_hosts) {
+        if (name.empty() || name.find_first_of(":/* ") != std::string::npos)
+            return Error{"--allow-host", "'" + name + "' is not a name, such as game.example.com"};
+        settings.origins.own_names->push_back(lower_case(name));
+    }
     for (const std::string& text : def.trusted_proxies) {
         const auto subnet = Subnet::parse(text);
         if (!subnet) {

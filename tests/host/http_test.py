@@ -5,7 +5,7 @@ import json
 import socket
 import unittest
 
-from harness import PATIENCE, SECRET, Server, ServerTest, run
+from harness import PATIENCE, SECRET, Server, ServerTest, fetch, run
 
 
 class HttpTest(ServerTest):
@@ -88,7 +88,7 @@ class HttpTest(ServerTest):
         guests = Server(self, FULCRUM_ALLOW_ORIGIN="https://a.example,https://b.example")
         guarded = Server(self, FULCRUM_SECRET=SECRET)
         for server, origin, status in [
-            (guests, "https://game.example", 101),
+            (guests, "https://game.example", 403),
             (guests, "http://localhost:5173", 101),
             (guests, "https://b.example", 101),
             (guests, "https://c.example", 403),
@@ -98,6 +98,38 @@ class HttpTest(ServerTest):
             with self.subTest(origin):
                 self.assertEqual(self.websocket(server, {"Origin": origin}).status, status)
         guests.logs("--allow-origin https://c.example")
+
+    def test_a_page_cannot_join_guests_by_pointing_its_name_at_them(self):
+        def status(server, host, **headers):
+            return self.websocket(server, {"Host": host, "Origin": f"http://{host}"} | headers).status
+
+        local = Server(self)
+        named = Server(self, "--allow-host", "Game.example", FULCRUM_SECRET=SECRET)
+        behind_proxy = Server(self, "--trusted-proxy", "127.0.0.1")
+        for server in (local, named, behind_proxy):
+            for host in ("evil.example:8080", "127.0.0.1.evil.example", "localhost.evil.example"):
+                self.assertEqual(status(server, host), 403, host)
+            for host in ("127.0.0.1:8080", "[::1]:8080", "192.0.2.1"):
+                self.assertEqual(status(server, host), 101, host)
+            self.assertEqual(status(server, "front.example", **{"X-Forwarded-For": "::1"}), 101)
+        self.assertEqual(status(local, "localhost:8080"), 101)
+        self.assertEqual(status(named, "game.example:8080"), 101)
+        local.logs("--allow-origin http://evil.example:8080")
+
+    def test_wrong_admin_tokens_wait_their_turn(self):
+        token = SECRET[::-1]
+        server = Server(self, FULCRUM_ADMIN_TOKEN=token)
+        guesses = [self.dial(server.http_port) for _ in range(80)]
+        for number, guess in enumerate(guesses):
+            guess.sendall(
+                b"POST /v1/rooms HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer %d\r\n"
+                b"Content-Length: %d\r\n\r\n" % (number, number % 2)
+            )
+        right = fetch(server.http_port, "/v1/rooms", {"Authorization": f"Bearer {token}"})
+        self.assertEqual(right.status, 200)
+        statuses = [int(guess.recv(4096).split()[1]) for guess in guesses]
+        self.assertEqual(set(statuses), {401, 429})
+        self.assertGreaterEqual(statuses.count(401), 30)
 
     def test_the_opening_handshake_follows_rfc_6455(self):
         server = Server(self)

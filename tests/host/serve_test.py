@@ -53,6 +53,7 @@ class ServeTest(ServerTest):
             ("absent: No such file", ["--tls-cert", self.folder / "absent"], {}),
             ("empty: .*PEM certificate", ["--tls-cert", self.folder / "empty"], {}),
             ("--allow-origin: 'example.com'", ["--allow-origin", "example.com"], {}),
+            ("--allow-host: 'a.example:80'", ["--allow-host", "a.example:80"], {}),
             ("--trusted-proxy: '10/8'", ["--trusted-proxy", "10/8"], {}),
             ("--max-clients: must be from 1", ["--max-clients", 0], {}),
             # Later releases of CLI11 refuse a negative count themselves.
@@ -105,6 +106,33 @@ class ServeTest(ServerTest):
         self.assertEqual((answer["subject"], answer["role"]), ("zoë", "Debugger"))
         self.assertIn("FULCRUM_SECRET", run("token", "ada").stderr)
         self.assertIn("`sub`", run("token", "x" * 200, **variables).stderr)
+
+    def test_a_secret_with_something_invisible_in_it_is_refused(self):
+        def check(cause, *args, **variables):
+            for command in (["serve", "--port=0", "--http-port=0"], ["token", "ada"]):
+                done = run(*command, *args, **variables)
+                self.assertEqual(done.returncode, 2, (args, variables))
+                self.assertIn(cause, done.stderr)
+                self.assertNotIn(SECRET, done.stderr)
+
+        for blank in " ", "\t", "\n", "\r", "\r\n", "\u00a0", "\u200b", "\ufeff":
+            for secret in (SECRET + blank, blank + SECRET):
+                check("FULCRUM_SECRET: starts or ends with", FULCRUM_SECRET=secret)
+        file = self.folder / "secret"
+        for cause, contents in [
+            ("starts or ends with", f"{SECRET} \r\n".encode()),
+            ("must be one line", f"{SECRET}\n{SECRET}\n".encode()),
+            ("must be one line", f"{SECRET}\u00e9".encode("latin-1")),
+            *(("is UTF-16", f"{SECRET}\r\n".encode(e)) for e in ("utf-16", "utf-16-be", "utf-32")),
+        ]:
+            file.write_bytes(contents)
+            check(f"secret: {cause}", "--secret-file", file)
+        previous = run("serve", FULCRUM_SECRET=SECRET, FULCRUM_PREVIOUS_SECRET=NEXT_SECRET + " ")
+        self.assertIn("FULCRUM_PREVIOUS_SECRET: starts or ends with", previous.stderr)
+
+        phrase = "a phrase with spaces, and caf\u00e9 in it"
+        server = Server(self, FULCRUM_SECRET=phrase)
+        self.assertEqual(self.tcp(server).join(sign(phrase))["subject"], "ada")
 
     def test_secret_files_reload_without_ending_sessions(self):
         current, previous = self.folder / "current", self.folder / "previous"

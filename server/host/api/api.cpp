@@ -3,7 +3,6 @@
 #include "host/api/call.hpp"
 #include "host/api/events.hpp"
 #include "host/rooms/room_def.hpp"
-#include "protocol/crypto/primitives.hpp"
 #include "protocol/link/limits.hpp"
 #include "scene/text.hpp"
 
@@ -65,8 +64,8 @@ HttpResponse opening_reply(const std::string& name, JsonObject room,
 }  // namespace
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
-    : def_(def), admin_token_(std::move(admin_token)), lobby_(lobby), scenes_(def.games) {
-    if (!admin_token_.empty()) {
+    : def_(def), guard_(std::move(admin_token)), lobby_(lobby), scenes_(def.games) {
+    if (guard_.has_token()) {
         loaders_.emplace(threads_per_pool);
         parsers_.emplace(threads_per_pool);
     }
@@ -120,30 +119,12 @@ void Api::add(Router& router, const std::string& method, const std::string& patt
 }
 
 std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
-    if (admin_token_.empty()) {
+    if (!guard_.has_token()) {
         return HttpResponse::error(404, "/v1 is off; set FULCRUM_ADMIN_TOKEN to turn it on");
     }
-    constexpr std::string_view scheme = "bearer ";
-    const std::string_view header = request.header("authorization");
-    const bool has_token = lower_case(header.substr(0, scheme.size())) == scheme;
-    // Digests are compared, so that the time taken does not even tell the token's length.
-    const auto digest = [](std::string_view text) {
-        return protocol::sha256({protocol::as_bytes(text)});
-    };
-    if (has_token) {
-        // RFC 6750 allows more than one space after the scheme.
-        const std::size_t start =
-            std::min(header.find_first_not_of(' ', scheme.size()), header.size());
-        if (protocol::secrets_equal(digest(header.substr(start)), digest(admin_token_))) return {};
-    }
-    const char* cause = has_token ? "the bearer token is not the server's FULCRUM_ADMIN_TOKEN"
-                                  : "send FULCRUM_ADMIN_TOKEN as `Authorization: Bearer TOKEN`";
-    ++lobby_.metrics().refused_requests;
-    refusals_(LogLevel::warning,
-              "refused /v1 to " + to_string(request.client.address) + ": " + cause);
-    HttpResponse response = HttpResponse::error(401, cause);
-    response.headers.emplace_back("WWW-Authenticate", "Bearer");
-    return response;
+    std::optional<HttpResponse> objection = guard_.objection_to(request, current_time());
+    if (objection) ++lobby_.metrics().refused_requests;
+    return objection;
 }
 
 std::shared_ptr<HostedRoom> Api::room_of(const HttpRequest& request) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/api/admin_guard.hpp"
 #include "host/api/scene_library.hpp"
 #include "host/http/router.hpp"
 #include "host/rooms/lobby.hpp"
@@ -30,7 +31,7 @@ public:
     void add(Router& router, const std::string& method, const std::string& pattern,
              Handler handler);
     /// For an API that is on.
-    void replace_token(std::string admin_token) { admin_token_ = std::move(admin_token); }
+    void replace_token(std::string admin_token) { guard_.replace_token(std::move(admin_token)); }
 
 private:
     using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
@@ -45,11 +46,10 @@ private:
     void open_room(RoomServer server, const RoomOptions& options, const Responder& respond);
 
     const ApiDef def_;
-    std::string admin_token_;
+    AdminGuard guard_;
     Lobby& lobby_;
     SceneLibrary scenes_;
     std::vector<std::string> routes_;
-    ThrottledLog refusals_;
     // Apart, so that a large level holds up no other kind of request. Last, so that their threads
     // end first.
     std::optional<WorkerPool> loaders_;

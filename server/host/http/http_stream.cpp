@@ -39,6 +39,8 @@ public:
             refuse(HttpResponse::error(503, "the answer took over " +
                                                 std::to_string(http_idle_timeout.count()) +
                                                 " s to make"));
+        } else if (state_ == State::delaying) {
+            refuse(std::get<HttpResponse>(route_));
         } else {
             stream_.finish();
         }
@@ -48,7 +50,7 @@ public:
 
 private:
     /// A request is not read until the last one's answer is written, which is the backpressure.
-    enum class State : std::uint8_t { idle, reading, handling, writing, done };
+    enum class State : std::uint8_t { idle, reading, handling, delaying, writing, done };
 
     void read_requests() {
         std::string_view input = unread_;
@@ -73,6 +75,8 @@ private:
         wants_body_ = request.method != "HEAD";
         route_ = router_.find(request);
         const auto* const* route = std::get_if<const Route*>(&route_);
+        if (route == nullptr && std::get<HttpResponse>(route_).delay > Duration::zero())
+            return refuse_later();
         const std::size_t max_body = route != nullptr ? (*route)->max_body : 0;
         const bool fits = parser_.limit_body(max_body);
         // The body of a request that is refused is never read, so the connection must end.
@@ -86,6 +90,12 @@ private:
         if (request.header_lists("expect", "100-continue") && !request.before_http_1_1) {
             stream_.write_lasting(protocol::as_bytes("HTTP/1.1 100 Continue\r\n\r\n"));
         }
+    }
+
+    void refuse_later() {
+        state_ = State::delaying;
+        stream_.pause_reading(true);
+        stream_.set_deadline(std::get<HttpResponse>(route_).delay);
     }
 
     void handle() {

@@ -40,6 +40,7 @@ struct HttpResponse {
     /// Makes the handler that takes the connection over: with status 101 for another protocol, and
     /// otherwise to write a body that ends when the connection does.
     std::function<std::shared_ptr<StreamHandler>(Stream&)> upgrade;
+    Duration delay{};  ///< For which a guard's refusal is held back.
 
     /// JSON, as in {"error": "no such page"}.
     [[nodiscard]] static HttpResponse error(int status, std::string_view cause);

@@ -58,7 +58,12 @@ bool OriginPolicy::admits(const HttpRequest& request) const {
     const auto is_own = [&](std::string_view host) {
         return normal_origin(scheme + std::string(host)) == origin;
     };
-    return is_listed(origin) || is_own(request.header("host")) ||
+    // A page cannot add headers to a WebSocket's handshake, so this one shows that a proxy has
+    // answered to the name.
+    const std::string name = lower_case(without_port(request.header("host")));
+    const bool is_believed = !own_names || std::ranges::count(*own_names, name) > 0 ||
+                             parse_address(name) || request.headers.contains("x-forwarded-for");
+    return is_listed(origin) || (is_believed && is_own(request.header("host"))) ||
            (request.via_trusted_proxy &&
             is_own(split(request.header("x-forwarded-host"), ',').front())) ||
            (loopback &&

@@ -1,6 +1,8 @@
 // What is believed of a request: who sent it, and from which page.
 #pragma once
 
+#include <optional>
+
 #include "host/http/message.hpp"
 
 namespace fulcrum::host {
@@ -17,9 +19,11 @@ void identify_client(HttpRequest& request, const Endpoint& peer,
 struct OriginPolicy {
     std::vector<std::string> listed;  ///< Each in normal form, or "*" for any.
     bool loopback = false;            ///< Admit any page that the player's own machine serves.
+    /// If there is a list, `Host` is believed only if it is an address or one of these lower-case
+    /// names. Any page can point its own name at this server, and then seems to be the server's.
+    std::optional<std::vector<std::string>> own_names;
 
-    /// The server's own origin is always admitted, and so is a request with none, which no browser
-    /// makes.
+    /// The server's own origin is admitted, and so is a request with none, which no browser makes.
     [[nodiscard]] bool admits(const HttpRequest& request) const;
 };
 

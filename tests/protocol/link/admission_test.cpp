@@ -298,6 +298,14 @@ TEST_CASE("one address may start hundreds of handshakes, and starves no other", 
 
 TEST_CASE("a stranger's text is cut between characters and loses its controls", "[text]") {
     CHECK(printable("Zoë 世界 🙂", 100) == "Zoë 世界 🙂");
+    CHECK(printable("שלום سلام \u200d\u202f", 100) == "שלום سلام \u200d\u202f");
+    CHECK(printable("a\xd8\x9c", 100) == "a??");
+    for (const int code :
+         {0x200e, 0x200f, 0x202a, 0x202b, 0x202c, 0x202d, 0x202e, 0x2066, 0x2067, 0x2068, 0x2069}) {
+        const std::string text{'a', '\xe2', static_cast<char>(0x80 | (code >> 6 & 0x3f)),
+                               static_cast<char>(0x80 | (code & 0x3f))};
+        CHECK(printable(text, 100) == "a???");
+    }
     CHECK(printable("世界", 5) == "世");
     CHECK(printable("\x1b[2J\xc0\xaf\xed\xa0\x80\xc2\x9b", 100) == "?[2J???????");
 }
