@@ -9,7 +9,6 @@ add_executable(fulcrum
     simulate.cpp
     theatre.cpp
     token.cpp
-    watch.cpp
 )
 fulcrum_configure(fulcrum)
 set_source_files_properties(main.cpp PROPERTIES

@@ -10,7 +10,6 @@
 #include "cli/commands.hpp"
 #include "cli/embedded.hpp"
 #include "cli/games.hpp"
-#include "cli/watch.hpp"
 #include "host/health_probe.hpp"
 #include "host/host.hpp"
 #include "host/storage/storage.hpp"
@@ -27,7 +26,6 @@ struct ServeOptions {
     std::string log_level = "info";
     std::string log_format = "text";
     std::string on_edit;
-    bool watch = false;
     bool no_default_room = false;
     double drain_limit = protocol::in_seconds(host::HostDef().drain_limit);
     bool agones = false;
@@ -105,19 +103,37 @@ host::HostDef host_for(const ServeOptions& options) {
     if (!on_edit.empty() && on_edit != "keep" && on_edit != "restart") {
         throw BadInput("--on-edit: must be keep or restart");
     }
-    def.storage.restart_if_edited = on_edit.empty() ? options.watch : on_edit == "restart";
+    def.storage.restart_if_edited = on_edit.empty() ? def.api.watch : on_edit == "restart";
     def.api.games.bundled = load_game;
     for (const EmbeddedFile& file : viewer_files()) def.files.push_back({file.path, file.bytes});
     return def;
 }
 
-std::shared_ptr<const Scene> default_scene(const ServeOptions& options, Watcher& watcher) {
+std::shared_ptr<host::WatchedScene> default_source(const ServeOptions& options) {
+    const auto load = [name =
+                           options.scene](const FileReader& files) -> host::WatchedScene::Loaded {
+        Result<Scene> scene = open_scene(name, files);
+        if (!scene) return scene.error();
+        return std::make_shared<const Scene>(std::move(scene).value());
+    };
+    return std::make_shared<host::WatchedScene>(load, read_file);
+}
+
+std::shared_ptr<const Scene> default_scene(const ServeOptions& options,
+                                           host::WatchedScene& source) {
+    const host::ApiDef& api = options.host.api;
+    const bool watches_default_alone = api.watch && api.games.folder.empty();
     if (options.no_default_room) {
-        if (options.watch) throw BadInput("--watch: has nothing to watch with --no-default-room");
+        if (watches_default_alone)
+            throw BadInput("--watch: has nothing to watch with --no-default-room and no --games");
         return {};
     }
-    auto scene = std::make_shared<const Scene>(
-        or_exit(options.watch ? watcher.load() : open_scene(options.scene)));
+    // Watching reads a file twice, which a pipe does not allow.
+    auto scene = api.watch ? or_exit(source.load())
+                           : std::make_shared<const Scene>(or_exit(open_scene(options.scene)));
+    if (watches_default_alone && !source.has_files())
+        throw BadInput("--watch: needs a scene on disk or --games, not just a bundled game");
+    source.accept(*scene);
     for (const std::string& warning : scene->warnings) host::log(host::LogLevel::warning, warning);
     return scene;
 }
@@ -127,8 +143,8 @@ void serve(const ServeOptions& options) {
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then like a full disk.
     host::set_log_level(log_level_of(options.log_level));
     const host::HostDef def = host_for(options);
-    Watcher watcher(options.scene);
-    std::shared_ptr<const Scene> scene = default_scene(options, watcher);
+    const auto source = default_source(options);
+    std::shared_ptr<const Scene> scene = default_scene(options, *source);
 
     raise_descriptor_limit();
     const auto server = or_exit(host::Host::create(def));
@@ -145,7 +161,9 @@ void serve(const ServeOptions& options) {
         }
     }
     print(text);
-    const std::jthread watching = options.watch ? watcher.start(*server) : std::jthread();
+    if (source->has_files())
+        server->api().watcher()->follow({.name = "default", .scene = source, .lasting = true});
+    server->api().watch_restored_rooms();
     server->run();
     if (!server->await_checkpoints()) throw CLI::RuntimeError(1);  // The log has the cause.
 }
@@ -256,8 +274,8 @@ void add_serve(CLI::App& app) {
     command->add_option("--webhook", def.webhook, "URL to which rooms' events are posted");
     command->add_option("--webhook-secret-file", def.credentials.webhook_secret_file,
                         "File that holds FULCRUM_WEBHOOK_SECRET");
-    command->add_flag("--watch", options->watch,
-                      "Reload the scene and its rules when they are saved");
+    command->add_flag("--watch", def.api.watch,
+                      "Reload each room's scene and rules when they are saved");
     command->add_flag("--no-default-room", options->no_default_room,
                       "Serve only the rooms that /v1 opens");
     command

@@ -60,6 +60,8 @@ fulcrum_library(host
     transports/game_stream.cpp
     transports/udp_service.cpp
     transports/websocket.cpp
+    watch/watched_scene.cpp
+    watch/watcher.cpp
     webhook/webhook.cpp
 )
 # Only its headers: net/openssl.cpp loads the library.

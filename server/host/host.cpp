@@ -112,6 +112,8 @@ public:
         goodbyes_end_ = current_time();
     }
 
+    Api& api() { return api_; }
+
     /// A file that has gone bad is reported, and what was loaded from it stays in force.
     void reload_changed_files() {
         if (secret_files_.changed()) {
@@ -285,6 +287,10 @@ Router& Host::router() {
 
 EventLoop& Host::loop() {
     return impl_->loop;
+}
+
+Api& Host::api() {
+    return impl_->api();
 }
 
 const Endpoint& Host::game_endpoint() const {

@@ -57,6 +57,7 @@ public:
     [[nodiscard]] Lobby& lobby();
     [[nodiscard]] Router& router();
     [[nodiscard]] EventLoop& loop();
+    [[nodiscard]] Api& api();
 
     [[nodiscard]] const Endpoint& game_endpoint() const;
     [[nodiscard]] const Endpoint& http_endpoint() const;

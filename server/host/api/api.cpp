@@ -65,6 +65,7 @@ HttpResponse opening_reply(const std::string& name, JsonObject room,
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
     : def_(def), guard_(std::move(admin_token)), lobby_(lobby), scenes_(def.games) {
+    if (def.watch) watcher_.emplace(lobby);
     if (guard_.has_token()) {
         loaders_.emplace(threads_per_pool);
         parsers_.emplace(threads_per_pool);
@@ -187,13 +188,57 @@ void Api::load_room(const Call& call) {
     if (!is_named && source.kind() != scene::Kind::object) {
         source.refuse_kind("a game's name or a scene object");
     }
-    const auto shared = or_refuse(is_named ? scenes_.by_name(scene::as_text(source))
-                                           : scenes_.from_json(source.dump()));
+    const auto load = [this, is_named, overrides,
+                       text = is_named ? scene::as_text(source) : source.dump()](
+                          const FileReader& reader) -> SceneLibrary::Loaded {
+        const auto loaded =
+            is_named ? scenes_.by_name(text, reader) : scenes_.from_json(text, reader);
+        if (!loaded) return loaded.error();
+        return overrides.on(loaded.value());
+    };
+    const auto watched =
+        watcher_ ? std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder)
+                 : nullptr;
+    const auto scene = or_refuse(watched ? watched->load() : load({}));
     const auto server = std::make_shared<RoomServer>(
-        or_refuse(create_room({.name = name, .scene = overrides.on(shared)})), current_time);
-    lobby_.loop().post([this, server, options, respond = call.respond] {
-        api::answer_failures(respond, [&] { open_room(std::move(*server), options, respond); });
+        or_refuse(create_room({.name = name, .scene = scene})), current_time);
+    if (watched) watched->accept(*scene);
+    lobby_.loop().post([this, name, server, watched, options, respond = call.respond] {
+        api::answer_failures(respond, [&] {
+            open_room(std::move(*server), options, respond);
+            if (watched) watcher_->follow({name, watched, options});
+        });
     });
+}
+
+void Api::watch_restored_rooms() {
+    if (!watcher_) return;
+    for (const auto& [name, room] : lobby_.rooms()) {
+        if (watcher_->follows(name)) continue;
+        const RoomStatus status = room->status();
+        const auto overrides = std::make_shared<Overrides>();
+        const auto load = [this, overrides,
+                           game = status.scene](const FileReader& reader) -> SceneLibrary::Loaded {
+            const auto loaded = scenes_.by_name(game, reader);
+            if (!loaded) return loaded.error();
+            return overrides->on(loaded.value());
+        };
+        const auto watched =
+            std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder);
+        const SceneLibrary::Loaded loaded = watched->load();
+        if (!watched->has_files()) continue;
+        if (loaded) {
+            // What differs from the file is taken to be what the request had set.
+            const Scene& scene = *loaded.value();
+            if (scene.world.tick_rate != status.tick_rate) overrides->tick_rate = status.tick_rate;
+            if (scene.max_players != status.max_players)
+                overrides->max_players = status.max_players;
+            watched->accept(scene);
+        }
+        watcher_->follow({name,
+                          watched,
+                          {.paused = status.paused, .close_when_empty = room->close_when_empty()}});
+    }
 }
 
 void Api::open_room(RoomServer server, const RoomOptions& options, const Responder& respond) {

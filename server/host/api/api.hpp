@@ -4,6 +4,7 @@
 #include "host/api/scene_library.hpp"
 #include "host/http/router.hpp"
 #include "host/rooms/lobby.hpp"
+#include "host/watch/watcher.hpp"
 
 namespace fulcrum::host {
 
@@ -15,6 +16,7 @@ struct Operation;
 struct ApiDef {
     Games games;
     std::size_t max_rooms = 1024;
+    bool watch = false;
 };
 
 /// /v1, which docs/openapi.json describes. The I/O thread checks a request's token, a thread of the
@@ -33,6 +35,11 @@ public:
     /// For an API that is on.
     void replace_token(std::string admin_token) { guard_.replace_token(std::move(admin_token)); }
 
+    /// Null unless the definition has `watch`.
+    [[nodiscard]] Watcher* watcher() { return watcher_ ? &*watcher_ : nullptr; }
+    /// Has it follow the rooms that have come back from checkpoints, whose games are in the folder.
+    void watch_restored_rooms();
+
 private:
     using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
 
@@ -49,6 +56,7 @@ private:
     AdminGuard guard_;
     Lobby& lobby_;
     SceneLibrary scenes_;
+    std::optional<Watcher> watcher_;
     std::vector<std::string> routes_;
     // Apart, so that a large level holds up no other kind of request. Last, so that their threads
     // end first.

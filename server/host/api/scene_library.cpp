@@ -19,7 +19,7 @@ SceneLibrary::SceneLibrary(Games games)
     : games_(std::move(games)),
       files_(games_.folder.empty() ? no_folder : files_within(games_.folder)) {}
 
-SceneLibrary::Loaded SceneLibrary::by_name(const std::string& name) {
+SceneLibrary::Loaded SceneLibrary::by_name(const std::string& name, const FileReader& reader) {
     const fs::path path(name);
     if (name.empty() || name.find('\0') != std::string::npos || path.is_absolute() ||
         std::count(path.begin(), path.end(), "..") > 0) {
@@ -28,10 +28,10 @@ SceneLibrary::Loaded SceneLibrary::by_name(const std::string& name) {
     for (const fs::path& file : {path / "scene.json", fs::path(name + ".json"), path}) {
         std::error_code ignored;
         if (games_.folder.empty() || !fs::is_regular_file(games_.folder / file, ignored)) continue;
-        return share("file " + file.string(),
+        return share("file " + file.string(), reader,
                      [&](const FileReader& files) { return load_scene(file, files); });
     }
-    return share("bundled " + name, [&](const FileReader&) -> Result<Scene> {
+    return share("bundled " + name, {}, [&](const FileReader&) -> Result<Scene> {
         Result<Scene> scene = games_.bundled ? games_.bundled(name) : Error{name, "is not a game"};
         if (scene) return scene;
         return Error{"scene",
@@ -39,13 +39,20 @@ SceneLibrary::Loaded SceneLibrary::by_name(const std::string& name) {
     });
 }
 
-SceneLibrary::Loaded SceneLibrary::from_json(const std::string& json) {
+SceneLibrary::Loaded SceneLibrary::from_json(const std::string& json, const FileReader& reader) {
     return share("json " + protocol::to_base64url(protocol::sha256({protocol::as_bytes(json)})),
+                 reader,
                  [&](const FileReader& files) { return parse_scene(json, "scene", files); });
 }
 
 SceneLibrary::Loaded SceneLibrary::share(
-    const std::string& key, const std::function<Result<Scene>(const FileReader&)>& load) {
+    const std::string& key, const FileReader& reader,
+    const std::function<Result<Scene>(const FileReader&)>& load) {
+    if (reader) {
+        Result<Scene> own = load(reader);
+        if (!own) return own.error();
+        return std::make_shared<const Scene>(std::move(own).value());
+    }
     Entry known;
     {
         const std::scoped_lock lock(mutex_);

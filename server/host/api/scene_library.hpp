@@ -21,8 +21,9 @@ public:
     explicit SceneLibrary(Games games);
 
     /// In the games folder, NAME/scene.json, NAME.json or the file NAME; or else a bundled game.
-    [[nodiscard]] Loaded by_name(const std::string& name);
-    [[nodiscard]] Loaded from_json(const std::string& json);
+    /// With a `reader`, which stands in for `files()`, the scene is read anew and is not shared.
+    [[nodiscard]] Loaded by_name(const std::string& name, const FileReader& reader = {});
+    [[nodiscard]] Loaded from_json(const std::string& json, const FileReader& reader = {});
     [[nodiscard]] const FileReader& files() const { return files_; }
 
 private:
@@ -32,7 +33,7 @@ private:
         std::map<std::filesystem::path, Stamp> stamps;
     };
 
-    Loaded share(const std::string& key,
+    Loaded share(const std::string& key, const FileReader& reader,
                  const std::function<Result<Scene>(const FileReader&)>& load);
     [[nodiscard]] Stamp stamp_of(const std::filesystem::path& file) const;
 

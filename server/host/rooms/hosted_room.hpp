@@ -87,6 +87,7 @@ public:
     [[nodiscard]] const TickCounters& counters() const { return counters_; }
     [[nodiscard]] const std::shared_ptr<EventLog>& events() const { return events_; }
     [[nodiscard]] RoomStatus status() const;
+    [[nodiscard]] std::optional<Duration> close_when_empty() const { return close_when_empty_; }
 
     /// Runs `visitor` on the room's task, at once or after the tick under way, in the order asked.
     void visit(Visitor visitor);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include <fulcrum/scene/load.hpp>
+
+namespace fulcrum::host {
+
+/// A scene, and what its files held when they were last read.
+class WatchedScene {
+public:
+    using Loaded = Result<std::shared_ptr<const Scene>>;
+    /// Loads the scene through the reader that it is given.
+    using Loader = std::function<Loaded(const FileReader&)>;
+
+    enum class Change : std::uint8_t { none, script, scene };
+
+    /// `files` reads paths that are relative to `folder`.
+    WatchedScene(Loader loader, FileReader files, std::filesystem::path folder = {})
+        : loader_(std::move(loader)), files_(std::move(files)), folder_(std::move(folder)) {}
+
+    /// Notes the files that it reads, even if it fails.
+    Loaded load();
+    [[nodiscard]] Result<RulesFile> load_script() const;
+    /// Says that the scene that was loaded last is in play, so that its script can change alone.
+    void accept(const Scene& scene);
+    /// A bundled game has none.
+    [[nodiscard]] bool has_files() const { return !loaded_.empty(); }
+
+    /// An editor may save in several steps, so a change counts once two polls have seen the same.
+    [[nodiscard]] Change poll();
+
+private:
+    using Fingerprints = std::map<std::filesystem::path, std::string>;
+
+    [[nodiscard]] std::string fingerprint(const std::filesystem::path& path) const;
+
+    Loader loader_;
+    FileReader files_;
+    std::filesystem::path folder_;
+    std::filesystem::path script_;
+    Fingerprints loaded_, polled_;
+};
+
+}  // namespace fulcrum::host
