@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import copy
 import json
 import os
 import re
@@ -25,17 +26,20 @@ ROOT = Path(__file__).resolve().parent.parent
 CHART = ROOT / "server/deploy/fulcrum"
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "fulcrum/kubernetes/bin")
 PATIENCE = 180
+CREATE = "kubectl create --dry-run=server --validate=strict -f -"
 
 LEAST = {"image": "registry.example.com/fulcrum:1"}
 MOST = LEAST | {
     "imagePullSecrets": [{"name": "registry"}],
     "tlsSecretName": "certificate",
     "games": {"configMap": {"name": "games"}},
+    "data": {"persistentVolumeClaim": {"claimName": "matches"}},
     "env": {"FULCRUM_LOG_FORMAT": "text", "FULCRUM_AGONES_HOLD": 120},
     "maxClients": 2_000_000,
     "resources": {"requests": {"cpu": 0.5}, "limits": {"memory": 2_000_000_000}},
     "drainLimit": 7200,
     "adminFrom": [],
+    "metricsFrom": [],
     "nodeSelector": {"pool": "games"},
     "tolerations": [{"key": "games", "operator": "Exists"}],
 }
@@ -146,13 +150,42 @@ def check(claim: str, holds: object) -> None:
     print(f"ok: {claim}", flush=True)
 
 
+def check_pod_security(cluster: Cluster, spec: dict[str, Any]) -> None:
+    """Each namespace is named after the standard that it enforces."""
+    spec = copy.deepcopy(spec)
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}
+    check("the template alone is restricted", cluster.run(CREATE, "-n", "restricted", data=pod))
+    spec["containers"][0]["ports"].append({"containerPort": 7777, "hostPort": 7000})
+    check(
+        "with a host port, as Agones adds, the pod needs a privileged namespace",
+        cluster.refuses("hostPort", CREATE, "-n", "baseline", data=pod)
+        and cluster.run(CREATE, "-n", "privileged", data=pod),
+    )
+
+
+def check_data_folder(pod: dict[str, Any], values: dict[str, Any]) -> None:
+    container = pod["containers"][0]
+    names = [entry["name"] for entry in container["env"]]
+    place = names.index("FULCRUM_DATA")
+    check(
+        "each server has a data folder of its own",
+        container["env"][place]["value"] == "/data/$(FULCRUM_SERVER_NAME)"
+        and names.index("FULCRUM_SERVER_NAME") < place,
+    )
+    check(
+        "it is on the chosen volume, which the image's group may write",
+        {"name": "data", "mountPath": "/data"} in container["volumeMounts"]
+        and {"name": "data", **values.get("data", {"emptyDir": {}})} in pod["volumes"]
+        and f":{pod['securityContext']['fsGroup']}\n" in (ROOT / "Dockerfile").read_text(),
+    )
+
+
 def check_release(cluster: Cluster, name: str, values: dict[str, Any], flags: set[str]) -> None:
-    create = "kubectl create --dry-run=server --validate=strict -f -"
     cluster.run("helm lint --strict -f -", CHART, data=values)
     with tempfile.NamedTemporaryFile("w") as rendered:
         rendered.write(cluster.run(f"helm template -f - {name}", CHART, data=values))
         rendered.flush()
-        cluster.run(create.removesuffix("-"), rendered.name)
+        cluster.run(CREATE.removesuffix("-"), rendered.name)
     cluster.run(f"helm install -f - {name}", CHART, data=values)
     print(f"installed the release '{name}'")
 
@@ -160,8 +193,8 @@ def check_release(cluster: Cluster, name: str, values: dict[str, Any], flags: se
     server = fleet["spec"]["template"]["spec"]
     pod = server["template"]["spec"]
     env = {entry["name"]: entry.get("value", entry) for entry in pod["containers"][0]["env"]}
-    whole = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": pod}
-    check("the template is a valid, restricted pod", cluster.run(create, data=whole))
+    check_pod_security(cluster, pod)
+    check_data_folder(pod, values)
     check("`fulcrum serve` knows every variable", set(env) <= flags)
     check(
         "the values in `env` arrive",
@@ -185,13 +218,19 @@ def check_release(cluster: Cluster, name: str, values: dict[str, Any], flags: se
         == {port["port"] for rule in rules if not rule.get("from") for port in rule["ports"]}
         and not public & {int(env["FULCRUM_ADMIN_PORT"]), 8080, 9357, 9358},
     )
+    peers = [peer for rule in rules for peer in rule.get("from", [])]
+    check(
+        "Prometheus, and nothing else, gets in from other namespaces unless that is turned off",
+        [peer["podSelector"] for peer in peers if peer.get("namespaceSelector") == {}]
+        == values.get("metricsFrom", [{"matchLabels": {"app.kubernetes.io/name": "prometheus"}}]),
+    )
     scaler = cluster.get("fleetautoscaler", name)["spec"]
     counted = scaler["policy"]["counter"]["key"] in server["counters"]
     check("the autoscaler follows a counter of this fleet", counted and scaler["fleetName"] == name)
 
     fleet["metadata"] = {"name": "misspelt"}
     server["portz"] = []
-    check("a misspelt field would be refused", cluster.refuses("portz", create, data=fleet))
+    check("a misspelt field would be refused", cluster.refuses("portz", CREATE, data=fleet))
 
 
 def main() -> None:
@@ -210,7 +249,10 @@ def main() -> None:
         # The definitions themselves hold patch hints, which Kubernetes drops.
         cluster.run("kubectl create --validate=false -f", args.crds)
         cluster.run(f"kubectl wait crd --all --for=condition=Established --timeout={PATIENCE}s")
-        cluster.run("kubectl label namespace default pod-security.kubernetes.io/enforce=restricted")
+        for level in ("restricted", "baseline", "privileged"):
+            label = f"pod-security.kubernetes.io/enforce={level}"
+            cluster.run(f"kubectl create namespace {level}")
+            cluster.run(f"kubectl label namespace {level} {label}")
         check_release(cluster, "least", LEAST, flags)
         check_release(cluster, "most", MOST, flags)
         for cause, values in REFUSED.items():

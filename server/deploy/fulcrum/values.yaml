@@ -10,6 +10,10 @@ tlsSecretName: ""
 # The source of a volume with your games, as in {configMap: {name: games}}. Or build an image that
 # has them, and set FULCRUM_GAMES in `env`.
 games: {}
+# The source of the volume for checkpoints, events and recordings, in which each server has a folder
+# of its own name. By default it is an emptyDir, which goes with the pod. To keep them, give one that
+# many pods can write, as in {persistentVolumeClaim: {claimName: matches}}.
+data: {}
 # Further settings, as in {FULCRUM_ALLOW_ORIGIN: "https://example.com"}.
 env: {}
 
@@ -35,6 +39,11 @@ autoscaler:
 adminFrom:
   - podSelector:
       matchLabels: {fulcrum-admin: "true"}
+# Likewise, for scraping. It is the same port, on which /v1 still needs the admin token.
+metricsFrom:
+  - namespaceSelector: {}
+    podSelector:
+      matchLabels: {app.kubernetes.io/name: prometheus}
 
 nodeSelector: {}
 tolerations: []

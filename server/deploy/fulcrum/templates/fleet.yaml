@@ -4,6 +4,8 @@
     {{- fail (printf "env: the chart sets %s itself, from its other values" $name) }}
   {{- end }}
 {{- end }}
+{{- /* One server at a time may use a data folder, and the volume may be shared. */}}
+{{- $defaults := dict "FULCRUM_LOG_FORMAT" "json" "FULCRUM_DATA" "/data/$(FULCRUM_SERVER_NAME)" }}
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -45,6 +47,8 @@ spec:
           terminationGracePeriodSeconds: {{ add .Values.drainLimit 30 }}
           # A Service named fulcrum would otherwise set FULCRUM_PORT to tcp://ADDRESS:PORT.
           enableServiceLinks: false
+          # The image's group, which may then write to the data volume.
+          securityContext: {fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch}
           imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
           nodeSelector: {{ toJson .Values.nodeSelector }}
           tolerations: {{ toJson .Values.tolerations }}
@@ -55,7 +59,7 @@ spec:
                 # The pod has its GameServer's name, which an allocation gives the matchmaker.
                 - name: FULCRUM_SERVER_NAME
                   valueFrom: {fieldRef: {fieldPath: metadata.name}}
-                {{- range $name, $value := merge $settings .Values.env (dict "FULCRUM_LOG_FORMAT" "json") }}
+                {{- range $name, $value := merge $settings .Values.env $defaults }}
                 - name: {{ $name }}
                   value: {{ if kindIs "string" $value }}{{ quote $value }}{{ else }}{{ toJson $value | quote }}{{ end }}
                 {{- end }}
@@ -83,6 +87,7 @@ spec:
                 seccompProfile: {type: RuntimeDefault}
               volumeMounts:
                 - {name: secrets, mountPath: /secrets, readOnly: true}
+                - {name: data, mountPath: /data}
                 {{- if .Values.tlsSecretName }}
                 - {name: tls, mountPath: /tls, readOnly: true}
                 {{- end }}
@@ -91,6 +96,7 @@ spec:
                 {{- end }}
           volumes:
             - {name: secrets, secret: {secretName: {{ quote .Values.secretName }}}}
+            - {{ merge (dict "name" "data") (.Values.data | default (dict "emptyDir" dict)) | toJson }}
             {{- with .Values.tlsSecretName }}
             - {name: tls, secret: {secretName: {{ quote . }}}}
             {{- end }}

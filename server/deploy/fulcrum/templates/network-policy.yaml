@@ -13,7 +13,7 @@ spec:
         - {protocol: TCP, port: {{ include "fulcrum.gamePort" . }}}
         - {protocol: TCP, port: {{ include "fulcrum.webPort" . }}}
     {{- /* A rule with an empty `from` would admit everyone. */}}
-    {{- with .Values.adminFrom }}
+    {{- with concat .Values.adminFrom .Values.metricsFrom }}
     - from: {{ toJson . }}
       ports:
         - {protocol: TCP, port: {{ include "fulcrum.adminPort" $ }}}
