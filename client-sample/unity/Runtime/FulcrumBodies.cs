@@ -30,30 +30,28 @@ namespace Fulcrum.Unity
         private FulcrumConnection connection;
         private BodyViews<FulcrumBody> views;
 
+        // Not set in Awake: a recompile during play clears what Unity cannot serialise, and skips Awake.
+        private FulcrumConnection Connection => connection != null ? connection : connection = GetComponent<FulcrumConnection>();
+        private BodyViews<FulcrumBody> Views => views ??= new BodyViews<FulcrumBody>(this);
+
         /// <summary>The player's first body, or null.</summary>
-        public FulcrumBody Own => Find(connection.Client?.OwnBody?.Id ?? default);
+        public FulcrumBody Own => Find(Connection.Client?.OwnBody?.Id ?? default);
 
         /// <summary>Null if the body is not in view.</summary>
-        public FulcrumBody Find(BodyId id) => views.Find(id);
+        public FulcrumBody Find(BodyId id) => Views.Find(id);
 
-        private void Awake()
-        {
-            connection = GetComponent<FulcrumConnection>();
-            views = new BodyViews<FulcrumBody>(this);
-        }
+        private void LateUpdate() => Views.Show(Connection.Client?.Bodies ?? default);
 
-        private void LateUpdate() => views.Show(connection.Client?.Bodies ?? default);
-
-        private void OnDisable() => views.Show(default);
+        private void OnDisable() => Views.Show(default);
 
         bool IViewer<FulcrumBody>.TryCreate(in Body body, out FulcrumBody view)
         {
             view = null;
-            string bodyName = connection.Client?.GetName(body.Id);
+            string bodyName = Connection.Client?.GetName(body.Id);
             if (bodyName == null) return false;
             PrefabRule rule = RuleFor(bodyName, body);
             bool drawn = rule == null && drawShapes && !body.IsSensor;
-            ShapePart[] shape = drawn ? connection.Client.GetShape(body.Id) : null;
+            ShapePart[] shape = drawn ? Connection.Client.GetShape(body.Id) : null;
             if (drawn && shape == null) return false;
 
             GameObject instance = rule != null && rule.prefab != null
@@ -61,9 +59,11 @@ namespace Fulcrum.Unity
                 : new GameObject();
             instance.name = bodyName == "" ? body.Id.ToString() : bodyName;
             instance.transform.SetParent(transform, true);
+            // The server moves it, and Unity's physics would move it again.
+            if (instance.TryGetComponent(out Rigidbody simulated)) simulated.isKinematic = true;
             if (drawn) instance.AddComponent<ShapeModel>().Build(shape, shapeMaterial);
             if (!instance.TryGetComponent(out view)) view = instance.AddComponent<FulcrumBody>();
-            view.Connection = connection;
+            view.Connection = Connection;
             return true;
         }
 

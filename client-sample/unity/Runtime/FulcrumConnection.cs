@@ -84,6 +84,8 @@ namespace Fulcrum.Unity
                     AddedDelay = TimeSpan.FromMilliseconds(addedDelay / 2), AddedLoss = addedLoss,
                 });
                 Client.SetInput(held);
+                // A game that pauses out of focus sends nothing, and the server takes it for gone.
+                Application.runInBackground = true;
             }
             catch (Exception error)
             {

@@ -1,6 +1,7 @@
 """Builds the C# binding and the Unity package outside the checkout, and plays the real server."""
 
 import os
+import re
 import shutil
 import sys
 import unittest
@@ -38,9 +39,9 @@ class Dotnet(OutsideTest):
         nowhere = "<configuration><packageSources><clear/></packageSources></configuration>"
         self.write("nuget.config", nowhere)
 
-    def build(self, name, items=""):
+    def build(self, name, items="", *options):
         self.write(f"{name}/{name}.csproj", PROJECT.format(items))
-        quick = ["--disable-build-servers", "-p:RunAnalyzers=false"]
+        quick = ["--disable-build-servers", "-p:RunAnalyzers=false", *options]
         self.call(DOTNET, "build", name, "-c", "Release", "-warnaserror", "-o", "out", *quick)
         return self.folder / f"out/{name}.dll"
 
@@ -67,10 +68,35 @@ class Dotnet(OutsideTest):
         shutil.copytree(HERE / "unity", self.folder / "Game/Tests")
         shutil.copy(HERE / "csharp/Check.cs", self.folder / "Game/Tests")
         self.write("Game/Pusher.cs", example("Pusher.cs"))
-        tests = self.build("Game")
-        shutil.copy(next(package.glob("Runtime/Plugins/Linux/*/libfulcrum_c.so")), tests.parent)
-        games = [HERE / "game/scene.json", "space"]
-        print(self.call(DOTNET, tests, *("udp://" + self.serve(game) for game in games)))
+        library = next(package.glob("Runtime/Plugins/Linux/*/libfulcrum_c.so"))
+        self.assertNotRegex(self.call("ldd", library), "libsodium")
+        for input_handling in ("ENABLE_LEGACY_INPUT_MANAGER", "ENABLE_INPUT_SYSTEM"):
+            tests = self.build("Game", "", f"-p:DefineConstants={input_handling}")
+            shutil.copy(library, tests.parent)
+            games = [HERE / "game/scene.json", "space"]
+            print(self.call(DOTNET, tests, *("udp://" + self.serve(game) for game in games)))
+
+    def test_unity_is_told_which_platform_each_library_is_for(self):
+        libraries = {
+            "Linux/x86_64/libfulcrum_c.so": ("Linux", "Linux64", "x86_64"),
+            "Windows/x86_64/fulcrum_c.dll": ("Windows", "Win64", "x86_64"),
+            "Windows/x86_64/libsodium.dll": ("Windows", "Win64", "x86_64"),
+            "Windows/arm64/fulcrum_c.dll": ("Windows", "Win64", "ARM64"),
+            "macOS/libfulcrum_c.dylib": ("OSX", "OSXUniversal", "AnyCPU"),
+        }
+        plugins = "Packages/org.fulcrum.client/Runtime/Plugins"
+        for name in libraries:
+            self.write(f"{plugins}/{name}", "")
+            self.write(f"{plugins}/{name}.meta", "fileFormatVersion: 2\n")
+        self.call("cmake", "--install", BUILD, "--component", "unity", "--prefix", "Packages")
+        for name, (system, player, processor) in libraries.items():
+            meta = (self.folder / f"{plugins}/{name}.meta").read_text()
+            self.assertRegex(meta, r"^fileFormatVersion: 2\nguid: \w{32}\nPluginImporter:\n")
+            enabled = re.findall(r"first:\s+(.*)\s+second:\s+enabled: 1\s+\w+:\s+CPU: (\w+)", meta)
+            targets = ["Editor: Editor", f"Standalone: {player}"]
+            self.assertEqual(enabled, [(target, processor) for target in targets], name)
+            self.assertEqual(meta.count("enabled: 1"), 2)
+            self.assertIn(f"OS: {system}\n", meta)
 
     def version(self):
         return self.call(BUILD / "bin/fulcrum", "--version").split()[1].rstrip(",")

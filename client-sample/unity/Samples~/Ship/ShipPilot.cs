@@ -1,10 +1,15 @@
 using Fulcrum;
 using Fulcrum.Unity;
 using UnityEngine;
+#if ENABLE_LEGACY_INPUT_MANAGER
+using Key = UnityEngine.KeyCode;
+#else
+using UnityEngine.InputSystem;
+#endif
 
 /// <summary>
 /// Flies a ship. Run `fulcrum serve space`, add this to an empty GameObject, and press Play.
-/// It reads keys through Unity's Input Manager.
+/// It reads keys through the Input Manager or the Input System, whichever the project has.
 /// </summary>
 [RequireComponent(typeof(FulcrumBodies))]
 public sealed class ShipPilot : MonoBehaviour
@@ -20,18 +25,16 @@ public sealed class ShipPilot : MonoBehaviour
     {
         connection = GetComponent<FulcrumConnection>();
         bodies = GetComponent<FulcrumBodies>();
-        // A paused game sends nothing, and the server takes it for gone.
-        Application.runInBackground = true;
     }
 
     private void Update()
     {
-        var thrust = new Vector3(Axis(KeyCode.A, KeyCode.D), Axis(KeyCode.F, KeyCode.R), Axis(KeyCode.S, KeyCode.W));
+        var thrust = new Vector3(Axis(Key.A, Key.D), Axis(Key.F, Key.R), Axis(Key.S, Key.W));
         var spin = new Vector3(
-            Axis(KeyCode.DownArrow, KeyCode.UpArrow), Axis(KeyCode.LeftArrow, KeyCode.RightArrow), Axis(KeyCode.E, KeyCode.Q));
+            Axis(Key.DownArrow, Key.UpArrow), Axis(Key.LeftArrow, Key.RightArrow), Axis(Key.E, Key.Q));
         Buttons buttons = Buttons.None;
-        if (Input.GetKey(KeyCode.Space)) buttons |= Fire;
-        if (Input.GetKey(KeyCode.X)) buttons |= Buttons.Brake;
+        if (IsHeld(Key.Space)) buttons |= Fire;
+        if (IsHeld(Key.X)) buttons |= Buttons.Brake;
         connection.SetInput(thrust, spin, buttons);
     }
 
@@ -50,5 +53,11 @@ public sealed class ShipPilot : MonoBehaviour
         GUILayout.Label(client.Closure?.ToString() ?? client.GetProperty("score") ?? "Connecting");
     }
 
-    private static float Axis(KeyCode less, KeyCode more) => (Input.GetKey(more) ? 1 : 0) - (Input.GetKey(less) ? 1 : 0);
+    private static float Axis(Key less, Key more) => (IsHeld(more) ? 1 : 0) - (IsHeld(less) ? 1 : 0);
+
+#if ENABLE_LEGACY_INPUT_MANAGER
+    private static bool IsHeld(Key key) => Input.GetKey(key);
+#else
+    private static bool IsHeld(Key key) => Keyboard.current != null && Keyboard.current[key].isPressed;
+#endif
 }

@@ -42,6 +42,7 @@ internal static class ComponentTests
         using var game = new Game();
         var marked = new GameObject();
         marked.AddComponent<Camera>();
+        marked.AddComponent<Rigidbody>();
         game.Bodies.prefabs.Add(new PrefabRule { name = "ba*", owner = Ownership.Own, prefab = marked });
         game.Bodies.prefabs.Add(new PrefabRule { name = "floor" });
         game.Join();
@@ -59,6 +60,7 @@ internal static class ComponentTests
         Near(game.Child("ball").children[0].children[0].localScale, 1, 1, 1);
         game.Connection.Client.Send("give");
         Until(() => game.Child("ball").GetComponent<Camera>() != null);
+        True(game.Child("ball").GetComponent<Rigidbody>().isKinematic && Application.runInBackground);
         game.Connection.Client.Send("remove");
         Until(() => game.Child("tent") == null && tent == null);
 
@@ -122,6 +124,18 @@ internal static class ComponentTests
         game.Connection.SetInput(new Vector3(0, 1, 0));
         FulcrumBody ship = game.Join();
         Until(() => ship.Velocity.y > 1);
+    }
+
+    public static void PlayGoesOnAfterARecompile()
+    {
+        using var game = new Game(Addresses[1]);
+        game.Bodies.gameObject.AddComponent<ShipPilot>();
+        FulcrumBody before = game.Join();
+        PlayerLoop.Reload();
+        True(before == null && game.Bodies.Own == null);
+        FulcrumBody after = game.Join();
+        Input.held.Add(KeyCode.R);
+        Until(() => after.Velocity.y > 1);
     }
 
     private static Vector3 Nose(FulcrumBody body) => body.transform.rotation * new Vector3(0, 0, 1);

@@ -11,6 +11,28 @@ namespace UnityEngine.Rendering
     public enum IndexFormat { UInt16, UInt32 }
 }
 
+#if ENABLE_INPUT_SYSTEM
+namespace UnityEngine.InputSystem
+{
+    public enum Key { A, D, E, F, Q, R, S, W, X, Space, LeftShift, UpArrow, DownArrow, LeftArrow, RightArrow }
+
+    public readonly struct KeyControl
+    {
+        private readonly Key key;
+
+        internal KeyControl(Key key) => this.key = key;
+        public bool isPressed => Input.held.Contains((KeyCode)key);
+    }
+
+    public sealed class Keyboard
+    {
+        public static Keyboard current { get; } = new Keyboard();
+        public KeyControl this[Key key] => new KeyControl(key);
+        public KeyControl wKey => this[Key.W];
+    }
+}
+#endif
+
 namespace UnityEngine
 {
     public enum ForceMode { Force = 0, Impulse = 1, VelocityChange = 2, Acceleration = 5 }
@@ -160,6 +182,30 @@ namespace UnityEngine
                 .Where(call => call.Item3 != null).OrderBy(call => call.Item1).ToArray();
         }
 
+        /// <summary>
+        /// As a recompile during play: scripts are disabled, keep only the fields that Unity can
+        /// serialise, and are enabled again with no Awake.
+        /// </summary>
+        public static void Reload()
+        {
+            const BindingFlags own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+            static bool IsKept(Type type) =>
+                type.IsPrimitive || type.IsEnum || type == typeof(string) || type == typeof(Vector3) ||
+                type.IsSubclassOf(typeof(Object)) || (type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>));
+
+            MonoBehaviour[] scripts = calls.Select(call => call.Script).Distinct().Where(script => script.enabled).ToArray();
+            foreach (MonoBehaviour script in scripts) script.enabled = false;
+            foreach (MonoBehaviour script in scripts)
+            {
+                object fresh = Activator.CreateInstance(script.GetType(), true);
+                foreach (FieldInfo field in script.GetType().GetFields(own).Where(field => field.IsInitOnly || !IsKept(field.FieldType)))
+                {
+                    field.SetValue(script, field.GetValue(fresh));
+                }
+                script.enabled = true;
+            }
+        }
+
         public static void Frame()
         {
             foreach (var (_, script, call) in calls)
@@ -180,6 +226,7 @@ namespace UnityEngine
 
     public sealed class Material : Object { }
     public sealed class Collider : Component { }
+    public sealed class Rigidbody : Component { public bool isKinematic; }
     public sealed class MeshFilter : Component { public Mesh sharedMesh; }
     public sealed class MeshRenderer : Component { public Material sharedMaterial; }
     public sealed class Camera : Component { public static Camera main; }
@@ -191,7 +238,9 @@ namespace UnityEngine
     {
         internal static readonly HashSet<KeyCode> held = new HashSet<KeyCode>();
 
+#if ENABLE_LEGACY_INPUT_MANAGER
         public static bool GetKey(KeyCode key) => held.Contains(key);
+#endif
     }
 
     public static class Debug
