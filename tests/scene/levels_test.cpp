@@ -123,8 +123,24 @@ TEST_CASE("a flat floor whose collider is a hull collides as its mesh", "[levels
     const Scene scene = level(floor(""));
     CHECK_THAT(measure(scene.contents.bodies.at(0).def.shape).area, WithinRel(81.0, 1e-4));
     CHECK_THAT(warnings(scene), ContainsSubstring(R"("Floor": its mesh stands in for its hull)"));
-    CHECK_THAT(refusal("l.gltf", level_files(floor(R"("motion": {}, )"))),
-               ContainsSubstring("the hull is flat"));
+    const Scene loose = level(floor(R"("motion": {}, )"));
+    CHECK_THAT(warnings(loose), ContainsSubstring("given some thickness"));
+    const Aabb box = shape_bounds(loose.contents.bodies.at(0).def.shape);
+    check_near(box.max - box.min, {9, 0.018, 9}, 1e-3);
+}
+
+TEST_CASE("an inertia tensor is read, unless it is zero", "[levels]") {
+    const auto inertia = [](const std::string& numbers) {
+        return level(
+                   R"("nodes": [{"extensions": {"OMI_physics_body": {"type": "rigid", "inertiaTensor": )" +
+                   numbers + "}}}]")
+            .contents.bodies.at(0)
+            .def.inertia;
+    };
+    const Mat3 matrix = inertia("[3, 1, 0, 1, 4, 0, 0, 0, 5]").value().matrix();
+    check_near(matrix.x, {3, 1, 0}, 1e-4);
+    check_near(matrix.z, {0, 0, 5}, 1e-4);
+    CHECK_FALSE(inertia("[0, 0, 0, 0, 0, 0, 0, 0, 0]"));
 }
 
 TEST_CASE("a Git LFS pointer is named as one, wherever it stands in", "[levels]") {
@@ -159,6 +175,26 @@ TEST_CASE("collision systems become layers", "[levels]") {
     CHECK((can_meet(filter(0), filter(1)) && can_meet(filter(0), Filter{}) &&
            can_meet(filter(2), filter(2))));
     CHECK((!can_meet(filter(0), filter(2)) && !can_meet(filter(1), filter(2))));
+}
+
+TEST_CASE("a collision system is one layer in all the files of a scene", "[levels]") {
+    const auto file = [](const std::string& filter) {
+        return gltf(shapes(R"({"type": "box"})", R"("collisionFilters": [)" + filter + "]") +
+                    R"(, "nodes": [{)" +
+                    khronos(R"("collider": {"geometry": {"shape": 0}, "collisionFilter": 0})") +
+                    "}]");
+    };
+    const Scene scene = load(
+        "s.json",
+        {{"s.json",
+          R"({"prefabs": {"p": {"levels": ["c.gltf"]}}, "levels": ["a.gltf", "b.gltf"]})"},
+         {"a.gltf", file(R"({"collisionSystems": ["wall"], "notCollideWithSystems": ["ghost"]})")},
+         {"b.gltf", file(R"({"collisionSystems": ["ghost"]})")},
+         {"c.gltf", file(R"({"collisionSystems": ["crate"]})")}});
+    const Filter wall = scene.contents.bodies.at(0).def.filter;
+    CHECK(wall.layers == 2);
+    CHECK_FALSE(can_meet(wall, scene.contents.bodies.at(1).def.filter));
+    CHECK(can_meet(wall, scene.prefabs.at("p").bodies.at(0).def.filter));
 }
 
 TEST_CASE("a trigger follows the body that carries it", "[levels]") {

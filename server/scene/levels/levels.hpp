@@ -12,6 +12,8 @@ struct Import {
     std::size_t triangles = 0;
     std::size_t hull_triangles = 0;
     std::size_t instances = 0, instance_text_bytes = 0;
+    /// Each collision system has the layer that it was given when it was first met.
+    std::map<std::string, std::uint32_t> collision_layers;
 
     /// The bytes of a level, or of a file that it names.
     [[nodiscard]] std::string read(const std::filesystem::path& path) const;

@@ -99,6 +99,25 @@ Shape stretched_hull(std::vector<Vec3> points, const Affine& stretch, const Node
     return built(convex_hull(points), node);
 }
 
+/// The vertices of a flat mesh, moved to either side by 5 mm, or by more if it is very large.
+std::vector<Vec3> thickened(const MeshDef& mesh) {
+    DVec3 normal;
+    float size = 0;
+    for (const auto& [i, j, k] : mesh.triangles) {
+        const Vec3 a = mesh.vertices[i];
+        const DVec3 area = cross(widen(mesh.vertices[j] - a), widen(mesh.vertices[k] - a));
+        if (length_squared(area) > length_squared(normal)) normal = area;
+    }
+    for (const Vec3& vertex : mesh.vertices)
+        size = std::max(size, length(vertex - mesh.vertices[0]));
+    if (normal == DVec3{}) return {};
+    const Vec3 offset = narrow(normalize(normal)) * std::max(0.005f, size / 1000);
+    std::vector<Vec3> points;
+    for (const Vec3& vertex : mesh.vertices)
+        points.insert(points.end(), {vertex - offset, vertex + offset});
+    return points;
+}
+
 Shape make_box(Value sizes, const Affine& stretch, const Node& node) {
     const Vec3 half = member_or(sizes, "size", Vec3{1, 1, 1}, as_vector) / 2;
     if (const std::optional<Vec3> factors = plain_scale(stretch)) return Box{scale(half, *factors)};
@@ -168,7 +187,7 @@ std::optional<Collider> Colliders::make(const Volume& volume, const Pose& frame,
         if (const Status valid = validate(collider->shape); !valid)
             volume.node->json.refuse(valid.error().message());
         collider->material = read_material(file_, volume);
-        collider->filter = read_filter(file_, volume, layers_);
+        collider->filter = read_filter(file_, volume);
         return collider;
     });
 }
@@ -261,7 +280,13 @@ std::optional<Shape> Colliders::from_triangles(const Source& source, const Node&
     drop_unused_vertices(mesh);
     if (convex) {
         // Blender's usual collider is a hull, even for a floor that is one flat rectangle.
-        const Result<Hull> hull = convex_hull(mesh.vertices);
+        Result<Hull> hull = convex_hull(mesh.vertices);
+        if (!hull && type == BodyType::dynamic) {
+            if (Result<Hull> slab = convex_hull(thickened(mesh))) {
+                file_.warn(user, "its hull is flat, so it is given some thickness");
+                hull = std::move(slab);
+            }
+        }
         if (hull || type == BodyType::dynamic) {
             file_.import().hull_triangles += mesh.triangles.size();
             return shapes_[key] = built(hull, user);

@@ -69,13 +69,10 @@ private:
 
     File& file_;
     std::map<std::array<std::int64_t, 16>, Shape> shapes_;
-    std::map<std::string, std::uint32_t, std::less<>> layers_;
 };
 
 Material read_material(File& file, const Volume& volume);
-/// `layers` gives each collision system the layer that it was given when first met.
-Filter read_filter(File& file, const Volume& volume,
-                   std::map<std::string, std::uint32_t, std::less<>>& layers);
+Filter read_filter(File& file, const Volume& volume);
 
 /// The index in the assembly of the body that each node moves with; empty for the world.
 using BodyOfNode = std::function<std::optional<std::uint32_t>(const Node&)>;

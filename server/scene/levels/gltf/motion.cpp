@@ -22,9 +22,17 @@ BodyType type_of(const Motion& motion) {
 /// A moment of zero means "from the shape" to OMI, and "infinite" to Khronos.
 void read_inertia(File& file, const Node& node, const Motion& motion, BodyDef& def) {
     if (const std::optional<Value> tensor = motion.json.find("inertiaTensor")) {
-        const auto is_set = [](Value number) { return number.number() != 0; };
-        if (std::ranges::any_of(items(tensor), is_set))
-            file.warn(node, "its inertiaTensor is left out; the shape gives its inertia");
+        std::array<double, 9> numbers{};
+        read_numbers(*tensor, numbers);
+        const auto row = [&](std::size_t i) {
+            return narrow({numbers[i], numbers[i + 1], numbers[i + 2]});
+        };
+        if (const Result<Inertia> inertia = Inertia::from_matrix({row(0), row(3), row(6)})) {
+            def.inertia = inertia.value();
+        } else if (numbers != std::array<double, 9>{}) {
+            file.warn(node, "the shape gives its inertia, since its inertiaTensor " +
+                                inertia.error().cause);
+        }
     }
     const std::optional<Value> diagonal = motion.json.find("inertiaDiagonal");
     if (!diagonal) return;

@@ -49,8 +49,8 @@ Material read_material(File& file, const Volume& volume) {
     return material;
 }
 
-Filter read_filter(File& file, const Volume& volume,
-                   std::map<std::string, std::uint32_t, std::less<>>& layers) {
+Filter read_filter(File& file, const Volume& volume) {
+    auto& layers = file.import().collision_layers;
     const std::optional<Value> json = shared(file, volume, "collisionFilter", "collisionFilters");
     if (!json) return {};
     // Layer 0 is for whatever is in no system, which no filter can refuse.
@@ -64,7 +64,7 @@ Filter read_filter(File& file, const Volume& volume,
                 set |= 1U << layer;
             } else {
                 file.warn(*volume.node, "the collision system " + in_quotes(system.text()) +
-                                            " is left out; a level may have 31");
+                                            " is left out; a scene may have 31");
             }
         }
         return set;
