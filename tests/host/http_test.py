@@ -101,7 +101,8 @@ class HttpTest(ServerTest):
 
     def test_a_page_cannot_join_guests_by_pointing_its_name_at_them(self):
         def status(server, host, **headers):
-            return self.websocket(server, {"Host": host, "Origin": f"http://{host}"} | headers).status
+            headers |= {"Host": host, "Origin": f"http://{host}"}
+            return self.websocket(server, headers).status
 
         local = Server(self)
         named = Server(self, "--allow-host", "Game.example", FULCRUM_SECRET=SECRET)

@@ -22,7 +22,7 @@ inline const std::string tetrahedron_bytes =
 
 /// A file with that as mesh 0.
 inline std::string gltf(const std::string& members,
-                 const std::string& buffer = R"({"uri": "the%20data.bin"})") {
+                        const std::string& buffer = R"({"uri": "the%20data.bin"})") {
     return R"({"asset": {"version": "2.0"}, "images": [{"uri": "missing.png"}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3",

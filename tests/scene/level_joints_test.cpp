@@ -117,8 +117,8 @@ TEST_CASE("drives with no stiffness settle at the speed where they balance", "[l
     CHECK_THAT(speed_under({drive(30, 2), drive(10, 0)}), WithinAbs(1.5, 0.01));
     CHECK_THAT(speed_under({drive(30, 2), drive(10, -10)}), WithinAbs(-1, 0.01));
     // At their caps, 3 N against 1 N.
-    CHECK_THAT(speed_under({drive(900, 9) + member("maxForce", 3),
-                            drive(900, -9) + member("maxForce", 1)}),
+    CHECK_THAT(speed_under(
+                   {drive(900, 9) + member("maxForce", 3), drive(900, -9) + member("maxForce", 1)}),
                WithinAbs(2, 0.01));
 }
 
@@ -144,7 +144,8 @@ TEST_CASE("a limit on several axes adds to those on each", "[levels]") {
     SECTION("a cone stops a hinge") {
         const Scene scene = hung({all + member("max", 0), R"("angularAxes": [0, 1], "max": 0)",
                                   R"("angularAxes": [1, 2], "max": 0.5)"});
-        const Limits range = std::get<HingeJoint>(scene.contents.joints.at(0).def.kind).angle.limits;
+        const Limits range =
+            std::get<HingeJoint>(scene.contents.joints.at(0).def.kind).angle.limits;
         CHECK((range.min == -0.5f && range.max == 0.5f));
     }
     SECTION("the narrower of two cones holds") {

@@ -47,7 +47,8 @@ TEST_CASE("friction combines by the earlier of the rules that a pair names", "[s
     const std::string json =
         R"({"bodies": [{"type": "static", "shape": {"type": "plane"}, )" + material("0.2", theirs) +
         R"(}, {"position": [0, 0.1, 0], "velocity": [12, 0, 0], )" +
-        (as_child ? R"("shape": {"type": "compound", "children": [{)" + slab + "}]}" : slab) + "}]}";
+        (as_child ? R"("shape": {"type": "compound", "children": [{)" + slab + "}]}" : slab) +
+        "}]}";
     CHECK_THAT(measured_friction(load("s.json", {{"s.json", json}})),
                WithinAbs(expected_friction(std::min(ours, theirs), 0.2, 0.8), 0.01));
 }

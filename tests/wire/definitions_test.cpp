@@ -19,15 +19,15 @@ const Table& finished(Builder& out, Offset<Table> table) {
 /// Stops compiling when `BodyDef` gains a field, which the schema then needs too.
 auto plain_fields(const BodyDef& def) {
     const auto& [type, shape, position, rotation, velocity, spin, mass, inertia, centre, friction,
-                 restitution, combine, friction_combine, filter, drag, spin_drag, max_spin, gravity, lock_position,
-                 lock_rotation, force, torque, substeps, can_sleep, asleep, ccd, sensor, events,
-                 important, tiering] = def;
+                 restitution, combine, friction_combine, filter, drag, spin_drag, max_spin, gravity,
+                 lock_position, lock_rotation, force, torque, substeps, can_sleep, asleep, ccd,
+                 sensor, events, important, tiering] = def;
     const Inertia tensor = inertia.value_or(Inertia{});
     return std::tuple(type, position, rotation, velocity, spin, mass, inertia.has_value(),
                       tensor.moments, tensor.rotation, centre, friction, restitution, combine,
-                      friction_combine, filter, drag, spin_drag, max_spin, gravity, lock_position, lock_rotation,
-                      force, torque, substeps, can_sleep, asleep, ccd, sensor, events, important,
-                      tiering);
+                      friction_combine, filter, drag, spin_drag, max_spin, gravity, lock_position,
+                      lock_rotation, force, torque, substeps, can_sleep, asleep, ccd, sensor,
+                      events, important, tiering);
 }
 
 BodyDef there_and_back(const BodyDef& def) {

@@ -15,18 +15,18 @@ Inertia inertia_from_shape(const ShapeMass& shape, const BodyDef& def) {
 }
 
 void write_form(Form& form, const BodyDef& def, Vec3 centre, Quat principal) {
-    form = {.shape = def.shape,
-            .filter = def.filter,
-            .type = def.type,
-            .sensor = def.sensor,
-            .ccd = def.ccd,
-            .reframed = centre != Vec3{} || principal != Quat{},
-            .material = {def.friction, def.restitution, def.restitution_combine,
-                         def.friction_combine},
-            .extent = shape_extent(def.shape, centre),
-            .reach = combined_filter(def.shape, def.filter),
-            .centre = centre,
-            .principal = principal};
+    form = {
+        .shape = def.shape,
+        .filter = def.filter,
+        .type = def.type,
+        .sensor = def.sensor,
+        .ccd = def.ccd,
+        .reframed = centre != Vec3{} || principal != Quat{},
+        .material = {def.friction, def.restitution, def.restitution_combine, def.friction_combine},
+        .extent = shape_extent(def.shape, centre),
+        .reach = combined_filter(def.shape, def.filter),
+        .centre = centre,
+        .principal = principal};
     if (def.type == BodyType::dynamic) {
         form.margin = std::min(contact_margin, form.extent.inner_radius / 2);
     }

@@ -47,11 +47,12 @@ bool AxisRules::is_contradictory() const {
 
 JointAxis AxisRules::sum() const {
     const Limits hard = without_gap(hard_), soft = without_gap(soft_);
-    JointAxis axis{{std::clamp(soft.min, hard.min, hard.max),
-                    std::clamp(soft.max, hard.min, hard.max)}};
+    JointAxis axis{
+        {std::clamp(soft.min, hard.min, hard.max), std::clamp(soft.max, hard.min, hard.max)}};
     std::vector<Motor> motors = motors_;
     if (stiffness_ == 0 && bias_ != 0) {
-        motors.push_back({static_cast<float>(bias_ / damping_), static_cast<float>(std::abs(bias_))});
+        motors.push_back(
+            {static_cast<float>(bias_ / damping_), static_cast<float>(std::abs(bias_))});
     } else {
         axis.spring = {static_cast<float>(stiffness_), static_cast<float>(damping_),
                        stiffness_ == 0 ? 0 : static_cast<float>(bias_ / stiffness_)};

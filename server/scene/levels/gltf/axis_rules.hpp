@@ -7,10 +7,11 @@
 
 namespace fulcrum::scene::gltf {
 
-/// A drive, or a soft limit whose ends are equal.
+/// A drive, or a soft limit whose ends are equal. Its force is
+/// stiffness (position - x) + damping (speed - x').
 struct Pull {
     float stiffness = 0, damping = 0;
-    float position = 0, speed = 0;  ///< The force is stiffness (position - x) + damping (speed - x').
+    float position = 0, speed = 0;
     float max_force = unlimited;
 };
 

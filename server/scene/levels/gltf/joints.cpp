@@ -78,9 +78,10 @@ public:
     /// Limits on several axes at once stay round where one of the engine's joints has their form.
     Freedom add_up() {
         Freedom freedom;
-        const bool loose = std::ranges::all_of(sums(linear_), is_free) &&
-                           std::ranges::all_of(sums(angular_), is_free) &&
-                           std::ranges::all_of(cones_, [](float cone) { return cone == unlimited; });
+        const bool loose =
+            std::ranges::all_of(sums(linear_), is_free) &&
+            std::ranges::all_of(sums(angular_), is_free) &&
+            std::ranges::all_of(cones_, [](float cone) { return cone == unlimited; });
         if (loose && !is_free(distance_.sum())) {
             for (const Pull& pull : centring_) distance_.add(pull);
             freedom.distance = distance_.sum();
@@ -151,7 +152,8 @@ private:
         const auto spread = [&](std::size_t axis) {
             square_off(cones_[axis], {&angular_[(axis + 1) % 3], &angular_[(axis + 2) % 3]}, false);
         };
-        const auto axis = static_cast<std::size_t>(std::ranges::min_element(cones_) - cones_.begin());
+        const auto axis =
+            static_cast<std::size_t>(std::ranges::min_element(cones_) - cones_.begin());
         spread((axis + 1) % 3), spread((axis + 2) % 3);
         const Axes angular = sums(angular_);
         if (cones_[axis] == unlimited || !std::ranges::all_of(sums(linear_), is_locked) ||
@@ -223,7 +225,8 @@ void choose_kind(SceneJoint& joint, Freedom freedom) {
     } else if (slides) {
         joint.def.kind = SliderJoint{linear[0]};
     } else if (pinned && is_free(angular[1]) && is_free(angular[2])) {
-        joint.def.kind = BallJoint{angular[0], {.limits = {.max = freedom.cone.value_or(unlimited)}}};
+        joint.def.kind =
+            BallJoint{angular[0], {.limits = {.max = freedom.cone.value_or(unlimited)}}};
     } else {
         joint.def.kind = SixAxisJoint{linear, angular};
     }
@@ -232,7 +235,8 @@ void choose_kind(SceneJoint& joint, Freedom freedom) {
 /// Makes the joint say the same with its two bodies exchanged.
 void reverse(File& file, const Node& node, Freedom& freedom) {
     const auto all_locked = [](const Axes& axes) { return std::ranges::all_of(axes, is_locked); };
-    const bool slides = !std::ranges::all_of(freedom.linear, is_free) && !all_locked(freedom.linear);
+    const bool slides =
+        !std::ranges::all_of(freedom.linear, is_free) && !all_locked(freedom.linear);
     if (slides && !all_locked(freedom.angular))
         file.warn(node, "its travel is measured along the world's frame, not the body's");
     for (Axes* axes : {&freedom.linear, &freedom.angular}) {
