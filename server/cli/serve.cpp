@@ -151,6 +151,10 @@ void serve(const ServeOptions& options) {
     server->handle_signals();
     if (scene) or_exit(host::resume_or_open(server->lobby(), {.scene = std::move(scene)}));
     if (host::Storage* storage = server->lobby().storage()) or_exit(storage->resume_others());
+    // Before the greeting, so that no edit after it is missed.
+    if (source->has_files())
+        server->api().watcher()->follow({.name = "default", .scene = source, .lasting = true});
+    server->api().watch_restored_rooms();
     std::string text;
     for (const std::string& line :
          greeting(*server, options.no_default_room ? "rooms" : options.scene)) {
@@ -161,9 +165,6 @@ void serve(const ServeOptions& options) {
         }
     }
     print(text);
-    if (source->has_files())
-        server->api().watcher()->follow({.name = "default", .scene = source, .lasting = true});
-    server->api().watch_restored_rooms();
     server->run();
     if (!server->await_checkpoints()) throw CLI::RuntimeError(1);  // The log has the cause.
 }
