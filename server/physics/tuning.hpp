@@ -119,6 +119,10 @@ inline constexpr float short_arm_squared = 1e-3f;
 
 /// The cost of a direct solve grows as its bodies, but steeply with its loops.
 inline constexpr unsigned max_assembly_bodies = 512, max_assembly_loops = 40;
+/// A heap of up to this many bodies and contacts is solved directly whatever its loops, while a
+/// body of `heap_crush_ratio` times the mass of another crushes it.
+inline constexpr unsigned max_crushed_heap = 48, max_crushed_contacts = 400;
+inline constexpr float heap_crush_ratio = 32;
 /// Of a heavy body's mass to that of a light one which must stop or hold it. Past this, iteration
 /// lets it sink in and spring back. Loose jointed bodies spread a blow, and take more sub-steps.
 inline constexpr float crush_ratio = 4, jointed_crush_ratio = 32;
@@ -171,8 +175,12 @@ inline constexpr double direct_tolerance = 1e-5;
 inline constexpr double slide_tolerance = 0.01, friction_tolerance = 0.03;
 /// Of a body's `max_angular_speed`: what an assembly holds it to, so that the drift need not.
 inline constexpr float held_spin_share = 0.998f;
+/// Times the least in its step: the most pressure that an assembly hands on to the next.
+inline constexpr float lasting_pressure = 1.5f;
+/// Of its rating: the most that a joint bears, which is enough to be sure that it breaks.
+inline constexpr float breaking_excess = 1.1f;
 /// Bounds on the work of one pass. What is left over is taken up in the next sub-step.
-inline constexpr int max_newton_steps = 40, max_line_search_rounds = 30, max_friction_rounds = 2,
+inline constexpr int max_newton_steps = 100, max_line_search_rounds = 30, max_friction_rounds = 2,
                      max_brake_rounds = 4, max_bounces = 256;
 
 // Sweeps

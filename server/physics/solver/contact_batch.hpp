@@ -142,7 +142,7 @@ struct ContactBatch {
 
     /// A point that is apart may close its gap within the sub-step, and no more. One that overlaps
     /// is pushed out by a damped spring. Returns the three impulses that it adds.
-    Vec3s push_out(const Vec3s& rates, float h) {
+    Vec3s push_out(const Vec3s& rates, float h, float recovery_rate) {
         const Lanes bias_rate = all(contact_softness.bias_times_step / h);
         const auto bias_at = [&](int i) {
             const Lanes& gap = separation[i];
@@ -150,9 +150,7 @@ struct ContactBatch {
                           larger(gap * bias_rate, all(-tuning::max_push_out_speed)));
         };
         // A point that is apart is far below this bound already.
-        const auto fastest = [&](int i) {
-            return separation[i] * all(-contact_softness.recovery_rate(h));
-        };
+        const auto fastest = [&](int i) { return separation[i] * all(-recovery_rate); };
         if constexpr (is_patch) {
             const auto drive = [&](int i) {
                 const Lanes leak = select(separation[i] > all(0), all(0), held.normal[i]);

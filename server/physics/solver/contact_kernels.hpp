@@ -122,11 +122,13 @@ private:
 
     FULCRUM_KERNEL static void solve(const GroupView& group, Index begin, Index end) {
         const float h = group.h;
+        const float recovery = group.strained ? contact_softness.recovery_rate(h)
+                                              : contact_softness.bias_times_step / h;
         for (Index index = begin; index < end; ++index) {
             if (index + 2 < end)
                 prefetch_front<offsetof(Entry, batch.start_separation)>(&entry(group, index + 2));
             with_sides(group, entry(group, index), [&](Batch& c, auto& sides) {
-                c.apply_normal(sides, c.push_out(c.rates(sides.a, sides.b), h));
+                c.apply_normal(sides, c.push_out(c.rates(sides.a, sides.b), h, recovery));
             });
         }
     }

@@ -59,6 +59,7 @@ struct GroupView {
     bool ballistic = false;  ///< It has no constraints.
     bool bouncy = false;     ///< Some contact has restitution.
     bool thorough = false;   ///< Its islands are small, and being struck.
+    bool strained = false;   ///< It may bear a load, which a quick recovery would throw.
     bool last_substep = false, last_pass = false;
     bool needs_rotations = false;  ///< Whether `rotations` must be kept up to date just now.
 

@@ -156,6 +156,8 @@ struct alignas(64) JointRows {
     std::uint8_t driven_axes = 0;  ///< A bit for each drive in use.
     bool angular = false;          ///< Whether any angle is locked or driven.
     DVec3 world_anchor;            ///< Stands in for a's centre of mass when a is the world.
+    /// N s and N m s: its ratings, held for a tick.
+    float break_impulse = no_lock, break_couple = no_lock;
 };
 static_assert(sizeof(JointRows) == 192);
 

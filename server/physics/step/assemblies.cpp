@@ -12,6 +12,13 @@ bool is_small(Index bodies, Index constraints) {
            constraints <= bodies + tuning::max_assembly_loops;
 }
 
+/// It has too many loops to be solved directly for anything less than a crushing load.
+bool is_small_heap(const Island& island) {
+    return island.joints == 0 && island.bodies <= tuning::max_crushed_heap &&
+           island.contacts <= tuning::max_crushed_contacts &&
+           !is_small(island.bodies, island.contacts);
+}
+
 /// A second joint between two bodies adds nothing to the matrix.
 bool repeats_a_pair(const State& state, const Edge& edge) {
     if (!edge.own_a || !edge.own_b) return false;
@@ -51,7 +58,8 @@ struct Survey {
         ++candidate.joints;
         candidate.anchored |= !edge.own_a || !edge.own_b;
         candidate.hinged |= locked_angles > 0;
-        candidate.exacting |= locked_angles == 3 || joint.running || joint.breakable;
+        candidate.exacting |= locked_angles == 3 || joint.running;
+        candidate.breakable |= joint.breakable;
     }
 };
 
@@ -78,7 +86,7 @@ void list_candidates(const Step& step) {
         const Index constraints = island.contacts + island.joints - island.repeated_joints;
         Index& candidate = plan.candidate_of[body] = none;
         if (constraints == 0) continue;
-        if (is_small(island.bodies, constraints)) {
+        if (is_small(island.bodies, constraints) || is_small_heap(island)) {
             if (island.candidate == none) island.candidate = add(index, true);
             candidate = island.candidate;
         } else if (island.joints > 0 && plan.tallies[body] != 0) {
@@ -110,6 +118,10 @@ bool needs_direct_solve(const State& state, const Candidate& candidate, const Is
     if (!candidate.whole &&
         !is_small(candidate.bodies, candidate.joints - candidate.repeated_joints))
         return false;
+    if (is_small_heap(island) &&
+        candidate.most_mass <= tuning::heap_crush_ratio * candidate.least_mass)
+        return false;
+    if (candidate.breakable) return true;
     // One constraint alone is solved exactly by the first iteration.
     const Index constraints = candidate.whole ? island.contacts + island.joints : candidate.joints;
     if (constraints > 1 && (candidate.struck || candidate.cold)) return true;

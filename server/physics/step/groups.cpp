@@ -14,14 +14,15 @@ void pack_islands(Plan& plan) {
         const Group wanted{.span = island.span,
                            .substeps = island.substeps,
                            .thorough_passes = island.thorough_passes,
-                           .ballistic = island.contacts + island.joints == 0};
+                           .ballistic = island.contacts + island.joints == 0,
+                           .strained = island.strained};
         const Index weight =
             island.bodies + (island.direct ? direct_weight * (island.contacts + island.joints)
                                            : island.contacts + joint_weight * island.joints);
         auto open = std::find_if(plan.open_groups.begin(), plan.open_groups.end(), [&](Index i) {
             const Group& group = plan.groups[i];
             return group.span == wanted.span && group.substeps == wanted.substeps &&
-                   group.ballistic == wanted.ballistic &&
+                   group.ballistic == wanted.ballistic && group.strained == wanted.strained &&
                    group.thorough_passes == wanted.thorough_passes;
         });
         if (open == plan.open_groups.end()) open = plan.open_groups.insert(open, none);

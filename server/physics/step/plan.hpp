@@ -19,6 +19,7 @@ struct Island {
     std::uint8_t span = 1;     ///< How many ticks this step covers.
     std::uint8_t substeps = 0, min_substeps = 0;
     bool restless = false;
+    bool strained = false;  ///< See `GroupView`.
     bool grounded = false;  ///< It touches an obstacle, or is joined to one or to the world.
     std::uint8_t thorough_passes = 0;  ///< Of relaxing, if it is small and being struck.
     bool direct = false;               ///< All of it is one assembly.
@@ -33,8 +34,8 @@ struct Candidate {
     float least_radius = 1e30f, least_margin = 1e30f;
     bool anchored = false;  ///< A joint holds it to an obstacle or the world.
     bool hinged = false;    ///< A joint locks an angle.
-    bool exacting =
-        false;  ///< A joint is a weld or a slider, or has a running motor, or can break.
+    bool exacting = false;  ///< A joint is a weld or a slider, or has a running motor.
+    bool breakable = false;
 
     // What follows is found in each step.
     float load = 0, speed_squared = 0, momentum_squared = 0;  ///< The most of any of its bodies.
@@ -76,7 +77,7 @@ struct Zone {
 /// as far as a core's cache holds them through all their sub-steps.
 struct Group {
     std::uint8_t span = 1, substeps = 0, thorough_passes = 0;
-    bool ballistic = false, bouncy = false;
+    bool ballistic = false, bouncy = false, strained = false;
     Index weight = 0;
     /// Rows are each zone's own bodies, then each zone's static row and guests.
     Index first_row = 0, own_rows = 0, rows = 0;

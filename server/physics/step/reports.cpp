@@ -178,7 +178,7 @@ void report_sensors(const Step& step) {
 }
 
 void sum_joint_loads(const Step& step) {
-    const State& state = step.state;
+    State& state = step.state;
     if (state.steps_per_tick() == 1) return;
     step.scratch.joint_loads.resize(state.joints.size());
     for (const Edge& edge : step.scratch.plan.joints) {
@@ -186,6 +186,17 @@ void sum_joint_loads(const Step& step) {
         sum.force += state.joint_rows[edge.record].force;
         sum.torque += state.joint_rows[edge.record].torque;
         ++sum.steps;
+        // One that is sure to break bears nothing in the tick's other steps.
+        if (!state.joints[edge.record].breakable) continue;
+        const KeptJointDef& def = state.joint_defs[edge.record];
+        JointRows& rows = state.joint_rows[edge.record];
+        const auto left = [&](float rating, const Vec3& borne) {
+            const auto steps = static_cast<float>(state.steps_per_tick());
+            const bool spent = sum.steps < steps && length(borne) > rating * steps;
+            return spent ? 0 : rating / state.def.tick_rate;
+        };
+        rows.break_impulse = left(def.break_force, sum.force);
+        rows.break_couple = left(def.break_torque, sum.torque);
     }
 }
 

@@ -40,6 +40,7 @@ public:
                  .ballistic = group.ballistic,
                  .bouncy = group.bouncy,
                  .thorough = group.thorough_passes > 0,
+                 .strained = group.strained,
                  .needs_rotations = group.batches[joint_rows] + group.assemblies > 0,
                  .motions = state.motions.data(),
                  .dynamics = state.dynamics.data(),

@@ -280,6 +280,10 @@ bool choose_substeps(const Step& step) {
     for (Island& island : plan.islands) {
         const auto count = static_cast<std::uint8_t>(island_substeps(step.state, island));
         changed |= std::exchange(island.substeps, count) != count;
+        // At the base count a spring recovers at its own rate anyway, so those can share groups.
+        const bool strained = count <= base_substeps(step.state, island) || island.bodies > 1 ||
+                              rate_for_load(island.load, island) > island.least_rate;
+        changed |= std::exchange(island.strained, strained) != strained;
         most = std::max<std::uint32_t>(most, count);
     }
     return changed;

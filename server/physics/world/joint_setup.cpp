@@ -148,6 +148,8 @@ void write_joint_rows(State& state, Index index) {
     joint.first_axis = layout.first_axis;
 
     rows.body_a = joint.bodies[0], rows.body_b = joint.bodies[1];
+    rows.break_impulse = def.break_force / state.def.tick_rate;
+    rows.break_couple = def.break_torque / state.def.tick_rate;
     rows.world_anchor = def.frame_a.position;
     write_frame(state, rows.body_a, def.frame_a, layout.first_axis, rows.anchor_a, rows.frame_a);
     write_frame(state, rows.body_b, def.frame_b, layout.first_axis, rows.anchor_b, rows.frame_b);

@@ -63,6 +63,37 @@ TEST_CASE("a heavy body lands on a light one, and does not rebound", "[landing][
     CHECK_THAT(world[heavy].position.y, WithinAbs(0.9 * scale, 0.05 * scale));
 }
 
+TEST_CASE("a heavy slab that lands on a pile of crates adds no energy", "[mass]") {
+    const int seed = GENERATE(range(0, 4));
+    Dice dice(seed);
+    const float mass = dice.between(300, 1000), drop = dice.between(1, 4);
+    CAPTURE(seed, mass, drop);
+    Rig world;
+    world.add_ground();
+    std::vector<BodyId> bodies{world.add(
+        {.shape = Box{{0.48f, 0.2f, 0.48f}}, .position = {0, 0.68 + drop, 0}, .mass = mass})};
+    for (const double y : {0.12, 0.36}) {
+        for (const double x : {-0.31, 0.0, 0.31}) {
+            for (const double z : {-0.31, 0.0, 0.31}) {
+                const Vec3 aside = scale(dice.within(0.03f), {1, 0, 1});
+                bodies.push_back(world.add({.shape = Box{{0.12f, 0.12f, 0.12f}},
+                                            .position = DVec3{x, y, z} + widen(aside)}));
+            }
+        }
+    }
+    const auto energy = [&] {
+        double sum = 0;
+        for (const BodyId body : bodies) sum += world.energy(body);
+        return sum;
+    };
+    const double start = energy();
+    world.run(80, [&] {
+        REQUIRE(energy() < 1.001 * start);
+        REQUIRE(world[bodies[0]].velocity.y < 0.3f);
+    });
+    CHECK(world[bodies[0]].position.y > 0.67);
+}
+
 TEST_CASE("a tall wall stands and sleeps", "[stack]") {
     const auto [base, size, mass, rate] =
         GENERATE(table<int, float, float, float>({{60, 1, 100, 60},

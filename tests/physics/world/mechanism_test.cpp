@@ -149,6 +149,24 @@ TEST_CASE("hinged bars keep their plane", "[joint]") {
     CHECK(off < 0.01 * size.scale);
 }
 
+TEST_CASE("what smashes through a joint loses only what it takes to break it", "[joint]") {
+    const float rate = GENERATE(tick_rates());
+    const float speed = GENERATE(3.0f, 25.0f);
+    CAPTURE(rate, speed);
+    constexpr float rating = 2000, truck_mass = 2000, post_mass = 5;
+    Rig world({.tick_rate = rate, .gravity = {}});
+    const BodyId truck = world.add({.shape = Box{{2, 0.5f, 1}},
+                                    .position = {-3, 0, 0},
+                                    .velocity = {speed, 0, 0},
+                                    .mass = truck_mass});
+    const BodyId post = world.add({.shape = Box{{0.05f, 0.4f, 0.05f}}, .mass = post_mass});
+    world.join({.kind = FixedJoint{}, .b = post, .break_force = rating}, {}, along_x);
+    world.run(ticks_in(world, 1));
+    const float lost = truck_mass * speed - (truck_mass + post_mass) * world[truck].velocity.x;
+    CHECK(lost > rating / rate);
+    CHECK(lost < 2.2f * rating / rate);
+}
+
 TEST_CASE("a ragdoll with no joint friction falls asleep", "[joint][sleep]") {
     const float rate = GENERATE(tick_rates());
     const float scale = GENERATE(1.0f, 0.3f, 3.0f);

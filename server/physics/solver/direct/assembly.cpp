@@ -121,6 +121,7 @@ void Assembly::prepare(const GroupView& group, const AssemblyView& slots, bool s
     parts.equations.find_roots(group);
     parts.members.assign(parts.equations.nodes(), {});
     parts.joints.clear(), parts.contacts.clear();
+    parts.least_pressure = std::numeric_limits<float>::infinity();
     parts.shared = shared, parts.elastic = parts.bounced = false;
     for (const DirectSlot& slot : slots) {
         if (slot.kind == joint_rows) {
@@ -170,7 +171,10 @@ void Assembly::relax(const GroupView& group) {
         std::ranges::any_of(parts.contacts, is_biased) ||
         (group.last_substep && std::ranges::any_of(parts.contacts, &DirectContact::is_landing)))
         solve_rows(group, parts, Pass::relax);
-    for (DirectContact& contact : parts.contacts) contact.end_substep();
+    parts.pressure = 0;
+    for (DirectContact& contact : parts.contacts)
+        parts.pressure += contact.pressure(), contact.end_substep();
+    parts.least_pressure = std::min(parts.least_pressure, parts.pressure);
 }
 
 Assembly::Demand Assembly::store(const GroupView& group) {
@@ -179,8 +183,11 @@ Assembly::Demand Assembly::store(const GroupView& group) {
     Demand demand{std::ranges::min(parts.equations.body_rows, {}, body_at), 0,
                   rate_for_links(group, parts)};
     for (DirectJoint& joint : parts.joints) demand.load = std::max(demand.load, joint.store(group));
+    // The next step may be iterated, and would take the forces of an impact for a lasting load.
+    const float lasting = tuning::lasting_pressure * parts.least_pressure;
+    const float share = parts.pressure > lasting ? std::max(lasting / parts.pressure, 1e-6f) : 1;
     for (const DirectContact& contact : parts.contacts)
-        demand.load = std::max(demand.load, contact.store(group));
+        demand.load = std::max(demand.load, contact.store(group, share));
     return demand;
 }
 

@@ -167,18 +167,23 @@ void DirectContact::end_substep() {
     ++substep_;
 }
 
-float DirectContact::store(const GroupView& group) const {
+float DirectContact::pressure() const {
+    float sum = 0;
+    for (const Point& point : std::span(points_).first(count_)) sum += point.impulse;
+    return sum;
+}
+
+float DirectContact::store(const GroupView& group, float share) const {
     Contact& c = *record_;
-    float pressure = 0;
-    for (std::size_t i = 0; i < count_; ++i) pressure += points_[i].impulse;
     const Vec3 friction = tangents_[0] * friction_[0] + tangents_[1] * friction_[1];
-    const float limit = c.friction * pressure, slide = length(friction);
-    c.force = (c.normal * pressure + friction * (slide > limit ? limit / slide : 1)) / group.h;
+    const float limit = c.friction * pressure(), slide = length(friction);
+    const float to_force = share / group.h;
+    c.force = (c.normal * pressure() + friction * (slide > limit ? limit / slide : 1)) * to_force;
     c.impulse = total_impulse_;
-    c.separation_or_twist = patch_ ? friction_[2] / group.h : points_[0].separation;
+    c.separation_or_twist = patch_ ? friction_[2] * to_force : points_[0].separation;
     for (std::size_t i = 0; patch_ && i < count_; ++i)
-        c.separation[i] = points_[i].separation, c.normal_force[i] = points_[i].impulse / group.h;
-    return pressure * inverse_mass_sum_ / group.h;
+        c.separation[i] = points_[i].separation, c.normal_force[i] = points_[i].impulse * to_force;
+    return pressure() * inverse_mass_sum_ / group.h;
 }
 
 }  // namespace fulcrum::physics

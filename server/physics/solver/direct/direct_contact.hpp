@@ -42,8 +42,9 @@ public:
     /// Follows the drift.
     void advance(const GroupView& group);
     void end_substep();
-    /// Returns its load, as an iterated contact's is measured.
-    float store(const GroupView& group) const;
+    [[nodiscard]] float pressure() const;
+    /// Keeps a `share` of its forces. Returns its load, as an iterated contact's is measured.
+    [[nodiscard]] float store(const GroupView& group, float share) const;
 
 private:
     struct Limits {

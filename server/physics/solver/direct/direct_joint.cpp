@@ -85,6 +85,9 @@ private:
         if (j.least > 0 &&
             (axis < 3 ? row.response <= j.least : !can_turn_about(Sides(group, j.rows), line)))
             row.stiffness = 0;
+        // What smashes through a joint loses only what it takes to break it.
+        const float rating = axis < 3 ? owner.record_->break_impulse : owner.record_->break_couple;
+        row.high = tuning::breaking_excess * rating, row.low = -row.high;
         owner.uses_[owner.rows_++] = {role, static_cast<std::uint8_t>(axis), bias};
         return row;
     }
@@ -113,11 +116,21 @@ float DirectJoint::pull() const {
     return length(held_wrench().impulse);
 }
 
+void DirectJoint::snap_if_overloaded() {
+    snapped_ |= length(joint_.total_impulse) > record_->break_impulse ||
+                length(joint_.total_couple) > record_->break_couple;
+    if (!snapped_) return;
+    std::ranges::fill(joint_.impulse, 0.0f);
+    for (DriveBatch& drive : joint_.drives)
+        drive.lower = drive.upper = drive.motor = drive.spring = 0;
+}
+
 void DirectJoint::measure(const GroupView& group, bool first) {
     JointBatch& j = joint_;
     if (!first) {
         const JointBatch::Wrench held = held_wrench();
         j.total_impulse += held.impulse, j.total_couple += held.couple;
+        snap_if_overloaded();
     }
     const Sides sides(group.before_last_kick(), j.rows);
     j.with_form([&]<class Form>(Form) {
@@ -133,7 +146,7 @@ void DirectJoint::measure(const GroupView& group, bool first) {
 void DirectJoint::add_rows(const GroupView& group, const VelocityRow* velocities,
                            Equations& equations, const Firmness& firmness, Pass pass) {
     first_row_ = static_cast<Index>(equations.solver.rows.size()), rows_ = 0;
-    for (int axis = 0; axis < joint_.axes(); ++axis)
+    for (int axis = 0; !snapped_ && axis < joint_.axes(); ++axis)
         RowMaker{*this, group, velocities, equations, firmness, pass, axis}.add_rows();
 }
 
@@ -168,6 +181,7 @@ void DirectJoint::count_bounce(std::span<const Row> rows) {
     bounced.read_rows(rows);
     const JointBatch::Wrench wrench = bounced.held_wrench();
     joint_.total_impulse += wrench.impulse, joint_.total_couple += wrench.couple;
+    snap_if_overloaded();
 }
 
 float DirectJoint::store(const GroupView& group) {

@@ -44,6 +44,8 @@ private:
     };
     class RowMaker;
 
+    /// One that has borne a whole tick's rating is sure to break, so it lets go at once.
+    void snap_if_overloaded();
     [[nodiscard]] float& impulse_of(const Use& use);
     [[nodiscard]] lanes_1::JointBatch::Wrench held_wrench() const;
 
@@ -52,7 +54,7 @@ private:
     Coupling coupling_;
     std::array<Use, std::size_t{4} * joint_axes> uses_;  ///< By row.
     Index first_row_ = 0, rows_ = 0;
-    bool sprung_ = false;
+    bool sprung_ = false, snapped_ = false;
     float bias_ = 0;
 };
 

@@ -22,6 +22,8 @@ struct Assembly::Parts {
     std::vector<DirectJoint> joints;
     std::vector<DirectContact> contacts;
     Firmness firmness;
+    /// N s on all its contacts: in the last sub-step, and in the lightest of this step.
+    float pressure = 0, least_pressure = 0;
     bool shared = false, elastic = false, bounced = false;
 
     // Memory for bounces.

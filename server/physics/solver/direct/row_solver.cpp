@@ -164,6 +164,16 @@ double RowSolver::best_fraction() const {
     return fraction;
 }
 
+// The share s of the impulses does the work  s sum(impulse rate) + s^2 |y|^2 / 2.
+void RowSolver::keep_from_gaining_energy() {
+    double gain = 0, squared = 0;
+    for (const Row& row : rows) gain += row.impulse * row.rate;
+    for (const Six& change : changes) squared += dot(change, change);
+    const double share = gain < 0 ? std::min(-gain / squared, 1.0) : 0;
+    for (Row& row : rows) row.impulse *= share;
+    for (Six& change : changes) add_scaled(change, change, share - 1);
+}
+
 void RowSolver::solve() {
     trials_.resize(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i)
@@ -181,6 +191,7 @@ void RowSolver::solve() {
         }
         if (exact) return;
     }
+    keep_from_gaining_energy();
 }
 
 }  // namespace fulcrum::physics

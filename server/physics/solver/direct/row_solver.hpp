@@ -53,6 +53,7 @@ private:
     void find_step();
     [[nodiscard]] bool step_is_exact() const;
     [[nodiscard]] double best_fraction() const;
+    void keep_from_gaining_energy();
 
     std::vector<Trial> trials_;
     std::vector<Six> step_;
