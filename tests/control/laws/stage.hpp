@@ -63,7 +63,7 @@ public:
     void join(const JointKind& kind, BodyId a, BodyId b, Vec3 anchor, Vec3 axis = up);
 
     /// A character walks this way; a car takes z as its throttle and x as its steering.
-    void hold(BodyId body, Vec3 stick, std::uint32_t buttons = 0);
+    void hold(BodyId body, Vec3 way, std::uint32_t buttons = 0);
     /// Calls `watch` after every tick.
     void run(float seconds, const std::function<void()>& watch = {});
 
