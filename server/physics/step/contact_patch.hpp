@@ -23,6 +23,10 @@ void inherit_forces(const Contact& old, int old_count, Contact& contact, int cou
 /// Undoes the slightest changes to a patch's arms, along each of body a's axes.
 void steady_arms(const PairView& view, const Contact& old, Contact& contact);
 
+inline Vec3 velocity_at(const Motion& motion, const Vec3& arm) {
+    return motion.velocity + cross(motion.angular_velocity, arm);
+}
+
 /// Of point i, from the centre.
 inline Vec3 point_offset(const Contact& contact, int count, int i) {
     if (count == 1) return {};

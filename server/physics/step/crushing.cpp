@@ -7,10 +7,6 @@
 namespace fulcrum::physics {
 namespace {
 
-Vec3 velocity_at(const Motion& motion, Vec3 arm) {
-    return motion.velocity + cross(motion.angular_velocity, arm);
-}
-
 /// Follows a push through the contacts that it bears on, to see whether it ends at obstacles.
 class PushPath {
 public:

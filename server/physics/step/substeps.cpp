@@ -82,10 +82,6 @@ unsigned island_substeps(const State& state, const Island& island) {
     return std::min(std::max<unsigned>(count, island.min_substeps), tuning::max_substeps);
 }
 
-Vec3 velocity_at(const Motion& motion, const Vec3& arm) {
-    return motion.velocity + cross(motion.angular_velocity, arm);
-}
-
 /// Under gravity, like motions have speeds that go as the root of their size.
 bool is_blow(float speed, float margin) {
     return speed > 0 && speed * speed * tuning::contact_margin >
