@@ -19,11 +19,12 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
 include(FulcrumTargets)
 include(FulcrumInstall)
 
-fulcrum_part(physics server/physics)
+fulcrum_part(physics server/base server/physics)
 if(FULCRUM_ENGINE_ONLY)
     add_subdirectory(server/control EXCLUDE_FROM_ALL)  # tools/determinism.sh asks for it.
 else()
-    fulcrum_part(client protocol server/control server/wire client-sample/sdk/cpp)
+    fulcrum_part(client protocol server/control server/wire
+        client-sample/sdk/core client-sample/sdk/native)
     fulcrum_part(c client-sample/sdk/c)
     if(FULCRUM_INSTALL)
         add_subdirectory(client-sample/unity)

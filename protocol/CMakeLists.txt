@@ -15,6 +15,7 @@ fulcrum_library(protocol
     link/message_queue.cpp
     link/stream_client.cpp
     link/stream_end.cpp
+    session.cpp
     simulation/delay_line.cpp
     udp/congestion.cpp
     udp/datagrams.cpp
@@ -23,10 +24,8 @@ fulcrum_library(protocol
     udp/reliable_stream.cpp
     udp/udp_client.cpp
     udp/udp_link.cpp
-    session.cpp
-    text.cpp
 )
-target_link_libraries(fulcrum_protocol PRIVATE Fulcrum::link_schema Fulcrum::sodium)
+target_link_libraries(fulcrum_protocol PUBLIC Fulcrum::base PRIVATE Fulcrum::link_schema Fulcrum::sodium)
 
 if(NOT FULCRUM_CLIENT_ONLY)
     target_sources(fulcrum_protocol PRIVATE

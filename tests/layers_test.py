@@ -23,7 +23,7 @@ class Layers(unittest.TestCase):
         room, host, core = (
             "server/room/a.cpp",
             "server/host/a.cpp",
-            "client-sample/sdk/cpp/core/a.cpp",
+            "client-sample/sdk/core/a.cpp",
         )
         for line, allowed, refused in [
             ("#include <fulcrum/room/room.hpp>", host, "server/scene/a.cpp"),
@@ -32,7 +32,7 @@ class Layers(unittest.TestCase):
             ('#include "protocol/bytes.hpp"', room, "server/control/a.cpp"),
             ("#include <nlohmann/json.hpp>", room, "server/physics/a.cpp"),
             ("#include <asio.hpp>", host, room),
-            ("steady_clock::now()", "client-sample/sdk/cpp/net/a.cpp", core),
+            ("steady_clock::now()", "client-sample/sdk/native/a.cpp", core),
             ('#include "../host/log.hpp"', "tests/a.cpp", room),
             ('#include "tests/support/match.hpp"', "tests/a.cpp", host),
             ("Fulcrum::server", "server/cli/CMakeLists.txt", "server/room/CMakeLists.txt"),

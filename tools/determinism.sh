@@ -28,7 +28,7 @@ build() {
         -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_CXX_FLAGS="${flags[*]}" -DCMAKE_CXX_FLAGS_DEBUG=-O0 \
         >/dev/null
     cmake --build "$folder" --target fulcrum_control -- --quiet >&2
-    flags+=(-std=c++20 -ffp-contract=off -static -pthread -Iserver/{physics,control}/include)
+    flags+=(-std=c++20 -ffp-contract=off -static -pthread -Iserver/{base,physics,control}/include)
     local engine=$folder/server/physics/libfulcrum_physics.a
     "$cxx" "${flags[@]}" "${sources[physics]}"/{print_hash,sampler}.cpp "$engine" \
         -o "$folder/print_physics_hash"

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each may use those before it.
-SERVER = ["physics", "control", "wire", "scene", "room", "replication", "host", "cli"]
-ENGINE = {"physics", "control"}
+SERVER = ["base", "physics", "model", "script", "control", "wire", "scene", "room"]
+SERVER += ["replication", "host", "cli"]
+ENGINE = {"base", "physics", "control"}
 FOR_CLIENTS = {*ENGINE, "wire", "protocol"}
 OUTERMOST = ("server/host/", "server/cli/", "client-sample/")
-CLIENT_CORE = "client-sample/sdk/cpp/core/"
+CLIENT_CORE = "client-sample/sdk/core/"
 DATA = {"games", "deploy"}
 
 PART = re.compile(r'#include\s+(?:<fulcrum/|"(?:server/)?)([\w-]+)/|\b[Ff]ulcrum(?:::|_)(\w+)')
@@ -24,7 +25,7 @@ RELATIVE = re.compile(r'#include\s+"\.\./')
 FORMATS = re.compile(r'#include\s+[<"](flatbuffers|nlohmann|spdlog|iostream|fstream)\b')
 OUTSIDE_WORLD = re.compile(
     r"#include\s+<(asio|sys/socket|netinet|winsock2|ctime|sys/time)\b"
-    r'|#include\s+"client-sample/sdk/cpp/net/|[Cc]lock::now\(|\bclock_gettime\('
+    r'|#include\s+"client-sample/sdk/native/|[Cc]lock::now\(|\bclock_gettime\('
 )
 
 
@@ -37,7 +38,7 @@ def layer_of(file: Path) -> str | None:
 
 def may_use(layer: str) -> set[str]:
     if layer == "protocol":
-        return {layer}
+        return {layer, "base"}
     if layer == "client":
         return {layer, *FOR_CLIENTS}
     below = set(SERVER[: SERVER.index(layer) + 1])

@@ -4,10 +4,11 @@
 
 #include <sys/resource.h>
 
+#include <fulcrum/protocol/admission/token.hpp>
+
 #include "client-sample/terminal/latency.hpp"
 #include "client-sample/terminal/script.hpp"
 #include "client-sample/terminal/steering.hpp"
-#include "protocol/admission/token.hpp"
 
 namespace fulcrum::terminal {
 namespace {

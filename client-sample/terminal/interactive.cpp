@@ -4,12 +4,13 @@
 #include <sstream>
 #include <thread>
 
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/link/limits.hpp>
+
 #include "client-sample/terminal/modes.hpp"
 #include "client-sample/terminal/screen.hpp"
 #include "client-sample/terminal/steering.hpp"
 #include "client-sample/terminal/top_view.hpp"
-#include "protocol/link/limits.hpp"
-#include "protocol/text.hpp"
 
 namespace fulcrum::terminal {
 namespace {
@@ -80,7 +81,7 @@ std::string status_line(const Client& client, const ClientDef& def) {
     const ClientStats stats = client.stats();
     std::ostringstream line;
     line << std::fixed << std::setprecision(1)
-         << protocol::printable(client.room().name, protocol::max_name_size) << " | "
+         << printable(client.room().name, protocol::max_name_size) << " | "
          << client.players().size() << " here | " << client.bodies().size() << " bodies | "
          << std::chrono::round<std::chrono::milliseconds>(stats.link.round_trip).count() << " ms, "
          << std::lround(stats.snapshot_loss * 100) << "% lost, " << stats.link.receive_rate / 1000
@@ -126,7 +127,7 @@ std::string draw_frame(const Client& client, const ClientDef& def, const Control
     const Screen::Size size = Screen::size();
     const auto bar = [&](std::string text) {
         const auto width = static_cast<std::size_t>(size.columns);
-        text = protocol::printable(text, width);
+        text = printable(text, width);
         text.resize(width, ' ');
         return "\x1b[7m" + text + "\x1b[0m";
     };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/link/limits.hpp"
+#include <fulcrum/protocol/link/limits.hpp>
 
 namespace fulcrum::protocol {
 

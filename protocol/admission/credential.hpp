@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "protocol/admission/admission.hpp"
-#include "protocol/crypto/primitives.hpp"
+#include <fulcrum/protocol/admission/admission.hpp>
+#include <fulcrum/protocol/crypto/primitives.hpp>
 
 namespace fulcrum::protocol {
 

@@ -1,12 +1,13 @@
-#include "protocol/admission/gate.hpp"
+#include <fulcrum/protocol/admission/gate.hpp>
 
 #include <algorithm>
 #include <stdexcept>
 
+#include <fulcrum/base/byte_io.hpp>
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/link/limits.hpp>
+
 #include "protocol/admission/jwt.hpp"
-#include "protocol/byte_io.hpp"
-#include "protocol/link/limits.hpp"
-#include "protocol/text.hpp"
 
 namespace fulcrum::protocol {
 namespace {

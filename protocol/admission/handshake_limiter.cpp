@@ -1,6 +1,6 @@
-#include "protocol/admission/handshake_limiter.hpp"
+#include <fulcrum/protocol/admission/handshake_limiter.hpp>
 
-#include "protocol/link/limits.hpp"
+#include <fulcrum/protocol/link/limits.hpp>
 
 namespace fulcrum::protocol {
 

@@ -1,4 +1,4 @@
-#include "protocol/admission/token.hpp"
+#include <fulcrum/protocol/admission/token.hpp>
 
 #include "protocol/admission/jwt.hpp"
 

@@ -1,4 +1,4 @@
-#include "protocol/crypto/noise.hpp"
+#include <fulcrum/protocol/crypto/noise.hpp>
 
 #include <algorithm>
 

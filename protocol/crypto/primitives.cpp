@@ -1,10 +1,10 @@
-#include "protocol/crypto/primitives.hpp"
+#include <fulcrum/protocol/crypto/primitives.hpp>
 
 #include <sodium.h>
 
 #include <stdexcept>
 
-#include "protocol/byte_io.hpp"
+#include <fulcrum/base/byte_io.hpp>
 
 namespace fulcrum::protocol {
 namespace {

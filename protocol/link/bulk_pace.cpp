@@ -1,4 +1,4 @@
-#include "protocol/link/bulk_pace.hpp"
+#include <fulcrum/protocol/link/bulk_pace.hpp>
 
 #include <utility>
 

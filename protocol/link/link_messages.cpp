@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "protocol/text.hpp"
+#include <fulcrum/base/printable.hpp>
+
 #include "schemas/link_generated.h"
 
 namespace fulcrum::protocol {

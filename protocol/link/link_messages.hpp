@@ -4,8 +4,9 @@
 #include <optional>
 #include <variant>
 
+#include <fulcrum/protocol/link/limits.hpp>
+
 #include "protocol/admission/credential.hpp"
-#include "protocol/link/limits.hpp"
 
 namespace fulcrum::protocol {
 

@@ -1,8 +1,8 @@
-#include "protocol/link/message_queue.hpp"
+#include <fulcrum/protocol/link/message_queue.hpp>
 
 #include <array>
 
-#include "protocol/byte_io.hpp"
+#include <fulcrum/base/byte_io.hpp>
 
 namespace fulcrum::protocol {
 

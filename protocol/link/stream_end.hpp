@@ -1,10 +1,11 @@
 // What the two ends of a stream share. Each has its own file, so that a client links no gate.
 #pragma once
 
-#include "protocol/link/bulk_pace.hpp"
-#include "protocol/link/link_base.hpp"
+#include <fulcrum/protocol/link/bulk_pace.hpp>
+#include <fulcrum/protocol/link/link_base.hpp>
+#include <fulcrum/protocol/link/stream_link.hpp>
+
 #include "protocol/link/link_messages.hpp"
-#include "protocol/link/stream_link.hpp"
 
 namespace fulcrum::protocol {
 

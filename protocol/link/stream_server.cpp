@@ -1,4 +1,5 @@
-#include "protocol/admission/gate.hpp"
+#include <fulcrum/protocol/admission/gate.hpp>
+
 #include "protocol/link/stream_end.hpp"
 
 namespace fulcrum::protocol {

@@ -1,6 +1,6 @@
-#include "protocol/simulation/delay_line.hpp"
+#include <fulcrum/protocol/simulation/delay_line.hpp>
 
-#include "protocol/link/rates.hpp"
+#include <fulcrum/protocol/link/rates.hpp>
 
 namespace fulcrum::protocol {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "protocol/link/stream_link.hpp"
-#include "protocol/udp/udp_acceptor.hpp"
+#include <fulcrum/protocol/link/stream_link.hpp>
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
 
 namespace fulcrum::protocol {
 namespace {

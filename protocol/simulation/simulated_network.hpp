@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "protocol/admission/gate.hpp"
-#include "protocol/link/link.hpp"
-#include "protocol/simulation/delay_line.hpp"
+#include <fulcrum/protocol/admission/gate.hpp>
+#include <fulcrum/protocol/link/link.hpp>
+#include <fulcrum/protocol/simulation/delay_line.hpp>
 
 namespace fulcrum::protocol {
 

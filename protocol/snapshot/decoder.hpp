@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
+
 #include "protocol/snapshot/syntax.hpp"
 
 namespace fulcrum::snapshot {

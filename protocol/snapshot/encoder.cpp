@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
+
 #include "protocol/snapshot/planner.hpp"
 
 namespace fulcrum::snapshot {

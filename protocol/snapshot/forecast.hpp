@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
 
 namespace fulcrum::snapshot {
 

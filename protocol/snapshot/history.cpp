@@ -1,4 +1,4 @@
-#include "protocol/snapshot/history.hpp"
+#include <fulcrum/protocol/snapshot/history.hpp>
 
 #include <algorithm>
 #include <bit>

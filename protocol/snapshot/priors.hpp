@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "protocol/snapshot/range_coder.hpp"
+#include <fulcrum/protocol/snapshot/range_coder.hpp>
 
 namespace fulcrum::snapshot {
 

@@ -1,4 +1,4 @@
-#include "protocol/snapshot/quantise.hpp"
+#include <fulcrum/protocol/snapshot/quantise.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,8 @@
 #include <bit>
 #include <cstdint>
 
-#include "protocol/snapshot/context.hpp"
+#include <fulcrum/protocol/snapshot/context.hpp>
+
 #include "protocol/snapshot/forecast.hpp"
 #include "protocol/snapshot/priors.hpp"
 

@@ -1,4 +1,4 @@
-#include "protocol/udp/congestion.hpp"
+#include <fulcrum/protocol/udp/congestion.hpp>
 
 namespace fulcrum::protocol {
 namespace {

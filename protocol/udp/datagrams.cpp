@@ -1,6 +1,7 @@
-#include "protocol/udp/datagrams.hpp"
+#include <fulcrum/protocol/udp/datagrams.hpp>
 
-#include "protocol/byte_io.hpp"
+#include <fulcrum/base/byte_io.hpp>
+
 #include "protocol/link/link_messages.hpp"
 
 namespace fulcrum::protocol {

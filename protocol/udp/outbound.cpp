@@ -1,6 +1,6 @@
-#include "protocol/udp/outbound.hpp"
+#include <fulcrum/protocol/udp/outbound.hpp>
 
-#include "protocol/udp/datagrams.hpp"
+#include <fulcrum/protocol/udp/datagrams.hpp>
 
 namespace fulcrum::protocol {
 namespace {

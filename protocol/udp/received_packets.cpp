@@ -1,6 +1,6 @@
-#include "protocol/udp/received_packets.hpp"
+#include <fulcrum/protocol/udp/received_packets.hpp>
 
-#include "protocol/udp/datagrams.hpp"
+#include <fulcrum/protocol/udp/datagrams.hpp>
 
 namespace fulcrum::protocol {
 namespace {

@@ -1,8 +1,8 @@
-#include "protocol/udp/reliable_stream.hpp"
+#include <fulcrum/protocol/udp/reliable_stream.hpp>
 
 #include <algorithm>
 
-#include "protocol/udp/datagrams.hpp"
+#include <fulcrum/protocol/udp/datagrams.hpp>
 
 namespace fulcrum::protocol {
 

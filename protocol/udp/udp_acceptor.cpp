@@ -1,4 +1,4 @@
-#include "protocol/udp/udp_acceptor.hpp"
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
 
 #include "protocol/link/link_messages.hpp"
 

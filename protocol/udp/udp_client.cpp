@@ -1,6 +1,7 @@
 // A client's half of the UDP handshake.
+#include <fulcrum/protocol/udp/udp_link.hpp>
+
 #include "protocol/link/link_messages.hpp"
-#include "protocol/udp/udp_link.hpp"
 
 namespace fulcrum::protocol {
 namespace {

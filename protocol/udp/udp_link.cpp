@@ -1,4 +1,4 @@
-#include "protocol/udp/udp_link.hpp"
+#include <fulcrum/protocol/udp/udp_link.hpp>
 
 namespace fulcrum::protocol {
 namespace {

@@ -34,7 +34,7 @@ struct Summary {
 
 std::string shown(const std::string& text) {
     constexpr std::size_t max_bytes = 1000;
-    return protocol::printable(text, max_bytes);
+    return printable(text, max_bytes);
 }
 
 std::string as_utc(std::time_t seconds) {

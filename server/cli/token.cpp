@@ -1,10 +1,11 @@
-#include "protocol/admission/token.hpp"
+#include <fulcrum/protocol/admission/token.hpp>
 
 #include <CLI/CLI.hpp>
 
+#include <fulcrum/protocol/admission/gate.hpp>
+
 #include "cli/commands.hpp"
 #include "host/credentials.hpp"
-#include "protocol/admission/gate.hpp"
 
 namespace fulcrum::cli {
 namespace {

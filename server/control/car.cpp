@@ -7,13 +7,12 @@
 #include "control/intent.hpp"
 #include "control/kinds.hpp"
 #include "control/suspension.hpp"
-#include "physics/world/attachments.hpp"
 
 namespace fulcrum {
 namespace {
 
-using control::Effort, control::Ground, control::Rigid, control::Suspension, control::Timing,
-    control::Tyre, control::capped, control::check, control::refuse_forces;
+using control::Ground, control::Rigid, control::Suspension, control::Timing, control::Tyre,
+    control::capped, control::check, control::refuse_forces;
 
 constexpr float steering_rate = 6;      // Full locks a second.
 constexpr float cornering = 0.85f;      // The share of the grip that full lock asks for at speed.
@@ -144,7 +143,7 @@ public:
 
         if (driven_ || carried_ || (body_.asleep && is_out_of_balance()))
             (void)world_.wake(chassis_.id);
-        physics::exert(world_, chassis_.id, effort_);
+        world_.exert(chassis_.id, effort_);
         for (const Ground& ground : suspension_.grounds()) {
             if (driven_ || rolls_) ground.wake(world_);
             ground.commit(world_);
@@ -212,7 +211,7 @@ private:
         // With no wheel down it may lie on its roof, or hang.
         std::vector<ContactPoint> points;
         world_.contacts(chassis_.id, points);
-        return points.empty() && physics::joints_of(world_, chassis_.id).empty();
+        return points.empty() && world_.joints_of(chassis_.id).empty();
     }
 
     void sub_step(std::span<Tyre> tyres, float h, Timing timing) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "physics/world/attachments.hpp"
-
 namespace fulcrum::control {
 namespace {
 
@@ -88,7 +86,7 @@ private:
         const auto is_below = [&](const ContactPoint& point) { return dot(point.normal, up_) < 0; };
         const bool stands = std::ranges::count_if(points_, is_below) >= least_footprint;
         for (const ContactPoint& point : points_) {
-            const float grip = physics::friction_between(world_, id, point.b) / firm_friction;
+            const float grip = world_.friction_between(id, point.b) / firm_friction;
             if (!is_below(point)) {
                 const auto footprint = std::ranges::count(points_, point.b, &ContactPoint::b);
                 if (grip >= 1 && footprint >= least_footprint) join(point.b);
@@ -104,19 +102,19 @@ private:
     }
 
     [[nodiscard]] bool is_riding(BodyId id) const {
-        const auto stances = physics::stances(world_);
-        return std::ranges::find(stances, id, &physics::Stance::rider) != stances.end();
+        const auto stances = world_.stances();
+        return std::ranges::find(stances, id, &Stance::rider) != stances.end();
     }
 
     void follow_stances(BodyId id) {
-        for (const auto [rider, ground] : physics::stances(world_)) {
+        for (const auto [rider, ground] : world_.stances()) {
             if (ground == id) join(rider);
             if (rider == id && !join(ground)) hold_ = 1;
         }
     }
 
     void follow_joints(BodyId id) {
-        for (const JointDef& joint : physics::joints_of(world_, id)) {
+        for (const JointDef& joint : world_.joints_of(id)) {
             if (join(joint.a == id ? joint.b : joint.a)) continue;
             const std::optional<Guide> guide = guide_of(joint);
             if (guide_ || !guide) hold_ = 1;

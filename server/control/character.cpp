@@ -13,9 +13,9 @@
 namespace fulcrum {
 namespace {
 
-using control::Effort, control::Footing, control::Ground, control::Rigid, control::Support,
-    control::Timing, control::Touch, control::capped, control::check, control::level,
-    control::refuse_forces, control::touching, control::up;
+using control::Footing, control::Ground, control::Rigid, control::Support, control::Timing,
+    control::Touch, control::capped, control::check, control::level, control::refuse_forces,
+    control::touching, control::up;
 
 constexpr float jump_leeway = 0.1f;  // s by which a press may be early or late
 constexpr float step_speed = 3;      // m/s up or down a step, beyond what a slope needs
@@ -68,7 +68,7 @@ public:
         const bool stirs = jumps || stick_ != Vec3{} || input_.axis(Axis::yaw) != 0;
         if (stirs) (void)world_.wake(self_.id);
         if (stirs && ground_) ground_->wake(world_);
-        physics::exert(world_, self_.id, effort_);
+        world_.exert(self_.id, effort_);
         if (ground_) ground_->commit(world_);
     }
 

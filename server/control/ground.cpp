@@ -82,9 +82,9 @@ void Ground::wake(World& world) const {
 }
 
 void Ground::commit(World& world) const {
-    physics::take_stance(world, {rider_, body_.id});
+    world.take_stance({rider_, body_.id});
     if (!body_.is_dynamic()) return;
-    physics::exert(world, body_.id, on_body_);
+    world.exert(body_.id, on_body_);
 
     const Rigid& whole = carrier_.whole;
     const Vec3 kick = whole.inverse_mass * on_carrier_.impulse;
@@ -93,10 +93,9 @@ void Ground::commit(World& world) const {
     const Vec3 spin_up = whole.inverse_inertia * on_carrier_.torque;
     for (const Rigid& member : carrier_.members) {
         const Vec3 arm = narrow(member.centre - pivot_);
-        physics::exert(
-            world, member.id,
-            {(kick + cross(twist, arm)) * member.mass, member.inertia * twist,
-             (acceleration + cross(spin_up, arm)) * member.mass, member.inertia * spin_up});
+        world.exert(member.id,
+                    {(kick + cross(twist, arm)) * member.mass, member.inertia * twist,
+                     (acceleration + cross(spin_up, arm)) * member.mass, member.inertia * spin_up});
     }
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "physics/world/stances.hpp"
+#include <fulcrum/physics/world.hpp>
 
 namespace fulcrum::control {
-
-using physics::Effort;
 
 inline constexpr Mat3 identity = diagonal({1, 1, 1});
 

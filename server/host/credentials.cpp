@@ -7,10 +7,11 @@
 #include <optional>
 #include <utility>
 
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "host/log.hpp"
-#include "protocol/admission/token.hpp"
-#include "protocol/crypto/primitives.hpp"
-#include "protocol/text.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -54,7 +55,7 @@ std::optional<std::string> invisible_part(std::string_view secret) {
         if (secret.starts_with(blank) || secret.ends_with(blank))
             return "starts or ends with a space or a line break; remove that";
     }
-    if (protocol::printable(secret, secret.size()) != secret)
+    if (printable(secret, secret.size()) != secret)
         return "must be one line of printable UTF-8 text";
     return {};
 }
@@ -123,10 +124,10 @@ Result<std::string> load_webhook_key(const CredentialSources& sources) {
     text.erase(text.find_last_not_of('=') + 1);
     std::ranges::replace(text, '+', '-');
     std::ranges::replace(text, '/', '_');
-    const std::optional<protocol::Bytes> key = protocol::from_base64url(text);
+    const std::optional<Bytes> key = protocol::from_base64url(text);
     if (!key || key->size() < 24)
         return Error{variable, "must have 24 bytes or more, in base64, after whsec_"};
-    return std::string(protocol::as_text(*key));
+    return std::string(as_text(*key));
 }
 
 Result<Certificate> load_certificate(const CredentialSources& sources) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 
 namespace fulcrum::host {
 

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include <fulcrum/protocol/snapshot/packed.hpp>
+
 #include "host/handover.hpp"
 #include "host/http/http_stream.hpp"
 #include "host/metrics/page.hpp"
@@ -10,7 +12,6 @@
 #include "host/storage/storage.hpp"
 #include "host/transports/game_stream.hpp"
 #include "host/transports/udp_service.hpp"
-#include "protocol/snapshot/packed.hpp"
 
 namespace fulcrum::host {
 namespace {

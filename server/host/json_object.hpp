@@ -3,7 +3,8 @@
 #include <concepts>
 #include <string>
 
-#include "protocol/text.hpp"
+#include <fulcrum/base/printable.hpp>
+
 #include "scene/json/writer.hpp"
 
 namespace fulcrum::host {
@@ -54,9 +55,7 @@ public:
 
 private:
     /// A script's strings may hold any bytes, and JSON may not.
-    void append_text(std::string_view text) {
-        append_json(text_, protocol::printable(text, text.size()));
-    }
+    void append_text(std::string_view text) { append_json(text_, printable(text, text.size())); }
 
     std::string text_;
 };

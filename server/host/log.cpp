@@ -120,8 +120,8 @@ void log(LogLevel level, std::string_view message, std::string_view room) {
     if (!output.logger->should_log(to_spdlog(level))) return;
     // It is cut after redacting, so that no secret is cut to where it is not recognised.
     std::string line =
-        protocol::printable(output.redactor(message.substr(0, 2 * max_line_size)), max_line_size);
-    const std::string place = protocol::printable(output.redactor(room), max_line_size);
+        printable(output.redactor(message.substr(0, 2 * max_line_size)), max_line_size);
+    const std::string place = printable(output.redactor(room), max_line_size);
     if (output.is_json) {
         line = as_json_members(line, place);
     } else if (!place.empty()) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/link/rates.hpp"
+#include <fulcrum/protocol/link/rates.hpp>
 
 namespace fulcrum::host {
 

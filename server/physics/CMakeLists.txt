@@ -1,56 +1,55 @@
 fulcrum_library(physics
-    math.cpp
-    thread_pool.cpp
     broad_phase/box_tree.cpp
     image/apply_caches.cpp
     image/cache_bytes.cpp
     image/gather_caches.cpp
     image/world_image.cpp
-    step/assemblies.cpp
-    step/buried.cpp
-    step/collide.cpp
-    step/contact_changes.cpp
-    step/contact_patch.cpp
-    step/crew.cpp
-    step/crushing.cpp
-    step/finish.cpp
-    step/forecast.cpp
-    step/groups.cpp
-    step/islands.cpp
-    step/joint_list.cpp
-    step/known_pairs.cpp
-    step/pair_search.cpp
-    step/plan.cpp
-    step/reports.cpp
-    step/rocking.cpp
-    step/seams.cpp
-    step/seating.cpp
+    math.cpp
+    state/body_setup.cpp
+    state/contact_patch.cpp
+    state/graph.cpp
+    state/joint_setup.cpp
+    state/sleep.cpp
+    state/validation.cpp
+    step/contacts/buried.cpp
+    step/contacts/collide.cpp
+    step/contacts/contact_changes.cpp
+    step/contacts/crushing.cpp
+    step/contacts/rocking.cpp
+    step/contacts/seams.cpp
+    step/course.cpp
+    step/finish/reports.cpp
+    step/finish/write_back.cpp
+    step/pairs/forecast.cpp
+    step/pairs/known_pairs.cpp
+    step/pairs/pair_search.cpp
+    step/schedule/assemblies.cpp
+    step/schedule/groups.cpp
+    step/schedule/islands.cpp
+    step/schedule/joint_list.cpp
+    step/schedule/plan.cpp
+    step/schedule/rows.cpp
+    step/schedule/tiers.cpp
+    step/schedule/zones.cpp
     step/solve.cpp
     step/step.cpp
     step/substeps.cpp
-    step/sweeps/course.cpp
     step/sweeps/hit_response.cpp
     step/sweeps/hit_search.cpp
     step/sweeps/impact.cpp
     step/sweeps/linkage.cpp
     step/sweeps/sweeps.cpp
-    step/tiers.cpp
-    step/zones.cpp
+    threads/thread_pool.cpp
+    threads/workers.cpp
     world/attachments.cpp
     world/bodies.cpp
-    world/body_setup.cpp
+    world/following.cpp
     world/forces.cpp
-    world/graph.cpp
     world/hash.cpp
     world/inertia.cpp
-    world/joint_setup.cpp
     world/joints.cpp
-    world/lull.cpp
     world/queries.cpp
-    world/sleep.cpp
     world/stances.cpp
-    world/substeps.cpp
-    world/validation.cpp
     world/world.cpp
 )
 # The step is what a server pays for, so it is worth the longer compile.
@@ -60,4 +59,4 @@ add_subdirectory(shapes)
 add_subdirectory(collision)
 add_subdirectory(solver)
 find_package(Threads REQUIRED)
-target_link_libraries(fulcrum_physics PUBLIC Threads::Threads)
+target_link_libraries(fulcrum_physics PUBLIC Fulcrum::base Threads::Threads)

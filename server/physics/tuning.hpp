@@ -94,8 +94,8 @@ inline constexpr float patch_precision = 0.5f, bounce_precision = 1e-3f;
 inline constexpr int thorough_passes = 3;
 /// m/s. Where friction has changed a slip by more, as in an impact, the contact is solved again:
 /// friction and pressure would each be left answering the other, which is a bounce.
-inline constexpr float rub_precision = 0.2f;
-inline constexpr int max_rub_rounds = 8;
+inline constexpr float friction_precision = 0.2f;
+inline constexpr int max_patch_friction_rounds = 8;
 /// Three or four are seldom passed.
 inline constexpr int max_patch_rounds = 16;
 /// Of mu N: the most of a step's change in friction that is held back, as damping.

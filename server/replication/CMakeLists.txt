@@ -1,19 +1,19 @@
 fulcrum_library(replication
-    debug_data.cpp
-    grid.cpp
-    in_flight.cpp
-    influences.cpp
-    interest.cpp
-    known_bodies.cpp
-    ledger.cpp
-    linkage.cpp
-    neighbour_search.cpp
-    neighbour_sender.cpp
-    room_server.cpp
-    session.cpp
-    shape_catalogue.cpp
-    snapshot_sender.cpp
-    update_sender.cpp
+    interest/interest.cpp
+    interest/known_bodies.cpp
+    ledger/grid.cpp
+    ledger/ledger.cpp
+    ledger/shape_catalogue.cpp
+    prediction/influences.cpp
+    prediction/linkage.cpp
+    prediction/neighbour_search.cpp
+    prediction/neighbour_sender.cpp
+    session/room_server.cpp
+    session/session.cpp
+    snapshots/debug_data.cpp
+    snapshots/in_flight.cpp
+    snapshots/snapshot_sender.cpp
+    snapshots/update_sender.cpp
 )
 target_link_libraries(fulcrum_replication
     PUBLIC Fulcrum::room

@@ -2,12 +2,13 @@
 // tries it. The world checks its own arguments.
 #include <algorithm>
 
-#include "physics/world/validation.hpp"
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/physics/validation.hpp>
+
 #include "room/limits.hpp"
 #include "room/sendable.hpp"
 #include "room/state.hpp"
 #include "scene/json/document.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum {
 namespace {
@@ -243,8 +244,8 @@ private:
             return {};
         }
         // Written out again, since the reader forgives what a client's would not.
-        Result<std::string> json = scene::as_result(
-            [&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
+        Result<std::string> json =
+            as_result([&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
         if (!json) return json.error();
         std::size_t count = 1, bytes = key.size() + std::max(value.size(), json->size());
         for (const auto& [other, text] : properties) {

@@ -1,9 +1,10 @@
 #include <utility>
 
+#include <fulcrum/wire/limits.hpp>
+
 #include "room/limits.hpp"
 #include "room/sendable.hpp"
 #include "room/state.hpp"
-#include "wire/limits.hpp"
 
 namespace fulcrum {
 

@@ -1,7 +1,7 @@
 #include "room/sendable.hpp"
 
-#include "wire/limits.hpp"
-#include "wire/shapes.hpp"
+#include <fulcrum/wire/limits.hpp>
+#include <fulcrum/wire/shapes.hpp>
 
 namespace fulcrum::room {
 namespace {

@@ -31,7 +31,6 @@ fulcrum_library(scene
     levels/triangles.cpp
     load.cpp
     parts.cpp
-    text.cpp
 )
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -1,15 +1,16 @@
 #include <fulcrum/scene/load.hpp>
 
+#include <fulcrum/base/input_error.hpp>
+
 #include "scene/format/format.hpp"
 #include "scene/levels/levels.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum {
 
 Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& files) {
-    return scene::as_result([&] {
+    return as_result([&] {
         if (!scene::is_level(path)) {
-            return scene::read_scene(scene::or_refuse(files(path)), path, files);
+            return scene::read_scene(or_refuse(files(path)), path, files);
         }
         Scene level{.origin = path.string()};
         scene::Import import{files};
@@ -23,7 +24,7 @@ Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& fi
 
 Result<Scene> parse_scene(std::string_view json, const std::filesystem::path& path,
                           const FileReader& files) {
-    return scene::as_result([&] { return scene::read_scene(std::string(json), path, files); });
+    return as_result([&] { return scene::read_scene(std::string(json), path, files); });
 }
 
 }  // namespace fulcrum

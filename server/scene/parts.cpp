@@ -1,14 +1,15 @@
 #include "scene/parts.hpp"
 
+#include <fulcrum/base/input_error.hpp>
+
 #include "scene/format/format.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum {
 namespace {
 
 template <class Reader>
 auto parse_part(std::string_view json, const char* what, const FileReader& files, Reader reader) {
-    return scene::as_result([&] {
+    return as_result([&] {
         scene::Context context{.origin = what, .import = {files}};
         const scene::Document document = scene::parse_json(std::string(json), context.origin);
         return reader(scene::Value(document, 0), context);

@@ -1,4 +1,4 @@
-#include "wire/definitions.hpp"
+#include <fulcrum/wire/definitions.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "wire/events.hpp"
+#include <fulcrum/wire/events.hpp>
 
 namespace fulcrum::wire {
 namespace {

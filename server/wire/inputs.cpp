@@ -1,4 +1,4 @@
-#include "wire/inputs.hpp"
+#include <fulcrum/wire/inputs.hpp>
 
 #include <algorithm>
 

@@ -1,11 +1,9 @@
-#include "wire/message.hpp"
+#include <fulcrum/wire/message.hpp>
 
-#include "wire/events.hpp"
+#include <fulcrum/wire/events.hpp>
 
 namespace fulcrum::wire {
 namespace {
-
-using protocol::ByteView;
 
 /// Tables may share children, so a small buffer could otherwise ask for endless checking.
 flatbuffers::Verifier verifier_for(ByteView bytes) {
@@ -61,7 +59,7 @@ std::size_t unpacked_size(const fb::Update& update) {
 
 }  // namespace
 
-Content open_from_client(const protocol::Message& message, protocol::Bytes& scratch) {
+Content open_from_client(const protocol::Message& message, Bytes& scratch) {
     const Content content = open<fb::Inputs>(message);
     if (content || !message.reliable) return content;
 
@@ -69,7 +67,7 @@ Content open_from_client(const protocol::Message& message, protocol::Bytes& scra
     scratch.resize(sizeof(flatbuffers::uoffset_t));
     flatbuffers::WriteScalar(scratch.data(),
                              static_cast<flatbuffers::uoffset_t>(message.bytes.size()));
-    protocol::append(scratch, message.bytes);
+    append(scratch, message.bytes);
     flatbuffers::Verifier verifier = verifier_for(scratch);
     if (!fb::VerifySizePrefixedMessageBuffer(verifier)) return {};
     return content_of(*fb::GetSizePrefixedMessage(scratch.data()));

@@ -1,4 +1,4 @@
-#include "wire/neighbours.hpp"
+#include <fulcrum/wire/neighbours.hpp>
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "wire/shapes.hpp"
+#include <fulcrum/wire/shapes.hpp>
 
 #include <sodium.h>
 
-#include "wire/limits.hpp"
-#include "wire/values.hpp"
+#include <fulcrum/wire/limits.hpp>
+#include <fulcrum/wire/values.hpp>
 
 namespace fulcrum::wire {
 namespace {
@@ -228,7 +228,7 @@ EncodedShape encode_shape(const Shape& shape) {
     return encoded;
 }
 
-Result<Shape> decode_shape(protocol::ByteView bytes) {
+Result<Shape> decode_shape(ByteView bytes) {
     if (bytes.size() > max_shape_size) return Error{"shape", "is too large"};
     flatbuffers::Verifier verifier(bytes.data(), bytes.size());
     if (!verifier.VerifyBuffer<fb::Shape>(nullptr)) return Error{"shape", "is malformed"};

@@ -38,7 +38,7 @@ class Manual(unittest.TestCase):
                         self.assertIn(anchor, anchors(target))
 
     def test_the_limits_are_those_of_the_code(self):
-        folders = ("server", "protocol", "client-sample/sdk/cpp")
+        folders = ("server", "protocol", "client-sample/sdk")
         code = "".join(f.read_text("utf-8") for d in folders for f in ROOT.glob(f"{d}/**/*.?pp"))
         row = r"^\| [^|]+ \| ([\d,]+) ?(\w*) \| `(\w+)` \|"
         rows = re.findall(row, prose(ROOT / "docs/limits.md"), re.M)

@@ -4,12 +4,13 @@
 #include <filesystem>
 #include <fstream>
 
-#include "client-sample/sdk/cpp/core/core.hpp"
-#include "protocol/admission/token.hpp"
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/protocol/link/stream_link.hpp>
+#include <fulcrum/protocol/snapshot/packed.hpp>
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
+
+#include "client-sample/sdk/core/core.hpp"
 #include "protocol/link/link_messages.hpp"
-#include "protocol/link/stream_link.hpp"
-#include "protocol/snapshot/packed.hpp"
-#include "protocol/udp/udp_acceptor.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/match.hpp"
 

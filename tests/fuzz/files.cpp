@@ -1,8 +1,8 @@
 // What a game's author writes: scenes, levels and rules.
+#include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/room/rules.hpp>
 #include <fulcrum/scene/load.hpp>
 
-#include "protocol/byte_io.hpp"
 #include "tests/fuzz/sample.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -69,7 +69,7 @@ bool run_gltf(ByteView input) {
 Bytes glb_of(std::string json, std::string_view data) {
     json.resize((json.size() + 3) / 4 * 4, ' ');
     Bytes file(28 + json.size() + data.size());
-    protocol::ByteWriter out(file);
+    ByteWriter out(file);
     const auto size = [&](std::size_t bytes) { out.write(static_cast<std::uint32_t>(bytes)); };
     out.put(as_bytes("glTF"));
     size(2);

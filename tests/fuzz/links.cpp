@@ -1,9 +1,10 @@
 // What lies under the game's messages: datagrams, handshakes, stream framing and tokens.
-#include "protocol/admission/token.hpp"
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/protocol/link/stream_link.hpp>
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
+
 #include "protocol/link/link_messages.hpp"
-#include "protocol/link/stream_link.hpp"
-#include "protocol/text.hpp"
-#include "protocol/udp/udp_acceptor.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace fulcrum::fuzz {

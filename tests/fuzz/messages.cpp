@@ -1,14 +1,14 @@
 // The game's messages: a client with a bad server, a room with a bad client, and shapes.
 #include <deque>
 
+#include <fulcrum/protocol/link/link.hpp>
+#include <fulcrum/protocol/snapshot/packed.hpp>
 #include <fulcrum/replication/room_server.hpp>
+#include <fulcrum/wire/shapes.hpp>
 
-#include "client-sample/sdk/cpp/core/core.hpp"
-#include "protocol/link/link.hpp"
-#include "protocol/snapshot/packed.hpp"
+#include "client-sample/sdk/core/core.hpp"
 #include "tests/fuzz/sample.hpp"
 #include "tests/fuzz/target.hpp"
-#include "wire/shapes.hpp"
 
 namespace fulcrum::fuzz {
 namespace {

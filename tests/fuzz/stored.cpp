@@ -16,7 +16,7 @@ constexpr unsigned as_it_is = 1;  ///< A piece's control bit.
 Bytes file_of(ByteView input, FileKind kind) {
     Bytes file = file_header(kind);
     for (const Piece& piece : split(input)) {
-        protocol::append(file, piece.has(as_it_is) ? piece.bytes : pack(piece.bytes));
+        append(file, piece.has(as_it_is) ? piece.bytes : pack(piece.bytes));
     }
     return file;
 }
@@ -77,8 +77,8 @@ bool run_recordings(ByteView input) {
 std::vector<Bytes> recording_seeds() {
     Room room = open_room(sample_scene());
     Bytes file = encode(opening_of(room), FileKind::recording).value();
-    Recorder recorder(
-        room, [&](const Result<Bytes>& stretch) { protocol::append(file, pack(stretch.value())); });
+    Recorder recorder(room,
+                      [&](const Result<Bytes>& stretch) { append(file, pack(stretch.value())); });
     play(room);
     const BodyId body = room.find_body("b");
     const JointId joint = room.find_joint("j");
@@ -111,9 +111,8 @@ bool run_events(ByteView input) {
 
 std::vector<Bytes> event_seeds() {
     Bytes file = file_header(FileKind::events);
-    protocol::append(file, encode_events({{1, Worth::milestone, "{}"}}, {}).value());
-    protocol::append(
-        file, encode_events({{4, Worth::result, "{}"}}, {9, 1, true, LogStage::closed}).value());
+    append(file, encode_events({{1, Worth::milestone, "{}"}}, {}).value());
+    append(file, encode_events({{4, Worth::result, "{}"}}, {9, 1, true, LogStage::closed}).value());
     return {join(parts_of(file, FileKind::events))};
 }
 

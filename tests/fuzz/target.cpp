@@ -49,8 +49,8 @@ Bytes join(const std::vector<Piece>& pieces) {
     Bytes input;
     for (const Piece& piece : pieces) {
         input.push_back(piece.control);
-        protocol::append(input, piece.bytes);
-        protocol::append(input, as_bytes(marker));
+        append(input, piece.bytes);
+        append(input, as_bytes(marker));
     }
     return input;
 }

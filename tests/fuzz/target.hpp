@@ -5,14 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "protocol/bytes.hpp"
+#include <fulcrum/base/bytes.hpp>
 
 namespace fulcrum::fuzz {
-
-using protocol::as_bytes;
-using protocol::as_text;
-using protocol::Bytes;
-using protocol::ByteView;
 
 struct Target {
     std::string_view name;

@@ -100,7 +100,7 @@ bool run_http(ByteView input) {
 /// Its mask is zeros, so that the payload can be mutated as it stands.
 Bytes frame(std::uint8_t first, ByteView payload) {
     Bytes bytes{first, static_cast<std::uint8_t>(0x80 | payload.size()), 0, 0, 0, 0};
-    protocol::append(bytes, payload);
+    append(bytes, payload);
     return bytes;
 }
 
@@ -127,9 +127,9 @@ bool run_websocket(ByteView input) {
     WebSocket in_pieces, at_once;
     Bytes all, messages;
     for (const Piece& piece : split(input)) {
-        protocol::append(all, piece.bytes);
+        append(all, piece.bytes);
         const protocol::MessageQueue received = in_pieces.receive(piece.bytes);
-        protocol::append(messages, received.bytes());
+        append(messages, received.bytes());
         in_pieces.send(received.bytes());
         (void)in_pieces.take_output();
     }
@@ -226,7 +226,7 @@ Result<std::string> answer_in(const std::vector<Piece>& pieces) {
 bool run_sidecar(ByteView input) {
     const std::vector<Piece> pieces = split(input);
     Piece all;
-    for (const Piece& piece : pieces) protocol::append(all.bytes, piece.bytes);
+    for (const Piece& piece : pieces) append(all.bytes, piece.bytes);
     const Result<std::string> answer = answer_in(pieces), at_once = answer_in({all});
     if (answer && at_once) require(answer.value() == at_once.value());
     if (!answer) return false;

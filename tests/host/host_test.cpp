@@ -1,17 +1,16 @@
 // A whole host in this process, and clients on real sockets.
-#include "host/host.hpp"
-
 #include <netinet/in.h>
 #include <unistd.h>
 
 #include <future>
 
 #include <fulcrum/client/client.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/protocol/link/datagram_link.hpp>
 #include <fulcrum/scene/load.hpp>
 
+#include "host/host.hpp"
 #include "host/net/socket.hpp"
-#include "protocol/admission/token.hpp"
-#include "protocol/link/datagram_link.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {

@@ -185,7 +185,7 @@ TEST_CASE("an origin is admitted if it is the server's own, listed, or local", "
 
 TEST_CASE("a WebSocket's close is a close wherever it is cut", "[websocket]") {
     using namespace std::string_view_literals;
-    const auto frame = protocol::as_bytes("\x88\x8a\0\0\0\0\x03\xe8\xe2\x82\xac \xc3\xa9t!"sv);
+    const auto frame = as_bytes("\x88\x8a\0\0\0\0\x03\xe8\xe2\x82\xac \xc3\xa9t!"sv);
     for (std::size_t cut = 0; cut <= frame.size(); ++cut) {
         CAPTURE(cut);
         WebSocket socket;

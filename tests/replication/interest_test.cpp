@@ -2,7 +2,7 @@
 #include <map>
 #include <random>
 
-#include "replication/known_bodies.hpp"
+#include "replication/interest/known_bodies.hpp"
 #include "tests/support/match.hpp"
 #include "tests/support/near.hpp"
 

@@ -1,11 +1,12 @@
 // Joining, leaving and coming back, and clients that say what they should not.
 #include <random>
 
-#include "protocol/admission/token.hpp"
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/wire/inputs.hpp>
+#include <fulcrum/wire/message.hpp>
+
 #include "tests/support/match.hpp"
 #include "tests/support/near.hpp"
-#include "wire/inputs.hpp"
-#include "wire/message.hpp"
 
 namespace fulcrum::test {
 namespace {
@@ -234,8 +235,8 @@ TEST_CASE("malformed messages harm neither the room nor another client") {
             raw.builder.Clear();
             const auto good = wire::finish_unreliable(
                 raw.builder, wire::write(raw.builder, batch, {}), transport);
-            protocol::Bytes bytes(good.begin(),
-                                  good.end() - static_cast<int>(random() % 2 * (random() % 40)));
+            Bytes bytes(good.begin(),
+                        good.end() - static_cast<int>(random() % 2 * (random() % 40)));
             for (int hit = 0; hit < 3; ++hit)
                 bytes[random() % bytes.size()] = static_cast<std::uint8_t>(random());
             raw.link->send_unreliable(bytes);

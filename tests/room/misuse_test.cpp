@@ -1,6 +1,7 @@
 // A call does what it says, or is an error.
+#include <fulcrum/wire/limits.hpp>
+
 #include "tests/room/game.hpp"
-#include "wire/limits.hpp"
 
 namespace fulcrum::test {
 namespace {

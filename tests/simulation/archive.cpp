@@ -6,15 +6,15 @@
 namespace fulcrum::simulation {
 
 void check_checkpoint(Room& room) {
-    const protocol::Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
+    const Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
     const Room restored = storage::restore_room(storage::decode_checkpoint(file).value()).value();
     require(restored.world().hash() == room.world().hash(), "a checkpoint changed the world");
 }
 
 Tape::Tape(Room& room)
     : file_(storage::encode(storage::opening_of(room), storage::FileKind::recording).value()),
-      recorder_(room, [this](const Result<protocol::Bytes>& stretch) {
-          protocol::append(file_, storage::pack(stretch.value()));
+      recorder_(room, [this](const Result<Bytes>& stretch) {
+          append(file_, storage::pack(stretch.value()));
       }) {}
 
 void Tape::check() {

@@ -16,7 +16,7 @@ public:
     void check();
 
 private:
-    protocol::Bytes file_;
+    Bytes file_;
     storage::Recorder recorder_;
 };
 

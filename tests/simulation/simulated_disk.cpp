@@ -57,21 +57,20 @@ Result<std::string> SimulatedDisk::read(const Path& file) {
     return files_.at(file)->bytes;
 }
 
-Status SimulatedDisk::write(const Path& file, protocol::ByteView bytes) {
+Status SimulatedDisk::write(const Path& file, ByteView bytes) {
     Status status = rename({{}, file, std::make_shared<Contents>()});
     if (status) status = write_at(file, 0, bytes, Sync::yes);
     if (!status) (void)remove(file);
     return status;
 }
 
-Status SimulatedDisk::write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
-                               Sync sync) {
+Status SimulatedDisk::write_at(const Path& file, std::uint64_t offset, ByteView bytes, Sync sync) {
     if (is_dead_) return change();
     Status status = change();
     if (status && is_full) status = Error{file, std::generic_category().message(ENOSPC)};
     std::string& contents = files_.at(file)->bytes;
     contents.resize(offset);
-    contents += protocol::as_text(status ? bytes : bytes.first(dice_.below(bytes.size())));
+    contents += as_text(status ? bytes : bytes.first(dice_.below(bytes.size())));
     return status && sync == Sync::yes ? this->sync(file) : status;
 }
 

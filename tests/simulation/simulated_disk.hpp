@@ -25,9 +25,8 @@ public:
     [[nodiscard]] bool has(const Path& file) override { return files_.contains(file); }
     Result<std::vector<Path>> list(const Path& folder) override;
     Result<std::string> read(const Path& file) override;
-    Status write(const Path& file, protocol::ByteView bytes) override;
-    Status write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
-                    Sync sync) override;
+    Status write(const Path& file, ByteView bytes) override;
+    Status write_at(const Path& file, std::uint64_t offset, ByteView bytes, Sync sync) override;
     Status make_folder(const Path& /*folder*/) override { return change(); }
     Status move(const Path& from, const Path& to) override;
     Status remove(const Path& file) override;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
-#include "protocol/admission/token.hpp"
+#include <fulcrum/protocol/admission/token.hpp>
+
 #include "scene/json/writer.hpp"
 #include "tests/simulation/failure.hpp"
 

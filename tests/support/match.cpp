@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
 
 namespace fulcrum::test {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fulcrum/replication/room_server.hpp>
 
-#include "client-sample/sdk/cpp/core/core.hpp"
+#include "client-sample/sdk/core/core.hpp"
 #include "protocol/simulation/simulated_network.hpp"
 
 namespace fulcrum::test {

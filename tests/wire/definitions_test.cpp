@@ -1,7 +1,7 @@
-#include "wire/definitions.hpp"
-
 #include <bit>
 #include <cmath>
+
+#include <fulcrum/wire/definitions.hpp>
 
 #include "tests/support/catch.hpp"
 

@@ -1,6 +1,6 @@
-#include "wire/neighbours.hpp"
-
 #include <random>
+
+#include <fulcrum/wire/neighbours.hpp>
 
 #include "tests/support/catch.hpp"
 

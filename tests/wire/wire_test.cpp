@@ -2,11 +2,12 @@
 #include <random>
 #include <set>
 
+#include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/inputs.hpp>
+#include <fulcrum/wire/message.hpp>
+#include <fulcrum/wire/shapes.hpp>
+
 #include "tests/support/catch.hpp"
-#include "wire/events.hpp"
-#include "wire/inputs.hpp"
-#include "wire/message.hpp"
-#include "wire/shapes.hpp"
 
 namespace fulcrum::wire {
 namespace {
@@ -55,7 +56,7 @@ TEST_CASE("a damaged shape is refused, or is a valid shape") {
     int refused = 0, invalid = 0;
     for (const Shape& shape : every_shape()) {
         for (int trial = 0; trial < 500; ++trial) {
-            protocol::Bytes bytes = encode_shape(shape).bytes;
+            Bytes bytes = encode_shape(shape).bytes;
             bytes[random() % bytes.size()] = static_cast<std::uint8_t>(random());
             const Result<Shape> decoded = decode_shape(bytes);
             refused += decoded ? 0 : 1;
@@ -81,10 +82,10 @@ TEST_CASE("inputs come back as they went, across the wrap of the tick") {
         fb::CreateMessage(builder, fb::Content::Inputs, write(builder, sent, {}).Union());
     with_prefix ? fb::FinishSizePrefixedMessageBuffer(builder, message)
                 : fb::FinishMessageBuffer(builder, message);
-    const protocol::Bytes bytes(builder.GetBufferPointer() + (with_prefix ? 4 : 0),
-                                builder.GetBufferPointer() + builder.GetSize());
+    const Bytes bytes(builder.GetBufferPointer() + (with_prefix ? 4 : 0),
+                      builder.GetBufferPointer() + builder.GetSize());
 
-    protocol::Bytes scratch;
+    Bytes scratch;
     const auto* inputs = open_from_client({bytes}, scratch).as<fb::Inputs>();
     REQUIRE(inputs != nullptr);
     InputBatch got;

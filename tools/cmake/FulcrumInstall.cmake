@@ -5,6 +5,12 @@ include(GNUInstallDirs)
 
 set(FULCRUM_PACKAGE_FOLDER ${CMAKE_INSTALL_LIBDIR}/cmake/Fulcrum)
 
+# The other headers under include/ are shared between the layers, and are promised to no one.
+set(FULCRUM_USER_HEADERS
+    base/result.hpp client/client.hpp client/types.hpp control/*.hpp fulcrum.h host/server.hpp
+    physics/*.hpp protocol/session.hpp room/command.hpp room/player_view.hpp room/room.hpp
+    room/rules.hpp scene/load.hpp scene/scene.hpp wire/event.hpp)
+
 # fulcrum_part(NAME FOLDERS...) adds the folders, and makes their libraries the component NAME of the
 # CMake package. Each component has its own file, so that a user needs only its dependencies.
 function(fulcrum_part name)
@@ -20,7 +26,7 @@ function(fulcrum_part name)
     endif()
 endfunction()
 
-# Installs the library `fulcrum_NAME` and the headers in ./include, if they belong to a part.
+# Installs the library `fulcrum_NAME` and its users' headers, if they belong to a part.
 function(fulcrum_export name)
     if(NOT FULCRUM_PART)
         return()
@@ -37,11 +43,18 @@ function(fulcrum_export name)
         ARCHIVE COMPONENT sdk LIBRARY COMPONENT sdk RUNTIME COMPONENT sdk
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     get_target_property(type fulcrum_${name} TYPE)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include AND NOT type STREQUAL "INTERFACE_LIBRARY")
-        install(DIRECTORY include/ TYPE INCLUDE COMPONENT sdk
-            # These are shared between the server's own layers, and are promised to no one.
-            PATTERN replication EXCLUDE)
+    if(type STREQUAL "INTERFACE_LIBRARY")
+        return()
     endif()
+    set(folder ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    foreach(pattern IN LISTS FULCRUM_USER_HEADERS)
+        file(GLOB headers RELATIVE ${folder} ${folder}/fulcrum/${pattern})
+        foreach(header IN LISTS headers)
+            cmake_path(GET header PARENT_PATH parent)
+            install(FILES ${folder}/${header}
+                DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${parent} COMPONENT sdk)
+        endforeach()
+    endforeach()
 endfunction()
 
 function(fulcrum_install_package)

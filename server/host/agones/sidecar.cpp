@@ -2,9 +2,10 @@
 
 #include <charconv>
 
+#include <fulcrum/base/input_error.hpp>
+
 #include "host/json_object.hpp"
 #include "scene/json/document.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -24,7 +25,7 @@ auto parse(const std::string& json, const std::string& name, Reader read) {
     try {
         const scene::Document document = scene::parse_json(json, name);
         return read(Value(document, 0));
-    } catch (const scene::Refusal& refusal) {
+    } catch (const InputError& refusal) {
         throw Sidecar::Failure(refusal.error().message());
     }
 }

@@ -1,7 +1,8 @@
 #include "host/api/admin_guard.hpp"
 
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -19,8 +20,8 @@ std::string_view bearer_token(const HttpRequest& request) {
 
 /// Digests are compared, so that the time taken does not even tell the token's length.
 bool are_equal(std::string_view a, std::string_view b) {
-    return protocol::secrets_equal(protocol::sha256({protocol::as_bytes(a)}),
-                                   protocol::sha256({protocol::as_bytes(b)}));
+    return protocol::secrets_equal(protocol::sha256({as_bytes(a)}),
+                                   protocol::sha256({as_bytes(b)}));
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "host/api/api.hpp"
 
+#include <fulcrum/base/text.hpp>
+#include <fulcrum/protocol/link/limits.hpp>
+
 #include "host/api/call.hpp"
 #include "host/api/events.hpp"
 #include "host/rooms/room_def.hpp"
-#include "protocol/link/limits.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 using api::Call;
 using api::Failure;
 using api::Fields;
-using api::or_refuse;
 using api::Value;
 
 constexpr unsigned threads_per_pool = 2;
@@ -53,7 +53,7 @@ HttpResponse opening_reply(const std::string& name, JsonObject room,
     if (!recorded) warnings.push_back("it is not being recorded: " + recorded.error().message());
     room.add("warnings", json_list(warnings, [](const std::string& warning) {
                  Json text;
-                 append_json(text.text, protocol::printable(warning, warning.size()));
+                 append_json(text.text, printable(warning, warning.size()));
                  return text;
              }));
     HttpResponse response = api::reply(room, 201);
@@ -131,7 +131,7 @@ std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
 std::shared_ptr<HostedRoom> Api::room_of(const HttpRequest& request) const {
     const std::string& name = request.parameters.at("room");
     std::shared_ptr<HostedRoom> room = lobby_.find_room(name);
-    if (!room) throw Failure(404, "there is no room " + scene::in_quotes(name));
+    if (!room) throw Failure(404, "there is no room " + in_quotes(name));
     return room;
 }
 
@@ -243,8 +243,7 @@ void Api::watch_restored_rooms() {
 
 void Api::open_room(RoomServer server, const RoomOptions& options, const Responder& respond) {
     const std::string name = server.room().name();
-    if (lobby_.find_room(name))
-        throw Failure(409, "there is already a room " + scene::in_quotes(name));
+    if (lobby_.find_room(name)) throw Failure(409, "there is already a room " + in_quotes(name));
     if (options.record.value_or(false) && lobby_.storage() == nullptr) {
         throw Failure(409, api::no_data_folder);
     }

@@ -1,6 +1,7 @@
+#include <fulcrum/base/text.hpp>
+
 #include "host/api/call.hpp"
 #include "scene/parts.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -10,8 +11,7 @@ constexpr std::array<std::string_view, 3> body_types{"dynamic", "kinematic", "st
 JsonObject in_brief(const Room& room, BodyId id) {
     std::string members;
     const std::string& name = room.body(id)->name;
-    append_body_members(members, protocol::printable(name, name.size()),
-                        room.world().state(id).value());
+    append_body_members(members, printable(name, name.size()), room.world().state(id).value());
     return JsonObject().add("id", id.index).splice(members);
 }
 
@@ -59,7 +59,7 @@ Work read(const Call& call) {
 const Assembly& prefab_in(const Room& room, Value name) {
     const auto found = room.scene().prefabs.find(name.text());
     if (found == room.scene().prefabs.end()) {
-        name.refuse("the scene has no prefab " + scene::in_quotes(name.text()));
+        name.refuse("the scene has no prefab " + in_quotes(name.text()));
     }
     return found->second;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "scene/text.hpp"
+#include <fulcrum/base/text.hpp>
 
 namespace fulcrum::host::api {
 namespace {
@@ -59,7 +59,7 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
         work();
     } catch (const Failure& failure) {
         respond(HttpResponse::error(failure.status, failure.what()));
-    } catch (const scene::Refusal& refusal) {
+    } catch (const InputError& refusal) {
         respond(HttpResponse::error(400, refusal.error().message()));
     } catch (const std::exception&) {
         respond(HttpResponse::error(500, "the server failed; its log has the cause"));
@@ -81,14 +81,14 @@ std::optional<std::uint32_t> whole_number(std::string_view text) {
 BodyId body_at(const Room& room, const Call& call) {
     const std::string& text = call.parameter("body");
     const BodyId id = find_body(room, text);
-    if (id == BodyId{}) throw Failure(404, "there is no body " + scene::in_quotes(text));
+    if (id == BodyId{}) throw Failure(404, "there is no body " + in_quotes(text));
     return id;
 }
 
 JointId joint_at(const Room& room, const Call& call) {
     const std::string& text = call.parameter("joint");
     const JointId id = find_by_id(text, room.world().joints()).value_or(room.find_joint(text));
-    if (id == JointId{}) throw Failure(404, "there is no joint " + scene::in_quotes(text));
+    if (id == JointId{}) throw Failure(404, "there is no joint " + in_quotes(text));
     return id;
 }
 

@@ -2,17 +2,16 @@
 // request the JSON readers' `Refusal`.
 #pragma once
 
+#include <fulcrum/base/input_error.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "host/http/router.hpp"
 #include "host/rooms/hosted_room.hpp"
 #include "scene/json/fields.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum::host::api {
 
 using scene::Fields;
-using scene::or_refuse;
 using scene::Value;
 
 struct Failure : std::runtime_error {

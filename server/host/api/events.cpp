@@ -1,8 +1,9 @@
 #include "host/api/events.hpp"
 
+#include <fulcrum/base/text.hpp>
+
 #include "host/api/call.hpp"
 #include "host/rooms/lobby.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -29,7 +30,7 @@ public:
 
     /// A comment keeps proxies from closing a quiet stream.
     void on_deadline() override {
-        if (stream_.unwritten() == 0) stream_.write_lasting(protocol::as_bytes(":\n\n"));
+        if (stream_.unwritten() == 0) stream_.write_lasting(as_bytes(":\n\n"));
         stream_.set_deadline(event_heartbeat);
     }
 
@@ -44,7 +45,7 @@ private:
         Bytes bytes;
         for (const auto& [cursor, json] : page.events) {
             const std::string text = "id: " + cursor.text() + "\ndata: " + json.text + "\n\n";
-            protocol::append(bytes, protocol::as_bytes(text));
+            append(bytes, as_bytes(text));
         }
         after_ = page.events.back().cursor.number;
         stream_.write(std::move(bytes));
@@ -72,14 +73,14 @@ HttpResponse events_of(Lobby& lobby, const HttpRequest& request) {
     const std::string_view last_seen = request.header("last-event-id");
     const std::string_view text = last_seen.empty() ? query_or(request, "cursor", "") : last_seen;
     const std::optional<Cursor> cursor = Cursor::parse(text);
-    if (!cursor) throw Failure(400, scene::in_quotes(text) + " is not the cursor of an event");
+    if (!cursor) throw Failure(400, in_quotes(text) + " is not the cursor of an event");
 
     const std::string& name = request.parameters.at("room");
     const std::shared_ptr<EventLog> log = lobby.events().find(name, cursor->log);
     if (!log && cursor->log != 0) {
         throw Failure(410, "the events that this cursor belongs to are no longer kept");
     }
-    if (!log) throw Failure(404, "there is no room " + scene::in_quotes(name) + ", nor was lately");
+    if (!log) throw Failure(404, "there is no room " + in_quotes(name) + ", nor was lately");
     if (cursor->number > log->latest().number) throw Failure(400, "no event has that cursor yet");
 
     const EventLog::Page page = log->read(cursor->number);

@@ -1,7 +1,8 @@
 #include "host/api/guess_limiter.hpp"
 
+#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/admission/handshake_limiter.hpp"
 
 namespace fulcrum::host {
 namespace {

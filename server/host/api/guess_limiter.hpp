@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "protocol/link/address.hpp"
-#include "protocol/link/rates.hpp"
+#include <fulcrum/protocol/link/address.hpp>
+#include <fulcrum/protocol/link/rates.hpp>
 
 namespace fulcrum::host {
 

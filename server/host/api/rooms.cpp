@@ -1,7 +1,8 @@
 // An open room as a whole: its clock and its players.
+#include <fulcrum/base/text.hpp>
+
 #include "host/api/call.hpp"
 #include "host/storage/room_keeper.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -84,7 +85,7 @@ Work kick(const Call& call) {
         const std::string& text = call.parameter("player");
         const PlayerId id = whole_number(text).value_or(no_player);
         if (!visit.room.player(id)) {
-            throw Failure(404, "no player has the id " + scene::in_quotes(text));
+            throw Failure(404, "no player has the id " + in_quotes(text));
         }
         visit.room.kick(id, call.query("reason").value_or("removed from the room"));
         return no_content();

@@ -1,9 +1,10 @@
 // A room's rules: messages to them, how they are faring, and their reloading.
 #include <fulcrum/room/rules.hpp>
 
+#include <fulcrum/base/text.hpp>
+#include <fulcrum/wire/limits.hpp>
+
 #include "host/api/call.hpp"
-#include "scene/text.hpp"
-#include "wire/limits.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -42,7 +43,7 @@ Work reload(const Call& call) {
         const RulesFile* old = room.def().rules ? room.def().rules->script() : nullptr;
         if (!old) throw Failure(409, "the room has no script to reload");
         RulesFile script{old->path, source ? *source : read_script(call, room, old->path)};
-        scene::normalize_text(script.source);
+        normalize_text(script.source);
         or_refuse(room.replace_rules(lua_rules(script)));
         log(LogLevel::info, "reloaded " + script.path.string(), room.name());
         return reply(describe(room.rules_health()));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/crypto/primitives.hpp"
+#include <fulcrum/protocol/crypto/primitives.hpp>
 
 namespace fulcrum::host {
 namespace {
@@ -40,8 +40,7 @@ SceneLibrary::Loaded SceneLibrary::by_name(const std::string& name, const FileRe
 }
 
 SceneLibrary::Loaded SceneLibrary::from_json(const std::string& json, const FileReader& reader) {
-    return share("json " + protocol::to_base64url(protocol::sha256({protocol::as_bytes(json)})),
-                 reader,
+    return share("json " + protocol::to_base64url(protocol::sha256({as_bytes(json)})), reader,
                  [&](const FileReader& files) { return parse_scene(json, "scene", files); });
 }
 

@@ -8,10 +8,11 @@
 #include <cerrno>
 #include <system_error>
 
+#include <fulcrum/base/printable.hpp>
+
 #include "host/http/message.hpp"
 #include "host/net/event_loop.hpp"
 #include "host/net/tls_session.hpp"
-#include "protocol/text.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -51,7 +52,7 @@ public:
     }
 
     /// A failure shows when no answer comes.
-    void write(protocol::ByteView bytes) {
+    void write(ByteView bytes) {
         while (!bytes.empty()) {
             const Step step = persist([&] {
                 if (tls_) return tls_->write(bytes);
@@ -72,7 +73,7 @@ public:
             return step_of(recv(descriptor_, bytes.data(), bytes.size(), 0), Outcome::wants_read);
         });
         if (step.outcome != Outcome::done && step.outcome != Outcome::ended) return {};
-        return std::string(protocol::as_text(std::span(bytes).first(step.size)));
+        return std::string(as_text(std::span(bytes).first(step.size)));
     }
 
 private:
@@ -147,8 +148,8 @@ Result<std::string> read_answer(const std::function<std::optional<std::string>()
         if (failed && !answer.is_whole) return Error{"", "no whole HTTP answer came"};
     }
     if (parser.status_code / 100 == 2) return answer.body;
-    return Error{"", "status " + std::to_string(parser.status_code) + ' ' +
-                         protocol::printable(answer.body, 300)};
+    return Error{
+        "", "status " + std::to_string(parser.status_code) + ' ' + printable(answer.body, 300)};
 }
 
 Result<std::string> HttpClient::ask(const std::string& method, const std::string& path,
@@ -173,7 +174,7 @@ Result<std::string> HttpClient::ask(const std::string& method, const std::string
             "Content-Type: application/json\r\nContent-Length: " + std::to_string(json.size()) +
             "\r\n";
     }
-    connection->write(protocol::as_bytes(request + "\r\n" + json));
+    connection->write(as_bytes(request + "\r\n" + json));
     Result<std::string> answer = read_answer([&] { return connection->read(); });
     if (!answer) return Error{place, answer.error().cause};
     return answer;

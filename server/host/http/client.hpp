@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 #include <fulcrum/protocol/session.hpp>
 
 #include "host/net/address.hpp"

@@ -17,7 +17,7 @@ public:
     void on_start() override { stream_.set_deadline(http_request_timeout); }
 
     void on_data(ByteView bytes) override {
-        unread_ += protocol::as_text(bytes);
+        unread_ += as_text(bytes);
         read_requests();
     }
 
@@ -88,7 +88,7 @@ private:
         stream_.set_deadline(http_request_timeout +
                              std::chrono::seconds(max_body / min_http_body_bytes_per_second));
         if (request.header_lists("expect", "100-continue") && !request.before_http_1_1) {
-            stream_.write_lasting(protocol::as_bytes("HTTP/1.1 100 Continue\r\n\r\n"));
+            stream_.write_lasting(as_bytes("HTTP/1.1 100 Continue\r\n\r\n"));
         }
     }
 
@@ -129,7 +129,7 @@ private:
             state_ = State::done;
             const auto successor = response.upgrade(stream_);
             stream_.hand_over(successor);
-            if (!unread_.empty()) successor->on_data(protocol::as_bytes(unread_));
+            if (!unread_.empty()) successor->on_data(as_bytes(unread_));
         } else if (parser_.keep_alive()) {
             state_ = State::writing;
             write(response, true);
@@ -147,10 +147,10 @@ private:
 
     void write(const HttpResponse& response, bool keep_alive) {
         Bytes bytes;
-        protocol::append(bytes, protocol::as_bytes(response.head(keep_alive)));
-        if (wants_body_) protocol::append(bytes, protocol::as_bytes(response.body));
+        append(bytes, as_bytes(response.head(keep_alive)));
+        if (wants_body_) append(bytes, as_bytes(response.body));
         stream_.write(std::move(bytes));
-        if (wants_body_) stream_.write_lasting(protocol::as_bytes(response.lasting_body));
+        if (wants_body_) stream_.write_lasting(as_bytes(response.lasting_body));
     }
 
     EventLoop& loop_;

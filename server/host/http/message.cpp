@@ -5,7 +5,7 @@
 #include <charconv>
 #include <ctime>
 
-#include "protocol/text.hpp"
+#include <fulcrum/base/printable.hpp>
 
 namespace fulcrum::host {
 namespace {
@@ -33,7 +33,7 @@ bool HttpRequest::header_lists(std::string_view name, std::string_view token) co
 HttpResponse HttpResponse::error(int status, std::string_view cause) {
     constexpr std::size_t max_cause_size = 2000;
     std::string body = R"({"error":")";
-    for (const char c : protocol::printable(cause, max_cause_size)) {
+    for (const char c : printable(cause, max_cause_size)) {
         if (c == '"' || c == '\\') body += '\\';
         body += c;
     }
@@ -44,10 +44,7 @@ std::string HttpResponse::head(bool keep_alive) const {
     std::string text = "HTTP/1.1 " + std::to_string(status) + " " +
                        http_status_str(static_cast<http_status>(status)) + "\r\n";
     const auto add = [&](std::string_view name, std::string_view value) {
-        text.append(name)
-            .append(": ")
-            .append(protocol::printable(value, value.size()))
-            .append("\r\n");
+        text.append(name).append(": ").append(printable(value, value.size())).append("\r\n");
     };
     add("Date", date_now());
     // RFC 9110 gives these three no content, and so no length.

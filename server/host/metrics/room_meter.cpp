@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include <fulcrum/protocol/link/rates.hpp>
+
 #include "host/net/event_loop.hpp"
-#include "protocol/link/rates.hpp"
 
 namespace fulcrum::host {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/link/address.hpp"
+#include <fulcrum/protocol/link/address.hpp>
 
 namespace fulcrum::host {
 

@@ -76,8 +76,7 @@ void DatagramBatch::collect(const Socket& socket, protocol::DatagramLink& link, 
     }
 }
 
-void DatagramBatch::add(const Socket& socket, protocol::ByteView datagram,
-                        const protocol::Path& path) {
+void DatagramBatch::add(const Socket& socket, ByteView datagram, const protocol::Path& path) {
     std::ranges::copy(datagram, slots_[queued_].bytes.begin());
     commit(socket, datagram.size(), path);
 }

@@ -2,8 +2,9 @@
 
 #include <netinet/in.h>
 
+#include <fulcrum/protocol/link/datagram_link.hpp>
+
 #include "host/net/socket.hpp"
-#include "protocol/link/datagram_link.hpp"
 
 namespace fulcrum::host {
 
@@ -20,7 +21,7 @@ public:
 
     /// Adds all that `link` has to transmit, sending whenever the batch fills.
     void collect(const Socket& socket, protocol::DatagramLink& link, Instant now);
-    void add(const Socket& socket, protocol::ByteView datagram, const protocol::Path& path);
+    void add(const Socket& socket, ByteView datagram, const protocol::Path& path);
     /// What the system will not take is lost, as it might be anywhere on the way.
     void send();
 

@@ -5,7 +5,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 
 #define FULCRUM_OPENSSL_FUNCTIONS(EACH)      \
     EACH(BIO_clear_flags)                    \

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 
 #include "host/net/address.hpp"
 

@@ -6,15 +6,12 @@
 #include <optional>
 #include <string>
 
+#include <fulcrum/base/bytes.hpp>
 #include <fulcrum/protocol/session.hpp>
 
 #include "host/net/address.hpp"
-#include "protocol/bytes.hpp"
 
 namespace fulcrum::host {
-
-using protocol::Bytes;
-using protocol::ByteView;
 
 /// Its stream owns it. Other threads reach it by posting to the loop with a weak pointer.
 class StreamHandler {

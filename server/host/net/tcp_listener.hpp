@@ -1,10 +1,11 @@
 #pragma once
 
+#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+
 #include "host/net/event_loop.hpp"
 #include "host/net/socket.hpp"
 #include "host/net/stream.hpp"
 #include "host/net/tls.hpp"
-#include "protocol/admission/handshake_limiter.hpp"
 
 namespace fulcrum::host {
 

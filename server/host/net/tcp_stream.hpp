@@ -8,10 +8,11 @@
 #include <asio/steady_timer.hpp>
 #include <deque>
 
+#include <fulcrum/protocol/link/limits.hpp>
+
 #include "host/limits.hpp"
 #include "host/net/tcp_listener.hpp"
 #include "host/net/tls_stream.hpp"
-#include "protocol/link/limits.hpp"
 
 namespace fulcrum::host {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 
 struct ssl_ctx_st;  // NOLINT(readability-identifier-naming)
 

@@ -30,7 +30,7 @@ std::error_code last_tls_error() {
     return code != 0 ? std::error_code(code, category) : make_error_code(std::errc::protocol_error);
 }
 
-int length_of(protocol::ByteView bytes) {
+int length_of(ByteView bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
 }
 
@@ -138,7 +138,7 @@ TlsSession::Step TlsSession::read(std::span<std::uint8_t> buffer) {
     return attempt([&] { return lib().SSL_read(ssl_, buffer.data(), length_of(buffer)); });
 }
 
-TlsSession::Step TlsSession::write(protocol::ByteView bytes) {
+TlsSession::Step TlsSession::write(ByteView bytes) {
     return attempt([&] { return lib().SSL_write(ssl_, bytes.data(), length_of(bytes)); });
 }
 

@@ -3,8 +3,9 @@
 #include <span>
 #include <system_error>
 
+#include <fulcrum/base/bytes.hpp>
+
 #include "host/net/tls.hpp"
-#include "protocol/bytes.hpp"
 
 struct ssl_st;  // NOLINT(readability-identifier-naming)
 
@@ -31,7 +32,7 @@ public:
     Step accept();
     Step connect();
     Step read(std::span<std::uint8_t> buffer);
-    Step write(protocol::ByteView bytes);
+    Step write(ByteView bytes);
     /// Sends the closing alert, and does not wait for the other end's.
     Step shut_down();
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "protocol/link/link.hpp"
+#include <fulcrum/protocol/link/link.hpp>
 
 namespace fulcrum::host {
 

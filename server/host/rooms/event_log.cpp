@@ -3,8 +3,9 @@
 #include <charconv>
 #include <utility>
 
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::host {
 

@@ -2,11 +2,12 @@
 
 #include <map>
 
+#include <fulcrum/protocol/admission/gate.hpp>
+#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+
 #include "host/net/event_loop.hpp"
 #include "host/rooms/event_archive.hpp"
 #include "host/rooms/hosted_room.hpp"
-#include "protocol/admission/gate.hpp"
-#include "protocol/admission/handshake_limiter.hpp"
 
 namespace fulcrum::host {
 

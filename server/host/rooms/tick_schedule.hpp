@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
+#include <fulcrum/protocol/link/rates.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/link/rates.hpp"
 
 namespace fulcrum::host {
 

@@ -69,7 +69,7 @@ Result<Stored> CheckpointShelf::commit(Holder& holder, storage::Checkpoint& chec
     hosting.scene_digest = *holder.scene_digest;
     hosting.event_log = events.log()->id();
     hosting.events = events.unwritten(hosting.last_event);
-    const Result<protocol::Bytes> bytes = storage::encode(checkpoint);
+    const Result<Bytes> bytes = storage::encode(checkpoint);
     if (!bytes) return bytes.error();
 
     Status status = events.create();
@@ -83,7 +83,7 @@ Result<Stored> CheckpointShelf::commit(Holder& holder, storage::Checkpoint& chec
 }
 
 // A crash at any point leaves the last good checkpoint under one of the two names.
-Status CheckpointShelf::write(const std::string& name, protocol::ByteView bytes) const {
+Status CheckpointShelf::write(const std::string& name, ByteView bytes) const {
     Disk& disk = store_.disk;
     Status status = disk.write(path_of(name, partial), bytes);
     if (is_out_of_space(status) && disk.has(path_of(name, newest)) &&
@@ -197,7 +197,7 @@ Status CheckpointShelf::offer(const std::string& name, const EventShelf& events,
         const Status taken = without_throwing([&]() -> Status {
             const Result<std::string> bytes = store_.disk.read(file);
             if (!bytes) return Error{"", bytes.error().cause};
-            auto read = storage::decode_checkpoint(protocol::as_bytes(bytes.value()), &shapes);
+            auto read = storage::decode_checkpoint(as_bytes(bytes.value()), &shapes);
             if (!read) return read.error();
             has_ended = events.has_ended(name, read->hosting);
             return has_ended ? Status() : take(std::move(read).value());

@@ -64,7 +64,7 @@ private:
     [[nodiscard]] std::filesystem::path path_of(const std::string& name, const char* ending) const;
     [[nodiscard]] bool holds(const Holder& holder) const;
     [[nodiscard]] Result<Stored> commit(Holder& holder, storage::Checkpoint& checkpoint) const;
-    [[nodiscard]] Status write(const std::string& name, protocol::ByteView bytes) const;
+    [[nodiscard]] Status write(const std::string& name, ByteView bytes) const;
     [[nodiscard]] Status finish(const Holder& holder, bool keep_aside);
     /// They are set aside if there is a reason, and otherwise removed.
     [[nodiscard]] Status clear(const std::string& name, const std::optional<Error>& why) const;

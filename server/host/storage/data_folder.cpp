@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
+#include <fulcrum/protocol/crypto/primitives.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "host/log.hpp"
-#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -57,7 +57,7 @@ std::string DataFolder::resume_secret() const {
     Result<std::string> kept = read_file(file);
     if (kept && kept->size() >= fresh.size()) return std::move(kept).value();
 
-    Status status = write_synced(partial, protocol::as_bytes(fresh));
+    Status status = write_synced(partial, as_bytes(fresh));
     if (status) status = move_file(partial, file);
     if (status) status = sync_folder(path_);
     if (!status) {

@@ -51,7 +51,7 @@ File::~File() {
     if (descriptor_ >= 0) close(descriptor_);
 }
 
-Status File::append(protocol::ByteView bytes) {
+Status File::append(ByteView bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) return last_error(path_);
@@ -89,7 +89,7 @@ MappedFile::~MappedFile() {
     if (!bytes_.empty()) munmap(const_cast<std::uint8_t*>(bytes_.data()), bytes_.size());
 }
 
-Status write_synced(const fs::path& path, protocol::ByteView bytes) {
+Status write_synced(const fs::path& path, ByteView bytes) {
     Result<File> file = File::create(path);
     if (!file) return file.error();
     Status status = file->append(bytes);
@@ -140,12 +140,11 @@ Result<std::string> SystemDisk::read(const Path& file) {
     return read_file(file);
 }
 
-Status SystemDisk::write(const Path& file, protocol::ByteView bytes) {
+Status SystemDisk::write(const Path& file, ByteView bytes) {
     return with_space(bytes.size(), [&] { return write_synced(file, bytes); });
 }
 
-Status SystemDisk::write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
-                            Sync sync) {
+Status SystemDisk::write_at(const Path& file, std::uint64_t offset, ByteView bytes, Sync sync) {
     return with_space(bytes.size(), [&]() -> Status {
         Result<File> opened = File::open_at(file, offset);
         if (!opened) return opened.error();

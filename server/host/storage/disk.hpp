@@ -6,9 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include <fulcrum/physics/result.hpp>
-
-#include "protocol/bytes.hpp"
+#include <fulcrum/base/bytes.hpp>
+#include <fulcrum/base/result.hpp>
 
 namespace fulcrum::host {
 
@@ -25,7 +24,7 @@ public:
     File& operator=(File&&) = delete;
     ~File();
 
-    Status append(protocol::ByteView bytes);
+    Status append(ByteView bytes);
     /// Returns once the disk has it.
     Status sync();
     /// Until it is closed. False if another process has it locked.
@@ -49,16 +48,16 @@ public:
     MappedFile& operator=(MappedFile&&) = delete;
     ~MappedFile();
 
-    [[nodiscard]] protocol::ByteView bytes() const { return bytes_; }
+    [[nodiscard]] ByteView bytes() const { return bytes_; }
 
 private:
-    explicit MappedFile(protocol::ByteView bytes) : bytes_(bytes) {}
+    explicit MappedFile(ByteView bytes) : bytes_(bytes) {}
 
-    protocol::ByteView bytes_;
+    ByteView bytes_;
 };
 
 /// Writes a whole file and syncs it, or on failure leaves none.
-Status write_synced(const std::filesystem::path& path, protocol::ByteView bytes);
+Status write_synced(const std::filesystem::path& path, ByteView bytes);
 // For these two, a file that is not there is no error.
 Status move_file(const std::filesystem::path& from, const std::filesystem::path& to);
 Status remove_file(const std::filesystem::path& path);
@@ -80,10 +79,9 @@ public:
     virtual Result<std::vector<Path>> list(const Path& folder) = 0;
     virtual Result<std::string> read(const Path& file) = 0;
     /// As `write_synced`.
-    virtual Status write(const Path& file, protocol::ByteView bytes) = 0;
+    virtual Status write(const Path& file, ByteView bytes) = 0;
     /// Replaces all of a file from `offset` on.
-    virtual Status write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
-                            Sync sync) = 0;
+    virtual Status write_at(const Path& file, std::uint64_t offset, ByteView bytes, Sync sync) = 0;
     virtual Status make_folder(const Path& folder) = 0;
     // As `move_file` and `remove_file`.
     virtual Status move(const Path& from, const Path& to) = 0;
@@ -101,9 +99,8 @@ public:
     [[nodiscard]] bool has(const Path& file) override;
     Result<std::vector<Path>> list(const Path& folder) override;
     Result<std::string> read(const Path& file) override;
-    Status write(const Path& file, protocol::ByteView bytes) override;
-    Status write_at(const Path& file, std::uint64_t offset, protocol::ByteView bytes,
-                    Sync sync) override;
+    Status write(const Path& file, ByteView bytes) override;
+    Status write_at(const Path& file, std::uint64_t offset, ByteView bytes, Sync sync) override;
     Status make_folder(const Path& folder) override;
     Status move(const Path& from, const Path& to) override { return move_file(from, to); }
     Status remove(const Path& file) override { return remove_file(file); }

@@ -69,7 +69,7 @@ void EventFile::remove() {
 
 Status EventFile::append(const std::vector<storage::Event>& events,
                          const storage::LogStatus& status, Disk::Sync sync) {
-    const Result<protocol::Bytes> part = storage::encode_events(events, status);
+    const Result<Bytes> part = storage::encode_events(events, status);
     if (!part) return part.error();
     if (Status done = store_.disk.write_at(path_, size_, part.value(), sync); !done) return done;
     size_ += part->size();
@@ -78,10 +78,10 @@ Status EventFile::append(const std::vector<storage::Event>& events,
 }
 
 Status EventFile::replace(std::uint64_t last, const storage::LogStatus& status) {
-    const Result<protocol::Bytes> part = storage::encode_events(log_->between(0, last), status);
+    const Result<Bytes> part = storage::encode_events(log_->between(0, last), status);
     if (!part) return part.error();
-    protocol::Bytes bytes = storage::file_header(storage::FileKind::events);
-    protocol::append(bytes, part.value());
+    Bytes bytes = storage::file_header(storage::FileKind::events);
+    fulcrum::append(bytes, part.value());
     const fs::path draft = fs::path(path_).replace_extension(partial);
     Status done = store_.disk.write(draft, bytes);
     if (done) done = store_.disk.move(draft, path_);
@@ -118,8 +118,7 @@ Status EventShelf::load() {
 Status EventShelf::load(const fs::path& path, const Key& key) {
     const Result<std::string> bytes = store_.disk.read(path);
     if (!bytes) return Error{"", bytes.error().cause};
-    Result<storage::StoredEvents> stored =
-        storage::decode_events(protocol::as_bytes(bytes.value()));
+    Result<storage::StoredEvents> stored = storage::decode_events(as_bytes(bytes.value()));
     if (!stored) return stored.error();
     if (stored->whole_bytes < bytes->size()) {
         log(LogLevel::warning,

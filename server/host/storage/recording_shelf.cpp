@@ -72,7 +72,7 @@ std::shared_ptr<Tape> RecordingShelf::start(storage::Checkpoint opening, OnStore
     return tape;
 }
 
-void RecordingShelf::append(const std::shared_ptr<Tape>& tape, Result<protocol::Bytes> stretch) {
+void RecordingShelf::append(const std::shared_ptr<Tape>& tape, Result<Bytes> stretch) {
     if (tape->failed_) return;
     if (stretch && backlog_ > max_recording_backlog) stretch = Error{"", "the disk cannot keep up"};
     const std::size_t size = stretch ? stretch->size() : 0;
@@ -97,7 +97,7 @@ void RecordingShelf::finish(const std::shared_ptr<Tape>& tape, std::uint64_t tic
     });
 }
 
-Status RecordingShelf::write(Tape& tape, protocol::ByteView bytes) {
+Status RecordingShelf::write(Tape& tape, ByteView bytes) {
     Status status = make_room(bytes.size());
     if (status) status = tape.open_->append(bytes);
     if (!status) return status;

@@ -36,7 +36,7 @@ public:
     RecordingShelf(std::filesystem::path data, std::uint64_t quota, Metrics& metrics);
 
     std::shared_ptr<Tape> start(storage::Checkpoint opening, OnStored done);
-    void append(const std::shared_ptr<Tape>& tape, Result<protocol::Bytes> stretch);
+    void append(const std::shared_ptr<Tape>& tape, Result<Bytes> stretch);
     /// Syncs the file, and lets the quota delete it. `tick` is only for `done`.
     void finish(const std::shared_ptr<Tape>& tape, std::uint64_t tick, OnStored done);
 
@@ -55,7 +55,7 @@ public:
 private:
     template <class Work>
     void attempt(Tape& tape, const Work& work);
-    Status write(Tape& tape, protocol::ByteView bytes);
+    Status write(Tape& tape, ByteView bytes);
     Status make_room(std::uint64_t size);
     bool delete_oldest(std::uint64_t bytes);
     void close(Tape& tape);

@@ -111,8 +111,7 @@ void RoomKeeper::begin_tape(OnStored done) {
     opening.hosting.saved_at = hosting().saved_at;
     tape_ = recordings_.start(std::move(opening), std::move(done));
     recorder_ = std::make_unique<storage::Recorder>(
-        *room_,
-        [this](Result<protocol::Bytes> stretch) { recordings_.append(tape_, std::move(stretch)); });
+        *room_, [this](Result<Bytes> stretch) { recordings_.append(tape_, std::move(stretch)); });
     recording_ = true;
     log(LogLevel::info, "recording to " + tape_->file(), hosted_.name());
 }

@@ -1,8 +1,9 @@
 #include "host/transports/game_stream.hpp"
 
+#include <fulcrum/protocol/link/stream_link.hpp>
+
 #include "host/transports/mailbox.hpp"
 #include "host/transports/websocket.hpp"
-#include "protocol/link/stream_link.hpp"
 
 namespace fulcrum::host {
 namespace {

@@ -3,8 +3,9 @@
 #include <mutex>
 #include <vector>
 
+#include <fulcrum/protocol/link/datagram_link.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/link/datagram_link.hpp"
 
 namespace fulcrum::host {
 
@@ -13,11 +14,11 @@ namespace fulcrum::host {
 class Mailbox {
 public:
     /// False, and nothing is kept, if it would pass `max_unread_bytes`.
-    bool put(Instant arrived, protocol::ByteView bytes, const protocol::Path& path = {}) {
+    bool put(Instant arrived, ByteView bytes, const protocol::Path& path = {}) {
         const std::scoped_lock lock(mutex_);
         if (filling_.cost() + bytes.size() > max_unread_bytes) return false;
         filling_.labels.push_back({arrived, bytes.size(), path});
-        protocol::append(filling_.bytes, bytes);
+        append(filling_.bytes, bytes);
         return true;
     }
 
@@ -28,7 +29,7 @@ public:
             const std::scoped_lock lock(mutex_);
             std::swap(filling_, reading_);
         }
-        protocol::ByteView rest = reading_.bytes;
+        ByteView rest = reading_.bytes;
         for (const Label& label : reading_.labels) {
             read(label.arrived, rest.first(label.size), label.path);
             rest = rest.subspan(label.size);
@@ -48,7 +49,7 @@ private:
 
     struct Tray {
         std::vector<Label> labels;
-        protocol::Bytes bytes;
+        Bytes bytes;
 
         [[nodiscard]] std::size_t cost() const {
             return bytes.size() + labels.size() * sizeof(Label);

@@ -23,10 +23,9 @@ public:
     [[nodiscard]] const std::string& origin() const override { return origin_; }
 
     void feed() override {
-        mailbox_->take_all(
-            [&](Instant arrived, protocol::ByteView bytes, const protocol::Path& path) {
-                link_->handle_datagram(arrived, bytes, path);
-            });
+        mailbox_->take_all([&](Instant arrived, ByteView bytes, const protocol::Path& path) {
+            link_->handle_datagram(arrived, bytes, path);
+        });
     }
 
     bool flush(Instant now, DatagramBatch& batch) override {

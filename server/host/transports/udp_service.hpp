@@ -2,10 +2,11 @@
 
 #include <unordered_map>
 
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
+
 #include "host/net/datagram_batch.hpp"
 #include "host/rooms/lobby.hpp"
 #include "host/transports/mailbox.hpp"
-#include "protocol/udp/udp_acceptor.hpp"
 
 namespace fulcrum::host {
 

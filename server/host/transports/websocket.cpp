@@ -8,16 +8,16 @@
 #include <cstring>
 #include <utility>
 
-#include "protocol/byte_io.hpp"
-#include "protocol/link/limits.hpp"
-#include "protocol/text.hpp"
+#include <fulcrum/base/byte_io.hpp>
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/link/limits.hpp>
 
 namespace fulcrum::host {
 
 struct WebSocket::Callbacks {
     static ssize_t read(wslay_event_context_ptr context, std::uint8_t* buffer, std::size_t room,
                         int /*flags*/, void* self) {
-        protocol::ByteView& input = static_cast<WebSocket*>(self)->input_;
+        ByteView& input = static_cast<WebSocket*>(self)->input_;
         if (input.empty()) {
             wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
             return -1;
@@ -30,7 +30,7 @@ struct WebSocket::Callbacks {
 
     static ssize_t write(wslay_event_context_ptr /*context*/, const std::uint8_t* bytes,
                          std::size_t size, int /*flags*/, void* self) {
-        protocol::append(static_cast<WebSocket*>(self)->output_, {bytes, size});
+        append(static_cast<WebSocket*>(self)->output_, {bytes, size});
         return static_cast<ssize_t>(size);
     }
 
@@ -72,7 +72,7 @@ std::string WebSocket::accept_value(std::string_view key) {
     const std::string text = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
     SHA1_CTX hash;
     SHA1Init(&hash);
-    SHA1Update(&hash, protocol::as_bytes(text).data(), text.size());
+    SHA1Update(&hash, as_bytes(text).data(), text.size());
     std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
     SHA1Final(digest.data(), &hash);
     std::array<char, 32> base64{};
@@ -80,7 +80,7 @@ std::string WebSocket::accept_value(std::string_view key) {
                              sodium_base64_VARIANT_ORIGINAL);
 }
 
-protocol::MessageQueue WebSocket::receive(protocol::ByteView bytes) {
+protocol::MessageQueue WebSocket::receive(ByteView bytes) {
     if (ending_) return {};
     input_ = bytes;
     const bool ok = wslay_event_recv(context_) == 0 && wslay_event_want_read(context_) != 0;
@@ -99,9 +99,9 @@ protocol::MessageQueue WebSocket::receive(protocol::ByteView bytes) {
     return std::exchange(received_, {});
 }
 
-void WebSocket::send(protocol::ByteView prefixed_messages) {
-    for (protocol::ByteReader reader(prefixed_messages); !reader.rest().empty();) {
-        const protocol::ByteView bytes = reader.take(reader.read<std::uint32_t>());
+void WebSocket::send(ByteView prefixed_messages) {
+    for (ByteReader reader(prefixed_messages); !reader.rest().empty();) {
+        const ByteView bytes = reader.take(reader.read<std::uint32_t>());
         const wslay_event_msg message{WSLAY_BINARY_FRAME, bytes.data(), bytes.size()};
         wslay_event_queue_msg(context_, &message);
     }
@@ -112,13 +112,13 @@ void WebSocket::send(protocol::ByteView prefixed_messages) {
 void WebSocket::close(const Closure& why) {
     constexpr int first_private_status = 4000;
     constexpr std::size_t max_reason_size = 123;
-    const std::string reason = protocol::printable(why.reason, max_reason_size);
+    const std::string reason = printable(why.reason, max_reason_size);
     const int status = first_private_status + std::min(static_cast<int>(why.code), 999);
-    wslay_event_queue_close(context_, static_cast<std::uint16_t>(status),
-                            protocol::as_bytes(reason).data(), reason.size());
+    wslay_event_queue_close(context_, static_cast<std::uint16_t>(status), as_bytes(reason).data(),
+                            reason.size());
 }
 
-protocol::Bytes WebSocket::take_output() {
+Bytes WebSocket::take_output() {
     wslay_event_send(context_);
     return std::exchange(output_, {});
 }

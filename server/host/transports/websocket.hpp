@@ -4,9 +4,8 @@
 #include <optional>
 #include <string>
 
+#include <fulcrum/protocol/link/message_queue.hpp>
 #include <fulcrum/protocol/session.hpp>
-
-#include "protocol/link/message_queue.hpp"
 
 struct wslay_event_context;  // NOLINT(readability-identifier-naming)
 
@@ -25,23 +24,23 @@ public:
     [[nodiscard]] static std::string accept_value(std::string_view key);
 
     /// Gives the messages that `bytes` complete.
-    [[nodiscard]] protocol::MessageQueue receive(protocol::ByteView bytes);
+    [[nodiscard]] protocol::MessageQueue receive(ByteView bytes);
     /// Set once the client has closed, or has broken the protocol.
     [[nodiscard]] const std::optional<Closure>& ending() const { return ending_; }
 
-    void send(protocol::ByteView prefixed_messages);
+    void send(ByteView prefixed_messages);
     /// The closing frame carries 4000 plus the code, for clients that look no further.
     void close(const Closure& why);
     /// The frames that are ready to be written.
-    [[nodiscard]] protocol::Bytes take_output();
+    [[nodiscard]] Bytes take_output();
 
 private:
     struct Callbacks;
 
     wslay_event_context* context_ = nullptr;
-    protocol::ByteView input_;
+    ByteView input_;
     protocol::MessageQueue received_;
-    protocol::Bytes output_;
+    Bytes output_;
     std::optional<Closure> ending_;
 };
 

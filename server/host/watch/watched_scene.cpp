@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "scene/text.hpp"
+#include <fulcrum/base/text.hpp>
 
 namespace fulcrum::host {
 namespace {
@@ -27,7 +27,7 @@ Result<RulesFile> WatchedScene::load_script() const {
     Result<std::string> source = files_(script_);
     if (!source) return source.error();
     RulesFile script{script_, std::move(source).value()};
-    scene::normalize_text(script.source);
+    normalize_text(script.source);
     return script;
 }
 

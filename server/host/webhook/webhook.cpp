@@ -1,7 +1,8 @@
 #include "host/webhook/webhook.hpp"
 
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "host/limits.hpp"
-#include "protocol/crypto/primitives.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -11,7 +12,7 @@ using namespace std::chrono_literals;
 constexpr Duration first_retry_delay = 250ms;
 constexpr Duration hurried_retry_delay = 1s;
 
-std::string to_base64(protocol::ByteView bytes) {
+std::string to_base64(ByteView bytes) {
     std::string text = protocol::to_base64url(bytes);
     std::ranges::replace(text, '-', '+');
     std::ranges::replace(text, '_', '/');
@@ -22,7 +23,6 @@ std::string to_base64(protocol::ByteView bytes) {
 
 std::string sign_webhook(const std::string& key, const std::string& id,
                          const std::string& timestamp, const std::string& body) {
-    using protocol::as_bytes;
     const std::string head = id + '.' + timestamp + '.';
     return "v1," +
            to_base64(protocol::hmac_sha256(as_bytes(key), {as_bytes(head), as_bytes(body)}));

@@ -2,9 +2,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/physics/validation.hpp>
+
 #include "physics/image/caches.hpp"
-#include "physics/world/graph.hpp"
-#include "physics/world/validation.hpp"
+#include "physics/state/graph.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -37,19 +38,19 @@ bool apply_bodies(const Caches& caches, State& state) {
     auto kept = caches.bodies.begin();
     for (Index body = 0; body < state.bodies.size(); ++body) {
         if (!state.bodies[body].alive) continue;
-        const auto& [motion, pace, forecast, proxy] = *kept++;
+        const auto& [motion, activity, forecast, proxy] = *kept++;
         const bool moves =
-            pace.awake || motion.velocity != Vec3{} || motion.angular_velocity != Vec3{};
+            activity.awake || motion.velocity != Vec3{} || motion.angular_velocity != Vec3{};
         if (!is_sound(motion) || (moves && state.types[body] == BodyType::static_)) return false;
         state.motions[body] = motion;
         state.forecasts[body] = forecast;
         state.proxies[body] = proxy;
         state.tree_of(body).move(body, proxy.box);
-        const Pace defined = std::exchange(state.paces[body], pace);
-        Pace& own = state.paces[body];
+        const Activity defined = std::exchange(state.activities[body], activity);
+        Activity& own = state.activities[body];
         own.min_substeps = defined.min_substeps, own.tiering = defined.tiering;
         own.can_sleep = defined.can_sleep, own.driven = defined.driven;
-        if (pace.awake) state.awake.push_back(body);
+        if (activity.awake) state.awake.push_back(body);
         if (proxy.moved) state.moved.push_back(body);
     }
     return true;
@@ -108,7 +109,7 @@ bool may_hold_contacts(const State& state, const Pair& pair, std::size_t count) 
     if (count == 0) return pair.sensor || !pair.reported;
     const auto [a, b] = pair.bodies;
     return count <= max_manifolds && !pair.sensor && !pair.muted &&
-           (!state.is_dynamic(b) || state.paces[a].awake == state.paces[b].awake);
+           (!state.is_dynamic(b) || state.activities[a].awake == state.activities[b].awake);
 }
 
 bool apply_pairs(const Caches& caches, State& state) {
@@ -147,20 +148,20 @@ bool apply_active(const Caches& caches, State& state) {
     return true;
 }
 
-/// The right contacts are linked already, but not in their order or with their colours.
-bool apply_links(const Caches& caches, State& state) {
-    if (caches.links.size() != state.links.size()) return false;
-    while (!state.links.empty()) unlink_contact(state, state.links.back().contact);
-    for (const auto [contact, colour] : caches.links) {
+/// The right contacts are awake already, but not in their order or with their colours.
+bool apply_awake_contacts(const Caches& caches, State& state) {
+    if (caches.awake_contacts.size() != state.awake_contacts.size()) return false;
+    while (!state.awake_contacts.empty()) sleep_contact(state, state.awake_contacts.back().contact);
+    for (const auto [contact, colour] : caches.awake_contacts) {
         if (contact >= state.contacts.size() || colour > colour_count) return false;
         const ContactNode& node = state.contact_nodes[contact];
-        if (node.pair == none || node.link != none) return false;
+        if (node.pair == none || node.awake_contact != none) return false;
         const auto [a, b] = state.pairs[node.pair].bodies;
         const std::uint64_t used = state.colours[a] | state.colours[b];
-        if (!state.paces[a].awake || (used >> colour & 1U) != 0) return false;
-        link_contact(state, contact, colour);
+        if (!state.activities[a].awake || (used >> colour & 1U) != 0) return false;
+        wake_contact(state, contact, colour);
     }
-    state.unsorted_links = caches.unsorted_links;
+    state.unsorted_contacts = caches.unsorted_contacts;
     return true;
 }
 
@@ -190,7 +191,7 @@ Status apply_caches(const Caches& caches, State& state) {
                                       {&apply_joints, "joints"},
                                       {&apply_pairs, "pairs"},
                                       {&apply_active, "active pairs"},
-                                      {&apply_links, "contacts"},
+                                      {&apply_awake_contacts, "contacts"},
                                       {&apply_pending, "pending calls"}}) {
         if (!apply(caches, state)) {
             return Error{"caches", std::string("their ") + what + " do not fit this world"};

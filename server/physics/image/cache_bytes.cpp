@@ -30,14 +30,14 @@ auto fields(Is<SleepEvent> auto& e) { return std::tie(e.body, e.asleep); }
 auto fields(Is<SensorEvent> auto& e) { return std::tie(e.sensor, e.visitor, e.entered); }
 auto fields(Is<JointBreakEvent> auto& e) { return std::tie(e.joint, e.a, e.b, e.force, e.torque); }
 auto fields(Is<Caches::Watched> auto& w) { return std::tie(w.pair, w.slack); }
-auto fields(Is<Caches::Linked> auto& l) { return std::tie(l.contact, l.colour); }
+auto fields(Is<Caches::Awake> auto& l) { return std::tie(l.contact, l.colour); }
 auto fields(Is<Caches::OfContact> auto& c) { return std::tie(c.slot, c.node, c.contact); }
 // clang-format on
 
 auto fields(Is<Motion> auto& m) {
     return std::tie(m.position, m.rotation, m.velocity, m.angular_velocity);
 }
-auto fields(Is<Pace> auto& p) {
+auto fields(Is<Activity> auto& p) {
     return std::tie(p.still_time, p.last_load, p.mean_load, p.load, p.rate, p.steps_direct,
                     p.direct, p.surprise, p.spin, p.box_room, p.ticks_behind, p.forecast_span,
                     p.tier, p.wanted_tier, p.awake, p.constrained, p.placed);
@@ -56,7 +56,7 @@ auto fields(Is<Events> auto& e) {
     return std::tie(e.contacts, e.sensors, e.sleeps, e.joint_breaks);
 }
 auto fields(Is<Caches::OfBody> auto& b) {
-    return std::tie(b.motion, b.pace, b.forecast, b.proxy);
+    return std::tie(b.motion, b.activity, b.forecast, b.proxy);
 }
 auto fields(Is<Caches::OfJoint> auto& j) {
     return std::tie(j.lock_forces, j.force, j.torque, j.drive_forces);
@@ -65,10 +65,10 @@ auto fields(Is<Caches::OfPair> auto& p) {
     return std::tie(p.slot, p.a, p.b, p.cache.words, p.reported, p.contacts);
 }
 auto fields(Is<Caches> auto& c) {
-    return std::tie(c.bodies, c.joints, c.pairs, c.active, c.links, c.free_bodies, c.free_joints,
-                    c.free_pairs, c.free_contacts, c.touched, c.pushes, c.kinematic_moves,
-                    c.stances, c.coming_stances, c.unsorted_links, c.lagging_bodies, c.events,
-                    c.coming_events, c.changed);
+    return std::tie(c.bodies, c.joints, c.pairs, c.active, c.awake_contacts, c.free_bodies,
+                    c.free_joints, c.free_pairs, c.free_contacts, c.touched, c.pushes,
+                    c.kinematic_moves, c.stances, c.coming_stances, c.unsorted_contacts,
+                    c.lagging_bodies, c.events, c.coming_events, c.changed);
 }
 
 class Writer {

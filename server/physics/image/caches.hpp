@@ -6,14 +6,14 @@
 
 #include <cstddef>
 
-#include "physics/world/state.hpp"
+#include "physics/state/state.hpp"
 
 namespace fulcrum::physics {
 
 struct Caches {
     struct OfBody {
         Motion motion;
-        Pace pace;
+        Activity activity;
         Forecast forecast;
         Proxy proxy;
     };
@@ -37,7 +37,7 @@ struct Caches {
         Index pair = none;
         float slack = 0;
     };
-    struct Linked {
+    struct Awake {
         Index contact = none;
         std::uint8_t colour = 0;
     };
@@ -46,12 +46,12 @@ struct Caches {
     std::vector<OfJoint> joints;  ///< Likewise.
     std::vector<OfPair> pairs;    ///< Oldest first.
     std::vector<Watched> active;
-    std::vector<Linked> links;
+    std::vector<Awake> awake_contacts;
     std::vector<Index> free_bodies, free_joints, free_pairs, free_contacts, touched;
     std::vector<Push> pushes;
     std::vector<KinematicMove> kinematic_moves;
     std::vector<Stance> stances, coming_stances;
-    Index unsorted_links = 0, lagging_bodies = 0;
+    Index unsorted_contacts = 0, lagging_bodies = 0;
     Events events, coming_events;
     std::vector<BodyId> changed;
 };

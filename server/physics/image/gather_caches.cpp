@@ -45,15 +45,15 @@ Caches gather_caches(const State& state) {
                   .kinematic_moves = state.kinematic_moves,
                   .stances = state.stances,
                   .coming_stances = state.coming_stances,
-                  .unsorted_links = state.unsorted_links,
+                  .unsorted_contacts = state.unsorted_contacts,
                   .lagging_bodies = state.lagging_bodies,
                   .events = state.events,
                   .coming_events = state.coming_events,
                   .changed = state.changed};
     for (Index body = 0; body < state.bodies.size(); ++body) {
         if (!state.bodies[body].alive) continue;
-        caches.bodies.push_back(
-            {state.motions[body], state.paces[body], state.forecasts[body], state.proxies[body]});
+        caches.bodies.push_back({state.motions[body], state.activities[body], state.forecasts[body],
+                                 state.proxies[body]});
     }
     for (Index joint = 0; joint < state.joints.size(); ++joint) {
         if (state.joints[joint].alive) caches.joints.push_back(of_joint(state, joint));
@@ -65,7 +65,8 @@ Caches gather_caches(const State& state) {
     for (const std::vector<ActivePair>* list : {&state.active, &state.watching}) {
         for (const ActivePair& pair : *list) caches.active.push_back({pair.pair, pair.slack});
     }
-    for (const Link& link : state.links) caches.links.push_back({link.contact, link.colour});
+    for (const AwakeContact& awake_contact : state.awake_contacts)
+        caches.awake_contacts.push_back({awake_contact.contact, awake_contact.colour});
     return caches;
 }
 

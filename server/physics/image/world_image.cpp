@@ -1,10 +1,11 @@
 #include <fulcrum/physics/world_image.hpp>
 
+#include <fulcrum/physics/validation.hpp>
+
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/image/caches.hpp"
-#include "physics/world/graph.hpp"
+#include "physics/state/graph.hpp"
 #include "physics/world/impl.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -85,7 +86,8 @@ Status restore_joints(const WorldImage& image, World& world, State& s) {
 /// What is in a sensor has been reported already, or a ball that lies in a goal would score again.
 void note_visitors(State& s, Index sensor) {
     const auto placed = [&](Index body) {
-        return Placed{&s.forms[body].shape, shape_pose(s, body).rotation, s.forms[body].filter};
+        return Placed{&s.collidables[body].shape, shape_pose(s, body).rotation,
+                      s.collidables[body].filter};
     };
     for (Index body = 0; body < size_of(s.bodies); ++body) {
         if (!s.bodies[body].alive || !bounds::overlap(s.proxies[sensor].box, s.proxies[body].box) ||

@@ -1,6 +1,7 @@
 #include <utility>
 
-#include "physics/collision/shape_traits.hpp"
+#include <fulcrum/physics/shape_traits.hpp>
+
 #include "physics/shapes/compound_data.hpp"
 #include "physics/shapes/limits.hpp"
 #include "physics/shapes/mass.hpp"

@@ -1,4 +1,4 @@
-#include "physics/collision/shape_traits.hpp"
+#include <fulcrum/physics/shape_traits.hpp>
 
 #include <algorithm>
 #include <limits>

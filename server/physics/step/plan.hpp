@@ -13,7 +13,7 @@ struct Island {
     Index bodies = 0, contacts = 0, joints = 0;
     Index repeated_joints = 0;  ///< Those between two bodies that have another.
     Index group = none, candidate = none;
-    float load = 0, rate = 0;  ///< The most of any of its bodies; see `Pace`.
+    float load = 0, rate = 0;  ///< The most of any of its bodies; see `Activity`.
     float least_rate = 0;      ///< Hz, that its size calls for
     float sag_in_series = 1;   ///< m that each constraint may give, for their sum not to show
     std::uint8_t span = 1;     ///< How many ticks this step covers.
@@ -82,16 +82,17 @@ struct Group {
     /// Rows are each zone's own bodies, then each zone's static row and guests.
     Index first_row = 0, own_rows = 0, rows = 0;
     Index first_zone = 0, zones = 1;
-    /// Each zone's colours are those of joints, of strays, of contacts between dynamic bodies, and
-    /// of contacts with obstacles. These are where each run ends.
-    Index joints_end = 0, strays_end = 0, movers_end = 0, colours = 0;
+    /// Each zone's colours are those of joints, of uncoloured ones, of contacts between dynamic
+    /// bodies, and of contacts with obstacles. These are where each run ends.
+    Index joints_end = 0, uncoloured_end = 0, movers_end = 0, colours = 0;
     KindCounts first_slot{}, batches{};
     Index first_assembly = 0, assemblies = 0;
 };
 
 struct Plan {
     static constexpr std::uint64_t outdated = ~std::uint64_t{0};
-    std::uint64_t roster_version = outdated, link_version = outdated;  ///< Those it was made for.
+    std::uint64_t membership_version = outdated,
+                  contact_version = outdated;  ///< Those it was made for.
     Index width = 0, threads = 0;
 
     std::vector<Index> island_of;  ///< By body.
@@ -119,24 +120,25 @@ struct Plan {
 
     // What follows is only memory for making the plan.
 
-    struct Seat {
-        Index lot = 0;  ///< Twice its zone, plus 1 if it is not on the border.
+    struct BodyRow {
+        Index region = 0;  ///< Twice its zone, plus 1 if it is not on the border.
         Index row = 0;
     };
     /// A constraint that found no free colour; or one of an assembly, which `level` then names.
-    struct Stray {
+    struct Uncoloured {
         Index zone, level, kind, record, a, b;
-        friend auto operator<=>(const Stray&, const Stray&) = default;
+        friend auto operator<=>(const Uncoloured&, const Uncoloured&) = default;
     };
     using Buckets = std::array<std::array<Index, 32>, constraint_kinds>;
 
     /// What one thread finds in its share of the constraints.
     struct alignas(128) Part {
-        std::vector<Buckets> buckets;  ///< By lot.
+        std::vector<Buckets> buckets;  ///< By region.
         std::vector<std::uint64_t> guests;
-        std::vector<Stray> strays, direct;
+        std::vector<Uncoloured> uncoloured, direct;
         std::vector<Index> bouncy_groups;
-        std::vector<std::array<Index, 2>> crossings;  ///< Links that leave its share of the bodies.
+        std::vector<std::array<Index, 2>>
+            crossings;  ///< Contacts that leave its share of the bodies.
     };
 
     /// How a group's bodies are spread out.
@@ -152,12 +154,12 @@ struct Plan {
     std::uint64_t surveyed_tick = 0;
     Index surveyed_weight = 0;
 
-    std::vector<Seat> seats;     ///< By body.
-    std::vector<Index> tallies;  ///< By body.
+    std::vector<BodyRow> body_rows;  ///< By body.
+    std::vector<Index> tallies;      ///< By body.
     std::vector<Part> parts;
     std::vector<std::uint64_t> guests;
-    std::vector<Index> first_guests, open_groups, lot_rows;
-    std::vector<Stray> strays, direct;
+    std::vector<Index> first_guests, open_groups, region_rows;
+    std::vector<Uncoloured> uncoloured, direct;
 };
 
 }  // namespace fulcrum::physics

@@ -1,7 +1,7 @@
 // Takes each group through its sub-steps. Small groups go whole to one thread each. A large one
 // is shared, a zone to each thread.
-#include "physics/step/relay.hpp"
 #include "physics/step/substeps.hpp"
+#include "physics/threads/zone_pipeline.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -26,12 +26,12 @@ private:
 
 class GroupSolver {
 public:
-    GroupSolver(const Step& step, const Group& group, unsigned seat)
+    GroupSolver(const Step& step, const Group& group, unsigned worker)
         : step_(step),
           kernels_(step.kernels),
           group_(group),
           zones_(&step.scratch.plan.zones[group.first_zone]),
-          seat_(seat) {
+          worker_(worker) {
         State& state = step.state;
         view_ = {.gravity = state.def.gravity,
                  .h = state.step_length() * static_cast<float>(group.span) /
@@ -49,23 +49,23 @@ public:
                  .drives = state.joint_drives.data(),
                  .bodies = step.scratch.plan.row_bodies.data() + group.first_row,
                  .own_rows = group.own_rows};
-        std::vector<CacheLine>& memory = step.scratch.benches[seat].solver_memory;
+        std::vector<CacheLine>& memory = step.scratch.per_thread[worker].solver_memory;
         if (const std::size_t needed = carve(Carver(nullptr)); memory.size() < needed) {
             memory.clear();
             memory.resize(needed + needed / 4);
         }
         carve(Carver(memory.data()));
-        std::vector<Assembly>& assemblies = step.scratch.benches[seat].assemblies;
+        std::vector<Assembly>& assemblies = step.scratch.per_thread[worker].assemblies;
         if (assemblies.size() < group.assemblies) assemblies.resize(group.assemblies);
         assemblies_ = assemblies.data();
     }
 
     void run_shared() const {
-        Relay relay;
-        step_.scratch.crew.share(group_.zones, 1, [&](Index zone, Index, unsigned seat) {
-            Relay::Runner runner(relay, group_.zones, zone);
+        ZonePipeline pipeline;
+        step_.scratch.workers.share(group_.zones, 1, [&](Index zone, Index, unsigned worker) {
+            ZonePipeline::Runner runner(pipeline, group_.zones, zone);
             GroupSolver own = *this;
-            own.seat_ = seat, own.runner_ = &runner;
+            own.worker_ = worker, own.runner_ = &runner;
             own.run();
         });
     }
@@ -94,7 +94,7 @@ public:
             over_batches(&ConstraintKernels::store, zone.first_batch, zone.end_batch);
             gather_loads(zone);
             finish_bodies(step_, group_, view_, body_loads_, zone.first_row, zone.own_end,
-                          step_.scratch.benches[seat_]);
+                          step_.scratch.per_thread[worker_]);
         });
     }
 
@@ -194,7 +194,7 @@ private:
         over_bodies(kernels_.kick);
         if (group_.bouncy || group_.batches[joint_rows] > 0) {
             over_colours(&ConstraintKernels::renew, 0,
-                         group_.bouncy ? group_.colours : group_.strays_end);
+                         group_.bouncy ? group_.colours : group_.uncoloured_end);
         }
         over_assemblies(&Assembly::renew);
     }
@@ -228,7 +228,7 @@ private:
         over_assemblies_in(zone, [&](Assembly& assembly, const auto&) {
             const auto [row, load, rate] = assembly.store(view_);
             body_loads_[row] = std::max(body_loads_[row], load);
-            note_rate(step_.state.paces[view_.bodies[row]], rate);
+            note_rate(step_.state.activities[view_.bodies[row]], rate);
         });
     }
 
@@ -236,8 +236,8 @@ private:
     const Kernels& kernels_;
     const Group& group_;
     const Zone* zones_;
-    unsigned seat_;
-    Relay::Runner* runner_ = nullptr;
+    unsigned worker_;
+    ZonePipeline::Runner* runner_ = nullptr;
     GroupView view_;
     Assembly* assemblies_;
     float* body_loads_ = nullptr;
@@ -249,12 +249,13 @@ void solve_groups(const Step& step) {
     const std::vector<Group>& groups = step.scratch.plan.groups;
     // Ballistic groups go last: they hold the kinematic bodies, whose start the others read.
     for (const bool ballistic : {false, true}) {
-        step.scratch.crew.share(size_of(groups), 1, [&](Index begin, Index end, unsigned seat) {
-            for (Index i = begin; i < end; ++i) {
-                if (groups[i].ballistic != ballistic || groups[i].zones > 1) continue;
-                GroupSolver(step, groups[i], seat).run();
-            }
-        });
+        step.scratch.workers.share(
+            size_of(groups), 1, [&](Index begin, Index end, unsigned worker) {
+                for (Index i = begin; i < end; ++i) {
+                    if (groups[i].ballistic != ballistic || groups[i].zones > 1) continue;
+                    GroupSolver(step, groups[i], worker).run();
+                }
+            });
         for (const Group& group : groups) {
             if (!ballistic && group.zones > 1) GroupSolver(step, group, 0).run_shared();
         }

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "physics/step/float_mode.hpp"
 #include "physics/step/look_ahead.hpp"
 #include "physics/step/substeps.hpp"
+#include "physics/threads/float_mode.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -12,29 +12,29 @@ namespace {
 /// Below this many awake bodies, waking a thread costs more than it saves.
 constexpr std::size_t min_bodies_for_threads = 256;
 
-/// Puts links in body order now and then, so that each thread's batches share cache lines.
-void sort_links(State& state, Scratch& scratch) {
-    if (state.unsorted_links <= 64 + state.links.size() / 8) return;
-    state.unsorted_links = 0;
+/// Puts contacts in body order now and then, so that each thread's batches share cache lines.
+void sort_contacts(State& state, Scratch& scratch) {
+    if (state.unsorted_contacts <= 64 + state.awake_contacts.size() / 8) return;
+    state.unsorted_contacts = 0;
     std::vector<Index>& next = scratch.plan.tallies;
     next.resize(state.bodies.size());
     for (const Index body : state.awake) next[body] = 0;
-    for (const Link& link : state.links) ++next[link.a];
+    for (const AwakeContact& awake_contact : state.awake_contacts) ++next[awake_contact.a];
     Index total = 0;
     for (const Index body : state.awake) total += std::exchange(next[body], total);
-    scratch.links = state.links;
-    ++state.link_version;
-    for (const Link& link : scratch.links) {
-        const Index place = next[link.a]++;
-        state.links[place] = link;
-        state.contact_nodes[link.contact].link = place;
+    scratch.awake_contacts = state.awake_contacts;
+    ++state.contact_version;
+    for (const AwakeContact& awake_contact : scratch.awake_contacts) {
+        const Index place = next[awake_contact.a]++;
+        state.awake_contacts[place] = awake_contact;
+        state.contact_nodes[awake_contact.contact].awake_contact = place;
     }
 }
 
 void commit_boxes(const Step& step) {
     State& state = step.state;
-    for (Bench& bench : step.scratch.benches) {
-        std::vector<Index>& moved = bench.moved;
+    for (ThreadScratch& local : step.scratch.per_thread) {
+        std::vector<Index>& moved = local.moved;
         visit_with_look_ahead(
             size_of(moved), [&](Index i) { prefetch_to_write(state.proxies[moved[i]]); },
             [&](Index i) { state.tree_of(moved[i]).prefetch_for_move(moved[i]); },
@@ -49,13 +49,13 @@ void refresh_forecasts(const Step& step) {
     State& state = step.state;
     Scratch& scratch = step.scratch;
     const std::vector<Index>& bodies = step.tiered ? scratch.stepping : state.touched;
-    scratch.crew.share(size_of(bodies), 256, [&](Index begin, Index end, unsigned seat) {
+    scratch.workers.share(size_of(bodies), 256, [&](Index begin, Index end, unsigned worker) {
         for (Index i = begin; i < end; ++i) {
             const Index body = bodies[i];
             const std::uint8_t span = scratch.spans[body];
-            const Pace& pace = state.paces[body];
-            if (span == 0 || (span == pace.forecast_span && !pace.touched)) continue;
-            if (forecast(state, body, span)) scratch.benches[seat].moved.push_back(body);
+            const Activity& activity = state.activities[body];
+            if (span == 0 || (span == activity.forecast_span && !activity.touched)) continue;
+            if (forecast(state, body, span)) scratch.per_thread[worker].moved.push_back(body);
         }
     });
     commit_boxes(step);
@@ -65,16 +65,16 @@ void refresh_forecasts(const Step& step) {
 void run_stages(const Step& step) {
     State& state = step.state;
     Plan& plan = step.scratch.plan;
-    sort_links(state, step.scratch);
+    sort_contacts(state, step.scratch);
     refresh_forecasts(step);
     update_contacts(step);
     relieve_crushed_bodies(step);
 
-    const bool same_roster = !step.tiered && plan.roster_version == state.roster_version;
-    const bool same_graph = same_roster && plan.link_version == state.link_version &&
+    const bool same_members = !step.tiered && plan.membership_version == state.membership_version;
+    const bool same_graph = same_members && plan.contact_version == state.contact_version &&
                             plan.width == step.kernels.width &&
-                            plan.threads == step.scratch.crew.seats();
-    if (!same_roster) list_joints(step);
+                            plan.threads == step.scratch.workers.worker_count();
+    if (!same_members) list_joints(step);
     if (!same_graph) find_islands(step), find_candidates(step);
     survey_demands(step);
     const bool new_assemblies = choose_assemblies(step), new_substeps = choose_substeps(step);
@@ -162,7 +162,7 @@ void clear_pushes(const Step& step) {
         if (!state.contains(push.body) || !state.is_dynamic(body)) continue;
         state.dynamics[body].force = state.bodies[body].constant_force;
         state.dynamics[body].torque = state.bodies[body].constant_torque;
-        if (!push.allows_sleep) state.paces[body].still_time = 0;
+        if (!push.allows_sleep) state.activities[body].still_time = 0;
     }
     state.pushes.clear();
 }
@@ -173,7 +173,7 @@ void end_kinematic_moves(State& state) {
         if (!state.contains(move.body)) continue;
         state.motions[move.body.index] = move.target;
         // It is not put to sleep yet, since another move is likely to follow.
-        state.paces[move.body.index].still_time = 0;
+        state.activities[move.body.index].still_time = 0;
         if (forecast(state, move.body.index, 1)) commit_box(state, move.body.index);
     }
     state.kinematic_moves.clear();
@@ -184,7 +184,7 @@ void publish(const Step& step) {
     state.changed.clear();
     for (const Index body : step.scratch.stepping) state.changed.push_back(state.id_of(body));
     for (const Index body : state.touched) {
-        state.paces[body].touched = false;
+        state.activities[body].touched = false;
         if (state.bodies[body].alive && step.scratch.spans[body] == 0) {
             state.changed.push_back(state.id_of(body));
         }
@@ -206,11 +206,12 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     const FloatMode mode;
     renew_stances(state);
     tidy_awake(state);
-    scratch.crew.assemble(state.awake.size() >= min_bodies_for_threads ? options.executor
-                                                                       : nullptr);
-    if (scratch.benches.size() < scratch.crew.seats()) scratch.benches.resize(scratch.crew.seats());
+    scratch.workers.assemble(state.awake.size() >= min_bodies_for_threads ? options.executor
+                                                                          : nullptr);
+    if (scratch.per_thread.size() < scratch.workers.worker_count())
+        scratch.per_thread.resize(scratch.workers.worker_count());
     scratch.spans.resize(state.bodies.size());
-    scratch.trails.resize(state.bodies.size());
+    scratch.last_moves.resize(state.bodies.size());
 
     const Step step{state, scratch, choose_kernels(options.max_lanes), state.uses_tiers()};
     const std::size_t events_from_calls = state.coming_events.contacts.size();
@@ -219,7 +220,7 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     choose_bodies(step);
     apply_pushes(state);
     advance(step);
-    scratch.crew.dismiss();
+    scratch.workers.dismiss();
 
     clear_pushes(step);
     end_kinematic_moves(state);

@@ -4,15 +4,15 @@
 #include <span>
 
 #include "physics/solver/direct/assembly.hpp"
-#include "physics/step/crew.hpp"
+#include "physics/state/graph.hpp"
+#include "physics/step/course.hpp"
 #include "physics/step/plan.hpp"
-#include "physics/step/sweeps/course.hpp"
-#include "physics/world/graph.hpp"
+#include "physics/threads/workers.hpp"
 
 namespace fulcrum::physics {
 
 /// Where a body's last step took it from.
-struct Trail {
+struct LastMove {
     Quat start_rotation;
     Vec3 moved;
     float turned = 0;  ///< m, at its surface
@@ -34,11 +34,11 @@ struct Blow {
 };
 
 /// What one thread gathers during a stage. The caller merges these in a fixed order.
-struct alignas(128) Bench {
+struct alignas(128) ThreadScratch {
     struct Change {
         Index pair;
         Index first, count;  ///< Of its new contacts; `count` is `none` if the pair has ended.
-        unsigned seat;
+        unsigned worker;
     };
 
     std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed;
@@ -49,7 +49,7 @@ struct alignas(128) Bench {
     std::vector<Index> pushed_pairs;  ///< Those in which a kinematic body touches a dynamic one.
     std::vector<Contact> contacts;
     std::vector<ContactNode> nodes;
-    bool links_changed = false, any_sleepy = false;
+    bool contacts_changed = false, any_sleepy = false;
     ContactSet manifolds;
     std::array<Contact, max_manifolds> fresh;
     std::vector<CacheLine> solver_memory;
@@ -58,16 +58,16 @@ struct alignas(128) Bench {
 
 /// Memory that outlives a step only so that the next need not allocate.
 struct Scratch {
-    Crew crew;
-    std::vector<Bench> benches;  ///< By seat.
+    Workers workers;
+    std::vector<ThreadScratch> per_thread;  ///< By worker.
     Plan plan;
     std::vector<Index> stepping;
-    std::vector<std::uint8_t> spans;  ///< By body: the ticks it is being advanced by, else 0.
-    std::vector<Trail> trails;        ///< By body.
+    std::vector<std::uint8_t> spans;   ///< By body: the ticks it is being advanced by, else 0.
+    std::vector<LastMove> last_moves;  ///< By body.
     SweepMemory sweeps;
     std::vector<Index> indices, placed;
     std::vector<std::pair<float, Index>> pressed;  ///< Contacts that may crush, the deepest first.
-    std::vector<Link> links;
+    std::vector<AwakeContact> awake_contacts;
     std::vector<std::uint64_t> sieve;
     std::vector<std::uint8_t> known_pairs;
 
@@ -101,10 +101,11 @@ struct Step {
     bool tiered;  ///< Whether some awake bodies may be left out, or advanced by several ticks.
 
     /// Bodies that are out of step with each other wait until they have been brought together.
-    [[nodiscard]] bool solves(const Link& link) const {
+    [[nodiscard]] bool solves(const AwakeContact& awake_contact) const {
         const std::vector<std::uint8_t>& spans = scratch.spans;
-        return !tiered || (spans[link.a] != 0 &&
-                           (link.type_b != BodyType::dynamic || spans[link.a] == spans[link.b]));
+        return !tiered ||
+               (spans[awake_contact.a] != 0 && (awake_contact.type_b != BodyType::dynamic ||
+                                                spans[awake_contact.a] == spans[awake_contact.b]));
     }
 
     /// Rounds up to whole batches.
@@ -114,15 +115,17 @@ struct Step {
 
     /// Into how many parts a light pass over `count` things is worth cutting.
     [[nodiscard]] Index parts_for(std::size_t count) const {
-        return static_cast<Index>(std::min<std::size_t>(scratch.crew.seats(), 1 + count / 2048));
+        return static_cast<Index>(
+            std::min<std::size_t>(scratch.workers.worker_count(), 1 + count / 2048));
     }
 
-    /// Moves one list of every bench into the first, in an order that no result may depend on.
+    /// Moves one list of every thread's scratch into the first, in an order that no result may
+    /// depend on.
     template <class T>
-    std::vector<T>& gathered(std::vector<T> Bench::* list) const {
-        std::vector<T>& all = scratch.benches[0].*list;
-        for (std::size_t seat = 1; seat < scratch.benches.size(); ++seat) {
-            std::vector<T>& part = scratch.benches[seat].*list;
+    std::vector<T>& gathered(std::vector<T> ThreadScratch::* list) const {
+        std::vector<T>& all = scratch.per_thread[0].*list;
+        for (std::size_t worker = 1; worker < scratch.per_thread.size(); ++worker) {
+            std::vector<T>& part = scratch.per_thread[worker].*list;
             all.insert(all.end(), part.begin(), part.end());
             part.clear();
         }
@@ -131,7 +134,7 @@ struct Step {
 
     /// The same, sorted, so that threads leave no trace.
     template <class T, class Less = std::less<>>
-    std::vector<T>& merged(std::vector<T> Bench::* list, const Less& less = {}) const {
+    std::vector<T>& merged(std::vector<T> ThreadScratch::* list, const Less& less = {}) const {
         std::vector<T>& all = gathered(list);
         if (!std::is_sorted(all.begin(), all.end(), less)) std::sort(all.begin(), all.end(), less);
         return all;
@@ -179,7 +182,7 @@ void find_candidates(const Step& step);
 bool choose_assemblies(const Step& step);
 void form_groups(const Step& step);
 void survey_zones(const Step& step);
-void find_lots(const Step& step);
+void find_regions(const Step& step);
 void lay_out_rows(const Step& step);
 void make_plan(const Step& step);
 void sleep_still_islands(const Step& step);
@@ -187,7 +190,7 @@ void sleep_still_islands(const Step& step);
 // solve.cpp, finish.cpp
 void solve_groups(const Step& step);
 void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
-                   Index begin, Index end, Bench& bench);
+                   Index begin, Index end, ThreadScratch& local);
 /// Forces that have overflowed would do so again on every step, from their warm start.
 void forget_overflows(const Step& step);
 

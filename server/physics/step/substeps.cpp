@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "physics/step/contact_patch.hpp"
+#include "physics/state/contact_patch.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -121,12 +121,12 @@ void expect_blow(const Step& step, const Blow& blow) {
     const Plan& plan = step.scratch.plan;
     const Island& island = plan.islands[plan.island_of[blow.body]];
     if (island.joints == 0) return;
-    Pace& pace = step.state.paces[blow.body];
+    Activity& activity = step.state.activities[blow.body];
     const float rate =
         std::min(blow.speed / (tuning::blow_travel * span), tuning::fastest_blow_rate);
-    pace.rate = std::max(pace.rate, rate);
+    activity.rate = std::max(activity.rate, rate);
     // An iterated island must lose its sub-steps as slowly as after a load.
-    pace.load = std::max(pace.load, load_for_rate(rate, island));
+    activity.load = std::max(activity.load, load_for_rate(rate, island));
 }
 
 void list_jerks(const Step& step, std::vector<Blow>& blows) {
@@ -135,7 +135,7 @@ void list_jerks(const Step& step, std::vector<Blow>& blows) {
         if (!state.bodies[body].alive || !state.is_dynamic(body)) continue;
         state.for_each_joint(body, [&](Index joint) {
             const float speed = parting_speed(state, state.joint_rows[joint]);
-            if (is_blow(speed, state.forms[body].margin))
+            if (is_blow(speed, state.collidables[body].margin))
                 blows.push_back({.body = body, .speed = speed, .exacting = true});
         });
     }
@@ -143,7 +143,7 @@ void list_jerks(const Step& step, std::vector<Blow>& blows) {
 
 void expect_blows(const Step& step) {
     Plan& plan = step.scratch.plan;
-    std::vector<Blow>& blows = step.gathered(&Bench::blows);
+    std::vector<Blow>& blows = step.gathered(&ThreadScratch::blows);
     if (!plan.joints.empty()) list_jerks(step, blows);
     std::erase_if(blows, [&](const Blow& blow) {
         if (step.scratch.spans[blow.body] == 0) return true;
@@ -153,12 +153,12 @@ void expect_blows(const Step& step) {
     std::ranges::sort(blows, {}, &Blow::body);
     for (auto blow = blows.begin(); blow != blows.end(); ++blow) {
         Candidate& candidate = plan.candidates[plan.candidate_of[blow->body]];
-        Pace& pace = step.state.paces[blow->body];
+        Activity& activity = step.state.activities[blow->body];
         bool hard = blow->exacting || crushes(candidate, blow->speed);
         for (auto next = blow + 1; !hard && next != blows.end() && next->body == blow->body; ++next)
             hard = are_simultaneous(*blow, *next);
-        if (hard) pace.steps_direct = tuning::steps_after_blow;
-        candidate.load = std::max(candidate.load, pace.load);
+        if (hard) activity.steps_direct = tuning::steps_after_blow;
+        candidate.load = std::max(candidate.load, activity.load);
         candidate.struck |= hard, candidate.jolted = true;
     }
     blows.clear();
@@ -174,24 +174,26 @@ void survey_candidates(const Step& step) {
         candidate.cold = candidate.bodies > 1;
     }
     for (const Index body : plan.candidate_bodies) {
-        const Pace& pace = state.paces[body];
+        const Activity& activity = state.activities[body];
         Candidate& candidate = plan.candidates[plan.candidate_of[body]];
         const float squared = length_squared(state.motions[body].velocity);
         const float mass = state.bodies[body].mass;
         // A direct solve measures a load truly at once, and iteration must not start from its peak.
-        candidate.load = std::max({candidate.load, pace.load, pace.direct ? pace.last_load : 0});
-        candidate.was_direct |= pace.direct;
+        candidate.load =
+            std::max({candidate.load, activity.load, activity.direct ? activity.last_load : 0});
+        candidate.was_direct |= activity.direct;
         candidate.speed_squared = std::max(candidate.speed_squared, squared);
         if (mass > crush_ratio(candidate) * candidate.least_mass)
             candidate.momentum_squared =
                 std::max(candidate.momentum_squared, mass * mass * squared);
-        candidate.struck |= pace.steps_direct > 0 || (pace.min_substeps & solved_directly) != 0;
-        candidate.cold &= !pace.constrained;
+        candidate.struck |=
+            activity.steps_direct > 0 || (activity.min_substeps & solved_directly) != 0;
+        candidate.cold &= !activity.constrained;
     }
     for (Candidate& candidate : plan.candidates) {
         candidate.struck |= crushes(candidate, tuning::creeping_crush);
         if (candidate.cold)
-            state.paces[candidate.first_body].steps_direct = tuning::steps_after_blow;
+            state.activities[candidate.first_body].steps_direct = tuning::steps_after_blow;
         if (!candidate.whole) continue;
         Island& island = plan.islands[candidate.island];
         island.sag_in_series = sag_in_series(state, candidate);
@@ -203,23 +205,24 @@ void survey_candidates(const Step& step) {
 
 // An impact is over in one step, so a load counts only once it has lasted for two. A small body may
 // give only in proportion to its size.
-void note_load(Pace& pace, const Form& form, float load, bool free, bool in_heap) {
-    const float in_a_heap = in_heap ? tuning::full_sag_radius / form.extent.outer_radius : 0;
-    load *= std::max(tuning::contact_margin / form.margin, in_a_heap);
+void note_load(Activity& activity, const Collidable& collidable, float load, bool free,
+               bool in_heap) {
+    const float in_a_heap = in_heap ? tuning::full_sag_radius / collidable.extent.outer_radius : 0;
+    load *= std::max(tuning::contact_margin / collidable.margin, in_a_heap);
     if (!(load < bounds::far_away)) load = 0;
-    const float lasting = std::min(load, pace.last_load);
-    pace.last_load = load;
-    pace.mean_load += tuning::load_averaging * (lasting - pace.mean_load);
-    pace.load = std::max({lasting, tuning::load_fade * pace.load,
-                          std::min(pace.load, tuning::kept_peak * pace.mean_load)});
-    if (free || pace.load < 1e-3f) pace.load = pace.mean_load = 0;
-    if (free) pace.direct = false;
-    pace.rate = free || pace.rate < 1 ? 0 : pace.rate * tuning::direct_rate_fade;
-    if (pace.steps_direct > 0) --pace.steps_direct;
+    const float lasting = std::min(load, activity.last_load);
+    activity.last_load = load;
+    activity.mean_load += tuning::load_averaging * (lasting - activity.mean_load);
+    activity.load = std::max({lasting, tuning::load_fade * activity.load,
+                              std::min(activity.load, tuning::kept_peak * activity.mean_load)});
+    if (free || activity.load < 1e-3f) activity.load = activity.mean_load = 0;
+    if (free) activity.direct = false;
+    activity.rate = free || activity.rate < 1 ? 0 : activity.rate * tuning::direct_rate_fade;
+    if (activity.steps_direct > 0) --activity.steps_direct;
 }
 
-void note_rate(Pace& pace, float rate) {
-    if (rate < bounds::far_away) pace.rate = std::max(pace.rate, rate);
+void note_rate(Activity& activity, float rate) {
+    if (rate < bounds::far_away) activity.rate = std::max(activity.rate, rate);
 }
 
 void look_for_blow(const State& state, Index a, Index b, const Contact& contact, int count,
@@ -264,12 +267,12 @@ bool choose_substeps(const Step& step) {
     for (Island& island : plan.islands)
         island.load = 0, island.rate = island.least_rate, island.min_substeps = 0;
     for (const Index body : step.scratch.stepping) {
-        const Pace& pace = step.state.paces[body];
+        const Activity& activity = step.state.activities[body];
         Island& island = plan.islands[plan.island_of[body]];
-        island.load = std::max(island.load, pace.load);
-        island.rate = std::max(island.rate, pace.rate);
+        island.load = std::max(island.load, activity.load);
+        island.rate = std::max(island.rate, activity.rate);
         island.min_substeps =
-            std::max<std::uint8_t>(island.min_substeps, pace.min_substeps & ~solved_directly);
+            std::max<std::uint8_t>(island.min_substeps, activity.min_substeps & ~solved_directly);
     }
     bool changed = false;
     std::uint32_t& most = step.state.last_step.max_substeps = 0;

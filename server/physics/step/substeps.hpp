@@ -8,9 +8,10 @@ namespace fulcrum::physics {
 
 /// Takes in the load on a body's constraints, in m/s^2, at the end of its step. A heap is an island
 /// that is too large to be a candidate.
-void note_load(Pace& pace, const Form& form, float load, bool free, bool in_heap);
+void note_load(Activity& activity, const Collidable& collidable, float load, bool free,
+               bool in_heap);
 /// Takes in an assembly's `Demand::rate`.
-void note_rate(Pace& pace, float rate);
+void note_rate(Activity& activity, float rate);
 
 /// Lists a contact that is about to close fast.
 void look_for_blow(const State& state, Index a, Index b, const Contact& contact, int count,

@@ -1,23 +1,23 @@
-#include "physics/world/attachments.hpp"
-
 #include <algorithm>
 
 #include "physics/world/impl.hpp"
 
-namespace fulcrum::physics {
+namespace fulcrum {
 
-std::vector<JointDef> joints_of(const World& world, BodyId id) {
-    const State& state = Access::state(world);
+using namespace physics;  // NOLINT(google-build-using-namespace): `World` is that namespace's face.
+
+std::vector<JointDef> World::joints_of(BodyId id) const {
+    const State& state = impl_->state;
     std::vector<JointDef> defs;
     if (!state.contains(id)) return defs;
     state.for_each_joint(id.index, [&](Index joint) {
-        defs.push_back(world.joint_def({joint, state.joints[joint].generation}).value());
+        defs.push_back(joint_def({joint, state.joints[joint].generation}).value());
     });
     return defs;
 }
 
-float friction_between(const World& world, BodyId a, BodyId b) {
-    const State& state = Access::state(world);
+float World::friction_between(BodyId a, BodyId b) const {
+    const State& state = impl_->state;
     const Index pair = find_pair(state, a.index, b.index);
     float friction = 0;
     if (pair == none) return friction;
@@ -27,4 +27,4 @@ float friction_between(const World& world, BodyId a, BodyId b) {
     return friction;
 }
 
-}  // namespace fulcrum::physics
+}  // namespace fulcrum

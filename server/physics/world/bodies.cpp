@@ -1,10 +1,11 @@
 // Making, changing and removing bodies.
 #include <utility>
 
-#include "physics/world/body_setup.hpp"
+#include <fulcrum/physics/validation.hpp>
+
+#include "physics/state/body_setup.hpp"
+#include "physics/state/joint_setup.hpp"
 #include "physics/world/impl.hpp"
-#include "physics/world/joint_setup.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -16,9 +17,9 @@ namespace {
 void enrol(State& state, Index body, bool joining) {
     const auto count = [&](Index& total, bool has) { total += has ? (joining ? 1 : none) : 0; };
     count(state.reporting_bodies, state.bodies[body].contact_events);
-    count(state.ccd_bodies, state.forms[body].ccd);
-    count(state.tiered_bodies, state.paces[body].tiering == Tiering::on);
-    count(state.surface_bodies, has_triangles(state.forms[body].shape));
+    count(state.ccd_bodies, state.collidables[body].ccd);
+    count(state.tiered_bodies, state.activities[body].tiering == Tiering::on);
+    count(state.surface_bodies, has_triangles(state.collidables[body].shape));
     if (!state.bodies[body].important) return;
     joining ? state.important.push_back(body) : void(std::erase(state.important, body));
 }
@@ -29,23 +30,23 @@ bool is_moving(const Motion& motion) {
 
 bool starts_awake(const State& state, Index body, const BodyDef& def) {
     if (def.type != BodyType::dynamic) return is_moving(state.motions[body]);
-    return !def.asleep || !def.can_sleep || state.paces[body].driven ||
+    return !def.asleep || !def.can_sleep || state.activities[body].driven ||
            is_moving(state.motions[body]);
 }
 
 void note_placed(State& state, Index body) {
-    state.paces[body].placed = true;
+    state.activities[body].placed = true;
     touch(state, body);
     forget_forecast(state, body);
 }
 
 void enter_world(State& state, Index body, bool awake) {
     state.tree_of(body).insert(body, bounds::empty);
-    state.paces[body].awake = awake;
+    state.activities[body].awake = awake;
     if (awake) {
         state.awake.push_back(body);
         state.awake_untidy = true;
-        ++state.roster_version;
+        ++state.membership_version;
     }
     note_placed(state, body);
 }
@@ -55,16 +56,16 @@ void leave_world(State& state, Index body) {
     state.for_each_pair(body, [&](Index pair) { destroy_pair(state, pair); });
     state.tree_of(body).remove(body);
     state.proxies[body].box = state.proxies[body].paired = bounds::empty;
-    state.paces[body].awake = false;
+    state.activities[body].awake = false;
     state.awake_untidy = true;
-    ++state.roster_version;
+    ++state.membership_version;
 }
 
 /// Whether the body's pairs can stay as they are.
-bool meets_the_same(const Form& form, const BodyDef& def) {
+bool meets_the_same(const Collidable& collidable, const BodyDef& def) {
     const Filter reach = combined_filter(def.shape, def.filter);
-    return form.type == def.type && form.sensor == def.sensor && form.reach == reach &&
-           is_solid(form.shape) == is_solid(def.shape);
+    return collidable.type == def.type && collidable.sensor == def.sensor &&
+           collidable.reach == reach && is_solid(collidable.shape) == is_solid(def.shape);
 }
 
 /// A sensor, and a visitor that is in it.
@@ -101,7 +102,7 @@ Result<BodyId> World::create_body(const BodyDef& def) {
     const Index body = take_body_slot(s);
     if (++s.generations[body] == 0) s.generations[body] = 1;
     s.bodies[body] = {.alive = true};
-    s.paces[body] = {.touched = s.paces[body].touched};
+    s.activities[body] = {.touched = s.activities[body].touched};
     write_body(s, body, def);
     enrol(s, body, true);
     enter_world(s, body, starts_awake(s, body, def));
@@ -115,7 +116,7 @@ Status World::destroy_body(BodyId id) {
     leave_world(state, id.index);
     enrol(state, id.index, false);
     state.bodies[id.index].alive = false;
-    state.forms[id.index] = {};
+    state.collidables[id.index] = {};
     state.types[id.index] = BodyType::static_;
     state.free_bodies.push_back(id.index);
     return {};
@@ -126,8 +127,8 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
     if (!state.contains(id)) return no_such_body();
     if (Status status = check(def); !status) return status;
     const Index body = id.index;
-    const bool in_place = meets_the_same(state.forms[body], def);
-    const bool was_awake = state.paces[body].awake;
+    const bool in_place = meets_the_same(state.collidables[body], def);
+    const bool was_awake = state.activities[body].awake;
     // A pending move goes on, unless the definition gives the body another velocity.
     const bool same_course = def.type == BodyType::kinematic &&
                              def.velocity == state.motions[body].velocity &&
@@ -142,7 +143,7 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
     if (!in_place) enter_world(state, body, was_awake && def.type != BodyType::static_);
     resume_visits(state, visits);
     physics::wake(state, body);
-    if (!state.is_dynamic(body)) state.paces[body].ticks_behind = 0;
+    if (!state.is_dynamic(body)) state.activities[body].ticks_behind = 0;
     note_placed(state, body);
     // One that has been put too far away to get there stays where it is.
     if (target && same_course && !move_kinematic(id, *target)) {
@@ -168,11 +169,11 @@ std::optional<BodyState> World::state(BodyId id) const {
     const State& s = impl_->state;
     if (!s.contains(id)) return std::nullopt;
     const Motion& motion = s.motions[id.index];
-    const Pace& pace = s.paces[id.index];
+    const Activity& activity = s.activities[id.index];
     const Pose pose = shape_pose(s, id.index);
-    const bool asleep = !pace.awake && s.forms[id.index].type != BodyType::static_;
-    return BodyState{pose.position, pose.rotation, motion.velocity,  motion.angular_velocity,
-                     asleep,        pace.tier,     pace.ticks_behind};
+    const bool asleep = !activity.awake && s.collidables[id.index].type != BodyType::static_;
+    return BodyState{pose.position, pose.rotation, motion.velocity,      motion.angular_velocity,
+                     asleep,        activity.tier, activity.ticks_behind};
 }
 
 std::optional<BodyDef> World::body_def(BodyId id) const {
@@ -183,8 +184,8 @@ std::optional<BodyDef> World::body_def(BodyId id) const {
 std::optional<MassProperties> World::mass_properties(BodyId id) const {
     if (!contains(id)) return std::nullopt;
     const Body& body = impl_->state.bodies[id.index];
-    const Form& form = impl_->state.forms[id.index];
-    return MassProperties{body.mass, form.centre, {body.moments, form.principal}};
+    const Collidable& collidable = impl_->state.collidables[id.index];
+    return MassProperties{body.mass, collidable.centre, {body.moments, collidable.principal}};
 }
 
 Status World::set_inertia(BodyId id, const Inertia& inertia) {
@@ -208,10 +209,10 @@ Status World::teleport(BodyId id, const Pose& pose) {
     cancel_kinematic_move(state, id);
     wake_neighbours(state, id.index);
     physics::wake(state, id.index);
-    const Motion placed = motion_at(state.forms[id.index], pose);
+    const Motion placed = motion_at(state.collidables[id.index], pose);
     state.motions[id.index].position = placed.position;
     state.motions[id.index].rotation = placed.rotation;
-    state.paces[id.index].ticks_behind = 0;
+    state.activities[id.index].ticks_behind = 0;
     note_placed(state, id.index);
     return {};
 }
@@ -219,11 +220,11 @@ Status World::teleport(BodyId id, const Pose& pose) {
 Status World::move_kinematic(BodyId id, const Pose& target) {
     State& state = impl_->state;
     if (!state.contains(id)) return no_such_body();
-    if (state.forms[id.index].type != BodyType::kinematic)
+    if (state.collidables[id.index].type != BodyType::kinematic)
         return Error{"body", "must be kinematic"};
     if (Status status = check(target); !status) return status;
     Motion& motion = state.motions[id.index];
-    const Motion end = motion_at(state.forms[id.index], target);
+    const Motion end = motion_at(state.collidables[id.index], target);
     const DVec3 velocity = (end.position - motion.position) * double{state.def.tick_rate};
     if (!check_vector("position", velocity, max_velocity)) {
         return Error{"position", "is too far to move to in one tick; teleport instead"};

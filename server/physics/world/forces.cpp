@@ -1,7 +1,8 @@
 // Forces, impulses and velocities.
-#include "physics/world/body_setup.hpp"
+#include <fulcrum/physics/validation.hpp>
+
+#include "physics/state/body_setup.hpp"
 #include "physics/world/impl.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -48,7 +49,7 @@ void apply(State& state, Index body, Vec3 linear, Vec3 angular, ForceMode mode) 
     touch(state, body);
     // A body that is behind takes an impulse over the next step, or it would act in the past.
     const bool lasting = mode == ForceMode::force || mode == ForceMode::acceleration;
-    if (lasting || state.paces[body].ticks_behind > 0) {
+    if (lasting || state.activities[body].ticks_behind > 0) {
         const double rate = lasting ? 1 : state.def.tick_rate;
         return state.pushes.push_back({state.id_of(body), capped(widen(linear) * rate, max_force),
                                        capped(widen(angular) * rate, max_force)});
@@ -71,13 +72,13 @@ void apply_at(State& state, Index body, Vec3 force, const DVec3& point, ForceMod
 Status set_speed(State& state, BodyId id, const char* field, Vec3 value, Vec3 Motion::* speed,
                  AxisLocks Body::* locks) {
     if (!state.contains(id)) return no_such_body();
-    if (state.forms[id.index].type == BodyType::static_) {
+    if (state.collidables[id.index].type == BodyType::static_) {
         return Error{"body", "a static body cannot move; make it kinematic"};
     }
     if (Status status = check_vector(field, widen(value), max_velocity); !status) return status;
     cancel_kinematic_move(state, id);
     state.motions[id.index].*speed = unlocked(value, state.bodies[id.index].*locks);
-    if (value != Vec3{} || state.paces[id.index].awake) wake(state, id.index);
+    if (value != Vec3{} || state.activities[id.index].awake) wake(state, id.index);
     touch(state, id.index);
     return {};
 }
@@ -137,15 +138,17 @@ Status World::add_radial_impulse(const RadialImpulse& blast) {
     const Shape probe = Sphere{probe_radius};
     ContactSet set;
     for (const Index body : reached) {
-        const Form& form = state.forms[body];
+        const Collidable& collidable = state.collidables[body];
         const Pose pose = shape_pose(state, body);
         CollisionCache cache;
-        find_contacts({.a = {&probe, {}, {0xffffffff, blast.mask}},
-                       .b = {&form.shape, pose.rotation, {form.filter.layers, 0xffffffff}},
-                       .offset = narrow(pose.position - blast.centre),
-                       .margin = blast.radius - probe_radius},
-                      cache, set);
-        if (set.count == 0 || form.sensor || (form.reach.layers & blast.mask) == 0) continue;
+        find_contacts(
+            {.a = {&probe, {}, {0xffffffff, blast.mask}},
+             .b = {&collidable.shape, pose.rotation, {collidable.filter.layers, 0xffffffff}},
+             .offset = narrow(pose.position - blast.centre),
+             .margin = blast.radius - probe_radius},
+            cache, set);
+        if (set.count == 0 || collidable.sensor || (collidable.reach.layers & blast.mask) == 0)
+            continue;
         const Manifold& nearest =
             *std::min_element(set.manifolds.begin(), set.manifolds.begin() + set.count,
                               [](const auto& a, const auto& b) {

@@ -45,16 +45,17 @@ private:
 };
 
 void add_body(Hasher& hasher, const State& state, Index body) {
-    const Pace& pace = state.paces[body];
+    const Activity& activity = state.activities[body];
     const Dynamics& d = state.dynamics[body];
-    const Form& form = state.forms[body];
-    hasher.add(state.id_of(body), state.motions[body], pace.awake, pace.still_time, pace.load,
-               pace.mean_load, pace.rate, pace.steps_direct, pace.ticks_behind);
+    const Collidable& collidable = state.collidables[body];
+    hasher.add(state.id_of(body), state.motions[body], activity.awake, activity.still_time,
+               activity.load, activity.mean_load, activity.rate, activity.steps_direct,
+               activity.ticks_behind);
     hasher.add(d.inverse_mass, d.inverse_moments, d.turn_freedom, d.force, d.torque,
                d.gravity_scale, d.linear_damping, d.angular_damping, d.max_angular_speed);
-    hasher.add(static_cast<Index>(form.shape.index()), form.extent.outer_radius, form.centre,
-               form.material.friction, form.material.restitution, form.filter.layers,
-               form.filter.mask, form.sensor, form.ccd);
+    hasher.add(static_cast<Index>(collidable.shape.index()), collidable.extent.outer_radius,
+               collidable.centre, collidable.material.friction, collidable.material.restitution,
+               collidable.filter.layers, collidable.filter.mask, collidable.sensor, collidable.ccd);
 }
 
 void add_contact(Hasher& hasher, const State& state, Index index) {
@@ -101,7 +102,7 @@ std::uint64_t World::tick_hash() const {
     Hasher hasher;
     hasher.add(state.tick);
     for (const BodyId id : state.changed) {
-        hasher.add(id, state.motions[id.index], state.paces[id.index].awake);
+        hasher.add(id, state.motions[id.index], state.activities[id.index].awake);
     }
     return hasher.value();
 }

@@ -15,7 +15,6 @@ namespace physics {
 struct Access {
     static State& state(World& world) { return world.impl_->state; }
     static const State& state(const World& world) { return world.impl_->state; }
-    static const Scratch& scratch(const World& world) { return world.impl_->scratch; }
 };
 
 inline Error no_such_body(const char* field = "body") {

@@ -1,9 +1,10 @@
 // Making, changing, reading and removing joints.
 #include <utility>
 
+#include <fulcrum/physics/validation.hpp>
+
+#include "physics/state/joint_setup.hpp"
 #include "physics/world/impl.hpp"
-#include "physics/world/joint_setup.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -35,8 +36,8 @@ void settle_in(State& state, Index index, bool disturb) {
     write_joint_rows(state, index);
     const auto [a, b] = state.joints[index].bodies;
     update_muting(state, a, b);
-    disturb |=
-        state.joints[index].running || state.paces[b].awake || (a != none && state.paces[a].awake);
+    disturb |= state.joints[index].running || state.activities[b].awake ||
+               (a != none && state.activities[a].awake);
     for (const Index body : {a, b}) {
         if (disturb && state.is_dynamic(body)) wake(state, body);
     }
@@ -49,9 +50,9 @@ void expect_load(State& state, const Joint& joint) {
     if (!state.is_dynamic(a) || !state.is_dynamic(b)) return;
     const float ratio = state.bodies[a].mass / state.bodies[b].mass;
     const float load = length(state.def.gravity) * (1 + std::max(ratio, 1 / ratio));
-    Pace& pace = state.paces[b];
-    pace.load = std::max(pace.load, 4 * load * joint_load_scale);
-    pace.mean_load = std::max(pace.mean_load, load * joint_load_scale);
+    Activity& activity = state.activities[b];
+    activity.load = std::max(activity.load, 4 * load * joint_load_scale);
+    activity.mean_load = std::max(activity.mean_load, load * joint_load_scale);
 }
 
 /// The same coordinates that the solver's kernels measure.

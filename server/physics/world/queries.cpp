@@ -1,8 +1,9 @@
 // Rays, shape casts and overlaps. Ties go to the lowest body, so the trees' history leaves no
 // trace.
-#include "physics/step/contact_patch.hpp"
+#include <fulcrum/physics/validation.hpp>
+
+#include "physics/state/contact_patch.hpp"
 #include "physics/world/impl.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -22,13 +23,15 @@ struct Target {
 template <class Visit>
 auto filtered(const State& state, const QueryFilter& filter, const Visit& visit) {
     return [&](Index body) {
-        const Form& form = state.forms[body];
-        if ((form.reach.layers & filter.mask) == 0 || (form.sensor && !filter.sensors)) return;
+        const Collidable& collidable = state.collidables[body];
+        if ((collidable.reach.layers & filter.mask) == 0 || (collidable.sensor && !filter.sensors))
+            return;
         const auto& ignore = filter.ignore;
         if (std::find(ignore.begin(), ignore.end(), state.id_of(body)) != ignore.end()) return;
         const Pose pose = shape_pose(state, body);
-        visit(Target{
-            body, pose.position, {&form.shape, pose.rotation, {form.filter.layers, everything}}});
+        visit(Target{body,
+                     pose.position,
+                     {&collidable.shape, pose.rotation, {collidable.filter.layers, everything}}});
     };
 }
 

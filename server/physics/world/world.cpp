@@ -1,5 +1,6 @@
+#include <fulcrum/physics/validation.hpp>
+
 #include "physics/world/impl.hpp"
-#include "physics/world/validation.hpp"
 
 namespace fulcrum {
 
@@ -23,7 +24,7 @@ World& World::operator=(const World& other) {
     if (!impl_) impl_ = std::make_unique<Impl>();
     // Assigning reuses this world's memory, so rolling back allocates nothing.
     impl_->state = other.impl_->state;
-    impl_->scratch.plan.roster_version = Plan::outdated;
+    impl_->scratch.plan.membership_version = Plan::outdated;
     return *this;
 }
 
@@ -56,8 +57,9 @@ WorldStats World::stats() const {
     stats.contacts = size_of(state.contacts) - size_of(state.free_contacts);
     stats.awake_bodies = size_of(state.awake);
     if (state.awake_untidy) {
-        stats.awake_bodies = static_cast<Index>(std::count_if(
-            state.paces.begin(), state.paces.end(), [](const Pace& pace) { return pace.awake; }));
+        stats.awake_bodies = static_cast<Index>(
+            std::count_if(state.activities.begin(), state.activities.end(),
+                          [](const Activity& activity) { return activity.awake; }));
     }
     return stats;
 }

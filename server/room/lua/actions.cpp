@@ -1,9 +1,10 @@
 // What a script can do to its room as a whole.
+#include <fulcrum/base/text.hpp>
+#include <fulcrum/wire/limits.hpp>
+
 #include "room/lua/api.hpp"
 #include "room/lua/extras.hpp"
 #include "scene/parts.hpp"
-#include "scene/text.hpp"
-#include "wire/limits.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -18,8 +19,7 @@ const Assembly& prefab(const Slot& name) {
     std::vector<std::string_view> names;
     names.reserve(prefabs.size());
     for (const auto& entry : prefabs) names.emplace_back(entry.first);
-    fail(name.lua,
-         "the scene has no prefab " + scene::in_quotes(wanted) + suggestion(wanted, names));
+    fail(name.lua, "the scene has no prefab " + in_quotes(wanted) + suggestion(wanted, names));
 }
 
 SpawnOptions read_spawn_options(const Options& options) {
@@ -98,7 +98,7 @@ int start_timer(lua_State* lua, bool repeats) {
     if (lua_type(lua, 2) != LUA_TSTRING) handler.refuse("the name of a global function, in quotes");
     const Timer timer{handler.text(), to_saved({lua, 3, "the data"}), repeats};
     if (lua_getglobal(lua, timer.handler.c_str()) != LUA_TFUNCTION) {
-        fail(lua, "there is no global function " + scene::in_quotes(timer.handler));
+        fail(lua, "there is no global function " + in_quotes(timer.handler));
     }
     return push(lua, or_fail(lua, room_to_change(lua).start_timer(seconds, timer)));
 }

@@ -3,16 +3,16 @@
 #include <bit>
 #include <unordered_map>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "room/lua/default_tables.hpp"
 #include "scene/json/fields.hpp"
 #include "scene/json/writer.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::lua {
 namespace {
 
-using scene::is_utf8;
 using scene::Kind;
 using scene::Value;
 
@@ -290,7 +290,7 @@ int push_json(lua_State* lua, std::string_view json) {
 
 void push_json_unmetered(lua_State* lua, std::string_view json) {
     const Result<scene::Document> document =
-        scene::as_result([&] { return scene::parse_json(std::string(json), "data"); });
+        as_result([&] { return scene::parse_json(std::string(json), "data"); });
     if (document) return push_value(lua, {document.value(), 0});
     push(lua, json);
 }
@@ -327,7 +327,7 @@ std::optional<std::string> to_saved_if_plain(lua_State* lua, int index) {
 int push_saved(lua_State* lua, std::string_view saved) {
     if (saved.empty()) return push_nil(lua);
     lua_newtable(lua);
-    return or_fail(lua, scene::as_result([&] {
+    return or_fail(lua, as_result([&] {
                        const scene::Document document =
                            scene::parse_json(std::string(saved), "saved state");
                        push_tagged(lua, {document, 0}, lua_gettop(lua));

@@ -3,7 +3,8 @@
 #include <bit>
 #include <numeric>
 
-#include "protocol/text.hpp"
+#include <fulcrum/base/printable.hpp>
+
 #include "room/lua/values.hpp"
 
 namespace fulcrum::lua {
@@ -260,7 +261,7 @@ int print(lua_State* lua) {
         line.append(i > 1 ? " " : "").append(view(lua, -1));
         lua_pop(lua, 1);
     }
-    room_of(lua).report({Report::Kind::print, {}, protocol::printable(line, max_printed_bytes)});
+    room_of(lua).report({Report::Kind::print, {}, printable(line, max_printed_bytes)});
     return 0;
 }
 

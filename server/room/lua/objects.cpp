@@ -1,7 +1,8 @@
 // Gives handles and `room` their fields and methods.
+#include <fulcrum/base/text.hpp>
+
 #include "room/lua/api.hpp"
 #include "room/lua/top_level.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -26,7 +27,7 @@ std::string noun(Handle::Kind kind) {
           kind == Handle::Kind::none ? query_functions() : std::span<const Function>()}) {
         for (const Function& function : list) names.emplace_back(function.name);
     }
-    fail(lua, "a " + noun(kind) + " has no " + scene::in_quotes(key) + suggestion(key, names));
+    fail(lua, "a " + noun(kind) + " has no " + in_quotes(key) + suggestion(key, names));
 }
 
 constexpr const char* object_type = "object";

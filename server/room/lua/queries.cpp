@@ -1,9 +1,9 @@
 // What a script can ask of its room.
 #include <utility>
 
+#include <fulcrum/physics/shape_traits.hpp>
 #include <fulcrum/room/player_view.hpp>
 
-#include "physics/collision/shape_traits.hpp"
 #include "room/lua/api.hpp"
 #include "scene/parts.hpp"
 

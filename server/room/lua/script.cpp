@@ -2,15 +2,15 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/base/text.hpp>
 #include <fulcrum/room/rules.hpp>
 
-#include "protocol/text.hpp"
 #include "room/lua/api.hpp"
 #include "room/lua/default_tables.hpp"
 #include "room/lua/extras.hpp"
 #include "room/lua/fault_log.hpp"
 #include "room/lua/saved_script.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum {
 namespace lua {
@@ -118,7 +118,7 @@ public:
     void on_timer(Room& room, const Timer& timer) override {
         run(room, timer.handler, [&](lua_State* lua) {
             if (push_global(lua, timer.handler.c_str()) != LUA_TFUNCTION) {
-                fail(lua, "a timer's function " + scene::in_quotes(timer.handler) + " is gone");
+                fail(lua, "a timer's function " + in_quotes(timer.handler) + " is gone");
             }
             charge(lua, std::ssize(timer.data));
             lua_call(lua, push_saved(lua, timer.data), 0);
@@ -240,7 +240,7 @@ private:
             room_of(lua).report(
                 {Report::Kind::print,
                  {},
-                 file_.path.string() + ": " + scene::in_quotes(name) + " is not a hook" + hint});
+                 file_.path.string() + ": " + in_quotes(name) + " is not a hook" + hint});
         }
     }
 
@@ -301,7 +301,7 @@ private:
     [[nodiscard]] std::string describe(const std::string& error) const {
         const std::string path = file_.path.string();
         const bool named = error.starts_with(path) || error.starts_with("...");
-        return protocol::printable(named ? error : path + ": " + error, max_error_bytes);
+        return printable(named ? error : path + ": " + error, max_error_bytes);
     }
 
     RulesFile file_;

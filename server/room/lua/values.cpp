@@ -4,7 +4,7 @@
 #include <bit>
 #include <tuple>
 
-#include "scene/text.hpp"
+#include <fulcrum/base/text.hpp>
 
 namespace fulcrum::lua {
 namespace {
@@ -150,7 +150,7 @@ void Slot::refuse(const std::string& wanted) const {
     if (!given()) found = "nil";
     if (lua_istable(lua, index))
         found = has_type(lua, index, quat_type) ? "a rotation" : "this table";
-    if (lua_type(lua, index) == LUA_TSTRING) found = scene::in_quotes(view(lua, index));
+    if (lua_type(lua, index) == LUA_TSTRING) found = in_quotes(view(lua, index));
     fail(lua, std::string(name) + " must be " + wanted + ", not " + found);
 }
 
@@ -172,7 +172,7 @@ std::string Slot::text() const {
 
 std::size_t Slot::word(std::span<const std::string_view> words) const {
     const auto found = std::ranges::find(words, text());
-    if (found == words.end()) refuse(scene::one_of(words));
+    if (found == words.end()) refuse(one_of(words));
     return static_cast<std::size_t>(found - words.begin());
 }
 
@@ -251,8 +251,8 @@ Options::Options(Slot table, std::initializer_list<std::string_view> keys)
     for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1)) {
         const std::string_view key = lua_type(lua_, -2) == LUA_TSTRING ? view(lua_, -2) : "";
         if (std::ranges::count(keys, key) > 0) continue;
-        if (key.empty()) table.refuse("a table with the keys " + scene::one_of(keys));
-        fail(lua_, "there is no option " + scene::in_quotes(key) + suggestion(key, keys));
+        if (key.empty()) table.refuse("a table with the keys " + one_of(keys));
+        fail(lua_, "there is no option " + in_quotes(key) + suggestion(key, keys));
     }
 }
 
@@ -267,8 +267,8 @@ Slot Options::operator[](const char* key) const {
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string_view> words) {
-    const std::string_view nearest = scene::nearest_word(typed.substr(0, 64), words);
-    return nearest.empty() ? "" : "; did you mean " + scene::in_quotes(nearest) + '?';
+    const std::string_view nearest = nearest_word(typed.substr(0, 64), words);
+    return nearest.empty() ? "" : "; did you mean " + in_quotes(nearest) + '?';
 }
 
 Room& room_to_change(lua_State* lua) {

@@ -1,9 +1,9 @@
 // Whatever a file says, the state that comes of it is one that a room can run.
 #include <fulcrum/physics/world_image.hpp>
+#include <fulcrum/wire/events.hpp>
 
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
-#include "wire/events.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -213,7 +213,7 @@ Result<Checkpoint> decode_first_part(ByteView& rest, FileKind kind, KnownShapes&
     const Unpacked part = unpack(rest);
     if (part.fault == Unpacked::Fault::cut_short) return Error{"", "is cut short"};
     if (part.fault == Unpacked::Fault::damaged) return Error{"", "is damaged"};
-    return scene::as_result([&] { return read_checkpoint(part.contents, shapes); });
+    return as_result([&] { return read_checkpoint(part.contents, shapes); });
 }
 
 Result<Checkpoint> decode_checkpoint(ByteView file, KnownShapes* shapes) {

@@ -1,8 +1,8 @@
 #include <fulcrum/physics/world_image.hpp>
+#include <fulcrum/wire/events.hpp>
 
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
-#include "wire/events.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -156,9 +156,9 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
 }  // namespace
 
 Result<Bytes> encode(const Checkpoint& checkpoint, FileKind kind) {
-    return scene::as_result([&] {
+    return as_result([&] {
         Bytes file = file_header(kind);
-        protocol::append(file, pack(write_checkpoint(checkpoint)));
+        append(file, pack(write_checkpoint(checkpoint)));
         return file;
     });
 }

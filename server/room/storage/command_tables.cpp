@@ -134,7 +134,7 @@ Command read_change(TableReader& r, const stored::Entry& in, Made& made) {
         if (!c->body()) return command::SetRoomProperty{r.text(c->key()), r.text(c->value())};
         return command::SetProperty{read(c->body()), r.text(c->key()), r.text(c->value())};
     }
-    throw scene::Refusal("", "has an entry that is unknown to this release");
+    throw InputError("", "has an entry that is unknown to this release");
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 
 #include <memory>
 
-#include "protocol/byte_io.hpp"
+#include <fulcrum/base/byte_io.hpp>
+
 #include "room/storage/limits.hpp"
 
 namespace fulcrum::storage {
@@ -24,10 +25,10 @@ std::string name_of(FileKind kind) {
 /// All of the header but the version.
 Bytes signature(FileKind kind) {
     Bytes bytes(header_size - sizeof format_version);
-    protocol::ByteWriter out(bytes);
+    ByteWriter out(bytes);
     out.write(std::uint32_t{ZSTD_MAGIC_SKIPPABLE_START});
     out.write(std::uint32_t{header_size - 8});
-    out.put(protocol::as_bytes("fulcrum " + name_of(kind)));
+    out.put(as_bytes("fulcrum " + name_of(kind)));
     return bytes;
 }
 
@@ -37,7 +38,7 @@ bool starts_with(ByteView bytes, ByteView start) {
 
 /// The library also takes frames with no checksum (RFC 8878, section 3.1.1.1.1.5), and skips some.
 bool is_checked_frame(ByteView bytes) {
-    protocol::ByteReader in(bytes);
+    ByteReader in(bytes);
     return in.read<std::uint32_t>() == ZSTD_MAGICNUMBER && (in.read<std::uint8_t>() & 4U) != 0;
 }
 
@@ -46,7 +47,7 @@ bool is_checked_frame(ByteView bytes) {
 Bytes file_header(FileKind kind) {
     Bytes header = signature(kind);
     header.resize(header_size);
-    protocol::ByteWriter(std::span(header).last(sizeof format_version)).write(format_version);
+    ByteWriter(std::span(header).last(sizeof format_version)).write(format_version);
     return header;
 }
 
@@ -61,7 +62,7 @@ Result<ByteView> skip_header(ByteView file, FileKind kind) {
                              ? "is a " + name_of(other) + ", not a " + name_of(kind)
                              : "is not a Fulcrum " + name_of(kind)};
     }
-    protocol::ByteReader in(file.subspan(wanted.size()));
+    ByteReader in(file.subspan(wanted.size()));
     if (const auto version = in.read<std::uint32_t>(); version < 1 || version > format_version) {
         return Error{"", "is of format " + std::to_string(version) +
                              ", and this release reads up to format " +

@@ -2,14 +2,10 @@
 // checksum, and the header is a skippable frame, so `zstd -d` gives the parts' contents.
 #pragma once
 
-#include <fulcrum/physics/result.hpp>
-
-#include "protocol/bytes.hpp"
+#include <fulcrum/base/bytes.hpp>
+#include <fulcrum/base/result.hpp>
 
 namespace fulcrum::storage {
-
-using protocol::Bytes;
-using protocol::ByteView;
 
 enum class FileKind : std::uint8_t { checkpoint, recording, events };
 

@@ -38,7 +38,7 @@ std::vector<Event> read_events(TableReader& r, const List<stored::Event>* in, st
 }
 
 Result<Bytes> encode_events(const std::vector<Event>& events, const LogStatus& status) {
-    return scene::as_result([&] {
+    return as_result([&] {
         const auto& [written_at, delivered, ended, stage] = status;
         TableWriter w;
         const auto root =
@@ -51,7 +51,7 @@ Result<Bytes> encode_events(const std::vector<Event>& events, const LogStatus& s
 Result<StoredEvents> decode_events(ByteView file) {
     const Result<ByteView> parts = skip_header(file, FileKind::events);
     if (!parts) return parts.error();
-    return scene::as_result([&] {
+    return as_result([&] {
         StoredEvents log;
         ByteView rest = parts.value();
         for (Unpacked part; (part = unpack(rest)).fault == Unpacked::Fault::none;) {

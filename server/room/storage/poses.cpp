@@ -3,19 +3,19 @@
 #include <cmath>
 #include <utility>
 
-#include "protocol/byte_io.hpp"
+#include <fulcrum/base/byte_io.hpp>
 
 namespace fulcrum::storage {
 namespace {
 
-void put(std::uint64_t number, protocol::Bytes& bytes) {
+void put(std::uint64_t number, Bytes& bytes) {
     std::uint64_t zigzag = number << 1U ^ (0 - (number >> 63U));
     for (; zigzag >= 0x80; zigzag >>= 7U)
         bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
     bytes.push_back(static_cast<std::uint8_t>(zigzag));
 }
 
-std::uint64_t take(protocol::ByteReader& in) {
+std::uint64_t take(ByteReader& in) {
     std::uint64_t zigzag = 0, byte = 0x80;
     for (unsigned shift = 0; byte >= 0x80 && shift < 64; shift += 7) {
         byte = in.read<std::uint8_t>();
@@ -34,7 +34,7 @@ void PoseCoder::Track::add(const Numbers& next) {
     seen = true;
 }
 
-void PoseCoder::write(std::span<const RecordedPose> poses, protocol::Bytes& bytes) {
+void PoseCoder::write(std::span<const RecordedPose> poses, Bytes& bytes) {
     const auto in_steps = [](double value, double steps) {
         return static_cast<std::uint64_t>(std::llrint(value * steps));
     };
@@ -55,11 +55,11 @@ void PoseCoder::write(std::span<const RecordedPose> poses, protocol::Bytes& byte
     }
 }
 
-Result<std::vector<RecordedPose>> PoseCoder::read(protocol::ByteView bytes) {
+Result<std::vector<RecordedPose>> PoseCoder::read(ByteView bytes) {
     if (steps_.per_metre == 0 || steps_.per_rotation == 0) return Error{"poses", "have no scale"};
     std::vector<RecordedPose> poses;
     std::uint32_t body = 0;
-    for (protocol::ByteReader in(bytes); !in.rest().empty();) {
+    for (ByteReader in(bytes); !in.rest().empty();) {
         body += static_cast<std::uint32_t>(take(in));
         const bool asleep = (take(in) & 1U) != 0;
         Track& track = tracks_[body];

@@ -5,9 +5,8 @@
 #include <array>
 #include <unordered_map>
 
+#include <fulcrum/base/bytes.hpp>
 #include <fulcrum/physics/body.hpp>
-
-#include "protocol/bytes.hpp"
 
 namespace fulcrum::storage {
 
@@ -28,8 +27,8 @@ public:
     explicit PoseCoder(PoseSteps steps) : steps_(steps) {}
 
     /// Replaces what `bytes` holds.
-    void write(std::span<const RecordedPose> poses, protocol::Bytes& bytes);
-    Result<std::vector<RecordedPose>> read(protocol::ByteView bytes);
+    void write(std::span<const RecordedPose> poses, Bytes& bytes);
+    Result<std::vector<RecordedPose>> read(ByteView bytes);
 
     [[nodiscard]] PoseSteps steps() const { return steps_; }
 

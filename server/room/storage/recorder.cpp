@@ -103,7 +103,7 @@ private:
         if (!sink_) return;
         try {
             work();
-        } catch (const scene::Refusal& refusal) {
+        } catch (const InputError& refusal) {
             std::exchange(sink_, nullptr)(refusal.error());
         }
     }

@@ -39,7 +39,7 @@ const Entry* Recording::next() {
         next_ = 0;
         try {
             read_stretch();
-        } catch (const scene::Refusal& refusal) {
+        } catch (const InputError& refusal) {
             ending_ = {Ending::Kind::damaged, refusal.error().message()};
         }
     }

@@ -1,11 +1,12 @@
-#include "protocol/byte_io.hpp"
-#include "protocol/crypto/primitives.hpp"
+#include <fulcrum/base/byte_io.hpp>
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "room/storage/tables.hpp"
 
 namespace fulcrum::storage {
 
 Result<std::uint64_t> digest_of(Scene scene) {
-    return scene::as_result([&] {
+    return as_result([&] {
         // A prefab is stored with all its bodies and joints, and no scene can give one this name.
         scene.prefabs[std::string(1, '\0')] = std::exchange(scene.contents, {});
         scene.origin.clear();
@@ -13,7 +14,7 @@ Result<std::uint64_t> digest_of(Scene scene) {
         (void)wire::write(w.out, scene.world);
         const Bytes tables = w.finish(write_scene(w, scene), stored::CheckpointIdentifier());
         const protocol::Key digest = protocol::sha256({tables});
-        return protocol::ByteReader(digest).read<std::uint64_t>() | 1U;
+        return ByteReader(digest).read<std::uint64_t>() | 1U;
     });
 }
 

@@ -51,7 +51,7 @@ PlayerDef read_player(TableReader& r, const stored::PlayerDef& in) {
                      r.list(in.spawn_points(), [](const fb::DVec3& p) { return wire::read(&p); }),
                      r.read(in.controller()).value()};
     if (const Result<BodyId> body = World().create_body(player.body.def); !body) {
-        throw scene::Refusal("player.body." + body.error().field, body.error().cause);
+        throw InputError("player.body." + body.error().field, body.error().cause);
     }
     for (const DVec3& point : player.spawn_points) {
         require(is_finite(point), "player.spawn_points", "must be finite");

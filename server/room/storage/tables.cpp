@@ -1,8 +1,9 @@
 #include "room/storage/tables.hpp"
 
+#include <fulcrum/wire/inputs.hpp>
+#include <fulcrum/wire/shapes.hpp>
+
 #include "room/storage/limits.hpp"
-#include "wire/inputs.hpp"
-#include "wire/shapes.hpp"
 
 namespace fulcrum::storage {
 

@@ -1,26 +1,25 @@
-// The tables that checkpoints and recordings share. Both classes fail by throwing `scene::Refusal`.
+// The tables that checkpoints and recordings share. Both classes fail by throwing `InputError`.
 #pragma once
 
 #include <unordered_set>
 
+#include <fulcrum/base/input_error.hpp>
 #include <fulcrum/room/command.hpp>
+#include <fulcrum/wire/definitions.hpp>
 
 #include "room/storage/checkpoint.hpp"
-#include "scene/refusal.hpp"
 #include "schemas/checkpoint_generated.h"
-#include "wire/definitions.hpp"
 
 namespace fulcrum::storage {
 
 namespace stored = fb::stored;
 using flatbuffers::Offset;
-using scene::or_refuse;
 
 template <class Table>
 using List = flatbuffers::Vector<Offset<Table>>;
 
 inline void require(bool holds, const char* field, const char* cause) {
-    if (!holds) throw scene::Refusal(field, cause);
+    if (!holds) throw InputError(field, cause);
 }
 
 template <class Enum, class Stored>

@@ -1,6 +1,7 @@
 #include <sstream>
 
-#include "protocol/text.hpp"
+#include <fulcrum/base/printable.hpp>
+
 #include "room/storage/replay.hpp"
 #include "room/storage/stand_ins.hpp"
 
@@ -35,7 +36,7 @@ Cause find_stray(const Room& room, const RecordedStep& step) {
         cause.precision(2);
         cause << "body " << index;
         if (const std::string& name = bodies[index].name; !name.empty()) {
-            cause << " (" << protocol::printable(name, 64) << ')';
+            cause << " (" << printable(name, 64) << ')';
         }
         if (moved) {
             cause << " is " << distance << " m from where it was recorded";

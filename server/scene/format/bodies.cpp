@@ -1,9 +1,10 @@
 #include <array>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/format/format.hpp"
 #include "scene/limits.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -112,10 +113,10 @@ SceneBody read_named(Fields& fields, Context& context) {
     fields.read("name", body.name, as_text);
     try {
         read_fields(fields, body, context);
-    } catch (const Refusal& refusal) {
+    } catch (const InputError& refusal) {
         if (body.name.empty()) throw;
         const Error error = refusal.error();
-        throw Refusal(error.field + " (" + in_quotes(body.name) + ')', error.cause);
+        throw InputError(error.field + " (" + in_quotes(body.name) + ')', error.cause);
     }
     return body;
 }

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <array>
 
+#include <fulcrum/base/text.hpp>
+
 #include "scene/format/format.hpp"
 #include "scene/limits.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {

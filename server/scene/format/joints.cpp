@@ -2,9 +2,10 @@
 #include <array>
 #include <unordered_map>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/format/format.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -25,10 +26,10 @@ public:
             if (body.name.empty()) continue;
             const auto [first, added] = index_.emplace(body.name, i);
             if (added) continue;
-            throw Refusal(origin + ':' + std::to_string(body.line) + ": bodies[" +
-                              std::to_string(i) + "].name",
-                          in_quotes(body.name) + " is already the name of the body on line " +
-                              std::to_string(bodies[first->second].line));
+            throw InputError(origin + ':' + std::to_string(body.line) + ": bodies[" +
+                                 std::to_string(i) + "].name",
+                             in_quotes(body.name) + " is already the name of the body on line " +
+                                 std::to_string(bodies[first->second].line));
         }
     }
 

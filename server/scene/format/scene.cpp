@@ -1,7 +1,8 @@
+#include <fulcrum/base/input_error.hpp>
+
 #include "scene/files.hpp"
 #include "scene/format/format.hpp"
 #include "scene/limits.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -50,7 +51,7 @@ void read_level(Value value, Assembly& assembly, Context& context) {
             context.import.warnings.push_back(path.string() +
                                               ": its gravity is left out; the scene's holds");
         }
-    } catch (const Refusal& refusal) {
+    } catch (const InputError& refusal) {
         file.refuse(refusal.error().message());
     }
     for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before)) {
@@ -121,7 +122,7 @@ void refuse_within(Value value, const Error& error) {
     for (const Value member : value.members()) {
         if (member.key() != key) continue;
         const std::string place = member.place();
-        throw Refusal(place + error.field.substr(key.size()), error.cause);
+        throw InputError(place + error.field.substr(key.size()), error.cause);
     }
     value.refuse(error.message());
 }
@@ -137,7 +138,7 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
         if (bad_body) return;
         try {
             add_bodies(value, scene.contents.bodies, context);
-        } catch (const Refusal& refusal) {
+        } catch (const InputError& refusal) {
             bad_body = refusal.error();
         }
     };
@@ -150,7 +151,7 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     if (const auto bodies = fields.find("bodies"); bodies && bodies->kind() != Kind::list) {
         bodies->refuse_kind("a list in [ ]");
     }
-    if (bad_body) throw Refusal(*bad_body);
+    if (bad_body) throw InputError(*bad_body);
 
     // Ask for every key before reading the joints, so that a misspelt "bodies" is named as such.
     const std::optional<Value> prefabs = fields.find("prefabs");

@@ -1,8 +1,9 @@
 #include <array>
 #include <bit>
 
+#include <fulcrum/base/input_error.hpp>
+
 #include "scene/format/format.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -47,7 +48,7 @@ std::optional<MeshDef> read_mesh_file(Fields& fields, Context& context) {
     const std::filesystem::path path = context.resolve(*file);
     try {
         return load_triangles(path, scale, context.import);
-    } catch (const Refusal& refusal) {
+    } catch (const InputError& refusal) {
         file->refuse(refusal.error().message());
     }
 }

@@ -67,7 +67,7 @@ struct Document {
     std::uint32_t streamed = UINT32_MAX;
 };
 
-/// A view of one value. Each accessor throws a `Refusal` if the value is of another kind.
+/// A view of one value. Each accessor throws a `InputError` if the value is of another kind.
 class Value {
 public:
     Value(const Document& document, std::uint32_t index) : document_(&document), index_(index) {}
@@ -141,7 +141,7 @@ struct Stream {
 /// commas and no-break spaces become blanks.
 void tidy_json(std::string& text, const std::string& origin);
 
-/// Throws a `Refusal` for bad syntax or a key that stands twice. The root is node 0.
+/// Throws a `InputError` for bad syntax or a key that stands twice. The root is node 0.
 Document parse_json(std::string text, std::string origin, const Stream& stream = {});
 
 }  // namespace fulcrum::scene

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <fulcrum/base/text.hpp>
+
 #include "scene/json/writer.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {

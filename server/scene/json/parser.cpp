@@ -3,10 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/json/document.hpp"
 #include "scene/limits.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -147,7 +148,7 @@ private:
     }
 
     [[noreturn]] void refuse(const std::string& cause) {
-        throw Refusal(document_.origin + ':' + std::to_string(line()), cause);
+        throw InputError(document_.origin + ':' + std::to_string(line()), cause);
     }
 
     Node::Range keep(const std::string& text) {
@@ -223,7 +224,7 @@ void tidy_json(std::string& text, const std::string& origin) {
     };
     const auto refusal = [&](std::size_t at, const char* cause) {
         const auto line = std::ranges::count(std::string_view(text).substr(0, at), '\n') + 1;
-        return Refusal(origin + ':' + std::to_string(line), cause);
+        return InputError(origin + ':' + std::to_string(line), cause);
     };
     std::size_t comma = none;  // The last token, if that is a comma after a value.
     char previous = ',';
@@ -254,9 +255,9 @@ void tidy_json(std::string& text, const std::string& origin) {
 }
 
 Document parse_json(std::string text, std::string origin, const Stream& stream) {
-    if (text.size() > max_file_bytes) throw Refusal(origin, "is larger than 1 GiB");
+    if (text.size() > max_file_bytes) throw InputError(origin, "is larger than 1 GiB");
     tidy_json(text, origin);
-    if (text.find_first_not_of(" \t\n") == std::string::npos) throw Refusal(origin, "is empty");
+    if (text.find_first_not_of(" \t\n") == std::string::npos) throw InputError(origin, "is empty");
 
     Document document{.origin = std::move(origin)};
     Builder builder(document, text, stream);

@@ -1,9 +1,10 @@
 #include <bit>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/json/document.hpp"
 #include "scene/json/writer.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -141,7 +142,7 @@ std::string Value::place() const {
 }
 
 void Value::refuse(const std::string& cause) const {
-    throw Refusal(place(), cause);
+    throw InputError(place(), cause);
 }
 
 void Value::refuse_kind(const std::string& wanted) const {

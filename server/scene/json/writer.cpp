@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "scene/text.hpp"
+#include <fulcrum/base/text.hpp>
 
 namespace fulcrum {
 namespace {
@@ -41,7 +41,7 @@ void append_json(std::string& out, double number) {
 void append_json(std::string& out, std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
     out += '"';
-    for (const char c : scene::as_utf8(text)) {
+    for (const char c : as_utf8(text)) {
         const auto byte = static_cast<std::uint8_t>(c);
         if (byte < ' ') {
             out += {'\\', 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};

@@ -1,12 +1,13 @@
 #include "scene/levels/levels.hpp"
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/files.hpp"
 #include "scene/levels/gltf/gltf.hpp"
 #include "scene/levels/obj.hpp"
 #include "scene/levels/triangles.hpp"
 #include "scene/limits.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -20,7 +21,7 @@ bool is_obj(const std::filesystem::path& path) {
 std::string Import::read(const std::filesystem::path& path) const {
     std::string bytes = or_refuse(files(path));
     if (bytes.starts_with("version https://git-lfs")) {
-        throw Refusal(path.string(), "is a Git LFS pointer, not the file; run `git lfs pull`");
+        throw InputError(path.string(), "is a Git LFS pointer, not the file; run `git lfs pull`");
     }
     return bytes;
 }
@@ -28,8 +29,8 @@ std::string Import::read(const std::filesystem::path& path) const {
 void Import::count_triangles(std::size_t count, const std::string& place) {
     triangles += count;
     if (triangles <= max_triangles) return;
-    throw Refusal(place,
-                  "a scene may read at most " + std::to_string(max_triangles) + " triangles");
+    throw InputError(place,
+                     "a scene may read at most " + std::to_string(max_triangles) + " triangles");
 }
 
 void Import::count_instances(std::size_t count, std::size_t text_bytes_each,
@@ -37,10 +38,10 @@ void Import::count_instances(std::size_t count, std::size_t text_bytes_each,
     instances += count;
     instance_text_bytes += count * text_bytes_each;
     if (instances > max_bodies)
-        throw Refusal(place,
-                      "a scene may have at most " + std::to_string(max_bodies) + " instances");
+        throw InputError(place,
+                         "a scene may have at most " + std::to_string(max_bodies) + " instances");
     if (instance_text_bytes > max_file_bytes)
-        throw Refusal(place, "the instances' names and extras come to over 1 GiB");
+        throw InputError(place, "the instances' names and extras come to over 1 GiB");
 }
 
 void Import::report_to(Scene& scene) && {
@@ -54,13 +55,13 @@ bool is_level(const std::filesystem::path& path) {
 
 LevelSettings add_level(const std::filesystem::path& path, const Placement& placement,
                         Assembly& assembly, Import& import) {
-    if (!is_level(path)) throw Refusal(path.string(), "must be a .gltf, .glb or .obj file");
+    if (!is_level(path)) throw InputError(path.string(), "must be a .gltf, .glb or .obj file");
     if (!is_obj(path)) {
         gltf::File file(path, affine_of(placement.pose, widen(placement.scale)), import);
         return gltf::add_level(file, placement.prefix, assembly);
     }
     const Result<Mesh> mesh = Mesh::create(load_triangles(path, placement.scale, import));
-    if (!mesh) throw Refusal(path.string(), mesh.error().message());
+    if (!mesh) throw InputError(path.string(), mesh.error().message());
     assembly.bodies.push_back({.name = placement.prefix + as_utf8(path.stem().string()),
                                .def = {.type = BodyType::static_,
                                        .shape = mesh.value(),
@@ -70,7 +71,7 @@ LevelSettings add_level(const std::filesystem::path& path, const Placement& plac
 }
 
 MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, Import& import) {
-    if (!is_level(path)) throw Refusal(path.string(), "must be a .gltf, .glb or .obj file");
+    if (!is_level(path)) throw InputError(path.string(), "must be a .gltf, .glb or .obj file");
     const Affine scaling = affine_of({}, widen(scale));
     MeshDef mesh;
     if (is_obj(path)) {
@@ -82,7 +83,7 @@ MeshDef load_triangles(const std::filesystem::path& path, Vec3 scale, Import& im
             gltf::append_drawn(file, *node, node->world, mesh);
         }
     }
-    if (mesh.triangles.empty()) throw Refusal(path.string(), "has no triangles");
+    if (mesh.triangles.empty()) throw InputError(path.string(), "has no triangles");
     drop_unused_vertices(mesh);
     return mesh;
 }

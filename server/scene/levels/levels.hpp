@@ -1,4 +1,4 @@
-// Files from modelling tools: glTF, GLB and OBJ. All of these throw a `Refusal`.
+// Files from modelling tools: glTF, GLB and OBJ. All of these throw a `InputError`.
 #pragma once
 
 #include <fulcrum/scene/load.hpp>

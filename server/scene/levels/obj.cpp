@@ -4,10 +4,11 @@
 #include <charconv>
 #include <set>
 
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/base/text.hpp>
+
 #include "scene/levels/triangles.hpp"
 #include "scene/limits.hpp"
-#include "scene/refusal.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -113,7 +114,7 @@ private:
                (object_.empty() ? "" : " (" + in_quotes(object_) + ')');
     }
 
-    [[noreturn]] void refuse(const std::string& cause) const { throw Refusal(place(), cause); }
+    [[noreturn]] void refuse(const std::string& cause) const { throw InputError(place(), cause); }
 
     void warn_once(const std::string& warning) {
         constexpr std::size_t most_kinds = 16;

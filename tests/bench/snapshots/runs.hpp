@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
 
 namespace fulcrum::bench {
 

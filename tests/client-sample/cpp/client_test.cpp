@@ -1,7 +1,7 @@
 // The client library's clocks and view.
 #include <algorithm>
 
-#include "client-sample/sdk/cpp/net/endpoint.hpp"
+#include "client-sample/sdk/native/endpoint.hpp"
 #include "tests/support/match.hpp"
 #include "tests/support/near.hpp"
 

@@ -3,16 +3,15 @@
 #include <cstring>
 #include <random>
 
+#include <fulcrum/wire/definitions.hpp>
+#include <fulcrum/wire/message.hpp>
+
 #include "tests/client-sample/prediction/drives.hpp"
 #include "tests/support/catch.hpp"
-#include "wire/definitions.hpp"
-#include "wire/message.hpp"
 
 namespace fulcrum::test {
 namespace {
 
-using protocol::Bytes;
-using protocol::ByteView;
 using protocol::Stream;
 
 /// Lets a test rewrite each message on its way in to a client.

@@ -1,4 +1,5 @@
-#include "physics/collision/shape_traits.hpp"
+#include <fulcrum/physics/shape_traits.hpp>
+
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "physics/collision/shape_traits.hpp"
+#include <fulcrum/physics/shape_traits.hpp>
+
 #include "samples.hpp"
 #include "tests/support/catch.hpp"
 

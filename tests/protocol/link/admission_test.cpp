@@ -2,13 +2,14 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "protocol/admission/handshake_limiter.hpp"
-#include "protocol/admission/token.hpp"
-#include "protocol/crypto/noise.hpp"
+#include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/protocol/crypto/noise.hpp>
+#include <fulcrum/protocol/link/message_queue.hpp>
+#include <fulcrum/protocol/link/stream_link.hpp>
+
 #include "protocol/link/link_messages.hpp"
-#include "protocol/link/message_queue.hpp"
-#include "protocol/link/stream_link.hpp"
-#include "protocol/text.hpp"
 #include "tests/protocol/link/rig.hpp"
 
 namespace fulcrum::protocol::test {

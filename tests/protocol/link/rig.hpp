@@ -3,8 +3,9 @@
 #include <functional>
 #include <string>
 
-#include "protocol/byte_io.hpp"
-#include "protocol/link/rates.hpp"
+#include <fulcrum/base/byte_io.hpp>
+#include <fulcrum/protocol/link/rates.hpp>
+
 #include "protocol/simulation/simulated_network.hpp"
 #include "tests/support/catch.hpp"
 

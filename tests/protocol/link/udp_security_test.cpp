@@ -1,7 +1,8 @@
 #include <random>
 #include <set>
 
-#include "protocol/udp/udp_acceptor.hpp"
+#include <fulcrum/protocol/udp/udp_acceptor.hpp>
+
 #include "tests/protocol/link/rig.hpp"
 
 namespace fulcrum::protocol::test {

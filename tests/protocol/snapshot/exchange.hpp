@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
 
 namespace fulcrum::snapshot::testing {
 

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <span>
 
-#include "protocol/snapshot/packed.hpp"
+#include <fulcrum/protocol/snapshot/packed.hpp>
 
 namespace fulcrum::snapshot::testing {
 

@@ -30,7 +30,7 @@ Bytes forged(std::vector<Bytes> parts, FileKind kind, std::mt19937& random) {
                                                          : static_cast<std::uint8_t>(random());
     }
     Bytes file = storage::file_header(kind);
-    for (const Bytes& each : parts) protocol::append(file, storage::pack(each));
+    for (const Bytes& each : parts) append(file, storage::pack(each));
     return file;
 }
 
@@ -64,8 +64,8 @@ TEST_CASE("a part is not believed about its size") {
     // that each repeat one byte 128 Ki times.
     Bytes file = storage::file_header(FileKind::checkpoint);
     const std::uint8_t top = GENERATE(std::uint8_t{0}, std::uint8_t{0x7f});
-    protocol::append(file, Bytes{0x28, 0xb5, 0x2f, 0xfd, 0xc4, 0x50, 0, 0, 0x20, 0, 0, top, 0, 0});
-    for (int block = 0; block < 1'000'000; ++block) protocol::append(file, Bytes{2, 0, 0x10, 0});
+    append(file, Bytes{0x28, 0xb5, 0x2f, 0xfd, 0xc4, 0x50, 0, 0, 0x20, 0, 0, top, 0, 0});
+    for (int block = 0; block < 1'000'000; ++block) append(file, Bytes{2, 0, 0x10, 0});
     CHECK(refusal_of(file) == "is damaged");
 }
 

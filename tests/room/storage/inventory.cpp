@@ -105,7 +105,7 @@ std::string inventory(const Room& room) {
     return Inventory(room).text();
 }
 
-std::string inventory_of_playback(protocol::ByteView file) {
+std::string inventory_of_playback(ByteView file) {
     Room room = storage::open_playback(storage::Recording::open(file).value()).value();
     std::string text = inventory(room);
     for (int stretch = 0; stretch < 3; ++stretch) {

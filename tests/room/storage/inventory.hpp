@@ -9,6 +9,6 @@ namespace fulcrum::test {
 /// A line for each body, joint, player and timer.
 std::string inventory(const Room& room);
 /// The same at the start of a recording, and after 25, 50 and 75 ticks.
-std::string inventory_of_playback(protocol::ByteView file);
+std::string inventory_of_playback(ByteView file);
 
 }  // namespace fulcrum::test

@@ -85,7 +85,7 @@ Tape::Tape(Room& room)
     : file(storage::encode(storage::opening_of(room), storage::FileKind::recording).value()),
       part_ends{file.size()},
       recorder_(room, [this](Result<Bytes> stretch) {
-          protocol::append(file, storage::pack(stretch.value()));
+          append(file, storage::pack(stretch.value()));
           part_ends.push_back(file.size());
       }) {}
 

@@ -72,9 +72,8 @@ TEST_CASE("a recording plays on any engine revision, but is verified only on its
     } camera(room);
     room.add_observer(camera);
     {
-        storage::Recorder recorder(room, [&](Result<Bytes> stretch) {
-            protocol::append(file, storage::pack(stretch.value()));
-        });
+        storage::Recorder recorder(
+            room, [&](Result<Bytes> stretch) { append(file, storage::pack(stretch.value())); });
         crowd.play(room, 150);
         recorder.finish("");
     }
@@ -183,7 +182,7 @@ TEST_CASE("a recording has neither the rules nor anything that names an account"
 
     std::string text;
     auto rest = storage::skip_header(tape.finish(), storage::FileKind::recording).value();
-    while (!rest.empty()) text += protocol::as_text(storage::unpack(rest).contents);
+    while (!rest.empty()) text += as_text(storage::unpack(rest).contents);
     CHECK(text.find("Player ") != std::string::npos);
     CHECK(text.find("account-") == std::string::npos);
     CHECK(text.find("next_round") == std::string::npos);

@@ -1,6 +1,6 @@
 #include "physics/solver/direct/direct_contact.hpp"
 
-#include "physics/solver/axis_locks.hpp"
+#include "physics/solver/batches/axis_locks.hpp"
 
 namespace fulcrum::physics {
 namespace {

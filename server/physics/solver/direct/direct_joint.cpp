@@ -1,6 +1,6 @@
 #include "physics/solver/direct/direct_joint.hpp"
 
-#include "physics/solver/joint_records.hpp"
+#include "physics/solver/batches/joint_records.hpp"
 
 namespace fulcrum::physics {
 
@@ -108,7 +108,8 @@ DirectJoint::DirectJoint(const GroupView& group, const Equations& equations, con
 
 JointBatch::Wrench DirectJoint::held_wrench() const {
     JointBatch::Wrench held;
-    joint_.with_form([&]<class Form>(Form) { held = joint_.held_wrench<Form>(); });
+    joint_.with_form(
+        [&]<class Collidable>(Collidable) { held = joint_.held_wrench<Collidable>(); });
     return held;
 }
 
@@ -133,13 +134,13 @@ void DirectJoint::measure(const GroupView& group, bool first) {
         snap_if_overloaded();
     }
     const Sides sides(group.before_last_kick(), j.rows);
-    j.with_form([&]<class Form>(Form) {
-        lanes_1::measure_joints<Form>(group, j, sides, first);
-        lanes_1::measure_curvature<Form>(j.mode, sides.a, sides.b, group.h, j.jacobian,
-                                         j.coordinates);
+    j.with_form([&]<class Collidable>(Collidable) {
+        lanes_1::measure_joints<Collidable>(group, j, sides, first);
+        lanes_1::measure_curvature<Collidable>(j.mode, sides.a, sides.b, group.h, j.jacobian,
+                                               j.coordinates);
         if (!sprung_) return;
-        j.find_response<Form>(sides);
-        j.eliminate_locks<Form::n>(sides);
+        j.find_response<Collidable>(sides);
+        j.eliminate_locks<Collidable::n>(sides);
     });
 }
 

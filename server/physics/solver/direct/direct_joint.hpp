@@ -2,8 +2,8 @@
 // iterated joints, in a batch of one lane.
 #pragma once
 
+#include "physics/solver/batches/joint_batch.hpp"
 #include "physics/solver/direct/firmness.hpp"
-#include "physics/solver/joint_batch.hpp"
 
 namespace fulcrum::physics {
 

@@ -1,9 +1,9 @@
 // One law of impact is applied twice: to the courses, which says where the bodies end the step, and
 // to the velocities that they leave it with.
-#include "physics/step/contact_patch.hpp"
+#include "physics/state/body_setup.hpp"
+#include "physics/state/contact_patch.hpp"
 #include "physics/step/sweeps/impact.hpp"
 #include "physics/step/sweeps/sweeps.hpp"
-#include "physics/world/body_setup.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -68,21 +68,24 @@ private:
     static void stop_turning(Course& course) { course.turn = {}, course.may_turn = false; }
 
     void find_points() {
-        const Form &form_a = state_.forms[a_.body], &form_b = state_.forms[b_.body];
-        const auto place = [](const Form& form, const Pose& centre) {
-            return shape_pose(form, {.rotation = centre.rotation, .position = centre.position});
+        const Collidable &collidable_a = state_.collidables[a_.body],
+                         &collidable_b = state_.collidables[b_.body];
+        const auto place = [](const Collidable& collidable, const Pose& centre) {
+            return shape_pose(collidable,
+                              {.rotation = centre.rotation, .position = centre.position});
         };
-        const Pose a = place(form_a, a_.course->pose), b = place(form_b, b_.course->pose);
-        const PairView view{.query = {.a = {&form_a.shape, a.rotation, form_a.filter},
-                                      .b = {&form_b.shape, b.rotation, form_b.filter},
+        const Pose a = place(collidable_a, a_.course->pose),
+                   b = place(collidable_b, b_.course->pose);
+        const PairView view{.query = {.a = {&collidable_a.shape, a.rotation, collidable_a.filter},
+                                      .b = {&collidable_b.shape, b.rotation, collidable_b.filter},
                                       .offset = narrow(b.position - a.position),
-                                      .margin = std::min(form_a.margin, form_b.margin)},
+                                      .margin = std::min(collidable_a.margin, collidable_b.margin)},
                             .centre_a = narrow(a_.course->pose.position - a.position),
                             .centre_b = narrow(b_.course->pose.position - a.position),
-                            .form_a = &form_a,
-                            .form_b = &form_b};
+                            .collidable_a = &collidable_a,
+                            .collidable_b = &collidable_b};
         CollisionCache cache;
-        ContactSet& set = step_.scratch.benches[0].manifolds;
+        ContactSet& set = step_.scratch.per_thread[0].manifolds;
         find_contacts(view.query, cache, set);
         for (const Manifold& manifold : std::span(set.manifolds).first(set.count))
             add_points(view, manifold);

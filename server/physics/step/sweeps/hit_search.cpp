@@ -1,4 +1,4 @@
-#include "physics/step/contact_patch.hpp"
+#include "physics/state/contact_patch.hpp"
 #include "physics/step/sweeps/sweeps.hpp"
 
 namespace fulcrum::physics {
@@ -7,16 +7,20 @@ namespace {
 class HitSearch {
 public:
     HitSearch(const Step& step, Index body, float now)
-        : step_(step), state_(step.state), body_(body), form_(state_.forms[body]), now_(now) {}
+        : step_(step),
+          state_(step.state),
+          body_(body),
+          collidable_(state_.collidables[body]),
+          now_(now) {}
 
     std::optional<SweepHit> run() {
         const Aabb box = reach_of(
-            form_, is_redirected(body_) ? course() : unturned_course_of(step_, body_), now_);
+            collidable_, is_redirected(body_) ? course() : unturned_course_of(step_, body_), now_);
         state_.obstacles.search(box, [&](Index other) { try_against(other); });
         // No contact has looked along a course that a hit has changed, so it meets every body.
         if (is_redirected(body_) || state_.ccd_bodies > 0) {
             state_.movers.search(box, [&](Index other) {
-                if (is_redirected(body_) || form_.ccd || state_.forms[other].ccd)
+                if (is_redirected(body_) || collidable_.ccd || state_.collidables[other].ccd)
                     try_against(other);
             });
         }
@@ -40,7 +44,7 @@ private:
     /// Whether their centres are nearer than either is thick, as when a crowd is made on one spot.
     bool lies_inside(Index other) {
         const Course theirs = course_of(step_, other);
-        const float reach = swept_thickness(form_, state_.forms[other]);
+        const float reach = swept_thickness(collidable_, state_.collidables[other]);
         return length(course().at(now_).position - theirs.at(now_).position) < reach;
     }
 
@@ -73,7 +77,7 @@ private:
             if (depth <= tolerated) return;
             const float rise = -dot(own.moved, contact.normal);
             const float aside = length(own.moved + contact.normal * rise) +
-                                length(own.turn) * form_.extent.turn_radius;
+                                length(own.turn) * collidable_.extent.turn_radius;
             emerging |= aside < depth + rise;
             sinking |= rise <= 0;
         });
@@ -81,8 +85,9 @@ private:
     }
 
     void try_against(Index other) {
-        const Form& form = state_.forms[other];
-        if (other == body_ || form.sensor || !can_meet(form_.reach, form.reach)) return;
+        const Collidable& collidable = state_.collidables[other];
+        if (other == body_ || collidable.sensor || !can_meet(collidable_.reach, collidable.reach))
+            return;
         // Finding a pair walks a list, which in a crowd takes longer than the sweep that it may
         // save.
         const bool crowd = state_.is_dynamic(other) && is_crowded(body_) && is_crowded(other);
@@ -113,18 +118,20 @@ private:
     /// contacts. One that would be deep is met as it begins, and ever sooner, so that many hits do
     /// not add up to a deep one.
     std::optional<float> share_before_hit(const Course& theirs, Index pair, float from, float to) {
-        const Form& form = state_.forms[theirs.body];
-        const auto [a, origin_a] = sweep_along(form_, course(), from, to);
-        const auto [b, origin_b] = sweep_along(form, theirs, from, to);
+        const Collidable& collidable = state_.collidables[theirs.body];
+        const auto [a, origin_a] = sweep_along(collidable_, course(), from, to);
+        const auto [b, origin_b] = sweep_along(collidable, theirs, from, to);
         const Vec3 offset = narrow(origin_b - origin_a);
-        const float tolerated = tuning::tolerated_depth * swept_thickness(form_, form);
-        const bool dynamic = form.type == BodyType::dynamic;
+        const float tolerated = tuning::tolerated_depth * swept_thickness(collidable_, collidable);
+        const bool dynamic = collidable.type == BodyType::dynamic;
         const bool still = !dynamic && step_.scratch.spans[theirs.body] == 0;
         if (still && is_emerging(pair, tolerated)) return centre_crossing(a, b.placed, offset);
 
         const std::optional<float> deep = time_of_impact(a, b, offset, tolerated);
-        if (deep || (dynamic && (form_.ccd || form.ccd) && is_deeper_than(tolerated, pair))) {
-            const float depth = tuning::hit_depth * std::min(form_.margin, form.margin) /
+        if (deep ||
+            (dynamic && (collidable_.ccd || collidable.ccd) && is_deeper_than(tolerated, pair))) {
+            const float depth = tuning::hit_depth *
+                                std::min(collidable_.margin, collidable.margin) /
                                 static_cast<float>(1 + std::max(course().hits, theirs.hits));
             const std::optional<float> sooner = time_of_impact(a, b, offset, depth);
             return sooner ? std::min(*sooner, deep.value_or(1)) : deep;
@@ -133,13 +140,13 @@ private:
     }
 
     /// With where the shape's origin starts.
-    static std::pair<Sweep, DVec3> sweep_along(const Form& form, const Course& course, float from,
-                                               float to) {
+    static std::pair<Sweep, DVec3> sweep_along(const Collidable& collidable, const Course& course,
+                                               float from, float to) {
         const Pose centre = course.at(from);
         const Pose pose =
-            shape_pose(form, {.rotation = centre.rotation, .position = centre.position});
-        return {{{&form.shape, pose.rotation, form.filter},
-                 form.centre,
+            shape_pose(collidable, {.rotation = centre.rotation, .position = centre.position});
+        return {{{&collidable.shape, pose.rotation, collidable.filter},
+                 collidable.centre,
                  (from < course.bend ? course.moved_before : course.moved) * (to - from),
                  course.round ? Vec3{} : course.turn * (to - from)},
                 pose.position};
@@ -148,19 +155,20 @@ private:
     /// A piece that is sunk and spinning can work its way through without ever getting deeper.
     [[nodiscard]] std::optional<float> centre_crossing(const Sweep& own, const Placed& obstacle,
                                                        Vec3 offset) const {
-        if (state_.bodies[body_].own_centre || std::holds_alternative<Compound>(form_.shape) ||
+        if (state_.bodies[body_].own_centre ||
+            std::holds_alternative<Compound>(collidable_.shape) ||
             std::holds_alternative<Compound>(*obstacle.shape))
             return std::nullopt;
         const Vec3 centre = rotate(own.placed.rotation, own.pivot) - offset;
         const std::optional<ShapeHit> hit =
-            cast_ray(obstacle, centre, own.translation, form_.filter.mask);
+            cast_ray(obstacle, centre, own.translation, collidable_.filter.mask);
         return hit ? std::optional(hit->fraction / 2) : std::nullopt;
     }
 
     const Step& step_;
     const State& state_;
     Index body_;
-    const Form& form_;
+    const Collidable& collidable_;
     float now_;
     std::optional<Course> course_;
     std::optional<SweepHit> first_;
@@ -171,7 +179,8 @@ private:
 bool kept_apart(const State& state, const Pair& pair) {
     if (pair.active == none || pair.sensor || pair.first_contact != none) return false;
     const auto [a, b] = pair.bodies;
-    return state.active[pair.active].slack > state.paces[a].surprise + state.paces[b].surprise;
+    return state.active[pair.active].slack >
+           state.activities[a].surprise + state.activities[b].surprise;
 }
 
 std::optional<SweepHit> next_hit(const Step& step, Index body, float now) {

@@ -38,16 +38,16 @@ DVec3 relax_push(ImpactPoint& point, ImpactBody& a, ImpactBody& b) {
 }
 
 /// Coulomb's limit counts the rebound, which is still to come.
-DVec3 relax_rub(ImpactPoint& point, ImpactBody& a, ImpactBody& b) {
+DVec3 relax_friction(ImpactPoint& point, ImpactBody& a, ImpactBody& b) {
     const DVec3 relative = parting(point, a, b);
     const DVec3 slip = relative - point.normal * dot(relative, point.normal);
     const double speed = length(slip),
                  limit = point.friction * (1 + point.restitution) * point.push;
-    DVec3 total = point.rub;
+    DVec3 total = point.friction_impulse;
     if (speed > 0) total -= slip * mass_along(slip / speed, point, a, b);
     if (const double size = length(total); size > limit) total *= limit / size;
-    const DVec3 added = total - point.rub;
-    point.rub = total;
+    const DVec3 added = total - point.friction_impulse;
+    point.friction_impulse = total;
     apply(point, added, a, b);
     return added;
 }
@@ -57,7 +57,7 @@ void stop_approach(std::span<ImpactPoint> points, ImpactBody& a, ImpactBody& b) 
         double change = 0, total = 0;
         for (ImpactPoint& point : points) {
             change += length(relax_push(point, a, b));
-            if (point.friction > 0) change += length(relax_rub(point, a, b));
+            if (point.friction > 0) change += length(relax_friction(point, a, b));
             total += point.push;
         }
         if (change <= tuning::impact_precision * total) return;
@@ -69,7 +69,7 @@ void stop_approach(std::span<ImpactPoint> points, ImpactBody& a, ImpactBody& b) 
 double power(std::span<const ImpactPoint> points, const ImpactBody& a, const ImpactBody& b) {
     double sum = 0;
     for (const ImpactPoint& point : points)
-        sum += dot(point.normal * point.push + point.rub, parting(point, a, b));
+        sum += dot(point.normal * point.push + point.friction_impulse, parting(point, a, b));
     return sum;
 }
 
@@ -91,7 +91,7 @@ double closing_speed(std::span<const ImpactPoint> points, const ImpactBody& a,
 double resolve_impact(std::span<ImpactPoint> points, ImpactBody& a, ImpactBody& b,
                       double energy_owed) {
     const ImpactBody old_a = a, old_b = b;
-    for (ImpactPoint& point : points) point.push = 0, point.rub = {};
+    for (ImpactPoint& point : points) point.push = 0, point.friction_impulse = {};
     stop_approach(points, a, b);
 
     double absorbed = 0;

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "physics/world/state.hpp"
+#include "physics/state/state.hpp"
 
 namespace fulcrum::physics {
 
@@ -18,8 +18,8 @@ struct ImpactPoint {
     DVec3 normal;        ///< From a to b.
     DVec3 arm_a, arm_b;  ///< m, from each centre of mass
     double friction = 0, restitution = 0;
-    double push = 0;  ///< Along the normal, on b.
-    DVec3 rub;        ///< Across it.
+    double push = 0;         ///< Along the normal, on b.
+    DVec3 friction_impulse;  ///< Across it.
 };
 
 /// How fast the bodies close at the point where they close fastest; 0 if they close at none.

@@ -5,7 +5,7 @@
 // bodies bounce, and look for their next hits in what is left of the step.
 #include "physics/step/sweeps/sweeps.hpp"
 
-#include "physics/step/contact_patch.hpp"
+#include "physics/state/contact_patch.hpp"
 
 namespace fulcrum::physics {
 namespace {
@@ -15,9 +15,9 @@ bool outran(const Step& step, Index obstacle, Index body) {
     const State& state = step.state;
     const Vec3 turn = state.motions[obstacle].angular_velocity * state.step_length();
     const Vec3 arm = narrow(state.motions[body].position - state.motions[obstacle].position);
-    const Vec3 own = step.scratch.spans[body] != 0 ? step.scratch.trails[body].moved : Vec3{};
-    const Vec3 relative = step.scratch.trails[obstacle].moved + cross(turn, arm) - own;
-    const ShapeExtent& extent = state.forms[body].extent;
+    const Vec3 own = step.scratch.spans[body] != 0 ? step.scratch.last_moves[body].moved : Vec3{};
+    const Vec3 relative = step.scratch.last_moves[obstacle].moved + cross(turn, arm) - own;
+    const ShapeExtent& extent = state.collidables[body].extent;
     const float swept = length(cross(turn, arm)), across = length(turn) * extent.outer_radius;
     return std::min(length(relative), swept) + across >
            tuning::tolerated_depth * extent.inner_radius;
@@ -31,7 +31,7 @@ void add_victims(const Step& step, std::vector<Index>& fast) {
         if (state.is_dynamic(body)) continue;
         state.for_each_pair(body, [&](Index pair) {
             const Index other = state.pairs[pair].other(body);
-            if (!state.is_dynamic(other) || state.forms[other].sensor) return;
+            if (!state.is_dynamic(other) || state.collidables[other].sensor) return;
             if (!kept_apart(state, state.pairs[pair]) && outran(step, body, other))
                 fast.push_back(other);
         });
@@ -41,7 +41,7 @@ void add_victims(const Step& step, std::vector<Index>& fast) {
 
 /// The tree has the boxes that were forecast, in which a body that has strayed is not to be found.
 void stretch_box(const Step& step, const Course& course, float now) {
-    step.state.movers.move(course.body, reach_of(step.state.forms[course.body], course, now));
+    step.state.movers.move(course.body, reach_of(step.state.collidables[course.body], course, now));
     step.scratch.sweeps.stretched.push_back(course.body);
 }
 
@@ -49,17 +49,17 @@ void find_first_hits(const Step& step, const std::vector<Index>& fast) {
     const State& state = step.state;
     Scratch& scratch = step.scratch;
     for (const Index body : std::span(fast).first(state.ccd_bodies > 0 ? fast.size() : 0)) {
-        if (state.paces[body].surprise > state.forms[body].margin)
+        if (state.activities[body].surprise > state.collidables[body].margin)
             stretch_box(step, unturned_course_of(step, body), 0);
     }
-    scratch.crew.share(size_of(fast), 16, [&](Index begin, Index end, unsigned seat) {
+    scratch.workers.share(size_of(fast), 16, [&](Index begin, Index end, unsigned worker) {
         for (const Index body : std::span(fast).subspan(begin, end - begin)) {
             if (const std::optional<SweepHit> hit = next_hit(step, body, 0))
-                scratch.benches[seat].hits.push_back(*hit);
+                scratch.per_thread[worker].hits.push_back(*hit);
         }
     });
     // A sorted list is a heap. A body may have been listed as fast for more than one reason.
-    std::vector<SweepHit>& hits = step.merged(&Bench::hits);
+    std::vector<SweepHit>& hits = step.merged(&ThreadScratch::hits);
     scratch.sweeps.queue.assign(hits.begin(), std::unique(hits.begin(), hits.end()));
     hits.clear();
 }
@@ -114,15 +114,15 @@ void pair_with_sensors(const Step& step) {
     State& state = step.state;
     std::vector<Corner>& corners = step.scratch.sweeps.corners;
     std::ranges::sort(corners, {}, [](const Corner& c) { return std::pair(c.body, c.order); });
-    std::vector<std::uint64_t>& keys = step.scratch.benches[0].found_pairs;
+    std::vector<std::uint64_t>& keys = step.scratch.per_thread[0].found_pairs;
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Index body = corners[i].body;
         const bool last = i + 1 == corners.size() || corners[i + 1].body != body;
         const DVec3 to = last ? state.motions[body].position : corners[i + 1].position;
-        const Aabb leg = reach_of(state.forms[body], to, narrow(corners[i].position - to));
+        const Aabb leg = reach_of(state.collidables[body], to, narrow(corners[i].position - to));
         for (const BoxTree* tree : {&state.obstacles, &state.movers}) {
             tree->search(leg, [&](Index other) {
-                if (state.forms[other].sensor) keys.push_back(pair_key(state, body, other));
+                if (state.collidables[other].sensor) keys.push_back(pair_key(state, body, other));
             });
         }
     }
@@ -143,11 +143,11 @@ void end_course(const Step& step, Course& course) {
     const float excess = length(spin) / dynamics.max_angular_speed;
 
     Motion& motion = state.motions[body];
-    step.scratch.trails[body].moved += narrow(course.pose.position - motion.position);
+    step.scratch.last_moves[body].moved += narrow(course.pose.position - motion.position);
     motion = {course.pose.rotation, course.velocity, excess > 1 ? spin / excess : spin,
               course.pose.position};
-    if (!state.paces[body].awake) wake(state, body);
-    state.paces[body].still_time = 0;
+    if (!state.activities[body].awake) wake(state, body);
+    state.activities[body].still_time = 0;
     if (step.scratch.spans[body] == 0) touch(state, body);
     forget_forecast(state, body);
 }
@@ -178,7 +178,7 @@ void stop_tunnelling(const Step& step) {
     memory.course_of.resize(state.bodies.size(), none);
     memory.corners.clear();
 
-    std::vector<Index>& fast = step.gathered(&Bench::fast);
+    std::vector<Index>& fast = step.gathered(&ThreadScratch::fast);
     add_victims(step, fast);
     find_first_hits(step, fast);
     fast.clear();

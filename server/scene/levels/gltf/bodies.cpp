@@ -3,8 +3,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <fulcrum/base/text.hpp>
+
 #include "scene/levels/gltf/gltf.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {

@@ -57,9 +57,9 @@ std::string Buffers::unpack(std::string file, const std::string& origin) {
 
     // A header of magic, version and length; then chunks of length, type and data.
     constexpr std::size_t header = 12, chunk_header = 8;
-    const auto cut_short = [&] { return Refusal(origin, "the GLB file is cut short"); };
+    const auto cut_short = [&] { return InputError(origin, "the GLB file is cut short"); };
     if (file.size() < header + chunk_header || word_at(file, 8) > file.size()) throw cut_short();
-    if (word_at(file, 4) != 2) throw Refusal(origin, "only version 2 of GLB can be read");
+    if (word_at(file, 4) != 2) throw InputError(origin, "only version 2 of GLB can be read");
     std::string json;
     for (std::size_t at = header; at + chunk_header <= word_at(file, 8);) {
         const std::size_t size = word_at(file, at);
@@ -70,7 +70,7 @@ std::string Buffers::unpack(std::string file, const std::string& origin) {
         if (type.starts_with("BIN") && !chunk_) chunk_ = file.substr(at, size);
         at += size;
     }
-    if (json.empty()) throw Refusal(origin, "the GLB file has no JSON chunk");
+    if (json.empty()) throw InputError(origin, "the GLB file has no JSON chunk");
     return json;
 }
 

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <array>
 
+#include <fulcrum/base/text.hpp>
+
 #include "scene/levels/gltf/gltf.hpp"
 #include "scene/levels/triangles.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {

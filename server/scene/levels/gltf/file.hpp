@@ -5,11 +5,12 @@
 #include <map>
 #include <set>
 
+#include <fulcrum/base/input_error.hpp>
+
 #include "scene/json/fields.hpp"
 #include "scene/levels/affine.hpp"
 #include "scene/levels/gltf/compression.hpp"
 #include "scene/levels/levels.hpp"
-#include "scene/refusal.hpp"
 
 namespace fulcrum::scene::gltf {
 
@@ -116,9 +117,9 @@ template <class Work>
 auto for_node(const Node& node, const Work& work) {
     try {
         return work();
-    } catch (const Refusal& refusal) {
+    } catch (const InputError& refusal) {
         const Error error = refusal.error();
-        throw Refusal(error.field + " (" + node.label() + ')', error.cause);
+        throw InputError(error.field + " (" + node.label() + ')', error.cause);
     }
 }
 

@@ -1,8 +1,9 @@
 // Physics materials and collision filters.
 #include <array>
 
+#include <fulcrum/base/text.hpp>
+
 #include "scene/levels/gltf/gltf.hpp"
-#include "scene/text.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fulcrum/base/result.hpp>
 #include <fulcrum/physics/math.hpp>
-#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <fulcrum/physics/result.hpp>
+#include <fulcrum/base/result.hpp>
 
 namespace fulcrum {
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include <fulcrum/base/result.hpp>
 #include <fulcrum/physics/math.hpp>
-#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 

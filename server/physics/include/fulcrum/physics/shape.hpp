@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include <fulcrum/base/result.hpp>
 #include <fulcrum/physics/math.hpp>
-#include <fulcrum/physics/result.hpp>
 
 namespace fulcrum {
 

@@ -10,6 +10,7 @@
 #include <fulcrum/physics/executor.hpp>
 #include <fulcrum/physics/joint.hpp>
 #include <fulcrum/physics/query.hpp>
+#include <fulcrum/physics/stance.hpp>
 
 namespace fulcrum {
 
@@ -131,6 +132,31 @@ public:
     /// Changes limits, motors, springs or frames, but not the bodies. Start from `joint_def`.
     Status redefine_joint(JointId id, const JointDef& def);
     [[nodiscard]] std::optional<JointState> joint_state(JointId id) const;
+    /// The joints of one body, the newest first.
+    [[nodiscard]] std::vector<JointDef> joints_of(BodyId id) const;
+
+    // For controllers
+
+    /// Neither wakes the body nor keeps it awake. A sleeper takes no impulse, and takes the force
+    /// only if something wakes it within the step.
+    void exert(BodyId id, const Effort& effort);
+    /// Holds for the next step. Both bodies wake if the rider is then removed or no longer driven.
+    void take_stance(Stance stance);
+    /// Those of the last step, in order.
+    [[nodiscard]] std::span<const Stance> stances() const;
+    /// The greatest coefficient among the contacts of two living bodies, or 0 if they have none.
+    [[nodiscard]] float friction_between(BodyId a, BodyId b) const;
+
+    // For a world that follows another, as a client's does. Its bodies are put back in place on
+    // every tick, so they never show the rest or the load that the other's did.
+
+    /// Stops a body and puts it to sleep, with all that it touches or is joined to.
+    void put_to_sleep(BodyId id);
+    /// How many the body's island took in the last step, plus 128 if the body was solved directly.
+    /// It is 0 for a sleeper, and only a guess for a body that has woken since.
+    [[nodiscard]] std::uint8_t last_substeps(BodyId id) const;
+    /// Makes that the body's least, and disturbs nothing. False if it had that value already.
+    bool set_min_substeps(BodyId id, std::uint8_t count);
 
     // Queries. One with a number that is not finite, or a shape that is not valid, finds nothing.
 

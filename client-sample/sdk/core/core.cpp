@@ -1,0 +1,202 @@
+#include "client-sample/sdk/core/core.hpp"
+
+#include <utility>
+
+#include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/message.hpp>
+
+#include "client-sample/sdk/core/session.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration first_retry_delay = 100ms;
+constexpr Duration max_retry_delay = 2s;
+
+/// The server may well take the client again.
+bool is_passing(CloseCode code) {
+    return code == CloseCode::timed_out || code == CloseCode::connection_lost ||
+           code == CloseCode::too_slow || code == CloseCode::shutting_down ||
+           code == CloseCode::server_full;
+}
+
+/// A resume key is of no more use, though the token that it came from may be.
+bool is_lapsed(CloseCode code) {
+    return code == CloseCode::resume_expired || code == CloseCode::bad_token ||
+           code == CloseCode::token_required;
+}
+
+template <class Write>
+void send_event(protocol::Link& link, Write&& write) {
+    wire::Builder builder;
+    link.send_reliable(protocol::Stream::events, wire::finish(builder, write(builder)));
+}
+
+}  // namespace
+
+Core::Core(JoinDef def, Dial dial)
+    : def_(std::move(def)),
+      dial_(std::move(dial)),
+      session_(std::make_unique<Session>(events_, def_)) {}
+
+Core::~Core() = default;
+
+void Core::update(Instant now) {
+    events_.trim();
+    if (state_ == ClientState::closed) return;
+    if (!link_ && now >= retry_at_) connect(now);
+    if (!link_) return;
+
+    session_->update(now, *link_);
+    if (session_->welcomed() && state_ != ClientState::joined) on_joined();
+    if (link_->closure()) on_closed(now, *link_->closure());
+}
+
+void Core::connect(Instant now) {
+    const PredictionDef& prediction = session_->prediction();
+    const auto neighbours = std::min<std::uint16_t>(prediction.max_bodies, UINT8_MAX);
+    protocol::JoinRequest request{.room = def_.room,
+                                  .token = resume_key_.empty() ? def_.token : resume_key_,
+                                  .name = def_.name,
+                                  .spectate = def_.spectate,
+                                  .engine_revision = engine_revision,
+                                  .predict = prediction.enabled,
+                                  .neighbours = static_cast<std::uint8_t>(neighbours)};
+    if (def_.encoding == SnapshotEncoding::packed) request.codecs = {snapshot::packed_codec_id};
+    link_ = dial_(request, now);
+    session_->await_welcome();
+}
+
+void Core::on_joined() {
+    state_ = ClientState::joined;
+    closure_.reset();
+    resume_key_ = link_->admission()->resume_key;
+    send_focus();
+}
+
+void Core::on_closed(Instant now, const Closure& why) {
+    closure_ = why;
+    const bool was_joined = state_ == ClientState::joined;
+    if (was_joined) {
+        lost_at_ = now;
+        retry_delay_ = first_retry_delay;
+    }
+    const bool afresh = !was_joined && !resume_key_.empty() && is_lapsed(why.code);
+    if (afresh) resume_key_.clear();
+    // A server that has just restarted is met by all its clients' handshakes at once.
+    const bool crowded = !was_joined && why.code == CloseCode::rate_limited;
+    const bool retrying = state_ != ClientState::connecting &&
+                          (afresh || crowded || is_passing(why.code)) &&
+                          now - lost_at_ < def_.reconnect_for;
+    if (was_joined || !retrying) events_.push(Disconnected{why, retrying});
+
+    state_ = retrying ? ClientState::reconnecting : ClientState::closed;
+    if (!retrying) return;
+    link_.reset();
+    retry_at_ = afresh ? now : now + retry_delay_;
+    retry_delay_ = std::min(2 * retry_delay_, max_retry_delay);
+}
+
+void Core::send_focus() {
+    if (!focus_ || state_ != ClientState::joined) return;
+    send_event(*link_,
+               [&](wire::Builder& out) { return fb::CreateWatch(out, wire::field(*focus_)); });
+}
+
+std::optional<ClientEvent> Core::poll_event() {
+    return events_.pop();
+}
+
+void Core::set_input(const Input& input, BodyId body) {
+    session_->inputs().hold(input, body, 0);
+}
+
+void Core::hold_input(const Input& input, std::uint32_t ticks, BodyId body) {
+    session_->inputs().hold(ticks > 0 ? input : Input{}, body, ticks);
+}
+
+Status Core::push(const Push& push, std::uint32_t ticks, BodyId body) {
+    return session_->inputs().push(push, ticks, body);
+}
+
+Status Core::send(const CustomMessage& message) {
+    if (state_ != ClientState::joined) return Error{"", "the client has not joined a room"};
+    if (Status fits = wire::check_size(message); !fits) return fits;
+    send_event(*link_, [&](wire::Builder& out) { return wire::write(out, message); });
+    return {};
+}
+
+void Core::set_focus(const DVec3& position) {
+    if (std::exchange(focus_, position) != position) send_focus();
+}
+
+void Core::disconnect() {
+    if (state_ == ClientState::closed) return;
+    closure_ = {CloseCode::left, "the client has left"};
+    if (link_) link_->close(closure_->code, closure_->reason);
+    state_ = ClientState::closed;
+}
+
+void Core::leave() {
+    if (state_ == ClientState::joined) send_event(*link_, fb::CreateLeave);
+    disconnect();
+}
+
+ClientState Core::state() const {
+    return state_;
+}
+
+const Closure* Core::closure() const {
+    return closure_ ? &*closure_ : nullptr;
+}
+
+const std::string& Core::resume_key() const {
+    return resume_key_;
+}
+
+const RoomInfo& Core::room() const {
+    return session_->room();
+}
+
+const std::map<PlayerId, PlayerJoined>& Core::players() const {
+    return session_->players();
+}
+
+ClientStats Core::stats() const {
+    ClientStats stats = session_->stats();
+    if (link_) stats.link = link_->stats();
+    stats.prediction.active = stats.prediction.active && state_ == ClientState::joined;
+    return stats;
+}
+
+std::uint64_t Core::server_tick() const {
+    return session_->view().newest;
+}
+
+double Core::view_tick() const {
+    return session_->view().now;
+}
+
+std::uint64_t Core::input_tick() const {
+    return session_->inputs().tick();
+}
+
+std::uint64_t Core::applied_input_tick() const {
+    return session_->inputs().applied_tick();
+}
+
+std::span<const ClientBody> Core::bodies() const {
+    return session_->replica().bodies();
+}
+
+const ClientBody* Core::body(BodyId id) const {
+    return session_->replica().find(id);
+}
+
+const ClientBody* Core::own_body() const {
+    return session_->replica().own_body();
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+
+#include <fulcrum/client/types.hpp>
+#include <fulcrum/protocol/link/link.hpp>
+
+#include "client-sample/sdk/core/event_queue.hpp"
+
+namespace fulcrum::client {
+
+class Session;
+
+/// All of a client but its socket and its clock. It keeps a link up, and hands it to the session.
+class Core {
+public:
+    /// Opens a link for each attempt to join. The caller carries its bytes.
+    using Dial =
+        std::function<std::shared_ptr<protocol::Link>(const protocol::JoinRequest&, Instant now)>;
+
+    Core(JoinDef def, Dial dial);
+    Core(const Core&) = delete;
+    Core& operator=(const Core&) = delete;
+    ~Core();
+
+    /// Reads what has arrived, moves the bodies to `now`, and sends the input that is due.
+    void update(Instant now);
+
+    // The rest are as in `Client`.
+    [[nodiscard]] std::optional<ClientEvent> poll_event();
+    void set_input(const Input& input, BodyId body = {});
+    void hold_input(const Input& input, std::uint32_t ticks, BodyId body = {});
+    Status push(const Push& push, std::uint32_t ticks = 1, BodyId body = {});
+    Status send(const CustomMessage& message);
+    void set_focus(const DVec3& position);
+    void disconnect();
+    void leave();
+    [[nodiscard]] ClientState state() const;
+    [[nodiscard]] const Closure* closure() const;
+    [[nodiscard]] const std::string& resume_key() const;
+    [[nodiscard]] const RoomInfo& room() const;
+    [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const;
+    [[nodiscard]] ClientStats stats() const;
+    [[nodiscard]] std::uint64_t server_tick() const;
+    [[nodiscard]] double view_tick() const;
+    [[nodiscard]] std::uint64_t input_tick() const;
+    [[nodiscard]] std::uint64_t applied_input_tick() const;
+    [[nodiscard]] std::span<const ClientBody> bodies() const;
+    [[nodiscard]] const ClientBody* body(BodyId id) const;
+    [[nodiscard]] const ClientBody* own_body() const;
+
+private:
+    void connect(Instant now);
+    void on_joined();
+    void on_closed(Instant now, const Closure& why);
+    void send_focus();
+
+    JoinDef def_;
+    Dial dial_;
+    EventQueue events_;
+    std::unique_ptr<Session> session_;
+    std::shared_ptr<protocol::Link> link_;
+    ClientState state_ = ClientState::connecting;
+    std::optional<Closure> closure_;
+    std::string resume_key_;
+    std::optional<DVec3> focus_;
+    Instant lost_at_{};
+    Instant retry_at_ = Instant::min();
+    Duration retry_delay_{};
+};
+
+}  // namespace fulcrum::client

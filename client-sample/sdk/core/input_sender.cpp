@@ -1,0 +1,239 @@
+#include "client-sample/sdk/core/input_sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fulcrum/wire/message.hpp>
+
+namespace fulcrum::client {
+namespace {
+
+/// Changes that are repeated. Older ones would be too late to matter, but for those of buttons.
+constexpr std::size_t max_changes = 8;
+constexpr std::size_t max_older_button_changes = 32;
+constexpr std::size_t max_unacknowledged_pushes = 1024;
+constexpr std::size_t max_pushes_per_message = 64;
+/// Hz. In a room that ticks faster a message covers several ticks, to stay within the server's
+/// limit.
+constexpr double max_message_rate = 250;
+/// s. A longer time between updates is a stall, which the input buffer does not allow for.
+constexpr double longest_frame = 0.07;
+
+bool is_after(std::uint16_t a, std::uint16_t b) {
+    return static_cast<std::int16_t>(a - b) > 0;
+}
+
+}  // namespace
+
+void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
+    const std::uint32_t before = std::exchange(buttons_, input.buttons);
+    // The frame of a press counts for more than that of a release which follows it.
+    pressed_ |= before != buttons_ && tapped_ == 0;
+    tapped_ |= buttons_ & ~before;
+    wish_ = {input, body, ticks};
+}
+
+Status InputSender::push(const Push& push, std::uint32_t ticks, BodyId body) {
+    if (!is_finite(push)) return Error{"push", "must be finite"};
+    if (pushes_.size() + new_pushes_.size() >= max_unacknowledged_pushes) {
+        return Error{"push", "too many are waiting for the server"};
+    }
+    new_pushes_.push_back({.ticks = ticks, .body = body, .push = push});
+    return {};
+}
+
+void InputSender::restart_clock(double local, double server_tick) {
+    clock_ = SteeredClock(SteeredClock::Keep::ahead, static_cast<float>(tick_rate_));
+    clock_.observe(local, server_tick - local);
+    stopped_at_.reset();
+    has_receipt_ = false;
+    last_update_ = local;
+    for (Sent& sent : sent_) sent.unanswered = false;
+}
+
+void InputSender::start_session(const Start& start) {
+    tick_rate_ = start.tick_rate;
+    restart_clock(start.local, start.server_tick);
+    log_ = start.log;
+    applied_tick_ = 0;
+    aimed_.reset();
+    sent_ = {};
+
+    // What the old session could not deliver goes first, if it is still the same player's.
+    std::erase_if(pushes_, [&](const ScheduledPush& push) {
+        return !start.same_seat || !is_after(push.number, start.last_push);
+    });
+    new_pushes_.insert(new_pushes_.begin(), pushes_.begin(), pushes_.end());
+    pushes_.clear();
+    pushes_sent_reliably_ = 0;
+    last_push_ = start.last_push;
+
+    if (!wish_ && !changes_.empty()) wish_ = {changes_.back().input, changes_.back().body};
+    changes_.clear();
+    batch_ = {.tick = static_cast<std::uint64_t>(start.server_tick) - 1};
+}
+
+void InputSender::receive(const fb::Receipt& receipt, std::uint64_t tick, double local) {
+    while (!pushes_.empty() && !is_after(pushes_.front().number, receipt.last_push())) {
+        pushes_.pop_front();
+        pushes_sent_reliably_ -= std::min<std::size_t>(pushes_sent_reliably_, 1);
+    }
+
+    Sent& sent = sent_[receipt.inputs() % sent_.size()];
+    if (receipt.lead() == wire::no_lead || sent.number != receipt.inputs()) return;
+    applied_tick_ = std::max(applied_tick_, std::min(sent.tick, tick));
+    if (!std::exchange(sent.unanswered, false)) return;
+    lead_ = receipt.lead();
+    if (!std::exchange(has_receipt_, true)) {
+        // Until now the clock was a guess. One that is behind jumps. One that is ahead only slows,
+        // since setting it back would stamp anew the input that the server has begun to act on.
+        if (lead_ < 0)
+            clock_ = SteeredClock(SteeredClock::Keep::ahead, static_cast<float>(tick_rate_));
+        clock_.reset();
+    }
+    // This is when that message arrived, whatever the clock has done since, so steering by it
+    // cannot overshoot.
+    clock_.observe(local, static_cast<double>(sent.tick) - lead_ - sent.local);
+
+    const std::uint64_t known = sent.is_current ? sent.tick : 0;
+    while (changes_.size() > 1 && changes_[1].tick <= known) changes_.pop_front();
+    if (changes_.size() == 1 && changes_[0].tick <= known && changes_[0].input == Input{} &&
+        changes_[0].body == BodyId{}) {
+        changes_.clear();
+    }
+}
+
+double InputSender::stride() const {
+    return std::ceil(tick_rate_ / max_message_rate);
+}
+
+void InputSender::update(double local, const Screen& seen, wire::SnapshotAcks acks,
+                         protocol::Link& link) {
+    if (std::exchange(pressed_, false)) aimed_ = seen;
+    if (!(stopped_at_ ? hold_clock(local) : advance_clock(local, link))) return;
+    claim(aimed_ ? *aimed_ : seen);
+    aimed_.reset();
+    ++batch_.number;
+    sent_[batch_.number % sent_.size()] = {batch_.number, true, batch_.tick, local};
+    transmit(acks, link);
+}
+
+bool InputSender::advance_clock(double local, const protocol::Link& link) {
+    const double stride = this->stride();
+    const double frame = std::max(longest_frame * tick_rate_, 2.0);
+    frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
+    last_update_ = local;
+
+    // A tick is sent on the first update after its stride begins, and with the next if that is
+    // lost.
+    const double strides = link.stats().loss > 0.005f ? 2 : 1;
+    const double margin = frame_time_ + strides * stride - 0.75;
+    time_ = std::max(clock_.advance(local, margin), 1.0);
+    const auto tick = static_cast<std::uint64_t>(time_);
+    const double ahead = static_cast<double>(tick) - static_cast<double>(batch_.tick);
+    if (ahead >= 0 && ahead < stride) return false;
+    if (ahead < 0) set_clock_back(batch_.tick + 1 - tick);
+
+    // After a stall, the ticks that were skipped are past helping.
+    stamp(ahead < 0 || ahead > frame + stride ? tick : batch_.tick + 1);
+    batch_.tick = tick;
+    return true;
+}
+
+bool InputSender::hold_clock(double local) {
+    const std::uint64_t tick = *stopped_at_;
+    time_ = static_cast<double>(tick);
+    if (tick == batch_.tick &&
+        std::floor(local / stride()) == std::floor(last_update_ / stride())) {
+        return false;
+    }
+    last_update_ = local;
+    if (tick < batch_.tick) set_clock_back(batch_.tick - tick);
+    stamp(tick);
+    batch_.tick = tick;
+    return true;
+}
+
+void InputSender::set_clock_back(std::uint64_t shift) {
+    const auto move = [&](std::uint64_t& stamped) { stamped -= std::min(stamped, shift); };
+    for (InputChange& change : changes_) move(change.tick);
+    for (ScheduledPush& push : pushes_) move(push.tick);
+    for (Sent& sent : sent_) sent.is_current = false;
+    if (log_) log_->set_back(shift);
+}
+
+void InputSender::change(const InputChange& next) {
+    while (!changes_.empty() && changes_.back().tick >= next.tick) changes_.pop_back();
+    const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
+    if (next.input != last.input || next.body != last.body) changes_.push_back(next);
+    if (changes_.size() > max_changes) drop_old_change();
+    if (log_) log_->hold(next);
+}
+
+void InputSender::drop_old_change() {
+    const auto old = changes_.end() - (max_changes + 1);
+    if (old->input.buttons == old[1].input.buttons) {
+        changes_.erase(old);
+    } else {
+        // Its tick is past, so only its buttons are worth the bytes.
+        *old = {.tick = old->tick, .input = {.buttons = old->input.buttons}};
+    }
+    if (changes_.size() > max_changes + max_older_button_changes) changes_.pop_front();
+}
+
+void InputSender::stamp(std::uint64_t first_tick) {
+    if (const std::optional<Wish> wish = std::exchange(wish_, std::nullopt)) {
+        // A button that went down and up between two ticks is held for one.
+        Input first = wish->input;
+        first.buttons |= std::exchange(tapped_, 0);
+        change({first_tick, wish->body, first});
+        change({first_tick + 1, wish->body, wish->input});
+        if (wish->ticks > 0) change({.tick = first_tick + wish->ticks});
+    }
+    for (ScheduledPush& push : new_pushes_) {
+        push.number = ++last_push_;
+        push.tick = first_tick;
+        pushes_.push_back(push);
+        if (log_) log_->push(push);
+    }
+    new_pushes_.clear();
+}
+
+void InputSender::claim(const Screen& seen) {
+    const auto lag = [&](double shown) {
+        return static_cast<float>(static_cast<double>(batch_.tick) - shown);
+    };
+    batch_.view_lag = lag(seen.tick);
+    batch_.predicted.clear();
+    for (const auto& [index, tick] : seen.predicted) batch_.predicted.push_back({index, lag(tick)});
+}
+
+void InputSender::transmit(wire::SnapshotAcks acks, protocol::Link& link) {
+    const auto write = [&](std::size_t pushes) {
+        const auto first = pushes_.begin() + static_cast<std::ptrdiff_t>(pushes_sent_reliably_);
+        batch_.pushes.assign(first, first + static_cast<std::ptrdiff_t>(pushes));
+        builder_.Clear();
+        return wire::write(builder_, batch_, acks);
+    };
+    batch_.held.assign(changes_.begin(), changes_.end());
+    const std::size_t waiting = pushes_.size() - pushes_sent_reliably_;
+
+    if (link.transport() == protocol::Transport::datagram) {
+        const auto send_if_it_fits = [&](std::size_t pushes) {
+            const ByteView message =
+                wire::finish_unreliable(builder_, write(pushes), link.transport());
+            const bool fits = message.size() <= protocol::max_unreliable_size;
+            if (fits) link.send_unreliable(message);
+            return fits;
+        };
+        if (send_if_it_fits(waiting)) return;
+        send_if_it_fits(0);
+    }
+    // A stream needs no repeats, and it also takes what a datagram cannot hold.
+    if (link.backlog(protocol::Stream::events) > protocol::max_message_to_server) return;
+    const std::size_t count = std::min(waiting, max_pushes_per_message);
+    link.send_reliable(protocol::Stream::events, wire::finish(builder_, write(count)));
+    pushes_sent_reliably_ += count;
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,119 @@
+#include "client-sample/sdk/core/prediction/briefing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fulcrum/wire/inputs.hpp>
+
+#include "client-sample/sdk/core/prediction/limits.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+using Member = Briefing::Member;
+
+/// One for each mode in each frame.
+constexpr std::size_t forces_per_body = 8;
+
+Member* find_member(Briefing& briefing, std::uint32_t index) {
+    const auto found = std::partition_point(briefing.members.begin(), briefing.members.end(),
+                                            [&](const Member& m) { return m.index < index; });
+    return found != briefing.members.end() && found->index == index ? &*found : nullptr;
+}
+
+template <class T>
+std::vector<T> values_of(const flatbuffers::Vector<T>* list) {
+    return list ? std::vector<T>(list->begin(), list->end()) : std::vector<T>();
+}
+
+}  // namespace
+
+bool BriefingReader::read(const fb::Snapshot& snapshot, Briefing& out) {
+    const fb::Neighbourhood& in = *snapshot.neighbourhood();
+    const auto size_of = [](const auto* list) -> std::size_t { return list ? list->size() : 0; };
+    const std::size_t members = size_of(snapshot.own()) + size_of(in.bodies()) +
+                                size_of(in.waiting()) + size_of(in.resting());
+    if (std::max({members, size_of(in.drivers()), size_of(in.forces()) / forces_per_body,
+                  size_of(in.blasts())}) > max_members)
+        return false;
+
+    bool valid = true;
+    const auto memory_of = [&](const auto& table) {
+        valid =
+            valid && (!table.controller() || table.controller()->size() <= max_controller_state);
+        return values_of(valid ? table.controller() : nullptr);
+    };
+    wire::for_each(snapshot.own(), [&](const fb::OwnBody& own) {
+        const std::uint32_t index = own.body()->id();
+        out.members.push_back({.index = index,
+                               .told = wire::Neighbour{index, wire::read(own), own.teleports()},
+                               .exact = true,
+                               .memory = memory_of(own)});
+    });
+    wire::for_each(in.bodies(), [&](const fb::Neighbour& body) {
+        out.members.push_back({body.id(), wire::read(body, wire::read(in.origin()))});
+        valid = valid && out.members.back().told;
+    });
+    for (const auto* ids : {in.waiting(), in.resting()}) {
+        for (const std::uint32_t index : values_of(ids)) out.members.push_back({index});
+    }
+    std::sort(out.members.begin(), out.members.end(),
+              [](const Member& a, const Member& b) { return a.index < b.index; });
+
+    wire::for_each(in.drivers(), [&](const fb::Driver& driver) {
+        Member* member = find_member(out, driver.id());
+        if (!member) return;
+        if (driver.input()) member->input = wire::read(*driver.input());
+        member->memory = memory_of(driver);
+        valid = valid && is_finite(member->input) && member->input.frame <= Frame::body;
+    });
+    wire::for_each(in.forces(), [&](const fb::SteadyForce& told) {
+        const std::optional<wire::SteadyForce> force = wire::read(told);
+        Member* member = find_member(out, told.id());
+        if (member && force) member->forces.push_back(*force);
+    });
+    wire::for_each(in.blasts(), [&](const fb::SteadyBlast& told) {
+        if (const std::optional<RadialImpulse> blast = wire::read(told))
+            out.blasts.push_back(*blast);
+    });
+    out.last_push = snapshot.receipt()->last_push();
+    out.gravity = wire::read(in.gravity());
+    return valid;
+}
+
+bool BriefingReader::receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
+    if (!snapshot.neighbourhood()) return true;
+    Briefing briefing{tick};
+    if (!read(snapshot, briefing)) return false;
+    // One that was overtaken is acknowledged too, so later ones may refer to its sleepers.
+    note_sleepers(briefing);
+    if (newest_ && tick <= newest_->tick) return true;
+
+    for (const std::uint32_t index : values_of(snapshot.neighbourhood()->resting())) {
+        const auto sleeper = sleepers_.find(index);
+        if (sleeper == sleepers_.end()) continue;
+        Member& member = *find_member(briefing, index);
+        member.told = sleeper->second.told;
+        member.exact = sleeper->second.exact;
+    }
+    std::erase_if(sleepers_,
+                  [&](const auto& entry) { return !find_member(briefing, entry.first); });
+    newest_ = std::move(briefing);
+    is_fresh_ = true;
+    return true;
+}
+
+void BriefingReader::note_sleepers(const Briefing& briefing) {
+    for (const Member& member : briefing.members) {
+        if (!member.told || !member.told->state.asleep) continue;
+        if (sleepers_.size() >= 4 * max_members && !sleepers_.contains(member.index)) continue;
+        Sleeper& sleeper = sleepers_[member.index];
+        if (briefing.tick >= sleeper.tick) sleeper = {briefing.tick, *member.told, member.exact};
+    }
+}
+
+const Briefing* BriefingReader::take() {
+    return std::exchange(is_fresh_, false) ? &*newest_ : nullptr;
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include <fulcrum/control/input.hpp>
+#include <fulcrum/wire/neighbours.hpp>
+
+namespace fulcrum::client {
+
+/// All that one snapshot says of the bodies to simulate.
+struct Briefing {
+    struct Member {
+        std::uint32_t index = 0;
+        std::optional<wire::Neighbour> told;  ///< Empty if its state did not fit.
+        bool exact = false;                   ///< It came at full precision.
+        Input input{};
+        std::vector<float> memory;  ///< Its controller's; empty if that was not told.
+        std::vector<wire::SteadyForce> forces;
+    };
+
+    std::uint64_t tick = 0;
+    std::uint16_t last_push = 0;
+    Vec3 gravity{};
+    std::vector<Member> members;  ///< By index.
+    std::vector<RadialImpulse> blasts;
+};
+
+/// Keeps the newest briefing, and the states of sleepers, which later snapshots only refer to.
+class BriefingReader {
+public:
+    /// False if it is not valid. `tick` is the snapshot's.
+    bool receive(const fb::Snapshot& snapshot, std::uint64_t tick);
+    /// Null unless there is a newer one than last time. It lasts until the next `receive`.
+    [[nodiscard]] const Briefing* take();
+
+private:
+    struct Sleeper {
+        std::uint64_t tick = 0;
+        wire::Neighbour told;
+        bool exact = false;
+    };
+
+    static bool read(const fb::Snapshot& snapshot, Briefing& out);
+    void note_sleepers(const Briefing& briefing);
+
+    std::optional<Briefing> newest_;
+    bool is_fresh_ = false;
+    std::map<std::uint32_t, Sleeper> sleepers_;
+};
+
+}  // namespace fulcrum::client

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "client-sample/sdk/core/prediction/reconciler.hpp"
+
+namespace fulcrum::client {
+
+/// Runs the player's surroundings ahead of the server, for one session.
+///
+/// It keeps two simulations. `confirmed_` stays at the newest snapshot, and `present_` is what that
+/// becomes under the inputs since. While snapshots agree, each takes one step a tick. When one does
+/// not, the first is put right, and the second is replayed from it.
+class Predictor {
+public:
+    /// The client's clocks, in ticks.
+    struct Time {
+        double local = 0;
+        double input = 0;              ///< Between ticks too.
+        std::uint64_t input_tick = 0;  ///< The last that has been stamped.
+        double stride = 1;             ///< From one such to the next.
+    };
+
+    Predictor(const PredictionDef& def, const RoomInfo& room, Replica& replica,
+              PredictionStats& stats);
+    Predictor(const Predictor&) = delete;
+    Predictor& operator=(const Predictor&) = delete;
+
+    // Call these with what the replica has accepted.
+    Status receive(const fb::Update& update) { return blueprints_.receive(update); }
+    bool receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
+        return briefings_.receive(snapshot, tick);
+    }
+    /// Call it after the replica has been advanced, since it overrules some of its poses.
+    void update(const Time& time, const ViewTime& view);
+
+    [[nodiscard]] const std::vector<Screen::Predicted>& drawn_ahead() const {
+        return view_.drawn_ahead();
+    }
+    /// Of what grows with the room. The simulations have bounds of their own.
+    [[nodiscard]] std::size_t footprint() const { return blueprints_.footprint(); }
+    /// The caller writes in it what it sends.
+    [[nodiscard]] InputLog& inputs() { return inputs_; }
+
+private:
+    /// Whether the present has to be replayed.
+    bool confirm(const Briefing& briefing, std::uint64_t input_tick);
+    void replay(std::uint64_t target);
+    void count_correction();
+
+    const Replica& replica_;
+    PredictionStats& stats_;
+    float tick_rate_;
+    std::uint64_t max_lead_;  ///< Ticks
+    InputLog inputs_;
+    Blueprints blueprints_;
+    BriefingReader briefings_;
+    PredictedView view_;
+    Reconciler reconciler_;
+    Simulation confirmed_, present_;
+    Simulation stale_;  ///< The present as it was before the last replay.
+    std::uint32_t inputs_revision_ = 0;
+    double drawn_at_ = 0;
+};
+
+}  // namespace fulcrum::client

@@ -1,0 +1,311 @@
+#include "client-sample/sdk/core/replica.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/inputs.hpp>
+#include <fulcrum/wire/neighbours.hpp>
+#include <fulcrum/wire/poses.hpp>
+
+#include "client-sample/sdk/core/footprint.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+using wire::read;
+
+constexpr std::size_t max_held = 4;
+/// Ticks by which a snapshot can be overtaken and still find its baselines.
+constexpr std::uint32_t reordering_slack = 16;
+/// States for more bodies than this, none of them spawned, can only come from a bad server.
+constexpr std::size_t max_strays = std::size_t{1} << 16;
+
+bool is_pose(const BodyState& state) {
+    constexpr double farthest = 1e30;  // m; a blend of two such is still finite
+    return length(state.position) < farthest &&
+           std::abs(dot(state.rotation, state.rotation) - 1) < 0.01f;
+}
+
+void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
+    if (next.has_velocity || next.state.asleep || next.tick == last.tick ||
+        next.teleports != last.teleports) {
+        return;
+    }
+    const auto per_second =
+        static_cast<float>(tick_rate / static_cast<double>(next.tick - last.tick));
+    next.state.velocity = narrow(next.state.position - last.state.position) * per_second;
+    next.state.angular_velocity =
+        rotation_vector(next.state.rotation * conjugate(last.state.rotation)) * per_second;
+}
+
+}  // namespace
+
+Replica::Replica(EventQueue& events, bool follow_world)
+    : events_(events), follow_world_(follow_world) {}
+
+Status Replica::start_session(const fb::Welcome& welcome) {
+    for (const ClientBody& body : bodies_) events_.push(BodyRemoved{body.id, false});
+    bodies_.clear();
+    slots_.clear();
+    moving_.clear();
+    strays_.clear();
+    own_.clear();
+    awaited_shapes_.clear();
+
+    player_ = welcome.player();
+    precision_ = {welcome.steps_per_metre(), welcome.rotation_bits()};
+    const fb::IVec3& gravity = *welcome.packed_gravity();
+    packed_ = {welcome.rotation_bits(), {gravity.x(), gravity.y(), gravity.z()}};
+    if (!precision_.valid()) return Error{"precision", "is out of range"};
+    return {};
+}
+
+Status Replica::receive_shape(const fb::ShapePart& part) {
+    if (!follow_world_) return {};
+    const Result<bool> completed = shapes_.receive(part);
+    if (!completed) return completed.error();
+    if (!completed.value() || !awaited_shapes_.erase(part.hash())) return {};
+    for (ClientBody& body : bodies_) {
+        if (body.shape_hash == part.hash()) body.shape = shapes_.find(part.hash());
+    }
+    events_.push(ShapeArrived{part.hash()});
+    return {};
+}
+
+Status Replica::receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view) {
+    if (!update.removals() && !update.spawns()) return {};
+    wire::for_each(update.removals(),
+                   [&](const fb::Removal& in) { remove(in.id(), in.destroyed(), tick); });
+    Status status;
+    wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
+        if (status && (follow_world_ || in.owner() == player_)) status = spawn(in, tick, view);
+    });
+    forget_strays(tick);
+    // The server does not send a large shape whose bodies have gone before its turn.
+    if (awaited_shapes_.size() > 2 * bodies_.size()) {
+        awaited_shapes_.clear();
+        for (const ClientBody& body : bodies_) {
+            if (!body.shape) awaited_shapes_.insert(body.shape_hash);
+        }
+    }
+    return status;
+}
+
+Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view) {
+    const BodyId id = read(in.body());
+    const Sighting first{
+        tick,
+        {.position = read(in.position()), .rotation = read(in.rotation()), .asleep = in.asleep()},
+        in.teleports()};
+    if (!is_pose(first.state) || id.generation == 0 ||
+        !wire::is_of_generation(in.teleports(), id.generation)) {
+        return Error{"spawn", "is not valid"};
+    }
+
+    Slot& slot = slots_[id.index];
+    if (slot.body != no_body && bodies_[slot.body].id != id) remove(id.index, true, tick);
+    if (slot.body == no_body) {
+        slot.body = bodies_.size();
+        slot.latest = first;
+        bodies_.push_back({.id = id, .pose = {first.state.position, first.state.rotation}});
+    }
+    ClientBody& body = bodies_[slot.body];
+    body.name = read(in.name());
+    body.extras = read(in.extras());
+    body.properties = read(in.properties());
+    // All that is sure of a later server's type is that it may move.
+    body.type =
+        in.type() > fb::BodyType::MAX ? BodyType::kinematic : static_cast<BodyType>(in.type());
+    body.sensor = in.sensor();
+    body.controller = read(in.controller());
+    body.shape_hash = in.shape();
+    body.shape = shapes_.find(in.shape());
+    if (!body.shape) awaited_shapes_.insert(in.shape());
+    set_owner(body, in.owner());
+
+    const std::vector<Sighting> held = std::exchange(slot.held, {});
+    sight(slot, first, view);
+    for (const Sighting& early : held) {
+        if (early.tick > tick || (early.tick == tick && early.has_velocity)) {
+            sight(slot, early, view);
+        }
+    }
+    events_.push(BodySpawned{id});
+    return {};
+}
+
+void Replica::remove(std::uint32_t index, bool destroyed, std::uint64_t tick) {
+    const auto found = slots_.find(index);
+    if (found == slots_.end() || found->second.body == no_body) return;
+    Slot& slot = found->second;
+    events_.push(BodyRemoved{bodies_[slot.body].id, destroyed});
+    set_owner(bodies_[slot.body], no_player);
+
+    // A later state means that the body has come back, and that its spawn is on the way.
+    if (slot.latest.tick >= tick) slot.held.push_back(slot.latest);
+    slot.track = {};
+    const std::size_t place = std::exchange(slot.body, no_body);
+    if (place + 1 != bodies_.size()) {
+        bodies_[place] = std::move(bodies_.back());
+        slots_.at(bodies_[place].id.index).body = place;
+    }
+    bodies_.pop_back();
+    strays_.push_back(index);
+}
+
+/// Every spawn from before `tick` has come, so older states with no body will never have one.
+void Replica::forget_strays(std::uint64_t tick) {
+    std::erase_if(strays_, [&](std::uint32_t index) {
+        const auto found = slots_.find(index);
+        if (found == slots_.end() || found->second.body != no_body) return true;
+        std::erase_if(found->second.held, [&](const Sighting& held) { return held.tick < tick; });
+        if (!found->second.held.empty() || found->second.moving) return false;
+        slots_.erase(found);
+        return true;
+    });
+}
+
+void Replica::set_owner(ClientBody& body, PlayerId owner) {
+    if (body.owner == owner) return;
+    if (body.owner == player_) std::erase(own_, body.id);
+    if (owner == player_) own_.push_back(body.id);
+    body.owner = owner;
+}
+
+void Replica::receive(const OwnerChanged& change) {
+    if (find(change.body)) set_owner(bodies_[slots_.at(change.body.index).body], change.owner);
+}
+
+void Replica::receive(const PropertyChanged& change) {
+    if (find(change.body)) change.apply_to(bodies_[slots_.at(change.body.index).body].properties);
+}
+
+bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view) {
+    bool valid = strays_.size() < max_strays;
+    wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
+        const BodyState state = read(in);
+        valid = valid && is_pose(state) && is_finite(state.velocity) &&
+                is_finite(state.angular_velocity);
+    });
+    if (!valid) return false;
+
+    if (follow_world_ && snapshot.packed()) {
+        const auto baselines = [this](std::uint32_t index) -> const snapshot::History* {
+            const auto found = slots_.find(index);
+            return found == slots_.end() ? nullptr : &found->second.baselines;
+        };
+        const auto bytes =
+            std::as_bytes(std::span(snapshot.packed()->data(), snapshot.packed()->size()));
+        if (snapshot::decode_packed(packed_, snapshot.tick(), bytes, baselines, decoded_) !=
+            snapshot::DecodeStatus::ok) {
+            return false;
+        }
+        for (const auto& [index, sample] : decoded_) {
+            Slot& slot = slot_for(index);
+            slot.baselines.record(sample, reordering_slack);
+            sight(slot, sighting_of(sample, tick), view);
+        }
+    }
+    wire::for_each(follow_world_ ? snapshot.plain() : nullptr, [&](const fb::PlainBody& in) {
+        sight(slot_for(in.id()), sighting_of(wire::read_plain(in, snapshot.tick()), tick), view);
+    });
+    wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
+        sight(slot_for(in.body()->id()), {tick, read(in), in.teleports(), true}, view);
+    });
+    return true;
+}
+
+Replica::Slot& Replica::slot_for(std::uint32_t index) {
+    const auto [found, is_new] = slots_.try_emplace(index);
+    if (is_new) strays_.push_back(index);
+    return found->second;
+}
+
+Sighting Replica::sighting_of(const snapshot::Sample& sample, std::uint64_t tick) const {
+    const Pose pose = wire::pose_of(sample.pose, precision_);
+    return {wire::unwrap_tick(sample.tick, tick),
+            {.position = pose.position, .rotation = pose.rotation, .asleep = sample.asleep},
+            sample.teleports};
+}
+
+void Replica::sight(Slot& slot, Sighting sighting, const ViewTime& view) {
+    // A state carries only four bits of its generation. Once a later body has been sighted, a match
+    // is that of one sixteen generations on.
+    const bool passed_on = !slot.held.empty() && slot.held.back().tick > slot.latest.tick &&
+                           sighting.tick > slot.held.back().tick;
+    if (slot.body == no_body || passed_on ||
+        !wire::is_of_generation(sighting.teleports, bodies_[slot.body].id.generation)) {
+        const auto later =
+            std::find_if(slot.held.begin(), slot.held.end(),
+                         [&](const Sighting& held) { return held.tick > sighting.tick; });
+        slot.held.insert(later, sighting);
+        if (slot.held.size() > max_held) slot.held.erase(slot.held.begin());
+        return;
+    }
+
+    ClientBody& body = bodies_[slot.body];
+    slot.track.add(sighting, view);
+    if (!std::exchange(slot.moving, true)) moving_.push_back(&slot);
+    const bool is_newer = sighting.tick > slot.latest.tick ||
+                          (sighting.tick == slot.latest.tick && !slot.latest.has_velocity);
+    if (!is_newer) return;
+    estimate_velocity(sighting, slot.latest, view.tick_rate);
+    slot.latest = sighting;
+    body.latest = sighting.state;
+    body.latest_tick = sighting.tick;
+}
+
+void Replica::advance(const ViewTime& view) {
+    std::erase_if(moving_, [&](Slot* moving) {
+        Slot& slot = *moving;
+        if (slot.body != no_body) bodies_[slot.body].pose = slot.track.advance(view);
+        slot.moving = slot.body != no_body && !slot.track.at_rest(view);
+        return !slot.moving;
+    });
+}
+
+Replica::Interpolated Replica::interpolate(BodyId id, const ViewTime& view) {
+    if (!find(id)) return {};
+    Track& track = slots_.at(id.index).track;
+    const Pose pose = track.advance(view);
+    return {pose, track.teleports(view)};
+}
+
+void Replica::draw(BodyId id, const Pose& pose, bool predicted) {
+    if (!find(id)) return;
+    ClientBody& body = bodies_[slots_.at(id.index).body];
+    body.pose = pose;
+    body.predicted = predicted;
+}
+
+const ClientBody* Replica::find(BodyId id) const {
+    const auto found = slots_.find(id.index);
+    if (found == slots_.end() || found->second.body == no_body) return nullptr;
+    const ClientBody& body = bodies_[found->second.body];
+    return body.id == id ? &body : nullptr;
+}
+
+bool Replica::owns(BodyId id) const {
+    return std::find(own_.begin(), own_.end(), id) != own_.end();
+}
+
+std::size_t Replica::footprint() const {
+    std::size_t bytes = shapes_.footprint() + footprint_of_nodes(awaited_shapes_) +
+                        footprint_of_nodes(slots_) + strays_.size() * sizeof(std::uint32_t);
+    for (const ClientBody& body : bodies_) {
+        bytes +=
+            sizeof(body) + body.name.size() + body.extras.size() + footprint_of(body.properties);
+    }
+    for (const auto& [index, slot] : slots_) {
+        bytes += slot.track.footprint() + slot.held.capacity() * sizeof(Sighting) +
+                 slot.baselines.samples().size_bytes();
+    }
+    return bytes;
+}
+
+const ClientBody* Replica::own_body() const {
+    return own_.empty() ? nullptr : find(own_.front());
+}
+
+}  // namespace fulcrum::client

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include <fulcrum/protocol/snapshot/packed.hpp>
+
+#include "client-sample/sdk/core/event_queue.hpp"
+#include "client-sample/sdk/core/shape_store.hpp"
+#include "client-sample/sdk/core/track.hpp"
+
+namespace fulcrum::client {
+
+/// The client's copy of the bodies in its interest. Spawns and removals come in order, but states
+/// come in any order, and before or after those.
+class Replica {
+public:
+    /// `follow_world` is as in `JoinDef`.
+    Replica(EventQueue& events, bool follow_world);
+
+    /// Removes every body. Fails if the precision is not valid.
+    Status start_session(const fb::Welcome& welcome);
+    void forget_unused_shapes() { shapes_.forget_unused(); }
+    void forget_shape(std::uint64_t hash) { shapes_.forget(hash); }
+    Status receive_shape(const fb::ShapePart& part);
+    /// Applies its removals and spawns. `tick` is the update's.
+    Status receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view);
+    void receive(const OwnerChanged& change);
+    void receive(const PropertyChanged& change);
+    /// False if it cannot be decoded, and then nothing has changed.
+    bool receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view);
+    /// Sets each moving body's `pose`.
+    void advance(const ViewTime& view);
+
+    struct Interpolated {
+        Pose pose{};
+        std::uint8_t teleports = 0;  ///< Of the states that it lies between.
+    };
+    /// Where `advance` puts a body.
+    [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
+    /// Overrules that.
+    void draw(BodyId id, const Pose& pose, bool predicted);
+
+    [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
+    [[nodiscard]] const ClientBody* find(BodyId id) const;
+    [[nodiscard]] const ClientBody* own_body() const;
+    [[nodiscard]] bool owns(BodyId id) const;
+    [[nodiscard]] std::size_t footprint() const;
+
+private:
+    static constexpr std::size_t no_body = ~std::size_t{0};
+
+    /// All that is known of one index, whichever bodies have had it.
+    struct Slot {
+        std::size_t body = no_body;  ///< In `bodies_`.
+        snapshot::History baselines;
+        Track track;
+        Sighting latest;             ///< Of that body.
+        std::vector<Sighting> held;  ///< Those that have overtaken their spawn.
+        bool moving = false;         ///< It is in `moving_`.
+    };
+
+    Status spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view);
+    void remove(std::uint32_t index, bool destroyed, std::uint64_t tick);
+    [[nodiscard]] Sighting sighting_of(const snapshot::Sample& sample, std::uint64_t tick) const;
+    void sight(Slot& slot, Sighting sighting, const ViewTime& view);
+    void set_owner(ClientBody& body, PlayerId owner);
+    Slot& slot_for(std::uint32_t index);
+    void forget_strays(std::uint64_t tick);
+
+    EventQueue& events_;
+    bool follow_world_;
+    PlayerId player_ = no_player;
+    snapshot::Precision precision_;
+    snapshot::PackedSettings packed_;
+    ShapeStore shapes_;
+    std::unordered_set<std::uint64_t> awaited_shapes_;
+
+    std::vector<ClientBody> bodies_;
+    std::unordered_map<std::uint32_t, Slot> slots_;
+    std::vector<Slot*> moving_;
+    std::vector<std::uint32_t> strays_;  ///< Indices whose slot may have no body.
+    std::vector<BodyId> own_;
+    std::vector<snapshot::BodySample> decoded_;
+};
+
+}  // namespace fulcrum::client

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "client-sample/sdk/core/input_sender.hpp"
+#include "client-sample/sdk/core/replica.hpp"
+#include "client-sample/sdk/core/snapshot_log.hpp"
+
+namespace fulcrum::client {
+
+class Predictor;
+
+/// The game's side of a connection: what the server's messages mean, and what time it is.
+/// It outlives its links, so that the bodies stay in view while the client reconnects.
+class Session {
+public:
+    Session(EventQueue& events, const JoinDef& def);
+    ~Session();
+
+    /// Call it before the first update with each link.
+    void await_welcome();
+    /// Closes the link if the server breaks the protocol.
+    void update(Instant now, protocol::Link& link);
+
+    [[nodiscard]] const PredictionDef& prediction() const { return prediction_; }
+    [[nodiscard]] bool welcomed() const { return welcomed_; }
+    [[nodiscard]] const RoomInfo& room() const { return room_; }
+    [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const { return players_; }
+    [[nodiscard]] const ViewTime& view() const { return view_; }
+    [[nodiscard]] const Replica& replica() const { return replica_; }
+    [[nodiscard]] InputSender& inputs() { return inputs_; }
+    /// All but those of the link.
+    [[nodiscard]] ClientStats stats() const;
+
+private:
+    Status receive(Instant now, const protocol::Message& message, const protocol::Link& link);
+    Status receive(Instant now, const fb::Welcome& welcome, const protocol::Link& link);
+    Status receive(const fb::Update& update);
+    /// All of an update but its shapes.
+    Status receive_changes(const fb::Update& update);
+    void receive(Instant now, const fb::Snapshot& snapshot, const protocol::Link& link);
+    /// Call it with each message's size. Now and then it weighs all that the client holds.
+    Status check_memory(std::size_t received);
+    void advance_view(double local);
+    /// Sets the clocks going afresh from the newest snapshot.
+    void resume(Instant now, const protocol::Link& link);
+    /// Ticks since the welcome came.
+    [[nodiscard]] double local_time(Instant now) const;
+
+    EventQueue& events_;
+    bool welcomed_ = false;
+    Instant welcomed_at_{};
+    RoomInfo room_;
+    std::map<PlayerId, PlayerJoined> players_;
+    Replica replica_;
+    InputSender inputs_;
+    SnapshotLog log_;
+    ClientStats counts_;
+    std::size_t max_memory_;
+    std::size_t unweighed_ = 0;  ///< Bytes received since the last weighing.
+    PredictionDef prediction_;
+    std::unique_ptr<Predictor> predictor_;  ///< Null unless it is enabled.
+
+    SteeredClock view_clock_{SteeredClock::Keep::behind, 60};
+    ViewTime view_;  ///< As last drawn.
+    Screen screen_;
+    std::uint64_t newest_ = 0;  ///< The tick of the newest snapshot.
+    double newest_came_at_ = 0;
+    bool paused_ = false;  ///< The room is, as of that snapshot.
+};
+
+}  // namespace fulcrum::client

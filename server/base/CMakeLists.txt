@@ -1,0 +1,1 @@
+fulcrum_library(base printable.cpp text.cpp)

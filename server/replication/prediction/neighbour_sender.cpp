@@ -1,0 +1,227 @@
+#include "replication/prediction/neighbour_sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "replication/limits.hpp"
+
+namespace fulcrum::replication {
+namespace {
+
+/// Bytes that the table takes at most besides what is in its lists.
+constexpr std::size_t framing = 128;
+/// s by which a client's present is ahead of its interpolated view, besides the round trip.
+constexpr float usual_buffering = 0.07f;
+/// The first few neighbours are the ones that the player touches, and so wait less for their turn.
+constexpr std::size_t closest = 4;
+constexpr float closest_weight = 4;
+/// The buttons that controllers read. What a game does with the others is not for all to see.
+constexpr std::uint32_t controller_buttons = 0xffff0000;
+
+std::uint64_t shifted_up(std::uint64_t bits, unsigned places) {
+    return places < 64 ? bits << places : 0;
+}
+
+template <class T>
+std::size_t bytes_of(const std::vector<T>& list) {
+    return list.size() * sizeof(T);
+}
+
+auto optional_ids(wire::Builder& out, const std::vector<std::uint32_t>& ids) {
+    return ids.empty() ? 0 : out.CreateVector(ids);
+}
+
+}  // namespace
+
+std::size_t NeighbourSender::Lists::size() const {
+    return bytes_of(bodies) + bytes_of(waiting) + bytes_of(resting) + bytes_of(drivers) +
+           bytes_of(forces) + bytes_of(blasts);
+}
+
+void NeighbourSender::Lists::clear() {
+    bodies.clear(), waiting.clear(), resting.clear();
+    drivers.clear(), forces.clear(), blasts.clear();
+}
+
+NeighbourSender::NeighbourSender(const Ledger& ledger, const Mechanics& mechanics,
+                                 const protocol::Link& link, const Interest& interest)
+    : ledger_(ledger),
+      mechanics_(mechanics),
+      link_(link),
+      interest_(interest),
+      search_(ledger, mechanics, interest) {}
+
+void NeighbourSender::acknowledge(wire::SnapshotAcks acks) {
+    const auto behind = static_cast<std::int16_t>(sequence_ - acks.newest);
+    const std::uint64_t decoded = behind >= 0    ? shifted_up(acks.bits, unsigned(behind))
+                                  : behind > -64 ? acks.bits >> -behind
+                                                 : 0;
+    for (std::vector<Member>* members : {&own_, &neighbours_}) {
+        for (Member& member : *members) member.rests |= (member.told & decoded) != 0;
+    }
+}
+
+void NeighbourSender::begin(std::span<const KnownBodies::Slot> own, std::uint16_t sequence) {
+    std::swap(own_, scratch_);
+    own_.clear();
+    std::uint8_t teleports = 0;
+    for (const KnownBodies::Slot slot : own) {
+        const Known& known = interest_.bodies()[slot];
+        const BodyId body{known.index, known.generation};
+        const auto found = std::ranges::find(scratch_, body, &Member::body);
+        own_.push_back(found == scratch_.end() ? Member{body} : *found);
+        if (found == scratch_.end()) searched_at_.reset();
+        teleports += ledger_[body.index].teleports;
+    }
+    if (std::exchange(teleports_, teleports) != teleports || own_.size() != scratch_.size()) {
+        searched_at_.reset();
+    }
+    std::erase_if(neighbours_, [&](const Member& member) {
+        return !interest_.holds(member.body) || !ledger_[member.body.index].is_movable;
+    });
+
+    const auto passed = static_cast<std::uint16_t>(sequence - std::exchange(sequence_, sequence));
+    for (std::vector<Member>* members : {&own_, &neighbours_}) {
+        for (Member& member : *members) {
+            member.told = shifted_up(member.told, passed);
+            refresh(member);
+        }
+    }
+}
+
+void NeighbourSender::refresh(Member& member) const {
+    const std::uint32_t touched_at = ledger_[member.body.index].touched_at;
+    if (std::exchange(member.touched_at, touched_at) != touched_at ||
+        !ledger_.room().world().state(member.body)->asleep) {
+        member.rests = false;
+        member.told = 0;
+    }
+}
+
+void NeighbourSender::note_told(Member& member) const {
+    member.priority = 0;
+    if (!ledger_.room().world().state(member.body)->asleep) return;
+    member.told |= 1;
+    member.rests = link_.transport() == protocol::Transport::stream;
+}
+
+bool NeighbourSender::rests(BodyId own) const {
+    return std::ranges::find(own_, own, &Member::body)->rests;
+}
+
+void NeighbourSender::search(std::size_t budget) {
+    searched_at_ = ledger_.tick();
+    // A body must be told of before the client's present gets there, and in time to be eased in.
+    const float lead = std::chrono::duration<float>(link_.stats().round_trip).count() +
+                       usual_buffering + ledger_.interval() / ledger_.tick_rate();
+    const NeighbourSearch::Bounds bounds{
+        std::min<std::size_t>(link_.admission()->neighbours, max_neighbours),
+        static_cast<float>(budget), std::min(3 * lead + 1 / neighbour_search_rate, max_horizon)};
+    own_ids_.clear();
+    for (const Member& member : own_) own_ids_.push_back(member.body);
+
+    std::swap(neighbours_, scratch_);
+    neighbours_.clear();
+    for (const auto& [body, pinned] : search_.choose(own_ids_, bounds)) {
+        const auto found = std::ranges::find(scratch_, body, &Member::body);
+        if (found != scratch_.end() && found->pinned == pinned) {
+            neighbours_.push_back(*found);
+        } else {
+            neighbours_.push_back({.body = body, .pinned = pinned, .priority = closest_weight});
+            refresh(neighbours_.back());
+        }
+    }
+}
+
+wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space space) {
+    const std::size_t most = space.most - std::min(space.most, framing);
+    lists_.clear();
+    for (Member& member : own_) {
+        member.rests ? lists_.resting.push_back(member.body.index) : note_told(member);
+    }
+    for (const Member& member : own_) add_forces(member.body, most);
+
+    const std::size_t end = std::min(lists_.size() + space.budget, most);
+    const std::size_t budget = end - std::min(end, lists_.size());
+    if (!searched_at_ ||
+        static_cast<float>(ledger_.tick() - *searched_at_) * neighbour_search_rate >=
+            ledger_.tick_rate()) {
+        search(budget);
+    }
+    neighbours_.resize(std::min(neighbours_.size(), budget / sizeof(std::uint32_t)));
+    const std::size_t start = out.GetSize();
+    add_blasts(out, end - std::min(end, neighbours_.size() * sizeof(std::uint32_t)));
+
+    queue_.clear();
+    for (std::size_t rank = 0; rank < neighbours_.size(); ++rank) {
+        Member& member = neighbours_[rank];
+        member.priority += rank < closest ? closest_weight : 1;
+        member.rests ? lists_.resting.push_back(member.body.index) : queue_.push_back(&member);
+    }
+    std::ranges::sort(queue_, {}, [](const Member* m) { return std::pair(-m->priority, m); });
+
+    const DVec3 origin = own_.empty() ? DVec3{} : ledger_[own_.front().body.index].position;
+    std::size_t left = queue_.size();
+    for (Member* member : queue_) {
+        const std::size_t taken = out.GetSize() - start + --left * sizeof(std::uint32_t);
+        const std::size_t size = state_size(ledger_.room(), member->body);
+        if (taken + lists_.size() + size > end) {
+            lists_.waiting.push_back(member->body.index);
+            continue;
+        }
+        add_state(out, *member, origin);
+        add_forces(member->body, end - (taken + size - sizeof(fb::Neighbour)));
+        note_told(*member);
+    }
+
+    return fb::CreateNeighbourhood(
+        out, wire::optional_field(ledger_.room().world().def().gravity),
+        wire::Field(wire::write(origin), !lists_.bodies.empty()),
+        wire::optional_list(out, lists_.bodies), optional_ids(out, lists_.waiting),
+        optional_ids(out, lists_.resting), wire::optional_list(out, lists_.drivers),
+        wire::optional_list(out, lists_.forces), wire::optional_list(out, lists_.blasts));
+}
+
+/// `room` is what the lists may then hold in all, as for the next function.
+void NeighbourSender::add_forces(BodyId body, std::size_t room) {
+    for (const Influences::Force& force : mechanics_.influences.forces_on(body)) {
+        if (lists_.size() + sizeof(fb::SteadyForce) > room) return;
+        lists_.forces.push_back(wire::write(force.sum, body.index));
+    }
+}
+
+void NeighbourSender::add_blasts(wire::Builder& out, std::size_t room) {
+    constexpr std::size_t blast_size = 72;
+    for (const RadialImpulse& blast : mechanics_.influences.blasts()) {
+        if (const std::size_t count = lists_.blasts.size() + 1;
+            count > max_blasts || lists_.size() + count * blast_size > room) {
+            return;
+        }
+        const auto is_reached = [&](const Member& member) {
+            const Entry& entry = ledger_[member.body.index];
+            return length(entry.position - blast.centre) < blast.radius + entry.shape->reach;
+        };
+        if (std::ranges::any_of(own_, is_reached) || std::ranges::any_of(neighbours_, is_reached)) {
+            lists_.blasts.push_back(wire::write(out, blast));
+        }
+    }
+}
+
+void NeighbourSender::add_state(wire::Builder& out, const Member& member, const DVec3& origin) {
+    const std::uint32_t index = member.body.index;
+    const std::uint8_t substeps = ledger_.room().world().last_substeps(member.body);
+    lists_.bodies.push_back(
+        wire::write(wire::Neighbour{index, mechanics_.influences.state_of(member.body),
+                                    ledger_[index].teleports, member.pinned, substeps},
+                    origin));
+    const Control* control = ledger_.room().control(member.body);
+    if (!control || member.pinned) return;
+    InputChange held{.input = control->input};
+    held.input.buttons &= controller_buttons;
+    const std::span<const float> memory = control->controller.state();
+    const auto input = held.input == Input{} ? 0 : wire::write(out, held);
+    lists_.drivers.push_back(fb::CreateDriver(
+        out, index, input, memory.empty() ? 0 : out.CreateVector(memory.data(), memory.size())));
+}
+
+}  // namespace fulcrum::replication

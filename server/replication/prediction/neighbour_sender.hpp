@@ -1,0 +1,74 @@
+#pragma once
+
+#include <vector>
+
+#include <fulcrum/protocol/link/link.hpp>
+#include <fulcrum/wire/inputs.hpp>
+
+#include "replication/prediction/neighbour_search.hpp"
+
+namespace fulcrum::replication {
+
+/// Writes the `Neighbourhood` of one predicting client.
+class NeighbourSender {
+public:
+    /// Bytes that the table may take.
+    struct Space {
+        std::size_t budget = 0;  ///< For the neighbours.
+        std::size_t most = 0;    ///< For all of it.
+    };
+
+    NeighbourSender(const Ledger& ledger, const Mechanics& mechanics, const protocol::Link& link,
+                    const Interest& interest);
+
+    void acknowledge(wire::SnapshotAcks acks);
+    /// Call it first for each snapshot that is to have the table. `own` go at full precision.
+    void begin(std::span<const KnownBodies::Slot> own, std::uint16_t sequence);
+    /// Whether the client is known to have this own body as it now sleeps.
+    [[nodiscard]] bool rests(BodyId own) const;
+    wire::Offset<fb::Neighbourhood> write(wire::Builder& out, Space space);
+
+private:
+    struct Member {
+        BodyId body{};
+        bool pinned = false;
+        bool rests = false;            ///< It sleeps, and the client has that state.
+        std::uint32_t touched_at = 0;  ///< As in its `Entry`, when last looked at.
+        /// Bit n is set if snapshot `sequence_` - n had the state that it sleeps in.
+        std::uint64_t told = 0;
+        float priority = 0;
+    };
+    /// The table's lists.
+    struct Lists {
+        std::vector<fb::Neighbour> bodies;
+        std::vector<std::uint32_t> waiting, resting;
+        std::vector<wire::Offset<fb::Driver>> drivers;
+        std::vector<fb::SteadyForce> forces;
+        std::vector<wire::Offset<fb::SteadyBlast>> blasts;
+
+        [[nodiscard]] std::size_t size() const;
+        void clear();
+    };
+
+    void search(std::size_t budget);
+    void refresh(Member& member) const;
+    void note_told(Member& member) const;
+    void add_forces(BodyId body, std::size_t room);
+    void add_blasts(wire::Builder& out, std::size_t room);
+    void add_state(wire::Builder& out, const Member& member, const DVec3& origin);
+
+    const Ledger& ledger_;
+    const Mechanics& mechanics_;
+    const protocol::Link& link_;
+    const Interest& interest_;
+    NeighbourSearch search_;
+    std::optional<std::uint32_t> searched_at_;  ///< Empty if a search is due at once.
+    std::uint8_t teleports_ = 0;                ///< Of the own bodies, summed.
+    std::uint16_t sequence_ = 0;
+    std::vector<Member> own_, neighbours_, scratch_;
+    std::vector<Member*> queue_;
+    std::vector<BodyId> own_ids_;
+    Lists lists_;
+};
+
+}  // namespace fulcrum::replication

@@ -1,0 +1,205 @@
+#include <fulcrum/replication/room_server.hpp>
+
+#include <map>
+#include <utility>
+
+#include "replication/session/session.hpp"
+
+namespace fulcrum {
+
+using replication::Session;
+
+class RoomServer::Impl final : public RoomObserver {
+public:
+    Impl(Room served, Stopwatch stopwatch)
+        : room(std::move(served)), ledger_(room), stopwatch_(std::move(stopwatch)) {
+        room.add_observer(ledger_);
+        room.add_observer(*this);
+    }
+
+    PlayerId admit(std::shared_ptr<protocol::Link> link) {
+        if (!link->is_open()) return no_player;
+        const auto refuse = [&](CloseCode code, std::string_view reason) {
+            link->close(code, reason);
+            return no_player;
+        };
+        const protocol::Admission& who = *link->admission();
+        const Player* seat = room.find_player(who.subject);
+        if (room.is_revoked(who.token_id)) {
+            return refuse(CloseCode::revoked, "this token was revoked when its player was kicked");
+        }
+        if (who.resumed && (!seat || seat->identity.token_id != who.token_id)) {
+            return refuse(CloseCode::resume_expired, "the seat is no longer held");
+        }
+        if (const auto old = seat ? sessions.find(seat->id) : sessions.end();
+            old != sessions.end()) {
+            if (!old->second.link().is_open()) room.disconnect(old->first);
+            old->second.link().close(CloseCode::replaced, "the same player has connected again");
+            sessions.erase(old);
+        }
+
+        const Result<PlayerId> id =
+            room.join({who.subject, who.name, who.role, who.spectate, who.token_id});
+        if (!id && seat) room.disconnect(seat->id);
+        if (!id) return refuse(CloseCode::room_full, id.error().message());
+        if (!room.player(id.value())) return refuse(CloseCode::kicked, last_kick_);
+        const bool predicts =
+            who.predict && who.engine_revision == engine_revision && !who.spectate;
+        sessions.try_emplace(id.value(), ledger_, predicts ? share_mechanics() : nullptr,
+                             std::move(link), id.value());
+        return id.value();
+    }
+
+    void listen() {
+        for (auto& [id, session] : sessions) session.receive(room, work_);
+        drop_closed_sessions();
+    }
+
+    void tick(Instant now, const StepOptions& options) {
+        lap();
+        listen();
+        stats.receive_time = lap();
+
+        room.step(options);
+        stats.step_time = lap();
+
+        if (room.tick() % ledger_.interval() == 0) send_round(now);
+        stats.send_time = lap();
+        stats.clients = static_cast<std::uint32_t>(sessions.size());
+    }
+
+    void tick_paused(Instant now) {
+        listen();
+        room.skip_step();
+        if (paused_ticks_++ % ledger_.interval() == 0) send_round(now);
+        stats.clients = static_cast<std::uint32_t>(sessions.size());
+    }
+
+    void close(PlayerId player, CloseCode code, std::string_view reason) {
+        const auto found = sessions.find(player);
+        if (found == sessions.end() || !found->second.link().is_open()) return;
+        found->second.send_last_messages(work_);
+        found->second.link().close(code, reason);
+    }
+
+    void announce_drain(Draining notice) {
+        for (auto& [id, session] : sessions) session.announce_drain(notice, work_);
+    }
+
+    void on_kick(const Player& player, std::string_view reason) override {
+        last_kick_ = reason;
+        close(player.id, CloseCode::kicked, reason);
+    }
+
+    void on_leave(const Player& player) override {
+        close(player.id, CloseCode::left, "the player has left the room");
+    }
+
+    Room room;
+    RoomServerStats stats;
+    std::map<PlayerId, Session> sessions;
+
+private:
+    void send_round(Instant now) {
+        if (!sessions.empty()) ledger_.begin_round();
+        for (auto& [id, session] : sessions) {
+            if (session.link().is_open()) session.send(now, work_, stats);
+        }
+        ledger_.end_round();
+        if (const auto mechanics = mechanics_.lock()) mechanics->joints.end_round();
+    }
+
+    std::shared_ptr<replication::Mechanics> share_mechanics() {
+        std::shared_ptr<replication::Mechanics> mechanics = mechanics_.lock();
+        if (!mechanics) mechanics_ = mechanics = std::make_shared<replication::Mechanics>(room);
+        return mechanics;
+    }
+
+    void drop_closed_sessions() {
+        for (auto next = sessions.begin(); next != sessions.end();) {
+            const protocol::Link& link = next->second.link();
+            if (link.is_open()) {
+                ++next;
+                continue;
+            }
+            // A guest who says goodbye has no way back, but a token may return in a new process.
+            const bool gone = link.closure()->code == CloseCode::left && link.admission()->guest;
+            const PlayerId player = next->first;
+            next = sessions.erase(next);
+            gone ? room.leave(player) : room.disconnect(player);
+        }
+    }
+
+    /// The time since the last call.
+    Duration lap() {
+        const Instant start = std::exchange(lap_start_, stopwatch_ ? stopwatch_() : Instant{});
+        return lap_start_ - start;
+    }
+
+    replication::Ledger ledger_;
+    std::weak_ptr<replication::Mechanics> mechanics_;  ///< The predicting sessions own it.
+    replication::Workspace work_;
+    Stopwatch stopwatch_;
+    Instant lap_start_{};
+    std::uint64_t paused_ticks_ = 0;
+    std::string last_kick_;  ///< For a player whom a hook turns away before there is a session.
+};
+
+RoomServer::RoomServer(Room room, Stopwatch stopwatch)
+    : impl_(std::make_unique<Impl>(std::move(room), std::move(stopwatch))) {}
+RoomServer::RoomServer(RoomServer&&) noexcept = default;
+RoomServer& RoomServer::operator=(RoomServer&&) noexcept = default;
+RoomServer::~RoomServer() = default;
+
+PlayerId RoomServer::admit(std::shared_ptr<protocol::Link> link) {
+    return impl_->admit(std::move(link));
+}
+
+void RoomServer::tick(Instant now, const StepOptions& options) {
+    impl_->tick(now, options);
+}
+
+void RoomServer::tick_paused(Instant now) {
+    impl_->tick_paused(now);
+}
+
+void RoomServer::announce_drain(Draining notice) {
+    impl_->announce_drain(notice);
+}
+
+void RoomServer::close_all(CloseCode code, std::string_view reason) {
+    for (const auto& [id, session] : impl_->sessions) impl_->close(id, code, reason);
+}
+
+bool RoomServer::idle() const {
+    const Room& room = impl_->room;
+    if (!impl_->sessions.empty() || !room.players().empty() || !room.timers().empty() ||
+        room.world().stats().awake_bodies > 0) {
+        return false;
+    }
+    const RulesHealth rules = room.rules_health();
+    return rules.waiting == 0 || rules.status == RulesHealth::Status::stopped;
+}
+
+Room& RoomServer::room() {
+    return impl_->room;
+}
+
+const Room& RoomServer::room() const {
+    return impl_->room;
+}
+
+const RoomServerStats& RoomServer::stats() const {
+    return impl_->stats;
+}
+
+std::vector<ClientInfo> RoomServer::clients() const {
+    std::vector<ClientInfo> clients;
+    for (const auto& [id, session] : impl_->sessions) {
+        clients.push_back(
+            {id, session.link().stats(), static_cast<std::uint32_t>(session.bodies_in_interest())});
+    }
+    return clients;
+}
+
+}  // namespace fulcrum

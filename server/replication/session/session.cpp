@@ -1,0 +1,99 @@
+#include "replication/session/session.hpp"
+
+#include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/message.hpp>
+
+namespace fulcrum::replication {
+
+Session::Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanics,
+                 std::shared_ptr<protocol::Link> link, PlayerId player)
+    : ledger_(ledger),
+      mechanics_(std::move(mechanics)),
+      link_(std::move(link)),
+      interest_(ledger, player),
+      updates_(ledger, mechanics_.get(), *link_),
+      snapshots_(ledger, mechanics_.get(), *link_, interest_) {
+    const std::optional<PlayerDef>& def = ledger.room().scene().player;
+    if (def && !def->spawn_points.empty()) focus_ = def->spawn_points.front();
+}
+
+void Session::measure_delay(Room& room) {
+    const LinkStats link = link_->stats();
+    const std::chrono::duration<float> interval(ledger_.interval() / ledger_.tick_rate());
+    room.set_delay(player(), link.round_trip + 4 * link.jitter +
+                                 std::chrono::duration_cast<Duration>(interval));
+}
+
+void Session::receive(Room& room, Workspace& work) {
+    measure_delay(room);
+    while (room.player(player()) != nullptr) {
+        const std::optional<protocol::Message> message = link_->receive();
+        if (!message) return;
+        const wire::Content content = wire::open_from_client(*message, work.bytes);
+        if (const auto* inputs = content.as<fb::Inputs>();
+            inputs && wire::read(*inputs, room.tick(), work.inputs)) {
+            snapshots_.acknowledge({inputs->ack(), inputs->ack_bits()});
+            room.receive(player(), work.inputs);
+        } else if (!content || inputs) {
+            room.count(Refusal::malformed);
+        } else if (const auto* request = content.as<fb::Watch>()) {
+            watch(*request, room);
+        } else if (const auto* custom = content.as<fb::Custom>()) {
+            room.receive(player(), wire::read(*custom));
+        } else if (content.as<fb::Leave>()) {
+            room.leave(player());
+        } else {
+            room.count(Refusal::not_permitted);
+        }
+    }
+}
+
+void Session::watch(const fb::Watch& request, Room& room) {
+    if (request.focus()) {
+        // The role decides, and not whether it has a body: a player could otherwise look anywhere.
+        const protocol::Admission& admission = *link_->admission();
+        const DVec3 focus = wire::read(request.focus());
+        if (!is_finite(focus)) {
+            room.count(Refusal::not_finite);
+        } else if (admission.role == Role::player && !admission.guest) {
+            room.count(Refusal::not_permitted);
+        } else {
+            focus_ = focus;
+        }
+    }
+    debug_ = {request.debug_stats(), request.debug_bodies(), request.debug_contacts(),
+              request.debug_joints(), wire::read(request.inspect())};
+    if (debug_.any() && !may_debug(*link_->admission())) {
+        room.count(Refusal::not_permitted);
+        debug_ = {};
+    }
+}
+
+void Session::send(Instant now, Workspace& work, RoomServerStats& stats) {
+    const std::vector<BodyId>& own = ledger_.room().player(player())->bodies;
+    if (!own.empty()) focus_ = ledger_[own.front().index].position;
+    interest_.update(focus_);
+    updates_.send(interest_, work.builder);
+    snapshots_.send(now, work, stats);
+    if (debug_.any()) send_debug_data(work.builder, stats.step_time);
+}
+
+void Session::send_last_messages(Workspace& work) {
+    updates_.send_last_messages(player(), work.builder);
+}
+
+void Session::send_debug_data(wire::Builder& builder, Duration step_time) {
+    // It is stale by the time that it would get through a queue, so it never joins one.
+    const auto waited = static_cast<float>(ledger_.tick() - debug_sent_at_);
+    if (waited * debug_rate < ledger_.tick_rate() ||
+        link_->backlog(protocol::Stream::bulk) >= min_paced_backlog) {
+        return;
+    }
+    debug_sent_at_ = ledger_.tick();
+    builder.Clear();
+    link_->send_reliable(
+        protocol::Stream::bulk,
+        wire::finish(builder, write_debug_data(builder, debug_, ledger_, interest_, step_time)));
+}
+
+}  // namespace fulcrum::replication

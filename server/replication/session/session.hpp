@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "replication/snapshots/debug_data.hpp"
+#include "replication/snapshots/snapshot_sender.hpp"
+#include "replication/snapshots/update_sender.hpp"
+
+namespace fulcrum::replication {
+
+/// One seated client, for as long as its link lasts.
+class Session {
+public:
+    /// `mechanics` is null unless the client predicts.
+    Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanics,
+            std::shared_ptr<protocol::Link> link, PlayerId player);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Hands the room all that the client has said. What cannot be read is counted and dropped.
+    void receive(Room& room, Workspace& work);
+    /// Call it once in every round.
+    void send(Instant now, Workspace& work, RoomServerStats& stats);
+    /// Sends the game's own messages that wait for the next round, as the link is about to close.
+    void send_last_messages(Workspace& work);
+    void announce_drain(Draining notice, Workspace& work) {
+        updates_.announce_drain(notice, work.builder);
+    }
+
+    [[nodiscard]] protocol::Link& link() const { return *link_; }
+    [[nodiscard]] PlayerId player() const { return interest_.player(); }
+    [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.bodies().size(); }
+
+private:
+    void measure_delay(Room& room);
+    void watch(const fb::Watch& request, Room& room);
+    void send_debug_data(wire::Builder& builder, Duration step_time);
+
+    const Ledger& ledger_;
+    std::shared_ptr<const Mechanics> mechanics_;
+    std::shared_ptr<protocol::Link> link_;
+    Interest interest_;
+    UpdateSender updates_;
+    SnapshotSender snapshots_;
+    DVec3 focus_{};
+    DebugRequest debug_;
+    std::uint32_t debug_sent_at_ = 0;
+};
+
+}  // namespace fulcrum::replication

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include <fulcrum/wire/event.hpp>
+#include <fulcrum/wire/values.hpp>
+
+namespace fulcrum::wire {
+
+Offset<fb::Event> write(Builder& out, const RoomEvent& event);
+/// Takes its tick to be the one nearest to `tick`. Empty for a kind from a later version.
+std::optional<RoomEvent> read(const fb::Event& in, std::uint64_t tick);
+
+Offset<fb::Custom> write(Builder& out, const CustomMessage& message);
+CustomMessage read(const fb::Custom& in);
+
+/// Of the room or of a body.
+using PropertyList = flatbuffers::Vector<Offset<fb::Property>>;
+Offset<PropertyList> write(Builder& out, const Properties& properties);
+Properties read(const PropertyList* in);
+/// A role from a later version reads as a spectator.
+Role read(fb::PlayerRole role);
+
+}  // namespace fulcrum::wire
