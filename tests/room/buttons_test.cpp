@@ -103,7 +103,7 @@ TEST_CASE("a restart keeps the buttons that are held, and those that wait", "[bu
     const PlayerId ada = room.join({"ada"}).value();
     room.receive(ada, {1, 9, {{1, {}, {.buttons = 1}}, {8, {}, {.buttons = 3}}}});
     step(room, 2);
-    const storage::Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
+    const Bytes file = storage::encode(storage::take_checkpoint(room).value()).value();
     Room restored = storage::restore_room(storage::decode_checkpoint(file).value()).value();
     const ButtonLog log(restored);
     step(restored, 60);

@@ -47,7 +47,7 @@ public:
     void restart(const std::function<void(storage::Checkpoint&)>& edit = {}) {
         storage::Checkpoint saved = storage::take_checkpoint(room).value();
         if (edit) edit(saved);
-        const storage::Bytes file = storage::encode(saved).value();
+        const Bytes file = storage::encode(saved).value();
         room = storage::restore_room(storage::decode_checkpoint(file).value()).value();
         room.add_observer(*this);
     }

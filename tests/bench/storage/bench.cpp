@@ -56,10 +56,9 @@ void measure(const std::filesystem::path& file) {
         room.join({std::to_string(n)}).value();
     }
 
-    std::vector<storage::Bytes> stretches;
-    storage::Recorder recorder(room, [&](Result<storage::Bytes> stretch) {
-        stretches.push_back(std::move(stretch).value());
-    });
+    std::vector<Bytes> stretches;
+    storage::Recorder recorder(
+        room, [&](Result<Bytes> stretch) { stretches.push_back(std::move(stretch).value()); });
     double recording_ms = 0;
     Gate before(recording_ms, -1), after(recording_ms, 1);
     std::vector<RoomObserver*>& observers = room::Access::state(room).observers;
@@ -73,12 +72,12 @@ void measure(const std::filesystem::path& file) {
         awake += room.world().stats().awake_bodies / ticks;
     }
     double recorded_bytes = 0;
-    for (const storage::Bytes& stretch : stretches) {
+    for (const Bytes& stretch : stretches) {
         recorded_bytes += static_cast<double>(storage::pack(stretch).size());
     }
 
     std::vector<storage::Checkpoint> taken;
-    storage::Bytes saved;
+    Bytes saved;
     const double first_ms =
         median_ms([&] { taken.push_back(storage::take_checkpoint(room).value()); });
     const double again_ms =

@@ -9,8 +9,6 @@
 
 namespace fulcrum::test {
 
-using storage::Bytes;
-
 /// "workshop", which has something of everything, or a bundled game.
 Scene game(const std::string& name);
 Room open_room(Scene scene);

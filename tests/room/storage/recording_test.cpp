@@ -13,7 +13,7 @@ using storage::Recording;
 /// m: half a step of 1/4096 along each axis.
 constexpr double rounding = 0.000212;
 
-Recording read_to_end(storage::ByteView file) {
+Recording read_to_end(ByteView file) {
     Recording recording = Recording::open(file).value();
     while (recording.next() != nullptr) {
     }

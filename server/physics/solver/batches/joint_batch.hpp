@@ -125,11 +125,11 @@ struct JointBatch {
         Vec3s impulse, couple;
     };
 
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     [[nodiscard]] Wrench wrench(const Lanes (&amount)[n]) const {
         const Vec3s(&axis)[joint_axes] = jacobian.axis;
         Wrench sum{{amount[0], amount[1], amount[2]}, {}};
-        if constexpr (!Collidable::pinned) {
+        if constexpr (!Terms::pinned) {
             sum.impulse = axis[0] * amount[0] + axis[1] * amount[1] + axis[2] * amount[2];
         }
         if constexpr (n > 3) {
@@ -138,14 +138,14 @@ struct JointBatch {
         return sum;
     }
 
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     [[nodiscard]] Wrench held_wrench() const {
         Lanes amount[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
             amount[i] = driven(i) ? impulse[i] + drives[i].impulse() : impulse[i];
         }
-        return wrench<Collidable>(amount);
+        return wrench<Terms>(amount);
     }
 
     /// `find_response` for linear axes e_i, whose levers r x e_i each have only two components.
@@ -170,9 +170,9 @@ struct JointBatch {
         }
     }
 
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     void find_response(const Sides<GeneralSide>& sides) {
-        if constexpr (Collidable::pinned) return find_pinned_response<n>(sides);
+        if constexpr (Terms::pinned) return find_pinned_response<n>(sides);
         Vec3s lever_a[n], lever_b[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
@@ -224,7 +224,7 @@ struct JointBatch {
     /// A pull P on an arm r is a spring that turns its body, and one held over from the last
     /// sub-step is stepped explicitly: it is unstable once h P r / I passes 4. So a joint
     /// that is torn open, or whose bodies whirl, keeps no more than that.
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     void limit_warm_start(const Sides<GeneralSide>& sides, float h) {
         Lanes tear = all(0);
         for (int i = 0; i < n; ++i) {
@@ -236,7 +236,7 @@ struct JointBatch {
         }
         const Mask wild = tear > all(tuning::torn_gap) || whirls(sides.a, h) || whirls(sides.b, h);
         if (!any(wild)) return;
-        const Wrench pull = held_wrench<Collidable>();
+        const Wrench pull = held_wrench<Terms>();
         const Lanes force = length(pull.impulse), couple = length(pull.couple);
         const auto hardness = [&](const GeneralSide& side, const Vec3s& arm) {
             const Vec3s& turn = side.inverse_inertia.diagonal;
@@ -319,27 +319,27 @@ struct JointBatch {
     }
 
     /// Works S out again, in some lanes only.
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     void renew_response(const Sides<GeneralSide>& sides, const Mask& stale) {
         constexpr int entries = n * (n + 1) / 2;
         Lanes old_matrix[entries];
         Mask old_held[n];
         for (int i = 0; i < entries; ++i) old_matrix[i] = matrix[i];
         for (int i = 0; i < n; ++i) old_held[i] = held[i];
-        find_response<Collidable>(sides);
+        find_response<Terms>(sides);
         eliminate_locks<n>(sides);
         for (int i = 0; i < entries; ++i) matrix[i] = select(stale, matrix[i], old_matrix[i]);
         for (int i = 0; i < n; ++i) held[i] = (stale && held[i]) || (!stale && old_held[i]);
     }
 
-    template <class Collidable, bool soft, int n = Collidable::n>
+    template <class Terms, bool soft, int n = Terms::n>
     void solve(Sides<GeneralSide>& sides, float h) {
         const Vec3s parting = sides.b.at(jacobian.arm_b) - sides.a.at(jacobian.arm_a);
         const Vec3s turning = sides.b.angular - sides.a.angular;
         Lanes rate[n], excess[n], change[n];
         FULCRUM_UNROLL
         for (int i = 0; i < n; ++i) {
-            rate[i] = jacobian.along<Collidable>(i, i < 3 ? parting : turning);
+            rate[i] = jacobian.along<Terms>(i, i < 3 ? parting : turning);
             if (i < 3) {
                 const Lanes& precession = coordinates.precession[i];
                 rate[i] += coordinates.curvature[i] + (soft ? precession : -precession);
@@ -368,7 +368,7 @@ struct JointBatch {
             impulse[i] += select(held[i], change[i], all(0));
             change[i] = select(held[i], change[i], driven_change[i]);
         }
-        const Wrench push = wrench<Collidable>(change);
+        const Wrench push = wrench<Terms>(change);
         sides.apply(push.impulse, cross(jacobian.arm_a, push.impulse) + push.couple,
                     cross(jacobian.arm_b, push.impulse) + push.couple);
     }

@@ -43,9 +43,9 @@ struct JointJacobian {
     Vec3s arm_a, arm_b;
     Vec3s axis[joint_axes];  ///< The first three are not kept in a pinned batch.
 
-    template <class Collidable>
+    template <class Terms>
     [[nodiscard]] Lanes along(int i, const Vec3s& v) const {
-        return Collidable::pinned && i < 3 ? v[i] : dot(v, axis[i]);
+        return Terms::pinned && i < 3 ? v[i] : dot(v, axis[i]);
     }
 };
 
@@ -68,7 +68,7 @@ struct JointPoses {
 /// The curvature c is a forecast, and can add as much energy as a speed of c has. When two arms
 /// whip straight, that feeds on itself. So it fades out once it is large beside the bodies'
 /// own motion, and the joint then only takes energy away.
-template <class Collidable>
+template <class Terms>
 void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mode,
                      JointCoordinates& out) {
     // (w k)^2, where k is the radius of gyration.
@@ -81,7 +81,7 @@ void trust_curvature(const GeneralSide& a, const GeneralSide& b, const Lanes& mo
     const Lanes motion = dot(velocity, velocity) + (spin_squared(a) + spin_squared(b));
     Lanes(&c)[3] = out.curvature;
     Lanes across = c[1] * c[1] + c[2] * c[2];
-    if constexpr (!Collidable::pinned)
+    if constexpr (!Terms::pinned)
         across = select(mode == all(linear_mode::distance), all(0), across);
     const Lanes trusted =
         motion * all(tuning::trusted_curvature * tuning::trusted_curvature) + all(1e-12f);
@@ -104,7 +104,7 @@ inline Vec3s spin_acceleration(const GeneralSide& body) {
            select(tumbles, all(1) / determinant, all(0));
 }
 
-template <class Collidable>
+template <class Terms>
 void measure_precession(const GeneralSide& a, const GeneralSide& b, const Lanes& h,
                         const JointJacobian& jacobian, JointCoordinates& out) {
     const Mask uneven = smaller(a.uniform_inertia, b.uniform_inertia) < all(0);
@@ -115,17 +115,17 @@ void measure_precession(const GeneralSide& a, const GeneralSide& b, const Lanes&
     }
     for (int i = 0; i < 3; ++i) {
         out.precession[i] =
-            select(uneven, jacobian.along<Collidable>(i, change) * (h * all(0.5f)), all(0));
+            select(uneven, jacobian.along<Terms>(i, change) * (h * all(0.5f)), all(0));
     }
 }
 
-template <class Collidable>
+template <class Terms>
 void measure_travel(const JointPoses& poses, const Lanes& mode, JointJacobian& jacobian,
                     JointCoordinates& out) {
     const Vec3s gap = poses.offset + poses.arm_b - poses.arm_a;
     jacobian.arm_a = poses.arm_a, jacobian.arm_b = poses.arm_b;
     for (int i = 0; i < 3; ++i) out.value[i] = gap[i];
-    if constexpr (Collidable::pinned) return;
+    if constexpr (Terms::pinned) return;
 
     const Mask in_frame = mode == all(linear_mode::frame);
     const Mask by_distance = mode == all(linear_mode::distance);
@@ -148,28 +148,27 @@ void measure_travel(const JointPoses& poses, const Lanes& mode, JointJacobian& j
 }
 
 /// The bodies must have had their warm start, so that they move much as they will.
-template <class Collidable>
+template <class Terms>
 void measure_curvature(const Lanes& mode, const GeneralSide& a, const GeneralSide& b,
                        const Lanes& h, const JointJacobian& jacobian, JointCoordinates& out) {
     Vec3s acceleration = cross(b.angular, cross(b.angular, jacobian.arm_b)) -
                          cross(a.angular, cross(a.angular, jacobian.arm_a));
     const Vec3s parting = b.at(jacobian.arm_b) - a.at(jacobian.arm_a);
-    if (const Mask in_frame = mode == all(linear_mode::frame);
-        !Collidable::pinned && any(in_frame)) {
+    if (const Mask in_frame = mode == all(linear_mode::frame); !Terms::pinned && any(in_frame)) {
         const Vec3s coriolis = cross(a.angular, parting + parting);
         acceleration = choose(in_frame, acceleration - coriolis, acceleration);
     }
     const Lanes& distance = out.value[0];
     if (const Mask apart = mode == all(linear_mode::distance) && distance > all(1e-6f);
-        !Collidable::pinned && any(apart)) {
+        !Terms::pinned && any(apart)) {
         const Vec3s across = cross(parting, jacobian.axis[0]);
         const Lanes outward = dot(across, across) / larger(distance, length(across) * h);
         acceleration = choose(apart, acceleration + jacobian.axis[0] * outward, acceleration);
     }
     for (int i = 0; i < 3; ++i)
-        out.curvature[i] = jacobian.along<Collidable>(i, acceleration) * (h * all(0.5f));
-    measure_precession<Collidable>(a, b, h, jacobian, out);
-    trust_curvature<Collidable>(a, b, mode, out);
+        out.curvature[i] = jacobian.along<Terms>(i, acceleration) * (h * all(0.5f));
+    measure_precession<Terms>(a, b, h, jacobian, out);
+    trust_curvature<Terms>(a, b, mode, out);
 }
 
 /// A swing by the angle s about an axis e, at right angles to both x axes. Its coordinates are

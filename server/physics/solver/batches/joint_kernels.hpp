@@ -23,36 +23,34 @@ private:
 
     /// Sets a sub-step up. The bodies have carried the last one's impulses over as they acted
     /// then, so only the difference that the new Jacobian makes is applied.
-    template <class Collidable, int n = Collidable::n>
+    template <class Terms, int n = Terms::n>
     FULCRUM_KERNEL static void linearise(const GroupView& group, JointBatch& j, bool carried) {
         Sides<GeneralSide> sides(group, j.rows);
         Vec3s impulse{}, moment_a{}, moment_b{};
         if (carried) {
-            const JointBatch::Wrench old = j.held_wrench<Collidable>();
+            const JointBatch::Wrench old = j.held_wrench<Terms>();
             j.total_impulse += old.impulse, j.total_couple += old.couple;
             impulse = old.impulse;
             moment_a = cross(j.jacobian.arm_a, old.impulse) + old.couple;
             moment_b = cross(j.jacobian.arm_b, old.impulse) + old.couple;
         }
-        measure_joints<Collidable>(group, j, sides, !carried);
-        j.limit_warm_start<Collidable>(sides, group.h);
-        const JointBatch::Wrench held = j.held_wrench<Collidable>();
+        measure_joints<Terms>(group, j, sides, !carried);
+        j.limit_warm_start<Terms>(sides, group.h);
+        const JointBatch::Wrench held = j.held_wrench<Terms>();
         sides.apply(held.impulse - impulse,
                     cross(j.jacobian.arm_a, held.impulse) + held.couple - moment_a,
                     cross(j.jacobian.arm_b, held.impulse) + held.couple - moment_b);
         sides.write(group, j.rows);
 
-        measure_curvature<Collidable>(j.mode, sides.a, sides.b, all(group.h), j.jacobian,
-                                      j.coordinates);
+        measure_curvature<Terms>(j.mode, sides.a, sides.b, all(group.h), j.jacobian, j.coordinates);
         if (!carried) j.least = least_response(sides);
-        j.find_response<Collidable>(sides);
+        j.find_response<Terms>(sides);
         j.find_bias<n>(group.h);
         j.eliminate_locks<n>(sides);
     }
 
     static void linearise(const GroupView& group, JointBatch& j, bool carried) {
-        j.with_form(
-            [&]<class Collidable>(Collidable) { linearise<Collidable>(group, j, carried); });
+        j.with_form([&]<class Terms>(Terms) { linearise<Terms>(group, j, carried); });
     }
 
     static void prefetch(const GroupView& group, Index index) {
@@ -79,13 +77,13 @@ private:
 
     /// The drift has turned the inertia. If that was far, a thin body would gain energy on the
     /// stale response.
-    template <class Collidable>
+    template <class Terms>
     static void follow_inertia(JointBatch& j, const Sides<GeneralSide>& sides, float h) {
         const auto turned = [&](const GeneralSide& side) {
             return side.uniform_inertia < all(0) && whirls(side, h);
         };
         const Mask stale = turned(sides.a) || turned(sides.b);
-        if (any(stale)) j.renew_response<Collidable>(sides, stale);
+        if (any(stale)) j.renew_response<Terms>(sides, stale);
     }
 
     template <bool soft>
@@ -93,9 +91,9 @@ private:
         for (Index index = begin; index < end; ++index) {
             JointBatch& j = batch(group, index);
             Sides<GeneralSide> sides(group, j.rows);
-            j.with_form([&]<class Collidable>(Collidable) {
-                if constexpr (!soft) follow_inertia<Collidable>(j, sides, group.h);
-                j.solve<Collidable, soft>(sides, group.h);
+            j.with_form([&]<class Terms>(Terms) {
+                if constexpr (!soft) follow_inertia<Terms>(j, sides, group.h);
+                j.solve<Terms, soft>(sides, group.h);
             });
             sides.write(group, j.rows);
         }

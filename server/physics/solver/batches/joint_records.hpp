@@ -103,7 +103,7 @@ inline void store_joints(const GroupView& group, const JointBatch& j, const Reco
     const Lanes inverse_h = all(1 / group.h);
     const Lanes inverse_step = all(1 / (group.h * static_cast<float>(group.substeps)));
     JointBatch::Wrench last;
-    j.with_form([&]<class Collidable>(Collidable) { last = j.held_wrench<Collidable>(); });
+    j.with_form([&]<class Terms>(Terms) { last = j.held_wrench<Terms>(); });
     to.write(offsetof(JointRows, force), (j.total_impulse + last.impulse) * inverse_step, j.twist);
     to.write(offsetof(JointRows, torque), (j.total_couple + last.couple) * inverse_step, all(0));
     const auto lock = [&](int i) { return select(j.locked[i], j.locked_value[i], all(no_lock)); };
@@ -120,16 +120,16 @@ inline void store_joints(const GroupView& group, const JointBatch& j, const Reco
 }
 
 /// Finds the coordinates and the Jacobian for the bodies' present poses.
-template <class Collidable>
+template <class Terms>
 void measure_joints(const GroupView& group, JointBatch& j, const Sides<GeneralSide>& sides,
                     bool first) {
     const JointPoses now = poses_of(group, j);
-    measure_travel<Collidable>(now, j.mode, j.jacobian, j.coordinates);
-    if constexpr (Collidable::n > 3) {
+    measure_travel<Terms>(now, j.mode, j.jacobian, j.coordinates);
+    if constexpr (Terms::n > 3) {
         measure_angles(now, j.cone, j.jacobian, j.coordinates);
         j.follow_twist(now, sides, group, first);
     }
-    if constexpr (!Collidable::pinned) j.shorten_torn_arm();
+    if constexpr (!Terms::pinned) j.shorten_torn_arm();
 }
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET

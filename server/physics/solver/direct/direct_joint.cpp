@@ -108,8 +108,7 @@ DirectJoint::DirectJoint(const GroupView& group, const Equations& equations, con
 
 JointBatch::Wrench DirectJoint::held_wrench() const {
     JointBatch::Wrench held;
-    joint_.with_form(
-        [&]<class Collidable>(Collidable) { held = joint_.held_wrench<Collidable>(); });
+    joint_.with_form([&]<class Terms>(Terms) { held = joint_.held_wrench<Terms>(); });
     return held;
 }
 
@@ -134,13 +133,13 @@ void DirectJoint::measure(const GroupView& group, bool first) {
         snap_if_overloaded();
     }
     const Sides sides(group.before_last_kick(), j.rows);
-    j.with_form([&]<class Collidable>(Collidable) {
-        lanes_1::measure_joints<Collidable>(group, j, sides, first);
-        lanes_1::measure_curvature<Collidable>(j.mode, sides.a, sides.b, group.h, j.jacobian,
-                                               j.coordinates);
+    j.with_form([&]<class Terms>(Terms) {
+        lanes_1::measure_joints<Terms>(group, j, sides, first);
+        lanes_1::measure_curvature<Terms>(j.mode, sides.a, sides.b, group.h, j.jacobian,
+                                          j.coordinates);
         if (!sprung_) return;
-        j.find_response<Collidable>(sides);
-        j.eliminate_locks<Collidable::n>(sides);
+        j.find_response<Terms>(sides);
+        j.eliminate_locks<Terms::n>(sides);
     });
 }
 
