@@ -104,7 +104,7 @@ void add_connection_options(CLI::App& app, ClientDef& def) {
 }
 
 int run(int argc, char** argv) {
-    ClientDef def;
+    ClientDef def{.join = {.prediction = {.enabled = false}}};
     Script script;
     Bots bots;
     CLI::App app("Plays in a Fulcrum room: with keys, by a script, or as many bots.",

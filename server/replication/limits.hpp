@@ -72,5 +72,8 @@ inline constexpr float debug_rate = 20;  ///< Hz, at most
 inline constexpr std::size_t max_debug_bodies = 256;
 inline constexpr std::size_t max_debug_contacts = 512;
 inline constexpr std::size_t max_debug_joints = 256;
+/// The share of those that is sent at first, and the factor by which it then grows or shrinks.
+inline constexpr float least_debug_detail = 1.0f / 16;
+inline constexpr float debug_detail_step = 1.25f;
 
 }  // namespace fulcrum::replication

@@ -9,7 +9,7 @@
 #include <fulcrum/protocol/snapshot/packed.hpp>
 #include <fulcrum/protocol/udp/udp_acceptor.hpp>
 
-#include "client-sample/sdk/core/core.hpp"
+#include <fulcrum/client/core.hpp>
 #include "protocol/link/link_messages.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/match.hpp"

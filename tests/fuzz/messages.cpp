@@ -6,7 +6,7 @@
 #include <fulcrum/replication/room_server.hpp>
 #include <fulcrum/wire/shapes.hpp>
 
-#include "client-sample/sdk/core/core.hpp"
+#include <fulcrum/client/core.hpp>
 #include "tests/fuzz/sample.hpp"
 #include "tests/fuzz/target.hpp"
 

@@ -30,7 +30,7 @@ TEST_CASE("with nothing relevant awake, a tick is at most 80 bytes of UDP payloa
     add_balls(scene, 900, 1, 5);
     add_balls(scene, 100, 1, 500, {0, 1, 0});
     Match match(scene);
-    Seat& seat = match.join({.conditions = path_with(100ms), .join = {.encoding = encoding}});
+    Seat& seat = match.join({.conditions = path_with(100ms), .join = interpolating(encoding)});
     match.run(4s);
     REQUIRE(seat->bodies().size() == 901);
 

@@ -104,7 +104,7 @@ TEST_CASE("spawns, removals, teleports and transfers all arrive, and no body is 
     NetworkConditions path = path_with(150ms, 40ms, 0.2);
     path.reordering = path.duplicates = 0.1;
     Seat& seat = match.join({.conditions = path});
-    match.join({.conditions = path, .join = {.encoding = SnapshotEncoding::plain}});
+    match.join({.conditions = path, .join = interpolating(SnapshotEncoding::plain)});
 
     // Each body keeps to a lane of its own along z, and is teleported only between two heights.
     std::mt19937 random(seed);

@@ -154,7 +154,7 @@ TEST_CASE("on 256 kbit/s with 2,000 awake bodies, the own body updates at 20 Hz 
     Match match(scene);
     NetworkConditions path = path_with(100ms);
     path.bits_per_second = 256e3;
-    Seat& seat = match.join({.conditions = path, .join = {.encoding = encoding}});
+    Seat& seat = match.join({.conditions = path, .join = interpolating(encoding)});
     seat->set_input({.force = {0.1f, 0, 0}});
 
     // The first seconds, in which the spawns compete for the link, count too.
@@ -186,7 +186,7 @@ TEST_CASE("the budget falls under congestion, and recovers") {
     add_balls(scene, 300, 1, 5, {0, 1, 0});
     Match match(scene);
     NetworkConditions path = path_with(60ms);
-    Seat& seat = match.join({.conditions = path, .join = {.encoding = SnapshotEncoding::plain}});
+    Seat& seat = match.join({.conditions = path, .join = interpolating(SnapshotEncoding::plain)});
     const auto bytes_sent_after = [&](Duration settling) {
         match.run(settling);
         const std::uint64_t before = match.server.stats().snapshot_bytes;

@@ -285,5 +285,23 @@ TEST_CASE("debug data goes on request to debuggers and guests, and to no one els
     check_near(wire::read(&data->joints()->Get(0)->anchor_b()), {5, 5, 0}, 1e-2);
 }
 
+TEST_CASE("debug data is fresh from the first, and grows to all that it may cover") {
+    const Transport transport = GENERATE(Transport::stream, Transport::datagram);
+    Scene scene = open_space();
+    add_balls(scene, 400, 1, 5);
+    Match match(scene);
+    RawClient raw(match, {transport});
+    raw.send(fb::CreateWatch(raw.builder, nullptr, false, true));
+    std::uint32_t shown = raw.next_debug_data()->tick(), bodies = 0;
+    for (int message = 0; message < 100; ++message) {
+        const fb::DebugData* data = raw.next_debug_data();
+        REQUIRE(data != nullptr);
+        // Of the one before, which has been on the screen until now.
+        CHECK(match.room().tick() - std::exchange(shown, data->tick()) < 30);
+        bodies = std::max(bodies, data->bodies()->size());
+    }
+    CHECK(bodies == 256);
+}
+
 }  // namespace
 }  // namespace fulcrum::test

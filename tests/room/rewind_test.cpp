@@ -206,6 +206,31 @@ TEST_CASE("at 150 ms a fast target is hit with compensation, and missed without"
     CHECK(match.room().properties().at("hits") == "[20,0]");
 }
 
+TEST_CASE("a target that has just stood still is hit from its first step on", "[rewind]") {
+    Match match(shooting_range());
+    const BodyId target = match.room().find_body("target");
+    const Transport transport = GENERATE(Transport::datagram, Transport::stream);
+    Match::Seat& seat = match.join({transport, path_with(150ms)});
+    match.run(2s);
+
+    BodyDef def = match.room().world().body_def(target).value();
+    def.velocity = {};
+    def.can_sleep = false;
+    match.room().apply(command::Redefine{target, def}).value();
+    match.run(400ms);
+    const Command respawn = command::Teleport{target, {{0, 0, -20}}};
+    match.room().apply(GENERATE(true, false) ? respawn : command::Redefine{target, def}).value();
+    match.run(400ms);
+    match.room().apply(command::SetVelocity{target, Vec3{5, 0, 0}}).value();
+    for (int shot = 0; shot < 24; ++shot) {
+        const auto x = static_cast<float>(seat->body(target)->pose.position.x);
+        seat->hold_input({.buttons = 1, .force = {x, 0, 0}}, 1);
+        match.run(50ms);
+    }
+    match.run(500ms);
+    CHECK(match.room().properties().at("hits").starts_with("[24,"));
+}
+
 TEST_CASE("a predicting client hits what it draws: interpolated, predicted or between",
           "[rewind]") {
     Scene scene = shooting_range();

@@ -49,6 +49,7 @@ void Bot::check() {
 
     for (const ClientBody& body : seat()->bodies()) {
         require(is_finite(body.pose.position) && is_finite(body.pose.rotation) &&
+                    is_finite(body.velocity) && is_finite(body.angular_velocity) &&
                     is_finite(body.latest.velocity) && is_finite(body.latest.angular_velocity),
                 "a client has a number that is not finite");
     }

@@ -6,7 +6,7 @@
 
 #include <fulcrum/replication/room_server.hpp>
 
-#include "client-sample/sdk/core/core.hpp"
+#include <fulcrum/client/core.hpp>
 #include "protocol/simulation/simulated_network.hpp"
 
 namespace fulcrum::test {
@@ -22,10 +22,15 @@ Scene open_space();
 /// Adds `count` balls that pass through each other, in a square grid on the level `y`.
 void add_balls(Scene& scene, int count, double spacing, double y, Vec3 velocity = {});
 
+/// Joins with no prediction.
+inline JoinDef interpolating(SnapshotEncoding encoding = SnapshotEncoding::packed) {
+    return {.encoding = encoding, .prediction = {.enabled = false}};
+}
+
 struct Peer {
     Transport transport = Transport::datagram;
     NetworkConditions conditions{};
-    JoinDef join{};
+    JoinDef join = interpolating();
     std::uint32_t engine_revision = fulcrum::engine_revision;  ///< The one that it claims.
 };
 

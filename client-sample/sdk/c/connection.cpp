@@ -21,10 +21,12 @@ double probability(float value, const char* field) {
 }
 
 ClientDef read_def(const FulcrumClientDef& in) {
-    constexpr std::uint32_t known_flags = FULCRUM_JOIN_SPECTATE | FULCRUM_JOIN_PREDICT;
+    constexpr std::uint32_t either = FULCRUM_JOIN_PREDICT | FULCRUM_JOIN_NO_PREDICTION;
+    constexpr std::uint32_t known_flags = FULCRUM_JOIN_SPECTATE | either;
     if ((in.flags & ~known_flags) != 0) {
         throw Refusal{FULCRUM_ERROR_UNSUPPORTED, {"flags", "has one that this library lacks"}};
     }
+    require((in.flags & either) != either, "flags", "asks both for prediction and for none");
     require(in.max_predicted_bodies >= -1 && in.max_predicted_bodies <= UINT16_MAX,
             "max_predicted_bodies", "must be from -1 to 65,535");
 
@@ -42,7 +44,7 @@ ClientDef read_def(const FulcrumClientDef& in) {
             static_cast<std::size_t>(std::min<std::uint64_t>(in.max_memory, SIZE_MAX));
     }
 
-    join.prediction.enabled = (in.flags & FULCRUM_JOIN_PREDICT) != 0;
+    join.prediction.enabled = (in.flags & FULCRUM_JOIN_NO_PREDICTION) == 0;
     if (in.max_predicted_bodies != 0) {
         join.prediction.max_bodies =
             static_cast<std::uint16_t>(std::max(in.max_predicted_bodies, 0));

@@ -23,6 +23,10 @@ struct EventWriter {
         set_bodies(FULCRUM_EVENT_BODY_SPAWNED, event.body);
     }
 
+    void operator()(const BodyChanged& event) const {
+        set_bodies(FULCRUM_EVENT_BODY_CHANGED, event.body);
+    }
+
     void operator()(const BodyRemoved& event) const {
         set_bodies(FULCRUM_EVENT_BODY_REMOVED, event.body);
         if (event.destroyed) out.flags = FULCRUM_FLAG_DESTROYED;

@@ -20,18 +20,23 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
     std::uint32_t flags = 0;
     if (body.owner == player) flags |= FULCRUM_BODY_OWN;
     if (body.predicted) flags |= FULCRUM_BODY_PREDICTED;
-    if (body.latest.asleep) flags |= FULCRUM_BODY_ASLEEP;
+    if (body.asleep) flags |= FULCRUM_BODY_ASLEEP;
     if (body.sensor) flags |= FULCRUM_BODY_SENSOR;
     return {.id = to_c(body.id),
             .shape_hash = body.shape_hash,
             .position = to_c(body.pose.position),
             .rotation = to_c(body.pose.rotation),
-            .velocity = to_c(body.latest.velocity),
-            .angular_velocity = to_c(body.latest.angular_velocity),
+            .velocity = to_c(body.velocity),
+            .angular_velocity = to_c(body.angular_velocity),
             .owner = body.owner,
             .type = static_cast<std::uint32_t>(body.type),
             .controller = controller_of(body),
-            .flags = flags};
+            .flags = flags,
+            .server_tick = body.latest_tick,
+            .server_position = to_c(body.latest.position),
+            .server_rotation = to_c(body.latest.rotation),
+            .server_velocity = to_c(body.latest.velocity),
+            .server_angular_velocity = to_c(body.latest.angular_velocity)};
 }
 
 const ClientBody* find_body(const FulcrumClient* handle, FulcrumBodyId id) {
@@ -82,6 +87,18 @@ FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBo
 FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->extras.c_str() : nullptr;
+}
+
+FULCRUM_API FulcrumResult fulcrum_get_corrections(const FulcrumClient* client,
+                                                  FulcrumCorrection* corrections, size_t size,
+                                                  size_t capacity, size_t* count) {
+    return guarded(client, [&](const Client& self) {
+        OutArray{"corrections", corrections, size, capacity, count}.fill(
+            self.corrections(), [](const Correction& made) {
+                return FulcrumCorrection{to_c(made.body), to_c(made.from), to_c(made.to)};
+            });
+        return FULCRUM_OK;
+    });
 }
 
 FULCRUM_API FulcrumResult fulcrum_get_room(const FulcrumClient* client, FulcrumRoom* room,

@@ -1,20 +1,21 @@
 fulcrum_library(client_core
+    clock/steered_clock.cpp
     core.cpp
-    input_sender.cpp
-    prediction/blueprints.cpp
-    prediction/briefing.cpp
-    prediction/input_log.cpp
+    input/input_log.cpp
+    input/input_sender.cpp
+    prediction/definition_store.cpp
+    prediction/joint_copies.cpp
+    prediction/neighbourhood.cpp
     prediction/predicted_view.cpp
     prediction/predictor.cpp
     prediction/reconciler.cpp
-    prediction/scenery.cpp
     prediction/simulation.cpp
-    prediction/slots.cpp
-    replica.cpp
+    prediction/slot_allocator.cpp
+    prediction/static_bodies.cpp
+    replica/interpolation_buffer.cpp
+    replica/replica.cpp
+    replica/shape_store.cpp
     session.cpp
-    shape_store.cpp
-    steered_clock.cpp
-    track.cpp
 )
 target_link_libraries(fulcrum_client_core
     PUBLIC Fulcrum::wire

@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/core.hpp"
+#include <fulcrum/client/core.hpp>
 
 #include <utility>
 
@@ -39,12 +39,14 @@ void send_event(protocol::Link& link, Write&& write) {
 Core::Core(JoinDef def, Dial dial)
     : def_(std::move(def)),
       dial_(std::move(dial)),
-      session_(std::make_unique<Session>(events_, def_)) {}
+      events_(std::make_unique<EventQueue>()),
+      session_(std::make_unique<Session>(*events_, def_)) {}
 
 Core::~Core() = default;
 
 void Core::update(Instant now) {
-    events_.trim();
+    events_->trim();
+    session_->corrections().clear();
     if (state_ == ClientState::closed) return;
     if (!link_ && now >= retry_at_) connect(now);
     if (!link_) return;
@@ -90,7 +92,7 @@ void Core::on_closed(Instant now, const Closure& why) {
     const bool retrying = state_ != ClientState::connecting &&
                           (afresh || crowded || is_passing(why.code)) &&
                           now - lost_at_ < def_.reconnect_for;
-    if (was_joined || !retrying) events_.push(Disconnected{why, retrying});
+    if (was_joined || !retrying) events_->push(Disconnected{why, retrying});
 
     state_ = retrying ? ClientState::reconnecting : ClientState::closed;
     if (!retrying) return;
@@ -106,7 +108,7 @@ void Core::send_focus() {
 }
 
 std::optional<ClientEvent> Core::poll_event() {
-    return events_.pop();
+    return events_->pop();
 }
 
 void Core::set_input(const Input& input, BodyId body) {
@@ -197,6 +199,10 @@ const ClientBody* Core::body(BodyId id) const {
 
 const ClientBody* Core::own_body() const {
     return session_->replica().own_body();
+}
+
+std::span<const Correction> Core::corrections() const {
+    return session_->corrections();
 }
 
 }  // namespace fulcrum::client

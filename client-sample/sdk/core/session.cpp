@@ -5,8 +5,8 @@
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
 
-#include "client-sample/sdk/core/footprint.hpp"
 #include "client-sample/sdk/core/prediction/predictor.hpp"
+#include "client-sample/sdk/core/replica/footprint.hpp"
 
 namespace fulcrum::client {
 namespace {
@@ -58,11 +58,12 @@ void Session::update(Instant now, protocol::Link& link) {
     if (!welcomed_) return;
     const double local = local_time(now);
     advance_view(local);
-    if (link.is_open()) inputs_.update(local, screen_, log_.acks(), link);
-    screen_.tick = view_.now;
+    if (link.is_open()) inputs_.update(local, drawn_frame_, log_.acks(), link);
+    drawn_frame_.tick = view_.now;
     if (!predictor_) return;
-    predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_);
-    screen_.predicted = predictor_->drawn_ahead();
+    predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_,
+                       corrections_);
+    drawn_frame_.predicted = predictor_->drawn_ahead();
 }
 
 Status Session::check_memory(std::size_t received) {
@@ -162,7 +163,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     view_ = {time - room_.send_interval, tick, static_cast<double>(room_.send_interval), rate};
     view_clock_ = SteeredClock(SteeredClock::Keep::behind, rate);
     view_clock_.observe(0, view_.now);
-    screen_ = {view_.now};
+    drawn_frame_ = {view_.now};
 
     if (prediction_.enabled)
         predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction);

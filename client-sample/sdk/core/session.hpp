@@ -3,8 +3,8 @@
 #include <map>
 #include <memory>
 
-#include "client-sample/sdk/core/input_sender.hpp"
-#include "client-sample/sdk/core/replica.hpp"
+#include "client-sample/sdk/core/input/input_sender.hpp"
+#include "client-sample/sdk/core/replica/replica.hpp"
 #include "client-sample/sdk/core/snapshot_log.hpp"
 
 namespace fulcrum::client {
@@ -30,6 +30,7 @@ public:
     [[nodiscard]] const ViewTime& view() const { return view_; }
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] InputSender& inputs() { return inputs_; }
+    [[nodiscard]] std::vector<Correction>& corrections() { return corrections_; }
     /// All but those of the link.
     [[nodiscard]] ClientStats stats() const;
 
@@ -61,10 +62,11 @@ private:
     std::size_t unweighed_ = 0;  ///< Bytes received since the last weighing.
     PredictionDef prediction_;
     std::unique_ptr<Predictor> predictor_;  ///< Null unless it is enabled.
+    std::vector<Correction> corrections_;
 
     SteeredClock view_clock_{SteeredClock::Keep::behind, 60};
     ViewTime view_;  ///< As last drawn.
-    Screen screen_;
+    DrawnFrame drawn_frame_;
     std::uint64_t newest_ = 0;  ///< The tick of the newest snapshot.
     double newest_came_at_ = 0;
     bool paused_ = false;  ///< The room is, as of that snapshot.

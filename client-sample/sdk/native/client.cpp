@@ -1,6 +1,6 @@
 #include <fulcrum/client/client.hpp>
 
-#include "client-sample/sdk/core/core.hpp"
+#include <fulcrum/client/core.hpp>
 #include "client-sample/sdk/native/connector.hpp"
 
 namespace fulcrum {
@@ -125,6 +125,10 @@ const ClientBody* Client::body(BodyId id) const {
 
 const ClientBody* Client::own_body() const {
     return core_->own_body();
+}
+
+std::span<const Correction> Client::corrections() const {
+    return core_->corrections();
 }
 
 }  // namespace fulcrum

@@ -18,6 +18,9 @@ namespace Fulcrum.Unity
 
         public Vector3 Velocity => State.Velocity.ToUnity();
         public Vector3 AngularVelocity => State.AngularVelocity.ToUnityAngular();
+        /// <summary>The server's newest word. The Transform is behind it, or ahead if predicted.</summary>
+        public Vector3 ServerPosition => State.ServerPosition.ToUnity();
+        public Quaternion ServerRotation => State.ServerRotation.ToUnity();
 
         public void AddForce(Vector3 force, ForceMode mode = ForceMode.Force) =>
             Send(Pushes.Force(force.AsVec3(), mode.AsPushMode(), Frame.World));
@@ -48,6 +51,15 @@ namespace Fulcrum.Unity
             if (client?.State != ClientState.Joined || Pushes.IsZero(push)) return;
             push.Body = State.Id;
             client.Push(Pushes.OverStep(push, Time.fixedDeltaTime, client.Room.Value.TickRate));
+        }
+
+        /// <summary>A line back to where the server last had a predicted body.</summary>
+        private void OnDrawGizmosSelected()
+        {
+            if (!State.IsPredicted) return;
+            Gizmos.color = Color.cyan;
+            Gizmos.DrawLine(transform.position, ServerPosition);
+            Gizmos.DrawSphere(ServerPosition, 0.05f);
         }
 
         /// <summary>The axis of the spin, a metre for each radian a second, with a ball at its tip.</summary>

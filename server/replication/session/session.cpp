@@ -1,5 +1,7 @@
 #include "replication/session/session.hpp"
 
+#include <algorithm>
+
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
 
@@ -61,8 +63,13 @@ void Session::watch(const fb::Watch& request, Room& room) {
             focus_ = focus;
         }
     }
+    const DebugRequest before = debug_;
     debug_ = {request.debug_stats(), request.debug_bodies(), request.debug_contacts(),
               request.debug_joints(), wire::read(request.inspect())};
+    if (debug_.bodies <= before.bodies && debug_.contacts <= before.contacts &&
+        debug_.joints <= before.joints) {
+        debug_.detail = before.detail;
+    }
     if (debug_.any() && !may_debug(*link_->admission())) {
         room.count(Refusal::not_permitted);
         debug_ = {};
@@ -83,10 +90,14 @@ void Session::send_last_messages(Workspace& work) {
 }
 
 void Session::send_debug_data(wire::Builder& builder, Duration step_time) {
-    // It is stale by the time that it would get through a queue, so it never joins one.
-    const auto waited = static_cast<float>(ledger_.tick() - debug_sent_at_);
-    if (waited * debug_rate < ledger_.tick_rate() ||
-        link_->backlog(protocol::Stream::bulk) >= min_paced_backlog) {
+    const float periods =
+        static_cast<float>(ledger_.tick() - debug_sent_at_) * debug_rate / ledger_.tick_rate();
+    if (periods < 1) return;
+    // It is stale by the time that it would get through a queue, so it never joins one, and its
+    // size follows what the link takes. A datagram link's backlog has what is on its way too.
+    const bool is_stream = link_->transport() == protocol::Transport::stream;
+    if (link_->backlog(protocol::Stream::bulk) >= (is_stream ? 1 : min_paced_backlog)) {
+        debug_.detail = std::max(debug_.detail / debug_detail_step, least_debug_detail);
         return;
     }
     debug_sent_at_ = ledger_.tick();
@@ -94,6 +105,7 @@ void Session::send_debug_data(wire::Builder& builder, Duration step_time) {
     link_->send_reliable(
         protocol::Stream::bulk,
         wire::finish(builder, write_debug_data(builder, debug_, ledger_, interest_, step_time)));
+    debug_.detail = std::min(debug_.detail * debug_detail_step, 1.0f);
 }
 
 }  // namespace fulcrum::replication

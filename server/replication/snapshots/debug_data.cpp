@@ -24,8 +24,8 @@ std::vector<BodyId> choose_bodies(const DebugRequest& request, const Ledger& led
         const int rank = id == request.inspect ? 0 : (moves ? 1 : 2);
         ranked.emplace_back(rank, length_squared(entry.position - interest.focus()), id);
     }
-    const auto end =
-        ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), max_debug_bodies));
+    const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(
+                                          std::min(ranked.size(), request.most(max_debug_bodies)));
     std::partial_sort(ranked.begin(), end, ranked.end());
     std::vector<BodyId> chosen;
     std::for_each(ranked.begin(), end, [&](const auto& r) { chosen.push_back(std::get<2>(r)); });
@@ -46,7 +46,7 @@ fb::DebugBody describe_body(const World& world, BodyId id) {
 }
 
 std::vector<fb::DebugContact> find_contacts(const World& world, const Interest& interest,
-                                            std::span<const BodyId> bodies) {
+                                            std::span<const BodyId> bodies, std::size_t most) {
     std::vector<fb::DebugContact> found;
     std::vector<ContactPoint> points;
     std::set<BodyId> done;
@@ -56,7 +56,7 @@ std::vector<fb::DebugContact> find_contacts(const World& world, const Interest& 
         points.clear();
         world.contacts(id, points);
         for (const ContactPoint& p : points) {
-            if (found.size() == max_debug_contacts) return found;
+            if (found.size() == most) return found;
             if (done.contains(p.b) || !interest.knows(p.b)) continue;
             found.emplace_back(write(p.point), write(p.normal), p.force, p.a.index, p.b.index);
         }
@@ -72,7 +72,8 @@ Pose in_world(const World& world, BodyId body, const Pose& frame) {
             state.rotation * frame.rotation};
 }
 
-std::vector<fb::DebugJoint> find_joints(const World& world, const Interest& interest) {
+std::vector<fb::DebugJoint> find_joints(const World& world, const Interest& interest,
+                                        std::size_t most) {
     std::vector<fb::DebugJoint> found;
     for (const JointId id : world.joints()) {
         const JointDef def = world.joint_def(id).value();
@@ -90,7 +91,7 @@ std::vector<fb::DebugJoint> find_joints(const World& world, const Interest& inte
     };
     std::sort(found.begin(), found.end(),
               [&](const auto& x, const auto& y) { return distance(x) < distance(y); });
-    found.resize(std::min(found.size(), max_debug_joints));
+    found.resize(std::min(found.size(), most));
     return found;
 }
 
@@ -113,8 +114,9 @@ wire::Offset<fb::DebugData> write_debug_data(wire::Builder& out, const DebugRequ
     }
     std::vector<fb::DebugContact> contacts;
     std::vector<fb::DebugJoint> joints;
-    if (request.contacts) contacts = find_contacts(world, interest, chosen);
-    if (request.joints) joints = find_joints(world, interest);
+    if (request.contacts)
+        contacts = find_contacts(world, interest, chosen, request.most(max_debug_contacts));
+    if (request.joints) joints = find_joints(world, interest, request.most(max_debug_joints));
 
     const WorldStats stats = world.stats();
     return fb::CreateDebugData(

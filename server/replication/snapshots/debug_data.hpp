@@ -3,6 +3,7 @@
 #include <fulcrum/wire/values.hpp>
 
 #include "replication/interest/interest.hpp"
+#include "replication/limits.hpp"
 
 namespace fulcrum::replication {
 
@@ -10,6 +11,11 @@ namespace fulcrum::replication {
 struct DebugRequest {
     bool stats = false, bodies = false, contacts = false, joints = false;
     BodyId inspect{};
+    float detail = least_debug_detail;  ///< The share of each list's limit that may be filled.
+
+    [[nodiscard]] std::size_t most(std::size_t limit) const {
+        return static_cast<std::size_t>(detail * static_cast<float>(limit));
+    }
 
     [[nodiscard]] bool any() const {
         return stats || bodies || contacts || joints || inspect != BodyId{};

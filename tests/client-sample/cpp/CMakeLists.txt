@@ -1,1 +1,1 @@
-fulcrum_test(client SOURCES client_test.cpp LIBRARIES Fulcrum::test_match)
+fulcrum_test(client SOURCES client_test.cpp setting_off_test.cpp LIBRARIES Fulcrum::test_match)

@@ -128,12 +128,53 @@ TEST_CASE("a body that has stood still for a moment is not drawn late afterwards
     });
 }
 
+TEST_CASE("a body is drawn with the velocity at which it is seen to move") {
+    Scene scene = one_flier();
+    scene.contents.bodies[0].def.angular_velocity = {0, 3, 0};
+    scene.contents.bodies[0].def.can_sleep = false;
+    scene.player->body.def.velocity = {0, 0, 0.0123f};
+    Match match(scene);
+    Seat& seat = match.join({.conditions = path_with(100ms)});
+    match.run(1s);
+    check_near(seat->body(flier)->velocity, {6, 0, 0}, 0.15);
+    check_near(seat->body(flier)->angular_velocity, {0, 3, 0}, 0.4);
+    CHECK(seat->own_body()->velocity == scene.player->body.def.velocity);
+
+    // It stays awake, so nothing but its silence says that it has stopped.
+    const auto stop = static_cast<double>(match.room().tick());
+    match.room().apply(command::SetVelocity{flier, Vec3{}, Vec3{}}).value();
+    match.run(500ms, [&] {
+        const float expected = seat->view_tick() > stop ? 0 : 6;
+        check_near(seat->body(flier)->velocity, {expected, 0, 0}, 0.15);
+    });
+    CHECK(seat->body(flier)->angular_velocity == Vec3{});
+}
+
+TEST_CASE("a change that keeps a body's shape is no spawn") {
+    Match match(one_flier());
+    Seat& seat = match.join({.conditions = path_with(100ms, 20ms, 0.1)});
+    match.run(1s);
+    const auto redefine = [&](auto change) {
+        seat.events.clear();
+        BodyDef def = match.room().world().body_def(flier).value();
+        change(def);
+        match.room().apply(command::Redefine{flier, def}).value();
+        CHECK(strides(match, seat, flier, 1s).first > 0);
+        CHECK(seat.all<BodyRemoved>().empty());
+        return std::pair(seat.all<BodyChanged>().size(), seat.all<BodySpawned>().size());
+    };
+    using Counts = std::pair<std::size_t, std::size_t>;
+    CHECK(redefine([](BodyDef& def) { def.sensor = true; }) == Counts{1, 0});
+    CHECK(seat->body(flier)->sensor);
+    CHECK(redefine([](BodyDef& def) { def.shape = Box{}; }) == Counts{0, 1});
+}
+
 TEST_CASE("a body that the budget lets through seldom still moves on every frame") {
     Scene scene = one_flier();
     add_balls(scene, 100, 0.1, 9, {6, 0, 0});
     scene.snapshots.bytes_per_second = 20000;
     Match match(scene);
-    Seat& seat = match.join({.join = {.encoding = SnapshotEncoding::plain}});
+    Seat& seat = match.join({.join = interpolating(SnapshotEncoding::plain)});
     match.run(40s);
     const auto [least, most] = strides(match, seat, flier, 3s);
     CHECK(match.server.stats().body_states < 43 * 60 * 101 / 6);

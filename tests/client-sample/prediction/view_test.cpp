@@ -50,9 +50,17 @@ TEST_CASE("a correction fades from view, while the simulation takes it at once")
     match.run(1s);
     const BodyId own = match.body_of(seat);
     match.room().apply(command::SetVelocity{own, Vec3{6, 0, 0}}).value();
-    const std::vector<DVec3> steps = steps_of(match, seat, own, 1s);
+    std::vector<Correction> made;
+    const std::vector<DVec3> steps = steps_of(match, seat, own, 1s, [&] {
+        made.insert(made.end(), seat->corrections().begin(), seat->corrections().end());
+    });
 
     const PredictionStats stats = seat->stats().prediction;
+    REQUIRE(made.size() == 1);
+    CHECK(made[0].body == own);
+    CHECK(static_cast<float>(made[0].to.x - made[0].from.x) == stats.last_correction);
+    CHECK(seat->own_body()->velocity == Vec3{6, 0, 0});
+    CHECK(seat->own_body()->latest.position.x < seat->own_body()->pose.position.x - 0.5);
     CHECK(stats.corrections == 1);
     CHECK(stats.last_correction > 0.6f);
     CHECK(stats.largest_correction == stats.last_correction);

@@ -11,9 +11,9 @@ inline constexpr std::size_t max_members = 256;
 /// Floats that one controller remembers.
 inline constexpr std::size_t max_controller_state = 256;
 /// Those bodies, and the ones that are being eased out. More are only interpolated.
-inline constexpr std::size_t max_actors = 2 * max_members;
+inline constexpr std::size_t max_simulated_bodies = 2 * max_members;
 /// With more static bodies than this within reach, the player is only interpolated.
-inline constexpr std::size_t max_scenery = 8192;
+inline constexpr std::size_t max_static_bodies = 8192;
 inline constexpr std::size_t max_simulated_joints = 2048;
 
 }  // namespace fulcrum::client

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client-sample/sdk/core/pose_blend.hpp"
+#include "client-sample/sdk/core/replica/pose_blend.hpp"
 
 namespace fulcrum::client {
 namespace {
@@ -30,7 +30,7 @@ Vec3 nearest_equivalent(Vec3 turn, Vec3 last) {
 
 void PredictedView::absorb(const Simulation& stale, const Simulation& fresh) {
     for (auto& [id, shown] : shown_) {
-        const Actor *was = stale.find(id), *is = fresh.find(id);
+        const SimulatedBody *was = stale.find(id), *is = fresh.find(id);
         if (!was || !is) continue;
         if (was->teleports != is->teleports) {
             shown.shift = {}, shown.turn = {};
@@ -51,37 +51,45 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
     drawn_ahead_.clear();
     std::erase_if(shown_, [&](const auto& entry) {
         if (present.find(entry.first)) return false;
-        replica_.draw(entry.first, replica_.interpolate(entry.first, view).pose, false);
+        replica_.draw(entry.first, replica_.interpolate(entry.first, view).state, false);
         return true;
     });
 
     // e^-3 is a twentieth.
     const double kept = smoothing_ > 0 ? std::exp(-3 * frame.elapsed / smoothing_) : 0;
-    for (std::size_t i = 0; i < present.actors.size(); ++i) {
-        const Actor& actor = present.actors[i];
-        const bool wanted = frame.trusted && latest.actors[i].listed && !actor.pinned;
-        if (!replica_.find(actor.id) || (!wanted && !shows(actor.id))) continue;
+    for (std::size_t i = 0; i < present.bodies.size(); ++i) {
+        const SimulatedBody& body = present.bodies[i];
+        const bool wanted = frame.trusted && latest.bodies[i].listed && !body.pinned;
+        if (!replica_.find(body.id) || (!wanted && !shows(body.id))) continue;
 
-        Shown& shown = shown_[actor.id];
+        Shown& shown = shown_[body.id];
         shown.shift *= kept;
         shown.turn *= static_cast<float>(kept);
-        const Pose predicted = displaced(blend(actor.before, present.pose_of(actor), frame.share),
+        const Pose predicted = displaced(blend(body.before, present.pose_of(body), frame.share),
                                          shown.shift, shown.turn);
-        const auto [interpolated, teleports] = replica_.interpolate(actor.id, view);
+        const auto [past, teleports] = replica_.interpolate(body.id, view);
+        const Pose interpolated{past.position, past.rotation};
         const bool differs = hand_over(shown, wanted, interpolated, predicted, frame);
-        if (teleports != actor.teleports) shown.progress = wanted ? 1 : 0;
+        if (teleports != body.teleports) shown.progress = wanted ? 1 : 0;
 
         const double weight = smooth_step(shown.progress);
         const Pose between =
             displaced(interpolated, (predicted.position - interpolated.position) * weight,
                       shown.turn_ahead * static_cast<float>(weight));
-        replica_.draw(actor.id, weight == 1 ? predicted : between, wanted);
+        BodyState drawn = present.world.state(body.local).value();
+        drawn.position = (weight == 1 ? predicted : between).position;
+        drawn.rotation = (weight == 1 ? predicted : between).rotation;
+        const auto behind = static_cast<float>(1 - weight);
+        drawn.velocity += (past.velocity - drawn.velocity) * behind;
+        drawn.angular_velocity += (past.angular_velocity - drawn.angular_velocity) * behind;
+        drawn.asleep = drawn.asleep && (weight == 1 || past.asleep);
+        replica_.draw(body.id, drawn, wanted);
         if (differs && weight > 0) {
             drawn_ahead_.push_back(
-                {actor.id.index, view.now + weight * frame.lead * view.tick_rate});
+                {body.id.index, view.now + weight * frame.lead * view.tick_rate});
         }
         predicted_count_ += wanted ? 1 : 0;
-        if (!wanted && shown.progress == 0) shown_.erase(actor.id);
+        if (!wanted && shown.progress == 0) shown_.erase(body.id);
     }
 }
 

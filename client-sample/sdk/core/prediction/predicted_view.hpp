@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "client-sample/sdk/core/input/drawn_frame.hpp"
 #include "client-sample/sdk/core/prediction/simulation.hpp"
-#include "client-sample/sdk/core/replica.hpp"
-#include "client-sample/sdk/core/screen.hpp"
+#include "client-sample/sdk/core/replica/replica.hpp"
 
 namespace fulcrum::client {
 
@@ -17,7 +17,7 @@ public:
     struct Frame {
         double elapsed = 0;   ///< s since the last frame
         double lead = 0;      ///< s from the interpolated time to the predicted
-        double share = 0;     ///< How far to draw the actors from `before` to where they are.
+        double share = 0;     ///< How far to draw the bodies from `before` to where they are.
         bool trusted = true;  ///< If not, every body is eased out.
     };
 
@@ -27,14 +27,16 @@ public:
 
     /// Hides the difference between two versions of the present, to let it fade.
     void absorb(const Simulation& stale, const Simulation& fresh);
-    /// `latest` has the same actors as `present`, and the server's last word on them.
+    /// `latest` has the same bodies as `present`, and the server's last word on them.
     void draw(const Simulation& present, const Simulation& latest, const Frame& frame,
               const ViewTime& view);
 
     /// Whether the body is drawn from the simulation, wholly or in part.
     [[nodiscard]] bool shows(BodyId id) const { return shown_.contains(id); }
     [[nodiscard]] std::uint32_t predicted_count() const { return predicted_count_; }
-    [[nodiscard]] const std::vector<Screen::Predicted>& drawn_ahead() const { return drawn_ahead_; }
+    [[nodiscard]] const std::vector<DrawnFrame::Predicted>& drawn_ahead() const {
+        return drawn_ahead_;
+    }
 
 private:
     struct Shown {
@@ -54,7 +56,7 @@ private:
     double share_ = 0;  ///< Of the last frame.
     std::map<BodyId, Shown> shown_;
     std::uint32_t predicted_count_ = 0;
-    std::vector<Screen::Predicted> drawn_ahead_;
+    std::vector<DrawnFrame::Predicted> drawn_ahead_;
 };
 
 }  // namespace fulcrum::client

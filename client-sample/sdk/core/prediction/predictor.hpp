@@ -25,34 +25,35 @@ public:
     Predictor& operator=(const Predictor&) = delete;
 
     // Call these with what the replica has accepted.
-    Status receive(const fb::Update& update) { return blueprints_.receive(update); }
+    Status receive(const fb::Update& update) { return definitions_.receive(update); }
     bool receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
-        return briefings_.receive(snapshot, tick);
+        return neighbourhoods_.receive(snapshot, tick);
     }
     /// Call it after the replica has been advanced, since it overrules some of its poses.
-    void update(const Time& time, const ViewTime& view);
+    /// It adds to `corrections`.
+    void update(const Time& time, const ViewTime& view, std::vector<Correction>& corrections);
 
-    [[nodiscard]] const std::vector<Screen::Predicted>& drawn_ahead() const {
+    [[nodiscard]] const std::vector<DrawnFrame::Predicted>& drawn_ahead() const {
         return view_.drawn_ahead();
     }
     /// Of what grows with the room. The simulations have bounds of their own.
-    [[nodiscard]] std::size_t footprint() const { return blueprints_.footprint(); }
+    [[nodiscard]] std::size_t footprint() const { return definitions_.footprint(); }
     /// The caller writes in it what it sends.
     [[nodiscard]] InputLog& inputs() { return inputs_; }
 
 private:
     /// Whether the present has to be replayed.
-    bool confirm(const Briefing& briefing, std::uint64_t input_tick);
-    void replay(std::uint64_t target);
-    void count_correction();
+    bool confirm(const Neighbourhood& neighbourhood, std::uint64_t input_tick);
+    void replay(std::uint64_t target, std::vector<Correction>& corrections);
+    void list_corrections(std::vector<Correction>& corrections);
 
     const Replica& replica_;
     PredictionStats& stats_;
     float tick_rate_;
     std::uint64_t max_lead_;  ///< Ticks
     InputLog inputs_;
-    Blueprints blueprints_;
-    BriefingReader briefings_;
+    DefinitionStore definitions_;
+    NeighbourhoodReader neighbourhoods_;
     PredictedView view_;
     Reconciler reconciler_;
     Simulation confirmed_, present_;

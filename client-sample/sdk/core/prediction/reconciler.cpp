@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "client-sample/sdk/core/pose_blend.hpp"
 #include "client-sample/sdk/core/prediction/limits.hpp"
+#include "client-sample/sdk/core/replica/pose_blend.hpp"
 
 namespace fulcrum::client {
 namespace {
@@ -41,9 +41,9 @@ bool agrees(std::span<const float> held, std::span<const float> told) {
                       [](float a, float b) { return std::abs(a - b) <= memory_tolerance; });
 }
 
-BodyDef definition_of(const Blueprints::Body& blueprint, const Shape& shape,
+BodyDef definition_of(const DefinitionStore::Body& definition, const Shape& shape,
                       const wire::Neighbour& told) {
-    BodyDef def = blueprint.def;
+    BodyDef def = definition.def;
     def.shape = shape;
     if (told.pinned) def.type = BodyType::kinematic;
     def.position = told.state.position;
@@ -63,113 +63,117 @@ void Reconciler::set(T& held, const T& told) {
     changed_ = true;
 }
 
-bool Reconciler::apply(const Briefing& briefing, float lead, Simulation& simulation) {
+bool Reconciler::apply(const Neighbourhood& neighbourhood, float lead, Simulation& simulation) {
     World& world = simulation.world;
-    changed_ = world.def().gravity != briefing.gravity && world.set_gravity(briefing.gravity);
-    changed_ |= !briefing.blasts.empty() || !simulation.blasts.empty();
-    simulation.blasts = briefing.blasts;
+    changed_ =
+        world.def().gravity != neighbourhood.gravity && world.set_gravity(neighbourhood.gravity);
+    changed_ |= !neighbourhood.blasts.empty() || !simulation.blasts.empty();
+    simulation.blasts = neighbourhood.blasts;
     const ClientBody* first = replica_.own_body();
     set(simulation.first_body, first ? first->id : BodyId{});
 
-    list(briefing, simulation);
-    dismiss(simulation);
-    slots_.reserve(briefing, simulation);
-    std::erase_if(told_, [&](const Told& told) {
-        Actor* actor = cast(told, simulation);
-        if (!actor) return true;
-        instruct(*told.member, *actor);
-        place(*told.member, *actor, world);
-        const std::uint8_t defined = blueprints_.body(told.id)->def.min_substeps;
-        changed_ |=
-            world.set_min_substeps(actor->local, std::max(defined, told.member->told->substeps));
+    mark_listed(neighbourhood, simulation);
+    remove_unlisted(simulation);
+    slots_.reserve(neighbourhood, simulation);
+    std::erase_if(received_, [&](const Received& told) {
+        SimulatedBody* simulated = create(told, simulation);
+        if (!simulated) return true;
+        set_controls(*told.member, *simulated);
+        set_state(*told.member, *simulated, world);
+        const std::uint8_t defined = definitions_.body(told.id)->def.min_substeps;
+        changed_ |= world.set_min_substeps(simulated->local,
+                                           std::max(defined, told.member->told->substeps));
         return false;
     });
-    changed_ |= scenery_.update(simulation, lead);
+    changed_ |= statics_.update(simulation, lead);
+    changed_ |= joints_.update(simulation);
     put_sleepers_to_sleep(simulation);
     return changed_;
 }
 
 /// A member is passed over until its spawn and its shape have come.
-void Reconciler::list(const Briefing& briefing, Simulation& simulation) {
-    told_.clear();
-    for (Actor& actor : simulation.actors) actor.listed = false;
-    for (const Briefing::Member& member : briefing.members) {
-        const Blueprints::Body* blueprint = blueprints_.body(member.index);
-        const ClientBody* body = blueprint ? replica_.find(blueprint->id) : nullptr;
+void Reconciler::mark_listed(const Neighbourhood& neighbourhood, Simulation& simulation) {
+    received_.clear();
+    for (SimulatedBody& simulated : simulation.bodies) simulated.listed = false;
+    for (const Neighbourhood::Member& member : neighbourhood.members) {
+        const DefinitionStore::Body* definition = definitions_.body(member.index);
+        const ClientBody* body = definition ? replica_.find(definition->id) : nullptr;
         if (!body || !body->shape || body->type == BodyType::static_) continue;
         if (member.told && !wire::is_of_generation(member.told->teleports, body->id.generation)) {
             continue;
         }
-        if (member.told) told_.push_back({&member, body->id});
-        if (Actor* actor = simulation.find(body->id)) actor->listed = true;
+        if (member.told) received_.push_back({&member, body->id});
+        if (SimulatedBody* simulated = simulation.find(body->id)) simulated->listed = true;
     }
 }
 
 /// One that is no longer listed stays, uncorrected, for as long as the view is easing it out.
-void Reconciler::dismiss(Simulation& simulation) {
-    changed_ |= 0 < std::erase_if(simulation.actors, [&](const Actor& actor) {
-                    const Blueprints::Body* blueprint = blueprints_.body(actor.id);
-                    if (blueprint && blueprint->def.type != BodyType::static_ &&
-                        (actor.listed || view_.shows(actor.id))) {
+void Reconciler::remove_unlisted(Simulation& simulation) {
+    changed_ |= 0 < std::erase_if(simulation.bodies, [&](const SimulatedBody& simulated) {
+                    const DefinitionStore::Body* definition = definitions_.body(simulated.id);
+                    if (definition && definition->def.type != BodyType::static_ &&
+                        (simulated.listed || view_.shows(simulated.id))) {
                         return false;
                     }
-                    (void)simulation.world.destroy_body(actor.local);
+                    (void)simulation.world.destroy_body(simulated.local);
                     return true;
                 });
 }
 
-Actor* Reconciler::cast(const Told& told, Simulation& simulation) {
-    const Blueprints::Body& blueprint = *blueprints_.body(told.id);
+SimulatedBody* Reconciler::create(const Received& told, Simulation& simulation) {
+    const DefinitionStore::Body& definition = *definitions_.body(told.id);
     const wire::Neighbour& state = *told.member->told;
-    Actor* actor = simulation.find(told.id);
-    if (actor && actor->revision == blueprint.revision && actor->pinned == state.pinned)
-        return actor;
+    SimulatedBody* simulated = simulation.find(told.id);
+    if (simulated && simulated->revision == definition.revision &&
+        simulated->pinned == state.pinned)
+        return simulated;
 
     const ClientBody& body = *replica_.find(told.id);
-    const BodyDef def = definition_of(blueprint, *body.shape, state);
-    if (actor) {
-        if (!simulation.world.redefine_body(actor->local, def)) return nullptr;
+    const BodyDef def = definition_of(definition, *body.shape, state);
+    if (simulated) {
+        if (!simulation.world.redefine_body(simulated->local, def)) return nullptr;
     } else {
-        if (simulation.actors.size() == max_actors) return nullptr;
+        if (simulation.bodies.size() == max_simulated_bodies) return nullptr;
         const Result<BodyId> made = slots_.fill(told.id.index, def, simulation.world);
         if (!made) return nullptr;
-        std::vector<Actor>& actors = simulation.actors;
-        const auto later = std::partition_point(actors.begin(), actors.end(),
-                                                [&](const Actor& a) { return a.id < told.id; });
-        actor = &*actors.insert(later, {.id = told.id, .local = made.value()});
+        std::vector<SimulatedBody>& bodies = simulation.bodies;
+        const auto later = std::partition_point(
+            bodies.begin(), bodies.end(), [&](const SimulatedBody& a) { return a.id < told.id; });
+        simulated = &*bodies.insert(later, {.id = told.id, .local = made.value()});
     }
-    actor->revision = blueprint.revision;
-    actor->pinned = state.pinned;
-    actor->before = {def.position, def.rotation};
-    actor->controller.reset();
-    if (body.controller && !state.pinned) actor->controller.emplace(*body.controller);
+    simulated->revision = definition.revision;
+    simulated->pinned = state.pinned;
+    simulated->before = {def.position, def.rotation};
+    simulated->controller.reset();
+    if (body.controller && !state.pinned) simulated->controller.emplace(*body.controller);
     changed_ = true;
-    return actor;
+    return simulated;
 }
 
-void Reconciler::instruct(const Briefing::Member& member, Actor& actor) {
-    set(actor.teleports, member.told->teleports);
-    set(actor.mine, replica_.owns(actor.id));
-    set(actor.input, member.input);
-    set(actor.forces, member.forces);
-    if (actor.controller && !member.memory.empty() &&
-        !agrees(actor.controller->state(), member.memory)) {
-        changed_ |= static_cast<bool>(actor.controller->set_state(member.memory));
+void Reconciler::set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated) {
+    set(simulated.teleports, member.told->teleports);
+    set(simulated.mine, replica_.owns(simulated.id));
+    set(simulated.input, member.input);
+    set(simulated.forces, member.forces);
+    if (simulated.controller && !member.memory.empty() &&
+        !agrees(simulated.controller->state(), member.memory)) {
+        changed_ |= static_cast<bool>(simulated.controller->set_state(member.memory));
     }
 }
 
-void Reconciler::place(const Briefing::Member& member, Actor& actor, World& world) {
+void Reconciler::set_state(const Neighbourhood::Member& member, SimulatedBody& simulated,
+                           World& world) {
     const BodyState& told = member.told->state;
-    const BodyState held = world.state(actor.local).value();
+    const BodyState held = world.state(simulated.local).value();
     // A sleeper that should be awake matters only if gravity or a contact would move it.
-    const bool must_wake = held.asleep && !told.asleep && !actor.pinned &&
-                           blueprints_.body(actor.id)->def.type == BodyType::dynamic;
+    const bool must_wake = held.asleep && !told.asleep && !simulated.pinned &&
+                           definitions_.body(simulated.id)->def.type == BodyType::dynamic;
     if (agrees(held, told, member.exact) && !must_wake) return;
     // The world refuses only numbers that no server would send.
-    (void)world.teleport(actor.local, {told.position, told.rotation});
-    (void)world.set_velocity(actor.local, told.velocity);
-    (void)world.set_angular_velocity(actor.local, told.angular_velocity);
-    actor.before = {told.position, told.rotation};
+    (void)world.teleport(simulated.local, {told.position, told.rotation});
+    (void)world.set_velocity(simulated.local, told.velocity);
+    (void)world.set_angular_velocity(simulated.local, told.angular_velocity);
+    simulated.before = {told.position, told.rotation};
     changed_ = true;
 }
 
@@ -177,7 +181,7 @@ void Reconciler::place(const Briefing::Member& member, Actor& actor, World& worl
 void Reconciler::put_sleepers_to_sleep(Simulation& simulation) {
     World& world = simulation.world;
     bool any = false;
-    for (const auto& [member, id] : told_) {
+    for (const auto& [member, id] : received_) {
         const BodyId local = simulation.find(id)->local;
         if (!member->told->state.asleep || world.state(local)->asleep) continue;
         world.put_to_sleep(local);
@@ -185,8 +189,8 @@ void Reconciler::put_sleepers_to_sleep(Simulation& simulation) {
     }
     if (!any) return;
     // An island may be larger here than at the server, and have taken a moving body with it.
-    for (const auto& [member, id] : told_) {
-        if (!member->told->state.asleep) place(*member, *simulation.find(id), world);
+    for (const auto& [member, id] : received_) {
+        if (!member->told->state.asleep) set_state(*member, *simulation.find(id), world);
     }
 }
 

@@ -1,46 +1,52 @@
 #pragma once
 
-#include "client-sample/sdk/core/prediction/briefing.hpp"
+#include "client-sample/sdk/core/prediction/joint_copies.hpp"
+#include "client-sample/sdk/core/prediction/neighbourhood.hpp"
 #include "client-sample/sdk/core/prediction/predicted_view.hpp"
-#include "client-sample/sdk/core/prediction/scenery.hpp"
-#include "client-sample/sdk/core/prediction/slots.hpp"
+#include "client-sample/sdk/core/prediction/slot_allocator.hpp"
 
 namespace fulcrum::client {
 
-/// Makes a simulation agree with a briefing for the same tick. What agrees already is left alone,
-/// and so keeps the contacts and the solver's forces, which no snapshot carries.
+/// Makes a simulation agree with a neighbourhood for the same tick. What agrees already is left
+/// alone, and so keeps the contacts and the solver's forces, which no snapshot carries.
 class Reconciler {
 public:
-    Reconciler(const Blueprints& blueprints, const Replica& replica, const PredictedView& view)
-        : blueprints_(blueprints), replica_(replica), view_(view), scenery_(blueprints, replica) {}
+    Reconciler(const DefinitionStore& definitions, const Replica& replica,
+               const PredictedView& view)
+        : definitions_(definitions),
+          replica_(replica),
+          view_(view),
+          statics_(definitions, replica),
+          joints_(definitions, statics_) {}
 
-    /// Whether the simulation will now go on differently. `lead` is as for `Scenery::update`.
-    bool apply(const Briefing& briefing, float lead, Simulation& simulation);
-    [[nodiscard]] bool has_scenery() const { return scenery_.is_complete(); }
+    /// Whether the simulation will now go on differently. `lead` is as for `StaticBodies::update`.
+    bool apply(const Neighbourhood& neighbourhood, float lead, Simulation& simulation);
+    [[nodiscard]] bool has_static_bodies() const { return statics_.is_complete(); }
 
 private:
-    struct Told {
-        const Briefing::Member* member = nullptr;
+    struct Received {
+        const Neighbourhood::Member* member = nullptr;
         BodyId id{};
     };
 
-    void list(const Briefing& briefing, Simulation& simulation);
-    void dismiss(Simulation& simulation);
+    void mark_listed(const Neighbourhood& neighbourhood, Simulation& simulation);
+    void remove_unlisted(Simulation& simulation);
     /// Null if the world refuses it.
-    Actor* cast(const Told& told, Simulation& simulation);
-    void instruct(const Briefing::Member& member, Actor& actor);
-    void place(const Briefing::Member& member, Actor& actor, World& world);
+    SimulatedBody* create(const Received& told, Simulation& simulation);
+    void set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated);
+    void set_state(const Neighbourhood::Member& member, SimulatedBody& simulated, World& world);
     void put_sleepers_to_sleep(Simulation& simulation);
     /// Notes whether that changed anything.
     template <class T>
     void set(T& held, const T& told);
 
-    const Blueprints& blueprints_;
+    const DefinitionStore& definitions_;
     const Replica& replica_;
     const PredictedView& view_;
-    Scenery scenery_;
-    Slots slots_;
-    std::vector<Told> told_;
+    StaticBodies statics_;
+    JointCopies joints_;
+    SlotAllocator slots_;
+    std::vector<Received> received_;
     bool changed_ = false;
 };
 

@@ -11,17 +11,17 @@ namespace {
 void apply_rules(Simulation& simulation) {
     World& world = simulation.world;
     for (const RadialImpulse& blast : simulation.blasts) (void)world.add_radial_impulse(blast);
-    for (const Actor& actor : simulation.actors) {
-        for (const auto& [force, torque, mode, frame] : actor.forces) {
-            (void)world.add_force(actor.local, force, mode, frame);
-            (void)world.add_torque(actor.local, torque, mode, frame);
+    for (const SimulatedBody& body : simulation.bodies) {
+        for (const auto& [force, torque, mode, frame] : body.forces) {
+            (void)world.add_force(body.local, force, mode, frame);
+            (void)world.add_torque(body.local, torque, mode, frame);
         }
     }
 }
 
-void drive_as_player(Simulation& simulation, Actor& actor, const InputLog& inputs) {
-    const auto is_for_it = [&](BodyId body) {
-        return actor.id == (body == BodyId{} ? simulation.first_body : body);
+void drive_as_player(Simulation& simulation, SimulatedBody& body, const InputLog& inputs) {
+    const auto is_for_it = [&](BodyId named) {
+        return body.id == (named == BodyId{} ? simulation.first_body : named);
     };
     std::vector<Push> pushes;
     inputs.for_each_push(simulation.tick, [&](const ScheduledPush& scheduled) {
@@ -29,7 +29,7 @@ void drive_as_player(Simulation& simulation, Actor& actor, const InputLog& input
     });
     const InputChange& held = inputs.held_at(simulation.tick);
     const bool acts = is_for_it(held.body) && is_finite(held.input);
-    actor.controller->drive(simulation.world, actor.local, acts ? held.input : Input{}, pushes);
+    body.controller->drive(simulation.world, body.local, acts ? held.input : Input{}, pushes);
 }
 
 }  // namespace
@@ -37,33 +37,33 @@ void drive_as_player(Simulation& simulation, Actor& actor, const InputLog& input
 void Simulation::run_to(std::uint64_t target, const InputLog& inputs) {
     while (tick < target) {
         if (++tick == target) {
-            for (Actor& actor : actors) actor.before = pose_of(actor);
+            for (SimulatedBody& body : bodies) body.before = pose_of(body);
         }
         apply_rules(*this);
-        for (Actor& actor : actors) {
-            if (!actor.controller) continue;
-            if (actor.mine) {
-                drive_as_player(*this, actor, inputs);
+        for (SimulatedBody& body : bodies) {
+            if (!body.controller) continue;
+            if (body.mine) {
+                drive_as_player(*this, body, inputs);
             } else {
-                actor.controller->drive(world, actor.local, actor.input);
+                body.controller->drive(world, body.local, body.input);
             }
         }
         world.step();
     }
 }
 
-const Actor* Simulation::find(BodyId id) const {
-    const auto found = std::partition_point(actors.begin(), actors.end(),
-                                            [&](const Actor& actor) { return actor.id < id; });
-    return found != actors.end() && found->id == id ? &*found : nullptr;
+const SimulatedBody* Simulation::find(BodyId id) const {
+    const auto found = std::partition_point(
+        bodies.begin(), bodies.end(), [&](const SimulatedBody& body) { return body.id < id; });
+    return found != bodies.end() && found->id == id ? &*found : nullptr;
 }
 
-Actor* Simulation::find(BodyId id) {
-    return const_cast<Actor*>(std::as_const(*this).find(id));
+SimulatedBody* Simulation::find(BodyId id) {
+    return const_cast<SimulatedBody*>(std::as_const(*this).find(id));
 }
 
-Pose Simulation::pose_of(const Actor& actor) const {
-    const BodyState state = world.state(actor.local).value();
+Pose Simulation::pose_of(const SimulatedBody& body) const {
+    const BodyState state = world.state(body.local).value();
     return {state.position, state.rotation};
 }
 

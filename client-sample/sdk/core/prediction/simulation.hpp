@@ -5,15 +5,15 @@
 #include <fulcrum/control/controller.hpp>
 #include <fulcrum/wire/neighbours.hpp>
 
-#include "client-sample/sdk/core/prediction/input_log.hpp"
+#include "client-sample/sdk/core/input/input_log.hpp"
 
 namespace fulcrum::client {
 
 /// A moving body of the room, as the client simulates it.
-struct Actor {
+struct SimulatedBody {
     BodyId id{};                 ///< The server's.
     BodyId local{};              ///< In the client's world.
-    std::uint64_t revision = 0;  ///< Of the blueprint that it was made from.
+    std::uint64_t revision = 0;  ///< Of the definition that it was made from.
     std::uint8_t teleports = 0;  ///< As on the wire.
     bool pinned = false;
     bool listed = true;  ///< False once the server has ceased to tell of it.
@@ -28,7 +28,8 @@ struct Actor {
 struct Simulation {
     World world;
     std::uint64_t tick = 0;
-    std::vector<Actor> actors;  ///< By `id`, which is the order in which a room drives them.
+    std::vector<SimulatedBody>
+        bodies;  ///< By `id`, which is the order in which a room drives them.
     std::vector<RadialImpulse> blasts;
     BodyId first_body{};  ///< What input goes to if it names no body.
 
@@ -36,9 +37,9 @@ struct Simulation {
     void run_to(std::uint64_t target, const InputLog& inputs);
 
     /// Null if there is none.
-    [[nodiscard]] const Actor* find(BodyId id) const;
-    [[nodiscard]] Actor* find(BodyId id);
-    [[nodiscard]] Pose pose_of(const Actor& actor) const;
+    [[nodiscard]] const SimulatedBody* find(BodyId id) const;
+    [[nodiscard]] SimulatedBody* find(BodyId id);
+    [[nodiscard]] Pose pose_of(const SimulatedBody& body) const;
 };
 
 }  // namespace fulcrum::client

@@ -16,7 +16,7 @@ namespace Fulcrum
         /// <summary>Where to draw it now: interpolated, or predicted.</summary>
         public readonly DVec3 Position;
         public readonly Quat Rotation;
-        /// <summary>The server's newest word: exact for the player's own bodies.</summary>
+        /// <summary>Of that moment too.</summary>
         public readonly Vec3 Velocity;
         public readonly Vec3 AngularVelocity;
         /// <summary>A player, or 0.</summary>
@@ -24,11 +24,28 @@ namespace Fulcrum
         public readonly BodyType Type;
         public readonly ControllerType Controller;
         private readonly uint flags;
+        /// <summary>The rest is the server's newest word, which is of this tick.</summary>
+        public readonly ulong ServerTick;
+        public readonly DVec3 ServerPosition;
+        public readonly Quat ServerRotation;
+        /// <summary>Exact for the player's own bodies, and from two poses for others.</summary>
+        public readonly Vec3 ServerVelocity;
+        public readonly Vec3 ServerAngularVelocity;
 
         public bool IsOwn => (flags & 1) != 0;
         public bool IsPredicted => (flags & 2) != 0;
         public bool IsAsleep => (flags & 4) != 0;
         public bool IsSensor => (flags & 8) != 0;
+    }
+
+    /// <summary>A snapshot has moved the present position of a predicted body.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Correction
+    {
+        public readonly BodyId Body;
+        /// <summary>Where it had been predicted to be.</summary>
+        public readonly DVec3 From;
+        public readonly DVec3 To;
     }
 
     /// <summary>The bodies in view, in no particular order. The next update overwrites them.</summary>

@@ -16,6 +16,7 @@ namespace Fulcrum
         private Body[] bodies = new Body[256];
         private int bodyCount;
         private Player[] players = new Player[16];
+        private Correction[] corrections = new Correction[16];
         private byte[] nameBuffer = new byte[256], dataBuffer = new byte[1024], eventData = new byte[1024];
 
         /// <summary>
@@ -43,7 +44,7 @@ namespace Fulcrum
                     MaxMemory = options.MaxMemory,
                 };
                 if (options.Spectate) def.Flags |= JoinFlags.Spectate;
-                if (options.Predict) def.Flags |= JoinFlags.Predict;
+                if (!options.Predict) def.Flags |= JoinFlags.NoPrediction;
                 Check(fulcrum_connect(&def, sizeof(ClientDef), out handle));
             }
         }
@@ -159,6 +160,20 @@ namespace Fulcrum
             {
                 list.Add(new PlayerInfo { Id = players[i].Id, Name = Text(players[i].Name), Role = players[i].Role });
             }
+        }
+
+        /// <summary>Replaces what the list holds with those that the last update made.</summary>
+        public void GetCorrections(List<Correction> list)
+        {
+            nint count;
+            Check(fulcrum_get_corrections(handle, null, sizeof(Correction), 0, &count));
+            Utf8.Reserve(ref corrections, (int)count);
+            fixed (Correction* first = corrections)
+            {
+                Check(fulcrum_get_corrections(handle, first, sizeof(Correction), count, &count));
+            }
+            list.Clear();
+            for (int i = 0; i < count; ++i) list.Add(corrections[i]);
         }
 
         public BodyList Bodies => new BodyList(bodies, bodyCount);

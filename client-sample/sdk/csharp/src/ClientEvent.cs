@@ -10,7 +10,7 @@ namespace Fulcrum
         Joined = 1,
         /// <summary>The close code in Name, the reason in Text, and Retrying.</summary>
         Disconnected,
-        /// <summary>Body. It comes again, with no removal between, if it is redefined.</summary>
+        /// <summary>Body. It comes again, with no removal between, if its shape or extras change.</summary>
         BodySpawned,
         /// <summary>Body, Destroyed.</summary>
         BodyRemoved,
@@ -39,6 +39,8 @@ namespace Fulcrum
         PropertyChanged,
         /// <summary>The server will stop, in Seconds at the latest.</summary>
         Draining,
+        /// <summary>Body is redefined, with the same shape and extras.</summary>
+        BodyChanged,
     }
 
     public readonly struct ClientEvent
@@ -49,7 +51,7 @@ namespace Fulcrum
             (this.raw, Name, Data) = (raw, name, data);
 
         public ClientEventType Type => raw.Type;
-        /// <summary>When it happened in the room; 0 for the first five types.</summary>
+        /// <summary>When it happened in the room; 0 for the first five types and BodyChanged.</summary>
         public ulong Tick => raw.Tick;
         public BodyId Body => raw.Body;
         public BodyId Other => raw.Other;

@@ -21,7 +21,7 @@ namespace Fulcrum
         public ulong MaxMemory = 1 << 30;
 
         /// <summary>Simulates the player's bodies, and those near them, ahead of the server.</summary>
-        public bool Predict;
+        public bool Predict = true;
         /// <summary>Besides the player's own. The server allows up to 64.</summary>
         public ushort MaxPredictedBodies = 16;
         /// <summary>The time in which a correction fades from view. Zero shows it at once.</summary>

@@ -12,7 +12,7 @@ namespace Fulcrum
         public enum Result { Ok = 0, None = 1, Argument = -1, NotJoined = -4, Busy = -5, Memory = -6 }
 
         [Flags]
-        public enum JoinFlags : uint { Spectate = 1, Predict = 2 }
+        public enum JoinFlags : uint { Spectate = 1, NoPrediction = 4 }
 
         public sealed class Handle : SafeHandle
         {
@@ -118,6 +118,8 @@ namespace Fulcrum
         public static extern Result fulcrum_set_focus(Handle client, DVec3* position);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_bodies(Handle client, Body* bodies, nint size, nint capacity, nint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result fulcrum_get_corrections(Handle client, Correction* corrections, nint size, nint capacity, nint* count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_body(Handle client, ulong id, Body* body, nint size);
         [DllImport(Library, CallingConvention = C)]

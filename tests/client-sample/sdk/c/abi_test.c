@@ -106,6 +106,8 @@ static void test_layout(void) {
     CHECK(offsetof(FulcrumInput, buttons) == 60);
     CHECK(offsetof(FulcrumPush, ticks) == 56);
     CHECK(offsetof(FulcrumBody, flags) == 92);
+    CHECK(offsetof(FulcrumBody, server_angular_velocity) == 156);
+    CHECK(offsetof(FulcrumCorrection, to) == 32);
     CHECK(offsetof(FulcrumShape, part_count) == 92);
     CHECK(offsetof(FulcrumRoom, gravity) == 28);
     CHECK(offsetof(FulcrumPlayer, role) == 12);
@@ -119,6 +121,8 @@ static void test_bad_arguments(void) {
     FulcrumClientDef def = {.address = "http://localhost"};
     CHECK(fulcrum_connect(&def, sizeof def, &other) == FULCRUM_ERROR_ADDRESS && !other);
     SAME(fulcrum_last_error(), "http://localhost: must start with udp://, tcp:// or tls://");
+    def = (FulcrumClientDef){.flags = FULCRUM_JOIN_PREDICT | FULCRUM_JOIN_NO_PREDICTION};
+    CHECK(fulcrum_connect(&def, sizeof def, &other) == FULCRUM_ERROR_ARGUMENT);
     def = (FulcrumClientDef){.address = address, .added_loss = 5};
     CHECK(fulcrum_connect(&def, sizeof def, &other) == FULCRUM_ERROR_ARGUMENT);
     SAME(fulcrum_last_error(), "added_loss: must be from 0 to 1");
@@ -203,7 +207,8 @@ static void test_refusals(void) {
 }
 
 static void test_room(void) {
-    FulcrumClient* client = join((FulcrumClientDef){.name = "Zo\xc3\xab"});
+    FulcrumClient* client =
+        join((FulcrumClientDef){.name = "Zo\xc3\xab", .flags = FULCRUM_JOIN_NO_PREDICTION});
     FulcrumRoom room;
     OK(fulcrum_get_room(client, &room, sizeof room));
     SAME(room.name, "default");
@@ -271,7 +276,8 @@ static void test_shapes(void) {
 
 /// The body has 2.5 kg and 1 kg m^2, and a tick is 1/60 s.
 static void test_forces(void) {
-    FulcrumClient* client = join((FulcrumClientDef){.added_delay = 0.02f, .added_loss = 0.1f});
+    FulcrumClient* client = join((FulcrumClientDef){
+        .flags = FULCRUM_JOIN_NO_PREDICTION, .added_delay = 0.02f, .added_loss = 0.1f});
     const FulcrumPush pushes[] = {
         {.vector = {15, 0, 0}, .ticks = 10},
         {.vector = {0, 0, 120}, .mode = FULCRUM_MODE_ACCELERATION},
@@ -308,9 +314,17 @@ static double lead_over(FulcrumClient* watcher, FulcrumClient* client) {
     return seen.velocity.x > 1 ? own(client).position.x - seen.position.x : 0;
 }
 
+/// How far along z the last update has corrected the player's body.
+static double sideways_correction(FulcrumClient* client) {
+    FulcrumCorrection made;
+    size_t count = 0;
+    OK(fulcrum_get_corrections(client, &made, sizeof made, 1, &count));
+    return count == 1 && made.body == fulcrum_own_body(client) ? made.to.z - made.from.z : 0;
+}
+
 static void test_prediction(void) {
-    FulcrumClient* client = join((FulcrumClientDef){
-        .flags = FULCRUM_JOIN_PREDICT, .max_predicted_bodies = -1, .added_delay = 0.1f});
+    FulcrumClient* client =
+        join((FulcrumClientDef){.max_predicted_bodies = -1, .added_delay = 0.1f});
     UNTIL(client, own(client).flags & FULCRUM_BODY_PREDICTED);
     CHECK(stats(client).predicting && stats(client).predicted_bodies == 1);
 
@@ -320,12 +334,15 @@ static void test_prediction(void) {
     OK(fulcrum_push(client, &push, sizeof push));
     UNTIL(client, lead_over(watcher, client) > 0.15);
     fulcrum_destroy(watcher);
+    UNTIL(client, own(client).server_velocity.x > 1);
+    CHECK(own(client).server_position.x < own(client).position.x && own(client).server_tick > 0);
 
     // No client can foresee the rules' shove of 4 m/s, and it hears of it 0.2 s late.
     const double before = stats(client).total_correction;
     OK(fulcrum_send(client, "shove", NULL, 0));
-    UNTIL(client, stats(client).total_correction > before + 0.5);
+    UNTIL(client, sideways_correction(client) > 0.5);
     const FulcrumStats after = stats(client);
+    CHECK(after.total_correction > before + 0.5);
     CHECK(after.corrections > 0 && after.replayed_ticks > 0 && after.last_correction > 0);
     CHECK(after.largest_correction >= after.last_correction);
     fulcrum_destroy(client);
@@ -352,7 +369,7 @@ static void test_events(void) {
     CHECK(fulcrum_send(client, "", large, sizeof large) == FULCRUM_ERROR_ARGUMENT);
 
     OK(fulcrum_send(client, "show", NULL, 0));
-    FulcrumEvent first[FULCRUM_EVENT_DRAINING + 1] = {{0}};
+    FulcrumEvent first[FULCRUM_EVENT_BODY_CHANGED + 1] = {{0}};
     UNTIL(client, collect_show(client, first));
     const FulcrumBodyId ball = named(client, "ball"), shot = named(client, "shot");
     CHECK(first[FULCRUM_EVENT_BODY_SPAWNED].body && first[FULCRUM_EVENT_TELEPORTED].body == ball);
@@ -365,6 +382,8 @@ static void test_events(void) {
     NEAR(event.normal, 0, 0, event.body == shot ? 1 : -1);
     CHECK(fabs(event.point.z - 2.5) < 0.2 && fabs(event.impulse - 20) < 1);
 
+    OK(fulcrum_send(client, "weigh_down", NULL, 0));
+    CHECK(await(client, FULCRUM_EVENT_BODY_CHANGED).body == ball);
     OK(fulcrum_send(client, "give", NULL, 0));
     event = await(client, FULCRUM_EVENT_OWNER_CHANGED);
     CHECK(event.body == ball && event.player == own(client).owner);

@@ -21,7 +21,7 @@ internal static class ClientTests
     {
         var sizes = new[]
         {
-            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 64), ("Push", 64), ("Body", 96),
+            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 64), ("Push", 64), ("Body", 168), ("Correction", 56),
             ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 120),
         };
         foreach (var (name, size) in sizes)
@@ -110,12 +110,17 @@ internal static class ClientTests
     {
         using Client client = Join(new ClientOptions
         {
-            Predict = true, MaxPredictedBodies = 0, Smoothing = TimeSpan.Zero, AddedDelay = TimeSpan.FromSeconds(0.1),
+            MaxPredictedBodies = 0, Smoothing = TimeSpan.Zero, AddedDelay = TimeSpan.FromSeconds(0.1),
         });
         Until(client.Update, () => client.OwnBody.Value.IsPredicted);
         True(client.Stats is { Predicting: true, PredictedBodies: 1 });
         client.Send("shove");
-        Until(client.Update, () => client.Stats.TotalCorrection > 0.5);
+        var made = new System.Collections.Generic.List<Correction>();
+        Until(() => { client.Update(); client.GetCorrections(made); }, () => made.Count > 0 && made[0].To.Z - made[0].From.Z > 0.5);
+        Body own = client.OwnBody.Value;
+        True(made[0].Body == own.Id && own.ServerPosition.Z < own.Position.Z && own.ServerVelocity.Z > 3);
+        client.Send("weigh_down");
+        Equal(client.GetName(Await(client, ClientEventType.BodyChanged).Body), "ball");
         ClientStats stats = client.Stats;
         True(stats.Corrections > 0 && stats.ReplayedTicks > 0 && stats.LargestCorrection >= stats.LastCorrection);
     }
@@ -131,7 +136,7 @@ internal static class ClientTests
 
     public static void AFrameAllocatesNothing()
     {
-        using Client client = Join(new ClientOptions { Predict = true });
+        using Client client = Join(new ClientOptions());
         client.Send("chatter");
         Await(client, ClientEventType.Message);
         var (players, keys) = (new List<PlayerInfo>(), new List<string>());

@@ -8,6 +8,7 @@ function orders.kick(player) player:kick("as asked") end
 function orders.give(player) room.body("ball"):set_owner(player) end
 function orders.remove() room.body("tent"):remove() end
 function orders.reshape() room.body("ball"):change({ shape = BALL }) end
+function orders.weigh_down() room.body("ball"):change({ mass = 9 }) end
 function orders.shove(player) player.body:add_impulse({ 0, 0, 10 }) end
 function orders.chatter(player) state.listener = player end
 

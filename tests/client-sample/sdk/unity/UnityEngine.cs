@@ -38,7 +38,7 @@ namespace UnityEngine
     public enum ForceMode { Force = 0, Impulse = 1, VelocityChange = 2, Acceleration = 5 }
     public enum PrimitiveType { Sphere, Capsule, Cylinder, Cube, Plane, Quad }
     public enum KeyCode { A, D, E, F, Q, R, S, W, X, Space, LeftShift, UpArrow, DownArrow, LeftArrow, RightArrow }
-    public enum Color { magenta }
+    public enum Color { cyan, magenta }
 
     public struct Vector3
     {
@@ -264,6 +264,7 @@ namespace UnityEngine
         internal static Vector3 lastRay;
 
         public static void DrawRay(Vector3 from, Vector3 direction) => lastRay = direction;
+        public static void DrawLine(Vector3 from, Vector3 to) { }
         public static void DrawSphere(Vector3 centre, float radius) { }
     }
 

@@ -70,7 +70,9 @@ typedef struct FulcrumClient FulcrumClient;
 
 enum {
     FULCRUM_JOIN_SPECTATE = 1,
-    FULCRUM_JOIN_PREDICT = 2  ///< Simulates the player's bodies, and those near them, ahead.
+    /// Simulates the player's bodies, and those near them, ahead. This is the default.
+    FULCRUM_JOIN_PREDICT = 2,
+    FULCRUM_JOIN_NO_PREDICTION = 4  ///< Only interpolates.
 };
 
 typedef struct FulcrumClientDef {
@@ -203,13 +205,19 @@ typedef struct FulcrumBody {
     uint64_t shape_hash;    ///< The same for equal shapes, in any room.
     FulcrumDVec3 position;  ///< Where to draw it now: interpolated, or predicted.
     FulcrumQuat rotation;
-    /// The server's newest word: exact for the player's own, and from two poses for others.
+    /// Of that moment too. Unless it is predicted or the player's own, they follow from its poses.
     FulcrumVec3 velocity;
     FulcrumVec3 angular_velocity;
     uint32_t owner;  ///< A player, or 0.
     uint32_t type;   ///< `FULCRUM_DYNAMIC` and so on
     uint32_t controller;
     uint32_t flags;  ///< `FULCRUM_BODY_*`
+    /// The rest is the server's newest word, which is of this tick.
+    uint64_t server_tick;
+    FulcrumDVec3 server_position;
+    FulcrumQuat server_rotation;
+    FulcrumVec3 server_velocity;  ///< Exact for the player's own, and from two poses for others.
+    FulcrumVec3 server_angular_velocity;
 } FulcrumBody;
 
 /// Copies up to `capacity` of the bodies in view, in no particular order, and sets `*count` to how
@@ -224,6 +232,18 @@ FULCRUM_API FulcrumBodyId fulcrum_own_body(const FulcrumClient* client);
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id);
 /// Its own data from the scene, as JSON, or empty. Null if there is no such body.
 FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id);
+
+/// A snapshot has moved the present position of a predicted body, by 0.1 mm or more.
+typedef struct FulcrumCorrection {
+    FulcrumBodyId body;
+    FulcrumDVec3 from;  ///< Where it had been predicted to be.
+    FulcrumDVec3 to;
+} FulcrumCorrection;
+
+/// As `fulcrum_get_bodies`, for the corrections that the last update made.
+FULCRUM_API FulcrumResult fulcrum_get_corrections(const FulcrumClient* client,
+                                                  FulcrumCorrection* corrections, size_t size,
+                                                  size_t capacity, size_t* count);
 
 enum {
     FULCRUM_SHAPE_SPHERE,
@@ -328,7 +348,8 @@ enum {
     /// after.
     FULCRUM_EVENT_JOINED = 1,
     FULCRUM_EVENT_DISCONNECTED,  ///< `code`, its `name`, the reason in `data`; `flags`: RETRYING
-    /// `body` has come into view. It comes again, with no removal between, if it is redefined.
+    /// `body` has come into view. It comes again, with no removal between, if it is given another
+    /// shape or other extras.
     FULCRUM_EVENT_BODY_SPAWNED,
     FULCRUM_EVENT_BODY_REMOVED,      ///< `body`; `flags`: DESTROYED, or it is only out of view
     FULCRUM_EVENT_SHAPE_ARRIVED,     ///< `shape_hash`
@@ -343,7 +364,8 @@ enum {
     FULCRUM_EVENT_JOINT_BROKE,       ///< `body`, `other`, `force`, `torque`
     FULCRUM_EVENT_MESSAGE,           ///< `name`, `data`
     FULCRUM_EVENT_PROPERTY_CHANGED,  ///< `body`, the key in `name`; `data` is empty if it has gone
-    FULCRUM_EVENT_DRAINING           ///< The server will stop, in `seconds` at the latest.
+    FULCRUM_EVENT_DRAINING,          ///< The server will stop, in `seconds` at the latest.
+    FULCRUM_EVENT_BODY_CHANGED       ///< `body` is redefined, with the same shape and extras.
 };
 
 enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4 };
@@ -351,7 +373,7 @@ enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DES
 typedef struct FulcrumEvent {
     const char* name;  ///< Never null. It lasts until the next poll, as does `data`.
     const char* data;  ///< `data_size` bytes, and then a zero.
-    uint64_t tick;     ///< When it happened in the room; 0 for the first five types.
+    uint64_t tick;  ///< When it happened in the room; 0 for the first five types and BODY_CHANGED.
     FulcrumBodyId body;
     FulcrumBodyId other;
     uint64_t shape_hash;

@@ -16,7 +16,7 @@ enum class SnapshotEncoding : std::uint8_t { plain, packed };
 
 /// Runs the player's bodies, and those near them, ahead of the server. See docs/prediction.md.
 struct PredictionDef {
-    bool enabled = false;
+    bool enabled = true;
     /// How many moving bodies to predict besides the player's own. The server allows up to 64.
     std::uint16_t max_bodies = 16;
     /// The time in which a correction fades from view, to a twentieth. Zero shows it at once.
@@ -70,6 +70,11 @@ struct ClientBody {
 
     /// Where to draw it now: interpolated, a little in the past, unless it is `predicted`.
     Pose pose{};
+    /// Of that moment too. Unless the body is predicted or the player's own, they follow from its
+    /// poses, and so are those of its origin.
+    Vec3 velocity{};          ///< m/s
+    Vec3 angular_velocity{};  ///< rad/s
+    bool asleep = false;
     bool predicted = false;  ///< The client is simulating it, ahead of the server.
 
     /// The newest that the server has said. The velocities are exact for the player's own bodies,
@@ -88,8 +93,14 @@ struct Disconnected {
     bool retrying = false;
 };
 
-/// A body has come into view. It comes again, with no removal between, if the body is redefined.
+/// A body has come into view. It comes again, with no removal between, if the body is given another
+/// shape or other extras.
 struct BodySpawned {
+    BodyId body{};
+};
+
+/// A body has been redefined or given another controller, and has kept its shape and its extras.
+struct BodyChanged {
     BodyId body{};
 };
 
@@ -103,8 +114,15 @@ struct ShapeArrived {
     std::uint64_t shape_hash = 0;
 };
 
-using ClientEvent =
-    std::variant<Joined, Disconnected, BodySpawned, BodyRemoved, ShapeArrived, RoomEvent>;
+using ClientEvent = std::variant<Joined, Disconnected, BodySpawned, BodyRemoved, ShapeArrived,
+                                 RoomEvent, BodyChanged>;
+
+/// A snapshot has moved the present position of a predicted body, by 0.1 mm or more.
+struct Correction {
+    BodyId body{};
+    DVec3 from{};  ///< Where it had been predicted to be.
+    DVec3 to{};
+};
 
 /// A correction is how far a snapshot moved the present position of a predicted body: the farthest,
 /// if it moved several. One of less than 0.1 mm is not counted. Totals run on across reconnects.

@@ -93,6 +93,8 @@ public:
     [[nodiscard]] const ClientBody* body(BodyId id) const;
     /// The player's first body.
     [[nodiscard]] const ClientBody* own_body() const;
+    /// Those that the last update made to predicted bodies.
+    [[nodiscard]] std::span<const Correction> corrections() const;
 
 private:
     Client(const JoinDef& def, std::unique_ptr<client::Connector> connector);

@@ -6,9 +6,9 @@
 #include <fulcrum/protocol/link/link.hpp>
 #include <fulcrum/wire/inputs.hpp>
 
-#include "client-sample/sdk/core/prediction/input_log.hpp"
-#include "client-sample/sdk/core/screen.hpp"
-#include "client-sample/sdk/core/steered_clock.hpp"
+#include "client-sample/sdk/core/clock/steered_clock.hpp"
+#include "client-sample/sdk/core/input/drawn_frame.hpp"
+#include "client-sample/sdk/core/input/input_log.hpp"
 
 namespace fulcrum::client {
 
@@ -37,7 +37,8 @@ public:
     void receive(const fb::Receipt& receipt, std::uint64_t tick, double local);
     /// Sends a batch if the clock has reached another tick. `seen` is the frame before this one,
     /// which is the one that the player has answered.
-    void update(double local, const Screen& seen, wire::SnapshotAcks acks, protocol::Link& link);
+    void update(double local, const DrawnFrame& seen, wire::SnapshotAcks acks,
+                protocol::Link& link);
 
     [[nodiscard]] std::uint64_t tick() const { return batch_.tick; }
     /// The clock, between ticks too, and the ticks from one batch to the next.
@@ -48,7 +49,7 @@ public:
     [[nodiscard]] int lead() const { return lead_; }
 
 private:
-    struct Wish {
+    struct PendingInput {
         Input input{};
         BodyId body{};
         std::uint32_t ticks = 0;
@@ -69,7 +70,7 @@ private:
     void change(const InputChange& next);
     void drop_old_change();
     void stamp(std::uint64_t first_tick);
-    void claim(const Screen& seen);
+    void claim(const DrawnFrame& seen);
     void transmit(wire::SnapshotAcks acks, protocol::Link& link);
 
     SteeredClock clock_{SteeredClock::Keep::ahead, 60};
@@ -84,12 +85,12 @@ private:
     double frame_time_ = 0;  ///< Ticks from one update to the next, of late.
 
     std::uint32_t buttons_ = 0;
-    std::uint32_t tapped_ = 0;     ///< Those that have gone down since the last batch.
-    bool pressed_ = false;         ///< They have changed since the last update.
-    std::optional<Screen> aimed_;  ///< The frame in which they did, until a batch has said so.
+    std::uint32_t tapped_ = 0;         ///< Those that have gone down since the last batch.
+    bool pressed_ = false;             ///< They have changed since the last update.
+    std::optional<DrawnFrame> aimed_;  ///< The frame in which they did, until a batch has said so.
 
-    std::optional<Wish> wish_;         ///< Set since the last batch.
-    std::deque<InputChange> changes_;  ///< From the one in force at the last tick acknowledged.
+    std::optional<PendingInput> pending_;  ///< Set since the last batch.
+    std::deque<InputChange> changes_;      ///< From the one in force at the last tick acknowledged.
     std::vector<ScheduledPush> new_pushes_;
     std::deque<ScheduledPush> pushes_;      ///< Numbered, and not yet acknowledged.
     std::size_t pushes_sent_reliably_ = 0;  ///< At the front of those.

@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/steered_clock.hpp"
+#include "client-sample/sdk/core/clock/steered_clock.hpp"
 
 #include <algorithm>
 #include <cmath>

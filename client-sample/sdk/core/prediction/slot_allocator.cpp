@@ -1,16 +1,16 @@
-#include "client-sample/sdk/core/prediction/slots.hpp"
+#include "client-sample/sdk/core/prediction/slot_allocator.hpp"
 
 #include <algorithm>
 #include <set>
 
 namespace fulcrum::client {
 
-void Slots::reserve(const Briefing& briefing, Simulation& simulation) {
+void SlotAllocator::reserve(const Neighbourhood& neighbourhood, Simulation& simulation) {
     World& world = simulation.world;
     std::set<std::uint32_t> newcomers;
-    for (const Briefing::Member& member : briefing.members) {
-        const auto is_it = [&](const Actor& actor) { return actor.id.index == member.index; };
-        if (std::ranges::none_of(simulation.actors, is_it)) newcomers.insert(member.index);
+    for (const Neighbourhood::Member& member : neighbourhood.members) {
+        const auto is_it = [&](const SimulatedBody& body) { return body.id.index == member.index; };
+        if (std::ranges::none_of(simulation.bodies, is_it)) newcomers.insert(member.index);
     }
     std::erase_if(placeholders_, [&](const auto& kept) {
         if (newcomers.erase(kept.first) > 0) return false;
@@ -18,7 +18,7 @@ void Slots::reserve(const Briefing& briefing, Simulation& simulation) {
         return true;
     });
 
-    // Slots that have been freed come back in any order.
+    // SlotAllocator that have been freed come back in any order.
     std::set<BodyId> made;
     while (made.size() < newcomers.size()) {
         const BodyDef inert{.type = BodyType::static_, .shape = Sphere{1}, .filter = {0, 0}};
@@ -28,7 +28,7 @@ void Slots::reserve(const Briefing& briefing, Simulation& simulation) {
     for (const std::uint32_t index : newcomers) placeholders_.emplace(index, *slot++);
 }
 
-Result<BodyId> Slots::fill(std::uint32_t index, const BodyDef& def, World& world) {
+Result<BodyId> SlotAllocator::fill(std::uint32_t index, const BodyDef& def, World& world) {
     // A new body takes the slot that was freed last.
     if (const auto kept = placeholders_.extract(index)) (void)world.destroy_body(kept.mapped());
     return world.create_body(def);

@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/prediction/input_log.hpp"
+#include "client-sample/sdk/core/input/input_log.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "client-sample/sdk/core/shape_store.hpp"
+#include "client-sample/sdk/core/replica/shape_store.hpp"
 
 #include <utility>
 
 #include <fulcrum/wire/shapes.hpp>
 
-#include "client-sample/sdk/core/footprint.hpp"
+#include "client-sample/sdk/core/replica/footprint.hpp"
 
 namespace fulcrum::client {
 

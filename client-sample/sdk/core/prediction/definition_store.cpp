@@ -1,12 +1,12 @@
-#include "client-sample/sdk/core/prediction/blueprints.hpp"
+#include "client-sample/sdk/core/prediction/definition_store.hpp"
 
 #include <fulcrum/wire/definitions.hpp>
 
-#include "client-sample/sdk/core/footprint.hpp"
+#include "client-sample/sdk/core/replica/footprint.hpp"
 
 namespace fulcrum::client {
 
-Status Blueprints::receive(const fb::Update& update) {
+Status DefinitionStore::receive(const fb::Update& update) {
     Status status;
     wire::for_each(update.removals(), [&](const fb::Removal& in) { remove_body(in.id()); });
     wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
@@ -18,7 +18,7 @@ Status Blueprints::receive(const fb::Update& update) {
     return status;
 }
 
-Status Blueprints::spawn(const fb::Spawn& in) {
+Status DefinitionStore::spawn(const fb::Spawn& in) {
     Result<BodyDef> def = wire::read(*in.physics(), {});
     if (!def) return def.error();
     if (!(in.reach() >= 0)) return Error{"reach", "must not be negative"};
@@ -39,7 +39,7 @@ Status Blueprints::spawn(const fb::Spawn& in) {
     return {};
 }
 
-Status Blueprints::join(const fb::Joint& in) {
+Status DefinitionStore::join(const fb::Joint& in) {
     const JointId id{in.id(), in.generation()};
     remove_joint(id);
     if (!in.def()) return {};
@@ -52,7 +52,7 @@ Status Blueprints::join(const fb::Joint& in) {
     return {};
 }
 
-void Blueprints::remove_body(std::uint32_t index) {
+void DefinitionStore::remove_body(std::uint32_t index) {
     const Body* gone = body(index);
     if (!gone) return;
     std::vector<JointId> joints;
@@ -62,25 +62,25 @@ void Blueprints::remove_body(std::uint32_t index) {
     if (statics_.erase(index) > 0) statics_revision_ = ++revision_;
 }
 
-void Blueprints::remove_joint(JointId id) {
+void DefinitionStore::remove_joint(JointId id) {
     const auto node = joints_.extract(id);
     if (!node) return;
     by_body_.erase({node.mapped().def.a, id});
     by_body_.erase({node.mapped().def.b, id});
 }
 
-std::size_t Blueprints::footprint() const {
+std::size_t DefinitionStore::footprint() const {
     return footprint_of_nodes(movers_) + footprint_of_nodes(statics_) +
            footprint_of_nodes(joints_) + footprint_of_nodes(by_body_);
 }
 
-const Blueprints::Body* Blueprints::body(std::uint32_t index) const {
+const DefinitionStore::Body* DefinitionStore::body(std::uint32_t index) const {
     if (const auto found = movers_.find(index); found != movers_.end()) return &found->second;
     const auto found = statics_.find(index);
     return found == statics_.end() ? nullptr : &found->second;
 }
 
-const Blueprints::Body* Blueprints::body(BodyId id) const {
+const DefinitionStore::Body* DefinitionStore::body(BodyId id) const {
     const Body* found = body(id.index);
     return found && found->id == id ? found : nullptr;
 }

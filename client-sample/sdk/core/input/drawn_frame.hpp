@@ -6,7 +6,7 @@
 namespace fulcrum::client {
 
 /// The moments that one frame showed, in ticks. The server judges a shot by them.
-struct Screen {
+struct DrawnFrame {
     struct Predicted {
         std::uint32_t index = 0;  ///< As in `BodyId`.
         double tick = 0;

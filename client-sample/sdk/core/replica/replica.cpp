@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/replica.hpp"
+#include "client-sample/sdk/core/replica/replica.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@
 #include <fulcrum/wire/neighbours.hpp>
 #include <fulcrum/wire/poses.hpp>
 
-#include "client-sample/sdk/core/footprint.hpp"
+#include "client-sample/sdk/core/replica/footprint.hpp"
 
 namespace fulcrum::client {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t max_held = 4;
 /// Ticks by which a snapshot can be overtaken and still find its baselines.
 constexpr std::uint32_t reordering_slack = 16;
 /// States for more bodies than this, none of them spawned, can only come from a bad server.
-constexpr std::size_t max_strays = std::size_t{1} << 16;
+constexpr std::size_t max_unspawned = std::size_t{1} << 16;
 
 bool is_pose(const BodyState& state) {
     constexpr double farthest = 1e30;  // m; a blend of two such is still finite
@@ -27,8 +27,8 @@ bool is_pose(const BodyState& state) {
            std::abs(dot(state.rotation, state.rotation) - 1) < 0.01f;
 }
 
-void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
-    if (next.has_velocity || next.state.asleep || next.tick == last.tick ||
+void estimate_velocity(StateSample& next, const StateSample& last, double tick_rate) {
+    if (next.has_velocity() || next.state.asleep || next.tick == last.tick ||
         next.teleports != last.teleports) {
         return;
     }
@@ -37,6 +37,13 @@ void estimate_velocity(Sighting& next, const Sighting& last, double tick_rate) {
     next.state.velocity = narrow(next.state.position - last.state.position) * per_second;
     next.state.angular_velocity =
         rotation_vector(next.state.rotation * conjugate(last.state.rotation)) * per_second;
+}
+
+void set_drawn(ClientBody& body, const BodyState& state) {
+    body.pose = {state.position, state.rotation};
+    body.velocity = state.velocity;
+    body.angular_velocity = state.angular_velocity;
+    body.asleep = state.asleep;
 }
 
 }  // namespace
@@ -49,7 +56,7 @@ Status Replica::start_session(const fb::Welcome& welcome) {
     bodies_.clear();
     slots_.clear();
     moving_.clear();
-    strays_.clear();
+    unspawned_.clear();
     own_.clear();
     awaited_shapes_.clear();
 
@@ -81,7 +88,7 @@ Status Replica::receive(const fb::Update& update, std::uint64_t tick, const View
     wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
         if (status && (follow_world_ || in.owner() == player_)) status = spawn(in, tick, view);
     });
-    forget_strays(tick);
+    forget_unspawned(tick);
     // The server does not send a large shape whose bodies have gone before its turn.
     if (awaited_shapes_.size() > 2 * bodies_.size()) {
         awaited_shapes_.clear();
@@ -94,10 +101,11 @@ Status Replica::receive(const fb::Update& update, std::uint64_t tick, const View
 
 Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view) {
     const BodyId id = read(in.body());
-    const Sighting first{
+    const StateSample first{
         tick,
         {.position = read(in.position()), .rotation = read(in.rotation()), .asleep = in.asleep()},
-        in.teleports()};
+        in.teleports(),
+        StateSample::Source::spawn};
     if (!is_pose(first.state) || id.generation == 0 ||
         !wire::is_of_generation(in.teleports(), id.generation)) {
         return Error{"spawn", "is not valid"};
@@ -105,14 +113,17 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
 
     Slot& slot = slots_[id.index];
     if (slot.body != no_body && bodies_[slot.body].id != id) remove(id.index, true, tick);
-    if (slot.body == no_body) {
+    const bool is_new = slot.body == no_body;
+    if (is_new) {
         slot.body = bodies_.size();
         slot.latest = first;
-        bodies_.push_back({.id = id, .pose = {first.state.position, first.state.rotation}});
+        set_drawn(bodies_.emplace_back(ClientBody{.id = id}), first.state);
     }
     ClientBody& body = bodies_[slot.body];
+    std::string extras = read(in.extras());
+    const bool looks_alike = !is_new && body.shape_hash == in.shape() && body.extras == extras;
     body.name = read(in.name());
-    body.extras = read(in.extras());
+    body.extras = std::move(extras);
     body.properties = read(in.properties());
     // All that is sure of a later server's type is that it may move.
     body.type =
@@ -124,14 +135,14 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     if (!body.shape) awaited_shapes_.insert(in.shape());
     set_owner(body, in.owner());
 
-    const std::vector<Sighting> held = std::exchange(slot.held, {});
-    sight(slot, first, view);
-    for (const Sighting& early : held) {
-        if (early.tick > tick || (early.tick == tick && early.has_velocity)) {
-            sight(slot, early, view);
+    const std::vector<StateSample> held = std::exchange(slot.held, {});
+    add_sample(slot, first, view);
+    for (const StateSample& early : held) {
+        if (early.tick > tick || (early.tick == tick && early.has_velocity())) {
+            add_sample(slot, early, view);
         }
     }
-    events_.push(BodySpawned{id});
+    events_.push(looks_alike ? ClientEvent{BodyChanged{id}} : BodySpawned{id});
     return {};
 }
 
@@ -144,22 +155,23 @@ void Replica::remove(std::uint32_t index, bool destroyed, std::uint64_t tick) {
 
     // A later state means that the body has come back, and that its spawn is on the way.
     if (slot.latest.tick >= tick) slot.held.push_back(slot.latest);
-    slot.track = {};
+    slot.buffer = {};
     const std::size_t place = std::exchange(slot.body, no_body);
     if (place + 1 != bodies_.size()) {
         bodies_[place] = std::move(bodies_.back());
         slots_.at(bodies_[place].id.index).body = place;
     }
     bodies_.pop_back();
-    strays_.push_back(index);
+    unspawned_.push_back(index);
 }
 
 /// Every spawn from before `tick` has come, so older states with no body will never have one.
-void Replica::forget_strays(std::uint64_t tick) {
-    std::erase_if(strays_, [&](std::uint32_t index) {
+void Replica::forget_unspawned(std::uint64_t tick) {
+    std::erase_if(unspawned_, [&](std::uint32_t index) {
         const auto found = slots_.find(index);
         if (found == slots_.end() || found->second.body != no_body) return true;
-        std::erase_if(found->second.held, [&](const Sighting& held) { return held.tick < tick; });
+        std::erase_if(found->second.held,
+                      [&](const StateSample& held) { return held.tick < tick; });
         if (!found->second.held.empty() || found->second.moving) return false;
         slots_.erase(found);
         return true;
@@ -182,7 +194,7 @@ void Replica::receive(const PropertyChanged& change) {
 }
 
 bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view) {
-    bool valid = strays_.size() < max_strays;
+    bool valid = unspawned_.size() < max_unspawned;
     wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
         const BodyState state = read(in);
         valid = valid && is_pose(state) && is_finite(state.velocity) &&
@@ -204,78 +216,79 @@ bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const Vi
         for (const auto& [index, sample] : decoded_) {
             Slot& slot = slot_for(index);
             slot.baselines.record(sample, reordering_slack);
-            sight(slot, sighting_of(sample, tick), view);
+            add_sample(slot, sample_of(sample, tick), view);
         }
     }
     wire::for_each(follow_world_ ? snapshot.plain() : nullptr, [&](const fb::PlainBody& in) {
-        sight(slot_for(in.id()), sighting_of(wire::read_plain(in, snapshot.tick()), tick), view);
+        add_sample(slot_for(in.id()), sample_of(wire::read_plain(in, snapshot.tick()), tick), view);
     });
     wire::for_each(snapshot.own(), [&](const fb::OwnBody& in) {
-        sight(slot_for(in.body()->id()), {tick, read(in), in.teleports(), true}, view);
+        add_sample(slot_for(in.body()->id()),
+                   {tick, read(in), in.teleports(), StateSample::Source::own}, view);
     });
     return true;
 }
 
 Replica::Slot& Replica::slot_for(std::uint32_t index) {
     const auto [found, is_new] = slots_.try_emplace(index);
-    if (is_new) strays_.push_back(index);
+    if (is_new) unspawned_.push_back(index);
     return found->second;
 }
 
-Sighting Replica::sighting_of(const snapshot::Sample& sample, std::uint64_t tick) const {
+StateSample Replica::sample_of(const snapshot::Sample& sample, std::uint64_t tick) const {
     const Pose pose = wire::pose_of(sample.pose, precision_);
     return {wire::unwrap_tick(sample.tick, tick),
             {.position = pose.position, .rotation = pose.rotation, .asleep = sample.asleep},
             sample.teleports};
 }
 
-void Replica::sight(Slot& slot, Sighting sighting, const ViewTime& view) {
-    // A state carries only four bits of its generation. Once a later body has been sighted, a match
-    // is that of one sixteen generations on.
+void Replica::add_sample(Slot& slot, StateSample sample, const ViewTime& view) {
+    // A state carries only four bits of its generation. Once a later body has been heard of, a
+    // match is that of one sixteen generations on.
     const bool passed_on = !slot.held.empty() && slot.held.back().tick > slot.latest.tick &&
-                           sighting.tick > slot.held.back().tick;
+                           sample.tick > slot.held.back().tick;
     if (slot.body == no_body || passed_on ||
-        !wire::is_of_generation(sighting.teleports, bodies_[slot.body].id.generation)) {
+        !wire::is_of_generation(sample.teleports, bodies_[slot.body].id.generation)) {
         const auto later =
             std::find_if(slot.held.begin(), slot.held.end(),
-                         [&](const Sighting& held) { return held.tick > sighting.tick; });
-        slot.held.insert(later, sighting);
+                         [&](const StateSample& held) { return held.tick > sample.tick; });
+        slot.held.insert(later, sample);
         if (slot.held.size() > max_held) slot.held.erase(slot.held.begin());
         return;
     }
 
     ClientBody& body = bodies_[slot.body];
-    slot.track.add(sighting, view);
+    slot.buffer.add(sample, view);
     if (!std::exchange(slot.moving, true)) moving_.push_back(&slot);
-    const bool is_newer = sighting.tick > slot.latest.tick ||
-                          (sighting.tick == slot.latest.tick && !slot.latest.has_velocity);
+    const bool is_newer = sample.tick > slot.latest.tick ||
+                          (sample.tick == slot.latest.tick && !slot.latest.has_velocity());
     if (!is_newer) return;
-    estimate_velocity(sighting, slot.latest, view.tick_rate);
-    slot.latest = sighting;
-    body.latest = sighting.state;
-    body.latest_tick = sighting.tick;
+    estimate_velocity(sample, slot.latest, view.tick_rate);
+    slot.latest = sample;
+    body.latest = sample.state;
+    body.latest_tick = sample.tick;
 }
 
 void Replica::advance(const ViewTime& view) {
     std::erase_if(moving_, [&](Slot* moving) {
         Slot& slot = *moving;
-        if (slot.body != no_body) bodies_[slot.body].pose = slot.track.advance(view);
-        slot.moving = slot.body != no_body && !slot.track.at_rest(view);
+        if (slot.body != no_body) set_drawn(bodies_[slot.body], slot.buffer.advance(view));
+        slot.moving = slot.body != no_body && !slot.buffer.at_rest(view);
         return !slot.moving;
     });
 }
 
 Replica::Interpolated Replica::interpolate(BodyId id, const ViewTime& view) {
     if (!find(id)) return {};
-    Track& track = slots_.at(id.index).track;
-    const Pose pose = track.advance(view);
-    return {pose, track.teleports(view)};
+    InterpolationBuffer& buffer = slots_.at(id.index).buffer;
+    const BodyState state = buffer.advance(view);
+    return {state, buffer.teleports(view)};
 }
 
-void Replica::draw(BodyId id, const Pose& pose, bool predicted) {
+void Replica::draw(BodyId id, const BodyState& state, bool predicted) {
     if (!find(id)) return;
     ClientBody& body = bodies_[slots_.at(id.index).body];
-    body.pose = pose;
+    set_drawn(body, state);
     body.predicted = predicted;
 }
 
@@ -292,13 +305,13 @@ bool Replica::owns(BodyId id) const {
 
 std::size_t Replica::footprint() const {
     std::size_t bytes = shapes_.footprint() + footprint_of_nodes(awaited_shapes_) +
-                        footprint_of_nodes(slots_) + strays_.size() * sizeof(std::uint32_t);
+                        footprint_of_nodes(slots_) + unspawned_.size() * sizeof(std::uint32_t);
     for (const ClientBody& body : bodies_) {
         bytes +=
             sizeof(body) + body.name.size() + body.extras.size() + footprint_of(body.properties);
     }
     for (const auto& [index, slot] : slots_) {
-        bytes += slot.track.footprint() + slot.held.capacity() * sizeof(Sighting) +
+        bytes += slot.buffer.footprint() + slot.held.capacity() * sizeof(StateSample) +
                  slot.baselines.samples().size_bytes();
     }
     return bytes;

@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/prediction/briefing.hpp"
+#include "client-sample/sdk/core/prediction/neighbourhood.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -10,15 +10,16 @@
 namespace fulcrum::client {
 namespace {
 
-using Member = Briefing::Member;
+using Member = Neighbourhood::Member;
 
 /// One for each mode in each frame.
 constexpr std::size_t forces_per_body = 8;
 
-Member* find_member(Briefing& briefing, std::uint32_t index) {
-    const auto found = std::partition_point(briefing.members.begin(), briefing.members.end(),
-                                            [&](const Member& m) { return m.index < index; });
-    return found != briefing.members.end() && found->index == index ? &*found : nullptr;
+Member* find_member(Neighbourhood& neighbourhood, std::uint32_t index) {
+    const auto found =
+        std::partition_point(neighbourhood.members.begin(), neighbourhood.members.end(),
+                             [&](const Member& m) { return m.index < index; });
+    return found != neighbourhood.members.end() && found->index == index ? &*found : nullptr;
 }
 
 template <class T>
@@ -28,7 +29,7 @@ std::vector<T> values_of(const flatbuffers::Vector<T>* list) {
 
 }  // namespace
 
-bool BriefingReader::read(const fb::Snapshot& snapshot, Briefing& out) {
+bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out) {
     const fb::Neighbourhood& in = *snapshot.neighbourhood();
     const auto size_of = [](const auto* list) -> std::size_t { return list ? list->size() : 0; };
     const std::size_t members = size_of(snapshot.own()) + size_of(in.bodies()) +
@@ -81,38 +82,39 @@ bool BriefingReader::read(const fb::Snapshot& snapshot, Briefing& out) {
     return valid;
 }
 
-bool BriefingReader::receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
+bool NeighbourhoodReader::receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
     if (!snapshot.neighbourhood()) return true;
-    Briefing briefing{tick};
-    if (!read(snapshot, briefing)) return false;
+    Neighbourhood neighbourhood{tick};
+    if (!read(snapshot, neighbourhood)) return false;
     // One that was overtaken is acknowledged too, so later ones may refer to its sleepers.
-    note_sleepers(briefing);
+    note_sleepers(neighbourhood);
     if (newest_ && tick <= newest_->tick) return true;
 
     for (const std::uint32_t index : values_of(snapshot.neighbourhood()->resting())) {
         const auto sleeper = sleepers_.find(index);
         if (sleeper == sleepers_.end()) continue;
-        Member& member = *find_member(briefing, index);
+        Member& member = *find_member(neighbourhood, index);
         member.told = sleeper->second.told;
         member.exact = sleeper->second.exact;
     }
     std::erase_if(sleepers_,
-                  [&](const auto& entry) { return !find_member(briefing, entry.first); });
-    newest_ = std::move(briefing);
+                  [&](const auto& entry) { return !find_member(neighbourhood, entry.first); });
+    newest_ = std::move(neighbourhood);
     is_fresh_ = true;
     return true;
 }
 
-void BriefingReader::note_sleepers(const Briefing& briefing) {
-    for (const Member& member : briefing.members) {
+void NeighbourhoodReader::note_sleepers(const Neighbourhood& neighbourhood) {
+    for (const Member& member : neighbourhood.members) {
         if (!member.told || !member.told->state.asleep) continue;
         if (sleepers_.size() >= 4 * max_members && !sleepers_.contains(member.index)) continue;
         Sleeper& sleeper = sleepers_[member.index];
-        if (briefing.tick >= sleeper.tick) sleeper = {briefing.tick, *member.told, member.exact};
+        if (neighbourhood.tick >= sleeper.tick)
+            sleeper = {neighbourhood.tick, *member.told, member.exact};
     }
 }
 
-const Briefing* BriefingReader::take() {
+const Neighbourhood* NeighbourhoodReader::take() {
     return std::exchange(is_fresh_, false) ? &*newest_ : nullptr;
 }
 

@@ -8,10 +8,9 @@
 #include <fulcrum/client/types.hpp>
 #include <fulcrum/protocol/link/link.hpp>
 
-#include "client-sample/sdk/core/event_queue.hpp"
-
 namespace fulcrum::client {
 
+class EventQueue;
 class Session;
 
 /// All of a client but its socket and its clock. It keeps a link up, and hands it to the session.
@@ -51,6 +50,7 @@ public:
     [[nodiscard]] std::span<const ClientBody> bodies() const;
     [[nodiscard]] const ClientBody* body(BodyId id) const;
     [[nodiscard]] const ClientBody* own_body() const;
+    [[nodiscard]] std::span<const Correction> corrections() const;
 
 private:
     void connect(Instant now);
@@ -60,7 +60,7 @@ private:
 
     JoinDef def_;
     Dial dial_;
-    EventQueue events_;
+    std::unique_ptr<EventQueue> events_;
     std::unique_ptr<Session> session_;
     std::shared_ptr<protocol::Link> link_;
     ClientState state_ = ClientState::connecting;

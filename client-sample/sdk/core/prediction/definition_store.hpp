@@ -10,7 +10,7 @@
 namespace fulcrum::client {
 
 /// What a predicting client has been told, reliably, of how its bodies and joints are made.
-class Blueprints {
+class DefinitionStore {
 public:
     struct Body {
         BodyId id{};

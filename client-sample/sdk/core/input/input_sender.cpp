@@ -1,4 +1,4 @@
-#include "client-sample/sdk/core/input_sender.hpp"
+#include "client-sample/sdk/core/input/input_sender.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -30,7 +30,7 @@ void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
     // The frame of a press counts for more than that of a release which follows it.
     pressed_ |= before != buttons_ && tapped_ == 0;
     tapped_ |= buttons_ & ~before;
-    wish_ = {input, body, ticks};
+    pending_ = {input, body, ticks};
 }
 
 Status InputSender::push(const Push& push, std::uint32_t ticks, BodyId body) {
@@ -68,7 +68,7 @@ void InputSender::start_session(const Start& start) {
     pushes_sent_reliably_ = 0;
     last_push_ = start.last_push;
 
-    if (!wish_ && !changes_.empty()) wish_ = {changes_.back().input, changes_.back().body};
+    if (!pending_ && !changes_.empty()) pending_ = {changes_.back().input, changes_.back().body};
     changes_.clear();
     batch_ = {.tick = static_cast<std::uint64_t>(start.server_tick) - 1};
 }
@@ -107,7 +107,7 @@ double InputSender::stride() const {
     return std::ceil(tick_rate_ / max_message_rate);
 }
 
-void InputSender::update(double local, const Screen& seen, wire::SnapshotAcks acks,
+void InputSender::update(double local, const DrawnFrame& seen, wire::SnapshotAcks acks,
                          protocol::Link& link) {
     if (std::exchange(pressed_, false)) aimed_ = seen;
     if (!(stopped_at_ ? hold_clock(local) : advance_clock(local, link))) return;
@@ -182,13 +182,13 @@ void InputSender::drop_old_change() {
 }
 
 void InputSender::stamp(std::uint64_t first_tick) {
-    if (const std::optional<Wish> wish = std::exchange(wish_, std::nullopt)) {
+    if (const std::optional<PendingInput> pending = std::exchange(pending_, std::nullopt)) {
         // A button that went down and up between two ticks is held for one.
-        Input first = wish->input;
+        Input first = pending->input;
         first.buttons |= std::exchange(tapped_, 0);
-        change({first_tick, wish->body, first});
-        change({first_tick + 1, wish->body, wish->input});
-        if (wish->ticks > 0) change({.tick = first_tick + wish->ticks});
+        change({first_tick, pending->body, first});
+        change({first_tick + 1, pending->body, pending->input});
+        if (pending->ticks > 0) change({.tick = first_tick + pending->ticks});
     }
     for (ScheduledPush& push : new_pushes_) {
         push.number = ++last_push_;
@@ -199,7 +199,7 @@ void InputSender::stamp(std::uint64_t first_tick) {
     new_pushes_.clear();
 }
 
-void InputSender::claim(const Screen& seen) {
+void InputSender::claim(const DrawnFrame& seen) {
     const auto lag = [&](double shown) {
         return static_cast<float>(static_cast<double>(batch_.tick) - shown);
     };

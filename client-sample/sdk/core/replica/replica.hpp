@@ -7,9 +7,9 @@
 
 #include <fulcrum/protocol/snapshot/packed.hpp>
 
-#include "client-sample/sdk/core/event_queue.hpp"
-#include "client-sample/sdk/core/shape_store.hpp"
-#include "client-sample/sdk/core/track.hpp"
+#include "client-sample/sdk/core/replica/event_queue.hpp"
+#include "client-sample/sdk/core/replica/interpolation_buffer.hpp"
+#include "client-sample/sdk/core/replica/shape_store.hpp"
 
 namespace fulcrum::client {
 
@@ -31,17 +31,17 @@ public:
     void receive(const PropertyChanged& change);
     /// False if it cannot be decoded, and then nothing has changed.
     bool receive(const fb::Snapshot& snapshot, std::uint64_t tick, const ViewTime& view);
-    /// Sets each moving body's `pose`.
+    /// Sets how each moving body is drawn.
     void advance(const ViewTime& view);
 
     struct Interpolated {
-        Pose pose{};
+        BodyState state{};
         std::uint8_t teleports = 0;  ///< Of the states that it lies between.
     };
     /// Where `advance` puts a body.
     [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
     /// Overrules that.
-    void draw(BodyId id, const Pose& pose, bool predicted);
+    void draw(BodyId id, const BodyState& state, bool predicted);
 
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
@@ -56,19 +56,19 @@ private:
     struct Slot {
         std::size_t body = no_body;  ///< In `bodies_`.
         snapshot::History baselines;
-        Track track;
-        Sighting latest;             ///< Of that body.
-        std::vector<Sighting> held;  ///< Those that have overtaken their spawn.
-        bool moving = false;         ///< It is in `moving_`.
+        InterpolationBuffer buffer;
+        StateSample latest;             ///< Of that body.
+        std::vector<StateSample> held;  ///< Those that have overtaken their spawn.
+        bool moving = false;            ///< It is in `moving_`.
     };
 
     Status spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view);
     void remove(std::uint32_t index, bool destroyed, std::uint64_t tick);
-    [[nodiscard]] Sighting sighting_of(const snapshot::Sample& sample, std::uint64_t tick) const;
-    void sight(Slot& slot, Sighting sighting, const ViewTime& view);
+    [[nodiscard]] StateSample sample_of(const snapshot::Sample& sample, std::uint64_t tick) const;
+    void add_sample(Slot& slot, StateSample sample, const ViewTime& view);
     void set_owner(ClientBody& body, PlayerId owner);
     Slot& slot_for(std::uint32_t index);
-    void forget_strays(std::uint64_t tick);
+    void forget_unspawned(std::uint64_t tick);
 
     EventQueue& events_;
     bool follow_world_;
@@ -81,7 +81,7 @@ private:
     std::vector<ClientBody> bodies_;
     std::unordered_map<std::uint32_t, Slot> slots_;
     std::vector<Slot*> moving_;
-    std::vector<std::uint32_t> strays_;  ///< Indices whose slot may have no body.
+    std::vector<std::uint32_t> unspawned_;  ///< Indices whose slot may have no body.
     std::vector<BodyId> own_;
     std::vector<snapshot::BodySample> decoded_;
 };

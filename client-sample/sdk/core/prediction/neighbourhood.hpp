@@ -9,7 +9,7 @@
 namespace fulcrum::client {
 
 /// All that one snapshot says of the bodies to simulate.
-struct Briefing {
+struct Neighbourhood {
     struct Member {
         std::uint32_t index = 0;
         std::optional<wire::Neighbour> told;  ///< Empty if its state did not fit.
@@ -26,13 +26,13 @@ struct Briefing {
     std::vector<RadialImpulse> blasts;
 };
 
-/// Keeps the newest briefing, and the states of sleepers, which later snapshots only refer to.
-class BriefingReader {
+/// Keeps the newest neighbourhood, and the states of sleepers, which later snapshots only refer to.
+class NeighbourhoodReader {
 public:
     /// False if it is not valid. `tick` is the snapshot's.
     bool receive(const fb::Snapshot& snapshot, std::uint64_t tick);
     /// Null unless there is a newer one than last time. It lasts until the next `receive`.
-    [[nodiscard]] const Briefing* take();
+    [[nodiscard]] const Neighbourhood* take();
 
 private:
     struct Sleeper {
@@ -41,10 +41,10 @@ private:
         bool exact = false;
     };
 
-    static bool read(const fb::Snapshot& snapshot, Briefing& out);
-    void note_sleepers(const Briefing& briefing);
+    static bool read(const fb::Snapshot& snapshot, Neighbourhood& out);
+    void note_sleepers(const Neighbourhood& neighbourhood);
 
-    std::optional<Briefing> newest_;
+    std::optional<Neighbourhood> newest_;
     bool is_fresh_ = false;
     std::map<std::uint32_t, Sleeper> sleepers_;
 };

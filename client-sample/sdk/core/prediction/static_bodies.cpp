@@ -1,0 +1,112 @@
+#include "client-sample/sdk/core/prediction/static_bodies.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client-sample/sdk/core/prediction/limits.hpp"
+
+namespace fulcrum::client {
+namespace {
+
+constexpr double margin = 2;  // m beyond a body's path, for what it gains in speed
+constexpr double slack =
+    8;  // m that the moving bodies can travel before the level is looked at again
+
+}  // namespace
+
+void StaticBodies::Region::add(const DVec3& centre, double radius) {
+    for (int axis = 0; axis < 3; ++axis) {
+        min[axis] = std::min(min[axis], centre[axis] - radius);
+        max[axis] = std::max(max[axis], centre[axis] + radius);
+    }
+}
+
+bool StaticBodies::Region::contains(const Region& other) const {
+    return min.x <= other.min.x && min.y <= other.min.y && min.z <= other.min.z &&
+           max.x >= other.max.x && max.y >= other.max.y && max.z >= other.max.z;
+}
+
+bool StaticBodies::Region::meets(const DefinitionStore::Body& body) const {
+    const DVec3& centre = body.def.position;
+    DVec3 gap;
+    for (int axis = 0; axis < 3; ++axis) {
+        gap[axis] = std::max({min[axis] - centre[axis], centre[axis] - max[axis], 0.0});
+    }
+    return length(gap) < body.reach;
+}
+
+StaticBodies::Region StaticBodies::reach_of(const Simulation& simulation, float lead) const {
+    Region region;
+    for (const SimulatedBody& body : simulation.bodies) {
+        const DefinitionStore::Body& definition = *definitions_.body(body.id);
+        if (definition.def.type != BodyType::dynamic) continue;
+        // Twice its size, since wheels and feet feel beyond the shape.
+        const BodyState state = simulation.world.state(body.local).value();
+        region.add(state.position, 2 * definition.reach + length(state.velocity) * lead + margin);
+    }
+    return region;
+}
+
+bool StaticBodies::find_anchors(const Simulation& simulation) {
+    std::set<BodyId> anchors;
+    for (const SimulatedBody& body : simulation.bodies) {
+        definitions_.for_each_joint(body.id, [&](JointId, const DefinitionStore::Joint& joint) {
+            const BodyId other = joint.def.a == body.id ? joint.def.b : joint.def.a;
+            if (other != BodyId{} && definitions_.statics().contains(other.index))
+                anchors.insert(other);
+        });
+    }
+    return std::exchange(anchors_, anchors) != anchors;
+}
+
+bool StaticBodies::update(Simulation& simulation, float lead) {
+    const Region needed = reach_of(simulation, lead);
+    const std::uint64_t revision =
+        std::exchange(statics_revision_, definitions_.statics_revision());
+    const bool same_anchors = !find_anchors(simulation);
+    if (revision == statics_revision_ && same_anchors && covered_.contains(needed) &&
+        !awaits_shapes_)
+        return false;
+    covered_ = {needed.min - DVec3{slack, slack, slack}, needed.max + DVec3{slack, slack, slack}};
+    is_complete_ = true;
+    awaits_shapes_ = false;
+
+    bool changed = false;
+    for (const auto& [index, definition] : definitions_.statics()) {
+        const bool is_near = !definition.def.sensor && covered_.meets(definition);
+        if (!is_near && !anchors_.contains(definition.id)) continue;
+        changed |= add_static(simulation.world, definition);
+        if (statics_.contains(definition.id)) continue;
+        awaits_shapes_ = true;
+        if (needed.meets(definition)) is_complete_ = false;
+    }
+    return destroy_unwanted(statics_,
+                            [&](BodyId id) { return simulation.world.destroy_body(id); }) ||
+           changed;
+}
+
+bool StaticBodies::add_static(World& world, const DefinitionStore::Body& definition) {
+    const auto old = statics_.find(definition.id);
+    const bool had_one = old != statics_.end();
+    if (had_one) {
+        old->second.wanted = true;
+        if (old->second.revision == definition.revision) return false;
+        (void)world.destroy_body(old->second.local);
+        statics_.erase(old);
+    }
+    const ClientBody* body = replica_.find(definition.id);
+    if (!body || !body->shape || statics_.size() == max_static_bodies) return had_one;
+    BodyDef def = definition.def;
+    def.shape = *body->shape;
+    const Result<BodyId> made = world.create_body(def);
+    statics_[definition.id] = {made ? made.value() : BodyId{}, definition.revision, true};
+    return true;
+}
+
+std::optional<BodyId> StaticBodies::local_id(BodyId id) const {
+    const auto found = statics_.find(id);
+    if (found == statics_.end() || found->second.local == BodyId{}) return std::nullopt;
+    return found->second.local;
+}
+
+}  // namespace fulcrum::client
