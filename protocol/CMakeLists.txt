@@ -29,8 +29,8 @@ target_link_libraries(fulcrum_protocol PUBLIC Fulcrum::base PRIVATE Fulcrum::lin
 
 if(NOT FULCRUM_CLIENT_ONLY)
     target_sources(fulcrum_protocol PRIVATE
-        admission/gate.cpp
-        admission/handshake_limiter.cpp
+        admission/authenticator.cpp
+        link/handshake_limiter.cpp
         admission/token.cpp
         link/stream_server.cpp
         simulation/simulated_network.cpp

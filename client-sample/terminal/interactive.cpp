@@ -5,7 +5,7 @@
 #include <thread>
 
 #include <fulcrum/base/printable.hpp>
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 #include "client-sample/terminal/modes.hpp"
 #include "client-sample/terminal/screen.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 namespace fulcrum::protocol {
 

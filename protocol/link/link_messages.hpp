@@ -4,7 +4,7 @@
 #include <optional>
 #include <variant>
 
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 #include "protocol/admission/credential.hpp"
 

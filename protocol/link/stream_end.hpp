@@ -1,4 +1,5 @@
-// What the two ends of a stream share. Each has its own file, so that a client links no gate.
+// What the two ends of a stream share. Each has its own file, so that a client links no
+// authenticator.
 #pragma once
 
 #include <fulcrum/protocol/link/bulk_pace.hpp>

@@ -1,4 +1,4 @@
-#include <fulcrum/protocol/admission/gate.hpp>
+#include <fulcrum/protocol/admission/authenticator.hpp>
 
 #include "protocol/link/stream_end.hpp"
 
@@ -7,8 +7,8 @@ namespace {
 
 class StreamServer final : public StreamEnd {
 public:
-    StreamServer(const Gate& gate, Instant now)
-        : StreamEnd(Side::server, now), gate_(gate), nonce_(random_key()) {
+    StreamServer(const Authenticator& authenticator, Instant now)
+        : StreamEnd(Side::server, now), authenticator_(authenticator), nonce_(random_key()) {
         send(Challenge{.nonce = nonce_});
     }
 
@@ -27,26 +27,26 @@ private:
     void decide(const Hello& hello) {
         const bool has_token = !hello.request.token.empty();
         Key proven{};
-        auto verdict = gate_.admit(hello.request, [&](const Key& key) {
+        auto verdict = authenticator_.admit(hello.request, [&](const Key& key) {
             proven = key;
             return !has_token || secrets_equal(hello.proof, proof_of(key, nonce_));
         });
         if (const auto* refusal = std::get_if<Closure>(&verdict)) return end(*refusal);
 
-        Accept accept = accept_for(std::get<Admission>(verdict), gate_.engine_revision());
+        Accept accept = accept_for(std::get<Admission>(verdict), authenticator_.engine_revision());
         if (has_token) mask(accept.resume.key, proven, nonce_);
         send(accept);
         admit(std::get<Admission>(std::move(verdict)));
     }
 
-    const Gate& gate_;
+    const Authenticator& authenticator_;
     Key nonce_;
 };
 
 }  // namespace
 
-std::unique_ptr<StreamLink> accept_stream(const Gate& gate, Instant now) {
-    return std::make_unique<StreamServer>(gate, now);
+std::unique_ptr<StreamLink> accept_stream(const Authenticator& authenticator, Instant now) {
+    return std::make_unique<StreamServer>(authenticator, now);
 }
 
 }  // namespace fulcrum::protocol

@@ -70,7 +70,7 @@ struct Connection {
 }  // namespace
 
 struct SimulatedNetwork::Impl {
-    Impl(std::uint64_t seed, GateDef def) : seeds(seed), gate(std::move(def)) {}
+    Impl(std::uint64_t seed, AuthenticatorDef def) : seeds(seed), authenticator(std::move(def)) {}
 
     Connection& find(const Link& client) {
         const auto found = std::ranges::find(connections, &client, &Connection::name);
@@ -121,16 +121,16 @@ struct SimulatedNetwork::Impl {
     }
 
     std::mt19937_64 seeds;
-    Gate gate;
+    Authenticator authenticator;
     HandshakeLimiter limiter{Instant{}};
-    UdpAcceptor acceptor{gate, limiter, [](ConnectionId) { return false; }};
+    UdpAcceptor acceptor{authenticator, limiter, [](ConnectionId) { return false; }};
     std::deque<Connection> connections;
     std::deque<std::shared_ptr<Link>> admitted;
     std::uint32_t address_count = 0;
 };
 
-SimulatedNetwork::SimulatedNetwork(std::uint64_t seed, GateDef gate)
-    : impl_(std::make_unique<Impl>(seed, std::move(gate))) {}
+SimulatedNetwork::SimulatedNetwork(std::uint64_t seed, AuthenticatorDef authenticator)
+    : impl_(std::make_unique<Impl>(seed, std::move(authenticator))) {}
 
 SimulatedNetwork::~SimulatedNetwork() = default;
 
@@ -143,7 +143,7 @@ std::shared_ptr<Link> SimulatedNetwork::connect(Instant now, Transport transport
     std::shared_ptr<Link> link;
     if (transport == Transport::stream) {
         link = connection.client.stream = connect_stream(request, now);
-        connection.server.stream = accept_stream(impl_->gate, now);
+        connection.server.stream = accept_stream(impl_->authenticator, now);
     } else {
         link = connection.client.datagram = connect_datagram(request, now);
     }
@@ -190,8 +190,8 @@ void SimulatedNetwork::stall(const Link& client, End end, Instant until) {
     (end == End::client ? connection.client : connection.server).stalled_until = until;
 }
 
-Gate& SimulatedNetwork::gate() {
-    return impl_->gate;
+Authenticator& SimulatedNetwork::authenticator() {
+    return impl_->authenticator;
 }
 
 }  // namespace fulcrum::protocol

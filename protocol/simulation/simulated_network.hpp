@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <fulcrum/protocol/admission/gate.hpp>
+#include <fulcrum/protocol/admission/authenticator.hpp>
 #include <fulcrum/protocol/link/link.hpp>
 #include <fulcrum/protocol/simulation/delay_line.hpp>
 
@@ -20,7 +20,7 @@ class SimulatedNetwork {
 public:
     enum class End : std::uint8_t { client, server };
 
-    explicit SimulatedNetwork(std::uint64_t seed, GateDef gate = {});
+    explicit SimulatedNetwork(std::uint64_t seed, AuthenticatorDef authenticator = {});
     ~SimulatedNetwork();
     SimulatedNetwork(const SimulatedNetwork&) = delete;
     SimulatedNetwork& operator=(const SimulatedNetwork&) = delete;
@@ -40,7 +40,7 @@ public:
     /// That end neither reads nor writes before `until`, as if its process were stopped.
     void stall(const Link& client, End end, Instant until);
 
-    [[nodiscard]] Gate& gate();
+    [[nodiscard]] Authenticator& authenticator();
 
 private:
     struct Impl;

@@ -17,9 +17,12 @@ UdpAcceptor::Outcome refuse(const Initial& initial, const Closure& why) {
 
 }  // namespace
 
-UdpAcceptor::UdpAcceptor(const Gate& gate, HandshakeLimiter& limiter,
+UdpAcceptor::UdpAcceptor(const Authenticator& authenticator, HandshakeLimiter& limiter,
                          std::function<bool(ConnectionId)> in_use)
-    : gate_(gate), limiter_(limiter), in_use_(std::move(in_use)), cookie_key_(random_key()) {}
+    : authenticator_(authenticator),
+      limiter_(limiter),
+      in_use_(std::move(in_use)),
+      cookie_key_(random_key()) {}
 
 UdpAcceptor::Outcome UdpAcceptor::handle_datagram(Instant now, ByteView datagram,
                                                   const Path& path) {
@@ -77,7 +80,7 @@ UdpAcceptor::Outcome UdpAcceptor::respond(Instant now, const Initial& initial, c
     }
     // Trying a key costs hashes alone. The key agreement is spent on those who hold one.
     NoiseHandshake noise(initial.hello, Key{});
-    auto verdict = gate_.admit(hello->request, [&](const Key& key) {
+    auto verdict = authenticator_.admit(hello->request, [&](const Key& key) {
         noise = NoiseHandshake(initial.hello, key);
         return noise.read_first(initial.noise).has_value();
     });
@@ -87,7 +90,7 @@ UdpAcceptor::Outcome UdpAcceptor::respond(Instant now, const Initial& initial, c
     const ConnectionId id = unused_id();
     Bytes payload(sizeof(id));
     ByteWriter(payload).write(id);
-    append(payload, encode(accept_for(admission, gate_.engine_revision())));
+    append(payload, encode(accept_for(admission, authenticator_.engine_revision())));
     const auto second_message = noise.write_second(random_key(), payload);
     if (!second_message) {
         return refuse(initial, {CloseCode::protocol_error, "the client's ephemeral key is weak"});

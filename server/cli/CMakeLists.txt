@@ -7,7 +7,6 @@ add_executable(fulcrum
     replay.cpp
     serve.cpp
     simulate.cpp
-    theatre.cpp
     token.cpp
 )
 fulcrum_configure(fulcrum)

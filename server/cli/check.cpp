@@ -93,7 +93,7 @@ std::string as_text(const Scene& scene, const Totals& totals) {
 
 /// Plays a short match, in which one player joins, reconnects and leaves, and `state` must stay
 /// plain data.
-void rehearse(Room& room) {
+void try_rules(Room& room) {
     ReportPrinter reports;
     room.add_observer(reports);
     const Result<PlayerId> player = room.join({.subject = "check", .name = "check"});
@@ -111,7 +111,7 @@ void rehearse(Room& room) {
 void check(const CheckOptions& options) {
     Room room = open_offline(std::make_shared<const Scene>(or_exit(open_scene(options.scene))));
     const Scene& scene = room.scene();
-    if (scene.rules) rehearse(room);
+    if (scene.rules) try_rules(room);
     const Totals totals = add_up(scene);
     print_warnings(scene);
     print(options.json ? as_json(scene, totals) : as_text(scene, totals));

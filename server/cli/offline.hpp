@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
-#include "host/rooms/room_def.hpp"
+#include "host/rooms/create_room.hpp"
 
 namespace fulcrum::cli {
 

@@ -2,12 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include <fulcrum/host/json_object.hpp>
+#include <fulcrum/room/storage/replay.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/serve.hpp"
-#include "cli/theatre.hpp"
-#include "host/json_object.hpp"
+#include "host/server/playback_loop.hpp"
 #include "host/storage/disk.hpp"
-#include "room/storage/replay.hpp"
 
 namespace fulcrum::cli {
 namespace {

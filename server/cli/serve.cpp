@@ -7,11 +7,12 @@
 
 #include <CLI/CLI.hpp>
 
+#include <fulcrum/host/health_probe.hpp>
+#include <fulcrum/host/host.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/embedded.hpp"
 #include "cli/games.hpp"
-#include "host/health_probe.hpp"
-#include "host/host.hpp"
 #include "host/storage/storage.hpp"
 
 namespace fulcrum::cli {

@@ -1,8 +1,9 @@
 // What `replay --serve` shares with `serve`.
 #pragma once
 
+#include <fulcrum/host/host.hpp>
+
 #include "cli/commands.hpp"
-#include "host/host.hpp"
 
 namespace fulcrum::cli {
 

@@ -2,10 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include <fulcrum/protocol/admission/gate.hpp>
+#include <fulcrum/host/credentials.hpp>
+#include <fulcrum/protocol/admission/authenticator.hpp>
 
 #include "cli/commands.hpp"
-#include "host/credentials.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -17,12 +17,14 @@ struct TokenOptions {
     std::string secret_file;
 };
 
-/// Puts the token to a gate like the server's, so that none is printed that a server would refuse.
+/// Puts the token to an authenticator like the server's, so that none is printed that a server
+/// would refuse.
 void check_admissible(const std::string& token, const TokenOptions& options,
                       const std::string& secret) {
-    const protocol::Gate gate({.secrets = {secret}, .audience = options.claims.audience});
-    const auto verdict = gate.admit({.token = token.substr(0, token.rfind('.'))},
-                                    [](const protocol::Key&) { return true; });
+    const protocol::Authenticator authenticator(
+        {.secrets = {secret}, .audience = options.claims.audience});
+    const auto verdict = authenticator.admit({.token = token.substr(0, token.rfind('.'))},
+                                             [](const protocol::Key&) { return true; });
     if (const auto* refusal = std::get_if<Closure>(&verdict)) throw BadInput(refusal->reason);
 }
 

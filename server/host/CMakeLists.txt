@@ -13,20 +13,17 @@ fulcrum_library(host
     api/rules.cpp
     api/scene_library.cpp
     api/storage.cpp
-    credentials.cpp
-    handover.cpp
-    health_probe.cpp
-    host.cpp
+    events/event_archive.cpp
+    events/event_log.cpp
+    events/journal.cpp
     http/client.cpp
     http/http_stream.cpp
     http/message.cpp
     http/request_parser.cpp
     http/router.cpp
-    http/routes.cpp
     http/trust.cpp
     log.cpp
     metrics/exposition.cpp
-    metrics/page.cpp
     metrics/room_meter.cpp
     net/address.cpp
     net/datagram_batch.cpp
@@ -36,33 +33,37 @@ fulcrum_library(host
     net/tcp_listener.cpp
     net/tls.cpp
     net/tls_session.cpp
-    processors.cpp
     redactor.cpp
-    rooms/event_archive.cpp
-    rooms/event_log.cpp
+    rooms/create_room.cpp
     rooms/hosted_room.cpp
-    rooms/journal.cpp
     rooms/lobby.cpp
-    rooms/room_def.cpp
-    rooms/worker_pool.cpp
-    server.cpp
-    settings.cpp
-    storage/checkpoint_shelf.cpp
+    server/credentials.cpp
+    server/health_probe.cpp
+    server/host.cpp
+    server/metrics_page.cpp
+    server/playback_loop.cpp
+    server/processors.cpp
+    server/result_delivery.cpp
+    server/routes.cpp
+    server/server.cpp
+    server/settings.cpp
+    storage/checkpoint_store.cpp
     storage/data_folder.cpp
     storage/disk.cpp
-    storage/event_shelf.cpp
-    storage/recording_shelf.cpp
-    storage/room_keeper.cpp
+    storage/event_store.cpp
+    storage/recording_store.cpp
     storage/room_saver.cpp
+    storage/room_storage.cpp
     storage/scene_edits.cpp
     storage/storage.cpp
-    storage/store.cpp
+    storage/volume.cpp
     transports/game_stream.cpp
     transports/udp_service.cpp
     transports/websocket.cpp
     watch/watched_scene.cpp
     watch/watcher.cpp
     webhook/webhook.cpp
+    worker_pool.cpp
 )
 # Only its headers: net/openssl.cpp loads the library.
 find_package(OpenSSL 3 REQUIRED)

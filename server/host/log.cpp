@@ -1,4 +1,4 @@
-#include "host/log.hpp"
+#include <fulcrum/host/log.hpp>
 
 #include <poll.h>
 #include <unistd.h>
@@ -10,7 +10,8 @@
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/base_sink.h>
 
-#include "host/json_object.hpp"
+#include <fulcrum/host/json_object.hpp>
+
 #include "host/limits.hpp"
 #include "host/redactor.hpp"
 

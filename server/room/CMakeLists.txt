@@ -3,11 +3,10 @@ fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/events.fbs
     ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
-    backlog.cpp
-    body_names.cpp
-    button_queue.cpp
-    gate.cpp
-    input_buffer.cpp
+    gate/gate.cpp
+    gate/sendable.cpp
+    input/button_queue.cpp
+    input/input_buffer.cpp
     lua/actions.cpp
     lua/bodies.cpp
     lua/copy_writes.cpp
@@ -28,13 +27,14 @@ fulcrum_library(room
     lua/top_level.cpp
     lua/values.cpp
     lua/vectors.cpp
-    match.cpp
-    rewind/player_view.cpp
+    match/player_view.cpp
+    match/players.cpp
+    match/room.cpp
+    match/rule_calls.cpp
+    match/spawning.cpp
     rewind/pose_history.cpp
     rewind/view_claims.cpp
-    room.cpp
-    seats.cpp
-    sendable.cpp
+    state/body_names.cpp
     storage/checkpoint.cpp
     storage/checkpoint_reader.cpp
     storage/checkpoint_writer.cpp
@@ -43,11 +43,11 @@ fulcrum_library(room
     storage/events.cpp
     storage/playback.cpp
     storage/poses.cpp
+    storage/recorded_players.cpp
     storage/recorder.cpp
     storage/recording.cpp
     storage/scene_digest.cpp
     storage/scene_tables.cpp
-    storage/stand_ins.cpp
     storage/tables.cpp
     storage/verify.cpp
 )

@@ -33,27 +33,28 @@ struct Sent {
     Bytes bytes;
 };
 
-Gate gate_for(Transport transport) {
-    GateDef def{.codecs = {snapshot::packed_codec_id}, .engine_revision = engine_revision};
+Authenticator authenticator_for(Transport transport) {
+    AuthenticatorDef def{.codecs = {snapshot::packed_codec_id}, .engine_revision = engine_revision};
     // A stream's proof answers a fresh challenge, so only a guest's session can be played again.
     if (transport == Transport::datagram) def.secrets = {std::string(secret)};
-    return Gate(std::move(def));
+    return Authenticator(std::move(def));
 }
 
 /// A room, the server's end of one link, and what that link's client has been seen to do.
 class ServerSide : private RoomObserver {
 public:
-    explicit ServerSide(Transport transport) : gate(gate_for(transport)) {
+    explicit ServerSide(Transport transport) : authenticator(authenticator_for(transport)) {
         server_.room().add_observer(*this);
-        if (transport == Transport::stream) stream_ = accept_stream(gate, start);
+        if (transport == Transport::stream) stream_ = accept_stream(authenticator, start);
     }
 
     /// Takes the place of the acceptor, whose keys are fresh each time. Gives who the client is.
     Admission establish(const Initial& initial, const SessionKeys& keys) {
         const auto hello = std::get<Hello>(decode_link_message(initial.hello).value());
-        const auto admission = std::get<Admission>(gate.admit(hello.request, [&](const Key& key) {
-            return NoiseHandshake(initial.hello, key).read_first(initial.noise).has_value();
-        }));
+        const auto admission =
+            std::get<Admission>(authenticator.admit(hello.request, [&](const Key& key) {
+                return NoiseHandshake(initial.hello, key).read_first(initial.noise).has_value();
+            }));
         udp_ = std::make_shared<UdpLink>(Side::server, start);
         udp_->establish({1, keys, admission}, start);
         return admission;
@@ -91,7 +92,7 @@ public:
         CHECK(link()->closure()->code == CloseCode::left);
     }
 
-    const Gate gate;
+    const Authenticator authenticator;
     std::size_t datagrams = 0;
 
 private:
@@ -141,10 +142,10 @@ std::vector<Sent> read_session(const std::filesystem::path& path) {
 }
 
 /// The acceptor must answer the datagram with a cookie, and then with its half of the handshake.
-void check_is_answered(const Gate& gate, Bytes first) {
+void check_is_answered(const Authenticator& authenticator, Bytes first) {
     constexpr std::ptrdiff_t cookie_offset = 51;
     HandshakeLimiter limiter(start);
-    UdpAcceptor acceptor(gate, limiter, [](ConnectionId) { return false; });
+    UdpAcceptor acceptor(authenticator, limiter, [](ConnectionId) { return false; });
     const Bytes retry = acceptor.handle_datagram(start, first, {}).reply;
     REQUIRE(retry.size() == 29);
     std::ranges::copy(ByteView(retry).last(20), first.begin() + cookie_offset);
@@ -173,7 +174,7 @@ TEST_CASE("every captured session still has the effect that it had", "[compatibi
         auto next = session.begin();
         ServerSide server(path.extension() == ".udp" ? Transport::datagram : Transport::stream);
         if (path.extension() == ".udp") {
-            check_is_answered(server.gate, session.at(0).bytes);
+            check_is_answered(server.authenticator, session.at(0).bytes);
             SessionKeys keys;
             std::ranges::copy(session.at(1).bytes, keys.to_server.begin());
             std::ranges::copy(session.at(2).bytes, keys.to_client.begin());

@@ -26,10 +26,10 @@ Duration pause_before(const Piece& piece) {
     return 1ms * (1 << (piece.control >> 4));
 }
 
-Gate gate_with(bool tokens) {
-    GateDef def{.audience = "eu", .codecs = {1}, .calendar = [] { return 1000; }};
+Authenticator gate_with(bool tokens) {
+    AuthenticatorDef def{.audience = "eu", .codecs = {1}, .calendar = [] { return 1000; }};
     if (tokens) def.secrets = {std::string(secret)};
-    return Gate(std::move(def));
+    return Authenticator(std::move(def));
 }
 
 std::string good_token() {
@@ -191,9 +191,9 @@ bool run_handshake(ByteView input) {
     std::vector<Piece> pieces = split(input);
     if (pieces.empty()) return false;
     pieces.resize(std::min<std::size_t>(pieces.size(), 4));  // Each costs a key agreement.
-    const Gate gate = gate_with(pieces[0].has(answered));
+    const Authenticator authenticator = gate_with(pieces[0].has(answered));
     HandshakeLimiter limiter(start);
-    UdpAcceptor acceptor(gate, limiter, [](ConnectionId) { return false; });
+    UdpAcceptor acceptor(authenticator, limiter, [](ConnectionId) { return false; });
     Instant now = start;
     bool taken = true;
     for (const Piece& piece : pieces) {
@@ -217,8 +217,8 @@ std::vector<Bytes> handshake_seeds() {
 // TCP's framing and handshake. A piece is one message, or any bytes.
 
 bool run_streams(ByteView input) {
-    const Gate gate = gate_with(false);
-    const auto server = accept_stream(gate, start), client = connect_stream({}, start);
+    const Authenticator authenticator = gate_with(false);
+    const auto server = accept_stream(authenticator, start), client = connect_stream({}, start);
     Instant now = start;
     std::size_t messages = 0;
     for (const Piece& piece : split(input)) {
@@ -254,9 +254,9 @@ bool run_tokens(ByteView input) {
         text += text.empty() ? "" : ".";
         text += piece.has(as_it_is) ? std::string(as_text(piece.bytes)) : to_base64url(piece.bytes);
     }
-    const Gate gate = gate_with(true);
+    const Authenticator authenticator = gate_with(true);
     const auto admit = [&](const std::string& token, bool knows) {
-        return gate.admit({.token = token}, [knows](const Key&) { return knows; });
+        return authenticator.admit({.token = token}, [knows](const Key&) { return knows; });
     };
     (void)credential_of({.token = text});
     require(std::holds_alternative<Closure>(admit(text, false)));

@@ -1,8 +1,9 @@
 // Checkpoints, recordings and events. A piece is one part of the file before compression, since no
 // mutation would get past the checksums.
-#include "host/rooms/event_log.hpp"
-#include "room/storage/recorder.hpp"
-#include "room/storage/replay.hpp"
+#include <fulcrum/room/storage/recorder.hpp>
+#include <fulcrum/room/storage/replay.hpp>
+
+#include "host/events/event_log.hpp"
 #include "tests/fuzz/sample.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -111,8 +112,9 @@ bool run_events(ByteView input) {
 
 std::vector<Bytes> event_seeds() {
     Bytes file = file_header(FileKind::events);
-    append(file, encode_events({{1, Worth::milestone, "{}"}}, {}).value());
-    append(file, encode_events({{4, Worth::result, "{}"}}, {9, 1, true, LogStage::closed}).value());
+    append(file, encode_events({{1, Importance::milestone, "{}"}}, {}).value());
+    append(file,
+           encode_events({{4, Importance::result, "{}"}}, {9, 1, true, LogStage::closed}).value());
     return {join(parts_of(file, FileKind::events))};
 }
 

@@ -2,8 +2,9 @@
 #include <future>
 #include <thread>
 
+#include <fulcrum/host/host.hpp>
+
 #include "host/agones/sidecar.hpp"
-#include "host/host.hpp"
 #include "host/http/http_stream.hpp"
 #include "host/transports/websocket.hpp"
 #include "protocol/link/link_messages.hpp"

@@ -1,6 +1,7 @@
+#include <fulcrum/host/log.hpp>
+
+#include "host/events/event_archive.hpp"
 #include "host/limits.hpp"
-#include "host/log.hpp"
-#include "host/rooms/event_archive.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {
@@ -14,7 +15,7 @@ std::shared_ptr<EventLog> close_room(EventArchive& archive, const std::string& n
                                      std::size_t bytes = 0) {
     auto log = std::make_shared<EventLog>(name);
     archive.open(log);
-    log->end(Worth::result, 0, JsonObject().add("padding", std::string(bytes, '.')));
+    log->end(Importance::result, 0, JsonObject().add("padding", std::string(bytes, '.')));
     if (is_read) log->mark_read(1);
     archive.close(log, start);
     return log;
@@ -65,10 +66,11 @@ TEST_CASE("a log that is held shows nothing early, even when a flood drives even
           "[events]") {
     EventLog log("room");
     log.hold();
-    log.add(Worth::routine, "shown", 0, {});
+    log.add(Importance::routine, "shown", 0, {});
     CHECK(log.read(0).events.empty());
     log.show(1);
-    log.add(Worth::routine, "flood", 0, JsonObject().add("x", std::string(max_routine_bytes, '.')));
+    log.add(Importance::routine, "flood", 0,
+            JsonObject().add("x", std::string(max_routine_bytes, '.')));
     const EventLog::Page page = log.read(0);
     REQUIRE(page.events.size() == 1);
     CHECK(page.events[0].cursor.number == 1);

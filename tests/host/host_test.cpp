@@ -5,11 +5,11 @@
 #include <future>
 
 #include <fulcrum/client/client.hpp>
+#include <fulcrum/host/host.hpp>
 #include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/link/datagram_link.hpp>
 #include <fulcrum/scene/load.hpp>
 
-#include "host/host.hpp"
 #include "host/net/socket.hpp"
 #include "tests/support/catch.hpp"
 

@@ -3,15 +3,16 @@
 #include <fstream>
 #include <future>
 
+#include <fulcrum/host/processors.hpp>
+
 #include "host/agones/sidecar.hpp"
 #include "host/http/request_parser.hpp"
 #include "host/http/router.hpp"
 #include "host/http/trust.hpp"
 #include "host/net/event_loop.hpp"
-#include "host/processors.hpp"
 #include "host/rooms/tick_schedule.hpp"
-#include "host/rooms/worker_pool.hpp"
 #include "host/transports/websocket.hpp"
+#include "host/worker_pool.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {

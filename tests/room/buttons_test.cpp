@@ -1,7 +1,8 @@
 // A press or a release is only ever the player's, and none of theirs is lost.
 #include <random>
 
-#include "room/storage/checkpoint.hpp"
+#include <fulcrum/room/storage/checkpoint.hpp>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/match.hpp"
 

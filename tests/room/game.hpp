@@ -4,9 +4,9 @@
 #include <ctime>
 
 #include <fulcrum/room/rules.hpp>
+#include <fulcrum/room/storage/checkpoint.hpp>
 #include <fulcrum/scene/load.hpp>
 
-#include "room/storage/checkpoint.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::test {

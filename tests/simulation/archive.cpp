@@ -1,6 +1,7 @@
 #include "tests/simulation/archive.hpp"
 
-#include "room/storage/replay.hpp"
+#include <fulcrum/room/storage/replay.hpp>
+
 #include "tests/simulation/failure.hpp"
 
 namespace fulcrum::simulation {
@@ -11,13 +12,13 @@ void check_checkpoint(Room& room) {
     require(restored.world().hash() == room.world().hash(), "a checkpoint changed the world");
 }
 
-Tape::Tape(Room& room)
+RecordingFile::RecordingFile(Room& room)
     : file_(storage::encode(storage::opening_of(room), storage::FileKind::recording).value()),
       recorder_(room, [this](const Result<Bytes>& stretch) {
           append(file_, storage::pack(stretch.value()));
       }) {}
 
-void Tape::check() {
+void RecordingFile::check() {
     recorder_.finish("the trial is over");
     storage::Recording recording = storage::Recording::open(file_).value();
     const std::optional<storage::Difference> difference = storage::verify(recording).value();

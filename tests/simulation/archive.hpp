@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/storage/recorder.hpp"
+#include <fulcrum/room/storage/recorder.hpp>
 
 namespace fulcrum::simulation {
 
@@ -8,9 +8,9 @@ namespace fulcrum::simulation {
 void check_checkpoint(Room& room);
 
 /// Records a room, which must stay where it is.
-class Tape {
+class RecordingFile {
 public:
-    explicit Tape(Room& room);
+    explicit RecordingFile(Room& room);
 
     /// Ends the recording, and throws unless its commands repeat the match.
     void check();

@@ -4,7 +4,7 @@
 
 #include <fulcrum/room/room.hpp>
 
-#include "host/rooms/event_log.hpp"
+#include "host/events/event_log.hpp"
 
 namespace fulcrum::simulation {
 

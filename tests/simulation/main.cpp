@@ -2,7 +2,8 @@
 #include <iostream>
 #include <list>
 
-#include "host/log.hpp"
+#include <fulcrum/host/log.hpp>
+
 #include "tests/simulation/arena.hpp"
 #include "tests/simulation/failure.hpp"
 #include "tests/simulation/trial.hpp"

@@ -5,38 +5,38 @@
 namespace fulcrum::simulation {
 
 Process::Process(SimulatedDisk& disk)
-    : store_{"data", disk,
-             [this](const std::string& /*room*/, std::function<void()> work) {
-                 work_.push_back(std::move(work));
-             },
-             metrics_} {}
+    : volume_{"data", disk,
+              [this](const std::string& /*room*/, std::function<void()> work) {
+                  work_.push_back(std::move(work));
+              },
+              metrics_} {}
 
 std::optional<Room> Process::recover() {
     std::optional<Room> room;
     const auto take = [&](storage::Checkpoint checkpoint) {
         const storage::Hosting hosting = checkpoint.hosting;
         room = storage::restore_room(std::move(checkpoint)).value();
-        events_ = event_shelf_.resume(room->name(), hosting, room->tick());
+        events_ = event_store_.resume(room->name(), hosting, room->tick());
         scene_digest_ = hosting.scene_digest;
         return Status();
     };
     storage::KnownShapes shapes;
-    if (!event_shelf_.load() || !checkpoint_shelf_.offer("default", event_shelf_, shapes, take)) {
+    if (!event_store_.load() || !checkpoint_store_.offer("default", event_store_, shapes, take)) {
         return {};
     }
-    for (const auto& [log, age] : event_shelf_.close_others()) events_ = log;
-    require(events_ || !store_.disk.sync({}), "the room's events are gone");
+    for (const auto& [log, age] : event_store_.close_others()) events_ = log;
+    require(events_ || !volume_.disk.sync({}), "the room's events are gone");
     return room;
 }
 
 void Process::open(Room& room) {
     if (!events_) events_ = std::make_shared<host::EventLog>(room.name(), 1);
     journal_.emplace(room, events_);
-    saver_.emplace(host::RoomSaver::Def{.events = event_shelf_.file_for(events_),
+    saver_.emplace(host::RoomSaver::Def{.events = event_store_.file_for(events_),
                                         .scene_digest = scene_digest_,
                                         .hosting = [] { return storage::Hosting(); },
                                         .wake = [] {}},
-                   checkpoint_shelf_, metrics_);
+                   checkpoint_store_, metrics_);
     saver_->open(room);
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "host/rooms/journal.hpp"
+#include "host/events/journal.hpp"
 #include "host/storage/room_saver.hpp"
 #include "tests/simulation/simulated_disk.hpp"
 
@@ -28,9 +28,9 @@ public:
 private:
     host::Metrics metrics_;
     std::deque<std::function<void()>> work_;
-    const host::Store store_;
-    host::EventShelf event_shelf_{store_};
-    host::CheckpointShelf checkpoint_shelf_{store_};
+    const host::Volume volume_;
+    host::EventStore event_store_{volume_};
+    host::CheckpointStore checkpoint_store_{volume_};
     std::shared_ptr<host::EventLog> events_;
     std::optional<std::uint64_t> scene_digest_;
     std::optional<host::Journal> journal_;

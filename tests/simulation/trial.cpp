@@ -175,7 +175,7 @@ void Trial::answer(std::function<void()> answered) {
 
 void Trial::use_disk() {
     disk_.is_full = match_.now < disk_full_until_;
-    process_->saver().tend(match_.now);
+    process_->saver().update(match_.now);
     while (match_.now >= disk_stalled_until_ && dice_.chance(0.5) && process_->write()) continue;
     if (!disk_.is_dead()) return backend_.poll(process_->events());
     record("deaths in the middle of a write");
@@ -186,7 +186,7 @@ void Trial::use_disk() {
 void Trial::watch_room() {
     process_->open(match_.room());
     referee_.emplace(match_.room(), edges_);
-    if (dice_.chance(0.25)) tape_.emplace(match_.room());
+    if (dice_.chance(0.25)) file_being_recorded_.emplace(match_.room());
 }
 
 /// No one is told: only a stream's socket notices.
@@ -209,8 +209,8 @@ void Trial::shut_down() {
 }
 
 bool Trial::restart() {
-    if (tape_) tape_->check();
-    tape_.reset();
+    if (file_being_recorded_) file_being_recorded_->check();
+    file_being_recorded_.reset();
     std::optional<Room> room;
     do {
         const bool power_was_cut = dice_.chance(0.5);

@@ -52,7 +52,7 @@ private:
     std::string secret_;
     test::Match match_;
     std::optional<Referee> referee_;
-    std::optional<Tape> tape_;
+    std::optional<RecordingFile> file_being_recorded_;
     SimulatedDisk disk_{dice_};
     std::optional<Process> process_;
     Backend backend_;

@@ -9,11 +9,11 @@ namespace {
 
 using End = protocol::SimulatedNetwork::End;
 
-protocol::GateDef gate_for(const std::string& secret) {
-    protocol::GateDef gate{.codecs = {snapshot::packed_codec_id},
-                           .engine_revision = engine_revision};
-    if (!secret.empty()) gate.secrets = {secret};
-    return gate;
+protocol::AuthenticatorDef authenticator_for(const std::string& secret) {
+    protocol::AuthenticatorDef authenticator{.codecs = {snapshot::packed_codec_id},
+                                             .engine_revision = engine_revision};
+    if (!secret.empty()) authenticator.secrets = {secret};
+    return authenticator;
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void add_balls(Scene& scene, int count, double spacing, double y, Vec3 velocity)
 }
 
 Match::Match(Scene scene, const Setup& setup)
-    : network(setup.seed, gate_for(setup.secret)),
+    : network(setup.seed, authenticator_for(setup.secret)),
       server(Room::create({.scene = std::make_shared<Scene>(std::move(scene)),
                            .first_tick = setup.first_tick})
                  .value()),

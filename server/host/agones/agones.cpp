@@ -39,7 +39,7 @@ Agones::~Agones() {
 }
 
 void Agones::begin_round() {
-    const Round round{lobby_.census(), static_cast<std::int64_t>(lobby_.metrics().rooms_opened),
+    const Round round{lobby_.totals(), static_cast<std::int64_t>(lobby_.metrics().rooms_opened),
                       !lobby_.is_ready()};
     reporter_.post([this, round] {
         try {
@@ -73,7 +73,7 @@ void Agones::count_rooms(const Round& round, bool offers_more) {
                          round.rooms_opened - std::exchange(rooms_opened_, round.rooms_opened));
 
     // With no capacity to spare, a server is passed over by allocations.
-    const std::int64_t open = round.census.rooms;
+    const std::int64_t open = round.totals.rooms;
     const std::int64_t capacity = offers_more ? capacity_.rooms : open;
     const std::int64_t wanted = std::min(open + reservations_.count(), capacity);
     if (found.capacity != capacity) {
@@ -86,7 +86,7 @@ void Agones::count_rooms(const Round& round, bool offers_more) {
 }
 
 void Agones::count_players(const Round& round) {
-    const std::int64_t players = std::min<std::int64_t>(round.census.players, capacity_.players);
+    const std::int64_t players = std::min<std::int64_t>(round.totals.players, capacity_.players);
     if (players_counted_ == players) return;
     sidecar_.set_counter("players", {.count = players, .capacity = capacity_.players});
     players_counted_ = players;
@@ -100,14 +100,14 @@ void Agones::follow_state(const Round& round, const Sidecar::GameServer& server)
         return log(LogLevel::info, "told Agones that the server is ready");
     }
     // A server that is only ready may be deleted at any time, to scale down or to upgrade.
-    if (server.state == "Ready" && round.census.in_use) sidecar_.allocate();
+    if (server.state == "Ready" && round.totals.in_use) sidecar_.allocate();
 
-    if (server.state != "Allocated" || round.census.in_use) return vacant_since_.reset();
+    if (server.state != "Allocated" || round.totals.in_use) return vacant_since_.reset();
     const Instant now = current_time();
     if (!vacant_since_) vacant_since_ = now;
     if (now - *vacant_since_ < hold_ || reservations_.count() > 0) return;
     lobby_.loop().post([this] {
-        if (!lobby_.is_ready() || lobby_.census().in_use) return;
+        if (!lobby_.is_ready() || lobby_.totals().in_use) return;
         log(LogLevel::info, "the last match is over, so Agones may replace this server");
         retire_();
     });

@@ -12,7 +12,7 @@ struct AgonesDef {
     Duration hold = std::chrono::seconds(60);
 };
 
-/// Keeps Agones up to date with this server. Twice a second the I/O thread takes a census, and a
+/// Keeps Agones up to date with this server. Twice a second the I/O thread sums the rooms up, and a
 /// thread of its own reports it; so a server whose I/O has stuck sends no health pings. Whatever
 /// fails is tried again in the next round.
 class Agones {
@@ -34,7 +34,7 @@ public:
 
 private:
     struct Round {
-        Census census;
+        RoomTotals totals;
         std::int64_t rooms_opened = 0;
         bool draining = false;
     };

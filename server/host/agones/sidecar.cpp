@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include <fulcrum/base/input_error.hpp>
+#include <fulcrum/host/json_object.hpp>
 
-#include "host/json_object.hpp"
 #include "scene/json/document.hpp"
 
 namespace fulcrum::host {

@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include <fulcrum/host/log.hpp>
+
 #include "host/api/guess_limiter.hpp"
 #include "host/http/message.hpp"
-#include "host/log.hpp"
 
 namespace fulcrum::host {
 

@@ -1,11 +1,11 @@
 #include "host/api/api.hpp"
 
 #include <fulcrum/base/text.hpp>
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 #include "host/api/call.hpp"
 #include "host/api/events.hpp"
-#include "host/rooms/room_def.hpp"
+#include "host/rooms/create_room.hpp"
 
 namespace fulcrum::host {
 namespace {

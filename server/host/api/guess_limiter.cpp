@@ -1,6 +1,6 @@
 #include "host/api/guess_limiter.hpp"
 
-#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+#include <fulcrum/protocol/link/handshake_limiter.hpp>
 
 #include "host/limits.hpp"
 

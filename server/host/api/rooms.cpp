@@ -2,7 +2,7 @@
 #include <fulcrum/base/text.hpp>
 
 #include "host/api/call.hpp"
-#include "host/storage/room_keeper.hpp"
+#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -106,7 +106,7 @@ constexpr auto operations = std::to_array<Operation>({
 
 JsonObject describe(const HostedRoom& room, Awaits awaits) {
     const RoomStatus status = room.status();
-    const std::string failure = room.keeper() ? room.keeper()->saver().failure() : "";
+    const std::string failure = room.storage() ? room.storage()->saver().failure() : "";
     // A crash could give the number of an event that is not yet stored to another.
     const bool will_be_stored = awaits != Awaits::nothing && failure.empty();
     const EventLog& events = *room.events();

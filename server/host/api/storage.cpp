@@ -1,23 +1,23 @@
 // A room's checkpoints and recordings. Each answer waits for the disk, and the room does not.
 #include "host/api/call.hpp"
 #include "host/limits.hpp"
-#include "host/storage/room_keeper.hpp"
+#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host::api {
 namespace {
 
 constexpr int insufficient_storage = 507;
 
-RoomKeeper& keeper_of(const Visit& visit) {
-    if (!visit.hosted.keeper()) throw Failure(409, no_data_folder);
-    return *visit.hosted.keeper();
+RoomStorage& storage_of(const Visit& visit) {
+    if (!visit.hosted.storage()) throw Failure(409, no_data_folder);
+    return *visit.hosted.storage();
 }
 
-RoomKeeper& recording_keeper_of(const Visit& visit) {
-    RoomKeeper& keeper = keeper_of(visit);
-    keeper.tend_recording();
-    if (!keeper.is_recording()) throw Failure(404, "the room is not being recorded");
-    return keeper;
+RoomStorage& recording_storage_of(const Visit& visit) {
+    RoomStorage& storage = storage_of(visit);
+    storage.update_recording();
+    if (!storage.is_recording()) throw Failure(404, "the room is not being recorded");
+    return storage;
 }
 
 HttpResponse reply_with(const Stored& stored, int status = 200) {
@@ -38,7 +38,7 @@ OnStored answer(const Call& call, int status) {
 Work save(const Call& call) {
     Fields(call.json()).finish();
     return [&call](const Visit& visit) {
-        RoomSaver& saver = keeper_of(visit).saver();
+        RoomSaver& saver = storage_of(visit).saver();
         if (saver.unwritten() >= max_unwritten_checkpoints) {
             throw Failure(503, "the room's last checkpoints are still being written");
         }
@@ -50,26 +50,27 @@ Work save(const Call& call) {
 Work start_recording(const Call& call) {
     Fields(call.json()).finish();
     return [&call](const Visit& visit) {
-        RoomKeeper& keeper = keeper_of(visit);
-        keeper.tend_recording();
-        if (keeper.is_recording()) {
-            throw Failure(409, "the room is being recorded already, to " + keeper.tape()->file());
+        RoomStorage& storage = storage_of(visit);
+        storage.update_recording();
+        if (storage.is_recording()) {
+            throw Failure(409,
+                          "the room is being recorded already, to " + storage.recording()->file());
         }
-        keeper.start_recording(answer(call, 201));
+        storage.start_recording(answer(call, 201));
         return std::nullopt;
     };
 }
 
 Work read_recording(const Call& /*call*/) {
     return [](const Visit& visit) {
-        const Tape& tape = *recording_keeper_of(visit).tape();
-        return reply_with({tape.file(), visit.room.tick(), tape.bytes()});
+        const RecordingFile& recording = *recording_storage_of(visit).recording();
+        return reply_with({recording.file(), visit.room.tick(), recording.bytes()});
     };
 }
 
 Work stop_recording(const Call& call) {
     return [&call](const Visit& visit) {
-        recording_keeper_of(visit).stop_recording(answer(call, 200));
+        recording_storage_of(visit).stop_recording(answer(call, 200));
         return std::nullopt;
     };
 }
@@ -97,14 +98,14 @@ Awaits awaited_by(const Call& call, const Operation& operation) {
 
 void answer_once_stored(HostedRoom& hosted, Awaits awaits, const Responder& respond,
                         HttpResponse response) {
-    RoomKeeper* keeper = hosted.keeper();
-    if (keeper == nullptr || awaits == Awaits::nothing) return respond(std::move(response));
+    RoomStorage* storage = hosted.storage();
+    if (storage == nullptr || awaits == Awaits::nothing) return respond(std::move(response));
     if (awaits == Awaits::results) {
         // A room that cannot be saved must still be able to say so.
-        return keeper->saver().after_saving_results(
+        return storage->saver().after_saving_results(
             [respond, response = std::move(response)](const Status&) { respond(response); });
     }
-    keeper->saver().after_saving([respond, response = std::move(response)](const Status& saved) {
+    storage->saver().after_saving([respond, response = std::move(response)](const Status& saved) {
         if (saved) return respond(response);
         respond(HttpResponse::error(insufficient_storage,
                                     "the room has done this, but is not saved, so a crash would "
@@ -114,15 +115,16 @@ void answer_once_stored(HostedRoom& hosted, Awaits awaits, const Responder& resp
 }
 
 void await_opening(HostedRoom& opened, std::function<void(const Status&, const Status&)> done) {
-    RoomKeeper* keeper = opened.keeper();
-    if (keeper == nullptr) return done({}, {});
-    opened.visit(
-        [keeper, done = std::move(done)](RoomServer* /*server*/) { keeper->after_opening(done); });
+    RoomStorage* storage = opened.storage();
+    if (storage == nullptr) return done({}, {});
+    opened.visit([storage, done = std::move(done)](RoomServer* /*server*/) {
+        storage->after_opening(done);
+    });
 }
 
 void answer_deletion(const HostedRoom& closed, const Responder& respond) {
-    if (!closed.keeper()) return respond(no_content());
-    closed.keeper()->saver().discard([respond](const Status& removed) {
+    if (!closed.storage()) return respond(no_content());
+    closed.storage()->saver().discard([respond](const Status& removed) {
         if (removed) return respond(no_content());
         respond(HttpResponse::error(insufficient_storage,
                                     "the room has closed, but may come back at the next start: " +

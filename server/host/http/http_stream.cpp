@@ -1,9 +1,10 @@
 #include "host/http/http_stream.hpp"
 
+#include <fulcrum/host/log.hpp>
+
 #include "host/http/request_parser.hpp"
 #include "host/http/trust.hpp"
 #include "host/limits.hpp"
-#include "host/log.hpp"
 
 namespace fulcrum::host {
 namespace {

@@ -5,7 +5,7 @@
 #include <fulcrum/room/room.hpp>
 
 #include "host/metrics/histogram.hpp"
-#include "host/rooms/connection.hpp"
+#include "host/net/connection.hpp"
 
 namespace fulcrum::host {
 

@@ -10,7 +10,7 @@
 #include <asio/steady_timer.hpp>
 #include <list>
 
-#include "host/log.hpp"
+#include <fulcrum/host/log.hpp>
 
 namespace fulcrum::host {
 namespace {

@@ -3,7 +3,8 @@
 #include <map>
 #include <set>
 
-#include "host/log.hpp"
+#include <fulcrum/host/log.hpp>
+
 #include "host/net/tcp_stream.hpp"
 
 namespace fulcrum::host {

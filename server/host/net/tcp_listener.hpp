@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+#include <fulcrum/protocol/link/handshake_limiter.hpp>
 
 #include "host/net/event_loop.hpp"
 #include "host/net/socket.hpp"

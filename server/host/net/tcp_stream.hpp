@@ -8,7 +8,7 @@
 #include <asio/steady_timer.hpp>
 #include <deque>
 
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 #include "host/limits.hpp"
 #include "host/net/tcp_listener.hpp"

@@ -2,8 +2,8 @@
 
 #include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
-#include "host/rooms/room_def.hpp"
-#include "host/storage/room_keeper.hpp"
+#include "host/rooms/create_room.hpp"
+#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -28,13 +28,13 @@ bool plays(const std::pair<const PlayerId, Player>& seat) {
 
 }  // namespace
 
-HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes,
+HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, WorkerPools& pools,
                        Metrics& metrics, std::function<void(HostedRoom&)> on_closed)
     : name_(server.room().name()),
       tick_rate_(server.room().scene().world.tick_rate),
       close_when_empty_(options.close_when_empty),
       events_(options.events ? options.events : std::make_shared<EventLog>(name_)),
-      lanes_(lanes),
+      pools_(pools),
       metrics_(metrics),
       on_closed_(std::move(on_closed)),
       server_(std::move(server)),
@@ -51,8 +51,8 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lan
 
 HostedRoom::~HostedRoom() = default;
 
-void HostedRoom::set_keeper(std::unique_ptr<RoomKeeper> keeper) {
-    keeper_ = std::move(keeper);
+void HostedRoom::set_storage(std::unique_ptr<RoomStorage> storage) {
+    storage_ = std::move(storage);
 }
 
 RoomStatus HostedRoom::status() const {
@@ -94,7 +94,7 @@ void HostedRoom::visit(Visitor visitor) {
         const std::scoped_lock lock(mutex_);
         visitors_.push_back(std::move(visitor));
     }
-    lanes_.quick.schedule(shared_from_this(), current_time());
+    pools_.quick.schedule(shared_from_this(), current_time());
 }
 
 void HostedRoom::admit(std::shared_ptr<Connection> connection) {
@@ -126,10 +126,10 @@ void HostedRoom::guarded(Work work) {
 
 void HostedRoom::run() {
     if (in_slow_lane_) return;
-    if (slow_ticks_left_ == 0) return plan_turn(take_turn(lanes_.quick));
+    if (slow_ticks_left_ == 0) return plan_turn(take_turn(pools_.quick));
     in_slow_lane_ = true;
-    lanes_.slow.post([this, self = shared_from_this()] {
-        const std::optional<Instant> next = take_turn(lanes_.slow);
+    pools_.slow.post([this, self = shared_from_this()] {
+        const std::optional<Instant> next = take_turn(pools_.slow);
         in_slow_lane_ = false;
         plan_turn(next);
     });
@@ -142,7 +142,7 @@ void HostedRoom::plan_turn(std::optional<Instant> when) {
         if (!visitors_.empty()) when = Instant{};
     }
     // One tick a turn: a room that is behind queues after the others that are due, not before them.
-    if (when) lanes_.quick.schedule(shared_from_this(), std::max(*when, current_time()));
+    if (when) pools_.quick.schedule(shared_from_this(), std::max(*when, current_time()));
 }
 
 std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
@@ -165,7 +165,7 @@ std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
         guarded([&] { steps_.front().done(server_ ? &*server_ : nullptr); });
         steps_.pop_front();
     }
-    if (const auto saving = keeper_ ? keeper_->saver().tend(now) : std::nullopt) {
+    if (const auto saving = storage_ ? storage_->saver().update(now) : std::nullopt) {
         next = std::min(next.value_or(Instant::max()), *saving);
     }
     if (thread_cpu_time() - cpu_before > max_quick_turn) slow_ticks_left_ = slow_lane_ticks;
@@ -221,7 +221,7 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
     for (const Client& client : clients_) client.link->close(code, reason);
     closure_ = {code, reason};
     journal_.close(closure_);
-    if (keeper_) keeper_->close(closure_);
+    if (storage_) storage_->close(closure_);
     on_closed_(*this);
     server_.reset();
 }

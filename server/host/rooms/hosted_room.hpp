@@ -5,18 +5,18 @@
 #include <optional>
 #include <set>
 
+#include <fulcrum/host/log.hpp>
 #include <fulcrum/replication/room_server.hpp>
 
-#include "host/log.hpp"
+#include "host/events/journal.hpp"
 #include "host/metrics/room_meter.hpp"
-#include "host/rooms/connection.hpp"
-#include "host/rooms/journal.hpp"
+#include "host/net/connection.hpp"
 #include "host/rooms/tick_schedule.hpp"
-#include "host/rooms/worker_pool.hpp"
+#include "host/worker_pool.hpp"
 
 namespace fulcrum::host {
 
-class RoomKeeper;
+class RoomStorage;
 
 /// Totals since the room opened. Any thread may read them.
 struct TickCounters {
@@ -51,10 +51,10 @@ struct RoomStatus {
 /// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
 /// Rooms that take long turns therefore take them on other threads, where the system shares the
 /// processors out.
-struct Lanes {
-    explicit Lanes(unsigned threads) : quick(threads), slow(threads, spare_slow_threads) {}
+struct WorkerPools {
+    explicit WorkerPools(unsigned threads) : quick(threads), slow(threads, spare_slow_threads) {}
     /// Each posts to the other.
-    ~Lanes() {
+    ~WorkerPools() {
         quick.stop();
         slow.stop();
     }
@@ -74,14 +74,14 @@ public:
 
     /// `on_closed` is called on the room's task: after `close`, when the room has been empty for
     /// too long, or when a tick or a visitor has thrown.
-    HostedRoom(RoomServer server, const RoomOptions& options, Lanes& lanes, Metrics& metrics,
+    HostedRoom(RoomServer server, const RoomOptions& options, WorkerPools& pools, Metrics& metrics,
                std::function<void(HostedRoom&)> on_closed);
     ~HostedRoom() override;
 
     /// Call it before the first turn.
-    void set_keeper(std::unique_ptr<RoomKeeper> keeper);
+    void set_storage(std::unique_ptr<RoomStorage> storage);
     /// Null on a server that stores nothing.
-    [[nodiscard]] RoomKeeper* keeper() const { return keeper_.get(); }
+    [[nodiscard]] RoomStorage* storage() const { return storage_.get(); }
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const TickCounters& counters() const { return counters_; }
@@ -141,7 +141,7 @@ private:
     const double tick_rate_;
     const std::optional<Duration> close_when_empty_;
     const std::shared_ptr<EventLog> events_;
-    Lanes& lanes_;
+    WorkerPools& pools_;
     Metrics& metrics_;
     std::function<void(HostedRoom&)> on_closed_;
     TickCounters counters_;
@@ -152,7 +152,7 @@ private:
     std::atomic<bool> in_slow_lane_{false};  ///< A turn is queued or under way there.
 
     std::optional<RoomServer> server_;
-    std::unique_ptr<RoomKeeper> keeper_;
+    std::unique_ptr<RoomStorage> storage_;
     Journal journal_;
     RoomMeter meter_;
     bool paused_;

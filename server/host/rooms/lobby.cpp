@@ -11,12 +11,13 @@ constexpr std::chrono::seconds sweep_interval{10};
 
 }  // namespace
 
-Lobby::Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads)
+Lobby::Lobby(EventLoop& loop, protocol::AuthenticatorDef authenticator, std::size_t max_clients,
+             unsigned threads)
     : loop_(loop),
-      gate_(screened(std::move(gate))),
+      authenticator_(screened(std::move(authenticator))),
       limiter_(current_time()),
       max_clients_(max_clients),
-      lanes_(threads) {}
+      pools_(threads) {}
 
 Lobby::~Lobby() = default;
 
@@ -26,9 +27,11 @@ void Lobby::set_storage(std::unique_ptr<Storage> storage) {
     events_.on_dropped = [this](const auto& log) { storage_->events().remove(*log); };
 }
 
-protocol::GateDef Lobby::screened(protocol::GateDef gate) {
-    gate.screen = [this](const protocol::Admission& admission) { return objection_to(admission); };
-    return gate;
+protocol::AuthenticatorDef Lobby::screened(protocol::AuthenticatorDef authenticator) {
+    authenticator.screen = [this](const protocol::Admission& admission) {
+        return objection_to(admission);
+    };
+    return authenticator;
 }
 
 Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
@@ -39,13 +42,13 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
         loop_.post([this, gone = closed.shared_from_this()] { forget(*gone); });
     };
     auto room =
-        std::make_shared<HostedRoom>(std::move(server), options, lanes_, metrics_, on_closed);
+        std::make_shared<HostedRoom>(std::move(server), options, pools_, metrics_, on_closed);
     rooms_.emplace(room->name(), room);
     ++unclosed_rooms_;
     ++metrics_.rooms_opened;
     if (storage_) storage_->keep(room, options);
     events_.open(room->events());
-    lanes_.quick.schedule(room, current_time());
+    pools_.quick.schedule(room, current_time());
     return room;
 }
 
@@ -86,22 +89,22 @@ void Lobby::drain(Instant deadline) {
     for (const auto& [name, room] : rooms_) room->drain(deadline);
 }
 
-Census Lobby::census() const {
-    Census census;
+RoomTotals Lobby::totals() const {
+    RoomTotals totals;
     for (const auto& [name, hosted] : rooms_) {
         const RoomStatus room = hosted->status();
-        ++census.rooms;
-        census.players += room.players;
-        census.away += room.away;
-        census.awaited += room.awaited;
-        census.spectators += room.spectators;
-        census.unsaved += hosted->keeper() && !hosted->keeper()->saver().failure().empty();
-        if (room.rules) ++census.rules.at(static_cast<std::size_t>(room.rules->status));
-        census.bodies += room.bodies;
-        census.awake_bodies += room.awake_bodies;
-        census.in_use = census.in_use || room.players > 0 || name != "default";
+        ++totals.rooms;
+        totals.players += room.players;
+        totals.away += room.away;
+        totals.awaited += room.awaited;
+        totals.spectators += room.spectators;
+        totals.unsaved += hosted->storage() && !hosted->storage()->saver().failure().empty();
+        if (room.rules) ++totals.rules.at(static_cast<std::size_t>(room.rules->status));
+        totals.bodies += room.bodies;
+        totals.awake_bodies += room.awake_bodies;
+        totals.in_use = totals.in_use || room.players > 0 || name != "default";
     }
-    return census;
+    return totals;
 }
 
 void Lobby::shut_down() {
@@ -130,7 +133,7 @@ std::optional<Closure> Lobby::objection_to(const protocol::Admission& admission)
 
 void Lobby::enter(const std::shared_ptr<Connection>& connection) {
     const protocol::Admission& admission = *connection->link()->admission();
-    // The gate has asked already, but on UDP that was a round trip ago.
+    // The authenticator has asked already, but on UDP that was a round trip ago.
     const auto objection = objection_to(admission);
     ++client_count_;
     if (!objection) return find_room(admission.room)->admit(connection);

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include <fulcrum/protocol/admission/gate.hpp>
-#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+#include <fulcrum/protocol/admission/authenticator.hpp>
+#include <fulcrum/protocol/link/handshake_limiter.hpp>
 
+#include "host/events/event_archive.hpp"
 #include "host/net/event_loop.hpp"
-#include "host/rooms/event_archive.hpp"
 #include "host/rooms/hosted_room.hpp"
 
 namespace fulcrum::host {
@@ -14,7 +14,7 @@ namespace fulcrum::host {
 class Storage;
 
 /// Sums over the open rooms.
-struct Census {
+struct RoomTotals {
     std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0, unsaved = 0;
     std::array<std::uint32_t, 4> rules{};  ///< Rooms that have rules, by `RulesHealth::Status`.
     std::uint64_t bodies = 0, awake_bodies = 0;
@@ -27,7 +27,8 @@ class Lobby {
 public:
     using Rooms = std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>>;
 
-    Lobby(EventLoop& loop, protocol::GateDef gate, std::size_t max_clients, unsigned threads);
+    Lobby(EventLoop& loop, protocol::AuthenticatorDef authenticator, std::size_t max_clients,
+          unsigned threads);
     ~Lobby();
     Lobby(const Lobby&) = delete;
     Lobby& operator=(const Lobby&) = delete;
@@ -58,18 +59,18 @@ public:
     [[nodiscard]] bool is_deserted() const { return unclosed_rooms_ == 0 && client_count_ == 0; }
     /// The disk has yet to get the last checkpoint or events of a room that is closing.
     [[nodiscard]] bool owes_checkpoints() const;
-    [[nodiscard]] Census census() const;
+    [[nodiscard]] RoomTotals totals() const;
     [[nodiscard]] const Rooms& rooms() const { return rooms_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
     [[nodiscard]] bool is_open() const { return open_; }
     /// It takes new rooms.
     [[nodiscard]] bool is_ready() const { return open_ && !draining_; }
-    [[nodiscard]] unsigned thread_count() const { return lanes_.quick.helper_count() + 1; }
+    [[nodiscard]] unsigned thread_count() const { return pools_.quick.helper_count() + 1; }
     [[nodiscard]] Metrics& metrics() { return metrics_; }
     [[nodiscard]] const Metrics& metrics() const { return metrics_; }
 
     // What follows is for the transports.
-    [[nodiscard]] protocol::Gate& gate() { return gate_; }
+    [[nodiscard]] protocol::Authenticator& authenticator() { return authenticator_; }
     [[nodiscard]] protocol::HandshakeLimiter& limiter() { return limiter_; }
     [[nodiscard]] EventLoop& loop() { return loop_; }
     /// Hands a connection whose handshake is done to its room. Call `leave` when it has finished.
@@ -80,11 +81,11 @@ public:
 private:
     void forget(const HostedRoom& closed);
     void plan_sweep();
-    [[nodiscard]] protocol::GateDef screened(protocol::GateDef gate);
+    [[nodiscard]] protocol::AuthenticatorDef screened(protocol::AuthenticatorDef authenticator);
     [[nodiscard]] std::optional<Closure> objection_to(const protocol::Admission& admission) const;
 
     EventLoop& loop_;
-    protocol::Gate gate_;
+    protocol::Authenticator authenticator_;
     protocol::HandshakeLimiter limiter_;
     std::size_t max_clients_;
     std::size_t client_count_ = 0;
@@ -97,7 +98,7 @@ private:
     std::size_t unclosed_rooms_ = 0;
     EventArchive events_;
     bool sweep_is_planned_ = false;
-    Lanes lanes_;  ///< Last, so that its threads end before anything that they use.
+    WorkerPools pools_;  ///< Last, so that its threads end before anything that they use.
 };
 
 }  // namespace fulcrum::host

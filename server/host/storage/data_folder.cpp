@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
+#include <fulcrum/host/log.hpp>
 #include <fulcrum/protocol/crypto/primitives.hpp>
 #include <fulcrum/scene/load.hpp>
-
-#include "host/log.hpp"
 
 namespace fulcrum::host {
 namespace {

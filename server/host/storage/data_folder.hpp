@@ -1,7 +1,8 @@
 #pragma once
 
+#include <fulcrum/host/host_def.hpp>
+
 #include "host/storage/disk.hpp"
-#include "host/storage/storage_def.hpp"
 
 namespace fulcrum::host {
 

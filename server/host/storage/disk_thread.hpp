@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "host/rooms/worker_pool.hpp"
+#include "host/worker_pool.hpp"
 
 namespace fulcrum::host {
 

@@ -26,12 +26,12 @@ void RoomSaver::Progress::note(const Result<Stored>& outcome, const std::string&
     --unwritten;
 }
 
-RoomSaver::RoomSaver(Def def, CheckpointShelf& shelf, Metrics& metrics)
-    : shelf_(shelf),
+RoomSaver::RoomSaver(Def def, CheckpointStore& store, Metrics& metrics)
+    : store_(store),
       metrics_(metrics),
       hosting_(std::move(def.hosting)),
       wake_(std::move(def.wake)),
-      claim_(shelf.claim(std::move(def.events), def.scene_digest)) {}
+      claim_(store.claim(std::move(def.events), def.scene_digest)) {}
 
 void RoomSaver::open(Room& room) {
     room_ = &room;
@@ -44,11 +44,11 @@ void RoomSaver::open(Room& room) {
 void RoomSaver::close(CloseCode why) {
     if (!room_) return;
     if (why == CloseCode::shutting_down) {
-        save([&shelf = shelf_, claim = claim_](const Result<Stored>& last) {
-            if (!last) shelf.note_unsaved(*claim, last.error());
+        save([&store = store_, claim = claim_](const Result<Stored>& last) {
+            if (!last) store.note_unsaved(*claim, last.error());
         });
     } else {
-        shelf_.release(claim_, why == CloseCode::internal_error,
+        store_.release(claim_, why == CloseCode::internal_error,
                        [done = with_waiters({}), name = claim_->name](const Status& released) {
                            if (released) return done(Stored{});
                            log(LogLevel::error,
@@ -62,10 +62,10 @@ void RoomSaver::close(CloseCode why) {
 }
 
 void RoomSaver::discard(OnSaved done) {
-    shelf_.release(claim_, false, std::move(done));
+    store_.release(claim_, false, std::move(done));
 }
 
-std::optional<Instant> RoomSaver::tend(Instant now) {
+std::optional<Instant> RoomSaver::update(Instant now) {
     now_ = now;
     if (is_unsavable_ && !unsavable_since_) unsavable_since_ = now;
     // One at a time, so that all that comes meanwhile shares the next.
@@ -106,16 +106,16 @@ void RoomSaver::save(OnStored done) {
     });
     is_unsavable_ = !checkpoint;
     if (!checkpoint) {
-        if (has_given_up_) shelf_.give_up(claim_, saved_events_, checkpoint.error());
+        if (has_given_up_) store_.give_up(claim_, saved_events_, checkpoint.error());
         // It waits its turn, so that an earlier success cannot be the last word.
-        return shelf_.then(claim_, [report, error = checkpoint.error()] { report(error); });
+        return store_.then(claim_, [report, error = checkpoint.error()] { report(error); });
     }
     unsavable_since_.reset();
     has_given_up_ = false;
     checkpoint->hosting = hosting_();
     checkpoint->hosting.last_event = saved_events_;
     spare_ = std::make_shared<storage::Checkpoint>(std::move(checkpoint).value());
-    shelf_.save(claim_, spare_, std::move(report));
+    store_.save(claim_, spare_, std::move(report));
     if (!is_large(*room_)) spare_.reset();
 }
 
@@ -139,7 +139,7 @@ void RoomSaver::after_saving_results(OnSaved done) {
         done(status);
     };
     if (unwritten() == 0) return answer();
-    shelf_.then(claim_, std::move(answer));
+    store_.then(claim_, std::move(answer));
 }
 
 std::string RoomSaver::failure() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/storage/checkpoint_shelf.hpp"
+#include "host/storage/checkpoint_store.hpp"
 
 namespace fulcrum::host {
 
@@ -17,12 +17,12 @@ public:
         /// Of the checkpoint that the room has come from, if it has.
         std::optional<std::uint64_t> scene_digest;
         std::function<storage::Hosting()> hosting;
-        /// Asks for a call of `tend`, from any thread.
+        /// Asks for a call of `update`, from any thread.
         std::function<void()> wake;
     };
 
     /// For the I/O thread, before the room's first turn.
-    RoomSaver(Def def, CheckpointShelf& shelf, Metrics& metrics);
+    RoomSaver(Def def, CheckpointStore& store, Metrics& metrics);
     RoomSaver(const RoomSaver&) = delete;
     RoomSaver& operator=(const RoomSaver&) = delete;
 
@@ -35,7 +35,7 @@ public:
     void discard(OnSaved done);
 
     /// Call it at the end of each turn. Gives the time at which it needs another.
-    std::optional<Instant> tend(Instant now);
+    std::optional<Instant> update(Instant now);
     /// `done` may be empty.
     void save(OnStored done);
     void save_if_changed();
@@ -72,11 +72,11 @@ private:
         changed_ = true;
     }
 
-    CheckpointShelf& shelf_;
+    CheckpointStore& store_;
     Metrics& metrics_;
     const std::function<storage::Hosting()> hosting_;
     const std::function<void()> wake_;
-    const CheckpointShelf::Claim claim_;
+    const CheckpointStore::Claim claim_;
     const std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
     Room* room_ = nullptr;  ///< Null while it is not open.
 
@@ -87,12 +87,12 @@ private:
     std::uint64_t saved_events_ = 0;
     std::vector<OnSaved> waiters_;
 
-    Instant now_{};              ///< As `tend` was last told.
+    Instant now_{};              ///< As `update` was last told.
     Instant next_{};             ///< Before this, events alone do not bring another checkpoint.
     bool is_unsavable_ = false;  ///< The rules refused the last checkpoint.
     std::optional<Instant> unsavable_since_;
     bool has_given_up_ = false;  ///< Events have been shown that no checkpoint holds.
-    /// The last checkpoint of a large room, kept for its memory. The shelf may still be reading it.
+    /// The last checkpoint of a large room, kept for its memory. The store may still be reading it.
     std::shared_ptr<storage::Checkpoint> spare_;
 };
 

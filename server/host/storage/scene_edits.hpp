@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/storage/checkpoint.hpp"
+#include <fulcrum/room/storage/checkpoint.hpp>
 
 namespace fulcrum::host {
 

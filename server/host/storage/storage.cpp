@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "host/rooms/create_room.hpp"
 #include "host/rooms/lobby.hpp"
-#include "host/rooms/room_def.hpp"
 #include "host/storage/scene_edits.hpp"
 
 namespace fulcrum::host {
@@ -75,15 +75,15 @@ Storage::Storage(const StorageDef& def, DataFolder folder, Lobby& lobby)
       lobby_(lobby),
       recordings_(folder_.path(), static_cast<std::uint64_t>(def.recording_quota * 1e6),
                   lobby.metrics()),
-      disk_([this](std::uint64_t bytes) { return recordings_.give_way(bytes); }),
-      store_{
+      disk_([this](std::uint64_t bytes) { return recordings_.free_space(bytes); }),
+      volume_{
           folder_.path(), disk_,
           [this](const std::string& room, std::function<void()> work) {
               writers_.at(std::hash<std::string>()(room) % writers_.size()).post(std::move(work));
           },
           lobby.metrics()},
-      events_(store_),
-      checkpoints_(store_) {
+      events_(volume_),
+      checkpoints_(volume_) {
     make_rounds();
 }
 
@@ -103,11 +103,11 @@ void Storage::keep(const std::shared_ptr<HostedRoom>& room, const RoomOptions& o
             if (const auto open = weak.lock()) open->visit([](RoomServer* /*server*/) {});
         });
     };
-    room->set_keeper(std::make_unique<RoomKeeper>(
-        *room, options, RoomKeeper::Shelves{checkpoints_, events_, recordings_, lobby_.metrics()},
+    room->set_storage(std::make_unique<RoomStorage>(
+        *room, options, RoomStorage::Stores{checkpoints_, events_, recordings_, lobby_.metrics()},
         wake));
-    room->visit([keeper = room->keeper(), record = def_.record](RoomServer* server) {
-        if (server) keeper->open(server->room(), record);
+    room->visit([storage = room->storage(), record = def_.record](RoomServer* server) {
+        if (server) storage->open(server->room(), record);
     });
 }
 
@@ -119,10 +119,10 @@ void Storage::make_rounds() {
     for (const auto& [name, room] : lobby_.rooms()) {
         // By name, so that the rooms take turns.
         const bool due = rounds > 0 && (rounds_ + std::hash<std::string>()(name)) % rounds == 0;
-        if (!due && !room->keeper()->is_recording()) continue;
-        room->visit([keeper = room->keeper(), due](RoomServer* /*server*/) {
-            keeper->tend_recording();
-            if (due && keeper->saver().unwritten() == 0) keeper->saver().save_if_changed();
+        if (!due && !room->storage()->is_recording()) continue;
+        room->visit([storage = room->storage(), due](RoomServer* /*server*/) {
+            storage->update_recording();
+            if (due && storage->saver().unwritten() == 0) storage->saver().save_if_changed();
         });
     }
 }

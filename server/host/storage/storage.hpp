@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/storage/data_folder.hpp"
-#include "host/storage/room_keeper.hpp"
+#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host {
 
@@ -15,7 +15,7 @@ public:
 
     /// Reads the events of earlier processes. Call it before any room opens.
     Status load_events() { return events_.load(); }
-    [[nodiscard]] EventShelf& events() { return events_; }
+    [[nodiscard]] EventStore& events() { return events_; }
     /// For a room that has just been made, before its first turn.
     void keep(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options);
 
@@ -41,11 +41,11 @@ private:
     const DataFolder folder_;
     Lobby& lobby_;
     unsigned rounds_ = 0;
-    RecordingShelf recordings_;
+    RecordingStore recordings_;
     SystemDisk disk_;
-    const Store store_;
-    EventShelf events_;
-    CheckpointShelf checkpoints_;
+    const Volume volume_;
+    EventStore events_;
+    CheckpointStore checkpoints_;
     /// Each room keeps to one. There are several so that a large room, or a slow sync, holds up few
     /// others. Last, so that their work ends first.
     std::array<DiskThread, 4> writers_;

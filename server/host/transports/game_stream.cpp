@@ -28,7 +28,7 @@ public:
           address_(client.address),
           origin_((framing == Framing::websocket ? "ws " : "tcp ") +
                   (client.port == 0 ? to_string(client.address) : to_string(client))),
-          link_(protocol::accept_stream(lobby.gate(), current_time())) {
+          link_(protocol::accept_stream(lobby.authenticator(), current_time())) {
         if (framing == Framing::websocket) websocket_.emplace();
     }
 

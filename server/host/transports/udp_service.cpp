@@ -51,7 +51,7 @@ std::string origin_of(const protocol::Path& path) {
 UdpService::UdpService(Lobby& lobby, const Socket& socket)
     : lobby_(lobby),
       socket_(socket),
-      acceptor_(lobby.gate(), lobby.limiter(),
+      acceptor_(lobby.authenticator(), lobby.limiter(),
                 [this](protocol::ConnectionId id) { return routes_.contains(id); }) {
     lobby.loop().watch(socket.descriptor(), [this] { read(); });
 }

@@ -10,7 +10,7 @@
 
 #include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/base/printable.hpp>
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 
 namespace fulcrum::host {
 

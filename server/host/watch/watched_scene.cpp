@@ -1,4 +1,4 @@
-#include "host/watch/watched_scene.hpp"
+#include <fulcrum/host/watched_scene.hpp>
 
 #include <utility>
 

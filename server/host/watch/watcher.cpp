@@ -4,7 +4,7 @@
 
 #include <fulcrum/room/rules.hpp>
 
-#include "host/rooms/room_def.hpp"
+#include "host/rooms/create_room.hpp"
 
 namespace fulcrum::host {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <thread>
 
+#include <fulcrum/host/watched_scene.hpp>
+
 #include "host/rooms/lobby.hpp"
-#include "host/watch/watched_scene.hpp"
 
 namespace fulcrum::host {
 

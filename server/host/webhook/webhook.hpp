@@ -3,12 +3,13 @@
 #include <set>
 #include <stop_token>
 
+#include <fulcrum/host/log.hpp>
+
+#include "host/events/event_log.hpp"
 #include "host/http/client.hpp"
-#include "host/log.hpp"
 #include "host/metrics/metrics.hpp"
 #include "host/net/event_loop.hpp"
-#include "host/rooms/event_log.hpp"
-#include "host/rooms/worker_pool.hpp"
+#include "host/worker_pool.hpp"
 
 namespace fulcrum::host {
 

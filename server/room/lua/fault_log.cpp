@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "room/state.hpp"
+#include "room/state/state.hpp"
 
 namespace fulcrum::lua {
 namespace {

@@ -1,4 +1,4 @@
-#include "room/storage/checkpoint.hpp"
+#include <fulcrum/room/storage/checkpoint.hpp>
 
 #include "room/storage/limits.hpp"
 

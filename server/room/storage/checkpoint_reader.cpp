@@ -64,7 +64,7 @@ void read_world(TableReader& r, const stored::World& in, State& state) {
         require(id.index < image.joint_generations.size(), "joints",
                 "have an id with no generation");
         image.joints.emplace_back(id, or_refuse(wire::read(*live.def())));
-        state.enrol(id, r.text(live.name()));
+        state.add_record(id, r.text(live.name()));
     });
     state.world = or_refuse(restore_world(image));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "room/storage/recording.hpp"
+#include <fulcrum/room/storage/recording.hpp>
+
 #include "room/storage/tables.hpp"
 #include "schemas/recording_generated.h"
 

@@ -1,4 +1,4 @@
-#include "room/storage/container.hpp"
+#include <fulcrum/room/storage/container.hpp>
 
 #include <zstd.h>
 

@@ -23,8 +23,9 @@ void read_batch(const Bytes& part, StoredEvents& log) {
 
 Offset<List<stored::Event>> write_events(TableWriter& w, const std::vector<Event>& events) {
     return w.list(events, [&](const Event& event) {
-        const auto& [number, worth, json] = event;
-        return stored::CreateEvent(w.out, number, static_cast<stored::Worth>(worth), w.text(json));
+        const auto& [number, importance, json] = event;
+        return stored::CreateEvent(w.out, number, static_cast<stored::Worth>(importance),
+                                   w.text(json));
     });
 }
 
@@ -33,7 +34,8 @@ std::vector<Event> read_events(TableReader& r, const List<stored::Event>* in, st
         require(event.number() > after && event.number() <= max_count, "events",
                 "are out of order");
         after = event.number();
-        return Event{after, known<Worth>(event.worth(), "events.worth"), r.text(event.json())};
+        return Event{after, known<Importance>(event.worth(), "events.importance"),
+                     r.text(event.json())};
     });
 }
 

@@ -1,7 +1,7 @@
 #include <fulcrum/physics/world_image.hpp>
+#include <fulcrum/room/storage/replay.hpp>
 
-#include "room/storage/replay.hpp"
-#include "room/storage/stand_ins.hpp"
+#include "room/storage/recorded_players.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -116,7 +116,7 @@ private:
     Recording recording_;
     PlaybackDef def_;
     room::State* state_ = nullptr;  ///< It stays where it is when its room is moved.
-    StandIns players_;
+    RecordedPlayers players_;
     /// By recorded index. Which free id comes next is in the engine's caches, so ids can differ.
     std::unordered_map<std::uint32_t, BodyId> bodies_;
 };
@@ -127,8 +127,8 @@ Result<Room> open_playback(Recording recording, PlaybackDef def) {
     Checkpoint opening = recording.opening();
     opening.state.def.name = def.room;
     if (const Status made = make_inert(opening.state); !made) return made.error();
-    return open_stage(std::move(opening),
-                      std::make_shared<Playback>(std::move(recording), std::move(def)));
+    return open_replay_room(std::move(opening),
+                            std::make_shared<Playback>(std::move(recording), std::move(def)));
 }
 
 }  // namespace fulcrum::storage

@@ -1,4 +1,4 @@
-#include "room/storage/poses.hpp"
+#include <fulcrum/room/storage/poses.hpp>
 
 #include <cmath>
 #include <utility>

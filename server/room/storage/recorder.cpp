@@ -1,4 +1,4 @@
-#include "room/storage/recorder.hpp"
+#include <fulcrum/room/storage/recorder.hpp>
 
 #include "room/storage/command_tables.hpp"
 #include "room/storage/limits.hpp"

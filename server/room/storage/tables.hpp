@@ -5,9 +5,9 @@
 
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/room/command.hpp>
+#include <fulcrum/room/storage/checkpoint.hpp>
 #include <fulcrum/wire/definitions.hpp>
 
-#include "room/storage/checkpoint.hpp"
 #include "schemas/checkpoint_generated.h"
 
 namespace fulcrum::storage {

@@ -1,9 +1,9 @@
 #include <sstream>
 
 #include <fulcrum/base/printable.hpp>
+#include <fulcrum/room/storage/replay.hpp>
 
-#include "room/storage/replay.hpp"
-#include "room/storage/stand_ins.hpp"
+#include "room/storage/recorded_players.hpp"
 
 namespace fulcrum::storage {
 namespace {
@@ -18,7 +18,7 @@ Cause repeat(Room& room, const RecordedCommand& recorded) {
 }
 
 /// Names the first body that is off by more than the recording's rounding.
-Cause find_stray(const Room& room, const RecordedStep& step) {
+Cause find_differing_body(const Room& room, const RecordedStep& step) {
     const std::vector<BodyInfo>& bodies = room::Access::state(room).bodies;
     for (const auto& [index, asleep, pose] : step.poses) {
         const std::optional<BodyState> state =
@@ -50,7 +50,7 @@ Cause find_stray(const Room& room, const RecordedStep& step) {
 }
 
 Cause compare(const Room& room, const RecordedStep& step) {
-    if (Cause stray = find_stray(room, step)) return stray;
+    if (Cause differing = find_differing_body(room, step)) return differing;
     if (room.world().tick_hash() == step.hash) return {};
     return "its hash is not the recorded one, though no pose is off by more than its rounding";
 }
@@ -63,10 +63,10 @@ Result<std::optional<Difference>> verify(Recording& recording, const StepOptions
                              ", and this is " + std::to_string(engine_revision) +
                              ", which can play it but not simulate it again"};
     }
-    Result<Room> opened = open_stage(recording.opening());
+    Result<Room> opened = open_replay_room(recording.opening());
     if (!opened) return opened.error();
     Room& room = opened.value();
-    StandIns players;
+    RecordedPlayers players;
     while (const Entry* entry = recording.next()) {
         const std::uint64_t tick = room.tick() + 1;
         Cause cause;

@@ -4,9 +4,8 @@
 #include <cstdio>
 #include <ctime>
 
+#include <fulcrum/room/storage/recorder.hpp>
 #include <fulcrum/scene/load.hpp>
-
-#include "room/storage/recorder.hpp"
 
 namespace fulcrum {
 namespace {
@@ -43,8 +42,8 @@ void steer(Room& room) {
 }
 
 /// Two of them stand round the recorder, and add up the time between them.
-struct Gate final : RoomObserver {
-    Gate(double& total, double sign) : total_ms(total), factor(sign) {}
+struct Timing final : RoomObserver {
+    Timing(double& total, double sign) : total_ms(total), factor(sign) {}
     void after_step() override { total_ms += factor * cpu_ms(); }
     double& total_ms;
     double factor;
@@ -60,7 +59,7 @@ void measure(const std::filesystem::path& file) {
     storage::Recorder recorder(
         room, [&](Result<Bytes> stretch) { stretches.push_back(std::move(stretch).value()); });
     double recording_ms = 0;
-    Gate before(recording_ms, -1), after(recording_ms, 1);
+    Timing before(recording_ms, -1), after(recording_ms, 1);
     std::vector<RoomObserver*>& observers = room::Access::state(room).observers;
     observers.insert(observers.begin(), &before);
     observers.push_back(&after);

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include <fulcrum/base/printable.hpp>
-#include <fulcrum/protocol/admission/handshake_limiter.hpp>
 #include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/crypto/noise.hpp>
+#include <fulcrum/protocol/link/handshake_limiter.hpp>
 #include <fulcrum/protocol/link/message_queue.hpp>
 #include <fulcrum/protocol/link/stream_link.hpp>
 
@@ -17,7 +17,7 @@ namespace {
 
 const std::string next_secret = "the secret that replaces it, as long";
 
-GateDef guarded(std::string audience = "") {
+AuthenticatorDef guarded(std::string audience = "") {
     return {.secrets = {secret}, .audience = std::move(audience), .calendar = [] { return 1000; }};
 }
 
@@ -109,10 +109,10 @@ TEST_CASE("the Noise handshake matches the published vectors", "[noise]") {
 
 TEST_CASE("a token admits its holder with its claims", "[admission]") {
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
-    GateDef gate = guarded("eu-1");
-    gate.codecs = {1};
-    gate.engine_revision = 7;
-    Rig rig(gate);
+    AuthenticatorDef authenticator = guarded("eu-1");
+    authenticator.codecs = {1};
+    authenticator.engine_revision = 7;
+    Rig rig(authenticator);
     const std::string token = jwt(R"({"sub":"ada","room":"arena","exp":1000.5,"role":"spectator",
                                       "aud":["us-1","eu-1"],"name":"Ada"})");
     REQUIRE(rig.join(
@@ -199,7 +199,7 @@ TEST_CASE("sessions and resume keys outlive a token and a rotation", "[admission
     const auto first = rig.client;
     const std::uint64_t token_id = rig.server->admission()->token_id;
 
-    rig.network.gate().set_secrets({next_secret, secret});
+    rig.network.authenticator().set_secrets({next_secret, secret});
     CHECK(rig.join(transport, {.token = ada()}));
     CHECK(rig.join(transport, {.token = ada(next_secret)}));
     CHECK(rig.server->admission()->token_id == token_id);  // Signing it anew undoes no kick.
@@ -212,7 +212,7 @@ TEST_CASE("sessions and resume keys outlive a token and a rotation", "[admission
     CHECK(rig.server->admission()->token_id == token_id);
     const std::string renewed = rig.client->admission()->resume_key;
 
-    rig.network.gate().set_secrets({next_secret});
+    rig.network.authenticator().set_secrets({next_secret});
     CHECK(rig.refusal(transport, {.token = first->admission()->resume_key}).code ==
           CloseCode::resume_expired);
     CHECK(rig.join(transport, {.token = renewed}));
@@ -237,9 +237,9 @@ TEST_CASE("a guest is given an id, and comes back as it on either transport", "[
 }
 
 TEST_CASE("a stream shows no signature, and a proof serves only once", "[admission]") {
-    const Gate gate(guarded());
+    const Authenticator authenticator(guarded());
     const auto client = connect_stream({.token = ada()}, {});
-    const auto server = accept_stream(gate, {});
+    const auto server = accept_stream(authenticator, {});
     tell(*client, said_by(*server).at(0));
     const LinkMessage hello = said_by(*client).at(0);
     tell(*server, hello);
@@ -251,14 +251,14 @@ TEST_CASE("a stream shows no signature, and a proof serves only once", "[admissi
     CHECK(std::get<Accept>(said_by(*server).at(0)).resume.token() !=
           server->admission()->resume_key);
 
-    const auto other = accept_stream(gate, {});
+    const auto other = accept_stream(authenticator, {});
     tell(*other, hello);
     CHECK(other->closure()->code == CloseCode::bad_token);
 }
 
 TEST_CASE("a stream refuses another version, nonsense and silence", "[admission]") {
-    const Gate gate({});
-    const auto server = accept_stream(gate, {});
+    const Authenticator authenticator({});
+    const auto server = accept_stream(authenticator, {});
     SECTION("another version") {
         tell(*server, Hello{.version = 9});
         CHECK(std::get<Closure>(said_by(*server).back()).message() ==

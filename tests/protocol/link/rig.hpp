@@ -29,7 +29,8 @@ inline std::uint32_t number_of(ByteView bytes) {
 
 /// One connection at a time on a simulated network, stepped at 60 Hz.
 struct Rig {
-    explicit Rig(GateDef gate = {}, std::uint64_t seed = 1) : network(seed, std::move(gate)) {}
+    explicit Rig(AuthenticatorDef authenticator = {}, std::uint64_t seed = 1)
+        : network(seed, std::move(authenticator)) {}
 
     /// Runs until the client is refused or both ends are open, and says which.
     bool join(Transport transport, const JoinRequest& request = {},

@@ -47,9 +47,9 @@ struct Bench {
     }
 
     Instant now = Instant{} + 1h;
-    Gate gate{{}};
+    Authenticator authenticator{{}};
     HandshakeLimiter limiter{now};
-    UdpAcceptor acceptor{gate, limiter, [](ConnectionId) { return false; }};
+    UdpAcceptor acceptor{authenticator, limiter, [](ConnectionId) { return false; }};
     std::unique_ptr<DatagramLink> client = connect_datagram({}, now);
     std::unique_ptr<DatagramLink> server;
 };

@@ -45,7 +45,7 @@ TEST_CASE("a file that is not a whole checkpoint is refused with the cause") {
     };
     CHECK(refusal_of({}) == "is empty");
     CHECK(refusal_of(Bytes(4096)) == "is not a Fulcrum checkpoint");
-    CHECK(refusal_of(Tape(room).finish()) == "is a recording, not a checkpoint");
+    CHECK(refusal_of(RecordingFile(room).finish()) == "is a recording, not a checkpoint");
     CHECK(refusal_of(with(28, 2)) == "is of format 2, and this release reads up to format 1");
     CHECK(refusal_of(with(whole.size(), '\n')) == "has bytes after its end");
     for (std::size_t size = 1; size < whole.size(); size += size < 80 ? 1 : 61) {
@@ -93,7 +93,7 @@ TEST_CASE("a forged recording differs, ends early, or plays") {
     Room room = open_room(game("workshop"));
     Crowd crowd(12);
     crowd.play(room, 70);
-    Tape tape(room);
+    RecordingFile tape(room);
     crowd.play(room, 8);
     const std::vector<Bytes> parts = parts_of(tape.finish(), FileKind::recording);
     std::mt19937 random(2);

@@ -2,7 +2,7 @@
 // such text from their release, so its form must stay as it is.
 #pragma once
 
-#include "room/storage/replay.hpp"
+#include <fulcrum/room/storage/replay.hpp>
 
 namespace fulcrum::test {
 

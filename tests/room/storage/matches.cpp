@@ -81,7 +81,7 @@ void Crowd::give_input(Room& room, const Player& player) {
     room.receive(player.id, batch);
 }
 
-Tape::Tape(Room& room)
+RecordingFile::RecordingFile(Room& room)
     : file(storage::encode(storage::opening_of(room), storage::FileKind::recording).value()),
       part_ends{file.size()},
       recorder_(room, [this](Result<Bytes> stretch) {
@@ -89,7 +89,7 @@ Tape::Tape(Room& room)
           part_ends.push_back(file.size());
       }) {}
 
-const Bytes& Tape::finish() {
+const Bytes& RecordingFile::finish() {
     recorder_.finish("the match is over");
     return file;
 }

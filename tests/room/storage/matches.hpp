@@ -3,8 +3,9 @@
 
 #include <random>
 
-#include "room/storage/recorder.hpp"
-#include "room/storage/replay.hpp"
+#include <fulcrum/room/storage/recorder.hpp>
+#include <fulcrum/room/storage/replay.hpp>
+
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::test {
@@ -30,9 +31,9 @@ private:
 };
 
 /// Records a room into memory.
-class Tape {
+class RecordingFile {
 public:
-    explicit Tape(Room& room);
+    explicit RecordingFile(Room& room);
     /// Ends the recording, and gives the file.
     const Bytes& finish();
 

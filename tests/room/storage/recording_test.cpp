@@ -27,7 +27,7 @@ TEST_CASE("a recording simulates again to the same hashes, from wherever it bega
     Room room = open_room(game(name));
     Crowd crowd(6);
     crowd.play(room, before);
-    Tape tape(room);
+    RecordingFile tape(room);
     crowd.play(room, 200);
 
     CHECK(difference_in(tape.finish()).empty());
@@ -39,7 +39,7 @@ TEST_CASE("a recording simulates again to the same hashes, from wherever it bega
 
 TEST_CASE("the first tick that differs is named") {
     Room room = open_room(game("workshop"));
-    Tape tape(room);
+    RecordingFile tape(room);
     Crowd crowd(7);
     crowd.play(room, 83);
     // Past the gate, so the recording does not have it.
@@ -103,7 +103,7 @@ TEST_CASE("a client watches a playback as it would the match") {
     Scene scene = open_space();
     add_balls(scene, 9, 1, 5, {0, 0.5f, 0});
     Room room = open_room(scene);
-    Tape tape(room);
+    RecordingFile tape(room);
     for (int tick = 0; tick < 60; ++tick) room.step();
     const PlayerId ada = room.join({"account-1", "Ada"}).value();
     room.send({"goal", "1"}).value();
@@ -127,7 +127,7 @@ TEST_CASE("a client watches a playback as it would the match") {
 
 TEST_CASE("a recording that is cut off anywhere plays up to its last whole part") {
     Room room = open_room(open_space());
-    Tape tape(room);
+    RecordingFile tape(room);
     Crowd(9).play(room, 180);
     const Bytes& file = tape.finish();
     REQUIRE(tape.part_ends.size() == 5);
@@ -156,7 +156,7 @@ TEST_CASE("a recording that is cut off anywhere plays up to its last whole part"
 
 TEST_CASE("a recording ends before a part that is damaged or missing") {
     Room room = open_room(open_space());
-    Tape tape(room);
+    RecordingFile tape(room);
     Crowd(9).play(room, 180);
     Bytes file = tape.finish();
     const auto at = [&](std::size_t part) {
@@ -177,7 +177,7 @@ TEST_CASE("a recording has neither the rules nor anything that names an account"
     Room room = open_room(game("workshop"));
     Crowd crowd(10);
     crowd.play(room, 20);
-    Tape tape(room);
+    RecordingFile tape(room);
     crowd.play(room, 100);
 
     std::string text;
@@ -190,7 +190,7 @@ TEST_CASE("a recording has neither the rules nor anything that names an account"
 
 TEST_CASE("a match may go through more shapes than a reader remembers") {
     Room room = open_room(Scene());
-    Tape tape(room);
+    RecordingFile tape(room);
     for (std::size_t n = 0; n < 3 * storage::max_remembered_shapes; ++n) {
         const float radius = 1 + static_cast<float>(n % 5000) / 1000;
         const Made made = room.apply(command::Spawn{{.def = {.shape = Sphere{radius}}}}).value();

@@ -7,7 +7,7 @@
 
 #include <fulcrum/base/bytes.hpp>
 #include <fulcrum/protocol/admission/admission.hpp>
-#include <fulcrum/protocol/link/limits.hpp>
+#include <fulcrum/protocol/limits.hpp>
 #include <fulcrum/protocol/session.hpp>
 
 namespace fulcrum::protocol {

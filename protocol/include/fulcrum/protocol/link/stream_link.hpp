@@ -7,7 +7,7 @@
 
 namespace fulcrum::protocol {
 
-class Gate;
+class Authenticator;
 
 /// A link over TCP or WebSocket, driven like a `DatagramLink`. Its bytes are messages, each after
 /// its size in 4 little-endian bytes; a WebSocket carrier trades that prefix for a frame. When the
@@ -24,7 +24,8 @@ public:
 /// A client's link, which begins with the handshake. A malformed token closes it at once.
 [[nodiscard]] std::unique_ptr<StreamLink> connect_stream(const JoinRequest& request, Instant now);
 
-/// A server's link for a connection just made. `gate` must outlive the handshake.
-[[nodiscard]] std::unique_ptr<StreamLink> accept_stream(const Gate& gate, Instant now);
+/// A server's link for a connection just made. `authenticator` must outlive the handshake.
+[[nodiscard]] std::unique_ptr<StreamLink> accept_stream(const Authenticator& authenticator,
+                                                        Instant now);
 
 }  // namespace fulcrum::protocol

@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
-#include <fulcrum/protocol/admission/gate.hpp>
-#include <fulcrum/protocol/admission/handshake_limiter.hpp>
+#include <fulcrum/protocol/admission/authenticator.hpp>
+#include <fulcrum/protocol/link/handshake_limiter.hpp>
 #include <fulcrum/protocol/udp/udp_link.hpp>
 
 namespace fulcrum::protocol {
@@ -21,8 +21,9 @@ public:
         ConnectionId id = 0;
     };
 
-    /// `gate` and `limiter` must outlive this. `in_use` says whether a link has a given id.
-    UdpAcceptor(const Gate& gate, HandshakeLimiter& limiter,
+    /// `authenticator` and `limiter` must outlive this. `in_use` says whether a link has a given
+    /// id.
+    UdpAcceptor(const Authenticator& authenticator, HandshakeLimiter& limiter,
                 std::function<bool(ConnectionId)> in_use);
 
     /// Accepts any bytes.
@@ -49,7 +50,7 @@ private:
     void forget(ConnectionId id);
     [[nodiscard]] ConnectionId unused_id() const;
 
-    const Gate& gate_;
+    const Authenticator& authenticator_;
     HandshakeLimiter& limiter_;
     std::function<bool(ConnectionId)> in_use_;
     Key cookie_key_;

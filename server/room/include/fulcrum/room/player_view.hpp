@@ -30,7 +30,7 @@ public:
                                               const QueryFilter& filter = {}) const;
 
 private:
-    class Stage;
+    class RewoundWorld;
     /// The tick at which the player saw it.
     [[nodiscard]] double seen_at(BodyId body) const;
 

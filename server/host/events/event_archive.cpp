@@ -1,0 +1,77 @@
+#include "host/events/event_archive.hpp"
+
+#include <algorithm>
+
+#include <fulcrum/host/log.hpp>
+
+#include "host/limits.hpp"
+
+namespace fulcrum::host {
+
+void EventArchive::open(const std::shared_ptr<EventLog>& log) {
+    std::shared_ptr<EventLog>& newest = newest_[log->room()];
+    if (newest) newest->seal();
+    newest = logs_[{log->room(), log->id()}] = log;
+    if (on_added) on_added(log);
+}
+
+void EventArchive::close(const std::shared_ptr<EventLog>& log, Instant now) {
+    closed_.push_back({log, now + event_retention, now + max_event_retention});
+}
+
+void EventArchive::adopt(const std::shared_ptr<EventLog>& log, Instant now, Duration age) {
+    std::shared_ptr<EventLog>& newest = newest_[log->room()];
+    if (!newest || newest->read(newest->latest().number).is_last) newest = log;
+    logs_[{log->room(), log->id()}] = log;
+    // However long the server was away, its backend has the usual time to come and read.
+    closed_.push_back({log, now + event_retention, now + max_event_retention - age});
+    if (on_added) on_added(log);
+}
+
+bool EventArchive::sweep(Instant now) {
+    std::size_t bytes = 0;
+    for (const Closed& closed : closed_) bytes += closed.log->bytes();
+    // Those that the backend has taken make room first.
+    for (const bool taken : {true, false}) {
+        closed_.remove_if([&](const Closed& closed) {
+            const EventLog& log = *closed.log;
+            if (now < closed.earliest || log.may_resume() || log.is_awaited() == taken)
+                return false;
+            const bool is_wanted = is_stored || !taken;
+            if (is_wanted && now < closed.latest && bytes <= max_closed_event_bytes) return false;
+            bytes -= log.bytes();
+            drop(closed.log);
+            return true;
+        });
+    }
+    return !closed_.empty();
+}
+
+void EventArchive::drop(const std::shared_ptr<EventLog>& log) {
+    if (const std::size_t count = log->untaken_results().size(); count > 0) {
+        host::log(LogLevel::warning,
+                  "dropped " + std::to_string(count) + " results that the backend never took",
+                  log->room());
+    }
+    if (on_dropped) on_dropped(log);
+    if (find(log->room(), 0) == log) newest_.erase(log->room());
+    logs_.erase({log->room(), log->id()});
+}
+
+std::shared_ptr<EventLog> EventArchive::find(std::string_view room, std::uint64_t id) const {
+    if (id == 0) {
+        const auto found = newest_.find(room);
+        return found == newest_.end() ? nullptr : found->second;
+    }
+    const auto found = logs_.find({std::string(room), id});
+    return found == logs_.end() ? nullptr : found->second;
+}
+
+std::vector<std::shared_ptr<EventLog>> EventArchive::all() const {
+    std::vector<std::shared_ptr<EventLog>> logs;
+    logs.reserve(logs_.size());
+    for (const auto& [key, log] : logs_) logs.push_back(log);
+    return logs;
+}
+
+}  // namespace fulcrum::host

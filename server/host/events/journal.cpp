@@ -1,0 +1,75 @@
+#include "host/events/journal.hpp"
+
+namespace fulcrum::host {
+
+JsonObject describe(const Player& player) {
+    const Identity& who = player.identity;
+    return JsonObject()
+        .add("id", player.id)
+        .add("subject", who.subject)
+        .add("name", who.name)
+        .add("role", to_string(who.plays() ? who.role : Role::spectator));
+}
+
+Journal::Journal(Room& room, std::shared_ptr<EventLog> log) : room_(room), log_(std::move(log)) {
+    if (log_->latest().number == 0)
+        log_->add(Importance::milestone, "room_opened", room.tick(), {});
+    room.add_observer(*this);
+}
+
+void Journal::note(std::string_view type, const JsonObject& details) {
+    log_->add(Importance::routine, type, room_.tick(), details);
+}
+
+void Journal::close(const Closure& why) {
+    log_->end(room_.properties().empty() ? Importance::milestone : Importance::result, room_.tick(),
+              JsonObject()
+                  .add("code", to_string(why.code))
+                  .add("reason", why.reason)
+                  .add("properties", JsonObject().add_all(room_.properties())));
+}
+
+void Journal::on_join(const Player& player) {
+    note("player_joined", JsonObject().add("player", describe(player)));
+}
+
+void Journal::on_reconnect(const Player& player, bool replaced) {
+    note("player_reconnected",
+         JsonObject().add("player", describe(player)).add("replaced", replaced));
+}
+
+void Journal::on_kick(const Player& player, std::string_view reason) {
+    note("player_kicked", JsonObject().add("player", describe(player)).add("reason", reason));
+}
+
+void Journal::on_leave(const Player& player) {
+    note("player_left", JsonObject().add("player", describe(player)));
+}
+
+void Journal::after_step() {
+    const Events& events = room_.world().events();
+    for (const SensorEvent& event : events.sensors) {
+        note("sensor", JsonObject()
+                           .add("sensor", event.sensor.index)
+                           .add("visitor", event.visitor.index)
+                           .add("entered", event.entered));
+    }
+    for (const JointBreakEvent& event : events.joint_breaks) {
+        note("joint_broke", JsonObject()
+                                .add("joint", event.joint.index)
+                                .add("force", event.force)
+                                .add("torque", event.torque));
+    }
+}
+
+void Journal::on_report(const Report& report) {
+    if (report.kind == Report::Kind::event) {
+        log_->add(Importance::result, "rules", report.tick,
+                  JsonObject().add("name", report.name).add("data", Json{report.text}));
+    } else if (report.kind == Report::Kind::error) {
+        log_->add(Importance::routine, "rules_error", report.tick,
+                  JsonObject().add("error", report.text));
+    }
+}
+
+}  // namespace fulcrum::host

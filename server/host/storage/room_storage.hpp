@@ -1,0 +1,68 @@
+#pragma once
+
+#include "host/storage/recording_store.hpp"
+#include "host/storage/room_saver.hpp"
+
+namespace fulcrum::storage {
+class Recorder;
+}
+
+namespace fulcrum::host {
+
+class HostedRoom;
+struct RoomOptions;
+
+/// All that is stored of one room: its saver, and its recordings. It is for that room's task alone,
+/// outside hooks, but for `is_recording`. Each `done` is called on any thread.
+class RoomStorage {
+public:
+    struct Stores {
+        CheckpointStore& checkpoints;
+        EventStore& events;
+        RecordingStore& recordings;
+        Metrics& metrics;
+    };
+
+    /// For the I/O thread, before the room's first turn. `wake` is as the saver wants it.
+    RoomStorage(const HostedRoom& hosted, const RoomOptions& options, const Stores& stores,
+                std::function<void()> wake);
+    ~RoomStorage();
+    RoomStorage(const RoomStorage&) = delete;
+    RoomStorage& operator=(const RoomStorage&) = delete;
+
+    /// The room must stay where it is until `close`.
+    void open(Room& room, bool record_by_default);
+    void close(const Closure& why);
+    /// Calls `done` once the disk has what `open` began, or has refused it.
+    void after_opening(std::function<void(const Status& saved, const Status& recorded)> done);
+    [[nodiscard]] RoomSaver& saver() { return saver_; }
+
+    void start_recording(OnStored done);
+    void stop_recording(OnStored done);
+    /// Call it every second or so while recording.
+    void update_recording();
+    /// Any thread may ask.
+    [[nodiscard]] bool is_recording() const { return recording_; }
+    /// Null unless it is recording.
+    [[nodiscard]] const RecordingFile* recording() const { return file_.get(); }
+
+private:
+    [[nodiscard]] storage::Hosting hosting() const;
+    [[nodiscard]] OnStored once_saved(OnStored done);
+    void begin_file(OnStored done);
+    void end_file(std::string_view reason, OnStored done);
+
+    const HostedRoom& hosted_;
+    RecordingStore& recordings_;
+    const std::optional<Duration> close_when_empty_;
+    RoomSaver saver_;
+    Room* room_ = nullptr;  ///< Null while it is not open.
+
+    std::optional<bool> record_;
+    std::atomic<bool> recording_{false};
+    std::shared_ptr<RecordingFile> file_;
+    std::unique_ptr<storage::Recorder> recorder_;
+    std::uint64_t updated_tick_ = 0;
+};
+
+}  // namespace fulcrum::host

@@ -1,0 +1,323 @@
+// The one way into a room's world: `screen` decides whether a command may be tried, and
+// `CommandRunner` tries it. The world checks its own arguments.
+#include <algorithm>
+
+#include <fulcrum/base/input_error.hpp>
+#include <fulcrum/physics/validation.hpp>
+
+#include "room/gate/sendable.hpp"
+#include "room/limits.hpp"
+#include "room/state/state.hpp"
+#include "scene/json/document.hpp"
+
+namespace fulcrum {
+namespace {
+
+using room::find_in;
+using room::State;
+
+template <class C>
+constexpr bool open_to_players =
+    std::is_same_v<C, command::Hold> || std::is_same_v<C, command::Request>;
+
+template <class C>
+concept NamesBody = std::is_same_v<decltype(C::body), BodyId>;
+
+struct Objection {
+    Refusal kind;
+    Error error;
+};
+
+Objection over_quota(const char* quota, std::uint32_t limit) {
+    return {Refusal::overflow,
+            {"", "the scene's quotas." + std::string(quota) + " of " + std::to_string(limit) +
+                     " is used up"}};
+}
+
+template <class C>
+std::optional<Objection> check_quotas(State& state, const C& command) {
+    const Quotas& quotas = state.def.scene->quotas;
+    if constexpr (std::is_same_v<C, command::Spawn>) {
+        // Debris that has used the quota up must not leave a player without a body.
+        const bool is_first =
+            command.owner != no_player && room::own_body(state, command.owner) == BodyId{};
+        const std::size_t reserve = is_first ? state.def.scene->max_players : 0;
+        if (state.world.stats().bodies >= state.max_bodies + reserve) {
+            return over_quota("bodies", quotas.bodies);
+        }
+    }
+    if (std::is_same_v<C, command::AddJoint> && state.world.stats().joints >= state.max_joints) {
+        return over_quota("joints", quotas.joints);
+    }
+    if constexpr (requires { command.owner; }) {
+        if constexpr (NamesBody<C>) {
+            if (state.find(command.body)->owner == command.owner) return std::nullopt;
+        }
+        const Player* owner = find_in(state.players, command.owner);
+        if (owner && owner->bodies.size() >= quotas.bodies_per_player) {
+            return over_quota("bodies_per_player", quotas.bodies_per_player);
+        }
+    }
+    return std::nullopt;
+}
+
+template <class C>
+Status check_sendable(const C& command) {
+    if constexpr (std::is_same_v<C, command::Spawn>) return room::check_sendable(command.body);
+    if constexpr (std::is_same_v<C, command::Redefine>) {
+        return room::check_sendable(command.def.shape);
+    }
+    return {};
+}
+
+BodyTraits traits_of(const BodyDef& def) {
+    return {def.friction, def.friction_combine, def.lock_rotation};
+}
+
+template <class C>
+std::optional<Objection> screen(State& state, const C& command, PlayerId author) {
+    if (author != no_player && !open_to_players<C>) {
+        return Objection{Refusal::not_permitted, {"", "only the server may give this command"}};
+    }
+    if constexpr (NamesBody<C>) {
+        const BodyInfo* body = state.find(command.body);
+        if (!body) return Objection{Refusal::stale_id, {"body", "does not exist"}};
+        if (author != no_player && body->owner != author) {
+            return Objection{Refusal::not_owner, {"body", "is not this player's"}};
+        }
+    }
+    if constexpr (requires { command.joint; }) {
+        if (!state.world.joint_def(command.joint)) {
+            return Objection{Refusal::stale_id, {"joint", "does not exist"}};
+        }
+    }
+    if constexpr (requires { command.owner; }) {
+        const Player* owner = find_in(state.players, command.owner);
+        if (command.owner != no_player && !owner) {
+            return Objection{Refusal::stale_id, {"owner", "is not in the room"}};
+        }
+        if (owner && !owner->identity.plays()) {
+            return Objection{Refusal::not_permitted, {"owner", "is a spectator"}};
+        }
+    }
+    if constexpr (requires { command.input; }) {
+        if (!is_finite(command.input)) {
+            return Objection{Refusal::not_finite, {"input", "must be finite"}};
+        }
+    }
+    if constexpr (requires { command.push; }) {
+        if (!is_finite(command.push)) {
+            return Objection{Refusal::not_finite, {"push", "must be finite"}};
+        }
+    }
+    if constexpr (requires { command.controller; }) {
+        if (const Status valid = command.controller ? validate(*command.controller) : Status{};
+            !valid) {
+            return Objection{Refusal::invalid,
+                             {"controller." + valid.error().field, valid.error().cause}};
+        }
+    }
+    if constexpr (open_to_players<C>) {
+        const Control* control = find_in(state.controls, command.body);
+        if (!control) return Objection{Refusal::invalid, {"body", "has no controller"}};
+        if (std::is_same_v<C, command::Request> &&
+            control->pushes.size() >= room::max_pushes_per_tick) {
+            return Objection{Refusal::overflow, {"push", "is one too many for this tick"}};
+        }
+    }
+    if (const Status fits = state.is_replay ? Status{} : check_sendable(command); !fits) {
+        return Objection{Refusal::overflow, fits.error()};
+    }
+    return check_quotas(state, command);
+}
+
+class CommandRunner {
+public:
+    explicit CommandRunner(State& state) : state_(state), world_(state.world) {}
+
+    Status operator()(const command::Hold& c) {
+        state_.controls.at(c.body).input = c.input;
+        return {};
+    }
+
+    Status operator()(const command::Request& c) {
+        state_.controls.at(c.body).pushes.push_back(c.push);
+        return {};
+    }
+
+    Status operator()(const command::Spawn& c) {
+        const Result<BodyId> id = world_.create_body(c.body.def);
+        if (!id) return id.error();
+        made.body = id.value();
+        state_.add_record(made.body, c.body);
+        state_.body_names.add(state_.bodies, made.body);
+        state_.bodies[made.body.index].made_for = c.owner;
+        give(made.body, c.owner);
+        return (*this)(command::SetController{made.body, c.controller});
+    }
+
+    Status operator()(const command::Remove& c) {
+        if (Status status = world_.destroy_body(c.body); !status) return status;
+        give(c.body, no_player);
+        state_.controls.erase(c.body);
+        state_.properties.erase(c.body);
+        state_.body_names.remove(state_.bodies, c.body);
+        state_.bodies[c.body.index] = {};
+        return {};
+    }
+
+    Status operator()(const command::SetOwner& c) {
+        give(c.body, c.owner);
+        return {};
+    }
+
+    Status operator()(const command::SetController& c) {
+        if (const auto old = state_.controls.extract(c.body); old && old.mapped().own_traits) {
+            give_back(c.body, *old.mapped().own_traits);
+        }
+        if (!c.controller) return {};
+        Control& control = state_.controls[c.body] = {Controller(*c.controller)};
+        if (std::holds_alternative<CharacterDef>(*c.controller)) {
+            control.own_traits = traits_of(world_.body_def(c.body).value());
+        }
+        return {};
+    }
+
+    Status operator()(const command::Redefine& c) {
+        Control* control = find_in(state_.controls, c.body);
+        if (!control || !control->own_traits) return world_.redefine_body(c.body, c.def);
+        // What is changed meanwhile is the body's own, though the controller overrules it for now.
+        const BodyTraits was = traits_of(world_.body_def(c.body).value()), is = traits_of(c.def);
+        if (Status status = world_.redefine_body(c.body, c.def); !status) return status;
+        BodyTraits& own = *control->own_traits;
+        if (is.friction != was.friction) own.friction = is.friction;
+        if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
+        if (is.lock_rotation != was.lock_rotation) own.lock_rotation = is.lock_rotation;
+        return {};
+    }
+
+    Status operator()(const command::SetVelocity& c) {
+        // Checked first, so that the second half cannot fail after the first has acted.
+        Status status = physics::check_vector(
+            "angular_velocity", widen(c.angular_velocity.value_or(Vec3{})), physics::max_velocity);
+        if (status && c.velocity) status = world_.set_velocity(c.body, *c.velocity);
+        if (!status || !c.angular_velocity) return status;
+        return world_.set_angular_velocity(c.body, *c.angular_velocity);
+    }
+
+    Status operator()(const command::Apply& c) {
+        const Push& p = c.push;
+        if (p.torque) return world_.add_torque(c.body, p.vector, p.mode, p.frame);
+        if (p.point) return world_.add_force_at(c.body, p.vector, *p.point, p.mode, p.frame);
+        return world_.add_force(c.body, p.vector, p.mode, p.frame);
+    }
+
+    Status operator()(const command::AddJoint& c) {
+        const Result<JointId> id = world_.create_joint(c.def);
+        if (!id) return id.error();
+        made.joint = id.value();
+        state_.add_record(made.joint, c.name);
+        return {};
+    }
+
+    Status operator()(const command::Teleport& c) { return world_.teleport(c.body, c.pose); }
+    Status operator()(const command::MoveKinematic& c) {
+        return world_.move_kinematic(c.body, c.target);
+    }
+    Status operator()(const command::Blast& c) { return world_.add_radial_impulse(c.impulse); }
+    Status operator()(const command::RedefineJoint& c) {
+        return world_.redefine_joint(c.joint, c.def);
+    }
+    Status operator()(const command::RemoveJoint& c) { return world_.destroy_joint(c.joint); }
+    Status operator()(const command::SetGravity& c) { return world_.set_gravity(c.gravity); }
+    Status operator()(const command::SetProperty& c) { return publish(c.body, c.key, c.value); }
+    Status operator()(const command::SetRoomProperty& c) { return publish({}, c.key, c.value); }
+
+    Made made;
+
+private:
+    Status publish(BodyId holder, const std::string& key, const std::string& value) {
+        if (key.empty()) return Error{"key", "must not be empty"};
+        Properties& properties = state_.properties[holder];
+        if (value.empty()) {
+            properties.erase(key);
+            return {};
+        }
+        // Written out again, since the reader forgives what a client's would not.
+        Result<std::string> json =
+            as_result([&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
+        if (!json) return json.error();
+        std::size_t count = 1, bytes = key.size() + std::max(value.size(), json->size());
+        for (const auto& [other, text] : properties) {
+            if (other == key) continue;
+            ++count;
+            bytes += other.size() + text.size();
+        }
+        if (count > room::max_properties || bytes > room::max_property_bytes) {
+            return Error{"", "the room or one body may have at most " +
+                                 std::to_string(room::max_properties) + " properties, of " +
+                                 std::to_string(room::max_property_bytes) + " bytes in all"};
+        }
+        properties[key] = std::move(json).value();
+        return {};
+    }
+
+    void give_back(BodyId id, const BodyTraits& traits) {
+        BodyDef def = world_.body_def(id).value();
+        def.friction = traits.friction;
+        def.friction_combine = traits.friction_combine;
+        def.lock_rotation = traits.lock_rotation;
+        def.asleep = false;
+        (void)world_.redefine_body(id, def);
+    }
+
+    void give(BodyId id, PlayerId owner) {
+        BodyInfo& body = state_.bodies[id.index];
+        if (body.owner == owner) return;
+        if (Player* old = find_in(state_.players, body.owner)) std::erase(old->bodies, id);
+        if (Player* next = find_in(state_.players, owner)) next->bodies.push_back(id);
+        body.owner = owner;
+        if (Control* control = find_in(state_.controls, id)) {
+            control->input = {};
+            control->pushes.clear();
+        }
+    }
+
+    State& state_;
+    World& world_;
+};
+
+}  // namespace
+
+Result<Made> Room::apply(const Command& command, PlayerId author) {
+    State& state = *impl_;
+    const auto objection =
+        std::visit([&](const auto& kind) { return screen(state, kind, author); }, command);
+    if (objection) {
+        count(objection->kind);
+        return objection->error;
+    }
+
+    CommandRunner runner(state);
+    if (const Status status = std::visit(runner, command); !status) {
+        count(Refusal::invalid);
+        return status.error();
+    }
+    ++state.counters.commands;
+    const AppliedCommand applied{tick() + 1, author, command, runner.made};
+    state.history.follow(state.world, applied);
+    for (RoomObserver* observer : state.observers) observer->on_command(applied);
+    return runner.made;
+}
+
+void Room::count(Refusal refusal) {
+    ++impl_->counters.refusals[static_cast<std::size_t>(refusal)];
+}
+
+std::string_view to_string(Refusal refusal) {
+    constexpr std::array<std::string_view, refusal_kinds> names = {
+        "not_owner", "stale_id", "not_finite", "not_permitted", "invalid", "malformed", "overflow"};
+    return names.at(static_cast<std::size_t>(refusal));
+}
+
+}  // namespace fulcrum

@@ -1,0 +1,83 @@
+#include "room/gate/sendable.hpp"
+
+#include <fulcrum/wire/limits.hpp>
+#include <fulcrum/wire/shapes.hpp>
+
+namespace fulcrum::room {
+namespace {
+
+Error too_large(const char* field, std::size_t size, std::size_t limit) {
+    return {field, "takes " + std::to_string(size) + " bytes, and clients can be sent at most " +
+                       std::to_string(limit)};
+}
+
+Status check_text(const char* field, const std::string& text) {
+    if (text.size() <= wire::max_text_size) return {};
+    return too_large(field, text.size(), wire::max_text_size);
+}
+
+/// No less than it takes on the wire, and found without encoding it.
+std::size_t size_bound(const Shape& shape) {
+    constexpr std::size_t tables = 256, number = 4;
+    std::size_t bytes = tables;
+    if (const auto* hull = std::get_if<Hull>(&shape)) {
+        bytes += 3 * number * hull->def().vertices.size();
+        for (const auto& face : hull->def().faces) bytes += number * (1 + face.size());
+    } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+        bytes += 3 * number * (mesh->def().vertices.size() + mesh->def().triangles.size());
+    } else if (const auto* field = std::get_if<HeightField>(&shape)) {
+        bytes += number * field->def().heights.size();
+    } else if (const auto* compound = std::get_if<Compound>(&shape)) {
+        for (const Collider& child : compound->children()) bytes += size_bound(child.shape);
+    }
+    return bytes;
+}
+
+Status check_body_of(const Scene& scene, const SceneBody& body, const std::string& place) {
+    const Status fits = check_sendable(body);
+    if (fits) return {};
+    const std::string line = body.line == 0 ? "" : ':' + std::to_string(body.line);
+    return Error{scene.origin + line + ": " + place + '.' + fits.error().field, fits.error().cause};
+}
+
+Status check_bodies_of(const Scene& scene, const Assembly& assembly, const std::string& place) {
+    for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+        if (check_sendable(assembly.bodies[i])) continue;
+        return check_body_of(scene, assembly.bodies[i],
+                             place + "bodies[" + std::to_string(i) + ']');
+    }
+    return {};
+}
+
+}  // namespace
+
+Status check_sendable(const Shape& shape) {
+    // The bound is loose only by its tables, so just one that is near the limit needs encoding.
+    constexpr std::size_t most_slack = std::size_t{16} << 20;
+    std::size_t size = size_bound(shape);
+    if (size > wire::max_shape_size && size <= wire::max_shape_size + most_slack) {
+        size = wire::encode_shape(shape).bytes.size();
+    }
+    if (size <= wire::max_shape_size) return {};
+    return too_large("shape", size, wire::max_shape_size);
+}
+
+Status check_sendable(const SceneBody& body) {
+    if (Status fits = check_text("name", body.name); !fits) return fits;
+    if (Status fits = check_text("extras", body.extras); !fits) return fits;
+    return check_sendable(body.def.shape);
+}
+
+Status check_sendable(const Scene& scene) {
+    if (const Status fits = check_text("extras", scene.extras); !fits) {
+        return Error{scene.origin + ": extras", fits.error().cause};
+    }
+    for (const auto& [name, prefab] : scene.prefabs) {
+        if (Status fits = check_bodies_of(scene, prefab, "prefabs." + name + '.'); !fits)
+            return fits;
+    }
+    if (Status fits = check_bodies_of(scene, scene.contents, ""); !fits) return fits;
+    return scene.player ? check_body_of(scene, scene.player->body, "player.body") : Status{};
+}
+
+}  // namespace fulcrum::room

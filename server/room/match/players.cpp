@@ -1,0 +1,203 @@
+// Players coming and going.
+#include <algorithm>
+#include <utility>
+
+#include "room/state/state.hpp"
+
+namespace fulcrum {
+namespace {
+
+using room::find_in;
+using room::State;
+
+/// The first of those that the fewest present players were given.
+std::size_t choose_spawn_point(const State& state, std::size_t points) {
+    std::vector<unsigned> uses(points);
+    for (const auto& [id, player] : state.players) {
+        if (player.identity.plays()) ++uses[state.seats.at(id).spawn_point];
+    }
+    return static_cast<std::size_t>(std::min_element(uses.begin(), uses.end()) - uses.begin());
+}
+
+/// `point`, or if another player's body is there, the nearest free place on a level grid round it.
+DVec3 free_place(const State& state, PlayerId who, const BodyDef& body, const DVec3& point) {
+    std::vector<DVec3> taken;
+    for (const auto& [id, player] : state.players) {
+        if (id == who || player.bodies.empty()) continue;
+        taken.push_back(state.world.state(player.bodies[0])->position);
+    }
+    const Aabb bounds = shape_bounds(body.shape, body.rotation);
+    const DVec3 size = widen(bounds.max - bounds.min);
+    const auto is_free = [&](const DVec3& place) {
+        return std::none_of(taken.begin(), taken.end(), [&](const DVec3& other) {
+            const DVec3 d = other - place;
+            return std::abs(d.x) < size.x && std::abs(d.y) < size.y && std::abs(d.z) < size.z;
+        });
+    };
+
+    // Each body blocks at most four places, so the search ends.
+    constexpr double spacing = 1.25;
+    for (int ring = 0;; ++ring) {
+        for (int x = -ring; x <= ring; ++x) {
+            for (int z = -ring; z <= ring; z += std::abs(x) == ring ? 1 : 2 * ring) {
+                const DVec3 place = point + DVec3{x * size.x, 0, z * size.z} * spacing;
+                if (is_free(place)) return place;
+            }
+        }
+    }
+}
+
+command::Spawn body_for(const State& state, const PlayerDef& def, PlayerId player) {
+    command::Spawn spawn{def.body, player, def.controller};
+    BodyDef& body = spawn.body.def;
+    if (!def.spawn_points.empty()) {
+        body.position = def.spawn_points[state.seats.at(player).spawn_point];
+    }
+    body.position = free_place(state, player, body, body.position);
+    body.important = true;
+    return spawn;
+}
+
+}  // namespace
+
+BodyId room::own_body(const State& state, PlayerId player) {
+    const Player* owner = find_in(state.players, player);
+    if (!owner) return {};
+    BodyId first{};
+    for (const BodyId id : owner->bodies) {
+        if (state.bodies[id.index].made_for != player) continue;
+        if (state.controls.contains(id)) return id;
+        if (first == BodyId{}) first = id;
+    }
+    return first;
+}
+
+Result<PlayerId> Room::join(const Identity& identity) {
+    State& state = *impl_;
+    const Player* known = find_player(identity.subject);
+    if (known && known->identity.plays() == identity.plays()) {
+        Player& player = state.players.at(known->id);
+        room::Seat& seat = state.seats.at(known->id);
+        player.identity = identity;
+        const bool replaced = std::exchange(player.connected, true);
+        seat.inputs.restart();
+        seat.views = {};
+        player.receipt = seat.inputs.receipt();
+        const PlayerId id = player.id;
+        for (RoomObserver* observer : state.observers) {
+            if (const Player* back = this->player(id)) observer->on_reconnect(*back, replaced);
+        }
+        if (const Player* back = this->player(id); back && state.def.rules) {
+            state.def.rules->on_reconnect(*this, *back, replaced);
+        }
+        return id;
+    }
+
+    const auto alike = std::count_if(state.players.begin(), state.players.end(), [&](auto& other) {
+        return other.second.identity.plays() == identity.plays();
+    });
+    if (alike >= scene().max_players) {
+        return Error{"", "the room is full: max_players is " + std::to_string(scene().max_players)};
+    }
+    if (known) leave(known->id);
+
+    const std::optional<PlayerDef>& def = scene().player;
+    const PlayerId id = ++state.last_player;
+    room::Seat seat{room::InputBuffer(state.world.def().tick_rate)};
+    if (def && !def->spawn_points.empty()) {
+        seat.spawn_point = choose_spawn_point(state, def->spawn_points.size());
+    }
+    state.seats.emplace(id, std::move(seat));
+    state.players.emplace(id, Player{id, identity});
+    // If the world has no room for it, the refusal is counted and the player can still watch.
+    if (def && identity.plays()) (void)apply(body_for(state, *def, id));
+
+    for (RoomObserver* observer : state.observers) {
+        if (const Player* joined = player(id)) observer->on_join(*joined);
+    }
+    if (state.def.rules && player(id)) state.def.rules->on_join(*this, *player(id));
+    return id;
+}
+
+Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
+                             std::optional<Quat> rotation) {
+    if (!player(id)) return Error{"player", "is not in the room"};
+    if (!scene().player) return Error{"", "the scene has no `player`"};
+    command::Spawn spawn = body_for(*impl_, *scene().player, id);
+    BodyDef& def = spawn.body.def;
+    def.position = position.value_or(def.position);
+    def.rotation = rotation.value_or(def.rotation);
+    const BodyId body = room::own_body(*impl_, id);
+    if (body == BodyId{}) {
+        const Result<Made> made = apply(spawn);
+        return made ? Result<BodyId>(made->body) : made.error();
+    }
+    const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
+    if (!moved) return moved.error();
+    (void)apply(command::SetVelocity{body, def.velocity, def.angular_velocity});
+    return body;
+}
+
+Status Room::give(BodyId body, PlayerId owner) {
+    const Result<Made> lent = apply(command::SetOwner{body, owner});
+    if (!lent) return lent.error();
+    if (BodyInfo* info = impl_->find(body)) info->made_for = owner;
+    return {};
+}
+
+void Room::disconnect(PlayerId id) {
+    Player* player = find_in(impl_->players, id);
+    if (!player || !player->connected) return;
+    room::Seat& seat = impl_->seats.at(id);
+    player->connected = false;
+    seat.inputs.restart();
+    const double grace = double{scene().reconnect_grace} * world().def().tick_rate;
+    seat.expires = tick() + static_cast<std::uint64_t>(std::clamp(grace, 0.0, 1e12));
+}
+
+void Room::leave(PlayerId id) {
+    room::Seat* seat = find_in(impl_->seats, id);
+    if (!seat || std::exchange(seat->leaving, true)) return;
+    const Player& player = impl_->players.at(id);
+    if (impl_->def.rules) impl_->def.rules->on_leave(*this, player);
+    for (RoomObserver* observer : impl_->observers) observer->on_leave(player);
+    while (!player.bodies.empty()) {
+        const BodyId body = player.bodies.back();
+        const bool stays =
+            scene().leavers_bodies == LeaversBodies::keep || this->body(body)->made_for != id;
+        apply(stays ? Command(command::SetOwner{body}) : command::Remove{body}).value();
+    }
+    impl_->players.erase(id);
+    impl_->seats.erase(id);
+}
+
+void Room::kick(PlayerId id, std::string_view reason) {
+    const Player* kicked = player(id);
+    if (!kicked) return;
+    if (kicked->identity.token_id != 0) impl_->revoked_tokens.insert(kicked->identity.token_id);
+    for (RoomObserver* observer : impl_->observers) {
+        if (const Player* still = player(id)) observer->on_kick(*still, reason);
+    }
+    leave(id);
+}
+
+bool Room::is_revoked(std::uint64_t token_id) const {
+    return impl_->revoked_tokens.contains(token_id);
+}
+
+const std::map<PlayerId, Player>& Room::players() const {
+    return impl_->players;
+}
+
+const Player* Room::player(PlayerId id) const {
+    return find_in(impl_->players, id);
+}
+
+const Player* Room::find_player(std::string_view subject) const {
+    for (const auto& [id, player] : impl_->players) {
+        if (player.identity.subject == subject) return &player;
+    }
+    return nullptr;
+}
+
+}  // namespace fulcrum

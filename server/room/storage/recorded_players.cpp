@@ -1,0 +1,51 @@
+#include "room/storage/recorded_players.hpp"
+
+namespace fulcrum::storage {
+namespace {
+
+/// Viewers' ids follow this, far from those of the recorded players.
+constexpr PlayerId last_recorded_player = 1'000'000'000;
+
+}  // namespace
+
+Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) {
+    room::State& state = opening.state;
+    const auto scene = std::make_shared<Scene>(*state.def.scene);
+    scene->player.reset();
+    scene->kill_plane.reset();
+    scene->max_rewind = 0;
+    scene->max_players = UINT16_MAX;
+    state.def.scene = scene;
+    state.seats.clear();
+    state.timers.clear();
+    state.backlog = {};
+    state.is_replay = true;
+    state.last_player = std::max(state.last_player, last_recorded_player);
+    for (auto& [id, player] : state.players) player.identity.subject.clear();
+    opening.rules.reset();
+    return restore_room(std::move(opening), {std::move(rules)});
+}
+
+void RecordedPlayers::follow(Room& room, const Entry& entry) {
+    room::State& state = room::Access::state(room);
+    if (const auto* who = std::get_if<PlayerJoined>(&entry)) {
+        if (who->player > last_recorded_player || room.player(who->player)) return;
+        const Player& player =
+            state.players[who->player] = {who->player, {.name = who->name, .role = who->role}};
+        for (RoomObserver* observer : state.observers) observer->on_join(player);
+    } else if (const auto* left = std::get_if<PlayerLeft>(&entry)) {
+        const Player* player = room.player(left->player);
+        if (!player || state.seats.contains(player->id)) return;
+        for (RoomObserver* observer : state.observers) observer->on_leave(*player);
+        leavers_.push_back(left->player);
+    } else if (const auto* message = std::get_if<CustomMessage>(&entry)) {
+        (void)room.send(*message);
+    }
+}
+
+void RecordedPlayers::clear_leavers(Room& room) {
+    for (const PlayerId id : leavers_) room::Access::state(room).players.erase(id);
+    leavers_.clear();
+}
+
+}  // namespace fulcrum::storage
