@@ -3,8 +3,10 @@
 
 #include <cstdio>
 
+#include <fulcrum/host/processors.hpp>
+#include <fulcrum/room/room.hpp>
+
 #include "cli/commands.hpp"
-#include "host/rooms/create_room.hpp"
 
 namespace fulcrum::cli {
 

@@ -1,14 +1,15 @@
+#include <csignal>
 #include <ctime>
 
 #include <CLI/CLI.hpp>
 
 #include <fulcrum/host/json_object.hpp>
+#include <fulcrum/host/mapped_file.hpp>
 #include <fulcrum/room/storage/replay.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/embedded.hpp"
 #include "cli/serve.hpp"
-#include "host/server/playback_loop.hpp"
-#include "host/storage/disk.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -47,14 +48,14 @@ std::string as_utc(std::time_t seconds) {
 
 Summary sum_up(Recording recording) {
     const storage::Checkpoint& opening = recording.opening();
-    Summary summary{.room = shown(opening.state.def.name),
-                    .scene = shown(opening.state.def.scene->origin),
+    Summary summary{.room = shown(opening.state.def().name),
+                    .scene = shown(opening.state.def().scene->origin),
                     .recorded_at = as_utc(opening.hosting.saved_at),
                     .revision = opening.revision,
-                    .tick_rate = opening.state.world.def().tick_rate,
+                    .tick_rate = opening.state.world().def().tick_rate,
                     .first_tick = opening.tick(),
-                    .bodies = opening.state.world.stats().bodies,
-                    .players = opening.state.players.size()};
+                    .bodies = opening.state.world().stats().bodies,
+                    .players = opening.state.player_count()};
     while (const storage::Entry* entry = recording.next()) {
         if (std::holds_alternative<PlayerJoined>(*entry)) ++summary.players;
         if (std::holds_alternative<storage::RecordedCommand>(*entry)) ++summary.commands;
@@ -124,6 +125,22 @@ bool verify(const ReplayOptions& options, Recording recording, const Summary& su
     return !difference;
 }
 
+void serve_recording(const ReplayOptions& options, const Recording& unread, std::uint64_t from) {
+    std::signal(SIGPIPE, SIG_IGN);
+    host::HostDef def = options.host;
+    def.credentials.secret = variable("FULCRUM_SECRET");
+    def.drain_limit = {};
+    for (const EmbeddedFile& file : viewer_files()) def.files.push_back({file.path, file.bytes});
+
+    const auto server = or_exit(host::Host::create(def));
+    server->handle_signals();
+    if (const Status opened = server->play(unread, from); !opened) {
+        throw BadInput(options.file + ": " + opened.error().message());
+    }
+    for (const std::string& line : server->greeting(options.file)) print(line + '\n');
+    server->run();
+}
+
 void replay(const ReplayOptions& options) {
     const host::MappedFile file = or_exit(host::MappedFile::open(options.file));
     const Recording unread = or_blame(options.file, Recording::open(file.bytes()));
@@ -135,7 +152,7 @@ void replay(const ReplayOptions& options) {
                            std::to_string(summary.first_tick) + " to " +
                            std::to_string(summary.last_tick));
         }
-        return show_recording(unread, from, options.file, options.host);
+        return serve_recording(options, unread, from);
     }
 
     if (!options.json) print(as_text(summary));

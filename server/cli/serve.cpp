@@ -9,11 +9,11 @@
 
 #include <fulcrum/host/health_probe.hpp>
 #include <fulcrum/host/host.hpp>
+#include <fulcrum/host/log.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/embedded.hpp"
 #include "cli/games.hpp"
-#include "host/storage/storage.hpp"
 
 namespace fulcrum::cli {
 namespace {
@@ -82,11 +82,6 @@ void raise_descriptor_limit() {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-std::string url_of(const host::Host& server, host::Endpoint page) {
-    if (host::is_wildcard(page.address)) page.address = host::parse_address("127.0.0.1").value();
-    return (server.uses_tls() ? "https://" : "http://") + to_string(page) + '/';
-}
-
 host::HostDef host_for(const ServeOptions& options) {
     host::HostDef def = options.host;
     check_count("--threads", def.threads, 0, max_threads);
@@ -150,15 +145,12 @@ void serve(const ServeOptions& options) {
     raise_descriptor_limit();
     const auto server = or_exit(host::Host::create(def));
     server->handle_signals();
-    if (scene) or_exit(host::resume_or_open(server->lobby(), {.scene = std::move(scene)}));
-    if (host::Storage* storage = server->lobby().storage()) or_exit(storage->resume_others());
+    if (scene) or_exit(server->open_room({.scene = std::move(scene)}));
     // Before the greeting, so that no edit after it is missed.
-    if (source->has_files())
-        server->api().watcher()->follow({.name = "default", .scene = source, .lasting = true});
-    server->api().watch_restored_rooms();
+    or_exit(server->restore_rooms(source));
     std::string text;
     for (const std::string& line :
-         greeting(*server, options.no_default_room ? "rooms" : options.scene)) {
+         server->greeting(options.no_default_room ? "rooms" : options.scene)) {
         if (options.log_format == "json") {
             host::log(host::LogLevel::info, line);
         } else {
@@ -222,17 +214,6 @@ void add_storage_flags(CLI::App& command, host::StorageDef& def) {
 }
 
 }  // namespace
-
-std::vector<std::string> greeting(const host::Host& server, const std::string& what) {
-    const std::string game = to_string(server.game_endpoint());
-    std::vector<std::string> lines{"Serving " + what + " on udp://" + game +
-                                       (server.uses_tls() ? " and tls://" : " and tcp://") + game,
-                                   "Open " + url_of(server, server.http_endpoint())};
-    if (const auto& admin = server.admin_endpoint()) {
-        lines.push_back("Admin port at " + url_of(server, *admin));
-    }
-    return lines;
-}
 
 void add_watching_flags(CLI::App& command, host::HostDef& def) {
     add_listening_flags(command, def);

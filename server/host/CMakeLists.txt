@@ -37,6 +37,9 @@ fulcrum_library(host
     rooms/create_room.cpp
     rooms/hosted_room.cpp
     rooms/lobby.cpp
+    rooms/restore.cpp
+    rooms/room_clients.cpp
+    rooms/room_job.cpp
     server/credentials.cpp
     server/health_probe.cpp
     server/host.cpp

@@ -27,13 +27,18 @@ fulcrum_library(room
     lua/top_level.cpp
     lua/values.cpp
     lua/vectors.cpp
+    match/messages.cpp
+    match/player_input.cpp
     match/player_view.cpp
     match/players.cpp
     match/room.cpp
     match/rule_calls.cpp
+    match/rules.cpp
     match/spawning.cpp
+    match/step.cpp
     rewind/pose_history.cpp
     rewind/view_claims.cpp
+    state/backlog.cpp
     state/body_names.cpp
     storage/checkpoint.cpp
     storage/checkpoint_reader.cpp
@@ -46,6 +51,7 @@ fulcrum_library(room
     storage/recorded_players.cpp
     storage/recorder.cpp
     storage/recording.cpp
+    storage/room_copy.cpp
     storage/scene_digest.cpp
     storage/scene_tables.cpp
     storage/tables.cpp

@@ -43,7 +43,7 @@ bool run_checkpoints(ByteView input) {
     Result<Checkpoint> checkpoint = decode_checkpoint(file_of(input, FileKind::checkpoint));
     if (!checkpoint) return false;
     // A file may rightly allow its script seconds of work.
-    if (checkpoint->state.def.scene->quotas.instructions > 1'000'000) return false;
+    if (checkpoint->state.def().scene->quotas.instructions > 1'000'000) return false;
     Result<Room> room = restore_room(std::move(checkpoint).value());
     if (!room) return false;
     (void)room->join({.subject = "ada"});

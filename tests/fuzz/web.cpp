@@ -6,6 +6,7 @@
 
 #include "host/agones/sidecar.hpp"
 #include "host/http/http_stream.hpp"
+#include "host/rooms/lobby.hpp"
 #include "host/transports/websocket.hpp"
 #include "protocol/link/link_messages.hpp"
 #include "scene/json/document.hpp"

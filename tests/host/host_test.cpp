@@ -10,7 +10,9 @@
 #include <fulcrum/protocol/link/datagram_link.hpp>
 #include <fulcrum/scene/load.hpp>
 
+#include "host/http/router.hpp"
 #include "host/net/socket.hpp"
+#include "host/rooms/lobby.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {

@@ -96,13 +96,6 @@ struct OutArray {
     }
 };
 
-template <class... Cases>
-struct Overloaded : Cases... {
-    using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
 // clang-format off
 inline FulcrumVec3 to_c(const Vec3& v) { return {v.x, v.y, v.z}; }
 inline FulcrumDVec3 to_c(const DVec3& v) { return {v.x, v.y, v.z}; }

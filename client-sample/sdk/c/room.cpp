@@ -1,4 +1,6 @@
 // What is in the room: its bodies, players and properties.
+#include <fulcrum/base/visit.hpp>
+
 #include "client-sample/sdk/c/boundary.hpp"
 
 namespace fulcrum::c {

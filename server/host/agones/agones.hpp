@@ -1,16 +1,12 @@
 #pragma once
 
+#include <fulcrum/host/host_def.hpp>
+
 #include "host/agones/reservations.hpp"
 #include "host/agones/sidecar.hpp"
 #include "host/rooms/lobby.hpp"
 
 namespace fulcrum::host {
-
-struct AgonesDef {
-    std::uint16_t port = 0;  ///< The sidecar's.
-    /// How long an allocation waits for its room, and an allocated server stays with none.
-    Duration hold = std::chrono::seconds(60);
-};
 
 /// Keeps Agones up to date with this server. Twice a second the I/O thread sums the rooms up, and a
 /// thread of its own reports it; so a server whose I/O has stuck sends no health pings. Whatever

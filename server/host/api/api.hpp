@@ -13,12 +13,6 @@ class Call;
 struct Operation;
 }  // namespace api
 
-struct ApiDef {
-    Games games;
-    std::size_t max_rooms = 1024;
-    bool watch = false;
-};
-
 /// /v1, which docs/openapi.json describes. The I/O thread checks a request's token, a thread of the
 /// API's own parses and loads, and only what touches a room runs on that room's task.
 class Api {

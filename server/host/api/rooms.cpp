@@ -2,6 +2,7 @@
 #include <fulcrum/base/text.hpp>
 
 #include "host/api/call.hpp"
+#include "host/limits.hpp"
 #include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host::api {

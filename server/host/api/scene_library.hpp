@@ -2,15 +2,10 @@
 
 #include <mutex>
 
+#include <fulcrum/host/host_def.hpp>
 #include <fulcrum/scene/load.hpp>
 
 namespace fulcrum::host {
-
-/// Where the API's scenes come from.
-struct Games {
-    std::string folder;  ///< All that such a scene may read. Empty for nothing.
-    std::function<Result<Scene>(const std::string& name)> bundled;
-};
 
 /// Loads scenes, and gives all rooms that ask for the same one the same shapes. A scene is kept
 /// while some room has it, and read again once one of its files has changed. Any thread may use it.

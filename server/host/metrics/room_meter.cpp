@@ -17,7 +17,11 @@ void add_growth(Counter& total, std::uint64_t now, std::uint64_t& counted) {
 
 }  // namespace
 
-RoomMeter::RoomMeter(Room& room, Metrics& metrics) : metrics_(metrics), counted_(room.counters()) {
+RoomMeter::RoomMeter(Room& room, Metrics& metrics)
+    : room_name_(room.name()),
+      tick_rate_(room.scene().world.tick_rate),
+      metrics_(metrics),
+      counted_(room.counters()) {
     room.add_observer(*this);
 }
 
@@ -29,7 +33,21 @@ void RoomMeter::after_step() {
     physics_time_ = current_time() - physics_begun_;
 }
 
+void RoomMeter::count_lateness(double late, std::uint64_t dropped) {
+    metrics_.lateness.observe(late);
+    if (late * tick_rate_ >= 1.0) {
+        ++ticks_.late;
+        ++metrics_.late_ticks;
+    }
+    if (dropped == 0) return;
+    ticks_.dropped += dropped;
+    metrics_.dropped_ticks += dropped;
+    overload_(LogLevel::warning,
+              "cannot keep up, and dropped " + std::to_string(dropped) + " ticks", room_name_);
+}
+
 void RoomMeter::count_tick(const RoomServer& server, const Laps& laps) {
+    ++ticks_.ticks;
     const RoomServerStats& stats = server.stats();
     metrics_.tick.observe(in_seconds(laps.transmitted - laps.begun));
     metrics_.receive.observe(in_seconds(laps.fed - laps.begun + stats.receive_time));

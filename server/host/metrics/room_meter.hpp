@@ -1,10 +1,18 @@
 #pragma once
 
+#include <fulcrum/host/log.hpp>
 #include <fulcrum/replication/room_server.hpp>
 
 #include "host/metrics/metrics.hpp"
 
 namespace fulcrum::host {
+
+/// Totals since the room opened. Any thread may read them.
+struct TickCounters {
+    std::atomic<std::uint64_t> ticks{0};
+    std::atomic<std::uint64_t> late{0};     ///< Begun a whole period or more after they were due.
+    std::atomic<std::uint64_t> dropped{0};  ///< Never run.
+};
 
 /// Adds what one room does to the server's metrics. For that room's task alone.
 class RoomMeter final : private RoomObserver {
@@ -17,6 +25,8 @@ public:
     /// The room must not step once this has gone.
     RoomMeter(Room& room, Metrics& metrics);
 
+    /// A tick begins `late` seconds after it was due, and `dropped` others will never run.
+    void count_lateness(double late, std::uint64_t dropped);
     void count_tick(const RoomServer& server, const Laps& laps);
     /// What the room has counted since the last call.
     void count_totals(const RoomServer& server);
@@ -26,11 +36,18 @@ public:
     void count_traffic(Carrier carrier, const LinkStats& link, LinkStats& counted);
     void sample_path(Carrier carrier, const LinkStats& link);
 
+    /// Any thread may ask.
+    [[nodiscard]] const TickCounters& ticks() const { return ticks_; }
+
 private:
     void before_step() override;
     void after_step() override;
 
+    const std::string room_name_;
+    const double tick_rate_;
     Metrics& metrics_;
+    TickCounters ticks_;
+    ThrottledLog overload_{1.0};
     RoomCounters counted_;
     std::uint64_t snapshots_counted_ = 0;
     Instant physics_begun_{};

@@ -1,17 +1,11 @@
 #include "host/rooms/create_room.hpp"
 
-#include <ctime>
 #include <random>
 
 #include <fulcrum/host/log.hpp>
+#include <fulcrum/host/processors.hpp>
 
 namespace fulcrum::host {
-
-Duration thread_cpu_time() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
 
 Result<Room> create_room(RoomDef def) {
     if (def.seed == 0) {

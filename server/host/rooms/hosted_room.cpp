@@ -1,55 +1,41 @@
 #include "host/rooms/hosted_room.hpp"
 
-#include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
-#include "host/rooms/create_room.hpp"
-#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host {
 namespace {
-
-/// One for each thread, not for each room, since it is large and is empty between ticks.
-DatagramBatch& outgoing_batch() {
-    thread_local const auto batch = std::make_unique<DatagramBatch>();
-    return *batch;
-}
-
-std::string describe(const Connection& connection) {
-    return connection.link()->admission()->subject + " (" + connection.origin() + ")";
-}
 
 float seconds_until(Instant deadline) {
     return static_cast<float>(std::max(protocol::in_seconds(deadline - current_time()), 0.0));
 }
 
-bool plays(const std::pair<const PlayerId, Player>& seat) {
-    return seat.second.identity.plays();
+bool plays(const std::pair<const PlayerId, Player>& entry) {
+    return entry.second.identity.plays();
 }
 
 }  // namespace
 
 HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, WorkerPools& pools,
                        Metrics& metrics, std::function<void(HostedRoom&)> on_closed)
-    : name_(server.room().name()),
+    : RoomJob(pools),
+      name_(server.room().name()),
       tick_rate_(server.room().scene().world.tick_rate),
       close_when_empty_(options.close_when_empty),
       events_(options.events ? options.events : std::make_shared<EventLog>(name_)),
-      pools_(pools),
       metrics_(metrics),
       on_closed_(std::move(on_closed)),
       server_(std::move(server)),
       journal_(server_->room(), events_),
       meter_(server_->room(), metrics),
+      clients_(server_->room(), meter_, metrics),
+      reports_(server_->room(), metrics),
       paused_(options.paused),
       commands_stepped_(server_->room().counters().commands) {
-    server_->room().add_observer(*this);
     server_->room().set_paused(paused_);
     const Scene& scene = server_->room().scene();
     status_ = {scene.origin, scene.world.tick_rate, scene.max_players};
     publish_status();
 }
-
-HostedRoom::~HostedRoom() = default;
 
 void HostedRoom::set_storage(std::unique_ptr<RoomStorage> storage) {
     storage_ = std::move(storage);
@@ -65,7 +51,7 @@ void HostedRoom::publish_status() {
     const Room& room = server_->room();
     const auto playing = std::ranges::count_if(room.players(), plays);
     const auto away = std::ranges::count_if(
-        room.players(), [](const auto& seat) { return plays(seat) && !seat.second.connected; });
+        room.players(), [](const auto& entry) { return plays(entry) && !entry.second.connected; });
     const WorldStats world = room.world().stats();
     meter_.count_totals(*server_);
     const std::scoped_lock lock(mutex_);
@@ -73,7 +59,7 @@ void HostedRoom::publish_status() {
     status_.players = static_cast<std::uint32_t>(playing);
     status_.spectators = static_cast<std::uint32_t>(room.players().size()) - status_.players;
     status_.away = static_cast<std::uint32_t>(away);
-    status_.awaited = static_cast<std::uint32_t>(awaited_.size());
+    status_.awaited = static_cast<std::uint32_t>(clients_.awaited());
     status_.bodies = world.bodies;
     status_.awake_bodies = world.awake_bodies;
     status_.paused = paused_;
@@ -90,15 +76,13 @@ void HostedRoom::step(std::uint32_t ticks, Visitor done) {
 }
 
 void HostedRoom::visit(Visitor visitor) {
-    {
-        const std::scoped_lock lock(mutex_);
-        visitors_.push_back(std::move(visitor));
-    }
-    pools_.quick.schedule(shared_from_this(), current_time());
+    post([this, visitor = std::move(visitor)] { visitor(server_ ? &*server_ : nullptr); });
 }
 
 void HostedRoom::admit(std::shared_ptr<Connection> connection) {
-    visit([this, connection = std::move(connection)](RoomServer*) { seat(connection); });
+    visit([this, connection = std::move(connection)](RoomServer* server) {
+        clients_.admit(connection, server);
+    });
 }
 
 void HostedRoom::drain(Instant deadline) {
@@ -113,10 +97,10 @@ void HostedRoom::close(CloseCode code, std::string reason) {
     visit([this, code, reason = std::move(reason)](RoomServer*) { shut(code, reason); });
 }
 
-template <class Work>
-void HostedRoom::guarded(Work work) {
+template <class Action>
+void HostedRoom::guarded(const Action& action) {
     try {
-        work();
+        action();
     } catch (const std::exception& error) {
         log(LogLevel::error, std::string("failed, and is closed: ") + error.what(), name_);
         ++metrics_.rooms_failed;
@@ -124,36 +108,8 @@ void HostedRoom::guarded(Work work) {
     }
 }
 
-void HostedRoom::run() {
-    if (in_slow_lane_) return;
-    if (slow_ticks_left_ == 0) return plan_turn(take_turn(pools_.quick));
-    in_slow_lane_ = true;
-    pools_.slow.post([this, self = shared_from_this()] {
-        const std::optional<Instant> next = take_turn(pools_.slow);
-        in_slow_lane_ = false;
-        plan_turn(next);
-    });
-}
-
-void HostedRoom::plan_turn(std::optional<Instant> when) {
-    {
-        // A visitor's own call for a turn is lost while one is under way in the slow lane.
-        const std::scoped_lock lock(mutex_);
-        if (!visitors_.empty()) when = Instant{};
-    }
-    // One tick a turn: a room that is behind queues after the others that are due, not before them.
-    if (when) pools_.quick.schedule(shared_from_this(), std::max(*when, current_time()));
-}
-
-std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
-    const Duration cpu_before = thread_cpu_time();
-    std::vector<Visitor> visitors;
-    {
-        const std::scoped_lock lock(mutex_);
-        visitors.swap(visitors_);
-    }
-    for (const Visitor& visitor : visitors)
-        guarded([&] { visitor(server_ ? &*server_ : nullptr); });
+std::optional<Instant> HostedRoom::take_turn(const std::vector<Work>& posted, WorkerPool& lane) {
+    for (const Work& work : posted) guarded(work);
 
     const Instant now = current_time();
     if (!schedule_ && !is_idle()) schedule_.emplace(tick_rate_, now);
@@ -168,7 +124,6 @@ std::optional<Instant> HostedRoom::take_turn(WorkerPool& lane) {
     if (const auto saving = storage_ ? storage_->saver().update(now) : std::nullopt) {
         next = std::min(next.value_or(Instant::max()), *saving);
     }
-    if (thread_cpu_time() - cpu_before > max_quick_turn) slow_ticks_left_ = slow_lane_ticks;
 
     if (is_idle()) schedule_.reset();
     if (schedule_) next = std::min(next.value_or(Instant::max()), schedule_->due());
@@ -185,7 +140,7 @@ bool HostedRoom::is_idle() const {
 /// Gives the time at which it will, unless someone comes.
 std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     // A match that began now would only be cut short.
-    if (server_ && drain_deadline_ && awaited_.empty()) {
+    if (server_ && drain_deadline_ && clients_.awaited() == 0) {
         guarded([&] { shut(CloseCode::shutting_down, "the server is shutting down"); });
     }
     if (!close_when_empty_ || !server_) return {};
@@ -200,35 +155,24 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     return {};
 }
 
-void HostedRoom::seat(const std::shared_ptr<Connection>& connection) {
-    Client& client = clients_.emplace_back(Client{connection, connection->link()});
-    if (!server_) return client.link->close(closure_.code, closure_.reason);
-    client.player = server_->admit(client.link);
-    if (client.player == no_player) return;
-    if (server_->room().player(client.player)->identity.plays()) awaited_.insert(client.player);
-    const protocol::Admission& admission = *client.link->admission();
-    comings_and_goings_(LogLevel::info,
-                        describe(*connection) +
-                            (admission.resumed ? " came back as " : " joined as ") +
-                            std::string(to_string(admission.role)),
-                        name_);
-}
-
 void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (!server_) return;
     // After a failure the room's own state cannot be trusted to say goodbye.
     if (code != CloseCode::internal_error) server_->close_all(code, reason);
-    for (const Client& client : clients_) client.link->close(code, reason);
-    closure_ = {code, reason};
-    journal_.close(closure_);
-    if (storage_) storage_->close(closure_);
+    const Closure why{code, reason};
+    clients_.close_all(why);
+    journal_.close(why);
+    if (storage_) storage_->close(why);
     on_closed_(*this);
     server_.reset();
 }
 
 void HostedRoom::tick(Instant now, WorkerPool& lane) {
-    if (now >= schedule_->due()) take_due_tick(now);
-    for (const Client& client : clients_) client.connection->feed();
+    if (now >= schedule_->due()) {
+        const double late = protocol::in_seconds(now - schedule_->due());
+        meter_.count_lateness(late, schedule_->take(now));
+    }
+    clients_.feed();
     const Instant fed = current_time();
     const bool steps = server_ && (!paused_ || !steps_.empty());
     if (steps) {
@@ -236,9 +180,8 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
             server_->tick(now, {.executor = &lane});
             commands_stepped_ = server_->room().counters().commands;
         });
-        ++counters_.ticks;
         if (!steps_.empty()) --steps_.front().left;
-        if (slow_ticks_left_ > 0) --slow_ticks_left_;
+        count_tick();
     } else if (server_) {
         guarded([&] { server_->tick_paused(now); });
     }
@@ -247,60 +190,8 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
     }
 
     const Instant stepped = current_time();
-    transmit(stepped);
+    clients_.transmit(stepped);
     if (steps && server_) meter_.count_tick(*server_, {now, fed, stepped, current_time()});
-}
-
-void HostedRoom::take_due_tick(Instant now) {
-    const double lateness = protocol::in_seconds(now - schedule_->due());
-    metrics_.lateness.observe(lateness);
-    if (lateness * tick_rate_ >= 1.0) {
-        ++counters_.late;
-        ++metrics_.late_ticks;
-    }
-    if (const std::uint64_t dropped = schedule_->take(now); dropped > 0) {
-        counters_.dropped += dropped;
-        metrics_.dropped_ticks += dropped;
-        overload_(LogLevel::warning,
-                  "cannot keep up, and dropped " + std::to_string(dropped) + " ticks", name_);
-    }
-}
-
-void HostedRoom::transmit(Instant now) {
-    DatagramBatch& batch = outgoing_batch();
-    const bool sample = meter_.links_are_due(now);
-    for (auto client = clients_.begin(); client != clients_.end();) {
-        const bool finished = client->connection->flush(now, batch);
-        if (finished || sample) {
-            const Carrier carrier = client->connection->carrier();
-            const LinkStats link = client->link->stats();
-            meter_.count_traffic(carrier, link, client->counted);
-            if (!finished) meter_.sample_path(carrier, link);
-        }
-        if (finished) report_departure(*client);
-        client = finished ? clients_.erase(client) : client + 1;
-    }
-    batch.send();
-}
-
-void HostedRoom::on_report(const Report& report) {
-    switch (report.kind) {
-        case Report::Kind::print: return prints_(LogLevel::info, report.text, name_);
-        case Report::Kind::error:
-            ++metrics_.rule_errors;
-            return rule_errors_(LogLevel::error, report.text, name_);
-        case Report::Kind::event:
-            return prints_(LogLevel::debug, "event " + report.name + ' ' + report.text, name_);
-    }
-}
-
-void HostedRoom::report_departure(const Client& client) {
-    const Closure& why = *client.link->closure();
-    const bool seated = client.player != no_player;
-    if (why.code == CloseCode::left) awaited_.erase(client.player);
-    (seated ? metrics_.disconnects : metrics_.refused_clients).add(why.code);
-    const char* verb = !seated ? " was refused: " : why.by_peer ? " left: " : " was disconnected: ";
-    comings_and_goings_(LogLevel::info, describe(*client.connection) + verb + why.message(), name_);
 }
 
 }  // namespace fulcrum::host

@@ -1,29 +1,18 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <optional>
-#include <set>
 
-#include <fulcrum/host/log.hpp>
 #include <fulcrum/replication/room_server.hpp>
 
 #include "host/events/journal.hpp"
-#include "host/metrics/room_meter.hpp"
-#include "host/net/connection.hpp"
+#include "host/rooms/report_log.hpp"
+#include "host/rooms/room_clients.hpp"
+#include "host/rooms/room_job.hpp"
 #include "host/rooms/tick_schedule.hpp"
-#include "host/worker_pool.hpp"
+#include "host/storage/room_storage.hpp"
 
 namespace fulcrum::host {
-
-class RoomStorage;
-
-/// Totals since the room opened. Any thread may read them.
-struct TickCounters {
-    std::atomic<std::uint64_t> ticks{0};
-    std::atomic<std::uint64_t> late{0};     ///< Begun a whole period or more after they were due.
-    std::atomic<std::uint64_t> dropped{0};  ///< Never run.
-};
 
 struct RoomOptions {
     bool paused = false;
@@ -48,26 +37,9 @@ struct RoomStatus {
     std::optional<RulesHealth> rules;  ///< Empty if it has none.
 };
 
-/// A turn cannot be interrupted, so a long one would hold up every room that waits for its thread.
-/// Rooms that take long turns therefore take them on other threads, where the system shares the
-/// processors out.
-struct WorkerPools {
-    explicit WorkerPools(unsigned threads) : quick(threads), slow(threads, spare_slow_threads) {}
-    /// Each posts to the other.
-    ~WorkerPools() {
-        quick.stop();
-        slow.stop();
-    }
-
-    WorkerPool quick;
-    WorkerPool slow;
-};
-
 /// A room, its clients' links and its clock, as one job on the pool. Everything inside is touched
 /// by that job alone; the public functions, which any thread may call, leave it a note.
-class HostedRoom final : public Job,
-                         private RoomObserver,
-                         public std::enable_shared_from_this<HostedRoom> {
+class HostedRoom final : public RoomJob {
 public:
     /// `server` is null if the room had closed before the function's turn came.
     using Visitor = std::function<void(RoomServer* server)>;
@@ -76,7 +48,6 @@ public:
     /// too long, or when a tick or a visitor has thrown.
     HostedRoom(RoomServer server, const RoomOptions& options, WorkerPools& pools, Metrics& metrics,
                std::function<void(HostedRoom&)> on_closed);
-    ~HostedRoom() override;
 
     /// Call it before the first turn.
     void set_storage(std::unique_ptr<RoomStorage> storage);
@@ -84,7 +55,7 @@ public:
     [[nodiscard]] RoomStorage* storage() const { return storage_.get(); }
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] const TickCounters& counters() const { return counters_; }
+    [[nodiscard]] const TickCounters& counters() const { return meter_.ticks(); }
     [[nodiscard]] const std::shared_ptr<EventLog>& events() const { return events_; }
     [[nodiscard]] RoomStatus status() const;
     [[nodiscard]] std::optional<Duration> close_when_empty() const { return close_when_empty_; }
@@ -106,71 +77,42 @@ public:
     void step(std::uint32_t ticks, Visitor done);
     void publish_status();
 
-    void run() override;
-
 private:
-    struct Client {
-        std::shared_ptr<Connection> connection;
-        std::shared_ptr<protocol::Link> link;
-        PlayerId player = no_player;  ///< Unless it has been given a seat.
-        LinkStats counted{};          ///< As far as the metrics have its traffic.
-    };
-
     struct Steps {
         std::uint32_t left = 0;
         Visitor done;
     };
 
-    /// Gives the time for the next turn, if one is needed.
-    std::optional<Instant> take_turn(WorkerPool& lane);
-    void plan_turn(std::optional<Instant> when);
+    std::optional<Instant> take_turn(const std::vector<Work>& posted, WorkerPool& lane) override;
     [[nodiscard]] bool is_idle() const;
     std::optional<Instant> close_if_empty(Instant now);
-    template <class Work>
-    void guarded(Work work);
-    void seat(const std::shared_ptr<Connection>& connection);
+    template <class Action>
+    void guarded(const Action& action);
     void shut(CloseCode code, const std::string& reason);
     void tick(Instant now, WorkerPool& lane);
-    void take_due_tick(Instant now);
-    void transmit(Instant now);
-    void report_departure(const Client& client);
-    void on_report(const Report& report) override;
-    void on_leave(const Player& player) override { awaited_.erase(player.id); }
 
     const std::string name_;
     const double tick_rate_;
     const std::optional<Duration> close_when_empty_;
     const std::shared_ptr<EventLog> events_;
-    WorkerPools& pools_;
     Metrics& metrics_;
     std::function<void(HostedRoom&)> on_closed_;
-    TickCounters counters_;
 
     mutable std::mutex mutex_;
-    std::vector<Visitor> visitors_;
     RoomStatus status_;
-    std::atomic<bool> in_slow_lane_{false};  ///< A turn is queued or under way there.
 
     std::optional<RoomServer> server_;
     std::unique_ptr<RoomStorage> storage_;
     Journal journal_;
     RoomMeter meter_;
+    RoomClients clients_;
+    ReportLog reports_;
     bool paused_;
     std::deque<Steps> steps_;
-    unsigned slow_ticks_left_ = 1;    ///< What the first tick will cost is not known.
     std::uint64_t commands_stepped_;  ///< The room's count of commands, after its last tick.
     std::optional<Instant> empty_since_;
     std::optional<Instant> drain_deadline_;
-    Closure closure_;  ///< Why `server_` is empty.
-    std::vector<Client> clients_;
-    /// Players who are connected, or whose seat is held after their connection was lost. One who
-    /// said goodbye, or has not come back since a restart, may have a seat but is not among them.
-    std::set<PlayerId> awaited_;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.
-    ThrottledLog comings_and_goings_{1024.0};
-    ThrottledLog prints_;
-    ThrottledLog rule_errors_;
-    ThrottledLog overload_{1.0};
 };
 
 }  // namespace fulcrum::host

@@ -1,7 +1,8 @@
 #include "host/rooms/lobby.hpp"
 
+#include <cmath>
+
 #include "host/net/datagram_batch.hpp"
-#include "host/storage/storage.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -25,6 +26,42 @@ void Lobby::set_storage(std::unique_ptr<Storage> storage) {
     storage_ = std::move(storage);
     events_.is_stored = true;
     events_.on_dropped = [this](const auto& log) { storage_->events().remove(*log); };
+    run_storage_round();
+}
+
+void Lobby::attach_storage(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options) {
+    // By way of the loop, which outlives the rooms' threads as the writers do.
+    const auto wake = [&loop = loop_, weak = std::weak_ptr(room)] {
+        loop.post([weak] {
+            if (const auto open = weak.lock()) open->visit([](RoomServer* /*server*/) {});
+        });
+    };
+    room->set_storage(
+        std::make_unique<RoomStorage>(RoomStorage::Def{room->events(), options.close_when_empty,
+                                                       options.record, options.scene_digest, wake},
+                                      *storage_, metrics_));
+    room->visit([stored = room->storage(), record = storage_->def().record](RoomServer* server) {
+        if (server) stored->open(server->room(), record);
+    });
+}
+
+void Lobby::run_storage_round() {
+    // A checkpoint interval is this many rounds, each of a second at most.
+    const double interval = storage_->def().checkpoint_interval;
+    const auto rounds = static_cast<unsigned>(std::ceil(interval));
+    loop_.after(protocol::from_seconds(rounds == 0 ? 1 : interval / rounds),
+                [this] { run_storage_round(); });
+    ++storage_rounds_;
+    for (const auto& [name, room] : rooms_) {
+        // By name, so that the rooms take turns.
+        const bool due =
+            rounds > 0 && (storage_rounds_ + std::hash<std::string>()(name)) % rounds == 0;
+        if (!due && !room->storage()->is_recording()) continue;
+        room->visit([stored = room->storage(), due](RoomServer* /*server*/) {
+            stored->update_recording();
+            if (due && stored->saver().unwritten() == 0) stored->saver().save_if_changed();
+        });
+    }
 }
 
 protocol::AuthenticatorDef Lobby::screened(protocol::AuthenticatorDef authenticator) {
@@ -39,14 +76,14 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
     if (!is_ready()) return Error{"", stopping};
     if (rooms_.contains(server.room().name())) return Error{"name", "is taken by another room"};
     const auto on_closed = [this](HostedRoom& closed) {
-        loop_.post([this, gone = closed.shared_from_this()] { forget(*gone); });
+        loop_.post([this, &closed, alive = closed.shared_from_this()] { forget(closed); });
     };
     auto room =
         std::make_shared<HostedRoom>(std::move(server), options, pools_, metrics_, on_closed);
     rooms_.emplace(room->name(), room);
     ++unclosed_rooms_;
     ++metrics_.rooms_opened;
-    if (storage_) storage_->keep(room, options);
+    if (storage_) attach_storage(room, options);
     events_.open(room->events());
     pools_.quick.schedule(room, current_time());
     return room;

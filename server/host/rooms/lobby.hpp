@@ -11,8 +11,6 @@
 
 namespace fulcrum::host {
 
-class Storage;
-
 /// Sums over the open rooms.
 struct RoomTotals {
     std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0, unsaved = 0;
@@ -81,6 +79,8 @@ public:
 private:
     void forget(const HostedRoom& closed);
     void plan_sweep();
+    void attach_storage(const std::shared_ptr<HostedRoom>& room, const RoomOptions& options);
+    void run_storage_round();
     [[nodiscard]] protocol::AuthenticatorDef screened(protocol::AuthenticatorDef authenticator);
     [[nodiscard]] std::optional<Closure> objection_to(const protocol::Admission& admission) const;
 
@@ -94,6 +94,7 @@ private:
     Metrics metrics_;
     ThrottledLog refusals_;
     std::unique_ptr<Storage> storage_;
+    unsigned storage_rounds_ = 0;
     Rooms rooms_;
     std::size_t unclosed_rooms_ = 0;
     EventArchive events_;

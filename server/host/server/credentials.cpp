@@ -12,6 +12,8 @@
 #include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/crypto/primitives.hpp>
 
+#include "host/server/credential_files.hpp"
+
 namespace fulcrum::host {
 namespace {
 

@@ -5,9 +5,15 @@
 #include <fulcrum/host/processors.hpp>
 #include <fulcrum/protocol/snapshot/packed.hpp>
 
+#include "host/agones/agones.hpp"
+#include "host/api/api.hpp"
 #include "host/http/http_stream.hpp"
+#include "host/rooms/restore.hpp"
+#include "host/server/credential_files.hpp"
 #include "host/server/metrics_page.hpp"
+#include "host/server/playback_loop.hpp"
 #include "host/server/result_delivery.hpp"
+#include "host/server/routes.hpp"
 #include "host/server/settings.hpp"
 #include "host/storage/storage.hpp"
 #include "host/transports/game_stream.hpp"
@@ -148,6 +154,7 @@ public:
     Router router;
     Lobby lobby;
     ResultDelivery delivery;
+    std::optional<PlaybackLoop> playback;
 
 private:
     /// For what players should not reach.
@@ -246,8 +253,8 @@ Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
     auto impl = std::make_unique<Impl>(def, std::move(settings).value(), std::move(ports).value());
     if (folder) {
         impl->lobby.set_storage(
-            std::make_unique<Storage>(def.storage, *std::move(folder), impl->lobby));
-        if (const Status loaded = impl->lobby.storage()->load_events(); !loaded)
+            std::make_unique<Storage>(def.storage, *std::move(folder), impl->lobby.metrics()));
+        if (const Status loaded = impl->lobby.storage()->events().load(); !loaded)
             return loaded.error();
     }
     return std::unique_ptr<Host>(new Host(std::move(impl)));
@@ -256,6 +263,38 @@ Result<std::unique_ptr<Host>> Host::create(const HostDef& def) {
 Host::Host(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 
 Host::~Host() = default;
+
+Status Host::open_room(RoomDef def) {
+    return resume_or_open(impl_->lobby, std::move(def));
+}
+
+Status Host::restore_rooms(const std::shared_ptr<WatchedScene>& default_source) {
+    if (Status resumed = resume_others(impl_->lobby); !resumed) return resumed;
+    if (default_source->has_files()) {
+        impl_->api().watcher()->follow(
+            {.name = "default", .scene = default_source, .lasting = true});
+    }
+    impl_->api().watch_restored_rooms();
+    return {};
+}
+
+Status Host::play(const storage::Recording& unread, std::uint64_t from) {
+    return impl_->playback.emplace(unread, from, impl_->lobby).open();
+}
+
+std::vector<std::string> Host::greeting(const std::string& what) const {
+    const bool tls = impl_->policy.certificate != nullptr;
+    const auto url_of = [tls](Endpoint page) {
+        if (is_wildcard(page.address)) page.address = parse_address("127.0.0.1").value();
+        return (tls ? "https://" : "http://") + to_string(page) + '/';
+    };
+    const std::string game = to_string(game_endpoint());
+    std::vector<std::string> lines{
+        "Serving " + what + " on udp://" + game + (tls ? " and tls://" : " and tcp://") + game,
+        "Open " + url_of(http_endpoint())};
+    if (impl_->admin_endpoint) lines.push_back("Admin port at " + url_of(*impl_->admin_endpoint));
+    return lines;
+}
 
 void Host::run() {
     impl_->loop.run();
@@ -290,24 +329,12 @@ EventLoop& Host::loop() {
     return impl_->loop;
 }
 
-Api& Host::api() {
-    return impl_->api();
-}
-
 const Endpoint& Host::game_endpoint() const {
     return impl_->udp_socket.endpoint();
 }
 
 const Endpoint& Host::http_endpoint() const {
     return impl_->http_endpoint;
-}
-
-const std::optional<Endpoint>& Host::admin_endpoint() const {
-    return impl_->admin_endpoint;
-}
-
-bool Host::uses_tls() const {
-    return impl_->policy.certificate != nullptr;
 }
 
 }  // namespace fulcrum::host

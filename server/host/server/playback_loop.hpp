@@ -1,13 +1,26 @@
 #pragma once
 
-#include <fulcrum/host/host.hpp>
 #include <fulcrum/room/storage/recording.hpp>
 
-namespace fulcrum::cli {
+#include "host/rooms/lobby.hpp"
 
-/// Serves a recording as the room `default`, until a signal stops it. It waits at the tick `from`
-/// until someone joins, and goes back there after its end. `title` is for the greeting.
-void show_recording(const storage::Recording& unread, std::uint64_t from, const std::string& title,
-                    host::HostDef def);
+namespace fulcrum::host {
 
-}  // namespace fulcrum::cli
+/// As `Host::play`. For the I/O thread alone.
+class PlaybackLoop {
+public:
+    PlaybackLoop(const storage::Recording& unread, std::uint64_t from, Lobby& lobby)
+        : unread_(unread), from_(from), lobby_(lobby) {}
+
+    Status open();
+
+private:
+    void start();
+    void end();
+
+    const storage::Recording& unread_;
+    const std::uint64_t from_;
+    Lobby& lobby_;
+};
+
+}  // namespace fulcrum::host

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <fstream>
 #include <thread>
 
@@ -55,6 +56,12 @@ unsigned available_processors() {
                              : std::thread::hardware_concurrency();
     return static_cast<unsigned>(
         std::max(1.0, std::min(count, std::ceil(cpu_quota().value_or(count)))));
+}
+
+Duration thread_cpu_time() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
 }
 
 }  // namespace fulcrum::host

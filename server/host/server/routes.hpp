@@ -1,18 +1,14 @@
 // The routes that every server has.
 #pragma once
 
+#include <fulcrum/host/host_def.hpp>
+
 #include "host/http/router.hpp"
 #include "host/http/trust.hpp"
 
 namespace fulcrum::host {
 
 class Lobby;
-
-/// Both views must outlive the server.
-struct StaticFile {
-    std::string_view path;  ///< Without a leading slash. "index.html" is served at "/" too.
-    std::string_view bytes;
-};
 
 /// /healthz and /readyz.
 void add_health_routes(Router& router, const Lobby& lobby);

@@ -1,8 +1,9 @@
 #include <fulcrum/host/server.hpp>
 
 #include <fulcrum/host/host.hpp>
+#include <fulcrum/protocol/link/rates.hpp>
 
-#include "host/storage/storage.hpp"
+#include "host/net/address.hpp"
 
 namespace fulcrum {
 
@@ -31,7 +32,7 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 Status Server::open_room(RoomDef def) {
-    return host::resume_or_open(impl_->host->lobby(), std::move(def));
+    return impl_->host->open_room(std::move(def));
 }
 
 void Server::handle_signals() {

@@ -1,5 +1,10 @@
 #include "host/server/settings.hpp"
 
+#include <filesystem>
+
+#include "host/limits.hpp"
+#include "host/server/credential_files.hpp"
+
 namespace fulcrum::host {
 namespace {
 

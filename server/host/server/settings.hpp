@@ -1,8 +1,9 @@
 // What a server needs before it can start. An error names the flag at fault.
 #pragma once
 
-#include <fulcrum/host/host.hpp>
+#include <fulcrum/host/host_def.hpp>
 
+#include "host/http/trust.hpp"
 #include "host/net/tcp_listener.hpp"
 #include "host/webhook/webhook.hpp"
 

@@ -61,7 +61,7 @@ void CheckpointStore::save(const Claim& claim, std::shared_ptr<storage::Checkpoi
 // The checkpoint comes first and carries the new events, so a crash leaves both or neither.
 Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& checkpoint) const {
     if (!holder.scene_digest) {
-        const Result<std::uint64_t> digest = storage::digest_of(*checkpoint.state.def.scene);
+        const Result<std::uint64_t> digest = storage::digest_of(*checkpoint.state.def().scene);
         holder.scene_digest = digest ? digest.value() : 0;
     }
     EventFile& events = *holder.events;

@@ -11,6 +11,7 @@
 #include <chrono>
 #include <mutex>
 
+#include <fulcrum/host/mapped_file.hpp>
 #include <fulcrum/scene/load.hpp>
 
 namespace fulcrum::host {

@@ -40,22 +40,6 @@ private:
     std::filesystem::path path_;
 };
 
-/// A file's bytes, read as they are needed, so it may be larger than memory.
-class MappedFile {
-public:
-    static Result<MappedFile> open(const std::filesystem::path& path);
-    MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
-    MappedFile& operator=(MappedFile&&) = delete;
-    ~MappedFile();
-
-    [[nodiscard]] ByteView bytes() const { return bytes_; }
-
-private:
-    explicit MappedFile(ByteView bytes) : bytes_(bytes) {}
-
-    ByteView bytes_;
-};
-
 /// Writes a whole file and syncs it, or on failure leaves none.
 Status write_synced(const std::filesystem::path& path, ByteView bytes);
 // For these two, a file that is not there is no error.

@@ -54,7 +54,7 @@ void RecordingStore::attempt(RecordingFile& recording, const Work& work) {
 }
 
 std::shared_ptr<RecordingFile> RecordingStore::start(storage::Checkpoint opening, OnStored done) {
-    const std::string room = opening.state.def.name;
+    const std::string room = opening.state.def().name;
     auto recording = std::make_shared<RecordingFile>(
         room, std::string(DataFolder::recordings) + '/' + room + '-' + time_stamp() + ending);
     thread_.post([this, recording, opening = std::move(opening), done = std::move(done)] {

@@ -147,9 +147,10 @@ std::string RoomSaver::failure() const {
     return progress_->failure;
 }
 
-void RoomSaver::on_command(const AppliedCommand& applied) {
-    changed_ = true;
-    properties_changed_ |= std::holds_alternative<command::SetRoomProperty>(applied.command);
+void RoomSaver::on_effect(const Effect& effect) {
+    const auto* told = std::get_if<effect::Announced>(&effect);
+    const auto* property = told ? std::get_if<PropertyChanged>(&told->what) : nullptr;
+    properties_changed_ |= property != nullptr && property->body == BodyId{};
 }
 
 }  // namespace fulcrum::host

@@ -67,7 +67,8 @@ private:
     void on_join(const Player& /*player*/) override { changed_ = true; }
     void on_leave(const Player& /*player*/) override { changed_ = true; }
     void after_step() override { changed_ = true; }
-    void on_command(const AppliedCommand& applied) override;
+    void on_effect(const Effect& effect) override;
+    void on_command(const AppliedCommand& /*applied*/) override { changed_ = true; }
     void on_message_from(PlayerId /*sender*/, const CustomMessage& /*message*/) override {
         changed_ = true;
     }

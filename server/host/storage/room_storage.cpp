@@ -2,8 +2,6 @@
 
 #include <fulcrum/room/storage/recorder.hpp>
 
-#include "host/rooms/hosted_room.hpp"
-
 namespace fulcrum::host {
 namespace {
 
@@ -33,17 +31,15 @@ private:
 
 }  // namespace
 
-RoomStorage::RoomStorage(const HostedRoom& hosted, const RoomOptions& options, const Stores& stores,
-                         std::function<void()> wake)
-    : hosted_(hosted),
-      recordings_(stores.recordings),
-      close_when_empty_(options.close_when_empty),
-      saver_({.events = stores.events.file_for(hosted.events()),
-              .scene_digest = options.scene_digest,
+RoomStorage::RoomStorage(Def def, Storage& stores, Metrics& metrics)
+    : recordings_(stores.recordings()),
+      close_when_empty_(def.close_when_empty),
+      saver_({.events = stores.events().file_for(def.events),
+              .scene_digest = def.scene_digest,
               .hosting = [this] { return hosting(); },
-              .wake = std::move(wake)},
-             stores.checkpoints, stores.metrics),
-      record_(options.record) {}
+              .wake = std::move(def.wake)},
+             stores.checkpoints(), metrics),
+      record_(def.record) {}
 
 RoomStorage::~RoomStorage() = default;
 
@@ -62,7 +58,7 @@ void RoomStorage::close(const Closure& why) {
 
 storage::Hosting RoomStorage::hosting() const {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
-    return {now / std::chrono::seconds(1), hosted_.is_paused(), close_when_empty_, record_};
+    return {now / std::chrono::seconds(1), room_->paused(), close_when_empty_, record_};
 }
 
 void RoomStorage::start_recording(OnStored done) {
@@ -114,7 +110,7 @@ void RoomStorage::begin_file(OnStored done) {
     recorder_ = std::make_unique<storage::Recorder>(
         *room_, [this](Result<Bytes> stretch) { recordings_.append(file_, std::move(stretch)); });
     recording_ = true;
-    log(LogLevel::info, "recording to " + file_->file(), hosted_.name());
+    log(LogLevel::info, "recording to " + file_->file(), room_->name());
 }
 
 void RoomStorage::end_file(std::string_view reason, OnStored done) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/storage/recording_store.hpp"
 #include "host/storage/room_saver.hpp"
+#include "host/storage/storage.hpp"
 
 namespace fulcrum::storage {
 class Recorder;
@@ -9,23 +9,21 @@ class Recorder;
 
 namespace fulcrum::host {
 
-class HostedRoom;
-struct RoomOptions;
-
 /// All that is stored of one room: its saver, and its recordings. It is for that room's task alone,
 /// outside hooks, but for `is_recording`. Each `done` is called on any thread.
 class RoomStorage {
 public:
-    struct Stores {
-        CheckpointStore& checkpoints;
-        EventStore& events;
-        RecordingStore& recordings;
-        Metrics& metrics;
+    struct Def {
+        std::shared_ptr<EventLog> events;
+        std::optional<Duration> close_when_empty;
+        std::optional<bool> record;  ///< Empty to do as the server does for all rooms.
+        // As the saver wants them.
+        std::optional<std::uint64_t> scene_digest;
+        std::function<void()> wake;
     };
 
-    /// For the I/O thread, before the room's first turn. `wake` is as the saver wants it.
-    RoomStorage(const HostedRoom& hosted, const RoomOptions& options, const Stores& stores,
-                std::function<void()> wake);
+    /// For the I/O thread, before the room's first turn.
+    RoomStorage(Def def, Storage& stores, Metrics& metrics);
     ~RoomStorage();
     RoomStorage(const RoomStorage&) = delete;
     RoomStorage& operator=(const RoomStorage&) = delete;
@@ -52,7 +50,6 @@ private:
     void begin_file(OnStored done);
     void end_file(std::string_view reason, OnStored done);
 
-    const HostedRoom& hosted_;
     RecordingStore& recordings_;
     const std::optional<Duration> close_when_empty_;
     RoomSaver saver_;

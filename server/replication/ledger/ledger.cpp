@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/base/visit.hpp>
 #include <fulcrum/wire/poses.hpp>
 
 #include "replication/limits.hpp"
@@ -162,14 +163,6 @@ void Ledger::on_message_to(PlayerId recipient, const CustomMessage& message) {
     notices_.push_back({{room_.tick(), message}, recipient});
 }
 
-void Ledger::announce_property(BodyId holder, const std::string& key) {
-    const Properties& properties = room_.properties(holder);
-    const auto found = properties.find(key);
-    notices_.push_back(
-        {{room_.tick(),
-          PropertyChanged{holder, key, found == properties.end() ? "" : found->second}}});
-}
-
 void Ledger::after_step() {
     const World& world = room_.world();
     for (const BodyId body : world.changed_bodies()) mark(body, moved);
@@ -181,30 +174,26 @@ void Ledger::after_step() {
     announce(world.events().joint_breaks);
 }
 
-void Ledger::on_command(const AppliedCommand& applied) {
-    const Command& given = applied.command;
-    if (std::holds_alternative<command::Spawn>(given)) {
-        mark(applied.made.body, moved);
-    } else if (const auto* remove = std::get_if<command::Remove>(&given)) {
-        mark(remove->body, moved);
-    } else if (const auto* redefine = std::get_if<command::Redefine>(&given)) {
-        mark(redefine->body, redefined);
-    } else if (const auto* control = std::get_if<command::SetController>(&given)) {
-        mark(control->body, redefined);
-    } else if (const auto* transfer = std::get_if<command::SetOwner>(&given)) {
-        mark(transfer->body, moved);
-        notices_.push_back({{room_.tick(), OwnerChanged{transfer->body, transfer->owner}}});
-    } else if (const auto* property = std::get_if<command::SetProperty>(&given)) {
-        announce_property(property->body, property->key);
-    } else if (const auto* own = std::get_if<command::SetRoomProperty>(&given)) {
-        announce_property({}, own->key);
-    } else if (const auto* teleport = std::get_if<command::Teleport>(&given)) {
-        mark(teleport->body, teleported);
-        notices_.push_back({{room_.tick(), Teleported{teleport->body}}});
-        // A level's pieces are large, so that only a spawn places them finely enough.
-        const std::optional<BodyDef> def = room_.world().body_def(teleport->body);
-        if (def && def->type == BodyType::static_) mark(teleport->body, redefined);
-    }
+void Ledger::on_effect(const Effect& effect) {
+    const auto announce = [&](const auto& event) { notices_.push_back({{room_.tick(), event}}); };
+    visit_cases(
+        effect, [&](const effect::BodyAdded& e) { mark(e.body, moved); },
+        [&](const effect::BodyRemoved& e) { mark(e.body, moved); },
+        [&](const effect::BodyRedefined& e) { mark(e.body, redefined); },
+        [&](const effect::ControllerChanged& e) { mark(e.body, redefined); },
+        [&](const effect::Announced& e) { announce(e.what); },
+        [&](const OwnerChanged& e) {
+            mark(e.body, moved);
+            announce(e);
+        },
+        [&](const Teleported& e) {
+            mark(e.body, teleported);
+            announce(e);
+            // A level's pieces are large, so that only a spawn places them finely enough.
+            if (room_.world().body_def(e.body)->type == BodyType::static_) mark(e.body, redefined);
+        },
+        Ignore<effect::Pushed, effect::Blasted, effect::KinematicMoved, effect::JointAdded,
+               effect::JointRedefined, effect::JointRemoved>());
 }
 
 }  // namespace fulcrum::replication

@@ -71,14 +71,14 @@ public:
     void on_join(const Player& player) override;
     void on_leave(const Player& player) override;
     void after_step() override;
-    void on_command(const AppliedCommand& applied) override;
+    void on_effect(const Effect& effect) override;
     void on_message_to(PlayerId recipient, const CustomMessage& message) override;
 
 private:
     enum Mark : std::uint8_t { moved = 1, teleported = 2, redefined = 4 };
 
     void mark(BodyId body, Mark mark);
-    void announce_property(BodyId holder, const std::string& key);
+
     void refresh(std::uint32_t index, unsigned marks);
     void describe(Entry& entry, BodyId id);
     void record(Entry& entry, const BodyState& state);

@@ -4,6 +4,8 @@
 #include <functional>
 #include <tuple>
 
+#include <fulcrum/base/visit.hpp>
+
 namespace fulcrum::replication {
 namespace {
 
@@ -82,26 +84,28 @@ void Influences::after_step() {
     coming_.clear();
 }
 
-void Influences::on_command(const AppliedCommand& applied) {
-    if (const auto* apply = std::get_if<command::Apply>(&applied.command)) {
-        note(*apply);
-    } else if (const auto* blast = std::get_if<command::Blast>(&applied.command)) {
-        coming_.blasts.push_back(blast->impulse);
-    } else if (const auto* move = std::get_if<command::MoveKinematic>(&applied.command)) {
-        const BodyState state = world_.state(move->body).value_or(BodyState{});
-        coming_.moves.push_back({move->body, state.velocity, state.angular_velocity});
-    }
+void Influences::on_effect(const Effect& effect) {
+    visit_cases(
+        effect, [&](const effect::Pushed& e) { note(e); },
+        [&](const effect::Blasted& e) { coming_.blasts.push_back(e.impulse); },
+        [&](const effect::KinematicMoved& e) {
+            const BodyState state = world_.state(e.body).value();
+            coming_.moves.push_back({e.body, state.velocity, state.angular_velocity});
+        },
+        Ignore<effect::BodyAdded, effect::BodyRemoved, effect::BodyRedefined,
+               effect::ControllerChanged, effect::JointAdded, effect::JointRedefined,
+               effect::JointRemoved, Teleported, OwnerChanged, effect::Announced>());
 }
 
-void Influences::note(const command::Apply& apply) {
-    const Push& push = apply.push;
-    const std::optional<BodyState> state = world_.state(apply.body);
+void Influences::note(const effect::Pushed& pushed) {
+    const Push& push = pushed.push;
+    const std::optional<BodyState> state = world_.state(pushed.body);
     if (!state) return;
     wire::SteadyForce sum{.mode = push.mode, .frame = push.frame};
     (push.torque ? sum.torque : sum.force) = push.vector;
     if (push.point && !push.torque) {
         // Off the centre, a mode that ignores mass is the other of its pair, times the mass.
-        const MassProperties mass = world_.mass_properties(apply.body).value();
+        const MassProperties mass = world_.mass_properties(pushed.body).value();
         if (push.mode == ForceMode::acceleration) sum.mode = ForceMode::force;
         if (push.mode == ForceMode::velocity_change) sum.mode = ForceMode::impulse;
         if (sum.mode != push.mode) sum.force *= mass.mass;
@@ -111,7 +115,7 @@ void Influences::note(const command::Apply& apply) {
                 : state->position + widen(rotate(state->rotation, mass.centre_of_mass));
         sum.torque = cross(narrow(*push.point - centre), sum.force);
     }
-    coming_.forces.push_back({apply.body, sum});
+    coming_.forces.push_back({pushed.body, sum});
 }
 
 std::span<const Influences::Force> Influences::forces_on(BodyId body) const {

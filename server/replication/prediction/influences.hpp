@@ -26,7 +26,7 @@ public:
     [[nodiscard]] BodyState state_of(BodyId body) const;
 
     void after_step() override;
-    void on_command(const AppliedCommand& applied) override;
+    void on_effect(const Effect& effect) override;
 
 private:
     struct Move {
@@ -43,7 +43,7 @@ private:
         void clear();
     };
 
-    void note(const command::Apply& apply);
+    void note(const effect::Pushed& pushed);
 
     const World& world_;
     Record coming_, last_, steady_;

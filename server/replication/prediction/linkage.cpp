@@ -1,5 +1,7 @@
 #include "replication/prediction/linkage.hpp"
 
+#include <fulcrum/base/visit.hpp>
+
 namespace fulcrum::replication {
 
 Linkage::Linkage(const World& world) : world_(world) {
@@ -13,42 +15,45 @@ void Linkage::after_step() {
     }
 }
 
-void Linkage::on_command(const AppliedCommand& applied) {
-    const Command& given = applied.command;
-    if (std::holds_alternative<command::AddJoint>(given)) {
-        add(applied.made.joint);
-        note_change(applied.made.joint);
-    } else if (const auto* redefine = std::get_if<command::RedefineJoint>(&given)) {
-        note_change(redefine->joint);
-    } else if (const auto* undo = std::get_if<command::RemoveJoint>(&given)) {
-        note_change(undo->joint);
-        remove(undo->joint);
-    } else if (const auto* destroy = std::get_if<command::Remove>(&given)) {
-        std::vector<JointId> joints;
-        for_each_link(destroy->body, [&](const Link& link) { joints.push_back(link.joint); });
-        for (const JointId joint : joints) remove(joint);
-    }
+void Linkage::on_effect(const Effect& effect) {
+    visit_cases(
+        effect,
+        [&](const effect::JointAdded& e) {
+            add(e.joint);
+            note_change(e.joint);
+        },
+        [&](const effect::JointRedefined& e) { note_change(e.joint); },
+        [&](const effect::JointRemoved& e) {
+            note_change(e.joint);
+            remove(e.joint);
+        },
+        [&](const effect::BodyRemoved& e) {
+            std::vector<JointId> joints;
+            for_each_edge(e.body, [&](const Edge& edge) { joints.push_back(edge.joint); });
+            for (const JointId joint : joints) remove(joint);
+        },
+        Ignore<effect::BodyAdded, effect::BodyRedefined, effect::ControllerChanged, effect::Pushed,
+               effect::Blasted, effect::KinematicMoved, Teleported, OwnerChanged,
+               effect::Announced>());
 }
 
 void Linkage::add(JointId joint) {
-    // An earlier observer may have removed it again.
     const std::optional<JointDef> def = world_.joint_def(joint);
-    if (!def) return;
-    links_[joint] = {joint, def->a, def->b};
+    edges_[joint] = {joint, def->a, def->b};
     if (def->a != BodyId{}) by_body_.emplace(def->a, joint);
     by_body_.emplace(def->b, joint);
 }
 
 void Linkage::remove(JointId joint) {
-    const auto node = links_.extract(joint);
+    const auto node = edges_.extract(joint);
     if (!node) return;
     by_body_.erase({node.mapped().a, joint});
     by_body_.erase({node.mapped().b, joint});
 }
 
 void Linkage::note_change(JointId joint) {
-    const auto found = links_.find(joint);
-    if (found != links_.end()) changed_.push_back(found->second);
+    const auto found = edges_.find(joint);
+    if (found != edges_.end()) changed_.push_back(found->second);
 }
 
 }  // namespace fulcrum::replication

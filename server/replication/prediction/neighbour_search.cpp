@@ -68,7 +68,7 @@ void NeighbourSearch::complete_mechanisms(std::size_t spare, float bytes) {
     for (std::size_t i = 0; i < chosen_.size() && spare > 0; ++i) {
         const Choice choice = chosen_[i];
         bool joined = false;
-        mechanics_.joints.for_each_link(choice.body, [&](const Linkage::Link&) { joined = true; });
+        mechanics_.joints.for_each_edge(choice.body, [&](const Linkage::Edge&) { joined = true; });
         if (!joined || !ledger_[choice.body.index].is_dynamic) continue;
         if (choice.pinned && !add(choice.body)) return;
 
@@ -89,8 +89,8 @@ bool NeighbourSearch::may_be_neighbour(BodyId body) const {
 /// Breadth first, so that the near end of a long chain is what fits.
 void NeighbourSearch::gather_joined(std::size_t most) {
     const auto add_links_of = [&](BodyId body) {
-        mechanics_.joints.for_each_link(body, [&](const Linkage::Link& link) {
-            const BodyId other = link.other(body);
+        mechanics_.joints.for_each_edge(body, [&](const Linkage::Edge& edge) {
+            const BodyId other = edge.other(body);
             if (candidates_.size() < most && may_be_neighbour(other) &&
                 std::ranges::find(candidates_, other, &Candidate::body) == candidates_.end()) {
                 candidates_.push_back({-static_cast<float>(most - candidates_.size()), other});
@@ -152,8 +152,8 @@ void NeighbourSearch::find_supports(BodyId body) {
     };
     needed_.clear();
     if (!ledger_[body.index].is_dynamic) return;
-    mechanics_.joints.for_each_link(body,
-                                    [&](const Linkage::Link& link) { need(link.other(body)); });
+    mechanics_.joints.for_each_edge(body,
+                                    [&](const Linkage::Edge& edge) { need(edge.other(body)); });
     contacts_.clear();
     world.contacts(body, contacts_);
     const Vec3 gravity = world.def().gravity;

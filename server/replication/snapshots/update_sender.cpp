@@ -38,8 +38,8 @@ std::size_t paced_backlog(const protocol::Link& carrier) {
                                                       min_paced_backlog, max_paced_backlog));
 }
 
-bool holds_both_ends(const Interest& interest, const Linkage::Link& link) {
-    return (link.a == BodyId{} || interest.holds(link.a)) && interest.holds(link.b);
+bool holds_both_ends(const Interest& interest, const Linkage::Edge& edge) {
+    return (edge.a == BodyId{} || interest.holds(edge.a)) && interest.holds(edge.b);
 }
 
 /// Without what the rest of a spawn and the snapshots say.
@@ -208,24 +208,24 @@ void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
 }
 
 void UpdateSender::add_joints_of(BodyId body, const Interest& interest, Batch& batch) {
-    mechanics_->joints.for_each_link(body, [&](const Linkage::Link& link) {
-        if (holds_both_ends(interest, link)) add_joint(link.joint, batch);
+    mechanics_->joints.for_each_edge(body, [&](const Linkage::Edge& edge) {
+        if (holds_both_ends(interest, edge)) add_joint(edge.joint, batch);
     });
 }
 
 void UpdateSender::add_changed_joints(const Interest& interest, std::size_t max_backlog,
                                       Batch& batch) {
-    for (const Linkage::Link& link : mechanics_->joints.changed()) {
-        if (holds_both_ends(interest, link) && queued_joints_.insert(link.joint).second) {
-            changed_joints_.push_back(link);
+    for (const Linkage::Edge& edge : mechanics_->joints.changed()) {
+        if (holds_both_ends(interest, edge) && queued_joints_.insert(edge.joint).second) {
+            changed_joints_.push_back(edge);
         }
     }
     while (!changed_joints_.empty() && link_.is_open() &&
            link_.backlog(Stream::events) + batch.builder.GetSize() < max_backlog) {
-        const Linkage::Link link = changed_joints_.front();
+        const Linkage::Edge edge = changed_joints_.front();
         changed_joints_.pop_front();
-        queued_joints_.erase(link.joint);
-        if (holds_both_ends(interest, link)) add_joint(link.joint, batch);
+        queued_joints_.erase(edge.joint);
+        if (holds_both_ends(interest, edge)) add_joint(edge.joint, batch);
     }
 }
 

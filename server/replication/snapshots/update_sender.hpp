@@ -61,7 +61,7 @@ private:
         std::size_t queued = 0;      ///< Bytes since then.
     } download_;
     /// Changes to joints wait their turn as spawns do, and only a joint's latest is sent.
-    std::deque<Linkage::Link> changed_joints_;
+    std::deque<Linkage::Edge> changed_joints_;
     std::set<JointId> queued_joints_;
 };
 

@@ -1,5 +1,5 @@
-// The one way into a room's world: `screen` decides whether a command may be tried, and
-// `CommandRunner` tries it. The world checks its own arguments.
+// The one way into a room's world: `check` decides whether a command may be tried, and
+// `CommandRunner` tries it and publishes its effects. The world checks its own arguments.
 #include <algorithm>
 
 #include <fulcrum/base/input_error.hpp>
@@ -23,19 +23,19 @@ constexpr bool open_to_players =
 template <class C>
 concept NamesBody = std::is_same_v<decltype(C::body), BodyId>;
 
-struct Objection {
+struct Rejection {
     Refusal kind;
     Error error;
 };
 
-Objection over_quota(const char* quota, std::uint32_t limit) {
+Rejection over_quota(const char* quota, std::uint32_t limit) {
     return {Refusal::overflow,
             {"", "the scene's quotas." + std::string(quota) + " of " + std::to_string(limit) +
                      " is used up"}};
 }
 
 template <class C>
-std::optional<Objection> check_quotas(State& state, const C& command) {
+std::optional<Rejection> check_quotas(State& state, const C& command) {
     const Quotas& quotas = state.def.scene->quotas;
     if constexpr (std::is_same_v<C, command::Spawn>) {
         // Debris that has used the quota up must not leave a player without a body.
@@ -75,58 +75,58 @@ BodyTraits traits_of(const BodyDef& def) {
 }
 
 template <class C>
-std::optional<Objection> screen(State& state, const C& command, PlayerId author) {
+std::optional<Rejection> check(State& state, const C& command, PlayerId author) {
     if (author != no_player && !open_to_players<C>) {
-        return Objection{Refusal::not_permitted, {"", "only the server may give this command"}};
+        return Rejection{Refusal::not_permitted, {"", "only the server may give this command"}};
     }
     if constexpr (NamesBody<C>) {
         const BodyInfo* body = state.find(command.body);
-        if (!body) return Objection{Refusal::stale_id, {"body", "does not exist"}};
+        if (!body) return Rejection{Refusal::stale_id, {"body", "does not exist"}};
         if (author != no_player && body->owner != author) {
-            return Objection{Refusal::not_owner, {"body", "is not this player's"}};
+            return Rejection{Refusal::not_owner, {"body", "is not this player's"}};
         }
     }
     if constexpr (requires { command.joint; }) {
         if (!state.world.joint_def(command.joint)) {
-            return Objection{Refusal::stale_id, {"joint", "does not exist"}};
+            return Rejection{Refusal::stale_id, {"joint", "does not exist"}};
         }
     }
     if constexpr (requires { command.owner; }) {
         const Player* owner = find_in(state.players, command.owner);
         if (command.owner != no_player && !owner) {
-            return Objection{Refusal::stale_id, {"owner", "is not in the room"}};
+            return Rejection{Refusal::stale_id, {"owner", "is not in the room"}};
         }
         if (owner && !owner->identity.plays()) {
-            return Objection{Refusal::not_permitted, {"owner", "is a spectator"}};
+            return Rejection{Refusal::not_permitted, {"owner", "is a spectator"}};
         }
     }
     if constexpr (requires { command.input; }) {
         if (!is_finite(command.input)) {
-            return Objection{Refusal::not_finite, {"input", "must be finite"}};
+            return Rejection{Refusal::not_finite, {"input", "must be finite"}};
         }
     }
     if constexpr (requires { command.push; }) {
         if (!is_finite(command.push)) {
-            return Objection{Refusal::not_finite, {"push", "must be finite"}};
+            return Rejection{Refusal::not_finite, {"push", "must be finite"}};
         }
     }
     if constexpr (requires { command.controller; }) {
         if (const Status valid = command.controller ? validate(*command.controller) : Status{};
             !valid) {
-            return Objection{Refusal::invalid,
+            return Rejection{Refusal::invalid,
                              {"controller." + valid.error().field, valid.error().cause}};
         }
     }
     if constexpr (open_to_players<C>) {
         const Control* control = find_in(state.controls, command.body);
-        if (!control) return Objection{Refusal::invalid, {"body", "has no controller"}};
+        if (!control) return Rejection{Refusal::invalid, {"body", "has no controller"}};
         if (std::is_same_v<C, command::Request> &&
             control->pushes.size() >= room::max_pushes_per_tick) {
-            return Objection{Refusal::overflow, {"push", "is one too many for this tick"}};
+            return Rejection{Refusal::overflow, {"push", "is one too many for this tick"}};
         }
     }
     if (const Status fits = state.is_replay ? Status{} : check_sendable(command); !fits) {
-        return Objection{Refusal::overflow, fits.error()};
+        return Rejection{Refusal::overflow, fits.error()};
     }
     return check_quotas(state, command);
 }
@@ -153,7 +153,8 @@ public:
         state_.body_names.add(state_.bodies, made.body);
         state_.bodies[made.body.index].made_for = c.owner;
         give(made.body, c.owner);
-        return (*this)(command::SetController{made.body, c.controller});
+        set_controller(made.body, c.controller);
+        return publish(effect::BodyAdded{made.body});
     }
 
     Status operator()(const command::Remove& c) {
@@ -163,37 +164,21 @@ public:
         state_.properties.erase(c.body);
         state_.body_names.remove(state_.bodies, c.body);
         state_.bodies[c.body.index] = {};
-        return {};
+        return publish(effect::BodyRemoved{c.body});
     }
 
     Status operator()(const command::SetOwner& c) {
         give(c.body, c.owner);
-        return {};
+        return publish(OwnerChanged{c.body, c.owner});
     }
 
     Status operator()(const command::SetController& c) {
-        if (const auto old = state_.controls.extract(c.body); old && old.mapped().own_traits) {
-            give_back(c.body, *old.mapped().own_traits);
-        }
-        if (!c.controller) return {};
-        Control& control = state_.controls[c.body] = {Controller(*c.controller)};
-        if (std::holds_alternative<CharacterDef>(*c.controller)) {
-            control.own_traits = traits_of(world_.body_def(c.body).value());
-        }
-        return {};
+        set_controller(c.body, c.controller);
+        return publish(effect::ControllerChanged{c.body});
     }
 
     Status operator()(const command::Redefine& c) {
-        Control* control = find_in(state_.controls, c.body);
-        if (!control || !control->own_traits) return world_.redefine_body(c.body, c.def);
-        // What is changed meanwhile is the body's own, though the controller overrules it for now.
-        const BodyTraits was = traits_of(world_.body_def(c.body).value()), is = traits_of(c.def);
-        if (Status status = world_.redefine_body(c.body, c.def); !status) return status;
-        BodyTraits& own = *control->own_traits;
-        if (is.friction != was.friction) own.friction = is.friction;
-        if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
-        if (is.lock_rotation != was.lock_rotation) own.lock_rotation = is.lock_rotation;
-        return {};
+        return publish(effect::BodyRedefined{c.body, c.def}, redefine(c));
     }
 
     Status operator()(const command::SetVelocity& c) {
@@ -206,42 +191,85 @@ public:
     }
 
     Status operator()(const command::Apply& c) {
-        const Push& p = c.push;
-        if (p.torque) return world_.add_torque(c.body, p.vector, p.mode, p.frame);
-        if (p.point) return world_.add_force_at(c.body, p.vector, *p.point, p.mode, p.frame);
-        return world_.add_force(c.body, p.vector, p.mode, p.frame);
+        return publish(effect::Pushed{c.body, c.push}, push(c.body, c.push));
     }
 
     Status operator()(const command::AddJoint& c) {
         const Result<JointId> id = world_.create_joint(c.def);
         if (!id) return id.error();
         made.joint = id.value();
-        state_.add_record(made.joint, c.name);
-        return {};
+        state_.joint_names.add(made.joint, c.name);
+        return publish(effect::JointAdded{made.joint});
     }
 
-    Status operator()(const command::Teleport& c) { return world_.teleport(c.body, c.pose); }
+    Status operator()(const command::Teleport& c) {
+        return publish(Teleported{c.body}, world_.teleport(c.body, c.pose));
+    }
     Status operator()(const command::MoveKinematic& c) {
-        return world_.move_kinematic(c.body, c.target);
+        return publish(effect::KinematicMoved{c.body}, world_.move_kinematic(c.body, c.target));
     }
-    Status operator()(const command::Blast& c) { return world_.add_radial_impulse(c.impulse); }
+    Status operator()(const command::Blast& c) {
+        return publish(effect::Blasted{c.impulse}, world_.add_radial_impulse(c.impulse));
+    }
     Status operator()(const command::RedefineJoint& c) {
-        return world_.redefine_joint(c.joint, c.def);
+        return publish(effect::JointRedefined{c.joint}, world_.redefine_joint(c.joint, c.def));
     }
-    Status operator()(const command::RemoveJoint& c) { return world_.destroy_joint(c.joint); }
+    Status operator()(const command::RemoveJoint& c) {
+        return publish(effect::JointRemoved{c.joint}, world_.destroy_joint(c.joint));
+    }
     Status operator()(const command::SetGravity& c) { return world_.set_gravity(c.gravity); }
-    Status operator()(const command::SetProperty& c) { return publish(c.body, c.key, c.value); }
-    Status operator()(const command::SetRoomProperty& c) { return publish({}, c.key, c.value); }
+    Status operator()(const command::SetProperty& c) {
+        return set_property(c.body, c.key, c.value);
+    }
+    Status operator()(const command::SetRoomProperty& c) {
+        return set_property({}, c.key, c.value);
+    }
 
     Made made;
 
 private:
-    Status publish(BodyId holder, const std::string& key, const std::string& value) {
+    /// Does so only if `outcome` is a success, and gives that back.
+    Status publish(const Effect& effect, Status outcome = {}) {
+        if (outcome) state_.publish(effect);
+        return outcome;
+    }
+
+    void set_controller(BodyId body, const std::optional<ControllerDef>& controller) {
+        if (const auto old = state_.controls.extract(body); old && old.mapped().own_traits) {
+            give_back(body, *old.mapped().own_traits);
+        }
+        if (!controller) return;
+        Control& control = state_.controls[body] = {Controller(*controller)};
+        if (std::holds_alternative<CharacterDef>(*controller)) {
+            control.own_traits = traits_of(world_.body_def(body).value());
+        }
+    }
+
+    Status redefine(const command::Redefine& c) {
+        Control* control = find_in(state_.controls, c.body);
+        if (!control || !control->own_traits) return world_.redefine_body(c.body, c.def);
+        // What is changed meanwhile is the body's own, though the controller overrules it for now.
+        const BodyTraits was = traits_of(world_.body_def(c.body).value()), is = traits_of(c.def);
+        if (Status status = world_.redefine_body(c.body, c.def); !status) return status;
+        BodyTraits& own = *control->own_traits;
+        if (is.friction != was.friction) own.friction = is.friction;
+        if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
+        if (is.lock_rotation != was.lock_rotation) own.lock_rotation = is.lock_rotation;
+        return {};
+    }
+
+    Status push(BodyId body, const Push& p) {
+        if (p.torque) return world_.add_torque(body, p.vector, p.mode, p.frame);
+        if (p.point) return world_.add_force_at(body, p.vector, *p.point, p.mode, p.frame);
+        return world_.add_force(body, p.vector, p.mode, p.frame);
+    }
+
+    Status set_property(BodyId holder, const std::string& key, const std::string& value) {
         if (key.empty()) return Error{"key", "must not be empty"};
         Properties& properties = state_.properties[holder];
         if (value.empty()) {
             properties.erase(key);
-            return {};
+            return publish(effect::Announced{PropertyChanged{holder, key}});
         }
         // Written out again, since the reader forgives what a client's would not.
         Result<std::string> json =
@@ -258,8 +286,8 @@ private:
                                  std::to_string(room::max_properties) + " properties, of " +
                                  std::to_string(room::max_property_bytes) + " bytes in all"};
         }
-        properties[key] = std::move(json).value();
-        return {};
+        properties[key] = json.value();
+        return publish(effect::Announced{PropertyChanged{holder, key, std::move(json).value()}});
     }
 
     void give_back(BodyId id, const BodyTraits& traits) {
@@ -290,12 +318,12 @@ private:
 }  // namespace
 
 Result<Made> Room::apply(const Command& command, PlayerId author) {
-    State& state = *impl_;
-    const auto objection =
-        std::visit([&](const auto& kind) { return screen(state, kind, author); }, command);
-    if (objection) {
-        count(objection->kind);
-        return objection->error;
+    State& state = *state_;
+    const auto rejection =
+        std::visit([&](const auto& kind) { return check(state, kind, author); }, command);
+    if (rejection) {
+        count(rejection->kind);
+        return rejection->error;
     }
 
     CommandRunner runner(state);
@@ -305,13 +333,13 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     }
     ++state.counters.commands;
     const AppliedCommand applied{tick() + 1, author, command, runner.made};
-    state.history.follow(state.world, applied);
+
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
     return runner.made;
 }
 
 void Room::count(Refusal refusal) {
-    ++impl_->counters.refusals[static_cast<std::size_t>(refusal)];
+    ++state_->counters.refusals[static_cast<std::size_t>(refusal)];
 }
 
 std::string_view to_string(Refusal refusal) {

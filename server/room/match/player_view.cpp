@@ -34,7 +34,7 @@ public:
         : present_(view.room_.world()),
           filter_(filter),
           ignored_(filter.ignore.begin(), filter.ignore.end()) {
-        view.room_.impl_->history.for_each([&](const Trail& trail) {
+        room::Access::state(view.room_).history.for_each([&](const Trail& trail) {
             const Pose then = trail.at(view.seen_at(trail.body()));
             const bool is_near = path.passes(trail.newest().position, trail.reach());
             const bool was_near = path.passes(then.position, trail.reach());
@@ -90,8 +90,8 @@ private:
 
 PlayerView::PlayerView(const Room& room, PlayerId player)
     : room_(room), tick_(static_cast<double>(room.tick())) {
-    const room::Seat* seat = room::find_in(room.impl_->seats, player);
-    if (!seat || !room.impl_->history.started()) return;
+    const room::Seat* seat = room::find_in(room::Access::state(room).seats, player);
+    if (!seat || !room::Access::state(room).history.started()) return;
     const double cap = double{room.scene().max_rewind} * room.world().def().tick_rate;
     const std::optional<room::ViewClaims::View>& view = seat->views.view();
     if (!view) return;
@@ -110,7 +110,7 @@ double PlayerView::seen_at(BodyId body) const {
 }
 
 std::optional<Pose> PlayerView::pose(BodyId body) const {
-    const Trail* trail = room_.impl_->history.find(body);
+    const Trail* trail = room::Access::state(room_).history.find(body);
     if (trail) return trail->at(seen_at(body));
     const std::optional<BodyState> state = room_.world().state(body);
     if (!state) return std::nullopt;

@@ -60,20 +60,8 @@ command::Spawn body_for(const State& state, const PlayerDef& def, PlayerId playe
 
 }  // namespace
 
-BodyId room::own_body(const State& state, PlayerId player) {
-    const Player* owner = find_in(state.players, player);
-    if (!owner) return {};
-    BodyId first{};
-    for (const BodyId id : owner->bodies) {
-        if (state.bodies[id.index].made_for != player) continue;
-        if (state.controls.contains(id)) return id;
-        if (first == BodyId{}) first = id;
-    }
-    return first;
-}
-
 Result<PlayerId> Room::join(const Identity& identity) {
-    State& state = *impl_;
+    State& state = *state_;
     const Player* known = find_player(identity.subject);
     if (known && known->identity.plays() == identity.plays()) {
         Player& player = state.players.at(known->id);
@@ -123,11 +111,11 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
                              std::optional<Quat> rotation) {
     if (!player(id)) return Error{"player", "is not in the room"};
     if (!scene().player) return Error{"", "the scene has no `player`"};
-    command::Spawn spawn = body_for(*impl_, *scene().player, id);
+    command::Spawn spawn = body_for(*state_, *scene().player, id);
     BodyDef& def = spawn.body.def;
     def.position = position.value_or(def.position);
     def.rotation = rotation.value_or(def.rotation);
-    const BodyId body = room::own_body(*impl_, id);
+    const BodyId body = room::own_body(*state_, id);
     if (body == BodyId{}) {
         const Result<Made> made = apply(spawn);
         return made ? Result<BodyId>(made->body) : made.error();
@@ -141,14 +129,14 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
 Status Room::give(BodyId body, PlayerId owner) {
     const Result<Made> lent = apply(command::SetOwner{body, owner});
     if (!lent) return lent.error();
-    if (BodyInfo* info = impl_->find(body)) info->made_for = owner;
+    if (BodyInfo* info = state_->find(body)) info->made_for = owner;
     return {};
 }
 
 void Room::disconnect(PlayerId id) {
-    Player* player = find_in(impl_->players, id);
+    Player* player = find_in(state_->players, id);
     if (!player || !player->connected) return;
-    room::Seat& seat = impl_->seats.at(id);
+    room::Seat& seat = state_->seats.at(id);
     player->connected = false;
     seat.inputs.restart();
     const double grace = double{scene().reconnect_grace} * world().def().tick_rate;
@@ -156,45 +144,45 @@ void Room::disconnect(PlayerId id) {
 }
 
 void Room::leave(PlayerId id) {
-    room::Seat* seat = find_in(impl_->seats, id);
+    room::Seat* seat = find_in(state_->seats, id);
     if (!seat || std::exchange(seat->leaving, true)) return;
-    const Player& player = impl_->players.at(id);
-    if (impl_->def.rules) impl_->def.rules->on_leave(*this, player);
-    for (RoomObserver* observer : impl_->observers) observer->on_leave(player);
+    const Player& player = state_->players.at(id);
+    if (state_->def.rules) state_->def.rules->on_leave(*this, player);
+    for (RoomObserver* observer : state_->observers) observer->on_leave(player);
     while (!player.bodies.empty()) {
         const BodyId body = player.bodies.back();
         const bool stays =
             scene().leavers_bodies == LeaversBodies::keep || this->body(body)->made_for != id;
         apply(stays ? Command(command::SetOwner{body}) : command::Remove{body}).value();
     }
-    impl_->players.erase(id);
-    impl_->seats.erase(id);
+    state_->players.erase(id);
+    state_->seats.erase(id);
 }
 
 void Room::kick(PlayerId id, std::string_view reason) {
     const Player* kicked = player(id);
     if (!kicked) return;
-    if (kicked->identity.token_id != 0) impl_->revoked_tokens.insert(kicked->identity.token_id);
-    for (RoomObserver* observer : impl_->observers) {
+    if (kicked->identity.token_id != 0) state_->revoked_tokens.insert(kicked->identity.token_id);
+    for (RoomObserver* observer : state_->observers) {
         if (const Player* still = player(id)) observer->on_kick(*still, reason);
     }
     leave(id);
 }
 
 bool Room::is_revoked(std::uint64_t token_id) const {
-    return impl_->revoked_tokens.contains(token_id);
+    return state_->revoked_tokens.contains(token_id);
 }
 
 const std::map<PlayerId, Player>& Room::players() const {
-    return impl_->players;
+    return state_->players;
 }
 
 const Player* Room::player(PlayerId id) const {
-    return find_in(impl_->players, id);
+    return find_in(state_->players, id);
 }
 
 const Player* Room::find_player(std::string_view subject) const {
-    for (const auto& [id, player] : impl_->players) {
+    for (const auto& [id, player] : state_->players) {
         if (player.identity.subject == subject) return &player;
     }
     return nullptr;

@@ -1,12 +1,12 @@
+// A room's calls to its rules, within each tick's allowances.
 #include <algorithm>
 #include <utility>
 
 #include "room/limits.hpp"
-#include "room/state/backlog.hpp"
+#include "room/match/step.hpp"
 #include "room/state/state.hpp"
 
-namespace fulcrum {
-namespace room {
+namespace fulcrum::room {
 namespace {
 
 bool is_under(const RulesEffort& effort, double budgets) {
@@ -37,10 +37,6 @@ private:
     const Rules* rules_;
     RulesEffort start_;
 };
-
-std::size_t weight_of(const CustomMessage& message) {
-    return message.name.size() + message.data.size() + message_overhead;
-}
 
 /// False if they have none, or it must wait.
 bool run_next_message(Room& room, PlayerId sender) {
@@ -120,25 +116,7 @@ void clear_fallen(Room& room, double height) {
     }
 }
 
-bool has_due_timer(const State& state, std::uint64_t tick) {
-    return !state.timer_queue.empty() && state.timer_queue.begin()->first <= tick;
-}
-
 }  // namespace
-
-bool Inbox::push(CustomMessage message) {
-    if (bytes_ + weight_of(message) > max_waiting_message_bytes) return false;
-    bytes_ += weight_of(message);
-    messages_.push_back(std::move(message));
-    return true;
-}
-
-CustomMessage Inbox::pop() {
-    CustomMessage message = std::move(messages_.front());
-    messages_.pop_front();
-    bytes_ -= weight_of(message);
-    return message;
-}
 
 void take_message(Room& room, PlayerId sender, const CustomMessage& message) {
     Seat* seat = find_in(Access::state(room).seats, sender);
@@ -168,16 +146,9 @@ void run_waiting_messages(Room& room) {
 
 void run_timers(Room& room) {
     State& state = Access::state(room);
-    auto& queue = state.timer_queue;
     const Allowance allowance(state.def.rules.get());
-    while (has_due_timer(state, room.tick()) && allowance.lasts()) {
-        const Timer timer = state.timers.at(queue.begin()->second);
-        queue.erase(queue.begin());
-        if (timer.repeats) {
-            queue.emplace(state.timers.at(timer.id).due = room.tick() + timer.delay, timer.id);
-        } else {
-            state.timers.erase(timer.id);
-        }
+    while (state.timers.has_due(room.tick()) && allowance.lasts()) {
+        const Timer timer = state.timers.take_due(room.tick());
         if (state.def.rules) state.def.rules->on_timer(room, timer);
     }
 }
@@ -194,26 +165,9 @@ void run_step_events(Room& room) {
     }
     if (room.scene().kill_plane) clear_fallen(room, *room.scene().kill_plane);
 
-    const bool behind = backlog.size() > 0 || has_due_timer(state, room.tick() - 1);
+    const bool behind = backlog.size() > 0 || state.timers.has_due(room.tick() - 1);
     backlog.ticks_behind = behind ? backlog.ticks_behind + 1 : 0;
     backlog.has_dropped = backlog.has_dropped && behind;
 }
 
-}  // namespace room
-
-RulesHealth Room::rules_health() const {
-    if (!impl_->def.rules) return {};
-    RulesHealth health = impl_->def.rules->health(*this);
-    health.waiting = impl_->backlog.size();
-    for (const auto& [id, seat] : impl_->seats) health.waiting += seat.inbox.messages().size();
-    const bool behind = static_cast<float>(impl_->backlog.ticks_behind) > world().def().tick_rate;
-    if (behind) health.status = std::max(health.status, RulesHealth::Status::behind);
-    return health;
-}
-
-std::string_view to_string(RulesHealth::Status status) {
-    constexpr std::array<std::string_view, 4> names{"ok", "behind", "failing", "stopped"};
-    return names.at(static_cast<std::size_t>(status));
-}
-
-}  // namespace fulcrum
+}  // namespace fulcrum::room

@@ -1,15 +1,12 @@
-// What a game's rules need of their room.
+// Prefabs, and their markers.
 #include <algorithm>
 #include <utility>
 
-#include "room/limits.hpp"
 #include "room/state/state.hpp"
 #include "scene/placing.hpp"
 
 namespace fulcrum {
 namespace {
-
-using room::find_in;
 
 Status add_assembly(Room& room, const Assembly& assembly, const SpawnOptions& options,
                     Spawned& ids) {
@@ -64,101 +61,14 @@ Result<Spawned> Room::spawn(const Assembly& assembly, const SpawnOptions& option
     return added.error();
 }
 
-Result<TimerId> Room::start_timer(float seconds, Timer timer) {
-    if (!(seconds >= 0 && seconds <= room::max_timer_delay)) {
-        return Error{"seconds", "must be from 0 to 10,000,000"};
-    }
-    if (impl_->timers.size() >= room::max_timers) {
-        return Error{"", "a room may have at most " + std::to_string(room::max_timers) + " timers"};
-    }
-    if (timer.handler.size() + timer.data.size() > room::max_timer_bytes) {
-        return Error{"data",
-                     "must hold at most " + std::to_string(room::max_timer_bytes) + " bytes"};
-    }
-    const double ticks = std::round(double{seconds} * world().def().tick_rate);
-    timer.id = ++impl_->last_timer;
-    timer.delay = static_cast<std::uint64_t>(std::max(ticks, 1.0));
-    timer.due = tick() + timer.delay;
-    impl_->timer_queue.emplace(timer.due, timer.id);
-    impl_->timers.emplace(timer.id, std::move(timer));
-    return impl_->last_timer;
-}
-
-void Room::cancel_timer(TimerId id) {
-    if (const auto timer = impl_->timers.extract(id)) {
-        impl_->timer_queue.erase({timer.mapped().due, id});
-    }
-}
-
-void Room::report(Report report) {
-    report.tick = tick();
-    for (RoomObserver* observer : impl_->observers) observer->on_report(report);
-    if (impl_->has_stepped) return;
-    const bool unheard_event = report.kind == Report::Kind::event && impl_->observers.empty();
-    if (unheard_event || impl_->early_reports.size() < room::max_early_reports) {
-        impl_->early_reports.push_back(std::move(report));
-    }
-}
-
-Result<std::string> Room::save_rules() {
-    return impl_->def.rules ? impl_->def.rules->save(*this) : std::string();
-}
-
-Status Room::replace_rules(std::shared_ptr<Rules> rules) {
-    if (!rules) return Error{"rules", "are missing"};
-    Result<std::string> saved = save_rules();
-    const std::string lost = saved ? "" : saved.error().message();
-    if (!saved) saved = impl_->def.rules->salvage(*this);
-    if (!saved) return saved.error();
-    Status taken_up =
-        impl_->def.rules ? rules->on_resume(*this, saved.value()) : rules->on_start(*this);
-    if (!taken_up) return taken_up;
-    impl_->def.rules = std::move(rules);
-    if (!lost.empty()) report({Report::Kind::error, {}, lost + "; the reload left all such out"});
-    return taken_up;
-}
-
-const RoomDef& Room::def() const {
-    return impl_->def;
-}
-
-const std::map<TimerId, Timer>& Room::timers() const {
-    return impl_->timers;
-}
-
 std::vector<const Marker*> Room::markers() const {
     std::vector<const Marker*> all;
     for (const Marker& marker : scene().contents.markers) all.push_back(&marker);
-    for (const room::SpawnedMarkers& spawned : impl_->spawned_markers) {
+    for (const room::SpawnedMarkers& spawned : state_->spawned_markers) {
         if (!lasts(*this, spawned)) continue;
         for (const Marker& marker : spawned.markers) all.push_back(&marker);
     }
     return all;
-}
-
-const Properties& Room::properties(BodyId body) const {
-    static const Properties none;
-    const Properties* found = find_in(impl_->properties, body);
-    return found ? *found : none;
-}
-
-BodyId Room::find_body(std::string_view name) const {
-    return impl_->body_names.find(impl_->bodies, name);
-}
-
-JointId Room::find_joint(std::string_view name) const {
-    // A joint can go without a command, so its name stays listed until its index is used again.
-    for (auto next = impl_->joint_names.lower_bound({std::string(name), {}});
-         next != impl_->joint_names.end() && next->first == name; ++next) {
-        if (world().joint_def(next->second)) return next->second;
-    }
-    return {};
-}
-
-std::string_view Room::joint_name(JointId id) const {
-    const auto& joints = impl_->joints;
-    if (id.index >= joints.size() || joints[id.index].second != id) return {};
-    return joints[id.index].first;
 }
 
 }  // namespace fulcrum

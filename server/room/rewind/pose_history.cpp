@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/base/visit.hpp>
+
 namespace fulcrum::room {
 namespace {
 
@@ -89,23 +91,23 @@ void PoseHistory::extend(const World& world, Trail& trail, const Pose& pose, std
     trail.last_ = tick;
 }
 
-void PoseHistory::follow(const World& world, const AppliedCommand& applied) {
+void PoseHistory::follow(const World& world, std::uint64_t tick, const Effect& effect) {
     if (!started()) return;
-    const std::uint64_t now = applied.tick - 1;
-    if (std::holds_alternative<command::Spawn>(applied.command)) {
-        begin_trail(world, applied.made.body, now);
-    } else if (const auto* teleport = std::get_if<command::Teleport>(&applied.command)) {
-        begin_trail(world, teleport->body, now);
-    } else if (const auto* remove = std::get_if<command::Remove>(&applied.command)) {
-        trails_[remove->body.index].ring_.clear();
-    } else if (const auto* redefine = std::get_if<command::Redefine>(&applied.command)) {
-        Trail& trail = trails_[redefine->body.index];
-        trail.reach_ = reach_of(redefine->def.shape);
-        constexpr double rounding = 1e-4;  // m
-        if (length(redefine->def.position - trail.newest_.position) > rounding) {
-            begin_trail(world, redefine->body, now);
-        }
-    }
+    visit_cases(
+        effect, [&](const effect::BodyAdded& e) { begin_trail(world, e.body, tick); },
+        [&](const Teleported& e) { begin_trail(world, e.body, tick); },
+        [&](const effect::BodyRemoved& e) { trails_[e.body.index].ring_.clear(); },
+        [&](const effect::BodyRedefined& e) {
+            Trail& trail = trails_[e.body.index];
+            trail.reach_ = reach_of(e.def.shape);
+            constexpr double rounding = 1e-4;  // m
+            if (length(e.def.position - trail.newest_.position) > rounding) {
+                begin_trail(world, e.body, tick);
+            }
+        },
+        Ignore<effect::ControllerChanged, effect::Pushed, effect::Blasted, effect::KinematicMoved,
+               effect::JointAdded, effect::JointRedefined, effect::JointRemoved, OwnerChanged,
+               effect::Announced>());
 }
 
 const PoseHistory::Trail* PoseHistory::find(BodyId body) const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <fulcrum/room/command.hpp>
+#include <fulcrum/room/effect.hpp>
 
 namespace fulcrum::room {
 
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] bool started() const { return length_ > 0; }
     /// Call it after each step.
     void record(const World& world, std::uint64_t tick);
-    void follow(const World& world, const AppliedCommand& applied);
+    void follow(const World& world, std::uint64_t tick, const Effect& effect);
 
     /// Null unless the body has moved within the history's reach.
     [[nodiscard]] const Trail* find(BodyId body) const;

@@ -1,4 +1,4 @@
-// A room's calls to its rules, and those that wait because a tick had no time for them.
+// The calls to a room's rules that wait, because a tick had no time for them.
 #pragma once
 
 #include <deque>
@@ -39,13 +39,5 @@ struct Backlog {
         return contacts.size() + sensors.size() + joint_breaks.size() + fallen.size();
     }
 };
-
-/// Puts a player's message behind their others, and hands the rules what the allowances cover.
-void take_message(Room& room, PlayerId sender, const CustomMessage& message);
-/// Adds a tick's allowances, and serves the players by turns.
-void run_waiting_messages(Room& room);
-void run_timers(Room& room);
-/// Hands the rules the step's events, and applies the kill plane.
-void run_step_events(Room& room);
 
 }  // namespace fulcrum::room

@@ -9,6 +9,8 @@
 #include "room/rewind/view_claims.hpp"
 #include "room/state/backlog.hpp"
 #include "room/state/body_names.hpp"
+#include "room/state/joint_names.hpp"
+#include "room/state/timer_queue.hpp"
 
 namespace fulcrum::room {
 
@@ -45,12 +47,10 @@ struct State {
     PoseHistory history;
 
     BodyNames body_names;
-    std::set<std::pair<std::string, JointId>> joint_names;
-    std::vector<std::pair<std::string, JointId>> joints;  ///< By index, up to the last with a name.
-    std::map<BodyId, Properties> properties;              ///< The room's own are under `BodyId{}`.
+    JointNames joint_names;
+    std::map<BodyId, Properties> properties;  ///< The room's own are under `BodyId{}`.
     std::size_t max_bodies = 0, max_joints = 0;
-    std::map<TimerId, Timer> timers;
-    std::set<std::pair<std::uint64_t, TimerId>> timer_queue;  ///< By when they are due.
+    TimerQueue timers;
     TimerId last_timer = 0;
     Backlog backlog;
     std::vector<SpawnedMarkers> spawned_markers;
@@ -59,18 +59,31 @@ struct State {
     bool has_stepped = false;
     bool paused = false;
     bool is_replay = false;  ///< Its commands were taken once, under the limits of their day.
-    Events step_events;      ///< Reused from tick to tick.
+
+    // Reused from tick to tick.
+    Events step_events;
+    std::vector<PlayerId> player_ids;
+    InputBuffer::Due due;
 
     /// Makes the record of a body that the world has just made, but does not list its name.
-    void add_record(BodyId id, const SceneBody& body);
-    void add_record(JointId id, const std::string& name);
-    /// Null once the body is gone.
-    [[nodiscard]] BodyInfo* find(BodyId id);
-};
+    void add_record(BodyId id, const SceneBody& body) {
+        if (id.index >= bodies.size()) bodies.resize(id.index + 1);
+        bodies[id.index] = {id, body.name, body.extras, no_player, body.always_relevant};
+    }
 
-/// The body that is the player's in the world: of those made for them, the first that has a
-/// controller, or else the first.
-[[nodiscard]] BodyId own_body(const State& state, PlayerId player);
+    /// Null once the body is gone.
+    [[nodiscard]] BodyInfo* find(BodyId id) {
+        const bool alive = id != BodyId{} && id.index < bodies.size() && bodies[id.index].id == id;
+        return alive ? &bodies[id.index] : nullptr;
+    }
+
+    void publish(const Effect& effect) {
+        history.follow(world, tick(), effect);
+        for (RoomObserver* observer : observers) observer->on_effect(effect);
+    }
+
+    [[nodiscard]] std::uint64_t tick() const { return def.first_tick + world.tick(); }
+};
 
 template <class Map, class Key>
 auto* find_in(Map& map, const Key& key) {
@@ -78,23 +91,25 @@ auto* find_in(Map& map, const Key& key) {
     return found == map.end() ? nullptr : &found->second;
 }
 
-}  // namespace fulcrum::room
-
-namespace fulcrum {
-
-struct Room::Impl : room::State {
-    // Reused from tick to tick.
-    std::vector<PlayerId> player_ids;
-    room::InputBuffer::Due due;
-};
-
-/// For checkpoints and replays, which need what a room does not show.
-struct room::Access {
-    static State& state(Room& room) { return *room.impl_; }
-    static const State& state(const Room& room) { return *room.impl_; }
-    static Room room_of(State state) {
-        return Room(std::make_unique<Room::Impl>(Room::Impl{std::move(state)}));
+/// The body that is the player's in the world: of those made for them, the first that has a
+/// controller, or else the first.
+[[nodiscard]] inline BodyId own_body(const State& state, PlayerId player) {
+    const Player* owner = find_in(state.players, player);
+    if (!owner) return {};
+    BodyId first{};
+    for (const BodyId id : owner->bodies) {
+        if (state.bodies[id.index].made_for != player) continue;
+        if (state.controls.contains(id)) return id;
+        if (first == BodyId{}) first = id;
     }
+    return first;
+}
+
+/// For the room's own parts, which need what a room does not show.
+struct Access {
+    static State& state(Room& room) { return *room.state_; }
+    static const State& state(const Room& room) { return *room.state_; }
+    static Room room_of(State state) { return Room(std::make_unique<State>(std::move(state))); }
 };
 
-}  // namespace fulcrum
+}  // namespace fulcrum::room

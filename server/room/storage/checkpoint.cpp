@@ -1,17 +1,10 @@
 #include <fulcrum/room/storage/checkpoint.hpp>
 
+#include "room/state/state.hpp"
 #include "room/storage/limits.hpp"
 
 namespace fulcrum::storage {
 namespace {
-
-void make_indices(room::State& state) {
-    state.body_names = room::BodyNames(state.bodies);
-    for (const auto& joint : state.joints) {
-        if (!joint.first.empty()) state.joint_names.insert(joint);
-    }
-    for (const auto& [id, timer] : state.timers) state.timer_queue.emplace(timer.due, id);
-}
 
 void await_players(Room& room) {
     const auto grace = static_cast<std::uint64_t>(min_restore_grace * room.world().def().tick_rate);
@@ -25,28 +18,7 @@ void await_players(Room& room) {
 }  // namespace
 
 Checkpoint copy_room(const Room& room, Checkpoint spare) {
-    const room::State& from = room::Access::state(room);
-    room::State& to = spare.state;
-    to.def = {.name = from.def.name,
-              .scene = from.def.scene,
-              .first_tick = from.def.first_tick,
-              .seed = from.def.seed};
-    to.world = from.world;
-    to.bodies = from.bodies;
-    to.controls = from.controls;
-    to.players = from.players;
-    to.seats = from.seats;
-    to.last_player = from.last_player;
-    to.revoked_tokens = from.revoked_tokens;
-    to.joints = from.joints;
-    to.properties = from.properties;
-    to.max_bodies = from.max_bodies;
-    to.max_joints = from.max_joints;
-    to.timers = from.timers;
-    to.last_timer = from.last_timer;
-    to.backlog = from.backlog;
-    to.spawned_markers = from.spawned_markers;
-    return {std::move(to)};
+    return {RoomCopy(room, std::move(spare.state))};
 }
 
 Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare) {
@@ -67,10 +39,10 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def) {
         if (!saved->script) return Error{"rules", "are in C++, and this program lacks them"};
         def.rules = lua_rules(*saved->script);
     }
-    room::State& state = checkpoint.state;
+    room::State& state = *checkpoint.state;
     state.def.rules = def.rules;
     state.def.cpu_clock = std::move(def.cpu_clock);
-    make_indices(state);
+    state.body_names = room::BodyNames(state.bodies);
     Room room = room::Access::room_of(std::move(state));
     await_players(room);
     if (!def.rules) return room;

@@ -64,7 +64,7 @@ void read_world(TableReader& r, const stored::World& in, State& state) {
         require(id.index < image.joint_generations.size(), "joints",
                 "have an id with no generation");
         image.joints.emplace_back(id, or_refuse(wire::read(*live.def())));
-        state.add_record(id, r.text(live.name()));
+        state.joint_names.add(id, r.text(live.name()));
     });
     state.world = or_refuse(restore_world(image));
 }
@@ -115,15 +115,11 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
 }
 
 void read_timer(TableReader& r, const stored::Timer& in, State& state) {
-    require(in.id() <= state.last_timer && !state.timers.contains(in.id()), "timers",
+    require(in.id() <= state.last_timer && !state.timers.all().contains(in.id()), "timers",
             "have an id that is repeated, or was never given");
     require(in.delay() > 0, "timers", "must wait for a tick at least");
-    state.timers[in.id()] = {r.text(in.handler()),
-                             r.text(in.data()),
-                             in.repeats(),
-                             in.id(),
-                             count(in.delay(), "timers.delay"),
-                             in.due()};
+    state.timers.add({r.text(in.handler()), r.text(in.data()), in.repeats(), in.id(),
+                      count(in.delay(), "timers.delay"), in.due()});
 }
 
 /// Call it once the players have been given their bodies.
@@ -177,7 +173,7 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
                           .revision = in.world()->engine_revision()};
     if (in.rules()) checkpoint.rules = read_rules(r, *in.rules());
 
-    State& state = checkpoint.state;
+    State& state = *checkpoint.state;
     const auto scene = std::make_shared<Scene>(read_scene(r, *in.scene()));
     state.def = {.name = r.text(in.room()),
                  .scene = scene,

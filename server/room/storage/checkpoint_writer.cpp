@@ -44,9 +44,9 @@ auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& 
 }
 
 auto write_joint(TableWriter& w, const State& state, JointId id, const JointDef& def) {
-    const bool named = id.index < state.joints.size() && state.joints[id.index].second == id;
+    const std::string name(state.joint_names.name_of(id));
     return stored::CreateLiveJoint(w.out, joint_field(id), wire::write(w.out, def),
-                                   named ? w.text(state.joints[id.index].first) : 0);
+                                   name.empty() ? 0 : w.text(name));
 }
 
 auto write_world(TableWriter& w, const State& state, std::uint32_t revision) {
@@ -128,7 +128,7 @@ auto write_hosting(TableWriter& w, const Hosting& hosting) {
 }
 
 Bytes write_checkpoint(const Checkpoint& checkpoint) {
-    const State& state = checkpoint.state;
+    const State& state = *checkpoint.state;
     TableWriter w;
     const auto scene = write_scene(w, *state.def.scene);
     const auto world = write_world(w, state, checkpoint.revision);
@@ -136,7 +136,7 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         return write_player(w, entry.second, state.seats.at(entry.first));
     });
     const auto timers =
-        w.list(state.timers, [&](const auto& entry) { return write_timer(w, entry.second); });
+        w.list(state.timers.all(), [&](const auto& entry) { return write_timer(w, entry.second); });
     const auto quota = [](std::size_t count) {
         return static_cast<std::uint32_t>(std::min<std::size_t>(count, UINT32_MAX));
     };

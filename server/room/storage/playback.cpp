@@ -1,13 +1,12 @@
+#include <fulcrum/base/visit.hpp>
 #include <fulcrum/physics/world_image.hpp>
 #include <fulcrum/room/storage/replay.hpp>
 
+#include "room/state/state.hpp"
 #include "room/storage/recorded_players.hpp"
 
 namespace fulcrum::storage {
 namespace {
-
-template <class C, class... Kinds>
-concept OneOf = (std::is_same_v<C, Kinds> || ...);
 
 /// A body that looks the same, and stays where it is put even if it has a controller.
 BodyDef inert(BodyDef def) {
@@ -43,7 +42,7 @@ class Playback final : public Rules, private RoomObserver {
 public:
     Playback(Recording recording, PlaybackDef def)
         : recording_(std::move(recording)), def_(std::move(def)) {
-        for (const BodyId id : recording_.opening().state.world.bodies()) bodies_[id.index] = id;
+        for (const BodyId id : recording_.opening().state.world().bodies()) bodies_[id.index] = id;
     }
 
     Status on_start(Room& room) override {
@@ -96,6 +95,10 @@ private:
             (void)room.apply(std::move(given));
         } else if constexpr (OneOf<C, command::SetRoomProperty, command::SetGravity>) {
             (void)room.apply(std::move(given));
+        } else {
+            static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,
+                                command::SetVelocity, command::Apply, command::Blast,
+                                command::AddJoint, command::RedefineJoint, command::RemoveJoint>);
         }
     }
 
@@ -125,8 +128,8 @@ private:
 
 Result<Room> open_playback(Recording recording, PlaybackDef def) {
     Checkpoint opening = recording.opening();
-    opening.state.def.name = def.room;
-    if (const Status made = make_inert(opening.state); !made) return made.error();
+    opening.state.rename(def.room);
+    if (const Status made = make_inert(*opening.state); !made) return made.error();
     return open_replay_room(std::move(opening),
                             std::make_shared<Playback>(std::move(recording), std::move(def)));
 }

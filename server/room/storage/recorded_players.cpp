@@ -1,5 +1,9 @@
 #include "room/storage/recorded_players.hpp"
 
+#include <fulcrum/base/visit.hpp>
+
+#include "room/state/state.hpp"
+
 namespace fulcrum::storage {
 namespace {
 
@@ -9,7 +13,7 @@ constexpr PlayerId last_recorded_player = 1'000'000'000;
 }  // namespace
 
 Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) {
-    room::State& state = opening.state;
+    room::State& state = *opening.state;
     const auto scene = std::make_shared<Scene>(*state.def.scene);
     scene->player.reset();
     scene->kill_plane.reset();
@@ -17,7 +21,7 @@ Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) 
     scene->max_players = UINT16_MAX;
     state.def.scene = scene;
     state.seats.clear();
-    state.timers.clear();
+    state.timers = {};
     state.backlog = {};
     state.is_replay = true;
     state.last_player = std::max(state.last_player, last_recorded_player);
@@ -28,19 +32,22 @@ Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) 
 
 void RecordedPlayers::follow(Room& room, const Entry& entry) {
     room::State& state = room::Access::state(room);
-    if (const auto* who = std::get_if<PlayerJoined>(&entry)) {
-        if (who->player > last_recorded_player || room.player(who->player)) return;
-        const Player& player =
-            state.players[who->player] = {who->player, {.name = who->name, .role = who->role}};
-        for (RoomObserver* observer : state.observers) observer->on_join(player);
-    } else if (const auto* left = std::get_if<PlayerLeft>(&entry)) {
-        const Player* player = room.player(left->player);
-        if (!player || state.seats.contains(player->id)) return;
-        for (RoomObserver* observer : state.observers) observer->on_leave(*player);
-        leavers_.push_back(left->player);
-    } else if (const auto* message = std::get_if<CustomMessage>(&entry)) {
-        (void)room.send(*message);
-    }
+    visit_cases(
+        entry,
+        [&](const PlayerJoined& who) {
+            if (who.player > last_recorded_player || room.player(who.player)) return;
+            const Player& player =
+                state.players[who.player] = {who.player, {.name = who.name, .role = who.role}};
+            for (RoomObserver* observer : state.observers) observer->on_join(player);
+        },
+        [&](const PlayerLeft& left) {
+            const Player* player = room.player(left.player);
+            if (!player || state.seats.contains(player->id)) return;
+            for (RoomObserver* observer : state.observers) observer->on_leave(*player);
+            leavers_.push_back(left.player);
+        },
+        [&](const CustomMessage& message) { (void)room.send(message); },
+        Ignore<RecordedStep, RecordedCommand>());
 }
 
 void RecordedPlayers::clear_leavers(Room& room) {

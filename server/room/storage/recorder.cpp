@@ -146,9 +146,9 @@ void Recorder::finish(std::string_view reason) {
 
 Checkpoint opening_of(const Room& room) {
     Checkpoint opening = copy_room(room);
-    room::State& state = opening.state;
+    room::State& state = *opening.state;
     state.def.seed = 0;
-    state.timers.clear();
+    state.timers = {};
     state.revoked_tokens.clear();
     for (auto& [id, seat] : state.seats) seat.inbox = {};
     for (auto& [id, player] : state.players) {

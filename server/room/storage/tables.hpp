@@ -8,6 +8,7 @@
 #include <fulcrum/room/storage/checkpoint.hpp>
 #include <fulcrum/wire/definitions.hpp>
 
+#include "room/state/state.hpp"
 #include "schemas/checkpoint_generated.h"
 
 namespace fulcrum::storage {

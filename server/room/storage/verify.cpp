@@ -3,6 +3,7 @@
 #include <fulcrum/base/printable.hpp>
 #include <fulcrum/room/storage/replay.hpp>
 
+#include "room/state/state.hpp"
 #include "room/storage/recorded_players.hpp"
 
 namespace fulcrum::storage {

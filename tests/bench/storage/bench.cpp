@@ -7,6 +7,8 @@
 #include <fulcrum/room/storage/recorder.hpp>
 #include <fulcrum/scene/load.hpp>
 
+#include "room/state/state.hpp"
+
 namespace fulcrum {
 namespace {
 

@@ -69,7 +69,7 @@ TEST_CASE("reading a checkpoint loses nothing that was written") {
     const storage::Checkpoint read = storage::decode_checkpoint(file).value();
     CHECK(storage::encode(read).value() == file);
     CHECK(read.hosting.close_when_empty == 1500ms);
-    CHECK(read.state.def.scene->seed == 0U);
+    CHECK(read.state.def().scene->seed == 0U);
 }
 
 TEST_CASE("a checkpoint is of the moment at which it was taken") {
@@ -245,7 +245,7 @@ TEST_CASE("rooms that are read together share their shapes") {
     const Bytes file = save(room);
     storage::KnownShapes shapes;
     const auto ramp_in = [&](const storage::Checkpoint& checkpoint) {
-        const BodyDef def = checkpoint.state.world.body_def(room.find_body("ramp")).value();
+        const BodyDef def = checkpoint.state.world().body_def(room.find_body("ramp")).value();
         return &std::get<Mesh>(def.shape).data();
     };
     const storage::Checkpoint first = storage::decode_checkpoint(file, &shapes).value();

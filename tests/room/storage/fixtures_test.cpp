@@ -164,8 +164,8 @@ TEST_CASE("the first release's match goes on under this engine with no jolt") {
 TEST_CASE("the first release's recording is not verified on a later engine, and says why") {
     const Bytes file = fixture(first_release + ".recording");
     storage::Recording recording = storage::Recording::open(file).value();
-    CHECK(recording.opening().state.world.hash() ==
-          storage::decode_checkpoint(fixture(first_release + ".checkpoint"))->state.world.hash());
+    CHECK(recording.opening().state.world().hash() ==
+          storage::decode_checkpoint(fixture(first_release + ".checkpoint"))->state.world().hash());
     CHECK(
         storage::verify(recording).error().cause.starts_with("was recorded by engine revision 1"));
 }

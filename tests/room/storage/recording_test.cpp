@@ -1,5 +1,6 @@
 #include <set>
 
+#include "room/state/state.hpp"
 #include "room/storage/limits.hpp"
 #include "tests/room/storage/matches.hpp"
 #include "tests/support/match.hpp"

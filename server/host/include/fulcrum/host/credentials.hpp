@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/net/tls.hpp"
+#include <fulcrum/base/result.hpp>
 
 namespace fulcrum::host {
 
@@ -34,20 +34,5 @@ struct CredentialSources {
 [[nodiscard]] Result<std::string> load_admin_token(const CredentialSources& sources);
 /// What signs webhooks: the secret's text, or after "whsec_" the bytes that it has in base64.
 [[nodiscard]] Result<std::string> load_webhook_key(const CredentialSources& sources);
-[[nodiscard]] Result<Certificate> load_certificate(const CredentialSources& sources);
-
-/// Notices when files change, by their contents: that also sees a swapped link, as Kubernetes
-/// makes.
-class FileWatch {
-public:
-    explicit FileWatch(std::vector<std::string> paths);
-
-    /// Since the last call, or since it was made.
-    [[nodiscard]] bool changed();
-
-private:
-    std::vector<std::string> paths_;
-    std::size_t digest_ = 0;
-};
 
 }  // namespace fulcrum::host

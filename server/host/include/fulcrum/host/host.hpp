@@ -2,38 +2,16 @@
 
 #include <memory>
 
-#include <fulcrum/host/credentials.hpp>
 #include <fulcrum/host/host_def.hpp>
-
-#include "host/agones/agones.hpp"
-#include "host/api/api.hpp"
-#include "host/rooms/lobby.hpp"
-#include "host/server/routes.hpp"
+#include <fulcrum/host/watched_scene.hpp>
+#include <fulcrum/room/storage/recording.hpp>
 
 namespace fulcrum::host {
 
-/// docs/server.md tells each setting under its flag, and an error names the flag at fault.
-struct HostDef {
-    std::string bind = "127.0.0.1";
-    std::uint16_t port = 7777;  ///< For UDP and TCP. For either port, 0 takes any that is free.
-    std::uint16_t http_port = 8080;
-    std::optional<std::uint16_t> admin_port;  ///< Empty to share `http_port`.
-    std::string admin_bind;                   ///< Empty for `bind`.
-    ApiDef api;
-    unsigned threads = 0;  ///< 0 for as many as the process may use.
-    std::size_t max_clients = 4096;
-    Duration drain_limit = std::chrono::minutes(5);
-    std::optional<AgonesDef> agones;
-    StorageDef storage;
-    std::string webhook;  ///< A URL; empty for none.
-    CredentialSources credentials;
-    bool allow_guests = false;
-    std::string server_name;
-    std::vector<std::string> allowed_origins;
-    std::vector<std::string> allowed_hosts;
-    std::vector<std::string> trusted_proxies;
-    std::vector<StaticFile> files;
-};
+class EventLoop;
+class Lobby;
+class Router;
+struct Endpoint;
 
 /// A whole server: its ports, its rooms and its threads. The thread that calls `run` does all the
 /// I/O, and owns the lobby and the router; reach those from elsewhere through `loop().post`.
@@ -44,6 +22,19 @@ public:
     ~Host();
     Host(const Host&) = delete;
     Host& operator=(const Host&) = delete;
+
+    // These are for before `run`.
+
+    /// From its checkpoint if there is one, and otherwise afresh.
+    [[nodiscard]] Status open_room(RoomDef def);
+    /// Opens every other room that has a checkpoint. With `--watch`, each room's files are followed
+    /// from here on; those of the room `default` are `default_source`.
+    [[nodiscard]] Status restore_rooms(const std::shared_ptr<WatchedScene>& default_source);
+    /// Serves a recording, which must outlive the server, as the room `default`. It waits at the
+    /// tick `from` until someone joins, and goes back there after its end.
+    [[nodiscard]] Status play(const storage::Recording& unread, std::uint64_t from);
+    /// The lines that say where `what` is served.
+    [[nodiscard]] std::vector<std::string> greeting(const std::string& what) const;
 
     /// Returns once the server has stopped.
     void run();
@@ -58,12 +49,9 @@ public:
     [[nodiscard]] Lobby& lobby();
     [[nodiscard]] Router& router();
     [[nodiscard]] EventLoop& loop();
-    [[nodiscard]] Api& api();
 
     [[nodiscard]] const Endpoint& game_endpoint() const;
     [[nodiscard]] const Endpoint& http_endpoint() const;
-    [[nodiscard]] const std::optional<Endpoint>& admin_endpoint() const;
-    [[nodiscard]] bool uses_tls() const;
 
 private:
     class Impl;

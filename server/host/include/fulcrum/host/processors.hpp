@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <optional>
 
+#include <fulcrum/protocol/session.hpp>
+
 namespace fulcrum::host {
 
 /// In cores: the tightest CPU quota of this process's cgroup and those above it, under version 1
@@ -11,5 +13,8 @@ namespace fulcrum::host {
 
 /// The processors that this process may use: its affinity, capped by its quota, rounded up.
 [[nodiscard]] unsigned available_processors();
+
+/// The CPU time that the calling thread has used, which other work on the machine does not add to.
+Duration thread_cpu_time();
 
 }  // namespace fulcrum::host

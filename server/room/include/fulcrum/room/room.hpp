@@ -7,17 +7,16 @@
 #include <string>
 #include <vector>
 
-#include <fulcrum/protocol/session.hpp>
-#include <fulcrum/room/command.hpp>
+#include <fulcrum/room/observer.hpp>
 
 namespace fulcrum {
 
 class Rules;
-struct Report;
 
 namespace room {
 struct Access;
-}
+struct State;
+}  // namespace room
 
 struct RoomDef {
     std::string name = "default";
@@ -29,29 +28,6 @@ struct RoomDef {
     std::function<Duration()> cpu_clock;
     /// If the rules fail to start, this is given what they had reported, as no observer can be.
     std::function<void(const Report&)> on_failed_start;
-};
-
-/// Who asks for a seat.
-struct Identity {
-    std::string subject;  ///< Whoever joins with the same subject gets the same seat.
-    std::string name;     ///< For display; may be empty.
-    Role role = Role::player;
-    bool spectate = false;       ///< Wants no body, whatever the role.
-    std::uint64_t token_id = 0;  ///< What a kick revokes.
-
-    [[nodiscard]] bool plays() const { return role != Role::spectator && !spectate; }
-};
-
-struct Player {
-    PlayerId id = no_player;
-    Identity identity;
-    std::vector<BodyId> bodies;  ///< In the order that the player came by them.
-    bool connected = true;       ///< False during the grace period.
-    InputReceipt receipt{};
-    /// Ticks since the one that the input in force was meant for; empty while it has lapsed.
-    std::optional<std::uint32_t> input_age;
-    Input input{};  ///< What they hold in this tick, whether or not it drives a body.
-    std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
 };
 
 /// What a room knows of a body, beyond its physics.
@@ -103,15 +79,6 @@ struct Timer {
     std::uint64_t due = 0;    ///< It fires before the step that starts from this tick.
 };
 
-/// What the rules tell whoever runs the server. Clients see none of it.
-struct Report {
-    enum class Kind : std::uint8_t { event, print, error };
-    Kind kind = Kind::event;
-    std::string name;  ///< Of an event.
-    std::string text;  ///< An event's data as JSON, which may be empty; or the line for the log.
-    std::uint64_t tick = 0;
-};
-
 /// How a room's rules are faring.
 struct RulesHealth {
     enum class Status : std::uint8_t {
@@ -155,29 +122,6 @@ struct RoomCounters {
     [[nodiscard]] std::uint64_t refused(Refusal why) const {
         return refusals[static_cast<std::size_t>(why)];
     }
-};
-
-/// Follows a room. Replication and recording are observers. A hook may give commands.
-class RoomObserver {
-public:
-    virtual ~RoomObserver() = default;
-    /// The player has a seat, and the scene's body for players. Not called on a reconnect.
-    virtual void on_join(const Player& /*player*/) {}
-    /// The player has a new connection. With `replaced`, the last one was still up.
-    virtual void on_reconnect(const Player& /*player*/, bool /*replaced*/) {}
-    /// `on_leave` follows.
-    virtual void on_kick(const Player& /*player*/, std::string_view /*reason*/) {}
-    /// Afterwards their own bodies are removed, and those that were lent to them have no owner.
-    virtual void on_leave(const Player& /*player*/) {}
-    /// The players' inputs have been taken, and the controllers have not yet run.
-    virtual void before_step() {}
-    virtual void after_step() {}
-    virtual void on_command(const AppliedCommand& /*applied*/) {}
-    virtual void on_message_from(PlayerId /*sender*/, const CustomMessage& /*message*/) {}
-    /// `no_player` stands for everyone.
-    virtual void on_message_to(PlayerId /*recipient*/, const CustomMessage& /*message*/) {}
-    /// One that is added before the first step also gets those that were made earlier.
-    virtual void on_report(const Report& /*report*/) {}
 };
 
 /// One match: a world, its players, and the gate through which it is changed. It knows nothing of
@@ -267,14 +211,10 @@ public:
     [[nodiscard]] const Control* control(BodyId id) const;
 
 private:
-    friend class PlayerView;
     friend struct room::Access;
-    struct Impl;
-    explicit Room(std::unique_ptr<Impl> impl);
-    void take_input(PlayerId id);
-    void record_poses();
+    explicit Room(std::unique_ptr<room::State> state);
 
-    std::unique_ptr<Impl> impl_;
+    std::unique_ptr<room::State> state_;
 };
 
 }  // namespace fulcrum

@@ -2,9 +2,9 @@
 // work is in `encode`, which any thread may do.
 #pragma once
 
+#include <fulcrum/room/rules.hpp>
 #include <fulcrum/room/storage/events.hpp>
-
-#include "room/state/state.hpp"
+#include <fulcrum/room/storage/room_copy.hpp>
 
 namespace fulcrum::storage {
 
@@ -25,14 +25,15 @@ struct SavedRules {
 };
 
 struct Checkpoint {
-    /// With no rules, clock or observers, and none of the indices that can be made again.
-    room::State state;
+    RoomCopy state;
     std::optional<SavedRules> rules;
     Hosting hosting;
     /// Of the engine that saved it. Under another, the world goes on from poses and velocities.
     std::uint32_t revision = engine_revision;
 
-    [[nodiscard]] std::uint64_t tick() const { return state.def.first_tick + state.world.tick(); }
+    [[nodiscard]] std::uint64_t tick() const {
+        return state.def().first_tick + state.world().tick();
+    }
 };
 
 /// Call it between steps, and not from a hook. It fails if the rules cannot save. The memory of

@@ -1,0 +1,69 @@
+#include "host/rooms/room_clients.hpp"
+
+#include "host/net/datagram_batch.hpp"
+
+namespace fulcrum::host {
+
+namespace {
+
+/// One for each thread, not for each room, since it is large and is empty between ticks.
+DatagramBatch& outgoing_batch() {
+    thread_local const auto batch = std::make_unique<DatagramBatch>();
+    return *batch;
+}
+
+std::string describe(const Connection& connection) {
+    return connection.link()->admission()->subject + " (" + connection.origin() + ")";
+}
+
+}  // namespace
+
+void RoomClients::admit(const std::shared_ptr<Connection>& connection, RoomServer* server) {
+    Client& client = clients_.emplace_back(Client{connection, connection->link()});
+    if (!server) return client.link->close(closure_.code, closure_.reason);
+    client.player = server->admit(client.link);
+    if (client.player == no_player) return;
+    if (server->room().player(client.player)->identity.plays()) awaited_.insert(client.player);
+    const protocol::Admission& admission = *client.link->admission();
+    log_(LogLevel::info,
+         describe(*connection) + (admission.resumed ? " came back as " : " joined as ") +
+             std::string(to_string(admission.role)),
+         room_name_);
+}
+
+void RoomClients::feed() {
+    for (const Client& client : clients_) client.connection->feed();
+}
+
+void RoomClients::close_all(const Closure& why) {
+    closure_ = why;
+    for (const Client& client : clients_) client.link->close(why.code, why.reason);
+}
+
+void RoomClients::transmit(Instant now) {
+    DatagramBatch& batch = outgoing_batch();
+    const bool sample = meter_.links_are_due(now);
+    for (auto client = clients_.begin(); client != clients_.end();) {
+        const bool finished = client->connection->flush(now, batch);
+        if (finished || sample) {
+            const Carrier carrier = client->connection->carrier();
+            const LinkStats link = client->link->stats();
+            meter_.count_traffic(carrier, link, client->counted);
+            if (!finished) meter_.sample_path(carrier, link);
+        }
+        if (finished) report_departure(*client);
+        client = finished ? clients_.erase(client) : client + 1;
+    }
+    batch.send();
+}
+
+void RoomClients::report_departure(const Client& client) {
+    const Closure& why = *client.link->closure();
+    const bool seated = client.player != no_player;
+    if (why.code == CloseCode::left) awaited_.erase(client.player);
+    (seated ? metrics_.disconnects : metrics_.refused_clients).add(why.code);
+    const char* verb = !seated ? " was refused: " : why.by_peer ? " left: " : " was disconnected: ";
+    log_(LogLevel::info, describe(*client.connection) + verb + why.message(), room_name_);
+}
+
+}  // namespace fulcrum::host

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <set>
+
+#include <fulcrum/host/log.hpp>
+
+#include "host/metrics/room_meter.hpp"
+
+namespace fulcrum::host {
+
+/// The connections of one room, from their admission to their last byte. For its task alone.
+class RoomClients final : private RoomObserver {
+public:
+    RoomClients(Room& room, RoomMeter& meter, Metrics& metrics)
+        : room_name_(room.name()), meter_(meter), metrics_(metrics) {
+        room.add_observer(*this);
+    }
+
+    /// `server` is null once the room has closed.
+    void admit(const std::shared_ptr<Connection>& connection, RoomServer* server);
+    /// Gives each link what has arrived.
+    void feed();
+    /// Sends what each link has, and lets go of those that have finished.
+    void transmit(Instant now);
+    /// Also those that are admitted later.
+    void close_all(const Closure& why);
+
+    [[nodiscard]] bool empty() const { return clients_.empty(); }
+    /// The players for whom a drain would wait.
+    [[nodiscard]] std::size_t awaited() const { return awaited_.size(); }
+
+private:
+    struct Client {
+        std::shared_ptr<Connection> connection;
+        std::shared_ptr<protocol::Link> link;
+        PlayerId player = no_player;  ///< Unless it has been given a seat.
+        LinkStats counted{};          ///< As far as the metrics have its traffic.
+    };
+
+    void report_departure(const Client& client);
+    void on_leave(const Player& player) override { awaited_.erase(player.id); }
+
+    const std::string room_name_;
+    RoomMeter& meter_;
+    Metrics& metrics_;
+    std::vector<Client> clients_;
+    /// Players who are connected, or whose seat is held after their connection was lost. One who
+    /// said goodbye, or has not come back since a restart, may have a seat but is not among them.
+    std::set<PlayerId> awaited_;
+    Closure closure_;  ///< Why the room has closed.
+    ThrottledLog log_{1024.0};
+};
+
+}  // namespace fulcrum::host

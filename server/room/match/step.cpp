@@ -1,0 +1,58 @@
+#include "room/match/step.hpp"
+
+#include <utility>
+
+#include "room/state/state.hpp"
+
+namespace fulcrum {
+
+namespace {
+
+void record_poses(room::State& state) {
+    const float max_rewind = state.def.scene->max_rewind;
+    if (state.history.started()) {
+        state.history.record(state.world, state.tick());
+    } else if (state.def.rules && max_rewind > 0 && !state.players.empty()) {
+        state.history.start(state.world, state.tick(),
+                            double{max_rewind} * state.world.def().tick_rate);
+    }
+}
+
+}  // namespace
+
+void Room::step(const StepOptions& options) {
+    if (!std::exchange(state_->has_stepped, true)) state_->early_reports = std::vector<Report>();
+    room::run_waiting_messages(*this);
+    // A hook may make any player leave, so the list is copied and each is looked up afresh.
+    state_->player_ids.clear();
+    for (const auto& [id, seat] : state_->seats) state_->player_ids.push_back(id);
+    for (const PlayerId id : state_->player_ids) room::take_input(*this, id);
+
+    room::run_timers(*this);
+    if (state_->def.rules) state_->def.rules->on_tick(*this);
+    for (RoomObserver* observer : state_->observers) observer->before_step();
+    for (auto& [body, control] : state_->controls) {
+        control.report =
+            control.controller.drive(state_->world, body, control.input, control.pushes);
+        control.pushes.clear();
+        state_->counters.clamped += control.report.clamped ? 1 : 0;
+    }
+    state_->world.step(options);
+    record_poses(*state_);
+    for (RoomObserver* observer : state_->observers) observer->after_step();
+    room::run_step_events(*this);
+}
+
+void Room::set_paused(bool paused) {
+    state_->paused = paused;
+}
+
+void Room::skip_step() {
+    room::run_waiting_messages(*this);
+}
+
+bool Room::paused() const {
+    return state_->paused;
+}
+
+}  // namespace fulcrum
