@@ -89,7 +89,7 @@ class StreamsTest(ServerTest):
         if not server.is_sanitized():
             self.assertLess(server.status("RssAnon")[0] - before, 1024)
 
-        # What waited for it is a moment's importance, and then it is in the present again.
+        # What waited for it is a moment's worth, and then it is in the present again.
         stalled.send(encode("Ping", id=1))
         backlog = 0
         while (message := stalled.receive())[4:8] != b"FLNK" or decode(message)[0] != "Pong":

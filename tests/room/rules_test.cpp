@@ -16,7 +16,7 @@ const std::string yard = R"(
     "bodies": [
         {"name": "ground", "type": "static", "shape": {"type": "plane"}},
         {"name": "crate", "shape": {"type": "box", "half_extents": [0.5, 0.5, 0.5]}, "mass": 2,
-         "position": [5, 0.5, 0], "extras": {"importance": [3]}},
+         "position": [5, 0.5, 0], "extras": {"worth": [3]}},
         {"name": "lift", "type": "kinematic", "shape": {"type": "sphere", "radius": 1},
          "position": [20, 5, 0]}],
     "prefabs": {
@@ -61,7 +61,7 @@ TEST_CASE("a script reads and changes the world", "[rules]") {
     const auto says = [](const std::string& statement) {
         return outcome_of("local c = room.body('crate') " + statement, yard);
     };
-    CHECK(says("print(c, c.name, c.type, c.mass, c.position, c.extras.importance[1], c.owner)") ==
+    CHECK(says("print(c, c.name, c.type, c.mass, c.position, c.extras.worth[1], c.owner)") ==
           "body 1 crate dynamic 2.0 vec(5.0, 0.5, 0.0) 3 nil");
     CHECK(says("c:add_impulse({4, 0, 0}) print(c.velocity)") == "vec(2.0, 0.0, 0.0)");
     CHECK(says("c:change{mass = 4, mask = {}} c:add_force(vec(0, 4, 0), {mode = 'impulse'}) "

@@ -76,7 +76,7 @@ TEST_CASE("the first release's checkpoint opens whole") {
     CHECK(joints.size() == 6);
     CHECK(controllers.size() == 4);
     const BodyId gem = room.find_body("gem"), moon = room.find_body("moon");
-    CHECK(room.body(gem)->extras == R"({"importance":7})");
+    CHECK(room.body(gem)->extras == R"({"worth":7})");
     CHECK(room.properties(gem).at("colour") == R"("gold")");
     CHECK(room.properties().at("round") == "5");
     CHECK(world.body_def(room.find_body("trap"))->sensor);
