@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['build*/', '**/dist/', '**/generated/'] },
+  { ignores: ['build*/', '**/dist/', '**/core/binary.js'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {

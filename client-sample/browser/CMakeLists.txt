@@ -10,8 +10,7 @@ endif()
 set(sdk ${PROJECT_SOURCE_DIR}/client-sample/sdk/typescript)
 set(packages ${PROJECT_SOURCE_DIR}/node_modules/.package-lock.json)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS public/* src/*)
-file(GLOB sdk_sources CONFIGURE_DEPENDS ${sdk}/src/*.ts ${sdk}/src/game/* ${sdk}/src/link/*
-    ${sdk}/src/snapshot/* ${PROJECT_SOURCE_DIR}/protocol/schemas/*.fbs)
+file(GLOB_RECURSE sdk_sources CONFIGURE_DEPENDS ${sdk}/src/*.ts)
 
 add_custom_command(OUTPUT ${packages}
     COMMAND ${FULCRUM_NPM} ci --ignore-scripts --prefer-offline --loglevel=error
@@ -23,10 +22,10 @@ add_custom_command(OUTPUT ${packages}
 
 add_custom_command(OUTPUT ${FULCRUM_VIEWER_FOLDER}/viewer.js
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${FULCRUM_VIEWER_FOLDER}
-    COMMAND ${CMAKE_COMMAND} -E env FLATC=${FULCRUM_FLATC} ${FULCRUM_NODE} ${sdk}/generate.js
+    COMMAND ${FULCRUM_NODE} ${sdk}/generate.js ${FULCRUM_WASM_MODULE}
     COMMAND ${FULCRUM_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build.js ${FULCRUM_VIEWER_FOLDER}
     DEPENDS ${packages} ${sources} ${sdk_sources} build.js ${sdk}/generate.js
-        ${PROJECT_SOURCE_DIR}/protocol/snapshot/priors.inc
+        wasm ${FULCRUM_WASM_MODULE}
     COMMENT "Building the viewer"
     VERBATIM)
 add_custom_target(viewer DEPENDS ${FULCRUM_VIEWER_FOLDER}/viewer.js)

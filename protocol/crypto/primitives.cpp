@@ -46,6 +46,12 @@ Key hmac_sha256(ByteView key, std::initializer_list<ByteView> parts) {
     return digest;
 }
 
+std::uint64_t content_hash(ByteView bytes) {
+    std::array<std::uint8_t, crypto_generichash_BYTES_MIN> digest{};
+    crypto_generichash(digest.data(), digest.size(), bytes.data(), bytes.size(), nullptr, 0);
+    return ByteReader(digest).read<std::uint64_t>();
+}
+
 bool secrets_equal(ByteView a, ByteView b) {
     return a.size() == b.size() && (a.empty() || sodium_memcmp(a.data(), b.data(), a.size()) == 0);
 }

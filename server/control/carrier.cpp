@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t max_members = 32;  // Bounds the cost on a heap.
 constexpr float firm_friction = 0.2f;    // From this coefficient on, a contact holds fast.
 constexpr float least_bearing = 0.5f;    // A contact bears within 60 degrees of the vertical.
-constexpr float touching = 0.01f;        // m
+constexpr float contact_gap = 0.01f;     // m
 constexpr int least_footprint = 3;       // A body that rests on fewer points can roll.
 constexpr float askew = 0.05f;           // rad by which a rail or an axle may be off true
 
@@ -80,7 +80,7 @@ private:
         points_.clear();
         world_.contacts(id, points_);
         std::erase_if(points_, [&](const ContactPoint& point) {
-            return point.b == rider_ || point.separation > touching ||
+            return point.b == rider_ || point.separation > contact_gap ||
                    std::abs(dot(point.normal, up_)) < least_bearing;
         });
         const auto is_below = [&](const ContactPoint& point) { return dot(point.normal, up_) < 0; };

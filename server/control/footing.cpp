@@ -28,7 +28,7 @@ Footing::Footing(const CharacterDef& def, const World& world, const Rigid& self,
     : def_(def), world_(world), id_(self.id), body_(body), dt_(1 / world.def().tick_rate) {
     const Aabb bounds = shape_bounds(body.shape, body.rotation);
     const Vec3 middle = (bounds.min + bounds.max) * 0.5f;
-    feet_ = body.position + widen({middle.x, bounds.min.y, middle.z});
+    feet_ = body.position + widen(Vec3{middle.x, bounds.min.y, middle.z});
     radius_ = half_width(body);
     least_normal_y_ = sin_cos(def.max_slope).cos - 1e-4f;
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdio>
 #include <initializer_list>
-#include <sstream>
 
 #include <fulcrum/control/controller.hpp>
 
@@ -19,9 +19,10 @@ struct Setting {
 inline Status check(std::initializer_list<Setting> settings) {
     for (const Setting& setting : settings) {
         if (setting.value >= setting.min && setting.value <= setting.max) continue;
-        std::ostringstream cause;
-        cause << "must be from " << setting.min << " to " << setting.max;
-        return Error{setting.name, cause.str()};
+        std::array<char, 64> cause{};
+        std::snprintf(cause.data(), cause.size(), "must be from %g to %g", setting.min,
+                      setting.max);
+        return Error{setting.name, cause.data()};
     }
     return {};
 }

@@ -9,7 +9,7 @@ namespace {
 using control::capped;
 
 /// Below these, in rad/s and m/s, the thrusters rest, so that the ship can fall asleep.
-constexpr float still_spin = 1e-4f, still_speed = 1e-4f;
+constexpr float still_spin = 1e-4f, still_drift = 1e-4f;
 /// The part of the torque that holding a spin may take. The rest is for reaching it.
 constexpr float holding_share = 0.8f;
 
@@ -73,7 +73,7 @@ Vec3 thrust(const ShipDef& def, const BodyDef& body, const Input& input, float d
     const Vec3 velocity = unrotate(body.rotation, body.velocity);
     const float to_force = body.mass / dt;
     if ((input.buttons & button::brake) != 0) {
-        return length(velocity) > still_speed ? within(velocity * -to_force, def.max_force)
+        return length(velocity) > still_drift ? within(velocity * -to_force, def.max_force)
                                               : Vec3{};
     }
     const Vec3 stick{input.axis(Axis::x), input.axis(Axis::y), input.axis(Axis::z)};

@@ -9,4 +9,4 @@ fulcrum_library(wire
 )
 target_link_libraries(fulcrum_wire
     PUBLIC Fulcrum::control Fulcrum::protocol
-    PRIVATE Fulcrum::game_schema Fulcrum::sodium)
+    PRIVATE Fulcrum::game_schema)

@@ -1,7 +1,6 @@
 #include <fulcrum/wire/shapes.hpp>
 
-#include <sodium.h>
-
+#include <fulcrum/protocol/crypto/primitives.hpp>
 #include <fulcrum/wire/limits.hpp>
 #include <fulcrum/wire/values.hpp>
 
@@ -219,13 +218,8 @@ const void* address_of(const Shape& shape) {
 EncodedShape encode_shape(const Shape& shape) {
     Builder out(128);
     out.Finish(write_shape(out, shape));
-    EncodedShape encoded{.bytes = {out.GetBufferPointer(), out.GetBufferPointer() + out.GetSize()}};
-
-    std::array<std::uint8_t, crypto_generichash_BYTES_MIN> digest{};
-    crypto_generichash(digest.data(), digest.size(), encoded.bytes.data(), encoded.bytes.size(),
-                       nullptr, 0);
-    for (unsigned i = 0; i < 8; ++i) encoded.hash |= std::uint64_t{digest[i]} << (8 * i);
-    return encoded;
+    const ByteView bytes(out.GetBufferPointer(), out.GetSize());
+    return {.hash = protocol::content_hash(bytes), .bytes = {bytes.begin(), bytes.end()}};
 }
 
 Result<Shape> decode_shape(ByteView bytes) {

@@ -3,18 +3,18 @@ function(fulcrum_node_test name file)
     add_test(NAME ${name} COMMAND ${FULCRUM_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900
         ENVIRONMENT "FULCRUM_BUILD=${PROJECT_BINARY_DIR};FLATC=${FULCRUM_FLATC}"
-        # Packing the SDK generates its code afresh, under the feet of the others.
-        RESOURCE_LOCK typescript_sources)
+        # Most wait on a server in real time, so they take turns.
+        RESOURCE_LOCK node_tests)
 endfunction()
 
-fulcrum_node_test(typescript_codec typescript/codec.test.js)
-fulcrum_node_test(typescript_view typescript/view.test.js)
+fulcrum_node_test(typescript_triangulate typescript/triangulate.test.js)
 fulcrum_node_test(browser_rules browser/rules.test.js)
 fulcrum_node_test(game_backend games/backend.test.js)
 fulcrum_node_test(game_football games/football.test.js)
 fulcrum_node_test(game_playground games/playground.test.js)
 fulcrum_node_test(game_space games/space.test.js)
 fulcrum_node_test(typescript_client typescript/client.test.js)
+fulcrum_node_test(typescript_prediction typescript/prediction.test.js)
 fulcrum_node_test(typescript_backend typescript/backend.test.js)
 fulcrum_node_test(typescript_bad_server typescript/bad-server.test.js)
 fulcrum_node_test(typescript_package typescript/package.test.js)

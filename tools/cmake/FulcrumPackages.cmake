@@ -7,7 +7,8 @@ install(DIRECTORY protocol/schemas
     DESTINATION ${CMAKE_INSTALL_DATADIR}/fulcrum COMPONENT programs)
 # These libraries are compiled into the programs, so their licences go along.
 foreach(package IN ITEMS
-        libasio-dev libcli11-dev libflatbuffers-dev libspdlog-dev libxsimd-dev nlohmann-json3-dev)
+        libasio-dev libcli11-dev libflatbuffers-dev libspdlog-dev libxsimd-dev nlohmann-json3-dev
+        libc++-19-dev-wasm32 wasi-libc)
     install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright OPTIONAL
         DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/fulcrum COMPONENT notices)
 endforeach()

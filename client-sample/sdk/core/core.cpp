@@ -25,7 +25,15 @@ bool is_passing(CloseCode code) {
 /// A resume key is of no more use, though the token that it came from may be.
 bool is_lapsed(CloseCode code) {
     return code == CloseCode::resume_expired || code == CloseCode::bad_token ||
-           code == CloseCode::token_required;
+           code == CloseCode::token_required || code == CloseCode::token_expired;
+}
+
+/// From half of `delay` to all of it, so that a restarted server is not met by everyone at once.
+/// The clock's last digits stand in for chance, which leaves a simulated client repeatable.
+Duration scattered(Duration delay, Instant now) {
+    const auto ticks = static_cast<std::uint64_t>(now.time_since_epoch().count());
+    const auto draw = static_cast<int>(ticks * 0x9e3779b97f4a7c15 >> 56U);
+    return delay - delay * draw / 512;
 }
 
 template <class Write>
@@ -40,18 +48,20 @@ Core::Core(JoinDef def, Dial dial)
     : def_(std::move(def)),
       dial_(std::move(dial)),
       events_(std::make_unique<EventQueue>()),
-      session_(std::make_unique<Session>(*events_, def_)) {}
+      session_(std::make_unique<Session>(*events_, def_)),
+      resume_key_(def_.resume_key),
+      retry_delay_(first_retry_delay) {}
 
 Core::~Core() = default;
 
-void Core::update(Instant now) {
+void Core::update(Instant now, Pass pass) {
     events_->trim();
     session_->corrections().clear();
     if (state_ == ClientState::closed) return;
     if (!link_ && now >= retry_at_) connect(now);
     if (!link_) return;
 
-    session_->update(now, *link_);
+    session_->update(now, *link_, pass);
     if (session_->welcomed() && state_ != ClientState::joined) on_joined();
     if (link_->closure()) on_closed(now, *link_->closure());
 }
@@ -75,7 +85,7 @@ void Core::on_joined() {
     state_ = ClientState::joined;
     closure_.reset();
     resume_key_ = link_->admission()->resume_key;
-    send_focus();
+    if (watch_ != Watch{}) send_watch();
 }
 
 void Core::on_closed(Instant now, const Closure& why) {
@@ -88,23 +98,40 @@ void Core::on_closed(Instant now, const Closure& why) {
     const bool afresh = !was_joined && !resume_key_.empty() && is_lapsed(why.code);
     if (afresh) resume_key_.clear();
     // A server that has just restarted is met by all its clients' handshakes at once.
-    const bool crowded = !was_joined && why.code == CloseCode::rate_limited;
-    const bool retrying = state_ != ClientState::connecting &&
-                          (afresh || crowded || is_passing(why.code)) &&
-                          now - lost_at_ < def_.reconnect_for;
-    if (was_joined || !retrying) events_->push(Disconnected{why, retrying});
-
-    state_ = retrying ? ClientState::reconnecting : ClientState::closed;
+    const bool crowded = (!was_joined || def_.keep_trying) && why.code == CloseCode::rate_limited;
+    const bool may_retry =
+        def_.keep_trying ||
+        (state_ == ClientState::connecting ? afresh : now - lost_at_ < def_.reconnect_for);
+    const bool retrying = may_retry && (afresh || crowded || is_passing(why.code));
+    if (was_joined || !retrying || (def_.keep_trying && !afresh)) {
+        events_->push(Disconnected{why, retrying});
+        state_ = retrying ? ClientState::reconnecting : ClientState::closed;
+    }
     if (!retrying) return;
     link_.reset();
-    retry_at_ = afresh ? now : now + retry_delay_;
+    retry_at_ = afresh ? now : now + scattered(retry_delay_, now);
     retry_delay_ = std::min(2 * retry_delay_, max_retry_delay);
 }
 
-void Core::send_focus() {
-    if (!focus_ || state_ != ClientState::joined) return;
-    send_event(*link_,
-               [&](wire::Builder& out) { return fb::CreateWatch(out, wire::field(*focus_)); });
+void Core::send_watch() {
+    send_event(*link_, [&](wire::Builder& out) {
+        const wire::Field focus(wire::write(watch_.focus.value_or(DVec3{})),
+                                watch_.focus.has_value());
+        return fb::CreateWatch(out, focus, watch_.stats, watch_.bodies, watch_.contacts,
+                               watch_.joints, wire::optional_field(watch_.inspect));
+    });
+}
+
+void Core::watch(const Watch& watch) {
+    if (std::exchange(watch_, watch) != watch && state_ == ClientState::joined) send_watch();
+}
+
+Bytes Core::take_debug_data() {
+    return session_->take_debug_data();
+}
+
+std::span<const BodyId> Core::drawn() const {
+    return session_->replica().drawn();
 }
 
 std::optional<ClientEvent> Core::poll_event() {
@@ -131,7 +158,9 @@ Status Core::send(const CustomMessage& message) {
 }
 
 void Core::set_focus(const DVec3& position) {
-    if (std::exchange(focus_, position) != position) send_focus();
+    Watch next = watch_;
+    next.focus = position;
+    watch(next);
 }
 
 void Core::disconnect() {

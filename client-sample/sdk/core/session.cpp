@@ -45,7 +45,7 @@ double Session::local_time(Instant now) const {
     return in_seconds(now - welcomed_at_) * room_.tick_rate;
 }
 
-void Session::update(Instant now, protocol::Link& link) {
+void Session::update(Instant now, protocol::Link& link, Pass pass) {
     while (const std::optional<protocol::Message> message = link.receive()) {
         Status status = receive(now, *message, link);
         if (status) status = check_memory(message->bytes.size());
@@ -55,15 +55,17 @@ void Session::update(Instant now, protocol::Link& link) {
                               "the server's " + status.error().message());
         }
     }
-    if (!welcomed_) return;
+    if (!welcomed_ || pass == Pass::messages) return;
     const double local = local_time(now);
-    advance_view(local);
+    advance_view(local, pass > Pass::input);
     if (link.is_open()) inputs_.update(local, drawn_frame_, log_.acks(), link);
+    if (predictor_ && pass > Pass::input) {
+        predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_,
+                           corrections_);
+    }
+    if (pass != Pass::frame) return;
     drawn_frame_.tick = view_.now;
-    if (!predictor_) return;
-    predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_,
-                       corrections_);
-    drawn_frame_.predicted = predictor_->drawn_ahead();
+    if (predictor_) drawn_frame_.predicted = predictor_->drawn_ahead();
 }
 
 Status Session::check_memory(std::size_t received) {
@@ -88,14 +90,15 @@ void Session::resume(Instant now, const protocol::Link& link) {
     inputs_.restart_clock(newest_came_at_, arrival_tick(newest_, room_.tick_rate, link));
 }
 
-void Session::advance_view(double local) {
+void Session::advance_view(double local, bool moves_bodies) {
     if (paused_) {
         view_.now = static_cast<double>(view_.newest = newest_);
         // A body that is heard of seldom is drawn late, and would stop short of its last state.
         ViewTime later = view_;
         later.now =
             static_cast<double>(later.newest += static_cast<std::uint64_t>(view_.tick_rate) + 1);
-        return replica_.advance(later);
+        if (moves_bodies) replica_.advance(later);
+        return;
     }
     if (newest_ > view_.newest) {
         // Until this moment, the view could not have gone past the snapshot that was the newest.
@@ -109,7 +112,7 @@ void Session::advance_view(double local) {
         view_.newest = newest_;
     }
     view_.now = view_clock_.advance(local, view_margin);
-    replica_.advance(view_);
+    if (moves_bodies) replica_.advance(view_);
 }
 
 Status Session::receive(Instant now, const protocol::Message& message, const protocol::Link& link) {
@@ -121,6 +124,8 @@ Status Session::receive(Instant now, const protocol::Message& message, const pro
         return receive(*update);
     } else if (const auto* welcome = content.as<fb::Welcome>()) {
         return receive(now, *welcome, link);
+    } else if (content.as<fb::DebugData>()) {
+        debug_data_.assign(message.bytes.begin(), message.bytes.end());
     } else if (!content && message.reliable) {
         return Error{"message", "is malformed"};
     } else if (!content) {
@@ -152,6 +157,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
              .extras = wire::read(welcome.extras()),
              .joined_at = tick};
     room_.properties = wire::read(welcome.properties());
+    room_.may_debug = welcome.may_debug();
     welcomed_ = true;
     welcomed_at_ = now;
     players_.clear();

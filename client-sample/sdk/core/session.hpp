@@ -2,6 +2,9 @@
 
 #include <map>
 #include <memory>
+#include <utility>
+
+#include <fulcrum/client/core.hpp>
 
 #include "client-sample/sdk/core/input/input_sender.hpp"
 #include "client-sample/sdk/core/replica/replica.hpp"
@@ -21,7 +24,8 @@ public:
     /// Call it before the first update with each link.
     void await_welcome();
     /// Closes the link if the server breaks the protocol.
-    void update(Instant now, protocol::Link& link);
+    void update(Instant now, protocol::Link& link, Pass pass);
+    [[nodiscard]] Bytes take_debug_data() { return std::exchange(debug_data_, {}); }
 
     [[nodiscard]] const PredictionDef& prediction() const { return prediction_; }
     [[nodiscard]] bool welcomed() const { return welcomed_; }
@@ -43,7 +47,7 @@ private:
     void receive(Instant now, const fb::Snapshot& snapshot, const protocol::Link& link);
     /// Call it with each message's size. Now and then it weighs all that the client holds.
     Status check_memory(std::size_t received);
-    void advance_view(double local);
+    void advance_view(double local, bool moves_bodies);
     /// Sets the clocks going afresh from the newest snapshot.
     void resume(Instant now, const protocol::Link& link);
     /// Ticks since the welcome came.
@@ -58,6 +62,7 @@ private:
     InputSender inputs_;
     SnapshotLog log_;
     ClientStats counts_;
+    Bytes debug_data_;
     std::size_t max_memory_;
     std::size_t unweighed_ = 0;  ///< Bytes received since the last weighing.
     PredictionDef prediction_;

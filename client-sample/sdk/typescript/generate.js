@@ -1,29 +1,26 @@
-// Writes src/generated from what the server is built from: the schemas and the codec's priors.
+// Writes src/core/binary.js from the WebAssembly module named, or from one that it has CMake build.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 
-const protocol = fileURLToPath(new URL('../../../protocol', import.meta.url));
-const out = fileURLToPath(new URL('src/generated', import.meta.url));
-const names = ['shape', 'definitions', 'game', 'link'];
-const schemas = names.map((name) => join(protocol, 'schemas', `${name}.fbs`));
+const root = fileURLToPath(new URL('../../..', import.meta.url));
+const out = fileURLToPath(new URL('src/core/binary.js', import.meta.url));
 
-rmSync(out, { recursive: true, force: true });
-execFileSync(process.env.FLATC ?? 'flatc', ['--ts', '-o', out, ...schemas], { stdio: 'inherit' });
-
-// Each version of flatc names its entry files differently, so each namespace gets one of ours.
-for (const namespace of ['fb', 'link']) {
-  const folder = `fulcrum/${namespace}`;
-  const exports = readdirSync(join(out, folder)).map((file) => {
-    const path = join(out, folder, file);
-    writeFileSync(path, `// @ts-nocheck\n${readFileSync(path, 'utf8')}`);
-    return `export * from './${folder}/${file.replace(/\.ts$/, '.js')}';\n`;
-  });
-  writeFileSync(join(out, `${namespace}.ts`), exports.join(''));
+function buildModule() {
+  // Standard output is left to `npm pack`, which names its tarball there.
+  const cmake = (...args) => execFileSync('cmake', args, { stdio: ['ignore', 2, 2] });
+  let folder = process.env.FULCRUM_BUILD ?? join(root, 'build');
+  if (!existsSync(join(folder, 'fulcrum.wasm'))) {
+    folder = join(root, 'build-wasm');
+    cmake('-S', root, '-B', folder, '-DFULCRUM_CLIENT_ONLY=ON', '-DFULCRUM_BUILD_WASM=ON');
+  }
+  cmake('--build', folder, '--target', 'wasm', '--parallel');
+  return join(folder, 'fulcrum.wasm');
 }
 
-const rows = readFileSync(join(protocol, 'snapshot/priors.inc'), 'utf8')
-  .replaceAll('{', '[')
-  .replaceAll('}', ']');
-writeFileSync(join(out, 'priors.ts'), `export const frequencies: number[][] = [\n${rows}];\n`);
+const packed = gzipSync(readFileSync(process.argv[2] ?? buildModule()), { level: 9 });
+// Another process may be bundling it.
+writeFileSync(`${out}.${process.pid}`, `export const binary = '${packed.toString('base64')}';\n`);
+renameSync(`${out}.${process.pid}`, out);

@@ -29,10 +29,15 @@ const Kernels& choose_kernels(unsigned max_lanes) {
     if (avx512 && allowed(16)) return lanes_16::kernels;
     if (avx2 && allowed(8)) return lanes_8::kernels;
 #endif
+#if defined(__wasm__)
+    // A second set of kernels would only add to a browser's download.
+    return lanes_4::kernels;
+#else
 #if FULCRUM_MAX_LANES > 1
     if (allowed(4)) return lanes_4::kernels;
 #endif
     return lanes_1::kernels;
+#endif
 }
 
 }  // namespace fulcrum::physics

@@ -8,8 +8,8 @@
 
 namespace fulcrum::physics {
 
-/// While it lives, this thread rounds to nearest, traps nothing, and flushes subnormal numbers to
-/// zero, whatever the host program has set. Subnormals would cost a hundred cycles each.
+/// While it lives, this thread rounds to nearest, traps nothing, and keeps subnormal numbers,
+/// whatever the host program has set. That is the only mode that WebAssembly has.
 class FloatMode {
 public:
     FloatMode() : saved_(read()) { write(wanted); }
@@ -19,11 +19,11 @@ public:
 
 private:
 #if defined(__x86_64__) || defined(_M_X64)
-    static constexpr std::uint64_t wanted = 0x9fc0;
+    static constexpr std::uint64_t wanted = 0x1f80;
     static std::uint64_t read() { return _mm_getcsr(); }
     static void write(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
 #elif defined(__aarch64__)
-    static constexpr std::uint64_t wanted = 1U << 24U;
+    static constexpr std::uint64_t wanted = 0;
     static std::uint64_t read() {
         std::uint64_t mode = 0;
         asm volatile("mrs %0, fpcr" : "=r"(mode));

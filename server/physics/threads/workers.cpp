@@ -15,8 +15,10 @@ constexpr unsigned helper_patience = 30'000;
 
 }  // namespace
 
-void spin(unsigned spins) {
+void spin([[maybe_unused]] unsigned spins) {
+#if !defined(__wasm__)
     if (spins % 1024 == 1023) return std::this_thread::yield();
+#endif
 #if defined(__x86_64__) || defined(_M_X64)
     _mm_pause();
 #elif defined(__aarch64__)

@@ -48,7 +48,7 @@ test('a client joins a paused room, and its input acts on every step', async (t)
   await until('the body has turned back', () => client.ownBody.velocity[0] < 0);
 });
 
-test('a shape that has long been out of view is dropped, and sent again', async (t) => {
+test('a shape that has long been out of view is sent again, and is the same object', async (t) => {
   const { api, client } = await start(t);
   const glimpse = async (radii) => {
     const shape = (radius) => ({ shape: { type: 'sphere', radius }, type: 'static' });
@@ -62,7 +62,6 @@ test('a shape that has long been out of view is dropped, and sent again', async 
   const first = await glimpse([1]);
   assert.equal(await glimpse([1]), first);
   await glimpse(Array.from({ length: 100 }, (_, i) => 2 + i));
-  const again = await glimpse([1]);
-  assert.notEqual(again, first);
-  assert.deepEqual(again, first);
+  assert.equal(await glimpse([1]), first);
+  assert.deepEqual(await glimpse([2]), { type: 'sphere', radius: 2 });
 });

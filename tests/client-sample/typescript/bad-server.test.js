@@ -46,14 +46,14 @@ async function replay(prelude, messages) {
     return socket;
   };
   const client = new Client('ws://127.0.0.1', { reconnect: false });
-  await settle();
+  while (!socket.onmessage) await settle();
   for (const message of prelude) socket.onmessage({ data: message.buffer });
   const shapes = [];
   client.on('spawn', ({ shape }) => shapes.push(shape));
 
   const play = () => {
     for (const message of messages) {
-      socket.onmessage({ data: message.buffer });
+      socket.onmessage?.({ data: message.buffer });
       client.update();
       for (const { position, rotation } of client.bodies.values()) {
         assert.ok([...position, ...rotation].every(Number.isFinite), `${position}; ${rotation}`);
@@ -121,6 +121,7 @@ for (const encoding of ['packed', 'plain']) {
       });
       codes.add(code);
     }
+    assert.ok(!codes.has('internalError'));
     assert.ok(codes.has(undefined) && codes.has('protocolError'));
   });
 }

@@ -192,6 +192,46 @@ for (const who of ['guest', 'token holder']) {
   });
 }
 
+test('a resume key takes its seat back, and a lapsed one joins afresh with a new token', async (t) => {
+  const { url } = await startServer(t, emptySpace, { FULCRUM_SECRET: secret });
+  let fetched = 0;
+  const token = () => signToken(secret, { sub: `player ${++fetched}` });
+  const first = await play(t, url, { token });
+  const [seat, { resumeKey }] = [first.room.player, first];
+  first.close({ keepSeat: true });
+
+  const second = await play(t, url, { token, resumeKey });
+  assert.deepEqual([second.room.player, fetched], [seat, 1]);
+  const watcher = await play(t, url, { token });
+  second.close();
+  await until('the seat has gone', () => !watcher.players.has(seat));
+
+  const third = await play(t, url, { token, resumeKey, reconnect: false });
+  assert.deepEqual([third.room.player === seat, fetched], [false, 3]);
+});
+
+test('a guest can keep their seat too', async (t) => {
+  const { url } = await startServer(t, emptySpace);
+  const first = await play(t, url);
+  const seat = first.room.player;
+  first.close({ keepSeat: true });
+  assert.equal((await play(t, url, { resumeKey: first.resumeKey })).room.player, seat);
+});
+
+test('a client waits for its server, and for a token that it could not get at first', async (t) => {
+  const server = await startServer(t, emptySpace);
+  await server.kill();
+  let fetched = 0;
+  const token = () => (fetched++ === 0 ? Promise.reject(new Error('no token yet')) : '');
+  const client = open(t, server.url, { token });
+  client.hold({ force: [10, 0, 0] });
+  await assert.rejects(client.joined(), { code: 'connectionLost', message: 'no token yet' });
+  await until('it has tried the server', () => /not reach/.test(client.status.cause.message));
+  assert.equal(client.status.state, 'reconnecting');
+  await server.start();
+  await until('what was held acts', () => client.ownBody?.velocity[0] > 0);
+});
+
 test('a server that is not there is named', async (t) => {
   const server = await startServer(t, emptySpace);
   await server.kill();
@@ -253,7 +293,7 @@ test('a body that the rules change stays the same object, and its successor does
   const [own, spare] = [client.ownBody, await until('all have come', () => named('spare'))];
   const { position, properties } = own;
   const heard = [];
-  for (const name of ['remove', 'spawn']) {
+  for (const name of ['remove', 'spawn', 'changed']) {
     client.on(name, (body) => body === own && heard.push(`${name} ${body.shape.type}`));
   }
 
@@ -268,7 +308,8 @@ test('a body that the rules change stays the same object, and its successor does
 
   const drawn = [...position];
   client.send('change');
-  await until('it has changed again', () => heard.length === 4);
+  await until('it has changed again', () => heard.length === 3);
+  assert.equal(heard[2], 'changed box');
   assert.deepEqual(position, drawn, 'the view must not jump to the present');
 
   client.send('replace');

@@ -121,7 +121,9 @@ void InputSender::update(double local, const DrawnFrame& seen, wire::SnapshotAck
 bool InputSender::advance_clock(double local, const protocol::Link& link) {
     const double stride = this->stride();
     const double frame = std::max(longest_frame * tick_rate_, 2.0);
-    frame_time_ += (std::min(local - last_update_, frame) - frame_time_) / 16;
+    // A tick is more likely to begin in a long gap than in a short one.
+    const double gap = std::min(local - last_update_, frame);
+    frame_time_ += (gap - frame_time_) * std::min(gap, 1.0) / 16;
     last_update_ = local;
 
     // A tick is sent on the first update after its stride begins, and with the next if that is

@@ -270,8 +270,10 @@ void Replica::add_sample(Slot& slot, StateSample sample, const ViewTime& view) {
 }
 
 void Replica::advance(const ViewTime& view) {
+    drawn_.clear();
     std::erase_if(moving_, [&](Slot* moving) {
         Slot& slot = *moving;
+        if (slot.body != no_body) drawn_.push_back(bodies_[slot.body].id);
         if (slot.body != no_body) set_drawn(bodies_[slot.body], slot.buffer.advance(view));
         slot.moving = slot.body != no_body && !slot.buffer.at_rest(view);
         return !slot.moving;
@@ -290,6 +292,7 @@ void Replica::draw(BodyId id, const BodyState& state, bool predicted) {
     ClientBody& body = bodies_[slots_.at(id.index).body];
     set_drawn(body, state);
     body.predicted = predicted;
+    drawn_.push_back(id);
 }
 
 const ClientBody* Replica::find(BodyId id) const {

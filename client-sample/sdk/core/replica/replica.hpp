@@ -42,6 +42,8 @@ public:
     [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
     /// Overrules that.
     void draw(BodyId id, const BodyState& state, bool predicted);
+    /// The bodies that those two have set, since `advance` last began.
+    [[nodiscard]] std::span<const BodyId> drawn() const { return drawn_; }
 
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
@@ -83,6 +85,7 @@ private:
     std::vector<Slot*> moving_;
     std::vector<std::uint32_t> unspawned_;  ///< Indices whose slot may have no body.
     std::vector<BodyId> own_;
+    std::vector<BodyId> drawn_;
     std::vector<snapshot::BodySample> decoded_;
 };
 

@@ -1,84 +1,61 @@
-import { type CloseCode, Disconnect, reasonOf } from './disconnect.js';
+import { type Argument, Core } from './core/core.js';
+import { closeCodeOf, Disconnect, reasonOf } from './disconnect.js';
 import { Emitter } from './emitter.js';
-import { checkInput, checkMessage, checkPush, checkVector } from './game/checks.js';
-import { Replica } from './game/replica.js';
-import { customMessage, leaveMessage, watchMessage } from './game/requests.js';
-import { Session } from './game/session.js';
-import { Connection, openSocket } from './link/connection.js';
-import { Token } from './link/token.js';
-import { packedCodecId } from './snapshot/packed.js';
+import type { ClientEvents, Status } from './events.js';
+import { type BodyNotice, Mirror } from './mirror.js';
+import { holdRequest, joinRequest, messageRequest, pushRequest, watchRequest } from './requests.js';
+import { Socket, webSocketClass } from './socket.js';
 import type * as types from './types.js';
 
-export interface ClientOptions {
-  /** A JWT, or a function that fetches one for each fresh join. Guests need none. */
-  token?: string | (() => string | Promise<string>);
-  /** The token's room, or `default`, if left out. */
-  room?: string;
-  /** What other players are shown. */
-  name?: string;
-  spectate?: boolean;
-  /** `packed` by default. */
-  encoding?: 'packed' | 'plain';
-  /** An earlier client's `resumeKey`, to take its seat back. */
-  resumeKey?: string;
-  /** Whether to come back after losing the server. True by default. */
-  reconnect?: boolean;
-}
+/** What the core has to say; see sdk/wasm/web_client.cpp. */
+type Notice =
+  | { kind: 'dial'; afresh: boolean }
+  | { kind: 'joined'; room: types.Room; tick: number; resumeKey: string }
+  | { kind: 'disconnected'; code: string; reason: string; retrying: boolean }
+  | ({ kind: 'spawn' | 'changed' } & BodyNotice)
+  | { kind: 'remove'; body: types.BodyRef }
+  | { kind: 'shape'; hash: bigint }
+  | { kind: 'event'; event: types.GameEvent }
+  | { kind: 'correction'; body: types.BodyRef; from: types.Vec3; to: types.Vec3 }
+  | { kind: 'debug'; data: types.DebugData };
 
-export type Status =
-  { state: 'connecting' | 'playing' } | { state: 'reconnecting' | 'closed'; cause: Disconnect };
-
-export interface ClientEvents {
-  status: Status;
-  /** A body has come into view, and its shape is known. */
-  spawn: types.Body;
-  /** A body was destroyed or left the client's interest. A reconnection removes all of them. */
-  remove: types.Body;
-  event: types.GameEvent;
-  debug: types.DebugData;
-}
-
-const passingTroubles = new Set<CloseCode>([
-  'connectionLost',
-  'timedOut',
-  'shuttingDown',
-  'tooSlow',
-  'rateLimited',
-  'serverFull',
-  'internalError',
-]);
-const staleResumeKey = new Set<CloseCode>(['resumeExpired', 'badToken', 'tokenExpired']);
-const firstRetryMs = 250;
-const longestRetryMs = 3000;
+/** The timer keeps the room's tick rate, within these bounds in Hz. */
+const [slowestTimer, fastestTimer] = [60, 250];
 
 /** A seat in a room. It connects at once, so add listeners before awaiting anything. */
 export class Client extends Emitter<ClientEvents> {
+  /** Lengthens the round trip, to feel what a distant player would. */
+  addedLagMs = 0;
+
   readonly #url: URL;
-  readonly #options: ClientOptions;
-  readonly #replica = new Replica(this.emit);
+  readonly #token: types.ClientOptions['token'];
+  readonly #mirror = new Mirror(this.emit, ({ id, generation }) =>
+    this.#core?.ask<types.Shape>('shape', id, generation),
+  );
+  /** Undefined until it has loaded, and once the client has closed. */
+  #core?: Core;
+  #socket?: Socket;
+  #timer?: ReturnType<typeof setInterval>;
   #status: Status = { state: 'connecting' };
-  #connection?: Connection;
-  #session?: Session;
-  /** The one that was lost, for as long as its seat may be had back. */
-  #lastSession?: Session;
+  #room?: types.Room;
+  #tick = 0;
   #resumeKey?: string;
-  #input: types.Input = {};
-  #watch?: types.Watch;
-  #addedLagMs = 0;
-  #retryMs = firstRetryMs;
-  #retryTimer?: ReturnType<typeof setTimeout>;
+  /** The last of each, for a core that is still loading. */
+  #held = holdRequest({});
+  #watched = watchRequest({});
+  #isDispatching = false;
 
   /** `url` is the server's, as in `ws://localhost:8080/ws`. An empty path stands for `/ws`. */
-  constructor(url: string | URL, options: ClientOptions = {}) {
+  constructor(url: string | URL, options: types.ClientOptions = {}) {
     super();
     this.#url = new URL(String(url).replace(/^http/, 'ws'));
     if (!/^wss?:$/.test(this.#url.protocol)) {
       throw new TypeError(`${String(url)} must start with ws://, wss://, http:// or https://`);
     }
     if (this.#url.pathname === '/') this.#url.pathname = '/ws';
-    this.#options = options;
+    this.#token = options.token;
     this.#resumeKey = options.resumeKey;
-    void this.#connect();
+    void this.#load(joinRequest(options));
   }
 
   get status(): Status {
@@ -86,36 +63,28 @@ export class Client extends Emitter<ClientEvents> {
   }
   /** Undefined while not playing. */
   get room(): types.Room | undefined {
-    return this.#session?.room;
+    return this.#room;
   }
   get bodies(): ReadonlyMap<number, types.Body> {
-    return this.#replica.bodies;
+    return this.#mirror.bodies;
   }
   get players(): ReadonlyMap<number, types.Player> {
-    return this.#replica.players;
+    return this.#mirror.players;
   }
   /** The first body that this client owns. */
   get ownBody(): types.Body | undefined {
-    return this.#replica.ownBody;
+    return this.#mirror.ownBody;
   }
-  /** The tick, with its fraction, that the bodies showed at the last `update`. */
+  /** The tick, with its fraction, that interpolated bodies showed at the last `update`. */
   get tick(): number {
-    return this.#session?.viewTick ?? 0;
+    return this.#room ? this.#tick : 0;
   }
   get stats(): types.Stats | undefined {
-    return this.#session?.stats();
+    return this.#room && this.#core?.ask<types.Stats>('stats');
   }
   /** Returns a new client to this seat within the grace period. Guard it like a token. */
   get resumeKey(): string | undefined {
     return this.#resumeKey;
-  }
-  /** Lengthens the round trip, to feel what a distant player would. */
-  get addedLagMs(): number {
-    return this.#addedLagMs;
-  }
-  set addedLagMs(lagMs: number) {
-    this.#addedLagMs = lagMs;
-    if (this.#connection) this.#connection.addedLagMs = lagMs;
   }
 
   /** Settles when the client is next playing, or fails with the next `Disconnect`. */
@@ -133,125 +102,174 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Moves `bodies` to where they should be shown now. Call it once a frame. */
   update(): void {
-    this.#session?.update();
+    this.#run((core, now) => {
+      const table = core.advance('frame', now);
+      this.#tick = core.numbers[table + 1];
+      this.#mirror.read(core.numbers, table, 'all');
+    });
   }
 
   /** Holds `input` until the next call. `hold({})` lets go. */
   hold(input: types.Input): void {
-    checkInput(input);
-    this.#input = structuredClone({ ...input, body: input.body && reference(input.body) });
-    this.#session?.inputs.hold(this.#input, this.tick);
+    this.#held = holdRequest(input);
+    this.#core?.tell('hold', ...this.#held);
   }
 
   /** Acts once, at `point` or else at the centre of mass. False while not playing. */
   addForce(force: types.Vec3, options: types.PushOptions & { point?: types.Vec3 } = {}): boolean {
-    checkVector('force', force);
-    checkVector('point', options.point);
-    checkPush(options);
-    this.#session?.inputs.push({ ...options, vector: force, torque: false });
-    return this.#session !== undefined;
+    return this.#push(pushRequest('force', force, options));
   }
 
   addTorque(torque: types.Vec3, options: types.PushOptions = {}): boolean {
-    checkVector('torque', torque);
-    checkPush(options);
-    this.#session?.inputs.push({ ...options, vector: torque, torque: true });
-    return this.#session !== undefined;
+    return this.#push(pushRequest('torque', torque, { ...options, point: undefined }));
   }
 
   /** Sends the game's rules a message. False while not playing. */
   send(name: string, data = ''): boolean {
-    checkMessage(name, data);
-    if (this.#session) this.#connection?.send(customMessage(name, data));
-    return this.#session !== undefined;
+    const request = messageRequest(name, data);
+    return !!this.#room && !!this.#run((core, now) => core.tell('send', now, ...request));
   }
 
   /** Replaces the last request, and lasts through reconnections. */
   watch(watch: types.Watch): void {
-    checkVector('focus', watch.focus);
-    this.#watch = watch;
-    if (this.#session) this.#connection?.send(watchMessage(watch));
+    this.#watched = watchRequest(watch);
+    this.#run((core, now) => core.tell('watch', now, ...this.#watched));
   }
 
   /** Gives up the seat, unless `keepSeat` leaves it to `resumeKey` for the grace period. */
   close({ keepSeat = false } = {}): void {
-    if (this.#status.state === 'closed') return;
-    clearTimeout(this.#retryTimer);
-    this.#connection?.close(keepSeat ? undefined : leaveMessage());
-    this.#lost(new Disconnect('left', 'the client left'));
+    this.#run((core, now) => core.tell('close', now, keepSeat));
+    this.#end(new Disconnect('left', 'the client left'));
   }
 
-  async #connect(): Promise<void> {
-    const { token: source, room, name, spectate, encoding = 'packed' } = this.#options;
+  #push(request: Argument[]): boolean {
+    return !!this.#room && !!this.#core?.tell('push', ...request);
+  }
+
+  async #load(request: Argument[]): Promise<void> {
     try {
-      const jwt = await (this.#resumeKey ?? (typeof source === 'function' ? source() : source));
-      const token = jwt ? new Token(jwt) : undefined;
-      const codecs = encoding === 'packed' ? [packedCodecId] : [];
-      const connection = new Connection(
-        await openSocket(this.#url),
-        { token, room, name, spectate, codecs },
-        {
-          accepted: (resumeKey) => (this.#resumeKey = resumeKey),
-          message: (buffer) => {
-            const session = Session.begin(buffer, connection, this.#replica, this.emit);
-            if (session) this.#play(session);
-            else this.#session?.receive(buffer);
-          },
-          closed: (cause) => this.#lost(cause),
-        },
-      );
-      connection.addedLagMs = this.#addedLagMs;
-      this.#connection = connection;
-      if (this.#status.state === 'closed') connection.close();
+      const core = await Core.create(...request);
+      if (this.#status.state === 'closed') return;
+      this.#core = core;
     } catch (error) {
-      this.#lost(
-        error instanceof Disconnect ? error : new Disconnect('connectionLost', reasonOf(error)),
+      const reason = `WebAssembly with SIMD could not be started: ${reasonOf(error)}`;
+      return this.#end(new Disconnect('internalError', reason));
+    }
+    this.#core.tell('hold', ...this.#held);
+    this.#core.tell('watch', performance.now(), ...this.#watched);
+    this.#setTimer(slowestTimer);
+    this.#onTimer();
+  }
+
+  #setTimer(rate: number): void {
+    clearInterval(this.#timer);
+    const periodMs = 1000 / Math.min(Math.max(rate, slowestTimer), fastestTimer);
+    this.#timer = setInterval(() => this.#onTimer(), periodMs);
+  }
+
+  #onTimer(): void {
+    this.#run((core, now) => {
+      const table = core.advance('tick', now);
+      this.#mirror.read(core.numbers, table, 'velocities');
+    });
+  }
+
+  /** Lets the core act, and then passes on what it has to send and to say. */
+  #run<Result>(action: (core: Core, now: number) => Result): Result | undefined {
+    const core = this.#core;
+    if (!core) return undefined;
+    try {
+      const result = action(core, performance.now());
+      for (let bytes; (bytes = core.ask<Uint8Array>('transmit'));) this.#socket?.send(bytes);
+      if (!this.#isDispatching) this.#dispatch();
+      return result;
+    } catch (error) {
+      this.#end(
+        error instanceof SyntaxError
+          ? new Disconnect('protocolError', `the server sent bad JSON: ${reasonOf(error)}`)
+          : new Disconnect('internalError', `the client failed: ${reasonOf(error)}`),
       );
+      return undefined;
     }
   }
 
-  #play(session: Session): void {
-    // A listener may have closed the client on hearing that the old session's bodies had gone.
-    if (this.#status.state === 'closed') return session.stop();
-    this.#session?.stop();
-    this.#session = session;
-    this.#retryMs = firstRetryMs;
-    if (this.#lastSession?.room.player === session.room.player) {
-      session.inputs.takeOver(this.#lastSession.inputs);
-    }
-    this.#lastSession = undefined;
-    session.inputs.hold(this.#input, session.viewTick);
-    if (this.#watch) this.watch(this.#watch);
-    this.#setStatus({ state: 'playing' });
+  /** A listener may call the client, but it hears of the next thing only once it has returned. */
+  #dispatch(): void {
+    this.#isDispatching = true;
+    for (let notice; (notice = this.#core?.ask<Notice>('poll'));) this.#hear(notice);
+    this.#isDispatching = false;
   }
 
-  #lost(cause: Disconnect): void {
+  #hear(notice: Notice): void {
+    switch (notice.kind) {
+      case 'dial':
+        return void this.#dial(notice.afresh);
+      case 'joined':
+        this.#room = this.#mirror.join(notice.room);
+        this.#tick = notice.tick;
+        this.#resumeKey = notice.resumeKey || undefined;
+        this.#setTimer(notice.room.tickRate);
+        return this.#setStatus({ state: 'playing' });
+      case 'disconnected': {
+        const code = closeCodeOf(notice.code);
+        const cause = new Disconnect(code, notice.reason || code);
+        if (!notice.retrying) return this.#end(cause);
+        this.#hangUp();
+        return this.#setStatus({ state: 'reconnecting', cause });
+      }
+      case 'spawn':
+        return this.#mirror.spawn(notice);
+      case 'changed':
+        return this.#mirror.change(notice);
+      case 'remove':
+        return this.#mirror.remove(notice.body);
+      case 'shape':
+        return this.#mirror.shapeArrived(notice.hash);
+      case 'event':
+        return this.#mirror.happen(notice.event);
+      case 'correction': {
+        const body = this.bodies.get(notice.body.id);
+        return body && this.emit('correction', { body, from: notice.from, to: notice.to });
+      }
+      case 'debug':
+        return this.emit('debug', notice.data);
+    }
+  }
+
+  async #dial(afresh: boolean): Promise<void> {
+    this.#hangUp();
+    if (afresh) this.#resumeKey = undefined;
+    const lost = (reason: string): void =>
+      void this.#run((core, now) => core.tell('lose', now, reason));
+    const message = (bytes: Uint8Array): void =>
+      void this.#run((core, now) => core.tell('receive', now, bytes));
+    try {
+      const WebSocket = await webSocketClass();
+      const source = afresh ? this.#token : '';
+      const token = await (typeof source === 'function' ? source() : source);
+      this.#run((core, now) => core.tell('open', now, token ?? ''));
+      if (!this.#core) return;
+      this.#socket = new Socket(new WebSocket(this.#url), () => this.addedLagMs, { message, lost });
+    } catch (error) {
+      lost(reasonOf(error));
+    }
+  }
+
+  #hangUp(): void {
+    this.#socket?.close();
+    this.#socket = this.#room = undefined;
+  }
+
+  #end(cause: Disconnect): void {
     if (this.#status.state === 'closed') return;
-    const wasPlaying = this.#session !== undefined;
-    this.#session?.stop();
-    this.#lastSession = this.#session ?? this.#lastSession;
-    this.#session = this.#connection = undefined;
-
-    if (!wasPlaying && this.#resumeKey !== undefined && staleResumeKey.has(cause.code)) {
-      this.#resumeKey = this.#lastSession = undefined;
-      void this.#connect();
-    } else if (passingTroubles.has(cause.code) && this.#options.reconnect !== false) {
-      // At random within the period, so that a restarted server is not met by everyone at once.
-      const waitMs = this.#retryMs * (0.5 + Math.random() / 2);
-      this.#retryTimer = setTimeout(() => void this.#connect(), waitMs);
-      this.#retryMs = Math.min(2 * this.#retryMs, longestRetryMs);
-      this.#setStatus({ state: 'reconnecting', cause });
-    } else {
-      this.#setStatus({ state: 'closed', cause });
-    }
+    clearInterval(this.#timer);
+    this.#hangUp();
+    this.#core = undefined;
+    this.#setStatus({ state: 'closed', cause });
   }
 
   #setStatus(status: Status): void {
     this.#status = status;
     this.emit('status', status);
   }
-}
-
-function reference({ id, generation }: types.BodyRef): types.BodyRef {
-  return { id, generation };
 }

@@ -36,6 +36,11 @@ export class Disconnect extends Error {
   }
 }
 
+/** The core's `no_such_room` is the SDK's `noSuchRoom`. */
+export function closeCodeOf(name: string): CloseCode {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()) as CloseCode;
+}
+
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,5 @@
-export { Client, type ClientEvents, type ClientOptions, type Status } from './client.js';
+export { Client } from './client.js';
+export type { ClientEvents, Status } from './events.js';
 export { buttons } from './buttons.js';
 export { triangulate, type Triangles } from './triangulate.js';
 export { Disconnect, type CloseCode } from './disconnect.js';

@@ -88,9 +88,21 @@ export interface Body extends BodyRef {
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly asleep: boolean;
-  /** The newest that the server has sent. Only a client's own bodies have these. */
-  readonly velocity?: Vec3;
-  readonly angularVelocity?: Vec3;
+  /** Of that pose, or the server's newest for an owned body that is not predicted. */
+  readonly velocity: Vec3;
+  readonly angularVelocity: Vec3;
+  /** The client is simulating it, ahead of the server. Other bodies are drawn a little behind. */
+  readonly predicted: boolean;
+  /** The newest pose that the server has sent. */
+  readonly serverPosition: Vec3;
+  readonly serverRotation: Quat;
+}
+
+/** A snapshot has moved the present position of a predicted body. The view eases it over. */
+export interface Correction {
+  body: Body;
+  from: Vec3;
+  to: Vec3;
 }
 
 export type Role = 'player' | 'spectator' | 'debugger';
@@ -112,6 +124,31 @@ export interface Room {
   readonly mayDebug: boolean;
   readonly extras: Extras;
   readonly properties: Properties;
+}
+
+export interface ClientOptions {
+  /** A JWT, or a function that fetches one for each fresh join. Guests need none. */
+  token?: string | (() => string | Promise<string>);
+  /** The token's room, or `default`, if left out. */
+  room?: string;
+  /** What other players are shown. */
+  name?: string;
+  spectate?: boolean;
+  /** Whether to simulate the player's bodies, and those near them, ahead. True by default. */
+  predict?: boolean | PredictionOptions;
+  /** `packed` by default. */
+  encoding?: 'packed' | 'plain';
+  /** An earlier client's `resumeKey`, to take its seat back. */
+  resumeKey?: string;
+  /** Whether to come back after losing the server. True by default. */
+  reconnect?: boolean;
+}
+
+export interface PredictionOptions {
+  /** How many moving bodies to predict besides the player's own: 16 by default, and at most 64. */
+  maxBodies?: number;
+  /** The time in which a correction fades from view: 200 by default. */
+  smoothingMs?: number;
 }
 
 export type Frame = 'world' | 'body';
@@ -222,4 +259,16 @@ export interface Stats {
   loss: number;
   bytesInPerSecond: number;
   bytesOutPerSecond: number;
+  prediction: PredictionStats;
+}
+
+/** docs/prediction.md explains these. Distances are in metres. */
+export interface PredictionStats {
+  active: boolean;
+  bodies: number;
+  corrections: number;
+  lastCorrection: number;
+  largestCorrection: number;
+  totalCorrection: number;
+  replayedTicks: number;
 }

@@ -63,6 +63,7 @@ struct LinkStats {
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     std::uint64_t datagrams_refused = 0;  ///< Forged, damaged, repeated or too old.
+    Duration last_round_trip{};           ///< Not smoothed.
 };
 
 /// Faults to add to one direction of a connection. A round trip of 100 ± 20 ms is a `delay` of

@@ -8,6 +8,8 @@
 
 #if FULCRUM_LANES == 1
 #include "physics/solver/lanes/scalar.hpp"
+#elif defined(__wasm__)
+#include "physics/solver/lanes/wasm.hpp"
 #else
 #include "physics/solver/lanes/simd.hpp"
 #endif

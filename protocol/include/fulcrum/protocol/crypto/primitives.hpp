@@ -17,6 +17,8 @@ inline constexpr std::size_t tag_size = 16;
 /// Both take the concatenation of `parts`.
 [[nodiscard]] Key sha256(std::initializer_list<ByteView> parts);
 [[nodiscard]] Key hmac_sha256(ByteView key, std::initializer_list<ByteView> parts);
+/// The first 8 bytes of a BLAKE2b-128, little-endian.
+[[nodiscard]] std::uint64_t content_hash(ByteView bytes);
 
 /// Takes the same time wherever the two differ.
 [[nodiscard]] bool secrets_equal(ByteView a, ByteView b);

@@ -124,6 +124,7 @@ protected:
     [[nodiscard]] LinkStats stats_with(const RoundTrip& round_trip) const {
         LinkStats stats = totals_;
         stats.round_trip = round_trip.smoothed;
+        stats.last_round_trip = round_trip.latest;
         stats.jitter = round_trip.jitter;
         stats.send_rate = static_cast<float>(send_meter_.rate());
         stats.receive_rate = static_cast<float>(receive_meter_.rate());

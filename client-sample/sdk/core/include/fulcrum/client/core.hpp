@@ -13,10 +13,32 @@ namespace fulcrum::client {
 class EventQueue;
 class Session;
 
+/// How much an update does. Each does all that those before it do. A game loop needs only `frame`;
+/// the rest serve a host that is woken by messages and timers too.
+enum class Pass : std::uint8_t {
+    messages,      ///< Reads what has arrived.
+    input,         ///< Sends the input that is due.
+    unseen_frame,  ///< Moves the bodies.
+    frame,         ///< The player sees them there, so shots are judged by it.
+};
+
+/// What a client asks to be told.
+struct Watch {
+    std::optional<DVec3> focus;  ///< The centre of a spectator's interest.
+    // Each of the rest asks for debug data.
+    bool stats = false;
+    bool bodies = false;
+    bool contacts = false;
+    bool joints = false;
+    BodyId inspect{};
+    friend bool operator==(const Watch&, const Watch&) = default;
+};
+
 /// All of a client but its socket and its clock. It keeps a link up, and hands it to the session.
 class Core {
 public:
-    /// Opens a link for each attempt to join. The caller carries its bytes.
+    /// Opens a link for each attempt to join. The caller carries its bytes. If it gives null, it is
+    /// asked again in the next update.
     using Dial =
         std::function<std::shared_ptr<protocol::Link>(const protocol::JoinRequest&, Instant now)>;
 
@@ -26,7 +48,13 @@ public:
     ~Core();
 
     /// Reads what has arrived, moves the bodies to `now`, and sends the input that is due.
-    void update(Instant now);
+    void update(Instant now, Pass pass = Pass::frame);
+    /// Replaces the last request, and lasts through reconnections.
+    void watch(const Watch& watch);
+    /// The newest `DebugData` message, verified, or nothing if none has come since the last call.
+    [[nodiscard]] Bytes take_debug_data();
+    /// The bodies that the last frame may have moved. One may be named twice.
+    [[nodiscard]] std::span<const BodyId> drawn() const;
 
     // The rest are as in `Client`.
     [[nodiscard]] std::optional<ClientEvent> poll_event();
@@ -56,7 +84,7 @@ private:
     void connect(Instant now);
     void on_joined();
     void on_closed(Instant now, const Closure& why);
-    void send_focus();
+    void send_watch();
 
     JoinDef def_;
     Dial dial_;
@@ -66,7 +94,7 @@ private:
     ClientState state_ = ClientState::connecting;
     std::optional<Closure> closure_;
     std::string resume_key_;
-    std::optional<DVec3> focus_;
+    Watch watch_;
     Instant lost_at_{};
     Instant retry_at_ = Instant::min();
     Duration retry_delay_{};

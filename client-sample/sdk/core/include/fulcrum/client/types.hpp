@@ -38,6 +38,11 @@ struct JoinDef {
     /// Roughly the bytes that the room's bodies, shapes and events may take. A server that sends
     /// more is left, with `protocol_error`.
     std::size_t max_memory = std::size_t{1} << 30;
+    /// An earlier client's, to take its seat back. If the seat has gone, `token` joins afresh.
+    std::string resume_key;
+    /// Never gives up on a server that is away or busy, even one that was never joined. Each
+    /// attempt that fails is a `Disconnected`.
+    bool keep_trying = false;
 };
 
 enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };
@@ -53,7 +58,8 @@ struct RoomInfo {
     Vec3 gravity{};               ///< m/s^2
     std::string extras;           ///< The scene's own data, as JSON.
     std::uint64_t joined_at = 0;  ///< The tick of the welcome.
-    Properties properties;  ///< What the rules publish. `PropertyChanged` tells of each change.
+    Properties properties;   ///< What the rules publish. `PropertyChanged` tells of each change.
+    bool may_debug = false;  ///< The server would send this client debug data.
 };
 
 struct ClientBody {

@@ -9,6 +9,12 @@ export class DelayLine {
     this.#release();
   }
 
+  /** Runs all that wait, now. */
+  flush(): void {
+    for (const { action } of this.#queue) action();
+    this.clear();
+  }
+
   clear(): void {
     this.#queue = [];
     clearTimeout(this.#timer);

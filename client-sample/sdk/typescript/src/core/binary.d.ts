@@ -1,0 +1,2 @@
+/** The WebAssembly module, gzipped, in base64. `generate.js` writes it. */
+export declare const binary: string;

@@ -1,0 +1,216 @@
+// The core's bodies and players, as the objects that a game holds on to.
+import type { Emit } from './emitter.js';
+import type { ClientEvents } from './events.js';
+import type * as types from './types.js';
+import type { Body, BodyRef, GameEvent, Player, Room, Shape } from './types.js';
+
+type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
+type Definition = 'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'controller';
+
+/** What the core says of a body that has come into view, or has been redefined. */
+export interface BodyNotice {
+  body: Pick<Body, Definition | keyof BodyRef>;
+  /** Of its shape. */
+  hash: bigint;
+  row: number[];
+}
+
+interface Entry {
+  /** It joins `Mirror.bodies` when its shape has come. */
+  readonly body: Writable<Omit<Body, 'shape'>>;
+  hash: bigint;
+}
+
+/** The columns of a row, as in sdk/wasm/frame_table.hpp. */
+const column = {
+  id: 0,
+  generation: 1,
+  asleep: 2,
+  predicted: 3,
+  position: 4,
+  rotation: 7,
+  velocity: 11,
+  angularVelocity: 14,
+  serverPosition: 17,
+  serverRotation: 20,
+  end: 24,
+} as const;
+
+function copy(to: number[], from: Float64Array, at: number): void {
+  for (let i = 0; i < to.length; i++) to[i] = from[at + i];
+}
+
+function readVelocities(body: Entry['body'], numbers: Float64Array, row: number): void {
+  copy(body.velocity, numbers, row + column.velocity);
+  copy(body.angularVelocity, numbers, row + column.angularVelocity);
+}
+
+function readRow(body: Entry['body'], numbers: Float64Array, row: number): void {
+  body.asleep = numbers[row + column.asleep] !== 0;
+  body.predicted = numbers[row + column.predicted] !== 0;
+  copy(body.position, numbers, row + column.position);
+  copy(body.rotation, numbers, row + column.rotation);
+  readVelocities(body, numbers, row);
+  copy(body.serverPosition, numbers, row + column.serverPosition);
+  copy(body.serverRotation, numbers, row + column.serverRotation);
+}
+
+function extrasOf(value: unknown): types.Extras {
+  return typeof value === 'object' && value !== null ? (value as types.Extras) : {};
+}
+
+/** NaN makes each array one of doubles from the start, so that filling it allocates nothing. */
+function newBody({ body, row }: BodyNotice): Entry['body'] {
+  const made: Entry['body'] = {
+    ...body,
+    extras: extrasOf(body.extras),
+    asleep: false,
+    predicted: false,
+    position: [NaN, NaN, NaN],
+    rotation: [NaN, NaN, NaN, NaN],
+    velocity: [NaN, NaN, NaN],
+    angularVelocity: [NaN, NaN, NaN],
+    serverPosition: [NaN, NaN, NaN],
+    serverRotation: [NaN, NaN, NaN, NaN],
+  };
+  readRow(made, Float64Array.from(row), 0);
+  return made;
+}
+
+export class Mirror {
+  readonly bodies = new Map<number, Body>();
+  readonly players = new Map<number, Player>();
+
+  readonly #emit: Emit<ClientEvents>;
+  readonly #shapeOf: (body: BodyRef) => Shape | undefined;
+  readonly #entries = new Map<number, Entry>();
+  readonly #shapeless = new Set<Entry>();
+  /** Each lasts for as long as a body or the game holds it. */
+  readonly #shapes = new Map<bigint, WeakRef<Shape>>();
+  readonly #collected = new FinalizationRegistry<bigint>((hash) => {
+    if (!this.#shapes.get(hash)?.deref()) this.#shapes.delete(hash);
+  });
+  readonly #owned = new Set<number>();
+  #room?: Room;
+
+  constructor(emit: Emit<ClientEvents>, shapeOf: (body: BodyRef) => Shape | undefined) {
+    this.#emit = emit;
+    this.#shapeOf = shapeOf;
+  }
+
+  get ownBody(): Body | undefined {
+    const [first] = this.#owned;
+    return this.bodies.get(first);
+  }
+
+  join(room: Room): Room {
+    this.players.clear();
+    return (this.#room = { ...room, extras: extrasOf(room.extras) });
+  }
+
+  /** A body that is already known stays the same object, and keeps its place among the owned. */
+  spawn(notice: BodyNotice): void {
+    const entry = this.#find(notice.body) ?? { body: newBody(notice), hash: notice.hash };
+    if (this.#entries.has(entry.body.id)) {
+      this.#hide(entry);
+      this.#redefine(entry, notice);
+      entry.body.extras = extrasOf(notice.body.extras);
+      entry.hash = notice.hash;
+    }
+    this.#entries.set(entry.body.id, entry);
+    this.#setOwner(entry, entry.body.owner);
+    this.#reveal(entry);
+  }
+
+  change(notice: BodyNotice): void {
+    const entry = this.#find(notice.body);
+    if (!entry) return;
+    this.#redefine(entry, notice);
+    const body = this.bodies.get(entry.body.id);
+    if (body) this.#emit('changed', body);
+  }
+
+  remove(body: BodyRef): void {
+    const entry = this.#find(body);
+    if (!entry) return;
+    this.#entries.delete(body.id);
+    this.#owned.delete(body.id);
+    this.#hide(entry);
+  }
+
+  shapeArrived(hash: bigint): void {
+    for (const entry of this.#shapeless) if (entry.hash === hash) this.#reveal(entry);
+  }
+
+  happen(event: GameEvent): void {
+    if (event.type === 'playerJoined') this.players.set(event.player.id, event.player);
+    if (event.type === 'playerLeft') {
+      const player = this.players.get(event.player.id);
+      if (!player) return;
+      this.players.delete(player.id);
+      event.player = player;
+    }
+    if (event.type === 'ownerChanged') {
+      const entry = this.#find(event.body);
+      if (entry) this.#setOwner(entry, event.owner);
+    }
+    if (event.type === 'propertyChanged') {
+      const values = (event.body ? this.#find(event.body)?.body : this.#room)?.properties ?? {};
+      if (event.value === undefined) Reflect.deleteProperty(values, event.key);
+      else Reflect.set(values, event.key, event.value);
+    }
+    this.#emit('event', event);
+  }
+
+  /** Takes in the table that starts at `numbers[table]`, and allocates nothing. */
+  read(numbers: Float64Array, table: number, what: 'all' | 'velocities'): void {
+    const read = what === 'all' ? readRow : readVelocities;
+    for (let left = numbers[table], row = table + 2; left > 0; left--, row += column.end) {
+      const body = this.#entries.get(numbers[row + column.id] >>> 0)?.body;
+      if (body?.generation === numbers[row + column.generation]) read(body, numbers, row);
+    }
+  }
+
+  #find({ id, generation }: BodyRef): Entry | undefined {
+    const entry = this.#entries.get(id);
+    return entry?.body.generation === generation ? entry : undefined;
+  }
+
+  #redefine(entry: Entry, { body: next, row }: BodyNotice): void {
+    const { name, type, sensor, controller, properties, owner } = next;
+    const body = Object.assign(entry.body, { name, type, sensor, controller });
+    for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
+    Object.assign(body.properties, properties);
+    this.#setOwner(entry, owner);
+    // A renderer may place a static body only when it is told of it.
+    if (type === 'static') readRow(body, Float64Array.from(row), 0);
+  }
+
+  #reveal(entry: Entry): void {
+    const known = this.#shapes.get(entry.hash)?.deref();
+    const shape = known ?? this.#shapeOf(entry.body);
+    if (!shape) return void this.#shapeless.add(entry);
+    this.#shapeless.delete(entry);
+    if (!known) {
+      this.#shapes.set(entry.hash, new WeakRef(shape));
+      this.#collected.register(shape, entry.hash);
+    }
+    const body = Object.assign(entry.body, { shape });
+    this.bodies.set(body.id, body);
+    this.#emit('spawn', body);
+  }
+
+  #hide(entry: Entry): void {
+    this.#shapeless.delete(entry);
+    const body = this.bodies.get(entry.body.id);
+    if (!body) return;
+    this.bodies.delete(body.id);
+    this.#emit('remove', body);
+  }
+
+  #setOwner({ body }: Entry, owner: number): void {
+    body.owner = owner;
+    if (owner === this.#room?.player) this.#owned.add(body.id);
+    else this.#owned.delete(body.id);
+  }
+}

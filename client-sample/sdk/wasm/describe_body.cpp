@@ -1,0 +1,101 @@
+#include "client-sample/sdk/wasm/describe.hpp"
+
+namespace fulcrum::web {
+namespace {
+
+struct ControllerDescriber {
+    ValueWriter& out;
+
+    void operator()(const DirectDef& def) const {
+        out.object("type", DirectDef::type, "maxForce", def.max_force, "maxTorque", def.max_torque,
+                   "maxImpulse", def.max_impulse, "maxAngularImpulse", def.max_angular_impulse);
+    }
+    void operator()(const ShipDef& def) const {
+        out.object("type", ShipDef::type, "maxSpin", def.max_spin, "maxSpeed", def.max_speed);
+    }
+    void operator()(const CharacterDef& def) const {
+        out.object("type", CharacterDef::type, "speed", def.speed, "runSpeed", def.run_speed);
+    }
+    void operator()(const CarDef& def) const {
+        const auto wheels = [&] { out.list(def.wheels); };
+        out.object("type", CarDef::type, "wheels", wheels, "wheelRadius", def.wheel_radius,
+                   "suspensionTravel", def.suspension_travel, "suspensionFrequency",
+                   def.suspension_frequency, "boost", def.boost, "maxSpeed", def.max_speed);
+    }
+};
+
+struct ShapeDescriber {
+    ValueWriter& out;
+
+    [[nodiscard]] auto floats(const auto& items) const {
+        return [&] { out.words(ValueWriter::Tag::floats, items); };
+    }
+    [[nodiscard]] auto indices(const auto& items) const {
+        return [&] { out.words(ValueWriter::Tag::indices, items); };
+    }
+
+    void operator()(const Sphere& s) const { out.object("type", "sphere", "radius", s.radius); }
+    void operator()(const Box& s) const {
+        out.object("type", "box", "halfExtents", s.half_extents);
+    }
+    void operator()(const Capsule& s) const {
+        out.object("type", "capsule", "radius", s.radius, "halfHeight", s.half_height);
+    }
+    void operator()(const Cylinder& s) const {
+        out.object("type", "cylinder", "radius", s.radius, "halfHeight", s.half_height);
+    }
+    void operator()(const Plane& s) const {
+        out.object("type", "plane", "normal", s.normal, "distance", s.distance);
+    }
+    void operator()(const Hull& s) const {
+        out.object("type", "hull", "vertices", floats(s.def().vertices), "faces", [&] {
+            out.begin(ValueWriter::Tag::list, s.def().faces.size());
+            for (const auto& face : s.def().faces) out.put(indices(face));
+        });
+    }
+    void operator()(const Mesh& s) const {
+        out.object("type", "mesh", "vertices", floats(s.def().vertices), "corners",
+                   indices(s.def().triangles));
+    }
+    void operator()(const HeightField& s) const {
+        const HeightFieldDef& def = s.def();
+        out.object("type", "heightField", "columns", def.columns, "rows", def.rows, "spacingX",
+                   def.spacing_x, "spacingZ", def.spacing_z, "heights", floats(def.heights));
+    }
+    void operator()(const Compound& s) const {
+        out.object("type", "compound", "children", [&] { out.list(s.children()); });
+    }
+};
+
+const char* name_of(BodyType type) {
+    return type == BodyType::dynamic   ? "dynamic"
+           : type == BodyType::static_ ? "static"
+                                       : "kinematic";
+}
+
+}  // namespace
+
+void describe(ValueWriter& out, const ClientBody& body) {
+    out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
+               name_of(body.type), "sensor", body.sensor, "extras", Json{body.extras}, "properties",
+               body.properties, "owner", body.owner, "controller", body.controller);
+}
+
+void describe(ValueWriter& out, const ControllerDef& controller) {
+    std::visit(ControllerDescriber{out}, controller);
+}
+
+void describe(ValueWriter& out, const Wheel& wheel) {
+    out.object("position", wheel.position, "steers", wheel.steers);
+}
+
+void describe(ValueWriter& out, const Shape& shape) {
+    std::visit(ShapeDescriber{out}, shape);
+}
+
+void describe(ValueWriter& out, const Collider& collider) {
+    out.object("shape", collider.shape, "position", collider.position, "rotation",
+               collider.rotation);
+}
+
+}  // namespace fulcrum::web
