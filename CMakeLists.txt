@@ -24,7 +24,7 @@ fulcrum_part(physics server/base server/physics)
 if(FULCRUM_ENGINE_ONLY)
     add_subdirectory(server/control EXCLUDE_FROM_ALL)  # tools/determinism.sh asks for it.
 else()
-    fulcrum_part(client protocol server/control server/wire
+    fulcrum_part(client protocol server/control server/model server/wire
         client-sample/sdk/core client-sample/sdk/native)
     fulcrum_part(c client-sample/sdk/c)
     if(FULCRUM_INSTALL)
@@ -37,7 +37,8 @@ else()
 endif()
 
 if(NOT FULCRUM_ENGINE_ONLY AND NOT FULCRUM_CLIENT_ONLY)
-    fulcrum_part(server server/scene server/room server/replication server/host)
+    fulcrum_part(server server/json server/script server/scene
+        server/room server/replication server/host)
     add_library(Fulcrum::server ALIAS fulcrum_host)
     if(FULCRUM_BUILD_VIEWER)
         set(FULCRUM_VIEWER_FOLDER ${PROJECT_BINARY_DIR}/viewer)

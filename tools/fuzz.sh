@@ -20,7 +20,7 @@ mapfile -t targets <<<"$listed"
 if (($# > 1)); then targets=("${@:2}"); fi
 
 # The words that the readers of text look for.
-grep -rhoE --include='*.cpp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{scene,room/lua,host/agones,host/api,host/http} |
+grep -rhoE --include='*.?pp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{*/include,json,script,scene,room/lua,host/agones,host/api,host/http} |
     sort -u >$out/words.dict
 
 status=0

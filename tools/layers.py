@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each may use those before it.
-SERVER = ["base", "physics", "model", "script", "control", "wire", "scene", "room"]
-SERVER += ["replication", "host", "cli"]
+SERVER = ["base", "physics", "json", "script", "control", "model", "wire", "scene"]
+SERVER += ["room", "replication", "host", "cli"]
 ENGINE = {"base", "physics", "control"}
-FOR_CLIENTS = {*ENGINE, "wire", "protocol"}
+FOR_CLIENTS = {*ENGINE, "model", "wire", "protocol"}
 OUTERMOST = ("server/host/", "server/cli/", "client-sample/")
 CLIENT_CORE = "client-sample/sdk/core/"
 DATA = {"games", "deploy"}

@@ -168,6 +168,11 @@ std::string_view nearest_word(std::string_view typed, std::span<const std::strin
     return nearest;
 }
 
+std::string did_you_mean(std::string_view typed, std::span<const std::string_view> words) {
+    const std::string_view nearest = nearest_word(typed.substr(0, 64), words);
+    return nearest.empty() ? "" : "; did you mean " + in_quotes(nearest) + '?';
+}
+
 std::string in_quotes(std::string_view text) {
     std::size_t shown = std::min(text.size(), longest_shown);
     while (shown > 0 && shown < text.size() && (text[shown] & 0xc0) == 0x80) --shown;

@@ -2,10 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include <fulcrum/json/writer.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/games.hpp"
 #include "cli/offline.hpp"
-#include "scene/json/writer.hpp"
 
 namespace fulcrum::cli {
 namespace {

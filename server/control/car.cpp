@@ -2,17 +2,18 @@
 // rate. The world is then given the impulse and the force that lead to the same place.
 #include <fulcrum/control/car.hpp>
 
+#include <fulcrum/control/car.hpp>
+
 #include <utility>
 
-#include "control/intent.hpp"
-#include "control/kinds.hpp"
+#include "control/steering.hpp"
 #include "control/suspension.hpp"
 
 namespace fulcrum {
 namespace {
 
-using control::Ground, control::Rigid, control::Suspension, control::Timing, control::Tyre,
-    control::capped, control::check, control::refuse_forces;
+using control::Ground, control::RigidBody, control::Suspension, control::Timing, control::Tyre,
+    control::capped, control::refuse_forces;
 
 constexpr float steering_rate = 6;      // Full locks a second.
 constexpr float cornering = 0.85f;      // The share of the grip that full lock asks for at speed.
@@ -110,10 +111,10 @@ Vec3 less_whole_metres(DVec3 place) {
 }
 
 /// One tick of a car.
-class Drive {
+class CarStep {
 public:
-    Drive(const CarDef& def, control::State<CarDef>& state, World& world, BodyId id,
-          const BodyDef& body, const Input& input)
+    CarStep(const CarDef& def, CarDef::State& state, World& world, BodyId id, const BodyDef& body,
+            const Input& input)
         : def_(def),
           state_(state),
           world_(world),
@@ -127,12 +128,12 @@ public:
         for (const Wheel& wheel : def.wheels) reach_ = std::max(reach_, length(wheel.position));
     }
 
-    void take() {
+    void run() {
         const DVec3 start = chassis_.centre;
         const int count = suspension_.sub_steps(dt_);
         const float h = dt_ / static_cast<float>(count);
         for (int i = 0; i < count; ++i) {
-            const std::span<Tyre> tyres = suspension_.touch_down(chassis_, rotation_, h);
+            const std::span<Tyre> tyres = suspension_.cast_wheels(chassis_, rotation_, h);
             if (i == 0) weigh_load();
             sub_step(tyres, h, Timing::at((static_cast<float>(i) + 0.5f) * h, dt_));
         }
@@ -163,7 +164,7 @@ private:
     /// Relative to loose ground, since what moves a raft together with its riders is no load.
     [[nodiscard]] Motion own_motion() {
         for (const Ground& ground : suspension_.grounds()) {
-            if (ground.carrier().members.empty()) continue;
+            if (ground.platform().members.empty()) continue;
             return {chassis_.velocity - ground.velocity_at(chassis_.centre),
                     chassis_.spin - ground.spin()};
         }
@@ -219,7 +220,7 @@ private:
         for (const Tyre& tyre : tyres) {
             road_velocity +=
                 tyre.ground->velocity_at(tyre.patch) / static_cast<float>(tyres.size());
-            const Rigid& ground = tyre.ground->body();
+            const RigidBody& ground = tyre.ground->body();
             const float speed = length(ground.velocity_at(tyre.patch));
             carried_ |= speed > (ground.is_dynamic() ? still_speed : 0);
             rolls_ |= !body_.asleep && length(tyre.slip(chassis_, tyre.anchor)) > rolling_speed;
@@ -234,13 +235,13 @@ private:
         share_out(tyres, controls, chassis_.mass);
         for (Tyre& tyre : tyres) aim(tyre, rotation_, pivot(def_), controls.curvature);
 
-        const Rigid before = chassis_;
+        const RigidBody before = chassis_;
         const Vec3 boost = forward * (controls.boost * chassis_.mass * h);
         const Vec3 outside = (gravity_ + rotate(rotation_, state_.load)) * chassis_.mass;
         chassis_.velocity += chassis_.inverse_mass * ((outside + body_.force) * h + boost);
         chassis_.spin += rotate(rotation_, state_.angular_load) * h;
-        suspension_.bear(chassis_, h);
-        control::find_grip(tyres, chassis_, before.velocity, h);
+        suspension_.apply_springs(chassis_, h);
+        control::solve_tyres(tyres, chassis_, before.velocity, h);
 
         timing.add(effort_, boost);
         for (const Tyre& tyre : tyres) {
@@ -255,7 +256,7 @@ private:
     }
 
     /// At the mean of the velocities before and after, which is exact for a steady force.
-    void advance(const Rigid& before, float h) {
+    void advance(const RigidBody& before, float h) {
         chassis_.centre += widen((before.velocity + chassis_.velocity) * (h / 2));
         const Quat turn = from_rotation_vector((before.spin + chassis_.spin) * (h / 2));
         rotation_ = normalize(turn * rotation_);
@@ -270,14 +271,14 @@ private:
     }
 
     const CarDef& def_;
-    control::State<CarDef>& state_;
+    CarDef::State& state_;
     World& world_;
     const BodyDef& body_;
     const Input& input_;
     float dt_;
     Vec3 gravity_;
-    Rigid chassis_;  ///< As of the present sub-step.
-    Quat rotation_;  ///< Likewise.
+    RigidBody chassis_;  ///< As of the present sub-step.
+    Quat rotation_;      ///< Likewise.
     Suspension suspension_;
     float reach_ = 0.01f;  ///< m to the furthest wheel
     Effort effort_;
@@ -287,32 +288,20 @@ private:
 
 }  // namespace
 
-Status validate(const CarDef& def) {
-    if (def.wheels.empty() || def.wheels.size() > CarDef::max_wheels) {
-        return Error{"wheels", "must hold from 1 to " + std::to_string(CarDef::max_wheels)};
-    }
-    for (const Wheel& wheel : def.wheels) {
+Status CarDef::check() const {
+    for (const Wheel& wheel : wheels) {
         if (!(length(wheel.position) <= 1000)) {
             return Error{"wheels", "must be within 1000 m of the body"};
         }
     }
-    return check({{"wheel_radius", def.wheel_radius, 0.001f, 100},
-                  {"suspension_travel", def.suspension_travel, 0.001f, 100},
-                  {"suspension_frequency", def.suspension_frequency, 0.1f, 30},
-                  {"suspension_damping", def.suspension_damping, 0, 10},
-                  {"grip", def.grip, 0, 100},
-                  {"acceleration", def.acceleration},
-                  {"braking", def.braking},
-                  {"boost", def.boost},
-                  {"max_speed", def.max_speed, 0.01f},
-                  {"turn_radius", def.turn_radius, 0.01f}});
+    return {};
 }
 
-ControlReport control::drive(const CarDef& def, State<CarDef>& state, World& world, BodyId body,
-                             const Input& input, std::span<const Push> pushes) {
+ControlReport CarDef::step(State& state, const ControlTick& tick) const {
+    const auto& [world, body, input, pushes] = tick;
     const auto now = world.body_def(body);
-    if (now && now->type == BodyType::dynamic && def.wheels.size() <= CarDef::max_wheels) {
-        Drive(def, state, world, body, *now, input).take();
+    if (now && now->type == BodyType::dynamic && wheels.size() <= CarDef::max_wheels) {
+        CarStep(*this, state, world, body, *now, input).run();
     }
     return refuse_forces(input, pushes);
 }

@@ -2,19 +2,20 @@
 // frictionless capsule lacks: traction, the climb over steps, and a hold on ground that drops away.
 #include <fulcrum/control/character.hpp>
 
+#include <fulcrum/control/character.hpp>
+
 #include <utility>
 
-#include "control/footing.hpp"
 #include "control/ground.hpp"
-#include "control/intent.hpp"
-#include "control/kinds.hpp"
+#include "control/ground_probe.hpp"
+#include "control/steering.hpp"
 #include "control/upright.hpp"
 
 namespace fulcrum {
 namespace {
 
-using control::Footing, control::Ground, control::Rigid, control::Support, control::Timing,
-    control::Touch, control::capped, control::check, control::level, control::refuse_forces,
+using control::GroundProbe, control::Ground, control::RigidBody, control::Support, control::Timing,
+    control::NearContact, control::capped, control::level, control::refuse_forces,
     control::touching, control::up;
 
 constexpr float jump_leeway = 0.1f;  // s by which a press may be early or late
@@ -26,10 +27,10 @@ constexpr float stop_time = 0.025f;  // s; the least in which it closes on a ste
 constexpr float turn_time = 0.068f;  // s
 
 /// One tick of a character.
-class Stride {
+class CharacterStep {
 public:
-    Stride(const CharacterDef& def, control::State<CharacterDef>& state, World& world, BodyId id,
-           const BodyDef& body, const Input& input)
+    CharacterStep(const CharacterDef& def, CharacterDef::State& state, World& world, BodyId id,
+                  const BodyDef& body, const Input& input)
         : def_(def),
           state_(state),
           world_(world),
@@ -40,11 +41,11 @@ public:
           gravity_(world.def().gravity * body.gravity_scale),
           stick_(capped(Vec3{input.axis(Axis::x), 0, input.axis(Axis::z)}, 1)),
           heading_(stick_ == Vec3{} ? stick_ : normalize(stick_)),
-          footing_(def, world, self_, body, state.grounded != 0 ? heading_ : Vec3{},
-                   length(level(body.velocity - state.carried)) + def.acceleration * dt_),
+          probe_(def, world, self_, body, state.grounded != 0 ? heading_ : Vec3{},
+                 length(level(body.velocity - state.carried)) + def.acceleration * dt_),
           velocity_(body.velocity) {}
 
-    void take() {
+    void run() {
         find_support();
         if (support_) {
             ground_.emplace(world_, support_->touch->body, self_);
@@ -56,7 +57,7 @@ public:
             stop_at_slopes();
         }
         const Vec3 mean_gain = walk();
-        if (support_) support_ = footing_.support(velocity_ + mean_gain).value_or(*support_);
+        if (support_) support_ = probe_.support(velocity_ + mean_gain).value_or(*support_);
         const bool jumps = jump();
         if (!jumps && support_) {
             follow_ground(mean_gain);
@@ -75,19 +76,19 @@ public:
 private:
     void find_support() {
         const float lift = std::exchange(state_.lift, 0);
-        const std::optional<Support> support = footing_.support(velocity_);
+        const std::optional<Support> support = probe_.support(velocity_);
         // An edge that it climbs lifts it too, and so do its own corners as it turns on a slope.
         const Vec3 arm = support ? narrow(support->touch->point - self_.centre) : Vec3{};
         const float swing = support ? dot(cross(self_.spin, arm), support->touch->normal) : 0;
         const bool kicked = velocity_.y - state_.rise > throw_speed + lift + 2 * std::abs(swing);
         if (support) {
-            const Touch& touch = *support->touch;
+            const NearContact& touch = *support->touch;
             const float rising = velocity_.y - touch.velocity.y;
             const float parting = rising - support->climb;
             const bool thrown = kicked && std::min(rising, parting) > throw_speed;
             clings_ = state_.grounded != 0 && !thrown &&
-                      (touch.kind == Touch::Kind::crevice ||
-                       footing_.has_floor_below((velocity_ - touch.velocity) * dt_));
+                      (touch.kind == NearContact::Kind::crevice ||
+                       probe_.has_floor_below((velocity_ - touch.velocity) * dt_));
             if (clings_ || parting * dt_ < touching) support_ = support;
         }
         // The speed with which it took a step must not carry it into the air beyond.
@@ -100,7 +101,7 @@ private:
 
     /// The velocity that takes it round with turning ground, less that of the last tick.
     [[nodiscard]] Vec3 swerve() const {
-        const Rigid& ground = ground_->body();
+        const RigidBody& ground = ground_->body();
         return level(ground.mean_velocity_at(foot_, dt_) - ground.mean_velocity_at(foot_, -dt_));
     }
 
@@ -125,19 +126,19 @@ private:
             }
         }
         Vec3 hold = within_strength(state_.load * -dt_);
-        for (const Touch& touch : footing_.touches()) {
+        for (const NearContact& touch : probe_.touches()) {
             if (!is_against(touch) || touch.body.is_dynamic()) continue;
             hold -= touch.out * std::min(dot(hold, touch.out), 0.0f);
         }
         state_.load = hold / -dt_;
     }
 
-    static bool is_against(const Touch& touch) {
-        return touch.kind == Touch::Kind::wall && touch.gap <= touching;
+    static bool is_against(const NearContact& touch) {
+        return touch.kind == NearContact::Kind::wall && touch.gap <= touching;
     }
 
-    static bool is_steep_slope(const Touch& touch) {
-        return touch.kind == Touch::Kind::wall && touch.normal.y > 0.02f &&
+    static bool is_steep_slope(const NearContact& touch) {
+        return touch.kind == NearContact::Kind::wall && touch.normal.y > 0.02f &&
                !touch.body.is_dynamic();
     }
 
@@ -155,7 +156,7 @@ private:
         bool changed = true;
         for (int pass = 0; pass < passes && changed; ++pass) {
             changed = false;
-            for (const Touch& touch : footing_.touches()) {
+            for (const NearContact& touch : probe_.touches()) {
                 if (!is_steep_slope(touch)) continue;
                 // Some gap is left, or the solver would turn the last of the speed up the slope.
                 const float allowed = touch.gap / std::max(1.5f * dt_, stop_time);
@@ -173,7 +174,7 @@ private:
         gain = capped(gain, strength());
         // One who stands resists with half the strength of one who walks, and so gives way.
         const float push = def_.max_push * (stick_ == Vec3{} ? 0.5f : 1) * dt_ / self_.mass;
-        for (const Touch& touch : footing_.touches()) {
+        for (const NearContact& touch : probe_.touches()) {
             if (!is_against(touch) || !touch.body.is_dynamic()) continue;
             gain += touch.out * std::max(-dot(gain, touch.out) - push, 0.0f);
         }
@@ -191,7 +192,7 @@ private:
         const float speed = (input_.buttons & button::run) != 0 ? def_.run_speed : def_.speed;
         Vec3 wanted = level(clear_of_slopes(state_.carried + stick_ * speed) - velocity_);
         // Steering in the air must not slow a slide down a steep slope, or it could hang there.
-        for (const Touch& touch : footing_.touches()) {
+        for (const NearContact& touch : probe_.touches()) {
             if (support_ || !is_steep_slope(touch) || !is_against(touch)) continue;
             wanted -=
                 touch.out * (std::min(dot(wanted, touch.out), 0.0f) / length_squared(touch.out));
@@ -244,7 +245,7 @@ private:
     }
 
     void follow_ground(Vec3 mean_gain) {
-        const Touch& touch = *support_->touch;
+        const NearContact& touch = *support_->touch;
         const float rising = velocity_.y - touch.velocity.y;
         const float pace = length(level(velocity_ + mean_gain - touch.velocity));
         const float most = std::max(step_speed, 1.5f * pace);
@@ -258,20 +259,20 @@ private:
             change = std::max(climb - (clings_ ? rising : std::max(rising, 0.0f)), 0.0f);
         }
         if (std::abs(change) * dt_ > 2e-4f) rise_by(capped(change, leg_speed));
-        if (touch.kind == Touch::Kind::step)
+        if (touch.kind == NearContact::Kind::step)
             state_.lift = std::max(velocity_.y - touch.velocity.y, 0.0f);
     }
 
     /// Gives what friction would, against the part of gravity that runs along the ground.
     void hold_on_slope() {
-        const Touch& touch = *support_->touch;
-        const control::Carrier& carrier = ground_->carrier();
-        const Vec3 pull = gravity_ - carrier.slide;
+        const NearContact& touch = *support_->touch;
+        const control::Platform& platform = ground_->platform();
+        const Vec3 pull = gravity_ - platform.slide;
         const Vec3 downhill = pull - touch.normal * dot(pull, touch.normal);
         if (length(downhill) < 1e-4f) return;
-        if (carrier.afloat) return step_off(downhill * -dt_, 0);
+        if (platform.afloat) return step_off(downhill * -dt_, 0);
         effort_.force -= downhill * self_.mass;
-        if (touch.kind == Touch::Kind::crevice || touch.body.id != ground_->body().id) return;
+        if (touch.kind == NearContact::Kind::crevice || touch.body.id != ground_->body().id) return;
         // With the contact's push it makes up the weight. Taken abreast of the ground's centre, it
         // does not roll a ball away.
         const float depth = dot(narrow(touch.point - touch.body.centre), touch.normal);
@@ -288,7 +289,7 @@ private:
             spin += support_->touch->body.spin.y;
         }
         const float change = capped(spin - self_.spin.y, def_.turn_speed);
-        const float give = ground_ ? ground_->carrier().whole.inverse_inertia.y.y : 0;
+        const float give = ground_ ? ground_->platform().whole.inverse_inertia.y.y : 0;
         const Vec3 inertia = up / (1 / self_.inertia.y.y + give);
         effort_.angular_impulse += inertia * change;
         effort_.torque -= inertia * state_.yaw_load;
@@ -298,14 +299,14 @@ private:
     }
 
     const CharacterDef& def_;
-    control::State<CharacterDef>& state_;
+    CharacterDef::State& state_;
     World& world_;
     const BodyDef& body_;
     const Input& input_;
-    Rigid self_;
+    RigidBody self_;
     float dt_;
     Vec3 gravity_, stick_, heading_;
-    Footing footing_;
+    GroundProbe probe_;
     Vec3 velocity_;  ///< With the stops at slopes and the rise so far.
     std::optional<Support> support_;
     std::optional<Ground> ground_;  ///< What it pushes off, at `foot_`.
@@ -316,20 +317,8 @@ private:
 
 }  // namespace
 
-Status validate(const CharacterDef& def) {
-    return check({{"speed", def.speed},
-                  {"run_speed", def.run_speed},
-                  {"acceleration", def.acceleration},
-                  {"air_acceleration", def.air_acceleration},
-                  {"turn_speed", def.turn_speed, 0, 100},
-                  {"jump_height", def.jump_height},
-                  {"step_height", def.step_height, 0, 10},
-                  {"max_slope", def.max_slope, 0, 1.5f},
-                  {"max_push", def.max_push, 0, 1e12f}});
-}
-
-ControlReport control::drive(const CharacterDef& def, State<CharacterDef>& state, World& world,
-                             BodyId body, const Input& input, std::span<const Push> pushes) {
+ControlReport CharacterDef::step(State& state, const ControlTick& tick) const {
+    const auto& [world, body, input, pushes] = tick;
     control::stand_up(world, body);
     std::optional<BodyDef> now = world.body_def(body);
     if (now && now->type == BodyType::dynamic) {
@@ -340,7 +329,7 @@ ControlReport control::drive(const CharacterDef& def, State<CharacterDef>& state
             now->lock_rotation.x = now->lock_rotation.z = true;
             (void)world.redefine_body(body, *now);
         }
-        Stride(def, state, world, body, *now, input).take();
+        CharacterStep(*this, state, world, body, *now, input).run();
     }
     return refuse_forces(input, pushes);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "control/kinds.hpp"
+#include <fulcrum/physics/validation.hpp>
 
 namespace fulcrum {
 namespace {
@@ -31,19 +31,26 @@ State load(const std::vector<float>& floats) {
 }  // namespace
 
 Status validate(const ControllerDef& def) {
-    return std::visit([](const auto& kind) { return validate(kind); }, def);
+    const auto check = [](const auto& kind) {
+        Status status = physics::check_fields(kind);
+        if constexpr (requires { kind.check(); }) {
+            if (status) return kind.check();
+        }
+        return status;
+    };
+    return std::visit(check, def);
 }
 
 Controller::Controller(const ControllerDef& def) : def_(def) {
-    std::visit([&]<class Def>(const Def&) { store(control::State<Def>{}, state_); }, def_);
+    std::visit([&]<class Def>(const Def&) { store(typename Def::State{}, state_); }, def_);
 }
 
 ControlReport Controller::drive(World& world, BodyId body, const Input& input,
                                 std::span<const Push> pushes) {
     return std::visit(
         [&]<class Def>(const Def& def) {
-            auto state = load<control::State<Def>>(state_);
-            const ControlReport report = control::drive(def, state, world, body, input, pushes);
+            auto state = load<typename Def::State>(state_);
+            const ControlReport report = def.step(state, {world, body, input, pushes});
             store(state, state_);
             return report;
         },
@@ -51,7 +58,11 @@ ControlReport Controller::drive(World& world, BodyId body, const Input& input,
 }
 
 std::string_view Controller::type() const {
-    return std::visit([]<class Def>(const Def&) { return Def::type; }, def_);
+    return model::name_of(def_);
+}
+
+bool Controller::changes_body() const {
+    return std::visit([]<class Def>(const Def&) { return requires { Def::changes_body; }; }, def_);
 }
 
 Status Controller::set_state(std::span<const float> state) {

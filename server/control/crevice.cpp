@@ -1,7 +1,7 @@
 // Walls that are each too steep to stand on can bear a character between them.
 #include <algorithm>
 
-#include "control/footing.hpp"
+#include "control/ground_probe.hpp"
 
 namespace fulcrum::control {
 namespace {
@@ -11,7 +11,7 @@ constexpr float least_spread = 1e-4f;  // Normals that are nearer to dependent s
 
 /// The walls' shares of a unit weight. All are positive if those walls hold it up.
 struct Shares {
-    std::array<Touch*, 3> walls{};
+    std::array<NearContact*, 3> walls{};
     std::array<float, 3> of{};
     std::size_t count = 0;
 
@@ -33,7 +33,7 @@ struct Shares {
 };
 
 /// The projection of `up` on the plane of the two normals, which is square to their groove.
-Shares in_groove(Touch& a, Touch& b) {
+Shares in_groove(NearContact& a, NearContact& b) {
     const float cos = dot(a.normal, b.normal), spread = 1 - cos * cos;
     if (spread < least_spread) return {};
     return {{&a, &b},
@@ -42,7 +42,7 @@ Shares in_groove(Touch& a, Touch& b) {
 }
 
 /// Cramer's rule for `up` as a sum of the three normals.
-Shares in_pit(Touch& a, Touch& b, Touch& c) {
+Shares in_pit(NearContact& a, NearContact& b, NearContact& c) {
     const float volume = dot(a.normal, cross(b.normal, c.normal));
     if (std::abs(volume) < least_spread) return {};
     return {{&a, &b, &c},
@@ -53,13 +53,15 @@ Shares in_pit(Touch& a, Touch& b, Touch& c) {
 
 }  // namespace
 
-std::optional<Touch> find_crevice(std::span<Touch> touches, float least_normal_y, Vec3 heading) {
-    std::array<Touch*, max_walls> walls{};
+std::optional<NearContact> find_crevice(std::span<NearContact> touches, float least_normal_y,
+                                        Vec3 heading) {
+    std::array<NearContact*, max_walls> walls{};
     std::size_t count = 0;
-    for (Touch& touch : touches) {
-        if (touch.kind != Touch::Kind::wall || touch.gap > touching || count == max_walls) continue;
+    for (NearContact& touch : touches) {
+        if (touch.kind != NearContact::Kind::wall || touch.gap > touching || count == max_walls)
+            continue;
         if (dot(heading, touch.normal) > 0) continue;
-        const auto is_alike = [&](const Touch* wall) { return wall->normal == touch.normal; };
+        const auto is_alike = [&](const NearContact* wall) { return wall->normal == touch.normal; };
         if (std::none_of(walls.begin(), walls.begin() + count, is_alike)) walls[count++] = &touch;
     }
 
@@ -79,13 +81,13 @@ std::optional<Touch> find_crevice(std::span<Touch> touches, float least_normal_y
     }
     if (best.count == 0) return std::nullopt;
 
-    Touch floor = *best.walls[std::ranges::max_element(best.of) - best.of.begin()];
-    floor.kind = Touch::Kind::crevice;
+    NearContact floor = *best.walls[std::ranges::max_element(best.of) - best.of.begin()];
+    floor.kind = NearContact::Kind::crevice;
     floor.normal = normalize(best.lift());
     floor.gap = best.gap();
     // The walls then bar only the way across the groove, and not the way along it.
-    for (Touch& touch : touches) {
-        const auto is_alike = [&](const Touch* wall) {
+    for (NearContact& touch : touches) {
+        const auto is_alike = [&](const NearContact* wall) {
             return wall && dot(wall->normal, touch.normal) > 0.999f;
         };
         if (std::ranges::none_of(best.walls, is_alike)) continue;

@@ -1,8 +1,8 @@
 #include <fulcrum/control/direct.hpp>
 
-#include <algorithm>
+#include <fulcrum/control/direct.hpp>
 
-#include "control/kinds.hpp"
+#include <algorithm>
 
 namespace fulcrum {
 namespace {
@@ -15,7 +15,7 @@ DQuat widen(Quat q) {
 }
 
 /// Forces and torques, or impulses and angular impulses, in the world frame.
-struct Demand {
+struct Wrench {
     DVec3 linear{};
     DVec3 angular{};
     DVec3 leverage{};  ///< The r x F of those that act at a point.
@@ -43,9 +43,9 @@ private:
     }
 };
 
-class Demands {
+class RequestedForces {
 public:
-    Demands(const BodyState& state, const MassProperties& mass)
+    RequestedForces(const BodyState& state, const MassProperties& mass)
         : position_(state.position), rotation_(widen(state.rotation)), mass_(mass) {}
 
     void add(const Push& push) {
@@ -53,20 +53,20 @@ public:
             push.mode == ForceMode::impulse || push.mode == ForceMode::velocity_change;
         const bool per_mass =
             push.mode == ForceMode::acceleration || push.mode == ForceMode::velocity_change;
-        Demand& demand = at_once ? impulses : forces;
+        Wrench& wrench = at_once ? impulses : forces;
         DVec3 v = fulcrum::widen(push.vector);
         if (push.frame == Frame::body) v = rotate(rotation_, v);
 
         if (push.torque) {
-            demand.angular += per_mass ? times_inertia(v) : v;
+            wrench.angular += per_mass ? times_inertia(v) : v;
             return;
         }
         if (per_mass) v *= mass_.mass;
-        demand.linear += v;
-        if (push.point) demand.leverage += cross(arm(*push.point, push.frame), v);
+        wrench.linear += v;
+        if (push.point) wrench.leverage += cross(arm(*push.point, push.frame), v);
     }
 
-    Demand forces, impulses;
+    Wrench forces, impulses;
 
 private:
     [[nodiscard]] DVec3 times_inertia(const DVec3& v) const {
@@ -91,43 +91,31 @@ private:
 
 }  // namespace
 
-Status validate(const DirectDef& def) {
-    const std::pair<const char*, float> limits[] = {
-        {"max_force", def.max_force},
-        {"max_torque", def.max_torque},
-        {"max_impulse", def.max_impulse},
-        {"max_angular_impulse", def.max_angular_impulse}};
-    for (const auto& [name, limit] : limits) {
-        if (!std::isfinite(limit) || limit < 0) return Error{name, "must be finite and at least 0"};
-    }
-    return {};
-}
-
-ControlReport control::drive(const DirectDef& def, State<DirectDef>& state, World& world,
-                             BodyId body, const Input& input, std::span<const Push> pushes) {
+ControlReport DirectDef::step(State& state, const ControlTick& tick) const {
+    const auto& [world, body, input, pushes] = tick;
     const float dt = 1 / world.def().tick_rate;
-    state.impulse_spent = std::max(state.impulse_spent - def.max_force * dt, 0.0f);
-    state.angular_impulse_spent = std::max(state.angular_impulse_spent - def.max_torque * dt, 0.0f);
+    state.impulse_spent = std::max(state.impulse_spent - max_force * dt, 0.0f);
+    state.angular_impulse_spent = std::max(state.angular_impulse_spent - max_torque * dt, 0.0f);
     if (pushes.empty() && input.force == Vec3{} && input.torque == Vec3{}) return {};
 
     const auto now = world.state(body);
     const auto mass = world.mass_properties(body);
     if (!now || !mass) return {};
 
-    Demands demands(*now, *mass);
-    demands.add({.vector = input.force, .frame = input.frame});
-    demands.add({.vector = input.torque, .frame = input.frame, .torque = true});
-    for (const Push& push : pushes) demands.add(push);
+    RequestedForces requested(*now, *mass);
+    requested.add({.vector = input.force, .frame = input.frame});
+    requested.add({.vector = input.torque, .frame = input.frame, .torque = true});
+    for (const Push& push : pushes) requested.add(push);
 
     ControlReport report;
-    report.clamped = demands.forces.limit(def.max_force, def.max_torque);
-    report.clamped |= demands.impulses.limit(
-        std::max(def.max_impulse - state.impulse_spent, 0.0f),
-        std::max(def.max_angular_impulse - state.angular_impulse_spent, 0.0f));
-    state.impulse_spent += static_cast<float>(length(demands.impulses.linear));
-    state.angular_impulse_spent += static_cast<float>(length(demands.impulses.angular));
-    demands.forces.apply(world, body, ForceMode::force);
-    demands.impulses.apply(world, body, ForceMode::impulse);
+    report.clamped = requested.forces.limit(max_force, max_torque);
+    report.clamped |=
+        requested.impulses.limit(std::max(max_impulse - state.impulse_spent, 0.0f),
+                                 std::max(max_angular_impulse - state.angular_impulse_spent, 0.0f));
+    state.impulse_spent += static_cast<float>(length(requested.impulses.linear));
+    state.angular_impulse_spent += static_cast<float>(length(requested.impulses.angular));
+    requested.forces.apply(world, body, ForceMode::force);
+    requested.impulses.apply(world, body, ForceMode::impulse);
     return report;
 }
 

@@ -1,6 +1,6 @@
 #include "control/ground.hpp"
 
-#include "control/intent.hpp"
+#include "control/steering.hpp"
 
 namespace fulcrum::control {
 namespace {
@@ -10,20 +10,20 @@ constexpr float max_press = 200;
 
 }  // namespace
 
-Ground::Ground(const World& world, const Rigid& body, const Rigid& rider)
+Ground::Ground(const World& world, const RigidBody& body, const RigidBody& rider)
     : body_(body),
-      carrier_(find_carrier(world, body, rider.id)),
+      platform_(find_platform(world, body, rider.id)),
       rider_(rider.id),
       rider_mass_(rider.mass),
-      pivot_(carrier_.whole.centre) {}
+      pivot_(platform_.whole.centre) {}
 
 Vec3 Ground::velocity_at(const DVec3& point) const {
-    return body_.velocity_at(point) + carrier_.whole.velocity_at(point);
+    return body_.velocity_at(point) + platform_.whole.velocity_at(point);
 }
 
 Vec3 Ground::impulse_for(Vec3 change, const DVec3& point) const {
-    if (carrier_.members.empty()) return change * rider_mass_;
-    return inverse(identity * (1 / rider_mass_) + carrier_.whole.mobility(point)) * change;
+    if (platform_.members.empty()) return change * rider_mass_;
+    return inverse(identity * (1 / rider_mass_) + platform_.whole.inverse_mass_at(point)) * change;
 }
 
 void Ground::advance(float time) {
@@ -31,7 +31,7 @@ void Ground::advance(float time) {
     if (spin() != Vec3{}) turned_ = normalize(from_rotation_vector(spin() * time) * turned_);
     moved_ += travel;
     body_.centre += widen(travel);
-    carrier_.whole.centre += widen((carrier_.velocity + carrier_.whole.velocity) * time);
+    platform_.whole.centre += widen((platform_.velocity + platform_.whole.velocity) * time);
 }
 
 Ray Ground::to_start(const Ray& ray) const {
@@ -44,26 +44,26 @@ Ray Ground::to_start(const Ray& ray) const {
 
 void Ground::push(Vec3 impulse, const DVec3& point, Timing timing) {
     if (!body_.is_dynamic()) return;
-    const Vec3 held = impulse - carrier_.freedom * impulse;
+    const Vec3 held = impulse - platform_.freedom * impulse;
     // The impulse was worked out as if the ground held still, so all of it would fling a light body
     // away. With M for the ground's mass at the point, the share (M / (M + m))^2 tends to 1 for
     // heavy ground, and never moves any by more than a quarter of what the rider moved.
     const Vec3 speed = held / rider_mass_;
     const float mobility =
-        length_squared(speed) > 1e-20f ? body_.mobility(point, normalize(speed)) : 0;
+        length_squared(speed) > 1e-20f ? body_.inverse_mass_at(point, normalize(speed)) : 0;
     const float ratio = 1 / (1 + rider_mass_ * mobility);
     owe(impulse, held * (ratio * ratio), point, timing);
 }
 
 void Ground::press(Vec3 impulse, const DVec3& point, Timing timing, float duration) {
     if (!body_.is_dynamic()) return;
-    const Vec3 held = impulse - carrier_.freedom * impulse;
+    const Vec3 held = impulse - platform_.freedom * impulse;
     owe(impulse, capped(held, max_press * body_.mass * duration), point, timing);
 }
 
 void Ground::twist(Vec3 angular_impulse, Vec3 torque) {
-    on_carrier_.angular_impulse += angular_impulse;
-    on_carrier_.torque += torque;
+    on_platform_.angular_impulse += angular_impulse;
+    on_platform_.torque += torque;
 }
 
 void Ground::balance(Vec3 force, const DVec3& point) {
@@ -73,12 +73,12 @@ void Ground::balance(Vec3 force, const DVec3& point) {
 
 void Ground::owe(Vec3 impulse, Vec3 held, const DVec3& point, Timing timing) {
     timing.add(on_body_, held, narrow(point - body_.centre));
-    timing.add(on_carrier_, impulse, narrow(point - carrier_.whole.centre));
+    timing.add(on_platform_, impulse, narrow(point - platform_.whole.centre));
 }
 
 void Ground::wake(World& world) const {
     if (body_.is_dynamic()) (void)world.wake(body_.id);
-    for (const Rigid& member : carrier_.members) (void)world.wake(member.id);
+    for (const RigidBody& member : platform_.members) (void)world.wake(member.id);
 }
 
 void Ground::commit(World& world) const {
@@ -86,12 +86,12 @@ void Ground::commit(World& world) const {
     if (!body_.is_dynamic()) return;
     world.exert(body_.id, on_body_);
 
-    const Rigid& whole = carrier_.whole;
-    const Vec3 kick = whole.inverse_mass * on_carrier_.impulse;
-    const Vec3 twist = whole.inverse_inertia * on_carrier_.angular_impulse;
-    const Vec3 acceleration = whole.inverse_mass * on_carrier_.force;
-    const Vec3 spin_up = whole.inverse_inertia * on_carrier_.torque;
-    for (const Rigid& member : carrier_.members) {
+    const RigidBody& whole = platform_.whole;
+    const Vec3 kick = whole.inverse_mass * on_platform_.impulse;
+    const Vec3 twist = whole.inverse_inertia * on_platform_.angular_impulse;
+    const Vec3 acceleration = whole.inverse_mass * on_platform_.force;
+    const Vec3 spin_up = whole.inverse_inertia * on_platform_.torque;
+    for (const RigidBody& member : platform_.members) {
         const Vec3 arm = narrow(member.centre - pivot_);
         world.exert(member.id,
                     {(kick + cross(twist, arm)) * member.mass, member.inertia * twist,

@@ -1,26 +1,28 @@
 #pragma once
 
-#include "control/carrier.hpp"
+#include "control/platform.hpp"
 
 namespace fulcrum::control {
 
 /// A body that a character or a car stands on for one tick, and the reactions that it is owed.
 class Ground {
 public:
-    Ground(const World& world, const Rigid& body, const Rigid& rider);
+    Ground(const World& world, const RigidBody& body, const RigidBody& rider);
 
-    [[nodiscard]] const Rigid& body() const { return body_; }
-    [[nodiscard]] const Carrier& carrier() const { return carrier_; }
+    [[nodiscard]] const RigidBody& body() const { return body_; }
+    [[nodiscard]] const Platform& platform() const { return platform_; }
     /// With all that it has been foreseen to gain.
     [[nodiscard]] Vec3 velocity_at(const DVec3& point) const;
-    [[nodiscard]] Vec3 spin() const { return body_.spin + carrier_.whole.spin; }
+    [[nodiscard]] Vec3 spin() const { return body_.spin + platform_.whole.spin; }
     /// The impulse that changes the rider's velocity by `change` relative to the ground.
     [[nodiscard]] Vec3 impulse_for(Vec3 change, const DVec3& point) const;
 
     /// Changes how it is expected to move, and owes it nothing.
-    void foresee(Vec3 impulse, const DVec3& point) { carrier_.whole.take_impulse(impulse, point); }
+    void predict_impulse(Vec3 impulse, const DVec3& point) {
+        platform_.whole.apply_impulse(impulse, point);
+    }
     /// Adds the velocity that gravity gives it in a part of the tick.
-    void slide(float time) { carrier_.whole.velocity += carrier_.slide * time; }
+    void slide(float time) { platform_.whole.velocity += platform_.slide * time; }
     /// Moves it on by a part of the tick.
     void advance(float time);
     [[nodiscard]] bool has_moved() const { return moved_ != Vec3{} || turned_ != Quat{}; }
@@ -45,14 +47,14 @@ public:
 private:
     void owe(Vec3 impulse, Vec3 held, const DVec3& point, Timing timing);
 
-    Rigid body_;
-    Carrier carrier_;
+    RigidBody body_;
+    Platform platform_;
     BodyId rider_;
     float rider_mass_;
-    DVec3 pivot_;  ///< The carrier's centre at the start of the tick.
+    DVec3 pivot_;  ///< The platform's centre at the start of the tick.
     Quat turned_{};
     Vec3 moved_{};
-    Effort on_body_, on_carrier_;
+    Effort on_body_, on_platform_;
 };
 
 }  // namespace fulcrum::control

@@ -1,7 +1,8 @@
 #include <fulcrum/control/ship.hpp>
 
-#include "control/intent.hpp"
-#include "control/kinds.hpp"
+#include <fulcrum/control/ship.hpp>
+
+#include "control/steering.hpp"
 
 namespace fulcrum {
 namespace {
@@ -86,39 +87,29 @@ Vec3 thrust(const ShipDef& def, const BodyDef& body, const Input& input, float d
 
 }  // namespace
 
-Status validate(const ShipDef& def) {
-    for (int axis = 0; axis < 3; ++axis) {
-        Status status = control::check({{"max_force", def.max_force[axis], 0, 1e12f},
-                                        {"max_torque", def.max_torque[axis], 1e-6f, 1e12f},
-                                        {"max_spin", def.max_spin[axis], 0, 100}});
-        if (!status) return status;
-    }
-    return control::check({{"max_speed", def.max_speed}, {"response", def.response, 0, 60}});
-}
-
-ControlReport control::drive(const ShipDef& def, State<ShipDef>& /*state*/, World& world,
-                             BodyId body, const Input& input, std::span<const Push> pushes) {
+ControlReport ShipDef::step(State& /*state*/, const ControlTick& tick) const {
+    const auto& [world, body, input, pushes] = tick;
     ControlReport report = control::refuse_forces(input, pushes);
     const auto now = world.body_def(body);
     const auto mass = world.mass_properties(body);
     if (!now || !mass || now->type != BodyType::dynamic) return report;
 
     const float dt = 1 / world.def().tick_rate;
-    const Gyro gyro{mass->inertia.matrix(), now->angular_damping, def.max_torque, dt};
+    const Gyro gyro{mass->inertia.matrix(), now->angular_damping, max_torque, dt};
     const Vec3 spin = unrotate(now->rotation, now->angular_velocity);
     const Vec3 stick{input.axis(Axis::pitch), input.axis(Axis::yaw), input.axis(Axis::roll)};
-    Vec3 target = gyro.sustainable(scale(stick, def.max_spin));
+    Vec3 target = gyro.sustainable(scale(stick, max_spin));
     for (int axis = 0; axis < 3; ++axis) {
-        if (!def.stabiliser && stick[axis] == 0) target[axis] = spin[axis];
+        if (!stabiliser && stick[axis] == 0) target[axis] = spin[axis];
     }
     report.target_spin = rotate(now->rotation, target);
 
     // The world holds a force still while the ship turns, so it is aimed for the middle of the
     // tick.
     const Quat midway = now->rotation * from_rotation_vector(spin * (dt / 2));
-    (void)world.add_force(body, rotate(midway, thrust(def, *now, input, dt)));
-    if (stick != Vec3{} || (def.stabiliser && length(spin) > still_spin)) {
-        const Vec3 wanted = (target - spin) * closed_within(dt, def.response);
+    (void)world.add_force(body, rotate(midway, thrust(*this, *now, input, dt)));
+    if (stick != Vec3{} || (stabiliser && length(spin) > still_spin)) {
+        const Vec3 wanted = (target - spin) * control::closed_within(dt, response);
         (void)world.add_torque(body, rotate(midway, gyro.torque(spin, wanted)));
     }
     return report;

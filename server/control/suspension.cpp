@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "control/intent.hpp"
+#include "control/steering.hpp"
 
 namespace fulcrum::control {
 namespace {
@@ -23,7 +23,7 @@ float friction_at(const BodyDef& ground, const Hit& hit) {
 }  // namespace
 
 Suspension::Suspension(const CarDef& def, const World& world, const BodyDef& body,
-                       const Rigid& chassis)
+                       const RigidBody& chassis)
     : def_(def),
       world_(world),
       body_(body),
@@ -36,7 +36,7 @@ int Suspension::sub_steps(float dt) const {
     float mobility = 0;
     for (const Wheel& wheel : def_.wheels) {
         const DVec3 hub = body_.position + widen(rotate(body_.rotation, wheel.position));
-        mobility = std::max(mobility, start_.mobility(hub, up) * start_.mass);
+        mobility = std::max(mobility, start_.inverse_mass_at(hub, up) * start_.mass);
     }
     const float omega = 2 * pi * def_.suspension_frequency;
     const float needed = omega * (2 * def_.suspension_damping * mobility + std::sqrt(mobility));
@@ -48,7 +48,8 @@ Ground& Suspension::ground_for(BodyId id) {
     for (Ground& ground : grounds_) {
         if (ground.body().id == id) return ground;
     }
-    Ground& ground = grounds_.emplace_back(world_, Rigid(world_, id, *world_.body_def(id)), start_);
+    Ground& ground =
+        grounds_.emplace_back(world_, RigidBody(world_, id, *world_.body_def(id)), start_);
     ground.slide(elapsed_);
     ground.advance(elapsed_);
     return ground;
@@ -69,7 +70,7 @@ std::optional<Hit> Suspension::cast(const Ray& ray, Ground*& ground) {
     return std::nullopt;
 }
 
-std::span<Tyre> Suspension::touch_down(const Rigid& chassis, Quat rotation, float h) {
+std::span<Tyre> Suspension::cast_wheels(const RigidBody& chassis, Quat rotation, float h) {
     const Vec3 up = rotate(rotation, Vec3{0, 1, 0});
     const float reach = def_.suspension_travel + def_.wheel_radius;
     count_ = 0;
@@ -89,7 +90,8 @@ std::span<Tyre> Suspension::touch_down(const Rigid& chassis, Quat rotation, floa
         // the middle of the sub-step. Both rates are kept below what would overshoot within it.
         const auto wheels = static_cast<float>(def_.wheels.size());
         const float omega = 2 * pi * def_.suspension_frequency, share = chassis.mass / wheels;
-        const float most = 1 / (tyre.mobility(chassis, tyre.patch, tyre.normal) * wheels * h);
+        const float most =
+            1 / (tyre.inverse_mass_at(chassis, tyre.patch, tyre.normal) * wheels * h);
         const float stiffness = std::min(share * omega * omega, most / h);
         const float damping =
             std::min(2 * share * def_.suspension_damping * omega + stiffness * h / 2, most);
@@ -102,7 +104,7 @@ std::span<Tyre> Suspension::touch_down(const Rigid& chassis, Quat rotation, floa
     return {tyres_.data(), count_};
 }
 
-void Suspension::bear(Rigid& chassis, float h) {
+void Suspension::apply_springs(RigidBody& chassis, float h) {
     for (Ground& ground : grounds_) ground.slide(h);
     const std::span tyres(tyres_.data(), count_);
     for (const Tyre& tyre : tyres)
@@ -119,7 +121,7 @@ void Suspension::bear(Rigid& chassis, float h) {
             const float excess =
                 -dot(tyre.slip(chassis, tyre.patch), tyre.normal) - tyre.travel_left / h;
             const float mobility =
-                tyre.mobility(chassis, tyre.patch, tyre.normal) * static_cast<float>(count_);
+                tyre.inverse_mass_at(chassis, tyre.patch, tyre.normal) * static_cast<float>(count_);
             changes[i] = std::clamp(tyre.bump + excess / (mobility * h), 0.0f, limit) - tyre.bump;
         }
         if (changes == decltype(changes){}) return;

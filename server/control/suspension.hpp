@@ -10,14 +10,15 @@ namespace fulcrum::control {
 class Suspension {
 public:
     /// `body` and `chassis` are as at the start of the tick.
-    Suspension(const CarDef& def, const World& world, const BodyDef& body, const Rigid& chassis);
+    Suspension(const CarDef& def, const World& world, const BodyDef& body,
+               const RigidBody& chassis);
 
     /// How many the springs need in a tick.
     [[nodiscard]] int sub_steps(float dt) const;
     /// Begins a sub-step of length `h`. Gives the wheels that are on the ground, with their loads.
-    std::span<Tyre> touch_down(const Rigid& chassis, Quat rotation, float h);
+    std::span<Tyre> cast_wheels(const RigidBody& chassis, Quat rotation, float h);
     /// Applies the springs, and then the bump stops, to `chassis` and to the ground.
-    void bear(Rigid& chassis, float h);
+    void apply_springs(RigidBody& chassis, float h);
 
     /// All that a wheel has met in this tick.
     [[nodiscard]] std::list<Ground>& grounds() { return grounds_; }
@@ -30,7 +31,7 @@ private:
     const CarDef& def_;
     const World& world_;
     const BodyDef& body_;
-    Rigid start_;
+    RigidBody start_;
     Vec3 origin_;        ///< Of the shape, from the centre of mass, in the body frame.
     float elapsed_ = 0;  ///< s
     std::list<Ground> grounds_;

@@ -1,12 +1,12 @@
 #include "control/tyres.hpp"
 
-#include "control/intent.hpp"
+#include "control/steering.hpp"
 
 namespace fulcrum::control {
 
 // Projected Jacobi iteration. Each tyre corrects its load's share of the slip that it sees, so no
 // wheel is favoured by its place in the list, and all reach their limits together.
-void find_grip(std::span<Tyre> tyres, Rigid& chassis, Vec3 velocity, float h) {
+void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float h) {
     constexpr int passes = 32;
     constexpr float settled = 1e-7f;  // m/s that a pass still changes
 
@@ -27,8 +27,8 @@ void find_grip(std::span<Tyre> tyres, Rigid& chassis, Vec3 velocity, float h) {
         const Vec3 chord = travel + cross(ground.spin(), travel) * (h / 2);
         const float share = tyre.load / (total_load * h);
         rows[i] = {cross(ground.spin(), chord),
-                   share / tyre.mobility(chassis, tyre.anchor, tyre.forward),
-                   share / tyre.mobility(chassis, tyre.anchor, tyre.side)};
+                   share / tyre.inverse_mass_at(chassis, tyre.anchor, tyre.forward),
+                   share / tyre.inverse_mass_at(chassis, tyre.anchor, tyre.side)};
     }
 
     for (int pass = 0; pass < passes; ++pass) {

@@ -21,27 +21,28 @@ struct Tyre {
     float drive = 0;        ///< What the engine asks for.
     float brake = 0;        ///< The most that the brake can hold.
 
-    float along = 0, across = 0;  ///< What `find_grip` found.
+    float along = 0, across = 0;  ///< What `solve_tyres` found.
 
     [[nodiscard]] Vec3 traction() const { return forward * along + side * across; }
-    [[nodiscard]] Vec3 slip(const Rigid& chassis, const DVec3& point) const {
+    [[nodiscard]] Vec3 slip(const RigidBody& chassis, const DVec3& point) const {
         return chassis.velocity_at(point) - ground->velocity_at(point);
     }
     /// The slip that a unit impulse between the two gives. It is never 0, even if both are locked.
-    [[nodiscard]] float mobility(const Rigid& chassis, const DVec3& point, Vec3 direction) const {
-        return std::max(chassis.mobility(point, direction), 1e-3f / chassis.mass) +
-               ground->carrier().whole.mobility(point, direction);
+    [[nodiscard]] float inverse_mass_at(const RigidBody& chassis, const DVec3& point,
+                                        Vec3 direction) const {
+        return std::max(chassis.inverse_mass_at(point, direction), 1e-3f / chassis.mass) +
+               ground->platform().whole.inverse_mass_at(point, direction);
     }
     /// Foresees an impulse on the chassis, and its opposite on the ground.
-    void exchange(Rigid& chassis, Vec3 impulse, const DVec3& point) const {
-        chassis.take_impulse(impulse, point);
-        if (!ground->carrier().members.empty()) ground->foresee(-impulse, point);
+    void exchange(RigidBody& chassis, Vec3 impulse, const DVec3& point) const {
+        chassis.apply_impulse(impulse, point);
+        if (!ground->platform().members.empty()) ground->predict_impulse(-impulse, point);
     }
 };
 
 /// Finds and applies the forces that leave no tyre slipping after the time `h`, as far as grip
 /// allows. `chassis` moves as it would by then without them, and `velocity` is what it has now.
 /// Since they foresee gravity, and do not just answer a slip, a parked car does not creep.
-void find_grip(std::span<Tyre> tyres, Rigid& chassis, Vec3 velocity, float h);
+void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float h);
 
 }  // namespace fulcrum::control

@@ -5,6 +5,7 @@ fulcrum_library(host
     api/api.cpp
     api/bodies.cpp
     api/call.cpp
+    api/commands.cpp
     api/events.cpp
     api/forces_and_queries.cpp
     api/guess_limiter.cpp

@@ -7,26 +7,19 @@ fulcrum_library(room
     gate/sendable.cpp
     input/button_queue.cpp
     input/input_buffer.cpp
-    lua/actions.cpp
-    lua/bodies.cpp
-    lua/copy_writes.cpp
-    lua/data.cpp
-    lua/default_tables.cpp
-    lua/extras.cpp
+    lua/bindings/bodies.cpp
+    lua/bindings/commands.cpp
+    lua/bindings/extras.cpp
+    lua/bindings/joints.cpp
+    lua/bindings/objects.cpp
+    lua/bindings/players.cpp
+    lua/bindings/queries.cpp
+    lua/bindings/room.cpp
+    lua/bindings/room_sandbox.cpp
     lua/fault_log.cpp
-    lua/joints.cpp
-    lua/library.cpp
-    lua/objects.cpp
-    lua/pattern.cpp
-    lua/players.cpp
-    lua/queries.cpp
-    lua/sandbox.cpp
-    lua/saved_script.cpp
-    lua/script.cpp
-    lua/strings.cpp
-    lua/top_level.cpp
-    lua/values.cpp
-    lua/vectors.cpp
+    lua/lua_rules.cpp
+    lua/saving/saved_script.cpp
+    lua/saving/top_level.cpp
     match/messages.cpp
     match/player_input.cpp
     match/player_view.cpp
@@ -58,10 +51,8 @@ fulcrum_library(room
     storage/verify.cpp
 )
 find_package(PkgConfig REQUIRED)
-# The C++ build raises errors as exceptions, so they unwind our frames too.
-pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
 pkg_search_module(Zstd REQUIRED IMPORTED_TARGET libzstd)
 target_link_libraries(fulcrum_room
     PUBLIC Fulcrum::scene Fulcrum::wire
     PRIVATE Fulcrum::game_schema Fulcrum::protocol Fulcrum::stored_schema
-        PkgConfig::Lua PkgConfig::Zstd)
+        Fulcrum::script PkgConfig::Zstd)

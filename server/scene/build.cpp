@@ -1,4 +1,4 @@
-#include "scene/placing.hpp"
+#include <fulcrum/scene/placing.hpp>
 
 namespace fulcrum {
 

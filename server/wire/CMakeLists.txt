@@ -1,5 +1,4 @@
 fulcrum_library(wire
-    controllers.cpp
     definitions.cpp
     events.cpp
     inputs.cpp
@@ -8,5 +7,5 @@ fulcrum_library(wire
     shapes.cpp
 )
 target_link_libraries(fulcrum_wire
-    PUBLIC Fulcrum::control Fulcrum::protocol
+    PUBLIC Fulcrum::model
     PRIVATE Fulcrum::game_schema)

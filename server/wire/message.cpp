@@ -1,6 +1,7 @@
 #include <fulcrum/wire/message.hpp>
 
 #include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/reflection.hpp>
 
 namespace fulcrum::wire {
 namespace {
@@ -41,19 +42,44 @@ std::size_t unpacked_size(const PropertyList* properties) {
     return size;
 }
 
+template <class Held>
+std::size_t bytes_in(const Held& /*slot*/) {
+    return 0;
+}
+std::size_t bytes_in(const flatbuffers::String* text) {
+    return sizes(text);
+}
+template <class Item>
+std::size_t bytes_in(const flatbuffers::Vector<Item>* list) {
+    return sizes(list) * sizeof(std::remove_pointer_t<Item>);
+}
+
+/// Of the strings and lists in a union's table.
+template <class Union>
+std::size_t unpacked_size(Union type, const void* member) {
+    std::size_t size = 0;
+    model::for_each_type<TablesOf<Union>>([&]<class Table>(std::type_identity<Table>) {
+        constexpr Union tag = tag_of<Union, Table>();
+        if (type != tag || !member) return;
+        [&]<std::size_t... Slot>(std::index_sequence<Slot...>) {
+            size =
+                (bytes_in(static_cast<const Table*>(member)->template get_field<Slot>()) + ... + 0);
+        }(Slots<Table>{});
+    });
+    return size;
+}
+
 std::size_t unpacked_size(const fb::Update& update) {
     std::size_t size = 0;
     for_each(update.shapes(), [&](const fb::ShapePart& in) { size += sizes(in.bytes()); });
     for_each(update.spawns(), [&](const fb::Spawn& in) {
         size += sizes(in.name(), in.extras()) + unpacked_size(in.properties());
-        const fb::Car* car = in.controller() ? in.controller()->kind_as_Car() : nullptr;
-        if (car) size += sizes(car->wheels()) * sizeof(fb::Wheel);
+        if (const fb::Controller* controller = in.controller()) {
+            size += unpacked_size(controller->kind_type(), controller->kind());
+        }
     });
-    for_each(update.events(), [&](const fb::Event& in) {
-        if (const auto* e = in.what_as_PlayerJoined()) size += sizes(e->name());
-        if (const auto* e = in.what_as_Custom()) size += sizes(e->name(), e->data());
-        if (const auto* e = in.what_as_PropertyChanged()) size += sizes(e->key(), e->value());
-    });
+    for_each(update.events(),
+             [&](const fb::Event& in) { size += unpacked_size(in.what_type(), in.what()); });
     return size;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fulcrum/wire/tables.hpp>
+
 namespace fulcrum::wire {
 namespace {
 
@@ -96,18 +98,13 @@ std::optional<SteadyForce> read(const fb::SteadyForce& in) {
 }
 
 Offset<fb::SteadyBlast> write(Builder& out, const RadialImpulse& blast) {
-    return fb::CreateSteadyBlast(out, field(blast.centre), blast.radius, blast.impulse, blast.mask,
-                                 static_cast<fb::ForceMode>(blast.mode), blast.falloff);
+    Writer writer{out};
+    return write_table<fb::SteadyBlast>(writer, blast);
 }
 
 std::optional<RadialImpulse> read(const fb::SteadyBlast& in) {
-    if (in.mode() > fb::ForceMode::MAX) return std::nullopt;
-    return RadialImpulse{read(in.centre()),
-                         in.radius(),
-                         in.impulse(),
-                         in.falloff(),
-                         static_cast<ForceMode>(in.mode()),
-                         in.mask()};
+    const Result<RadialImpulse> blast = read_table<RadialImpulse>(in);
+    return blast ? std::optional(blast.value()) : std::nullopt;
 }
 
 }  // namespace fulcrum::wire

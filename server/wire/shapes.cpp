@@ -2,7 +2,7 @@
 
 #include <fulcrum/protocol/crypto/primitives.hpp>
 #include <fulcrum/wire/limits.hpp>
-#include <fulcrum/wire/values.hpp>
+#include <fulcrum/wire/tables.hpp>
 
 namespace fulcrum::wire {
 namespace {
@@ -16,22 +16,6 @@ Offset<Points> write_points(Builder& out, const std::vector<Vec3>& points) {
     structs.reserve(points.size());
     for (const Vec3 point : points) structs.push_back(write(point));
     return out.CreateVectorOfStructs(structs);
-}
-
-auto write_geometry(Builder& out, const Sphere& sphere) {
-    return fb::CreateSphere(out, sphere.radius);
-}
-auto write_geometry(Builder& out, const Box& box) {
-    return fb::CreateBox(out, field(box.half_extents));
-}
-auto write_geometry(Builder& out, const Capsule& capsule) {
-    return fb::CreateCapsule(out, capsule.radius, capsule.half_height);
-}
-auto write_geometry(Builder& out, const Cylinder& cylinder) {
-    return fb::CreateCylinder(out, cylinder.radius, cylinder.half_height);
-}
-auto write_geometry(Builder& out, const Plane& plane) {
-    return fb::CreatePlane(out, field(plane.normal), plane.distance);
 }
 
 // Lists are written one statement at a time: the order in which arguments are evaluated differs
@@ -80,14 +64,22 @@ auto write_geometry(Builder& out, const Compound& compound) {
     return fb::CreateCompound(out, out.CreateVector(children));
 }
 
-template <class Table>
-Offset<fb::Shape> as_shape(Builder& out, Offset<Table> geometry) {
-    return fb::CreateShape(out, fb::GeometryTraits<Table>::enum_value, geometry.Union());
-}
+struct ShapeWriter : Writer {
+    template <class Large>
+    auto write(const Large& shape) const -> decltype(write_geometry(out, shape)) {
+        return write_geometry(out, shape);
+    }
+
+    /// With 0 for -0, so that both have one hash.
+    Offset<fb::Plane> write(const Plane& plane) {
+        return write_table<fb::Plane>(*this, Plane{plane.normal, plane.distance + 0.0f});
+    }
+};
 
 Offset<fb::Shape> write_shape(Builder& out, const Shape& shape) {
-    return std::visit([&](const auto& kind) { return as_shape(out, write_geometry(out, kind)); },
-                      shape);
+    ShapeWriter writer{{out}};
+    const auto [type, geometry] = write_union<fb::Geometry>(writer, shape);
+    return fb::CreateShape(out, type, geometry);
 }
 
 Combine known_rule(fb::Combine rule) {
@@ -100,22 +92,17 @@ public:
     explicit ShapeReader(std::size_t size) : bytes_left_(size) {}
 
     Result<Shape> shape(const fb::Shape& in) {
-        if (const auto* s = in.geometry_as_Sphere()) return checked(Sphere{s->radius()});
-        if (const auto* s = in.geometry_as_Box()) return checked(Box{read(s->half_extents())});
-        if (const auto* s = in.geometry_as_Capsule()) {
-            return checked(Capsule{s->radius(), s->half_height()});
-        }
-        if (const auto* s = in.geometry_as_Cylinder()) {
-            return checked(Cylinder{s->radius(), s->half_height()});
-        }
-        if (const auto* s = in.geometry_as_Plane()) {
-            return checked(Plane{read(s->normal()), s->distance()});
-        }
-        if (const auto* s = in.geometry_as_Hull()) return hull(*s);
-        if (const auto* s = in.geometry_as_Mesh()) return mesh(*s);
-        if (const auto* s = in.geometry_as_HeightField()) return height_field(*s);
-        if (const auto* s = in.geometry_as_Compound()) return compound(*s);
-        return Error{"shape", "is of an unknown type"};
+        Result<Shape> found = Error{"shape", "is of an unknown type"};
+        model::for_each_type<Shape>([&]<class Kind>(std::type_identity<Kind>) {
+            const auto* table = in.geometry_as<TableFor<fb::Geometry, Kind>>();
+            if (!table) return;
+            if constexpr (std::is_aggregate_v<Kind>) {
+                found = checked(read_table<Kind>(*table).value());
+            } else {
+                found = build(*table);
+            }
+        });
+        return found;
     }
 
 private:
@@ -146,7 +133,7 @@ private:
 
     static Error too_large() { return {"shape", "unpacks to more than its own size"}; }
 
-    Result<Shape> hull(const fb::Hull& in) {
+    Result<Shape> build(const fb::Hull& in) {
         const auto& corners = *in.corners();
         if (!spend(std::size_t{3} * in.vertices()->size() + in.face_sizes()->size() +
                    corners.size())) {
@@ -162,7 +149,7 @@ private:
         return made(Hull::create(std::move(def)));
     }
 
-    Result<Shape> mesh(const fb::Mesh& in) {
+    Result<Shape> build(const fb::Mesh& in) {
         const auto& corners = *in.corners();
         if (!spend(std::size_t{3} * in.vertices()->size() + corners.size())) return too_large();
         if (corners.size() % 3 != 0) return Error{"corners", "must come in threes"};
@@ -174,7 +161,7 @@ private:
         return made(Mesh::create(std::move(def)));
     }
 
-    Result<Shape> height_field(const fb::HeightField& in) {
+    Result<Shape> build(const fb::HeightField& in) {
         if (!spend(in.heights()->size())) return too_large();
         return made(HeightField::create({in.columns(),
                                          in.rows(),
@@ -183,7 +170,7 @@ private:
                                          {in.heights()->begin(), in.heights()->end()}}));
     }
 
-    Result<Shape> compound(const fb::Compound& in) {
+    Result<Shape> build(const fb::Compound& in) {
         std::vector<Collider> children;
         for (const fb::Collider* child : *in.children()) {
             if (child->shape()->geometry_as_Compound()) return Error{"children", "must not nest"};

@@ -99,7 +99,7 @@ TEST_CASE("a controller of intent applies no raw force", "[ship]") {
 TEST_CASE("a setting out of range is refused by name", "[ship][character][car]") {
     CHECK(validate(ShipDef{.max_torque = {1, 0, 1}}).error().field == "max_torque");
     CHECK(validate(CharacterDef{.max_slope = 45}).error().message() ==
-          "max_slope: must be from 0 to 1.5");
+          "max_slope: must be from 0 to 1.5, not 45");
     CHECK(validate(CarDef{.grip = NAN}).error().field == "grip");
     CHECK(validate(CarDef{.wheels = {}}).error().field == "wheels");
 }

@@ -3,13 +3,13 @@
 #include <thread>
 
 #include <fulcrum/host/host.hpp>
+#include <fulcrum/json/document.hpp>
 
 #include "host/agones/sidecar.hpp"
 #include "host/http/http_stream.hpp"
 #include "host/rooms/lobby.hpp"
 #include "host/transports/websocket.hpp"
 #include "protocol/link/link_messages.hpp"
-#include "scene/json/document.hpp"
 #include "tests/fuzz/sample.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -172,7 +172,7 @@ int call(RunningHost& host, std::string_view line) {
     });
     const HttpResponse response = answered.get();
     require(response.status != 500);
-    if (!response.body.empty()) scene::parse_json(response.body, "the answer");
+    if (!response.body.empty()) json::parse_json(response.body, "the answer");
     return response.status;
 }
 

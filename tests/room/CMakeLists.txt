@@ -1,12 +1,9 @@
 fulcrum_test(room SOURCES buttons_test.cpp room_test.cpp LIBRARIES Fulcrum::test_match)
 
-# Lua's own pattern matcher is the reference for ours.
-find_package(PkgConfig REQUIRED)
-pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++-5.4 lua++)
 fulcrum_test(rules
     SOURCES budgets_test.cpp misuse_test.cpp players_test.cpp restart_test.cpp rewind_test.cpp
         rules_test.cpp sandbox_test.cpp
-    LIBRARIES Fulcrum::test_match PkgConfig::Lua)
+    LIBRARIES Fulcrum::test_match Fulcrum::script)
 target_compile_definitions(test_rules PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(storage)

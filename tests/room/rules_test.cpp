@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "room/lua/api.hpp"
+#include "room/lua/bindings/bindings.hpp"
 #include "tests/room/game.hpp"
 #include "tests/support/match.hpp"
 
@@ -44,16 +44,15 @@ TEST_CASE("the editor's definitions list just what the API has", "[rules]") {
         if (is_object && std::regex_search(line, found, field))
             defined.insert(type + ' ' + found.str(1));
     }
-    const auto add = [&](const std::string& name, lua::Class of) {
-        for (const auto& list : {of.fields, of.methods}) {
+    const auto add = [&](const std::string& name, lua::Handle::Kind kind) {
+        for (const auto& list : {lua::class_of(kind).fields, lua::class_of(kind).methods}) {
             for (const lua::Function& function : list) built.insert(name + ' ' + function.name);
         }
     };
-    add("Body", lua::body_class());
-    add("Joint", lua::joint_class());
-    add("Player", lua::player_class());
-    add("room", lua::room_class());
-    add("room", {.methods = lua::query_functions()});
+    add("Body", lua::Handle::Kind::body);
+    add("Joint", lua::Handle::Kind::joint);
+    add("Player", lua::Handle::Kind::player);
+    add("room", lua::Handle::Kind::none);
     CHECK(defined == built);
 }
 

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
-#include "scene/json/writer.hpp"
+#include <fulcrum/json/writer.hpp>
+
 #include "tests/scene/gltf_files.hpp"
 
 namespace fulcrum::testing {

@@ -1,13 +1,14 @@
 #include "tests/simulation/backend.hpp"
 
-#include "scene/json/document.hpp"
+#include <fulcrum/json/document.hpp>
+
 #include "tests/simulation/failure.hpp"
 
 namespace fulcrum::simulation {
 namespace {
 
-unsigned number(scene::Value object, std::string_view key) {
-    const std::optional<scene::Value> member = object.find(key);
+unsigned number(json::Value object, std::string_view key) {
+    const std::optional<json::Value> member = object.find(key);
     return member ? static_cast<unsigned>(std::stoul(member->dump())) : 0;
 }
 
@@ -26,8 +27,8 @@ void Backend::poll(const host::EventLog& log) {
 }
 
 void Backend::take(const std::string& json) {
-    const scene::Document document = scene::parse_json(json, "event");
-    const scene::Value event(document, 0);
+    const json::Document document = json::parse_json(json, "event");
+    const json::Value event(document, 0);
     const std::string_view type = event.find("type").value().text();
     require(type != "lost" && !event.find("undone_after"), "events were lost or undone: " + json);
 
@@ -43,7 +44,7 @@ void Backend::take(const std::string& json) {
     } else if (type == "rules" && event.find("name").value().text() == "goal") {
         require(number(event, "data") == ++goals_, "a goal was lost or reported twice");
     } else if (type == "rules") {
-        const scene::Value data = event.find("data").value();
+        const json::Value data = event.find("data").value();
         const Edge edge{number(data, "bot"), number(data, "button"), number(data, "down") != 0};
         require(edges_.emplace(number(data, "player"), edge).second,
                 "a press or a release came twice: " + json);

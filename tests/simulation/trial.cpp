@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ostream>
 
+#include <fulcrum/json/writer.hpp>
 #include <fulcrum/protocol/admission/token.hpp>
 
-#include "scene/json/writer.hpp"
 #include "tests/simulation/failure.hpp"
 
 namespace fulcrum::simulation {

@@ -8,15 +8,18 @@ find_program(FULCRUM_FLATC flatc REQUIRED)
 function(fulcrum_schemas name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDES")
     set(root ${PROJECT_BINARY_DIR}/generated)
+    set(extend ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ExtendReflection.cmake)
     set(headers)
     foreach(schema IN LISTS arg_UNPARSED_ARGUMENTS)
         cmake_path(GET schema STEM stem)
         list(APPEND headers ${root}/schemas/${stem}_generated.h)
     endforeach()
     add_custom_command(OUTPUT ${headers}
-        COMMAND ${FULCRUM_FLATC} --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/protocol/schemas
-            -o ${root}/schemas ${arg_UNPARSED_ARGUMENTS}
-        DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_INCLUDES}
+        COMMAND ${FULCRUM_FLATC} --cpp --scoped-enums --cpp-std c++17 --cpp-static-reflection
+            -I ${PROJECT_SOURCE_DIR}/protocol/schemas -o ${root}/schemas ${arg_UNPARSED_ARGUMENTS}
+        COMMAND ${CMAKE_COMMAND} "-DSCHEMAS=${arg_UNPARSED_ARGUMENTS}" -DFOLDER=${root}/schemas
+            -P ${extend}
+        DEPENDS ${arg_UNPARSED_ARGUMENTS} ${arg_INCLUDES} ${extend}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         COMMENT "Generating C++ for ${name}"
         VERBATIM)

@@ -1,5 +1,4 @@
 // What is in the room: its bodies, players and properties.
-#include <fulcrum/base/visit.hpp>
 
 #include "client-sample/sdk/c/boundary.hpp"
 
@@ -9,13 +8,13 @@ namespace {
 static_assert(FULCRUM_STATIC == static_cast<int>(BodyType::static_));
 static_assert(FULCRUM_ROLE_DEBUGGER == static_cast<int>(Role::debugger));
 
+/// The header numbers the kinds from 1, in the order of `ControllerDef`.
 std::uint32_t controller_of(const ClientBody& body) {
+    static_assert(
+        std::is_same_v<std::variant_alternative_t<FULCRUM_CONTROLLER_CAR - 1, ControllerDef>,
+                       CarDef>);
     if (!body.controller) return FULCRUM_CONTROLLER_NONE;
-    return std::visit(Overloaded{[](const DirectDef&) { return FULCRUM_CONTROLLER_DIRECT; },
-                                 [](const ShipDef&) { return FULCRUM_CONTROLLER_SHIP; },
-                                 [](const CharacterDef&) { return FULCRUM_CONTROLLER_CHARACTER; },
-                                 [](const CarDef&) { return FULCRUM_CONTROLLER_CAR; }},
-                      *body.controller);
+    return static_cast<std::uint32_t>(body.controller->index() + 1);
 }
 
 FulcrumBody body_of(const ClientBody& body, PlayerId player) {

@@ -30,4 +30,27 @@ void describe(ValueWriter& out, const Collider& collider);
 
 void describe(ValueWriter& out, const fb::DebugData& data);
 
+/// As in "maxForce".
+std::string camel_case(std::string_view name);
+
+/// An object with the `type` and the fields of its table, and then with more keys and values.
+template <class T, class... More>
+void describe_fields(ValueWriter& out, const T& value, const More&... more) {
+    constexpr std::string_view type = model::fields<T>.name;
+    out.begin(ValueWriter::Tag::object, 1 + model::row_count<T> + sizeof...(More) / 2);
+    out.put("type");
+    out.put(camel_case(type));
+    model::for_each_field<T>([&]<class Row>(const Row& row) {
+        out.put(camel_case(row.name));
+        if constexpr (std::is_enum_v<typename Row::Type>) {
+            out.put(model::word_of(value.*row.member));
+        } else if constexpr (Row::is(model::json_text)) {
+            out.put(Json{value.*row.member});
+        } else {
+            out.put(value.*row.member);
+        }
+    });
+    (out.put(more), ...);
+}
+
 }  // namespace fulcrum::web

@@ -6,19 +6,16 @@ namespace {
 struct ControllerDescriber {
     ValueWriter& out;
 
-    void operator()(const DirectDef& def) const {
-        out.object("type", DirectDef::type, "maxForce", def.max_force, "maxTorque", def.max_torque,
-                   "maxImpulse", def.max_impulse, "maxAngularImpulse", def.max_angular_impulse);
-    }
+    void operator()(const auto& def) const { describe_fields(out, def); }
     void operator()(const ShipDef& def) const {
-        out.object("type", ShipDef::type, "maxSpin", def.max_spin, "maxSpeed", def.max_speed);
+        out.object("type", "ship", "maxSpin", def.max_spin, "maxSpeed", def.max_speed);
     }
     void operator()(const CharacterDef& def) const {
-        out.object("type", CharacterDef::type, "speed", def.speed, "runSpeed", def.run_speed);
+        out.object("type", "character", "speed", def.speed, "runSpeed", def.run_speed);
     }
     void operator()(const CarDef& def) const {
         const auto wheels = [&] { out.list(def.wheels); };
-        out.object("type", CarDef::type, "wheels", wheels, "wheelRadius", def.wheel_radius,
+        out.object("type", "car", "wheels", wheels, "wheelRadius", def.wheel_radius,
                    "suspensionTravel", def.suspension_travel, "suspensionFrequency",
                    def.suspension_frequency, "boost", def.boost, "maxSpeed", def.max_speed);
     }
@@ -67,18 +64,12 @@ struct ShapeDescriber {
     }
 };
 
-const char* name_of(BodyType type) {
-    return type == BodyType::dynamic   ? "dynamic"
-           : type == BodyType::static_ ? "static"
-                                       : "kinematic";
-}
-
 }  // namespace
 
 void describe(ValueWriter& out, const ClientBody& body) {
     out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
-               name_of(body.type), "sensor", body.sensor, "extras", Json{body.extras}, "properties",
-               body.properties, "owner", body.owner, "controller", body.controller);
+               model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
+               "properties", body.properties, "owner", body.owner, "controller", body.controller);
 }
 
 void describe(ValueWriter& out, const ControllerDef& controller) {

@@ -20,10 +20,6 @@ struct EventDescriber {
     void operator()(const PlayerLeft& e) const {
         event("playerLeft", "player", [&] { out.object("id", e.player); });
     }
-    void operator()(const OwnerChanged& e) const {
-        event("ownerChanged", "body", e.body, "owner", e.owner);
-    }
-    void operator()(const Teleported& e) const { event("teleported", "body", e.body); }
     void operator()(const ContactEvent& e) const {
         event(e.began ? "contactBegan" : "contactEnded", "a", e.a, "b", e.b, "point", e.point,
               "normal", e.normal, "impulse", e.impulse);
@@ -38,13 +34,18 @@ struct EventDescriber {
     void operator()(const CustomMessage& e) const {
         event("message", "name", e.name, "data", e.data);
     }
-    void operator()(const PropertyChanged& e) const {
-        event("propertyChanged", "body", e.body, "key", e.key, "value", Json{e.value});
-    }
-    void operator()(const Draining& e) const { event("draining", "seconds", e.seconds); }
+    void operator()(const auto& e) const { describe_fields(out, e, "tick", tick); }
 };
 
 }  // namespace
+
+std::string camel_case(std::string_view name) {
+    std::string text;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        text += name[i] == '_' ? static_cast<char>(name[++i] - 'a' + 'A') : name[i];
+    }
+    return text;
+}
 
 void describe(ValueWriter& out, Vec3 vector) {
     out.tuple(vector.x, vector.y, vector.z);

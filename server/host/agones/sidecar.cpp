@@ -4,13 +4,12 @@
 
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/host/json_object.hpp>
-
-#include "scene/json/document.hpp"
+#include <fulcrum/json/document.hpp>
 
 namespace fulcrum::host {
 namespace {
 
-using scene::Value;
+using json::Value;
 
 constexpr const char* game_server_path = "/gameserver";
 constexpr const char* counters_path = "/v1beta1/counters/";
@@ -23,7 +22,7 @@ std::string or_fail(Result<std::string> answer) {
 template <class Reader>
 auto parse(const std::string& json, const std::string& name, Reader read) {
     try {
-        const scene::Document document = scene::parse_json(json, name);
+        const json::Document document = json::parse_json(json, name);
         return read(Value(document, 0));
     } catch (const InputError& refusal) {
         throw Sidecar::Failure(refusal.error().message());
@@ -35,7 +34,7 @@ auto parse(const std::string& json, const std::string& name, Reader read) {
 
 std::optional<Value> member(std::optional<Value> object, std::string_view key) {
     const std::optional<Value> value = object ? object->find(key) : std::nullopt;
-    return value && value->kind() != scene::Kind::null ? value : std::nullopt;
+    return value && value->kind() != json::Kind::null ? value : std::nullopt;
 }
 
 std::string text_of(std::optional<Value> value) {

@@ -95,7 +95,8 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
         });
     for (const auto operations :
          {api::room_operations(), api::rules_operations(), api::body_operations(),
-          api::joint_operations(), api::force_and_query_operations(), api::storage_operations()}) {
+          api::command_operations(), api::joint_operations(), api::force_and_query_operations(),
+          api::storage_operations()}) {
         for (const api::Operation& operation : operations) {
             add(router, operation.method, room + operation.path,
                 [this, operation](const HttpRequest& request, const Responder& respond) {
@@ -173,23 +174,23 @@ void Api::load_room(const Call& call) {
     const std::string name = as_room_name(fields.require("name"));
     const Value source = fields.require("scene");
     Overrides overrides;
-    fields.read("tick_rate", overrides.tick_rate, scene::within(1, 1000));
-    fields.read("max_players", overrides.max_players, scene::whole<std::uint32_t>(0, 65535));
-    fields.read("seed", overrides.seed, scene::whole<std::uint32_t>());
+    fields.read("tick_rate", overrides.tick_rate, json::within(1, 1000));
+    fields.read("max_players", overrides.max_players, json::whole<std::uint32_t>(0, 65535));
+    fields.read("seed", overrides.seed, json::whole<std::uint32_t>());
     RoomOptions options;
-    fields.read("paused", options.paused, scene::as_bool);
-    fields.read("record", options.record, scene::as_bool);
+    fields.read("paused", options.paused, json::as_bool);
+    fields.read("record", options.record, json::as_bool);
     fields.read("close_when_empty", options.close_when_empty, [](Value seconds) {
-        return protocol::from_seconds(scene::number_within(seconds, 0.1, 86400));
+        return protocol::from_seconds(json::number_within(seconds, 0.1, 86400));
     });
     fields.finish();
 
-    const bool is_named = source.kind() == scene::Kind::text;
-    if (!is_named && source.kind() != scene::Kind::object) {
+    const bool is_named = source.kind() == json::Kind::text;
+    if (!is_named && source.kind() != json::Kind::object) {
         source.refuse_kind("a game's name or a scene object");
     }
     const auto load = [this, is_named, overrides,
-                       text = is_named ? scene::as_text(source) : source.dump()](
+                       text = is_named ? json::as_text(source) : source.dump()](
                           const FileReader& reader) -> SceneLibrary::Loaded {
         const auto loaded =
             is_named ? scenes_.by_name(text, reader) : scenes_.from_json(text, reader);

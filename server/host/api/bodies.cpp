@@ -1,12 +1,10 @@
-#include <fulcrum/base/text.hpp>
+#include <fulcrum/json/tables.hpp>
+#include <fulcrum/scene/definitions.hpp>
 
 #include "host/api/call.hpp"
-#include "scene/parts.hpp"
 
 namespace fulcrum::host::api {
 namespace {
-
-constexpr std::array<std::string_view, 3> body_types{"dynamic", "kinematic", "static"};
 
 JsonObject in_brief(const Room& room, BodyId id) {
     std::string members;
@@ -18,27 +16,21 @@ JsonObject in_brief(const Room& room, BodyId id) {
 JsonObject in_full(const Room& room, BodyId id) {
     const BodyInfo& info = *room.body(id);
     const BodyDef def = room.world().body_def(id).value();
-    return in_brief(room, id)
-        .add("generation", id.generation)
-        .add("type", body_types.at(static_cast<std::size_t>(def.type)))
-        .add("mass", def.mass)
-        .add("friction", def.friction)
-        .add("restitution", def.restitution)
-        .add("sensor", def.sensor)
-        .add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)})
+    JsonObject body = in_brief(room, id).add("generation", id.generation);
+    model::for_each_field<BodyDef>([&]<class Row>(const Row& row) {
+        if constexpr (Row::is(model::shown) && std::is_enum_v<typename Row::Type>) {
+            body.add(row.name, model::word_of(def.*row.member));
+        } else if constexpr (Row::is(model::shown)) {
+            body.add(row.name, def.*row.member);
+        }
+    });
+    return body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)})
         .add("properties", JsonObject().add_all(room.properties(id)))
         .add("extras", Json{info.extras});
 }
 
 PlayerId as_owner(Value value) {
-    return value.kind() == scene::Kind::null ? no_player : scene::whole<PlayerId>(1)(value);
-}
-
-std::optional<ControllerDef> as_controller(Value value) {
-    if (value.kind() == scene::Kind::null) return {};
-    ControllerDef controller = or_refuse(parse_controller(value.dump()));
-    or_refuse(validate(controller));
-    return controller;
+    return value.kind() == json::Kind::null ? no_player : json::whole<PlayerId>(1)(value);
 }
 
 Work list(const Call& /*call*/) {
@@ -57,29 +49,25 @@ Work read(const Call& call) {
 }
 
 const Assembly& prefab_in(const Room& room, Value name) {
-    const auto found = room.scene().prefabs.find(name.text());
-    if (found == room.scene().prefabs.end()) {
-        name.refuse("the scene has no prefab " + in_quotes(name.text()));
-    }
-    return found->second;
+    const Result<const Assembly*> prefab = find_prefab(room.scene(), name.text());
+    if (!prefab) name.refuse(prefab.error().cause);
+    return *prefab.value();
 }
 
 Work spawn(const Call& call) {
     Fields fields(call.json());
     SpawnOptions options;
-    fields.read("owner", options.owner, as_owner);
-    fields.read("controller", options.controller, as_controller);
     const std::optional<Value> properties = fields.find("properties");
     const std::optional<Value> prefab = fields.find("prefab");
     Assembly single;
     if (prefab) {
-        fields.read("name", options.name, scene::as_text);
-        fields.read("position", options.pose.position, scene::as_point);
-        fields.read("rotation", options.pose.rotation, scene::as_rotation);
-        fields.read("velocity", options.velocity, scene::as_vector);
-        fields.read("angular_velocity", options.angular_velocity, scene::as_vector);
+        json::read_fields(fields, options, read_controller);
         fields.finish();
     } else {
+        // The other options are keys of the body itself.
+        fields.read("owner", options.owner, as_owner);
+        if (const auto given = fields.find("controller"))
+            read_controller(*given, options.controller);
         const std::string json = call.json_without({"owner", "controller", "properties"});
         single.bodies.push_back(or_refuse(parse_body(json, call.files)));
     }
@@ -142,15 +130,16 @@ void carry_out(const BodyChanges& wanted, Room& room, BodyId id) {
 Work change(const Call& call) {
     Fields fields(call.json());
     BodyChanges wanted;
-    fields.read("position", wanted.position, scene::as_point);
-    fields.read("rotation", wanted.rotation, scene::as_rotation);
-    fields.read("velocity", wanted.velocity, scene::as_vector);
-    fields.read("angular_velocity", wanted.angular_velocity, scene::as_vector);
+    fields.read("position", wanted.position, json::as_point);
+    fields.read("rotation", wanted.rotation, json::as_rotation);
+    fields.read("velocity", wanted.velocity, json::as_vector);
+    fields.read("angular_velocity", wanted.angular_velocity, json::as_vector);
     fields.read("shape", wanted.shape,
                 [&](Value shape) { return or_refuse(parse_shape(shape.dump(), call.files)); });
     fields.read("owner", wanted.owner, as_owner);
-    fields.read("controller", wanted.controller, as_controller);
-    wanted.sets_controller = call.json().find("controller").has_value();
+    const std::optional<Value> controller = fields.find("controller");
+    if (controller) read_controller(*controller, wanted.controller);
+    wanted.sets_controller = controller.has_value();
     wanted.properties = fields.find("properties");
     wanted.physics = call.json_without({"position", "rotation", "velocity", "angular_velocity",
                                         "shape", "owner", "controller", "properties"});
@@ -161,19 +150,11 @@ Work change(const Call& call) {
     };
 }
 
-Work remove(const Call& call) {
-    return [&call](const Visit& visit) {
-        or_refuse(visit.room.apply(command::Remove{body_at(visit.room, call)}));
-        return no_content();
-    };
-}
-
 constexpr auto operations = std::to_array<Operation>({
     {"GET", "/bodies", list},
     {"POST", "/bodies", spawn},
     {"GET", "/bodies/{body}", read},
     {"PATCH", "/bodies/{body}", change},
-    {"DELETE", "/bodies/{body}", remove},
 });
 
 }  // namespace

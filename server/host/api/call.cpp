@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include <fulcrum/base/text.hpp>
+#include <fulcrum/scene/definitions.hpp>
 
 namespace fulcrum::host::api {
 namespace {
@@ -32,8 +33,8 @@ Call::Call(HttpRequest request, Responder responder, FileReader reader)
       files(std::move(reader)),
       request_(std::move(request)),
       document_(
-          scene::parse_json(request_.body.empty() ? "{}" : std::move(request_.body), "request")) {
-    if (json().kind() != scene::Kind::object) json().refuse_kind("an object");
+          json::parse_json(request_.body.empty() ? "{}" : std::move(request_.body), "request")) {
+    if (json().kind() != json::Kind::object) json().refuse_kind("an object");
 }
 
 std::string Call::json_without(std::initializer_list<std::string_view> keys) const {
@@ -94,10 +95,14 @@ JointId joint_at(const Room& room, const Call& call) {
 
 BodyId body_in(const Room& room, Value reference) {
     const BodyId id = find_body(room, reference.is_number()
-                                          ? std::to_string(scene::whole<std::uint32_t>()(reference))
-                                          : scene::as_text(reference));
+                                          ? std::to_string(json::whole<std::uint32_t>()(reference))
+                                          : json::as_text(reference));
     if (id == BodyId{}) reference.refuse("there is no body " + reference.dump());
     return id;
+}
+
+void read_controller(Value value, std::optional<ControllerDef>& controller) {
+    if (value.kind() != json::Kind::null) controller = or_refuse(parse_controller(value.dump()));
 }
 
 Transaction::~Transaction() {
@@ -117,7 +122,7 @@ void Transaction::set_properties(Value object, BodyId body) {
                                     : command::SetProperty{body, key, json};
         };
         const Properties& now = room_.properties(body);
-        apply(setting(member.kind() == scene::Kind::null ? "" : member.dump()),
+        apply(setting(member.kind() == json::Kind::null ? "" : member.dump()),
               setting(now.contains(key) ? now.at(key) : ""));
     }
 }

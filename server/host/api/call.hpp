@@ -3,16 +3,16 @@
 #pragma once
 
 #include <fulcrum/base/input_error.hpp>
+#include <fulcrum/json/fields.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "host/http/router.hpp"
 #include "host/rooms/hosted_room.hpp"
-#include "scene/json/fields.hpp"
 
 namespace fulcrum::host::api {
 
-using scene::Fields;
-using scene::Value;
+using json::Fields;
+using json::Value;
 
 struct Failure : std::runtime_error {
     Failure(int code, const std::string& cause) : std::runtime_error(cause), status(code) {}
@@ -37,7 +37,7 @@ public:
 
 private:
     HttpRequest request_;
-    scene::Document document_;
+    json::Document document_;
 };
 
 /// What must be on the disk before a request is answered, on a server that stores its rooms.
@@ -71,6 +71,8 @@ struct Operation {
 std::span<const Operation> room_operations();
 std::span<const Operation> rules_operations();
 std::span<const Operation> body_operations();
+/// One for each command whose `model::Binding` has a path.
+std::span<const Operation> command_operations();
 std::span<const Operation> joint_operations();
 std::span<const Operation> force_and_query_operations();
 std::span<const Operation> storage_operations();
@@ -104,6 +106,9 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
 [[nodiscard]] JointId joint_at(const Room& room, const Call& call);
 /// The same in JSON, where none is a bad request.
 [[nodiscard]] BodyId body_in(const Room& room, Value reference);
+
+/// Null stands for none.
+void read_controller(Value value, std::optional<ControllerDef>& controller);
 
 /// Commands that stand or fall together: unless they are kept, they are undone.
 class Transaction {

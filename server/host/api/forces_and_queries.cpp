@@ -1,25 +1,22 @@
+#include <fulcrum/json/tables.hpp>
+#include <fulcrum/physics/shape_traits.hpp>
+#include <fulcrum/scene/definitions.hpp>
+
 #include "host/api/call.hpp"
-#include "scene/format/format.hpp"
-#include "scene/parts.hpp"
 
 namespace fulcrum::host::api {
 namespace {
 
 enum class QueryType : std::uint8_t { ray, shape, overlap };
 constexpr std::array<std::string_view, 3> query_types{"ray", "shape", "overlap"};
-constexpr std::array<std::string_view, 4> modes{"force", "acceleration", "impulse",
-                                                "velocity_change"};
-constexpr std::array<std::string_view, 2> frames{"world", "body"};
 
 Work push(const Call& call) {
     Fields fields(call.json());
     std::optional<Vec3> force, torque;
     Push how;
-    fields.read("force", force, scene::as_vector);
-    fields.read("torque", torque, scene::as_vector);
-    fields.read("mode", how.mode, scene::word_for<ForceMode>(modes));
-    fields.read("frame", how.frame, scene::word_for<Frame>(frames));
-    fields.read("point", how.point, scene::as_point);
+    fields.read("force", force, json::as_vector);
+    fields.read("torque", torque, json::as_vector);
+    json::read_fields(fields, how);
     fields.finish();
     if (!force && !torque) call.json().refuse("needs a force, a torque or both");
     if (how.point && !force) call.json().at("point").refuse("needs a force to act there");
@@ -35,29 +32,6 @@ Work push(const Call& call) {
         for (const Push& each : pushes) or_refuse(visit.room.apply(command::Apply{id, each}));
         return no_content();
     };
-}
-
-Work blast(const Call& call) {
-    Fields fields(call.json());
-    RadialImpulse impulse{scene::as_point(fields.require("centre")),
-                          scene::as_positive(fields.require("radius")),
-                          scene::as_float(fields.require("impulse"))};
-    fields.read("falloff", impulse.falloff, scene::as_bool);
-    fields.read("mode", impulse.mode, scene::word_for<ForceMode>(modes));
-    fields.read("mask", impulse.mask, scene::as_layers);
-    fields.finish();
-    return [impulse](const Visit& visit) {
-        or_refuse(visit.room.apply(command::Blast{impulse}));
-        return no_content();
-    };
-}
-
-bool is_convex_in_parts(const Shape& shape) {
-    if (const auto* compound = std::get_if<Compound>(&shape)) {
-        return std::ranges::all_of(compound->children(), is_convex_in_parts, &Collider::shape);
-    }
-    return !std::holds_alternative<Plane>(shape) && !std::holds_alternative<Mesh>(shape) &&
-           !std::holds_alternative<HeightField>(shape);
 }
 
 JsonObject hit_on(const Room& room, BodyId id) {
@@ -87,28 +61,26 @@ Json hits_of(const Room& room, QueryType type, const ShapeCast& cast, const Quer
 
 Work query(const Call& call) {
     Fields fields(call.json());
-    const QueryType type = scene::word_for<QueryType>(query_types)(fields.require("type"));
+    const QueryType type = json::word_for<QueryType>(query_types)(fields.require("type"));
     ShapeCast cast;
-    cast.start.position = scene::as_point(fields.require("origin"));
+    cast.start.position = json::as_point(fields.require("origin"));
     if (type != QueryType::overlap)
-        cast.translation = scene::as_vector(fields.require("translation"));
+        cast.translation = json::as_vector(fields.require("translation"));
     if (type != QueryType::ray) {
         const Value shape = fields.require("shape");
         cast.shape = or_refuse(parse_shape(shape.dump(), call.files));
-        if (!is_convex_in_parts(cast.shape))
-            shape.refuse("must be convex, or made of convex parts");
-        fields.read("rotation", cast.start.rotation, scene::as_rotation);
+        if (!physics::is_solid(cast.shape)) shape.refuse("must be convex, or made of convex parts");
+        fields.read("rotation", cast.start.rotation, json::as_rotation);
     }
     QueryFilter filter;
-    fields.read("mask", filter.mask, scene::as_layers);
-    fields.read("sensors", filter.sensors, scene::as_bool);
+    fields.read("mask", filter.mask, json::as_layers);
+    fields.read("sensors", filter.sensors, json::as_bool);
     const std::optional<Value> ignore = fields.find("ignore");
     fields.finish();
     return [=](const Visit& visit) {
         std::vector<BodyId> ignored;
         if (ignore) {
-            ignored =
-                scene::list_of([&](Value body) { return body_in(visit.room, body); })(*ignore);
+            ignored = json::list_of([&](Value body) { return body_in(visit.room, body); })(*ignore);
         }
         return reply(JsonObject()
                          .add("tick", visit.room.tick())
@@ -119,7 +91,6 @@ Work query(const Call& call) {
 
 constexpr auto operations = std::to_array<Operation>({
     {"POST", "/bodies/{body}/forces", push},
-    {"POST", "/blasts", blast},
     {"POST", "/queries", query, Awaits::nothing},
 });
 

@@ -1,12 +1,9 @@
+#include <fulcrum/scene/definitions.hpp>
+
 #include "host/api/call.hpp"
-#include "scene/parts.hpp"
 
 namespace fulcrum::host::api {
 namespace {
-
-/// In the order of `JointKind`.
-constexpr std::array<std::string_view, std::variant_size_v<JointKind>> joint_types{
-    "ball", "hinge", "slider", "fixed", "distance", "six_axis"};
 
 JsonObject in_full(const Room& room, JointId id) {
     const JointDef def = room.world().joint_def(id).value();
@@ -14,7 +11,7 @@ JsonObject in_full(const Room& room, JointId id) {
     JsonObject object;
     object.add("id", id.index).add("generation", id.generation);
     if (!room.joint_name(id).empty()) object.add("name", room.joint_name(id));
-    return object.add("type", joint_types.at(def.kind.index()))
+    return object.add("type", model::name_of(def.kind))
         .add("a", Json{def.a == BodyId{} ? "" : std::to_string(def.a.index)})
         .add("b", def.b.index)
         .add("travel", state.travel)
@@ -46,7 +43,7 @@ Work add(const Call& call) {
     return [joint, a = call.json().find("a"), b = call.json().at("b")](const Visit& visit) {
         Room& room = visit.room;
         JointDef def = joint.def;
-        if (a && a->kind() != scene::Kind::null) def.a = body_in(room, *a);
+        if (a && a->kind() != json::Kind::null) def.a = body_in(room, *a);
         def.b = body_in(room, b);
         or_refuse(room.world().place_joint(def, joint.frame_a, joint.frame_b));
         const Made made = or_refuse(room.apply(command::AddJoint{def, joint.name}));
@@ -65,19 +62,11 @@ Work change(const Call& call) {
     };
 }
 
-Work remove(const Call& call) {
-    return [&call](const Visit& visit) {
-        or_refuse(visit.room.apply(command::RemoveJoint{joint_at(visit.room, call)}));
-        return no_content();
-    };
-}
-
 constexpr auto operations = std::to_array<Operation>({
     {"GET", "/joints", list},
     {"POST", "/joints", add},
     {"GET", "/joints/{joint}", read},
     {"PATCH", "/joints/{joint}", change},
-    {"DELETE", "/joints/{joint}", remove},
 });
 
 }  // namespace

@@ -22,7 +22,7 @@ Work read(const Call& /*call*/) {
 Work change(const Call& call) {
     Fields fields(call.json());
     std::optional<Vec3> gravity;
-    fields.read("gravity", gravity, scene::as_vector);
+    fields.read("gravity", gravity, json::as_vector);
     const std::optional<Value> properties = fields.find("properties");
     fields.finish();
     return [=](const Visit& visit) {
@@ -46,7 +46,7 @@ Work set_paused(const Call& call) {
 Work step(const Call& call) {
     Fields fields(call.json());
     std::uint32_t ticks = 1;
-    fields.read("ticks", ticks, scene::whole<std::uint32_t>(1, max_steps_per_request));
+    fields.read("ticks", ticks, json::whole<std::uint32_t>(1, max_steps_per_request));
     fields.finish();
     return [ticks, respond = call.respond](const Visit& visit) {
         HostedRoom& hosted = visit.hosted;

@@ -11,8 +11,8 @@ namespace {
 
 Work send_message(const Call& call) {
     Fields fields(call.json());
-    CustomMessage message{scene::as_text(fields.require("name"))};
-    fields.read("data", message.data, scene::as_json);
+    CustomMessage message{json::as_text(fields.require("name"))};
+    fields.read("data", message.data, json::as_json);
     fields.finish();
     or_refuse(wire::check_size(message));
     return [message](const Visit& visit) {
@@ -36,7 +36,7 @@ std::string read_script(const Call& call, const Room& room, const std::filesyste
 Work reload(const Call& call) {
     Fields fields(call.json());
     std::optional<std::string> source;
-    fields.read("source", source, scene::as_text);
+    fields.read("source", source, json::as_text);
     fields.finish();
     return [&call, source](const Visit& visit) {
         Room& room = visit.room;

@@ -94,15 +94,13 @@ void write_body(State& state, Index index, const BodyDef& def) {
     motion.angular_velocity = unlocked(def.angular_velocity, def.lock_rotation);
 
     Body& body = state.bodies[index];
-    body.mass = def.mass;
-    body.linear_damping = def.linear_damping, body.angular_damping = def.angular_damping;
-    body.max_angular_speed = def.max_angular_speed, body.gravity_scale = def.gravity_scale;
+    body.settings.store(def);
+    body.mass = def.mass, body.gravity_scale = def.gravity_scale;
     body.moments = inertia.moments;
     body.constant_force = def.force, body.constant_torque = def.torque;
     body.lock_position = def.lock_position, body.lock_rotation = def.lock_rotation;
     body.own_inertia = def.inertia.has_value(), body.own_centre = def.centre_of_mass.has_value();
     body.contact_events = def.contact_events, body.important = def.important;
-    body.can_sleep = def.can_sleep;
 
     Activity& activity = state.activities[index];
     activity.min_substeps = def.min_substeps;
@@ -140,22 +138,19 @@ BodyDef read_body(const State& state, Index index) {
                 .restitution_combine = collidable.material.restitution_combine,
                 .friction_combine = collidable.material.friction_combine,
                 .filter = collidable.filter,
-                .linear_damping = body.linear_damping,
-                .angular_damping = body.angular_damping,
-                .max_angular_speed = body.max_angular_speed,
                 .gravity_scale = body.gravity_scale,
                 .lock_position = body.lock_position,
                 .lock_rotation = body.lock_rotation,
                 .force = body.constant_force,
                 .torque = body.constant_torque,
                 .min_substeps = activity.min_substeps,
-                .can_sleep = body.can_sleep,
                 .asleep = collidable.type != BodyType::static_ && !activity.awake,
                 .ccd = collidable.ccd,
                 .sensor = collidable.sensor,
                 .contact_events = body.contact_events,
                 .important = body.important,
                 .tiering = activity.tiering};
+    body.settings.load(def);
     if (body.own_inertia) def.inertia = Inertia{body.moments, collidable.principal};
     if (body.own_centre) def.centre_of_mass = collidable.centre;
     return def;

@@ -9,6 +9,7 @@
 
 #include "physics/broad_phase/box_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
+#include "physics/state/body_settings.hpp"
 #include "physics/tuning.hpp"
 
 namespace fulcrum::physics {
@@ -36,13 +37,13 @@ struct Body {
     Index pair_count = 0;
     Index obstacle_pairs = 0;  ///< Those of its pairs that are with static or kinematic bodies.
     // The definition's own figures, which a body that is not dynamic keeps but does not use.
-    float mass = 1, linear_damping = 0, angular_damping = 0, max_angular_speed = 0,
-          gravity_scale = 1;
+    float mass = 1, gravity_scale = 1;
     Vec3 moments;
     Vec3 constant_force, constant_torque;
     AxisLocks lock_position, lock_rotation;
     bool alive = false, own_inertia = false, own_centre = false;
-    bool contact_events = false, important = false, can_sleep = true;
+    bool contact_events = false, important = false;
+    BodySettings settings;
 };
 
 /// A bit beside a count of sub-steps, by which a world is made to follow another.

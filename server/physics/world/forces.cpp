@@ -124,10 +124,7 @@ Status World::add_force_at(BodyId id, Vec3 force, const DVec3& point, ForceMode 
 }
 
 Status World::add_radial_impulse(const RadialImpulse& blast) {
-    Status status = first_failure({check_vector("centre", blast.centre, max_coordinate),
-                                   check_range("radius", blast.radius, 1e-3, 1e6),
-                                   check_range("impulse", blast.impulse, -max_force, max_force)});
-    if (!status) return status;
+    if (Status status = check_fields(blast); !status) return status;
     State& state = impl_->state;
     std::vector<Index> reached;
     state.movers.search(bounds::placed(bounds::grown({}, blast.radius), blast.centre),

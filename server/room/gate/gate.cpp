@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include <fulcrum/base/input_error.hpp>
+#include <fulcrum/json/document.hpp>
 #include <fulcrum/physics/validation.hpp>
 
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
-#include "scene/json/document.hpp"
 
 namespace fulcrum {
 namespace {
@@ -62,12 +62,26 @@ std::optional<Rejection> check_quotas(State& state, const C& command) {
 }
 
 template <class C>
-Status check_sendable(const C& command) {
-    if constexpr (std::is_same_v<C, command::Spawn>) return room::check_sendable(command.body);
+Status check_sendable(const C& command, [[maybe_unused]] const Scene& scene) {
+    if constexpr (std::is_same_v<C, command::Spawn>) return room::check_spawn(command.body, scene);
     if constexpr (std::is_same_v<C, command::Redefine>) {
         return room::check_sendable(command.def.shape);
     }
     return {};
+}
+
+/// Of its own numbers. The world checks the definitions in it.
+template <class C>
+Status check_ranges(const C& command) {
+    Status first;
+    model::for_each_field<C>([&]<class Row>(const Row& row) {
+        if constexpr (!model::Described<typename Row::Type>) {
+            if (first)
+                first =
+                    physics::inside(row.name, physics::check_value(command.*row.member, row.range));
+        }
+    });
+    return first;
 }
 
 BodyTraits traits_of(const BodyDef& def) {
@@ -117,6 +131,9 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
                              {"controller." + valid.error().field, valid.error().cause}};
         }
     }
+    if (const Status valid = check_ranges(command); !valid) {
+        return Rejection{Refusal::invalid, valid.error()};
+    }
     if constexpr (open_to_players<C>) {
         const Control* control = find_in(state.controls, command.body);
         if (!control) return Rejection{Refusal::invalid, {"body", "has no controller"}};
@@ -125,7 +142,8 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
             return Rejection{Refusal::overflow, {"push", "is one too many for this tick"}};
         }
     }
-    if (const Status fits = state.is_replay ? Status{} : check_sendable(command); !fits) {
+    if (const Status fits = state.is_replay ? Status{} : check_sendable(command, *state.def.scene);
+        !fits) {
         return Rejection{Refusal::overflow, fits.error()};
     }
     return check_quotas(state, command);
@@ -240,7 +258,7 @@ private:
         }
         if (!controller) return;
         Control& control = state_.controls[body] = {Controller(*controller)};
-        if (std::holds_alternative<CharacterDef>(*controller)) {
+        if (control.controller.changes_body()) {
             control.own_traits = traits_of(world_.body_def(body).value());
         }
     }
@@ -273,7 +291,7 @@ private:
         }
         // Written out again, since the reader forgives what a client's would not.
         Result<std::string> json =
-            as_result([&] { return scene::Value(scene::parse_json(value, "value"), 0).dump(); });
+            as_result([&] { return json::Value(json::parse_json(value, "value"), 0).dump(); });
         if (!json) return json.error();
         std::size_t count = 1, bytes = key.size() + std::max(value.size(), json->size());
         for (const auto& [other, text] : properties) {

@@ -1,5 +1,8 @@
 #include "room/gate/sendable.hpp"
 
+#include <algorithm>
+
+#include <fulcrum/base/visit.hpp>
 #include <fulcrum/wire/limits.hpp>
 #include <fulcrum/wire/shapes.hpp>
 
@@ -20,21 +23,38 @@ Status check_text(const char* field, const std::string& text) {
 std::size_t size_bound(const Shape& shape) {
     constexpr std::size_t tables = 256, number = 4;
     std::size_t bytes = tables;
-    if (const auto* hull = std::get_if<Hull>(&shape)) {
-        bytes += 3 * number * hull->def().vertices.size();
-        for (const auto& face : hull->def().faces) bytes += number * (1 + face.size());
-    } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
-        bytes += 3 * number * (mesh->def().vertices.size() + mesh->def().triangles.size());
-    } else if (const auto* field = std::get_if<HeightField>(&shape)) {
-        bytes += number * field->def().heights.size();
-    } else if (const auto* compound = std::get_if<Compound>(&shape)) {
-        for (const Collider& child : compound->children()) bytes += size_bound(child.shape);
-    }
+    visit_cases(
+        shape, Ignore<Sphere, Box, Capsule, Cylinder, Plane>{},
+        [&](const Hull& hull) {
+            bytes += 3 * number * hull.def().vertices.size();
+            for (const auto& face : hull.def().faces) bytes += number * (1 + face.size());
+        },
+        [&](const Mesh& mesh) {
+            bytes += 3 * number * (mesh.def().vertices.size() + mesh.def().triangles.size());
+        },
+        [&](const HeightField& field) { bytes += number * field.def().heights.size(); },
+        [&](const Compound& compound) {
+            for (const Collider& child : compound.children()) bytes += size_bound(child.shape);
+        });
     return bytes;
 }
 
+Status check_body(const SceneBody& body) {
+    if (Status fits = check_text("name", body.name); !fits) return fits;
+    if (Status fits = check_text("extras", body.extras); !fits) return fits;
+    return check_sendable(body.def.shape);
+}
+
+bool is_in_templates(const Scene& scene, std::string SceneBody::* member, const std::string& text) {
+    const auto has_it = [&](const SceneBody& body) { return body.*member == text; };
+    return (scene.player && has_it(scene.player->body)) ||
+           std::ranges::any_of(scene.prefabs, [&](const auto& prefab) {
+               return std::ranges::any_of(prefab.second.bodies, has_it);
+           });
+}
+
 Status check_body_of(const Scene& scene, const SceneBody& body, const std::string& place) {
-    const Status fits = check_sendable(body);
+    const Status fits = check_body(body);
     if (fits) return {};
     const std::string line = body.line == 0 ? "" : ':' + std::to_string(body.line);
     return Error{scene.origin + line + ": " + place + '.' + fits.error().field, fits.error().cause};
@@ -42,7 +62,7 @@ Status check_body_of(const Scene& scene, const SceneBody& body, const std::strin
 
 Status check_bodies_of(const Scene& scene, const Assembly& assembly, const std::string& place) {
     for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-        if (check_sendable(assembly.bodies[i])) continue;
+        if (check_body(assembly.bodies[i])) continue;
         return check_body_of(scene, assembly.bodies[i],
                              place + "bodies[" + std::to_string(i) + ']');
     }
@@ -62,9 +82,12 @@ Status check_sendable(const Shape& shape) {
     return too_large("shape", size, wire::max_shape_size);
 }
 
-Status check_sendable(const SceneBody& body) {
-    if (Status fits = check_text("name", body.name); !fits) return fits;
-    if (Status fits = check_text("extras", body.extras); !fits) return fits;
+Status check_spawn(const SceneBody& body, const Scene& scene) {
+    for (const auto& [field, text] :
+         {std::pair("name", &SceneBody::name), {"extras", &SceneBody::extras}}) {
+        const Status fits = check_text(field, body.*text);
+        if (!fits && !is_in_templates(scene, text, body.*text)) return fits;
+    }
     return check_sendable(body.def.shape);
 }
 

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "room/lua/sandbox.hpp"
+#include <fulcrum/room/room.hpp>
 
 namespace fulcrum::lua {
 

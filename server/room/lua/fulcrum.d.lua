@@ -79,23 +79,25 @@ state = {}
 ---@field exists boolean
 ---@field id integer As clients know it.
 ---@field name string?
----@field type "dynamic"|"kinematic"|"static"
+---@field type "dynamic"|"kinematic"|"static" `dynamic` bodies obey forces, `kinematic` ones keep their velocity, `static` ones stay.
 ---@field position Vec
 ---@field rotation Quat
 ---@field velocity Vec
 ---@field angular_velocity Vec
----@field mass number
+---@field mass number kg; a dynamic body's cannot be 0.
 ---@field asleep boolean
----@field sensor boolean
+---@field sensor boolean Reports what overlaps it, and collides with nothing.
 ---@field owner Player?
 ---@field controller string? The type of its controller.
 ---@field extras table Its `extras` in the scene or level, or empty. A write holds; clients do not see it.
+---@field friction number Coulomb's coefficient; a pair takes the geometric mean.
+---@field restitution number A pair takes the greater. Impacts under 1 m/s do not bounce.
 local Body = {}
 
 ---@class ForceOptions
----@field mode? "force"|"acceleration"|"impulse"|"velocity_change"
----@field frame? "world"|"body"
----@field point? VecLike Where a force acts, in `frame`; by default the centre of mass.
+---@field mode? "force"|"acceleration"|"impulse"|"velocity_change" What the vector is.
+---@field frame? "world"|"body" Of the vector and the point.
+---@field point? VecLike m: where a force acts. By default the centre of mass.
 
 ---Acts over the next step.
 ---@param force VecLike
@@ -136,9 +138,6 @@ function Body:change(changes) end
 ---@param player Player?
 function Body:set_owner(player) end
 
----@param controller table? As in the scene format: `{type = "direct", max_force = 100}`.
-function Body:set_controller(controller) end
-
 ---Sets a property that every client sees; nil removes it. The viewer draws `colour`.
 ---@param key string
 ---@param value Data
@@ -157,9 +156,6 @@ function Body:get(key) end
 ---The points at which it touches other bodies now.
 ---@return Touch[]
 function Body:contacts() end
-
----Also removes its joints.
-function Body:remove() end
 
 -- Joints ------------------------------------------------------------------------------------------
 
@@ -188,8 +184,6 @@ function Joint:set_spring(target, stiffness, damping) end
 ---@param min number? Nil leaves that end open.
 ---@param max number?
 function Joint:set_limits(min, max) end
-
-function Joint:remove() end
 
 -- Players -----------------------------------------------------------------------------------------
 
@@ -301,13 +295,13 @@ function room.spawn_points() end
 ---`position`, `rotation`, `velocity` and `owner` hold for all of a prefab's bodies, and the rest
 ---for its first.
 ---@class SpawnOptions
----@field position? VecLike Of the prefab's origin.
----@field rotation? QuatLike
----@field velocity? VecLike
----@field owner? Player
----@field angular_velocity? VecLike
----@field name? string
----@field controller? table As in the scene format.
+---@field position? VecLike m, of the origin.
+---@field rotation? QuatLike Scaled to length 1.
+---@field velocity? VecLike m/s, added to each body's own.
+---@field owner? Player The player who is given all its bodies.
+---@field angular_velocity? VecLike rad/s, added to the first body's own.
+---@field name? string Of the first body.
+---@field controller? table Of the first body, as in the scene format.
 ---@field properties? table<string, Data>
 
 ---@param what string|table A prefab's name, or a body as in the scene format.
@@ -320,18 +314,6 @@ function room.spawn(what, options) end
 ---@param joint table As in the scene format, in the world frame, with bodies for `a` and `b`.
 ---@return Joint
 function room.add_joint(joint) end
-
----@class Blast
----@field centre VecLike
----@field radius number
----@field impulse number At the centre; negative pulls.
----@field falloff? boolean Fades to nothing at `radius`, unless false.
----@field mode? "force"|"acceleration"|"impulse"|"velocity_change"
----@field mask? integer[] The layers that it reaches.
-
----Pushes each dynamic body away from a point.
----@param blast Blast
-function room.blast(blast) end
 
 ---@param gravity VecLike
 function room.set_gravity(gravity) end
@@ -406,6 +388,30 @@ function room.send(name, data) end
 ---@param name string
 ---@param data? Data
 function room.emit(name, data) end
+
+-- Commands that are given as their field tables have them -----------------------------------------
+
+---Removes the body, and its joints.
+function Body:remove() end
+
+---Gives the body a controller.
+---@param controller? table As in the scene format; with none, it is taken off.
+function Body:set_controller(controller) end
+
+---@class Blast
+---@field centre VecLike m.
+---@field radius number m.
+---@field impulse number N s at the centre; negative pulls.
+---@field falloff? boolean Fades linearly to nothing at `radius`.
+---@field mode? "force"|"acceleration"|"impulse"|"velocity_change" What `impulse` is.
+---@field mask? integer[] The layers that it reaches.
+
+---Pushes each dynamic body away from a point.
+---@param blast Blast
+function room.blast(blast) end
+
+---Removes the joint.
+function Joint:remove() end
 
 -- Hooks: define those that the game needs ---------------------------------------------------------
 

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/scene/placing.hpp>
+
 #include "room/state/state.hpp"
-#include "scene/placing.hpp"
 
 namespace fulcrum {
 namespace {

@@ -20,7 +20,7 @@ std::vector<BodyId> read_ids(TableReader& r, const flatbuffers::Vector<const fb:
 }
 
 Control read_control(TableReader& r, const stored::Control& in) {
-    Control control{Controller(r.read(in.controller()).value()), TableReader::read(in.input()),
+    Control control{Controller(TableReader::read(*in.controller())), TableReader::read(in.input()),
                     r.list(in.pushes(), [](const auto& push) { return TableReader::read(push); })};
     for (const Push& push : control.pushes) require(is_finite(push), "push", "must be finite");
     std::vector<float> memory = r.numbers(in.state());
@@ -28,7 +28,7 @@ Control read_control(TableReader& r, const stored::Control& in) {
         memory.resize(control.controller.state().size());  // A state grows only at its end.
         or_refuse(control.controller.set_state(memory));
     }
-    if (const stored::Traits* own = in.own_traits()) {
+    if (const stored::BodyTraits* own = in.own_traits()) {
         control.own_traits = {own->friction(),
                               known<Combine>(own->friction_combine(), "friction_combine"),
                               {own->lock_x(), own->lock_y(), own->lock_z()}};

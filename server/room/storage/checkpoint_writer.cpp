@@ -21,8 +21,8 @@ auto write_ids(TableWriter& w, const auto& bodies) {
 
 auto write_traits(TableWriter& w, const BodyTraits& traits) {
     const auto& [friction, combine, lock] = traits;
-    return stored::CreateTraits(w.out, friction, static_cast<fb::Combine>(combine), lock.x, lock.y,
-                                lock.z);
+    return stored::CreateBodyTraits(w.out, friction, static_cast<fb::Combine>(combine), lock.x,
+                                    lock.y, lock.z);
 }
 
 auto write_control(TableWriter& w, const Control& control) {

@@ -2,143 +2,69 @@
 // takes them for granted, and no further, so that a later release's limits cannot shut a file out.
 #include "room/storage/tables.hpp"
 
+#include <fulcrum/wire/tables.hpp>
+
 namespace fulcrum::storage {
 namespace {
+
+using wire::given, wire::read_table, wire::write_table;
 
 /// s. The history of poses takes memory in proportion.
 constexpr float longest_rewind = 2;
 
-auto write_joint(TableWriter& w, const SceneJoint& joint) {
-    const auto& [name, def, a, b, frame_a, frame_b, line] = joint;
-    const fb::Pose on_a = wire::write(frame_a), on_b = wire::write(frame_b);
-    return stored::CreatePrefabJoint(w.out, w.text(name), wire::write(w.out, def),
-                                     a ? std::int64_t{*a} : -1, b, &on_a, &on_b);
-}
-
-SceneJoint read_joint(TableReader& r, const stored::PrefabJoint& in) {
-    return {r.text(in.name()),
-            or_refuse(wire::read(*in.def())),
-            in.a() < 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(in.a())),
-            in.b(),
-            wire::read(in.frame_a()),
-            wire::read(in.frame_b())};
-}
-
-auto write_prefab(TableWriter& w, const std::string& name, const Assembly& prefab) {
-    const auto& [bodies, joints, markers] = prefab;
-    return stored::CreatePrefab(
-        w.out, w.text(name), w.list(bodies, [&](const SceneBody& body) { return w.write(body); }),
-        w.list(joints, [&](const SceneJoint& joint) { return write_joint(w, joint); }),
-        write_markers(w, markers));
-}
-
-Assembly read_prefab(TableReader& r, const stored::Prefab& in) {
-    return {r.list(in.bodies(), [&](const stored::Body& body) { return r.read(body); }),
-            r.list(in.joints(), [&](const auto& joint) { return read_joint(r, joint); }),
-            read_markers(r, in.markers())};
-}
-
-auto write_player(TableWriter& w, const PlayerDef& player) {
-    const auto& [body, spawn_points, controller] = player;
-    return stored::CreatePlayerDef(
-        w.out, w.write(body),
-        w.list(spawn_points, [](const DVec3& point) { return wire::write(point); }),
-        w.write(std::optional(controller)));
-}
-
-PlayerDef read_player(TableReader& r, const stored::PlayerDef& in) {
-    PlayerDef player{r.read(*in.body()),
-                     r.list(in.spawn_points(), [](const fb::DVec3& p) { return wire::read(&p); }),
-                     r.read(in.controller()).value()};
+void check_player(const PlayerDef& player) {
     if (const Result<BodyId> body = World().create_body(player.body.def); !body) {
         throw InputError("player.body." + body.error().field, body.error().cause);
     }
     for (const DVec3& point : player.spawn_points) {
         require(is_finite(point), "player.spawn_points", "must be finite");
     }
-    return player;
-}
-
-auto write_snapshots(TableWriter& w, const SnapshotDef& def) {
-    const auto& [precision, rotation_bits, rate, bytes_per_second] = def;
-    return stored::CreateSnapshots(w.out, precision, rotation_bits, rate, bytes_per_second);
-}
-
-SnapshotDef read_snapshots(const stored::Snapshots& in) {
-    require(in.position_precision() > 0, "snapshots.position_precision", "must be positive");
-    return {in.position_precision(), in.rotation_bits(), in.rate(), in.bytes_per_second()};
-}
-
-auto write_interest(TableWriter& w, const InterestDef& def) {
-    const auto& [radius] = def;
-    return stored::CreateInterest(w.out, radius);
-}
-
-InterestDef read_interest(const stored::Interest& in) {
-    require(in.radius() > 0, "interest.radius", "must be positive");
-    return {in.radius()};
-}
-
-auto write_quotas(TableWriter& w, const Quotas& quotas) {
-    const auto& [bodies, joints, bodies_per_player, instructions, memory] = quotas;
-    return stored::CreateQuotas(w.out, bodies, joints, bodies_per_player, instructions, memory);
-}
-
-Quotas read_quotas(const stored::Quotas& in) {
-    return {in.bodies(), in.joints(), in.bodies_per_player(), in.instructions(), in.memory()};
-}
-
-float seconds(float value, float most, const char* field) {
-    require(value >= 0, field, "must be a number of seconds");
-    return std::min(value, most);
 }
 
 }  // namespace
 
+Offset<stored::PrefabJoint> TableWriter::write(const SceneJoint& joint) {
+    const std::int64_t a = joint.a ? std::int64_t{*joint.a} : -1;
+    return write_table<stored::PrefabJoint>(*this, joint, given<stored::PrefabJoint::VT_A>(a));
+}
+
+SceneJoint TableReader::read(const stored::PrefabJoint& in) {
+    auto joint = read_table<SceneJoint>(*this, in);
+    if (in.a() >= 0) joint.a = static_cast<std::uint32_t>(in.a());
+    return joint;
+}
+
 Offset<List<stored::Marker>> write_markers(TableWriter& w, const std::vector<Marker>& markers) {
-    return w.list(markers, [&](const Marker& marker) {
-        const auto& [name, pose, extras] = marker;
-        const fb::Pose place = wire::write(pose);
-        return stored::CreateMarker(w.out, w.text(name), &place, w.text(extras));
-    });
+    return w.list(markers, [&](const Marker& one) { return write_table<stored::Marker>(w, one); });
 }
 
 std::vector<Marker> read_markers(TableReader& r, const List<stored::Marker>* markers) {
-    return r.list(markers, [&](const stored::Marker& in) {
-        return Marker{r.text(in.name()), wire::read(in.pose()), r.text(in.extras())};
-    });
+    return r.list(markers, [&](const stored::Marker& in) { return read_table<Marker>(r, in); });
 }
 
 Offset<stored::Scene> write_scene(TableWriter& w, const Scene& scene) {
-    const auto& [origin, world, contents, player, max_players, reconnect_grace, max_rewind, prefabs,
-                 snapshots, interest, rules, seed, quotas, leavers_bodies, kill_plane, extras,
-                 warnings, hull_triangles] = scene;
-    return stored::CreateScene(
-        w.out, w.text(origin), write_markers(w, contents.markers),
-        player ? write_player(w, *player) : 0, max_players, reconnect_grace,
-        w.list(prefabs, [&](const auto& one) { return write_prefab(w, one.first, one.second); }),
-        write_snapshots(w, snapshots), write_interest(w, interest), nullable(seed),
-        write_quotas(w, quotas), static_cast<stored::LeaversBodies>(leavers_bodies),
-        nullable(kill_plane), w.text(extras), max_rewind);
+    const auto markers = write_markers(w, scene.contents.markers);
+    const auto prefabs = w.list(scene.prefabs, [&](const auto& one) {
+        return write_table<stored::Prefab>(w, one.second,
+                                           given<stored::Prefab::VT_NAME>(w.text(one.first)));
+    });
+    return write_table<stored::Scene>(w, scene, given<stored::Scene::VT_MARKERS>(markers),
+                                      given<stored::Scene::VT_PREFABS>(prefabs));
 }
 
 Scene read_scene(TableReader& r, const stored::Scene& in) {
-    Scene scene{.origin = r.text(in.origin()),
-                .contents = {.markers = read_markers(r, in.markers())},
-                .max_players = in.max_players(),
-                .reconnect_grace = seconds(in.reconnect_grace(), unlimited, "reconnect_grace"),
-                .max_rewind = seconds(in.max_rewind(), longest_rewind, "max_rewind"),
-                .snapshots = read_snapshots(*in.snapshots()),
-                .interest = read_interest(*in.interest()),
-                .quotas = read_quotas(*in.quotas()),
-                .leavers_bodies = known<LeaversBodies>(in.leavers_bodies(), "leavers_bodies"),
-                .extras = r.text(in.extras())};
-    if (in.player() != nullptr) scene.player = read_player(r, *in.player());
+    auto scene = read_table<Scene>(r, in);
+    scene.contents.markers = read_markers(r, in.markers());
     wire::for_each(in.prefabs(), [&](const stored::Prefab& prefab) {
-        scene.prefabs.emplace(r.text(prefab.name()), read_prefab(r, prefab));
+        scene.prefabs.emplace(r.text(prefab.name()), read_table<Assembly>(r, prefab));
     });
-    if (const auto seed = in.seed()) scene.seed = *seed;
-    if (const auto height = in.kill_plane()) scene.kill_plane = *height;
+    require(scene.reconnect_grace >= 0, "reconnect_grace", "must be a number of seconds");
+    require(scene.max_rewind >= 0, "max_rewind", "must be a number of seconds");
+    scene.max_rewind = std::min(scene.max_rewind, longest_rewind);
+    require(scene.snapshots.position_precision > 0, "snapshots.position_precision",
+            "must be positive");
+    require(scene.interest.radius > 0, "interest.radius", "must be positive");
+    if (scene.player) check_player(*scene.player);
     return scene;
 }
 

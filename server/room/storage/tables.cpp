@@ -2,13 +2,11 @@
 
 #include <fulcrum/wire/inputs.hpp>
 #include <fulcrum/wire/shapes.hpp>
+#include <fulcrum/wire/tables.hpp>
 
 #include "room/storage/limits.hpp"
 
 namespace fulcrum::storage {
-
-// A struct is taken apart by a structured binding, which stops compiling when it gains a member
-// that the schema then needs too.
 
 Offset<flatbuffers::String> TableWriter::text(std::string_view text) {
     make_room(text.size());
@@ -36,55 +34,39 @@ BodyDef TableReader::read(const fb::BodyDef& in) {
 }
 
 Offset<stored::Body> TableWriter::write(const SceneBody& body) {
-    const auto& [name, def, extras, line, always_relevant] = body;
-    return stored::CreateBody(out, write(def), text(name), text(extras), always_relevant);
+    return wire::write_table<stored::Body>(*this, body);
 }
 
 SceneBody TableReader::read(const stored::Body& in) {
-    return {text(in.name()), read(*in.def()), text(in.extras()), 0, in.always_relevant()};
+    return wire::read_table<SceneBody>(*this, in);
 }
 
 Offset<stored::Input> TableWriter::write(const Input& input) {
-    const auto& [a, buttons, force, torque, frame] = input;
-    return stored::CreateInput(
-        out, wire::Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes), buttons,
-        wire::exact_field(force), wire::exact_field(torque), static_cast<fb::Frame>(frame));
+    return wire::write_table<stored::Input>(*this, input);
 }
 
 Input TableReader::read(const stored::Input* in) {
-    if (in == nullptr) return {};
-    const fb::Axes a = in->axes() != nullptr ? *in->axes() : fb::Axes();
-    const Input input{{a.x(), a.y(), a.z(), a.pitch(), a.yaw(), a.roll()},
-                      in->buttons(),
-                      wire::read(in->force()),
-                      wire::read(in->torque()),
-                      known<Frame>(in->frame(), "input.frame")};
+    const Input input = in ? or_refuse(wire::read_table<Input>(*in)) : Input{};
     require(is_finite(input), "input", "must be finite");
     return input;
 }
 
 Offset<stored::Push> TableWriter::write(const Push& push) {
-    const auto& [vector, mode, frame, torque, point] = push;
-    return stored::CreatePush(out, wire::field(vector), static_cast<fb::ForceMode>(mode),
-                              static_cast<fb::Frame>(frame), torque, field_if(point));
+    return wire::write_table<stored::Push>(*this, push);
 }
 
 Push TableReader::read(const stored::Push& in) {
-    Push push{wire::read(in.vector()), known<ForceMode>(in.mode(), "push.mode"),
-              known<Frame>(in.frame(), "push.frame"), in.torque()};
-    if (in.point() != nullptr) push.point = wire::read(in.point());
-    return push;
+    return or_refuse(wire::read_table<Push>(in));
 }
 
 Offset<fb::Controller> TableWriter::write(const std::optional<ControllerDef>& controller) {
     return controller ? wire::write(out, *controller) : 0;
 }
 
-std::optional<ControllerDef> TableReader::read(const fb::Controller* in) {
-    if (in == nullptr) return {};
-    std::optional<ControllerDef> controller = wire::read(in);
+ControllerDef TableReader::read(const fb::Controller& in) {
+    std::optional<ControllerDef> controller = wire::read(&in);
     require(controller.has_value(), "controller", "is not valid, or is unknown to this release");
-    return controller;
+    return *std::move(controller);
 }
 
 Offset<List<fb::Property>> TableWriter::write(const Properties& properties) {

@@ -34,12 +34,6 @@ flatbuffers::Optional<T> nullable(const std::optional<T>& value) {
     return value ? flatbuffers::Optional<T>(*value) : flatbuffers::nullopt;
 }
 
-/// Is absent when `value` is empty.
-template <class T>
-auto field_if(const std::optional<T>& value) {
-    return wire::Field(wire::write(value.value_or(T{})), value.has_value());
-}
-
 inline wire::Field<stored::JointRef> joint_field(JointId id) {
     return {{id.index, id.generation}, true};
 }
@@ -54,6 +48,9 @@ public:
     Offset<flatbuffers::String> text(std::string_view text);
     Offset<flatbuffers::Vector<std::uint8_t>> bytes(ByteView bytes);
     Offset<fb::BodyDef> write(const BodyDef& def);
+    Offset<fb::JointDef> write(const JointDef& def) { return wire::write(out, def); }
+    static stored::JointRef write(JointId id) { return {id.index, id.generation}; }
+    Offset<stored::PrefabJoint> write(const SceneJoint& joint);
     Offset<stored::Body> write(const SceneBody& body);
     Offset<stored::Input> write(const Input& input);
     Offset<stored::Push> write(const Push& push);
@@ -111,12 +108,16 @@ public:
 
     /// Gives the bytes of those that were new.
     std::size_t take_shapes(const List<stored::ShapeBuffer>* shapes);
+    [[noreturn]] static void refuse(const Error& error) { throw InputError(error); }
     std::string text(const flatbuffers::String* in);
     BodyDef read(const fb::BodyDef& in);
+    static JointDef read(const fb::JointDef& in) { return or_refuse(wire::read(in)); }
+    static JointId read(const stored::JointRef& id) { return joint_id(&id); }
+    SceneJoint read(const stored::PrefabJoint& in);
     SceneBody read(const stored::Body& in);
     static Input read(const stored::Input* in);
     static Push read(const stored::Push& in);
-    std::optional<ControllerDef> read(const fb::Controller* in);
+    static ControllerDef read(const fb::Controller& in);
     Properties read(const List<fb::Property>* in);
 
     /// A list of numbers, which may be absent.

@@ -1,14 +1,12 @@
-// The scene format: one reader for each kind of object in it.
-//
-// To add a key, add its line to the reader of the object that holds it, and the same key to
-// scene.schema.json. To add a section, write a reader for it and name it in `read_scene`.
+// The scene format. Keys come from the field tables; here is what a table cannot say, such as
+// references by name, files, and shapes that must be built.
 #pragma once
 
 #include <map>
 
 #include <fulcrum/scene/load.hpp>
 
-#include "scene/json/fields.hpp"
+#include "scene/input/json.hpp"
 #include "scene/levels/levels.hpp"
 
 namespace fulcrum::scene {
@@ -40,24 +38,18 @@ SceneBody read_body(Value value, Context& context);
 BodyDef read_body_changes(Value value, BodyDef def, Context& context);
 /// An entry of `bodies`: one body, or a grid of copies.
 void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
-/// A list of layer numbers, as bits.
-std::uint32_t as_layers(Value value);
-Surface read_surface(Fields& fields, const Surface& defaults);
 Shape read_shape(Value value, const Surface& surface, Context& context);
 /// One factor, or one for each axis. A negative one mirrors.
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.
 void read_joints(std::optional<Value> list, Assembly& assembly, const std::string& origin);
 /// A joint that does not name its bodies.
-SceneJoint read_loose_joint(Value value);
+SceneJoint read_joint_alone(Value value);
 JointDef read_joint_changes(Value value, JointDef def);
 ControllerDef as_controller(Value value);
 /// Spawn points may name the markers of `contents`.
 PlayerDef read_player(Value value, const Assembly& contents, Context& context);
-/// The other top-level keys that rooms use: seats, the network and the rules.
-void read_game(Fields& fields, Scene& scene, Context& context);
-
-/// Refuses `value`, or its member that the engine's error names.
-[[noreturn]] void refuse_within(Value value, const Error& error);
+/// The top-level keys that are plain settings, and `rules`.
+void read_settings(Fields& fields, Scene& scene, Context& context);
 
 }  // namespace fulcrum::scene

@@ -4,15 +4,12 @@
 
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/base/text.hpp>
+#include <fulcrum/json/tables.hpp>
 
 #include "scene/format/format.hpp"
 
 namespace fulcrum::scene {
 namespace {
-
-enum class JointType : std::uint8_t { ball, hinge, slider, fixed, distance, six_axis };
-constexpr std::array<std::string_view, 6> joint_types{"ball",  "hinge",    "slider",
-                                                      "fixed", "distance", "six_axis"};
 
 /// Whether a coordinate is a length or an angle, which names its motor's strength.
 enum class Motion : std::uint8_t { linear, angular };
@@ -40,9 +37,8 @@ public:
         names.reserve(index_.size());
         for (const auto& entry : index_) names.push_back(entry.first);
         std::ranges::sort(names);
-        const std::string_view nearest = nearest_word(name.text(), names);
         name.refuse("no body is named " + in_quotes(name.text()) +
-                    (nearest.empty() ? "" : "; did you mean " + in_quotes(nearest) + '?'));
+                    did_you_mean(name.text(), names));
     }
 
 private:
@@ -65,18 +61,12 @@ Limits as_limits(Value value) {
 void read_drives(Fields& fields, JointAxis& axis, Motion motion) {
     if (const std::optional<Value> value = fields.find("motor")) {
         Fields motor(*value);
-        motor.read("speed", axis.motor.speed, as_float);
+        json::read_fields(motor, axis.motor);
         axis.motor.max_force =
             as_non_negative(motor.require(motion == Motion::linear ? "max_force" : "max_torque"));
         motor.finish();
     }
-    if (const std::optional<Value> value = fields.find("spring")) {
-        Fields spring(*value);
-        spring.read("stiffness", axis.spring.stiffness, as_non_negative);
-        spring.read("damping", axis.spring.damping, as_non_negative);
-        spring.read("target", axis.spring.target, as_float);
-        spring.finish();
-    }
+    if (const auto spring = fields.find("spring")) json::read_object(*spring, axis.spring);
 }
 
 JointAxis read_axis(Fields& fields, Motion motion, JointAxis axis = {}) {
@@ -106,7 +96,9 @@ auto as_three_axes(Motion motion) {
     };
 }
 
-BallJoint read_ball(Fields& fields, BallJoint ball = {}) {
+// The keys of each kind that can be changed later.
+
+void read_kind(Fields& fields, BallJoint& ball) {
     fields.read("cone", ball.swing.limits.max, [](Value value) {
         // Allows for pi typed to a few places, but not for degrees.
         return std::min(within(0, 3.15)(value), pi);
@@ -117,77 +109,68 @@ BallJoint read_ball(Fields& fields, BallJoint ball = {}) {
         read_drives(swing, ball.swing, Motion::angular);
         swing.finish();
     }
-    return ball;
 }
 
-/// A rod of the length that it has at load, unless a key says how that length may change.
-DistanceJoint read_distance(Fields& fields, float length_at_load) {
-    JointAxis length{.spring = {.target = length_at_load}};
-    read_drives(fields, length, Motion::linear);
-    const bool driven =
-        length.motor.max_force > 0 || length.spring.stiffness > 0 || length.spring.damping > 0;
-    if (!driven) length.limits = {length_at_load, length_at_load};
-    fields.read("limits", length.limits, as_limits);
-    return {length};
+void read_kind(Fields& fields, HingeJoint& hinge) {
+    hinge.angle = read_axis(fields, Motion::angular, hinge.angle);
 }
 
-void read_frames(Fields& fields, JointType type, SceneJoint& joint) {
-    if (type == JointType::distance) {
-        joint.frame_a.position = as_point(fields.require("anchor_a"));
-        joint.frame_b.position = as_point(fields.require("anchor_b"));
-        return;
-    }
+void read_kind(Fields& fields, SliderJoint& slider) {
+    slider.travel = read_axis(fields, Motion::linear, slider.travel);
+}
+
+void read_kind(Fields& /*fields*/, FixedJoint& /*fixed*/) {}
+
+void read_kind(Fields& fields, DistanceJoint& distance) {
+    distance.length = read_axis(fields, Motion::linear, distance.length);
+}
+
+void read_kind(Fields& fields, SixAxisJoint& six) {
+    fields.read("linear", six.linear, as_three_axes(Motion::linear));
+    fields.read("angular", six.angular, as_three_axes(Motion::angular));
+}
+
+/// Places a new joint, and reads its kind's keys.
+template <class Type>
+JointKind read_new_kind(std::type_identity<Type> /*type*/, Fields& fields, SceneJoint& joint) {
     const DVec3 anchor = as_point(fields.require("anchor"));
     Vec3 axis{1, 0, 0};
-    if (type == JointType::hinge || type == JointType::slider) {
+    if constexpr (std::is_same_v<Type, HingeJoint> || std::is_same_v<Type, SliderJoint>) {
         axis = as_direction(fields.require("axis"));
-    } else if (type == JointType::ball) {
+    } else if constexpr (std::is_same_v<Type, BallJoint>) {
         fields.read("axis", axis, as_direction);
     }
     Pose frame = joint_frame(anchor, axis);
-    if (type == JointType::six_axis) {
+    if constexpr (std::is_same_v<Type, SixAxisJoint>) {
         frame.rotation = {};
         fields.read("rotation", frame.rotation, as_rotation);
     }
     joint.frame_a = joint.frame_b = frame;
+    Type kind;
+    read_kind(fields, kind);
+    return kind;
 }
 
-SixAxisJoint read_six_axes(Fields& fields, SixAxisJoint six = {}) {
-    fields.read("linear", six.linear, as_three_axes(Motion::linear));
-    fields.read("angular", six.angular, as_three_axes(Motion::angular));
-    return six;
-}
-
-JointKind read_kind(Fields& fields, JointType type, const SceneJoint& joint) {
-    switch (type) {
-        case JointType::ball: return read_ball(fields);
-        case JointType::hinge: return HingeJoint{read_axis(fields, Motion::angular)};
-        case JointType::slider: return SliderJoint{read_axis(fields, Motion::linear)};
-        case JointType::fixed: return FixedJoint{};
-        case JointType::distance:
-            return read_distance(fields,
-                                 length(narrow(joint.frame_b.position - joint.frame_a.position)));
-        case JointType::six_axis: break;
-    }
-    return read_six_axes(fields);
-}
-
-void read_strength(Fields& fields, JointDef& def) {
-    fields.read("break_force", def.break_force, as_positive);
-    fields.read("break_torque", def.break_torque, as_positive);
-    fields.read("collide", def.collide, as_bool);
-}
-
-JointType read_type(Fields& fields) {
-    return word_for<JointType>(joint_types)(fields.require("type"));
+/// A rod of the length that it has at load, unless a key says how that length may change.
+JointKind read_new_kind(std::type_identity<DistanceJoint> /*type*/, Fields& fields,
+                        SceneJoint& joint) {
+    joint.frame_a.position = as_point(fields.require("anchor_a"));
+    joint.frame_b.position = as_point(fields.require("anchor_b"));
+    const float at_load = length(narrow(joint.frame_b.position - joint.frame_a.position));
+    JointAxis axis{.spring = {.target = at_load}};
+    read_drives(fields, axis, Motion::linear);
+    const bool driven =
+        axis.motor.max_force > 0 || axis.spring.stiffness > 0 || axis.spring.damping > 0;
+    if (!driven) axis.limits = {at_load, at_load};
+    fields.read("limits", axis.limits, as_limits);
+    return DistanceJoint{axis};
 }
 
 /// Reads all but the type and the bodies, and finishes `fields`.
-SceneJoint read_rest(Fields& fields, JointType type, SceneJoint joint) {
-    fields.read("name", joint.name, as_text);
-    read_frames(fields, type, joint);
-    joint.def.kind = read_kind(fields, type, joint);
-    read_strength(fields, joint.def);
+SceneJoint read_rest(Fields& fields, std::size_t type, SceneJoint joint) {
+    joint.def.kind = json::make_type<JointKind>(
+        type, [&](auto kind) { return read_new_kind(kind, fields, joint); });
+    json::read_fields(fields, joint);
     fields.finish();
     return joint;
 }
@@ -195,7 +178,7 @@ SceneJoint read_rest(Fields& fields, JointType type, SceneJoint joint) {
 SceneJoint read_joint(Value value, const BodyNames& body_named) {
     Fields fields(value);
     SceneJoint joint{.line = value.line()};
-    const JointType type = read_type(fields);
+    const std::size_t type = json::read_type<JointKind>(fields);
     fields.read("a", joint.a, body_named);
     const Value b = fields.require("b");
     joint.b = body_named(b);
@@ -205,25 +188,15 @@ SceneJoint read_joint(Value value, const BodyNames& body_named) {
 
 }  // namespace
 
-SceneJoint read_loose_joint(Value value) {
+SceneJoint read_joint_alone(Value value) {
     Fields fields(value);
-    return read_rest(fields, read_type(fields), {});
+    return read_rest(fields, json::read_type<JointKind>(fields), {});
 }
 
 JointDef read_joint_changes(Value value, JointDef def) {
     Fields fields(value);
-    if (auto* ball = std::get_if<BallJoint>(&def.kind)) {
-        *ball = read_ball(fields, *ball);
-    } else if (auto* hinge = std::get_if<HingeJoint>(&def.kind)) {
-        hinge->angle = read_axis(fields, Motion::angular, hinge->angle);
-    } else if (auto* slider = std::get_if<SliderJoint>(&def.kind)) {
-        slider->travel = read_axis(fields, Motion::linear, slider->travel);
-    } else if (auto* distance = std::get_if<DistanceJoint>(&def.kind)) {
-        distance->length = read_axis(fields, Motion::linear, distance->length);
-    } else if (auto* six = std::get_if<SixAxisJoint>(&def.kind)) {
-        *six = read_six_axes(fields, *six);
-    }
-    read_strength(fields, def);
+    std::visit([&](auto& kind) { read_kind(fields, kind); }, def.kind);
+    json::read_fields(fields, def);
     fields.finish();
     return def;
 }

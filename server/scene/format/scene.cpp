@@ -1,34 +1,11 @@
 #include <fulcrum/base/input_error.hpp>
 
-#include "scene/files.hpp"
 #include "scene/format/format.hpp"
-#include "scene/limits.hpp"
+#include "scene/input/files.hpp"
+#include "scene/input/limits.hpp"
 
 namespace fulcrum::scene {
 namespace {
-
-TierDef as_tiers(Value value) {
-    if (value.kind() == Kind::boolean) return {.enabled = value.boolean()};
-    Fields fields(value);
-    TierDef tiers{.enabled = true};
-    fields.read("enabled", tiers.enabled, as_bool);
-    fields.read("middle_distance", tiers.middle_distance, as_non_negative);
-    fields.read("far_distance", tiers.far_distance, as_non_negative);
-    fields.read("middle_period", tiers.middle_period, whole<std::uint8_t>(1, 16));
-    fields.read("far_period", tiers.far_period, whole<std::uint8_t>(1, 16));
-    fields.finish();
-    return tiers;
-}
-
-void read_world(Fields& fields, WorldDef& world) {
-    fields.read("tick_rate", world.tick_rate, as_positive);
-    fields.read("gravity", world.gravity, as_vector);
-    fields.read("contact_events", world.contact_events, as_bool);
-    fields.read("tiers", world.tiers, as_tiers);
-    if (const Result<World> tried = World::create(world); !tried) {
-        refuse_within(fields.object(), tried.error());
-    }
-}
 
 /// A file's name, or an object that also places it.
 void read_level(Value value, Assembly& assembly, Context& context) {
@@ -116,17 +93,6 @@ void Context::count_bodies(Value value, std::size_t count, std::size_t text_byte
         value.refuse("the bodies' names and extras come to over 1 GiB");
 }
 
-void refuse_within(Value value, const Error& error) {
-    const std::string_view key =
-        std::string_view(error.field).substr(0, error.field.find_first_of(".["));
-    for (const Value member : value.members()) {
-        if (member.key() != key) continue;
-        const std::string place = member.place();
-        throw InputError(place + error.field.substr(key.size()), error.cause);
-    }
-    value.refuse(error.message());
-}
-
 Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files) {
     Scene scene{.origin = path.string()};
     Context context{.origin = scene.origin, .folder = path.parent_path(), .import = {files}};
@@ -159,9 +125,7 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     const Parts parts = find_parts(fields);
     std::string schema;
     fields.read("$schema", schema, as_text);
-    fields.read("extras", scene.extras, as_json);
-    read_world(fields, scene.world);
-    read_game(fields, scene, context);
+    read_settings(fields, scene, context);
     fields.finish();
 
     read_parts(parts, scene.contents, context);

@@ -2,25 +2,19 @@
 #include <bit>
 
 #include <fulcrum/base/input_error.hpp>
+#include <fulcrum/json/tables.hpp>
 
 #include "scene/format/format.hpp"
 
 namespace fulcrum::scene {
 namespace {
 
-enum class ShapeType : std::uint8_t {
-    sphere,
-    box,
-    capsule,
-    cylinder,
-    plane,
-    hull,
-    mesh,
-    height_field,
-    compound
+/// What a shape is read from.
+struct Source {
+    Fields& fields;
+    const Surface& surface;
+    Context& context;
 };
-constexpr std::array<std::string_view, 9> shape_types{
-    "sphere", "box", "capsule", "cylinder", "plane", "hull", "mesh", "height_field", "compound"};
 
 template <class Built>
 Shape built(Value value, Result<Built> result) {
@@ -28,9 +22,19 @@ Shape built(Value value, Result<Built> result) {
     return std::move(result).value();
 }
 
-Plane read_plane(Fields& fields) {
+/// A shape that is just its table.
+template <class Plain>
+Shape read_kind(std::type_identity<Plain> /*type*/, const Source& source) {
+    static_assert(std::is_aggregate_v<Plain>, "a shape that must be built needs its own reader");
+    Plain shape;
+    json::read_fields(source.fields, shape);
+    return shape;
+}
+
+Shape read_kind(std::type_identity<Plane> /*type*/, const Source& source) {
+    Fields& fields = source.fields;
     Plane plane;
-    fields.read("distance", plane.distance, as_float);
+    json::read_fields(fields, plane);
     if (const std::optional<Value> normal = fields.find("normal")) {
         plane.normal = as_direction(*normal);
         plane.distance /= length(as_vector(*normal));
@@ -53,7 +57,8 @@ std::optional<MeshDef> read_mesh_file(Fields& fields, Context& context) {
     }
 }
 
-Shape read_hull(Fields& fields, Context& context) {
+Shape read_kind(std::type_identity<Hull> /*type*/, const Source& source) {
+    const auto& [fields, surface, context] = source;
     std::optional<MeshDef> mesh = read_mesh_file(fields, context);
     if (mesh) context.import.hull_triangles += mesh->triangles.size();
     const std::vector<Vec3> points =
@@ -61,7 +66,8 @@ Shape read_hull(Fields& fields, Context& context) {
     return built(fields.object(), convex_hull(points));
 }
 
-Shape read_mesh(Fields& fields, Context& context) {
+Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
+    const auto& [fields, surface, context] = source;
     if (std::optional<MeshDef> mesh = read_mesh_file(fields, context)) {
         return built(fields.object(), Mesh::create(std::move(*mesh)));
     }
@@ -79,7 +85,8 @@ Shape read_mesh(Fields& fields, Context& context) {
     return built(fields.object(), Mesh::create(std::move(mesh)));
 }
 
-Shape read_height_field(Fields& fields) {
+Shape read_kind(std::type_identity<HeightField> /*type*/, const Source& source) {
+    Fields& fields = source.fields;
     HeightFieldDef field;
     for (const Value row : fields.require("heights").items()) {
         if (field.rows++ == 0) field.columns = row.items().size();
@@ -103,39 +110,32 @@ Shape read_height_field(Fields& fields) {
     return built(fields.object(), HeightField::create(std::move(field)));
 }
 
+template <class T>
+bool has_a_key_of(Value object) {
+    return model::fields<T>.with_rows(
+        [&](const auto&... row) { return (object.find(row.name) || ...); });
+}
+
 Collider read_collider(Value value, const Surface& body, Context& context) {
     Fields fields(value);
-    const Surface own = read_surface(fields, body);
+    Surface own = body;
+    json::read_fields(fields, own.material);
+    json::read_fields(fields, own.filter);
     Collider collider{.shape = read_shape(fields.require("shape"), own, context)};
     fields.read("position", collider.position, as_vector);
     fields.read("rotation", collider.rotation, as_rotation);
     fields.finish();
-    for (const Value member : value.members()) {
-        const std::string_view key = member.key();
-        if (key.starts_with("friction") || key.starts_with("restitution"))
-            collider.material = own.material;
-        if (key == "layers" || key == "mask") collider.filter = own.filter;
-    }
+    if (has_a_key_of<Material>(value)) collider.material = own.material;
+    if (has_a_key_of<Filter>(value)) collider.filter = own.filter;
     return collider;
 }
 
-Shape read_new_shape(ShapeType type, Fields& fields, const Surface& surface, Context& context) {
-    const auto size = [&](std::string_view key) { return as_positive(fields.require(key)); };
-    const auto as_collider = [&](Value child) { return read_collider(child, surface, context); };
-    switch (type) {
-        case ShapeType::sphere: return Sphere{size("radius")};
-        case ShapeType::box: return Box{as_vector(fields.require("half_extents"))};
-        case ShapeType::capsule:
-            return Capsule{size("radius"), as_non_negative(fields.require("half_height"))};
-        case ShapeType::cylinder: return Cylinder{size("radius"), size("half_height")};
-        case ShapeType::plane: return read_plane(fields);
-        case ShapeType::hull: return read_hull(fields, context);
-        case ShapeType::mesh: return read_mesh(fields, context);
-        case ShapeType::height_field: return read_height_field(fields);
-        case ShapeType::compound: break;
-    }
-    return built(fields.object(),
-                 Compound::create(list_of(as_collider)(fields.require("children"))));
+Shape read_kind(std::type_identity<Compound> /*type*/, const Source& source) {
+    const auto as_collider = [&](Value child) {
+        return read_collider(child, source.surface, source.context);
+    };
+    return built(source.fields.object(),
+                 Compound::create(list_of(as_collider)(source.fields.require("children"))));
 }
 
 /// A child that sets part of its surface takes the rest from the body, so two compounds are the
@@ -158,20 +158,22 @@ Vec3 as_scale(Value value) {
 
 Shape read_shape(Value value, const Surface& surface, Context& context) {
     Fields fields(value);
-    const auto type = word_for<ShapeType>(shape_types)(fields.require("type"));
-    const bool shared = type >= ShapeType::hull;
-    std::array<std::uint64_t, 2> digest{};
-    if (shared) {
-        digest = value.digest();
-        if (type == ShapeType::compound) mix_in(digest, surface);
-        const auto known = context.shapes.find(digest);
-        if (known != context.shapes.end()) return known->second;
-    }
-    Shape shape = read_new_shape(type, fields, surface, context);
-    fields.finish();
-    if (const Status valid = validate(shape); !valid) refuse_within(value, valid.error());
-    if (shared) context.shapes.emplace(digest, shape);
-    return shape;
+    const auto read = [&]<class Type>(std::type_identity<Type> type) -> Shape {
+        constexpr bool shared = !std::is_aggregate_v<Type>;
+        std::array<std::uint64_t, 2> digest{};
+        if constexpr (shared) {
+            digest = value.digest();
+            if constexpr (std::is_same_v<Type, Compound>) mix_in(digest, surface);
+            const auto known = context.shapes.find(digest);
+            if (known != context.shapes.end()) return known->second;
+        }
+        Shape shape = read_kind(type, {fields, surface, context});
+        fields.finish();
+        if (const Status valid = validate(shape); !valid) refuse_within(value, valid.error());
+        if constexpr (shared) context.shapes.emplace(digest, shape);
+        return shape;
+    };
+    return json::make_type<Shape>(json::read_type<Shape>(fields), read);
 }
 
 }  // namespace fulcrum::scene

@@ -3,11 +3,10 @@
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/base/text.hpp>
 
-#include "scene/files.hpp"
-#include "scene/levels/gltf/gltf.hpp"
+#include "scene/geometry/triangles.hpp"
+#include "scene/gltf/gltf.hpp"
+#include "scene/input/files.hpp"
 #include "scene/levels/obj.hpp"
-#include "scene/levels/triangles.hpp"
-#include "scene/limits.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -17,37 +16,6 @@ bool is_obj(const std::filesystem::path& path) {
 }
 
 }  // namespace
-
-std::string Import::read(const std::filesystem::path& path) const {
-    std::string bytes = or_refuse(files(path));
-    if (bytes.starts_with("version https://git-lfs")) {
-        throw InputError(path.string(), "is a Git LFS pointer, not the file; run `git lfs pull`");
-    }
-    return bytes;
-}
-
-void Import::count_triangles(std::size_t count, const std::string& place) {
-    triangles += count;
-    if (triangles <= max_triangles) return;
-    throw InputError(place,
-                     "a scene may read at most " + std::to_string(max_triangles) + " triangles");
-}
-
-void Import::count_instances(std::size_t count, std::size_t text_bytes_each,
-                             const std::string& place) {
-    instances += count;
-    instance_text_bytes += count * text_bytes_each;
-    if (instances > max_bodies)
-        throw InputError(place,
-                         "a scene may have at most " + std::to_string(max_bodies) + " instances");
-    if (instance_text_bytes > max_file_bytes)
-        throw InputError(place, "the instances' names and extras come to over 1 GiB");
-}
-
-void Import::report_to(Scene& scene) && {
-    scene.warnings = std::move(warnings);
-    scene.hull_triangles = hull_triangles;
-}
 
 bool is_level(const std::filesystem::path& path) {
     return is_obj(path) || extension_of(path) == ".gltf" || extension_of(path) == ".glb";

@@ -7,8 +7,8 @@
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/base/text.hpp>
 
-#include "scene/levels/triangles.hpp"
-#include "scene/limits.hpp"
+#include "scene/geometry/triangles.hpp"
+#include "scene/input/limits.hpp"
 
 namespace fulcrum::scene {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/levels/levels.hpp"
+#include "scene/input/import.hpp"
 
 namespace fulcrum::scene {
 

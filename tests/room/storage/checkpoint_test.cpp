@@ -1,5 +1,6 @@
 #include <fulcrum/scene/load.hpp>
 
+#include "room/state/state.hpp"
 #include "tests/room/storage/matches.hpp"
 #include "tests/support/match.hpp"
 #include "tests/support/near.hpp"
@@ -39,6 +40,31 @@ TEST_CASE("a restored room goes on exactly as the original does") {
         REQUIRE(restored.world().tick_hash() == original.world().tick_hash());
     }
     CHECK(describe(restored) == describe(original));
+}
+
+TEST_CASE("a stored match keeps names and extras that are too long for a scene") {
+    const std::string name(70'000, 'n'), extras = '"' + std::string(70'000, 'x') + '"';
+    Room first = open_room(game("workshop"));
+    const BodyId gem = first.find_body("gem");
+    storage::Checkpoint old = storage::take_checkpoint(first).value();
+    const auto scene = std::make_shared<Scene>(first.scene());
+    scene->extras = scene->player->body.extras = (*old.state).bodies[gem.index].extras = extras;
+    scene->prefabs["long"].bodies = {{.name = name, .extras = extras}};
+    (*old.state).def.scene = scene;
+    CHECK_FALSE(Room::create({.scene = scene}));
+
+    Room stored = storage::restore_room(std::move(old)).value();
+    Room room = restore(save(stored));
+    CHECK(room.scene().extras == extras);
+    CHECK(room.body(gem)->extras == extras);
+
+    RecordingFile recording(room);
+    const PlayerId player = room.join({.subject = "new"}).value();
+    CHECK(room.body(room.player(player)->bodies.at(0))->extras == extras);
+    CHECK(room.body(room.spawn(room.scene().prefabs.at("long")).value().bodies[0])->name == name);
+    CHECK_FALSE(room.apply(command::Spawn{{.extras = extras + ' '}}));
+    room.step();
+    CHECK(difference_in(recording.finish()) == "");
 }
 
 TEST_CASE("a match that is restored before every tick is the same match") {

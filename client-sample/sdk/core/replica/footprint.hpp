@@ -1,7 +1,7 @@
 // Roughly the bytes that values hold on the heap, for `JoinDef::max_memory`.
 #pragma once
 
-#include <fulcrum/wire/event.hpp>
+#include <fulcrum/model/events.hpp>
 
 namespace fulcrum::client {
 

@@ -18,6 +18,9 @@ std::string as_utf8(std::string_view text);
 /// The one of `words` that `typed` is probably a misspelling of; empty if none is near.
 std::string_view nearest_word(std::string_view typed, std::span<const std::string_view> words);
 
+/// As in `; did you mean "mode"?`, or empty.
+std::string did_you_mean(std::string_view typed, std::span<const std::string_view> words);
+
 /// In quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string_view>
-
-#include <fulcrum/base/result.hpp>
+#include <fulcrum/control/step.hpp>
 
 namespace fulcrum {
 
@@ -12,19 +10,55 @@ namespace fulcrum {
 /// Axes x and z are the way to walk, in the world frame. It turns its -z to face that way, and yaw
 /// turns it while it stands. It reads `button::jump` and `button::run`.
 struct CharacterDef {
-    static constexpr std::string_view type = "character";
+    float speed = 4.5f;
+    float run_speed = 7.5f;
+    float acceleration = 40;
+    float air_acceleration = 12;
+    float turn_speed = 12;
+    float jump_height = 1.1f;
+    float step_height = 0.35f;
+    float max_slope = 0.8f;
+    float max_push = 600;
 
-    float speed = 4.5f;           ///< m/s, over the ground and level
-    float run_speed = 7.5f;       ///< m/s
-    float acceleration = 40;      ///< m/s^2
-    float air_acceleration = 12;  ///< m/s^2
-    float turn_speed = 12;        ///< rad/s
-    float jump_height = 1.1f;     ///< m
-    float step_height = 0.35f;    ///< m
-    float max_slope = 0.8f;       ///< rad
-    float max_push = 600;         ///< N, against a dynamic body
+    struct State {
+        float grounded = 0;    ///< 1 or 0
+        float jump_held = 0;   ///< 1 or 0
+        float jump_wish = 0;   ///< s for which a press still waits for the ground
+        float jump_grace = 0;  ///< s for which it can still jump, having left the ground
+        float rise = 0;        ///< m/s upwards, as the last tick began
+        Vec3 carried{};        ///< m/s, of the ground that it last stood on
+        float planted = 0;     ///< 1 if it was to stand still on that ground through the last tick
+        Vec3 load{};           ///< m/s^2, level: the outside push that it stands against
+        float yaw_load = 0;    ///< rad/s^2: likewise, about the vertical
+        float lift = 0;        ///< m/s upwards with which it took a step in the last tick
+    };
+
+    ControlReport step(State& state, const ControlTick& tick) const;
+    static constexpr bool changes_body = true;
 };
 
-Status validate(const CharacterDef& def);
+namespace model {
+
+template <>
+inline constexpr auto fields<CharacterDef> = table(
+    "character", "walks, jumps and climbs steps",
+    Field{"speed", &CharacterDef::speed, within(0, 1e4), "m/s, level and relative to the ground"},
+    Field{"run_speed", &CharacterDef::run_speed, within(0, 1e4), "m/s, while `run` is held"},
+    Field{"acceleration", &CharacterDef::acceleration, within(0, 1e4), "m/s², on the ground"},
+    Field{"air_acceleration", &CharacterDef::air_acceleration, within(0, 1e4),
+          "m/s²; in the air, a released stick leaves the velocity alone"},
+    Field{"turn_speed", &CharacterDef::turn_speed, within(0, 100), "rad/s"},
+    Field{"jump_height", &CharacterDef::jump_height, within(0, 1e4),
+          "m. A press counts up to 0.1 s before landing, and 0.1 s after leaving an edge"},
+    Field{"step_height", &CharacterDef::step_height, within(0, 10),
+          "m. It climbs this, and keeps to ground that drops by this. A body of under half its "
+          "mass is pushed, not climbed"},
+    Field{"max_slope", &CharacterDef::max_slope, within(0, 1.5),
+          "rad: the steepest that it can stand on. Steeper ground stops it like a wall. Between "
+          "such walls it can stand and jump, and walk along their groove"},
+    Field{"max_push", &CharacterDef::max_push, within(0, 1e12),
+          "N with which it walks against a dynamic body. Standing, it resists with half of that"});
+
+}  // namespace model
 
 }  // namespace fulcrum

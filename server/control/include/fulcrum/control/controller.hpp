@@ -1,7 +1,6 @@
 // A controller turns a player's input into bounded forces on one body.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -9,22 +8,20 @@
 #include <fulcrum/control/car.hpp>
 #include <fulcrum/control/character.hpp>
 #include <fulcrum/control/direct.hpp>
-#include <fulcrum/control/input.hpp>
 #include <fulcrum/control/ship.hpp>
-#include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
 
+/// Every kind of controller. Each is its parameters, with a table that names them, and has:
+/// - `State`: what it remembers between ticks. It is made only of floats, is sent and stored as
+///   such, and may grow at its end by numbers that start at 0.
+/// - `step`, which depends on nothing but its arguments.
+/// - `check`, if its table's ranges do not say all.
+/// - `changes_body`, if it sets its body's friction or locks.
 using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef>;
 
 /// The error's field is relative to the controller, as in "max_force".
 Status validate(const ControllerDef& def);
-
-/// What a controller did in one tick.
-struct ControlReport {
-    bool clamped = false;             ///< The player asked for more than is allowed.
-    std::optional<Vec3> target_spin;  ///< rad/s, world frame, where the controller aims for one
-};
 
 /// A value, like a world: copies of the two, given the same inputs, go on alike.
 class Controller {
@@ -38,6 +35,8 @@ public:
     [[nodiscard]] const ControllerDef& def() const { return def_; }
     /// As the scene format names it.
     [[nodiscard]] std::string_view type() const;
+    /// Whether it sets its body's friction or locks.
+    [[nodiscard]] bool changes_body() const;
     /// All that it remembers between ticks. The numbers are opaque, and meant for `set_state`.
     [[nodiscard]] std::span<const float> state() const { return state_; }
     /// Refuses a state of another length, or one that is not finite.

@@ -42,8 +42,7 @@ struct Push {
     ForceMode mode = ForceMode::force;
     Frame frame = Frame::world;
     bool torque = false;
-    std::optional<DVec3>
-        point;  ///< m, in `frame`: where a force acts. The centre of mass if empty.
+    std::optional<DVec3> point;
 };
 
 /// What a player holds from `tick` until the next change.
@@ -88,5 +87,22 @@ struct InputReceipt {
 
 bool is_finite(const Input& input);
 bool is_finite(const Push& push);
+
+namespace model {
+
+template <>
+inline constexpr auto fields<Input> =
+    table("input", "", Field{"axes", &Input::axes, no_key},
+          Field{"buttons", &Input::buttons, no_key}, Field{"force", &Input::force, no_key},
+          Field{"torque", &Input::torque, no_key}, Field{"frame", &Input::frame, no_key});
+
+template <>
+inline constexpr auto fields<Push> = table(
+    "push", "", Field{"vector", &Push::vector, no_key}, Field{"torque", &Push::torque, no_key},
+    Field{"mode", &Push::mode, any, "what the vector is"},
+    Field{"frame", &Push::frame, any, "of the vector and the point"},
+    Field{"point", &Push::point, any, "m: where a force acts. By default the centre of mass"});
+
+}  // namespace model
 
 }  // namespace fulcrum

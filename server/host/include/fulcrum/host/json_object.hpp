@@ -4,8 +4,7 @@
 #include <string>
 
 #include <fulcrum/base/printable.hpp>
-
-#include "scene/json/writer.hpp"
+#include <fulcrum/json/writer.hpp>
 
 namespace fulcrum::host {
 

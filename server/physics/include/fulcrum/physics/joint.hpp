@@ -30,9 +30,9 @@ struct Motor {
 
 /// Pulls a coordinate x with the force: stiffness (target - x) - damping dx/dt.
 struct Spring {
-    float stiffness = 0;  ///< N/m or N m/rad
-    float damping = 0;    ///< N s/m or N m s/rad
-    float target = 0;     ///< m or rad
+    float stiffness = 0;
+    float damping = 0;
+    float target = 0;
 };
 
 /// One way in which `b` can move relative to `a`.
@@ -84,9 +84,9 @@ struct JointDef {
     /// coincide. `World::place_joint` works them out from an anchor and an axis in the world.
     Pose frame_a{};
     Pose frame_b{};
-    float break_force = unlimited;   ///< N, averaged over a tick
-    float break_torque = unlimited;  ///< N m, likewise
-    bool collide = false;            ///< Whether `a` and `b` still collide with each other.
+    float break_force = unlimited;
+    float break_torque = unlimited;
+    bool collide = false;
     /// Where a hinge's angle or a twist starts. The poses give it only up to whole turns.
     float angle_hint = 0;
 };
@@ -100,5 +100,62 @@ struct JointState {
 
 /// A frame at `anchor` whose x axis lies along `axis`, which must not be zero.
 Pose joint_frame(const DVec3& anchor, Vec3 axis = {1, 0, 0});
+
+namespace model {
+
+template <>
+inline constexpr auto fields<Limits> =
+    table("limits", "", Field{"min", &Limits::min, no_key}, Field{"max", &Limits::max, no_key});
+
+template <>
+inline constexpr auto fields<Motor> =
+    table("motor", "", Field{"speed", &Motor::speed, up_to(max_velocity), "m/s or rad/s"},
+          // For an angle its key is `max_torque`.
+          Field{"max_force", &Motor::max_force, non_negative | no_key});
+
+template <>
+inline constexpr auto fields<Spring> = table(
+    "spring", "", Field{"stiffness", &Spring::stiffness, within(0, max_force), "N/m or N m/rad"},
+    Field{"damping", &Spring::damping, within(0, max_force), "N s/m or N m s/rad"},
+    Field{"target", &Spring::target, up_to(1e6), "m or rad"});
+
+// The keys of the kinds depend on whether an axis is a length or an angle.
+template <>
+inline constexpr auto fields<JointAxis> =
+    table("axis", "", Field{"limits", &JointAxis::limits, no_key},
+          Field{"motor", &JointAxis::motor, no_key}, Field{"spring", &JointAxis::spring, no_key});
+template <>
+inline constexpr auto fields<BallJoint> =
+    table("ball", "", Field{"twist", &BallJoint::twist, no_key},
+          Field{"swing", &BallJoint::swing, no_key});
+template <>
+inline constexpr auto fields<HingeJoint> =
+    table("hinge", "", Field{"angle", &HingeJoint::angle, no_key});
+template <>
+inline constexpr auto fields<SliderJoint> =
+    table("slider", "", Field{"travel", &SliderJoint::travel, no_key});
+template <>
+inline constexpr auto fields<FixedJoint> = table("fixed", "");
+template <>
+inline constexpr auto fields<DistanceJoint> =
+    table("distance", "a rod, a rope or a spring", Field{"length", &DistanceJoint::length, no_key});
+template <>
+inline constexpr auto fields<SixAxisJoint> =
+    table("six_axis", "", Field{"linear", &SixAxisJoint::linear, no_key},
+          Field{"angular", &SixAxisJoint::angular, no_key});
+
+template <>
+inline constexpr auto fields<JointDef> = table(
+    "joint", "", Field{"kind", &JointDef::kind, no_key | no_slot}, Field{"a", &JointDef::a, no_key},
+    Field{"b", &JointDef::b, no_key}, Field{"frame_a", &JointDef::frame_a, no_key},
+    Field{"frame_b", &JointDef::frame_b, no_key},
+    Field{"break_force", &JointDef::break_force, positive | no_slot,
+          "N, averaged over a tick, above which the joint breaks"},
+    Field{"break_torque", &JointDef::break_torque, positive | no_slot, "N m; as `break_force`"},
+    Field{"collide", &JointDef::collide, any,
+          "whether the two bodies still collide with each other"},
+    Field{"angle_hint", &JointDef::angle_hint, up_to(1e7) | no_key});
+
+}  // namespace model
 
 }  // namespace fulcrum

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include <fulcrum/base/field.hpp>
 #include <fulcrum/base/result.hpp>
 #include <fulcrum/physics/math.hpp>
 
@@ -169,5 +170,84 @@ Status validate(const Shape& shape);
 ShapeMass shape_mass(const Shape& shape);
 /// The box round the turned shape, relative to its origin. A plane's is huge, but finite.
 Aabb shape_bounds(const Shape& shape, Quat rotation = {});
+
+namespace model {
+
+// These bounds keep every product in the solver within a float.
+inline constexpr double max_coordinate = 1e9;  ///< m
+inline constexpr double max_velocity = 1e5;    ///< m/s or rad/s
+inline constexpr double max_force = 1e18;      ///< N, N m, or their impulses
+inline constexpr Rule<> shape_size = within(1e-4, 1e6);
+
+template <>
+inline constexpr auto words<Combine> = spelt("average", "min", "max", "multiply");
+
+// A body has these four as its own members.
+template <class T>
+inline constexpr Field friction_row{"friction", &T::friction, within(0, 1e6) | shown,
+                                    "Coulomb's coefficient; a pair takes the geometric mean"};
+template <class T>
+inline constexpr Field friction_combine_row{
+    "friction_combine", &T::friction_combine, any,
+    "if both bodies name a rule, the earlier of these wins. A friction of 0 with `multiply` "
+    "slides on everything"};
+template <class T>
+inline constexpr Field restitution_row{
+    "restitution", &T::restitution, within(0, 1) | shown,
+    "a pair takes the greater. Impacts under 1 m/s do not bounce"};
+template <class T>
+inline constexpr Field restitution_combine_row{"restitution_combine", &T::restitution_combine, any,
+                                               "as `friction_combine`"};
+
+template <>
+inline constexpr auto fields<Material> =
+    table("material", "", friction_row<Material>, friction_combine_row<Material>,
+          restitution_row<Material>, restitution_combine_row<Material>);
+
+template <>
+inline constexpr auto fields<Filter> =
+    table("filter", "", Field{"layers", &Filter::layers, layer_list, "the layers that it is on"},
+          Field{"mask", &Filter::mask, layer_list,
+                "two bodies meet when each is on a layer in the other's mask"});
+
+template <>
+inline constexpr auto fields<Pose> =
+    table("pose", "", Field{"position", &Pose::position, up_to(max_coordinate), "m, of the origin"},
+          Field{"rotation", &Pose::rotation, any, "scaled to length 1"});
+
+template <>
+inline constexpr auto fields<Sphere> =
+    table("sphere", "", Field{"radius", &Sphere::radius, shape_size | required, "m"});
+
+template <>
+inline constexpr auto fields<Box> =
+    table("box", "", Field{"half_extents", &Box::half_extents, shape_size | required, "m"});
+
+template <>
+inline constexpr auto fields<Capsule> = table(
+    "capsule", "along local Y", Field{"radius", &Capsule::radius, shape_size | required, "m"},
+    Field{"half_height", &Capsule::half_height, within(0, 1e6) | required, "m, without the caps"});
+
+template <>
+inline constexpr auto fields<Cylinder> = table(
+    "cylinder", "along local Y", Field{"radius", &Cylinder::radius, shape_size | required, "m"},
+    Field{"half_height", &Cylinder::half_height, shape_size | required, "m"});
+
+template <>
+inline constexpr auto fields<Plane> = table(
+    "plane", "for static bodies", Field{"normal", &Plane::normal, by_hand, "out of the solid"},
+    Field{"distance", &Plane::distance, any, "m, along the normal"});
+
+// These are built from their keys, and do not keep them.
+template <>
+inline constexpr auto fields<Hull> = table("hull", "");
+template <>
+inline constexpr auto fields<Mesh> = table("mesh", "");
+template <>
+inline constexpr auto fields<HeightField> = table("height_field", "");
+template <>
+inline constexpr auto fields<Compound> = table("compound", "");
+
+}  // namespace model
 
 }  // namespace fulcrum

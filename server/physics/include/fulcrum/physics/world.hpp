@@ -23,19 +23,44 @@ inline constexpr std::uint32_t engine_revision = 2;
 
 /// Islands far from every important body are stepped less often, with a longer step.
 struct TierDef {
-    bool enabled = false;            ///< For all bodies whose `tiering` is `world`.
-    float middle_distance = 40;      ///< m
-    float far_distance = 100;        ///< m
-    std::uint8_t middle_period = 2;  ///< ticks
-    std::uint8_t far_period = 10;    ///< ticks
+    bool enabled = false;
+    float middle_distance = 40;
+    float far_distance = 100;
+    std::uint8_t middle_period = 2;
+    std::uint8_t far_period = 10;
 };
 
 struct WorldDef {
-    float tick_rate = 60;         ///< Hz
-    Vec3 gravity{0, -9.81f, 0};   ///< m/s^2
-    bool contact_events = false;  ///< Reports every contact, not only those of bodies that ask.
+    float tick_rate = 60;
+    Vec3 gravity{0, -9.81f, 0};
+    bool contact_events = false;
     TierDef tiers{};
 };
+
+namespace model {
+
+template <>
+inline constexpr auto fields<TierDef> = table(
+    "tiers", "",
+    Field{"enabled", &TierDef::enabled, no_slot, "for all bodies whose `tiering` is `world`"},
+    Field{"middle_distance", &TierDef::middle_distance, within(0, max_coordinate),
+          "m from the nearest `important` body"},
+    Field{"far_distance", &TierDef::far_distance, within(0, max_coordinate),
+          "m; at least `middle_distance`"},
+    Field{"middle_period", &TierDef::middle_period, within(1, 16),
+          "ticks from one step to the next"},
+    Field{"far_period", &TierDef::far_period, within(1, 16), "ticks; at least `middle_period`"});
+
+template <>
+inline constexpr auto fields<WorldDef> = table(
+    "world", "", Field{"tick_rate", &WorldDef::tick_rate, within(1, 1000), "Hz: steps a second"},
+    Field{"gravity", &WorldDef::gravity, up_to(1e4), "m/s²"},
+    Field{"contact_events", &WorldDef::contact_events, any,
+          "reports every contact, not only those of bodies that ask"},
+    Field{"tiers", &WorldDef::tiers, by_hand | flattened,
+          "steps far islands less often: `true`, or an object"});
+
+}  // namespace model
 
 /// How a step is carried out. Nothing here changes its outcome.
 struct StepOptions {
@@ -157,6 +182,15 @@ public:
     [[nodiscard]] std::uint8_t last_substeps(BodyId id) const;
     /// Makes that the body's least, and disturbs nothing. False if it had that value already.
     bool set_min_substeps(BodyId id, std::uint8_t count);
+    /// Of the centre of mass and the principal axes. These are the bits that a step works on, which
+    /// the shape's pose rounds if the two frames differ. The body must exist.
+    [[nodiscard]] Pose principal_pose(BodyId id) const;
+    /// A teleport that loses no bit of such a pose.
+    Status set_principal_pose(BodyId id, const Pose& pose);
+    /// Appends, in no order, the dynamic and kinematic bodies on the layers of `mask` that a body
+    /// may pass within `margin` of as it moves by `travel`. It asks only the broad phase.
+    void bodies_near(BodyId id, Vec3 travel, float margin, std::uint32_t mask,
+                     std::vector<BodyId>& out) const;
 
     // Queries. One with a number that is not finite, or a shape that is not valid, finds nothing.
 

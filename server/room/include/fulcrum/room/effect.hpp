@@ -5,8 +5,8 @@
 #include <variant>
 
 #include <fulcrum/control/input.hpp>
+#include <fulcrum/model/events.hpp>
 #include <fulcrum/physics/world.hpp>
-#include <fulcrum/wire/event.hpp>
 
 namespace fulcrum {
 

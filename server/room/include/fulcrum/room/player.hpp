@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <fulcrum/control/input.hpp>
+#include <fulcrum/model/events.hpp>
 #include <fulcrum/protocol/session.hpp>
-#include <fulcrum/wire/event.hpp>
 
 namespace fulcrum {
 

@@ -56,16 +56,6 @@ struct Control {
     std::optional<BodyTraits> own_traits;
 };
 
-/// The pose, `velocity` and `owner` are for all of an assembly's bodies, the rest for its first.
-struct SpawnOptions {
-    Pose pose{};
-    Vec3 velocity{};  ///< Added to the bodies' own, as is the next.
-    Vec3 angular_velocity{};
-    PlayerId owner = no_player;
-    std::string name;
-    std::optional<ControllerDef> controller;
-};
-
 using TimerId = std::uint64_t;
 
 /// Plain data, so that it can be stored with its room.

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <fulcrum/wire/event.hpp>
+#include <fulcrum/model/events.hpp>
 #include <fulcrum/wire/values.hpp>
 
 namespace fulcrum::wire {
@@ -18,7 +18,5 @@ CustomMessage read(const fb::Custom& in);
 using PropertyList = flatbuffers::Vector<Offset<fb::Property>>;
 Offset<PropertyList> write(Builder& out, const Properties& properties);
 Properties read(const PropertyList* in);
-/// A role from a later version reads as a spectator.
-Role read(fb::PlayerRole role);
 
 }  // namespace fulcrum::wire

@@ -1,7 +1,7 @@
 // Limits on game messages that both ends know.
 #pragma once
 
-#include <fulcrum/wire/event.hpp>
+#include <fulcrum/model/events.hpp>
 
 namespace fulcrum::wire {
 

@@ -1,6 +1,7 @@
 // The small values of the game schemas, to and from the engine's.
 #pragma once
 
+#include <bit>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,15 @@ inline fb::Quat write(Quat q) {
 inline fb::BodyRef write(BodyId id) {
     return {id.index, id.generation};
 }
+inline fb::Pose write(const Pose& pose) {
+    return {write(pose.position), write(pose.rotation)};
+}
+inline std::uint8_t write(AxisLocks locks) {
+    return (locks.x ? 1 : 0) | (locks.y ? 2 : 0) | (locks.z ? 4 : 0);
+}
+inline fb::Axes write(const std::array<std::int16_t, 6>& a) {
+    return {a[0], a[1], a[2], a[3], a[4], a[5]};
+}
 
 // An absent field reads as the default value.
 
@@ -42,6 +52,20 @@ inline Quat read(const fb::Quat* q) {
 inline BodyId read(const fb::BodyRef* id) {
     return id ? BodyId{id->id(), id->generation()} : BodyId{};
 }
+inline Pose read(const fb::Pose* in) {
+    return in ? Pose{read(&in->position()), read(&in->rotation())} : Pose{};
+}
+inline std::array<std::int16_t, 6> read(const fb::Axes* a) {
+    if (!a) return {};
+    return {a->x(), a->y(), a->z(), a->pitch(), a->yaw(), a->roll()};
+}
+inline AxisLocks read(std::same_as<std::uint8_t> auto bits) {
+    return {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0};
+}
+/// A role from a later version reads as a spectator.
+inline Role read(fb::PlayerRole role) {
+    return role <= fb::PlayerRole::MAX ? static_cast<Role>(role) : Role::spectator;
+}
 inline std::string read(const flatbuffers::String* text) {
     return text ? text->str() : std::string();
 }
@@ -50,12 +74,13 @@ inline std::string read(const flatbuffers::String* text) {
 template <class Struct>
 class Field {
 public:
+    Field() = default;
     Field(const Struct& value, bool present) : value_(value), present_(present) {}
     operator const Struct*() const { return present_ ? &value_ : nullptr; }
 
 private:
     Struct value_;
-    bool present_;
+    bool present_ = false;
 };
 
 template <class T>
@@ -67,6 +92,13 @@ auto field(const T& value) {
 template <class T>
 auto optional_field(const T& value) {
     return Field(write(value), !(value == T{}));
+}
+
+/// Is left out only if it has the very bits of `absent`, so that -0 stays -0.
+template <class Struct>
+Field<Struct> unless(const Struct& value, const Struct& absent) {
+    using Bits = std::array<std::uint8_t, sizeof(Struct)>;
+    return {value, std::bit_cast<Bits>(value) != std::bit_cast<Bits>(absent)};
 }
 
 inline Offset<flatbuffers::String> optional_text(Builder& builder, std::string_view text) {

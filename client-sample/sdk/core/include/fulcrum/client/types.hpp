@@ -8,7 +8,7 @@
 #include <variant>
 
 #include <fulcrum/control/controller.hpp>
-#include <fulcrum/wire/event.hpp>
+#include <fulcrum/model/events.hpp>
 
 namespace fulcrum {
 

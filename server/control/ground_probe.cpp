@@ -1,0 +1,217 @@
+#include "control/ground_probe.hpp"
+
+#include <algorithm>
+
+namespace fulcrum::control {
+namespace {
+
+constexpr float slack = 0.01f;      // m by which a height may be out
+constexpr float toehold = 0.03f;    // m past an edge, where its top is looked for
+constexpr float foresight = 0.06f;  // s before meeting a step, when the climb starts
+/// A body lighter than this share of the character is kicked along, not climbed.
+constexpr float least_step_mass = 0.5f;
+constexpr float sheer = 0.05f;   // A normal with less of an upward part meets a flat foot.
+constexpr float max_travel = 2;  // m in a tick, beyond which the ground ahead is not looked at
+
+/// The same whichever way the body faces.
+float half_width(const BodyDef& body) {
+    const Quat yaw{0, body.rotation.y, 0, body.rotation.w};
+    const Quat tilt = dot(yaw, yaw) > 1e-6f ? conjugate(normalize(yaw)) * body.rotation : Quat{};
+    const Aabb bounds = shape_bounds(body.shape, tilt);
+    return std::max(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
+}
+
+}  // namespace
+
+GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
+                         const BodyDef& body, Vec3 heading, float speed)
+    : def_(def), world_(world), id_(self.id), body_(body), dt_(1 / world.def().tick_rate) {
+    const Aabb bounds = shape_bounds(body.shape, body.rotation);
+    const Vec3 middle = (bounds.min + bounds.max) * 0.5f;
+    feet_ = body.position + widen(Vec3{middle.x, bounds.min.y, middle.z});
+    radius_ = half_width(body);
+    least_normal_y_ = sin_cos(def.max_slope).cos - 1e-4f;
+
+    std::vector<ContactPoint> points;
+    const float ahead = std::min(speed * (dt_ + foresight), max_travel);
+    const float below = def.step_height + slack + std::min(speed * dt_, max_travel);
+    const float reach = std::max({ahead, below, 0.2f});
+    world.collide(body.shape, {body.position, body.rotation}, reach, {body.filter.mask, {&id_, 1}},
+                  points);
+    for (const ContactPoint& point : points) {
+        const BodyDef other = world.body_def(point.b).value();
+        if ((other.filter.mask & body.filter.layers) == 0) continue;
+        NearContact& touch = touches_.emplace_back();
+        touch.body = RigidBody(world, point.b, other);
+        touch.normal = -point.normal;
+        touch.out = level(touch.normal);
+        // A contact's point lies halfway across the gap.
+        touch.point = point.point + widen(point.normal * (point.separation / 2));
+        touch.gap = std::max(point.separation, 0.0f);
+        touch.velocity = touch.body.mean_velocity_at(touch.point, dt_);
+
+        const bool bears =
+            !touch.body.is_dynamic() || touch.body.mass >= body.mass * least_step_mass;
+        if (touch.normal.y >= least_normal_y_) {
+            touch.kind = NearContact::Kind::floor;
+        } else if (bears && dot(heading, touch.normal) < -0.1f) {
+            const std::optional<float> rise = step_rise(touch);
+            if (rise) touch.kind = NearContact::Kind::step;
+            touch.rise = rise.value_or(0);
+        }
+    }
+    // From the bottom of a pit, a gentle groove leads out.
+    std::optional<NearContact> crevice = find_crevice(touches_, least_normal_y_, heading);
+    if (!crevice && heading != Vec3{}) crevice = find_crevice(touches_, least_normal_y_, {});
+    if (crevice) touches_.push_back(*crevice);
+
+    // To keep its place on turning ground, it is the centre that must go round with it.
+    for (NearContact& touch : touches_) {
+        if (touch.kind == NearContact::Kind::wall) continue;
+        const DVec3 base{self.centre.x, touch.point.y, self.centre.z};
+        touch.velocity = level(touch.body.mean_velocity_at(base, dt_)) + up * touch.velocity.y;
+    }
+}
+
+std::optional<float> GroundProbe::step_rise(const NearContact& touch) const {
+    const float height = static_cast<float>(touch.point.y - feet_.y);
+    if (touch.normal.y < -0.1f || height <= -def_.step_height) return std::nullopt;
+    const Vec3 out = normalize(touch.out) * toehold;
+    const auto floor_at = [&](Vec3 aside, float from, float to) -> std::optional<float> {
+        if (from <= to) return std::nullopt;
+        DVec3 above = touch.point + widen(aside);
+        above.y = feet_.y + from;
+        const auto hit = feel(world_, {above, up * (to - from)}, id_, body_.filter);
+        if (!hit || hit->normal.y < least_normal_y_) return std::nullopt;
+        // The foot of a slope may lie under another body's floor, which is not its top.
+        if (height <= 0 && hit->body != touch.body.id) return std::nullopt;
+        return static_cast<float>(hit->point.y - feet_.y);
+    };
+    const float step = def_.step_height + slack;
+    if (const auto top = floor_at(-out, step, height - toehold)) return top;
+
+    // A stair further on is measured from the one before it, which must be within the stride.
+    if (touch.gap <= touching) return std::nullopt;
+    const std::optional<float> tread = floor_at(out, step + touch.gap, slack);
+    return tread ? floor_at(-out, *tread + step, std::max(*tread, height - toehold)) : std::nullopt;
+}
+
+float GroundProbe::climb_to_meet(const NearContact& touch, Vec3 velocity) const {
+    // The gap is to close exactly:  gap + dt n . (velocity + climb up) = 0.
+    const float closing = -dot(touch.normal, level(velocity - touch.velocity));
+    return (closing - touch.gap / dt_) / std::max(touch.normal.y, 0.1f);
+}
+
+std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 velocity) const {
+    float climb = climb_to_meet(touch, velocity);
+    const Vec3 travel = level(velocity - touch.velocity) * dt_;
+    // The solver takes what it touches for a plane until the tick ends. An edge that is further
+    // off need only be cleared.
+    const bool is_near = touch.gap <= touching;
+    if (touch.kind != NearContact::Kind::step) {
+        const float closing = -dot(touch.normal, travel) / dt_;
+        if (closing <= slack || touch.kind == NearContact::Kind::crevice) return climb;
+        // A floor that rises to meet the feet is met gently, or the blow would break the stride.
+        const float gentle =
+            (closing - touch.gap / std::max(foresight, 1.5f * dt_)) / touch.normal.y;
+        const auto height = static_cast<float>(touch.point.y - feet_.y);
+        if (gentle * dt_ <= std::max(height, 0.0f)) return gentle;
+        // An edge or a crest falls away from its tangent.
+        const auto end = floor_under(feet_ + widen(travel + up * (gentle * dt_)), gentle * dt_);
+        const float rest = end ? static_cast<float>(*end - feet_.y) : height;
+        if (std::abs(rest - climb * dt_) < slack / 10) return gentle;
+        const float enough = std::min(gentle, std::max(height, rest) / dt_);
+        return is_near ? std::max(climb, enough) : enough;
+    }
+
+    const float approach = -dot(normalize(touch.out), travel);
+    if (touch.gap > slack + approach * (foresight / dt_ + 1)) return std::nullopt;
+    if (!is_near || touch.normal.y < sheer) climb = std::min(climb, (touch.rise + slack) / dt_);
+    // Rising early, as if on a ramp, keeps the stride that the edge would break. A flat foot must
+    // be over the top before it touches, and a round one can roll over it.
+    const float distance = length(level(narrow(touch.point - feet_)));
+    const float run = touch.normal.y < sheer
+                          ? std::max(touch.gap - touching - approach, slack)
+                          : std::max(distance - (radius_ + approach) / 2, radius_ / 4);
+    const float share = approach / std::max(run, approach);
+    return std::max(climb, (touch.rise + slack / 2) * share / dt_);
+}
+
+std::optional<Support> GroundProbe::support(Vec3 velocity) const {
+    std::optional<Support> best;
+    for (const NearContact& touch : touches_) {
+        if (touch.kind == NearContact::Kind::wall) continue;
+        const std::optional<float> climb = climb_for(touch, velocity);
+        if (climb && (!best || *climb + touch.velocity.y > best->climb + best->touch->velocity.y)) {
+            best = Support{&touch, *climb};
+        }
+    }
+    if (!best) return best;
+    const Vec3 travel = level(velocity - best->touch->velocity) * dt_;
+    // A flat foot has no touch with an edge that it is just above, or with a stair behind another.
+    if (best->touch->kind == NearContact::Kind::step && best->touch->normal.y < sheer) {
+        const float enough = (floor_ahead(travel * 2.0f).value_or(0) + slack / 2) / dt_;
+        if (length(travel) > radius_ / 2) best->climb = std::max(best->climb, enough);
+    }
+    best->drop = best->climb;
+    if (best->drop * dt_ < -slack / 4 && best->touch->gap > slack / 4) {
+        const std::optional<float> ahead = floor_ahead(travel * 2.0f);
+        const float sag = world_.def().gravity.y * body_.gravity_scale * dt_ / 2;
+        if (ahead) best->drop = std::max(best->drop, *ahead / dt_ - sag);
+    }
+    for (const NearContact& touch : touches_) {
+        if (touch.kind != NearContact::Kind::wall || touch.normal.y < sheer) continue;
+        const float meets = climb_to_meet(touch, velocity) + touch.velocity.y;
+        best->drop = std::max(best->drop, meets - best->touch->velocity.y);
+    }
+    return best;
+}
+
+std::optional<double> GroundProbe::floor_under(const DVec3& place, float drop) const {
+    // On a slope, a round foot's lowest point is above the ground by r (1 / cos - 1).
+    const float above = std::max(radius_, def_.step_height + slack);
+    const float depth = above + radius_ * (1 / least_normal_y_ - 1) + drop;
+    const auto hit = feel(world_, {place + widen(up * above), up * -depth}, id_, body_.filter);
+    if (!hit || hit->normal.y < least_normal_y_) return std::nullopt;
+    return hit->point.y + radius_ * (1 / hit->normal.y - 1);
+}
+
+std::optional<float> GroundProbe::floor_ahead(Vec3 travel) const {
+    const float distance = length(travel);
+    if (distance < slack / 10 || distance > max_travel) return std::nullopt;
+    const int pieces = std::min(static_cast<int>(2 * distance / radius_) + 1, 8);
+    std::optional<double> highest;
+    for (int i = 1; i <= pieces; ++i) {
+        const float along = distance * static_cast<float>(i) / static_cast<float>(pieces);
+        DVec3 place = feet_ + widen(travel * ((radius_ + touching + along) / distance));
+        place.y = std::max(place.y, highest.value_or(place.y));
+        highest = std::max(highest, floor_under(place, def_.step_height));
+    }
+    if (!highest) return std::nullopt;
+    return static_cast<float>(*highest - feet_.y);
+}
+
+bool GroundProbe::has_floor_below(Vec3 travel) const {
+    const float step = def_.step_height + slack;
+    travel = level(travel);
+    if (floor_under(feet_ + widen(travel), step)) return true;
+
+    // A long tick passes several stairs, and the feet are a tick late in following them down. So
+    // the floor is traced from where they last bore on it.
+    const float distance = length(travel);
+    if (distance < slack || distance > max_travel) return false;
+    const float behind = distance + radius_, span = behind + distance;
+    const int pieces = std::min(static_cast<int>(2 * span / radius_) + 1, 16);
+    std::optional<double> floor;
+    double height = feet_.y;
+    for (int i = 0; i <= pieces; ++i) {
+        const float along = span * static_cast<float>(i) / static_cast<float>(pieces) - behind;
+        DVec3 place = feet_ + widen(travel * (along / distance));
+        place.y = height;
+        floor = floor_under(place, i == 0 ? step + distance : step);
+        height = floor.value_or(height);
+    }
+    return floor.has_value();
+}
+
+}  // namespace fulcrum::control

@@ -1,0 +1,26 @@
+// What every kind of controller is written in.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include <fulcrum/control/input.hpp>
+#include <fulcrum/physics/world.hpp>
+
+namespace fulcrum {
+
+/// All that a controller may read and change in one tick, besides its own state.
+struct ControlTick {
+    World& world;
+    BodyId body;
+    const Input& input;
+    std::span<const Push> pushes;
+};
+
+/// What a controller did in one tick.
+struct ControlReport {
+    bool clamped = false;             ///< The player asked for more than is allowed.
+    std::optional<Vec3> target_spin;  ///< rad/s, world frame, where the controller aims for one
+};
+
+}  // namespace fulcrum

@@ -1,0 +1,132 @@
+// What a room tells its clients besides poses: reliably, in order, and each with its tick.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+
+#include <fulcrum/physics/events.hpp>
+#include <fulcrum/protocol/session.hpp>
+
+namespace fulcrum {
+
+/// Counts from 1, and is never used again in the same room.
+using PlayerId = std::uint32_t;
+/// As an author, the server itself: its rules or its operator. As an owner, no one.
+inline constexpr PlayerId no_player = 0;
+
+struct PlayerJoined {
+    PlayerId player = no_player;
+    std::string name;
+    Role role = Role::player;
+};
+
+struct PlayerLeft {
+    PlayerId player = no_player;
+};
+
+struct OwnerChanged {
+    BodyId body{};
+    PlayerId owner = no_player;
+};
+
+struct Teleported {
+    BodyId body{};
+};
+
+/// A message of the game's own.
+struct CustomMessage {
+    std::string name;
+    std::string data;
+};
+
+/// What the rules publish about the room or a body: JSON values by key.
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+struct PropertyChanged {
+    BodyId body{};  ///< Names nothing for the room's own.
+    std::string key;
+    std::string value;  ///< JSON; empty if it was removed.
+
+    void apply_to(Properties& properties) const {
+        if (value.empty()) {
+            properties.erase(key);
+        } else {
+            properties[key] = value;
+        }
+    }
+};
+
+/// The server is going to stop.
+struct Draining {
+    float seconds = 0;  ///< For which the match may go on, at most.
+};
+
+/// Each has a table below, named as its member of the union in game.fbs.
+using Happening =
+    std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent, SensorEvent,
+                 JointBreakEvent, CustomMessage, PropertyChanged, Draining>;
+
+struct RoomEvent {
+    std::uint64_t tick = 0;
+    Happening what;
+};
+
+namespace model {
+
+template <>
+inline constexpr auto words<Role> = spelt("player", "spectator", "debugger");
+
+template <>
+inline constexpr auto fields<PlayerJoined> =
+    table("player_joined", "", Field{"player", &PlayerJoined::player, player_id},
+          Field{"name", &PlayerJoined::name, any}, Field{"role", &PlayerJoined::role, any});
+
+template <>
+inline constexpr auto fields<PlayerLeft> =
+    table("player_left", "", Field{"player", &PlayerLeft::player, player_id});
+
+template <>
+inline constexpr auto fields<OwnerChanged> =
+    table("owner_changed", "", Field{"body", &OwnerChanged::body, any},
+          Field{"owner", &OwnerChanged::owner, player_id});
+
+template <>
+inline constexpr auto fields<Teleported> =
+    table("teleported", "", Field{"body", &Teleported::body, any});
+
+template <>
+inline constexpr auto fields<ContactEvent> = table(
+    "contact", "", Field{"a", &ContactEvent::a, any}, Field{"b", &ContactEvent::b, any},
+    Field{"began", &ContactEvent::began, any}, Field{"point", &ContactEvent::point, any},
+    Field{"normal", &ContactEvent::normal, any}, Field{"impulse", &ContactEvent::impulse, any});
+
+template <>
+inline constexpr auto fields<SensorEvent> = table(
+    "sensor_crossed", "", Field{"sensor", &SensorEvent::sensor, any},
+    Field{"visitor", &SensorEvent::visitor, any}, Field{"entered", &SensorEvent::entered, any});
+
+template <>
+inline constexpr auto fields<JointBreakEvent> = table(
+    "joint_broke", "", Field{"joint", &JointBreakEvent::joint, no_slot},
+    Field{"a", &JointBreakEvent::a, any}, Field{"b", &JointBreakEvent::b, any},
+    Field{"force", &JointBreakEvent::force, any}, Field{"torque", &JointBreakEvent::torque, any});
+
+template <>
+inline constexpr auto fields<CustomMessage> =
+    table("custom", "", Field{"name", &CustomMessage::name, any},
+          Field{"data", &CustomMessage::data, any});
+
+template <>
+inline constexpr auto fields<PropertyChanged> = table(
+    "property_changed", "", Field{"body", &PropertyChanged::body, any},
+    Field{"key", &PropertyChanged::key, any}, Field{"value", &PropertyChanged::value, json_text});
+
+template <>
+inline constexpr auto fields<Draining> =
+    table("draining", "", Field{"seconds", &Draining::seconds, any});
+
+}  // namespace model
+
+}  // namespace fulcrum

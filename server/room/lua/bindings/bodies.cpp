@@ -1,0 +1,180 @@
+#include <fulcrum/scene/definitions.hpp>
+
+#include "room/lua/bindings/arguments.hpp"
+#include "room/lua/bindings/extras.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+BodyId self(lua_State* lua) {
+    return as_body({lua, 1, "self (write body:method(), with a colon)"});
+}
+
+BodyState state(lua_State* lua) {
+    return room_of(lua).world().state(self(lua)).value();
+}
+
+BodyDef def(lua_State* lua) {
+    return room_of(lua).world().body_def(self(lua)).value();
+}
+
+const BodyInfo& info(lua_State* lua) {
+    return *room_of(lua).body(self(lua));
+}
+
+int exists(lua_State* lua) {
+    const Handle handle = to_handle(lua, 1);
+    return push(lua, room_of(lua).body({handle.index, handle.generation}) != nullptr);
+}
+
+int controller_type(lua_State* lua) {
+    const Control* control = room_of(lua).control(self(lua));
+    return control ? push(lua, control->controller.type()) : push_nil(lua);
+}
+
+int add_push(lua_State* lua, Push given) {
+    lua_settop(lua, 3);
+    const BodyId body = self(lua);
+    given.vector = StackValue{lua, 2, given.torque ? "the torque" : "the force"}.vector();
+    read_table({lua, 3, "the options"}, given);
+    if (given.torque && given.point) fail(lua, "a torque acts at no point; use add_force");
+    perform(lua, command::Apply{body, given});
+    return 0;
+}
+
+int set_velocity(lua_State* lua) {
+    command::SetVelocity change{self(lua)};
+    if (const StackValue linear{lua, 2, "the velocity"}; linear.given())
+        change.velocity = linear.vector();
+    if (const StackValue angular{lua, 3, "the angular velocity"}; angular.given()) {
+        change.angular_velocity = angular.vector();
+    }
+    if (!change.velocity && !change.angular_velocity)
+        fail(lua, "set_velocity needs a velocity or an angular velocity");
+    perform(lua, change);
+    return 0;
+}
+
+Pose target(lua_State* lua) {
+    const StackValue rotation{lua, 3, "the rotation"};
+    return {StackValue{lua, 2, "the position"}.point(),
+            rotation.given() ? rotation.rotation() : state(lua).rotation};
+}
+
+int teleport(lua_State* lua) {
+    perform(lua, command::Teleport{self(lua), target(lua)});
+    if (def(lua).type != BodyType::static_)
+        perform(lua, command::SetVelocity{self(lua), Vec3{}, Vec3{}});
+    return 0;
+}
+
+int move_to(lua_State* lua) {
+    perform(lua, command::MoveKinematic{self(lua), target(lua)});
+    return 0;
+}
+
+int change(lua_State* lua) {
+    const BodyDef before = def(lua);
+    const auto parse = [&](std::string_view json) { return parse_body_changes(json, before); };
+    const BodyDef after = parse_table({lua, 2, "the changes"}, parse);
+    if (after.position != before.position || after.rotation != before.rotation) {
+        fail(lua, "use teleport to change a body's position or rotation");
+    }
+    perform(lua, command::Redefine{self(lua), after});
+    return 0;
+}
+
+int set_owner(lua_State* lua) {
+    const StackValue owner{lua, 2, "the owner"};
+    const PlayerId player = owner.given() ? as_player(owner).id : no_player;
+    if (player == info(lua).owner) return 0;
+    // One that is spawned and handed over in the same call was made for the player.
+    if (std::erase(RoomSandbox::of(lua).spawned, self(lua)) > 0) {
+        or_fail(lua, room_to_change(lua).give(self(lua), player));
+    } else {
+        perform(lua, command::SetOwner{self(lua), player});
+    }
+    return 0;
+}
+
+int set(lua_State* lua) {
+    set_property(self(lua), {lua, 2, "the key"}, {lua, 3, "the value"});
+    return 0;
+}
+
+int contacts(lua_State* lua) {
+    std::vector<ContactPoint> points;
+    room_of(lua).world().contacts(self(lua), points);
+    charge(lua, 20 * std::ssize(points));
+    // The engine also keeps points that are about to touch.
+    constexpr float touching = 0.005f;  // m
+    lua_newtable(lua);
+    for (lua_Integer place = 0; const ContactPoint& point : points) {
+        if (point.separation > touching && point.force == 0) continue;
+        lua_createtable(lua, 0, 4);
+        set_field(lua, "body", point.b);
+        set_field(lua, "point", point.point);
+        set_field(lua, "normal", point.normal);
+        set_field(lua, "force", point.force);
+        lua_rawseti(lua, -2, ++place);
+    }
+    return 1;
+}
+
+template <std::size_t Index>
+int push_setting(lua_State* lua) {
+    const auto value = def(lua).*model::row_at<BodyDef, Index>.member;
+    if constexpr (std::is_enum_v<decltype(value)>) {
+        return push(lua, model::word_of(value));
+    } else {
+        return push(lua, value);
+    }
+}
+
+template <std::size_t Index>
+void add_if_shown(std::vector<Function>& getters) {
+    constexpr auto row = model::row_at<BodyDef, Index>;
+    if constexpr (row.is(model::shown))
+        getters.push_back({row.name.data(), push_setting<Index>, 10});
+}
+
+constexpr auto fields = std::to_array<Function>({
+    {"exists", exists},
+    {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
+    {"name", [](lua_State* lua) { return push_name(lua, info(lua).name); }},
+    {"position", [](lua_State* lua) { return push(lua, state(lua).position); }, 10},
+    {"rotation", [](lua_State* lua) { return push(lua, state(lua).rotation); }, 10},
+    {"velocity", [](lua_State* lua) { return push(lua, state(lua).velocity); }, 10},
+    {"angular_velocity", [](lua_State* lua) { return push(lua, state(lua).angular_velocity); }, 10},
+    {"asleep", [](lua_State* lua) { return push(lua, state(lua).asleep); }},
+    {"owner", [](lua_State* lua) { return push(lua, player_handle(info(lua).owner)); }},
+    {"controller", controller_type},
+    {"extras", [](lua_State* lua) { return push_extras_of(lua, self(lua)); }},
+});
+
+constexpr auto methods = std::to_array<Function>({
+    {"add_force", [](lua_State* lua) { return add_push(lua, {}); }, 30, 3},
+    {"add_torque", [](lua_State* lua) { return add_push(lua, {.torque = true}); }, 30, 3},
+    {"add_impulse", [](lua_State* lua) { return add_push(lua, {.mode = ForceMode::impulse}); }, 30,
+     3},
+    {"set_velocity", set_velocity, 30, 3},
+    {"teleport", teleport, 100, 3},
+    {"move_to", move_to, 30, 3},
+    {"change", change, 200, 2},
+    {"set_owner", set_owner, 100, 2},
+    {"set", set, 20, 3},
+    {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }, 4, 2},
+    {"contacts", contacts, 30, 1},
+});
+
+}  // namespace
+
+Class body_class() {
+    Class type{{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        (add_if_shown<Index>(type.fields), ...);
+    }(std::make_index_sequence<model::row_count<BodyDef>>{});
+    return type;
+}
+
+}  // namespace fulcrum::lua

@@ -1,0 +1,107 @@
+#include <fulcrum/room/player_view.hpp>
+
+#include "room/lua/bindings/bindings.hpp"
+
+namespace fulcrum::lua {
+namespace {
+
+const Player& self(lua_State* lua) {
+    return as_player(StackValue{lua, 1, "self (write player:method(), with a colon)"});
+}
+
+int exists(lua_State* lua) {
+    return push(lua, room_of(lua).player(to_handle(lua, 1).id()) != nullptr);
+}
+
+int first_body(lua_State* lua) {
+    const std::vector<BodyId>& bodies = self(lua).bodies;
+    return push(lua, bodies.empty() ? BodyId{} : bodies.front());
+}
+
+int input(lua_State* lua) {
+    constexpr std::array axes{"x", "y", "z", "pitch", "yaw", "roll"};
+    const Input& held = self(lua).input;
+    lua_createtable(lua, 0, axes.size() + 3);
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        set_field(lua, axes[i], held.axis(static_cast<Axis>(i)));
+    }
+    set_field(lua, "buttons", held.buttons);
+    set_field(lua, "force", held.force);
+    set_field(lua, "torque", held.torque);
+    return 1;
+}
+
+int push_button(lua_State* lua, std::uint32_t buttons) {
+    const lua_Integer bit = luaL_checkinteger(lua, 2);
+    luaL_argcheck(lua, bit >= 0 && bit < 32, 2, "a button is from 0 to 31");
+    return push(lua, (buttons >> bit & 1) != 0);
+}
+
+int pressed(lua_State* lua) {
+    return push_button(lua, self(lua).input.buttons & ~self(lua).previous_buttons);
+}
+
+int released(lua_State* lua) {
+    return push_button(lua, ~self(lua).input.buttons & self(lua).previous_buttons);
+}
+
+PlayerView view_of(lua_State* lua) {
+    return {room_of(lua), self(lua).id};
+}
+
+int saw(lua_State* lua) {
+    const Pose pose = view_of(lua).pose(as_body(StackValue{lua, 2, "the body"})).value();
+    return push(lua, pose.position) + push(lua, pose.rotation);
+}
+
+int respawn(lua_State* lua) {
+    charge(lua, 20 * std::ssize(room_of(lua).players()));
+    std::optional<DVec3> position;
+    std::optional<Quat> rotation;
+    if (const StackValue value{lua, 2, "the position"}; value.given()) position = value.point();
+    if (const StackValue value{lua, 3, "the rotation"}; value.given()) rotation = value.rotation();
+    return push(lua, or_fail(lua, room_to_change(lua).respawn(self(lua).id, position, rotation)));
+}
+
+int send(lua_State* lua) {
+    send_message(self(lua).id, {lua, 2, "the name"}, {lua, 3, "the data"});
+    return 0;
+}
+
+int kick(lua_State* lua) {
+    const StackValue reason{lua, 2, "the reason"};
+    room_to_change(lua).kick(self(lua).id,
+                             reason.given() ? utf8_text(reason) : "kicked by the game");
+    return 0;
+}
+
+constexpr auto fields = std::to_array<Function>({
+    {"exists", exists},
+    {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
+    {"name", [](lua_State* lua) { return push(lua, self(lua).identity.name); }},
+    {"subject", [](lua_State* lua) { return push(lua, self(lua).identity.subject); }},
+    {"spectator", [](lua_State* lua) { return push(lua, !self(lua).identity.plays()); }},
+    {"connected", [](lua_State* lua) { return push(lua, self(lua).connected); }},
+    {"body", first_body},
+    {"bodies", [](lua_State* lua) { return push(lua, self(lua).bodies); }},
+    {"input", input, 40},
+    {"rewind", [](lua_State* lua) { return push(lua, view_of(lua).rewind()); }},
+});
+
+constexpr auto methods = std::to_array<Function>({
+    {"held", [](lua_State* lua) { return push_button(lua, self(lua).input.buttons); }, 4, 2},
+    {"pressed", pressed, 4, 2},
+    {"released", released, 4, 2},
+    {"saw", saw, 40, 2},
+    {"respawn", respawn, 200, 3},
+    {"send", send, 100, 3},
+    {"kick", kick, 500, 2},
+});
+
+}  // namespace
+
+Class player_class() {
+    return {{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+}
+
+}  // namespace fulcrum::lua

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "room/lua/saving/top_level.hpp"
+
+namespace fulcrum::lua {
+
+/// All that outlasts a reload or a restart. checkpoint.fbs describes its text, as `Rules.state`.
+struct SavedScript {
+    std::uint64_t random_state = 0;
+    std::string state;
+    std::vector<std::string> extras;
+    Answers answers;
+
+    /// Checks only the form of the lines.
+    static std::optional<SavedScript> parse(std::string_view text);
+    [[nodiscard]] std::string text() const;
+};
+
+}  // namespace fulcrum::lua

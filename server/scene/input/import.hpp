@@ -1,0 +1,32 @@
+#pragma once
+
+#include <fulcrum/scene/load.hpp>
+
+namespace fulcrum::scene {
+
+/// What all the files of one scene share: where they come from, and what there is to say of them.
+struct Import {
+    const FileReader& files;
+    std::vector<std::string> warnings;
+    std::size_t triangles = 0;
+    std::size_t hull_triangles = 0;
+    std::size_t instances = 0, instance_text_bytes = 0;
+    /// Each collision system has the layer that it was given when it was first met.
+    std::map<std::string, std::uint32_t> collision_layers;
+
+    /// The bytes of a level, or of a file that it names.
+    [[nodiscard]] std::string read(const std::filesystem::path& path) const;
+    /// Refuses `place` once the scene has too many.
+    void count_triangles(std::size_t count, const std::string& place);
+    /// Likewise. Each instance may become a body, with a copy of its node's name and extras.
+    void count_instances(std::size_t count, std::size_t text_bytes_each, const std::string& place);
+    void report_to(Scene& scene) &&;
+};
+
+/// What a level says of the whole scene.
+struct LevelSettings {
+    std::optional<Vec3> gravity;  ///< m/s^2
+    std::string extras;
+};
+
+}  // namespace fulcrum::scene

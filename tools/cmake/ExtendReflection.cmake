@@ -1,0 +1,28 @@
+# Adds to flatc's headers in FOLDER the two facts about SCHEMAS that its static reflection leaves
+# out: which fields of a table are required, and which tables a union has.
+foreach(schema IN LISTS SCHEMAS)
+    cmake_path(GET schema STEM stem)
+    file(READ ${schema} text)
+    string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+    string(REGEX REPLACE "[;\r\n]|\\[|\\]" " " text "${text}")
+    string(REGEX MATCH "namespace ([a-z.]+)" namespace "${text}")
+    string(REPLACE "." "::" namespace "${namespace}")
+
+    set(code "\n#ifndef FULCRUM_${stem}_REFLECTION\n#define FULCRUM_${stem}_REFLECTION\n")
+    string(APPEND code "${namespace} {\ntemplate <class...> struct Tables;\n")
+    string(REGEX MATCHALL "(table|union) [A-Za-z0-9]+ {[^}]*}" declarations "${text}")
+    foreach(declaration IN LISTS declarations)
+        string(REGEX MATCH "([a-z]+) ([A-Za-z0-9]+) {(.*)}" _ "${declaration}")
+        set(name ${CMAKE_MATCH_2})
+        if(CMAKE_MATCH_1 STREQUAL "union")
+            string(APPEND code "Tables<${CMAKE_MATCH_3}>* union_tables(${name});\n")
+        else()
+            string(REGEX MATCHALL "[a-z0-9_]+:[^:]*\\(required\\)" fields "${declaration}")
+            list(TRANSFORM fields REPLACE ":.*" "")
+            list(JOIN fields " " fields)
+            string(APPEND code
+                "constexpr const char* required_fields(const ${name}*) { return \"${fields}\"; }\n")
+        endif()
+    endforeach()
+    file(APPEND ${FOLDER}/${stem}_generated.h "${code}}\n#endif\n")
+endforeach()
