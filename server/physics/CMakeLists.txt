@@ -15,9 +15,11 @@ fulcrum_library(physics
     step/contacts/collide.cpp
     step/contacts/contact_changes.cpp
     step/contacts/crushing.cpp
+    step/contacts/hidden_contacts.cpp
     step/contacts/rocking.cpp
     step/contacts/seams.cpp
     step/course.cpp
+    step/crushing_speed.cpp
     step/finish/reports.cpp
     step/finish/write_back.cpp
     step/pairs/forecast.cpp

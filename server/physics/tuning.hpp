@@ -139,6 +139,28 @@ inline constexpr float overload_to_stay = 0.4f;
 /// m/s. A heavy body that could move a light one at `crush_ratio` times this speed needs no blow to
 /// sink into it.
 inline constexpr float creeping_crush = 4;
+/// The cosine between a push and a contact behind the pushed body, above which that is in its way.
+inline constexpr float backing_cosine = 0.3f;
+/// Of a heavy body's speed. A slower crush is lost in its motion, as when it ploughs over litter.
+inline constexpr float least_crush_share = 0.25f;
+/// Bodies, and m/s. More than this many that jostle this fast, with no one of them outweighing the
+/// rest, are a jam: too costly to solve directly, and too busy for softness to show.
+inline constexpr unsigned largest_clear_heap = 12;
+inline constexpr float jam_speed = 1;
+/// Bodies that may be solved directly in a step when iteration would only be softer. Each costs as
+/// much as forty that are iterated.
+inline constexpr unsigned direct_budget = 64;
+/// Bodies. A figure of up to this many, which is two ragdolls, is looked at closely.
+inline constexpr unsigned largest_lone_figure = 32;
+/// Times sqrt(g r) for its smallest limb: a blow that would bend an iterated figure's joints.
+inline constexpr float figure_blow = 1.65f;
+/// rad that an iterated figure's limb may turn in a sub-step. It passes a limit by a few times
+/// that.
+inline constexpr float limb_turn_per_substep = 0.02f;
+/// rad. Iteration undoes a bend slowly, so past two thirds of a degree a direct solve does it.
+inline constexpr float allowed_bend = 0.012f;
+/// Steps, which leave a tenth of it.
+inline constexpr unsigned steps_after_bend = 2;
 /// Steps after a blow. The forces of an impact must be gone before they warm start an iteration.
 inline constexpr unsigned steps_after_blow = 3;
 
@@ -203,6 +225,9 @@ inline constexpr unsigned pairs_per_hit = 32;
 inline constexpr unsigned max_turning_hits = 16;
 /// Fewer for jointed bodies, since each hit sweeps the whole linkage again.
 inline constexpr unsigned max_linkage_hits = 8;
+/// A hit within this share of the step stalls a linkage, which keeps that share of its inner
+/// motion.
+inline constexpr float stalling_hit = 0.1f, stalled_motion_kept = 0.5f;
 /// As a share of the step. It leaves some time for a new course to be spread over.
 inline constexpr float latest_hit = 0.9999f;
 /// Two pushes that are within 45 degrees of head-on can crush a body.
@@ -235,7 +260,8 @@ inline constexpr float max_burial_depth = 1e4f;
 inline constexpr float time_to_sleep = 0.5f;
 /// 1/s, times its margin: the speed at which a body in free flight counts as still.
 inline constexpr float free_sleep_rate = 0.02f;
-/// m/s. A tiny round body may rock in place for ever, at a speed that is high only for its size.
+/// m/s. A tiny round body may rock in place for ever, at a speed that is high only for its size,
+/// and a ragdoll may tremble where it hangs.
 /// Time at up to this speed counts for `rocking_rest` of time at rest.
 inline constexpr float rocking_speed = 0.04f, rocking_rest = 0.125f;
 /// m/s. So may a limb that rolls on the ground beside its still trunk, with no friction in its

@@ -82,6 +82,8 @@ struct GroupView {
     const Slot* slots[constraint_kinds]{};
     void* batches[constraint_kinds]{};
     float* loads[constraint_kinds]{};  ///< By slot: m/s^2, its force over its effective mass.
+    float* bends =
+        nullptr;  ///< By joint slot: rad, that its worst angle is past a lock or a limit.
 
     /// The same group, with the velocities that its bodies brought into this sub-step.
     [[nodiscard]] GroupView before_last_kick() const {

@@ -162,8 +162,22 @@ struct KinematicMove {
     Motion target;
 };
 
+/// A long tick is cut into equal steps. The slowest tick rate, 1 Hz, takes the most.
+struct StepTiming {
+    explicit StepTiming(float tick_rate)
+        : per_tick(
+              static_cast<unsigned>(std::max(1.0f, tuning::usual_step_rate / tick_rate + 0.5f))),
+          rate(tick_rate * static_cast<float>(per_tick)),
+          length(1 / rate) {}
+
+    unsigned per_tick;
+    float rate;    ///< Hz
+    float length;  ///< s. A body on a slower tier takes steps that are its span times as long.
+};
+
 struct State {
     WorldDef def;
+    StepTiming steps{def.tick_rate};
     std::uint64_t tick = 0;
 
     // By body index.
@@ -229,17 +243,6 @@ struct State {
     [[nodiscard]] bool is_dynamic(Index body) const {
         return body != none && types[body] == BodyType::dynamic;
     }
-    /// A long tick is cut into equal steps. The slowest tick rate, 1 Hz, takes the most.
-    [[nodiscard]] unsigned steps_per_tick() const {
-        return static_cast<unsigned>(
-            std::max(1.0f, tuning::usual_step_rate / def.tick_rate + 0.5f));
-    }
-    /// Hz
-    [[nodiscard]] float step_rate() const {
-        return def.tick_rate * static_cast<float>(steps_per_tick());
-    }
-    /// s. A body on a slower tier takes steps that are its span times as long.
-    [[nodiscard]] float step_length() const { return 1 / step_rate(); }
     [[nodiscard]] bool uses_tiers() const {
         return def.tiers.enabled || tiered_bodies + lagging_bodies > 0;
     }

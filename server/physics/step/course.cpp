@@ -59,7 +59,7 @@ Course unturned_course_of(const Step& step, Index body) {
     course.moved = last_move.moved;
     if (state.activities[body].constrained)
         find_bend(course, state.collidables[body], last_move.expected,
-                  end.velocity * (span * state.step_length()));
+                  end.velocity * (span * state.steps.length));
     return course;
 }
 
@@ -71,7 +71,7 @@ Course course_of(const Step& step, Index body) {
     const auto span = static_cast<float>(step.scratch.spans[body]);
     const LastMove& last_move = step.scratch.last_moves[body];
     if (course.round) {
-        course.turn = course.spin * (span * step.state.step_length());
+        course.turn = course.spin * (span * step.state.steps.length);
     } else if (span > 0 && last_move.turned > 0) {
         course.turn = rotation_vector(course.pose.rotation * conjugate(last_move.start_rotation));
     }

@@ -15,6 +15,7 @@ struct Island {
     Index group = none, candidate = none;
     float load = 0, rate = 0;  ///< The most of any of its bodies; see `Activity`.
     float least_rate = 0;      ///< Hz, that its size calls for
+    float iterated_rate = 0;   ///< Hz, that its limbs' turning calls for unless it is direct
     float sag_in_series = 1;   ///< m that each constraint may give, for their sum not to show
     std::uint8_t span = 1;     ///< How many ticks this step covers.
     std::uint8_t substeps = 0, min_substeps = 0;
@@ -30,7 +31,8 @@ struct Candidate {
     Index island = 0, first_body = 0;
     bool whole = false;  ///< It is its island, contacts and all. Otherwise it is joints alone.
     Index bodies = 0, joints = 0, repeated_joints = 0;
-    float least_mass = 1e30f, most_mass = 0, least_moment = 1e30f, most_moment = 0;
+    float least_mass = 1e30f, most_mass = 0, total_mass = 0;
+    float least_moment = 1e30f, most_moment = 0;
     float least_radius = 1e30f, least_margin = 1e30f;
     bool anchored = false;  ///< A joint holds it to an obstacle or the world.
     bool hinged = false;    ///< A joint locks an angle.
@@ -39,8 +41,10 @@ struct Candidate {
 
     // What follows is found in each step.
     float load = 0, speed_squared = 0, momentum_squared = 0;  ///< The most of any of its bodies.
+    float spin_squared = 0;                                   ///< Likewise.
     bool jolted = false;  ///< By any blow. It is `struck` by one that iteration cannot take.
     bool struck = false, cold = false, was_direct = false;
+    bool chosen = false;  ///< To be solved directly; `direct` is what the plan was made for.
     bool direct = false;
     Index slab = none;  ///< Which of its group's zones it lies in.
 };

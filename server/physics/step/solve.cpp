@@ -34,7 +34,7 @@ public:
           worker_(worker) {
         State& state = step.state;
         view_ = {.gravity = state.def.gravity,
-                 .h = state.step_length() * static_cast<float>(group.span) /
+                 .h = state.steps.length * static_cast<float>(group.span) /
                       static_cast<float>(group.substeps),
                  .substeps = group.substeps,
                  .ballistic = group.ballistic,
@@ -93,6 +93,7 @@ public:
             if (border) return;
             over_batches(&ConstraintKernels::store, zone.first_batch, zone.end_batch);
             gather_loads(zone);
+            list_bent(zone);
             finish_bodies(step_, group_, view_, body_loads_, zone.first_row, zone.own_end,
                           step_.scratch.per_thread[worker_]);
         });
@@ -116,6 +117,7 @@ private:
                 carver.take<std::byte>(batches, kernels_.constraints[kind].batch_size);
             view_.loads[kind] = carver.take<float>(batches * width);
         }
+        view_.bends = carver.take<float>(std::size_t{group_.batches[joint_rows]} * width);
         return carver.lines();
     }
 
@@ -230,6 +232,16 @@ private:
             body_loads_[row] = std::max(body_loads_[row], load);
             note_rate(step_.state.activities[view_.bodies[row]], rate);
         });
+    }
+
+    void list_bent(const Zone& zone) const {
+        const Index end = zone.end_batch[joint_rows] * kernels_.width;
+        for (Index i = zone.first_batch[joint_rows] * kernels_.width; i < end; ++i) {
+            const Slot& slot = view_.slots[joint_rows][i];
+            if (view_.bends[i] > tuning::allowed_bend && slot.record != none)
+                step_.scratch.per_thread[worker_].bent.push_back(
+                    view_.bodies[slot.row_b < group_.own_rows ? slot.row_b : slot.row_a]);
+        }
     }
 
     const Step& step_;

@@ -68,6 +68,7 @@ void run_stages(const Step& step) {
     sort_contacts(state, step.scratch);
     refresh_forecasts(step);
     update_contacts(step);
+    drop_hidden_contacts(step);
     relieve_crushed_bodies(step);
 
     const bool same_members = !step.tiered && plan.membership_version == state.membership_version;
@@ -81,6 +82,7 @@ void run_stages(const Step& step) {
     if (!same_graph || new_assemblies || new_substeps) make_plan(step);
 
     solve_groups(step);
+    note_bends(step);
     forget_overflows(step);
     stop_tunnelling(step);
     commit_boxes(step);
@@ -108,7 +110,7 @@ void advance(const Step& step) {
     State& state = step.state;
     const std::size_t were_awake = state.awake.size();
     std::uint32_t substeps = 0;
-    for (unsigned i = 0; i < state.steps_per_tick(); ++i) {
+    for (unsigned i = 0; i < state.steps.per_tick; ++i) {
         if (i > 0) enlist_woken(step, were_awake);
         run_stages(step);
         substeps += state.last_step.max_substeps;

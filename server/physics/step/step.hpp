@@ -41,7 +41,7 @@ struct alignas(128) ThreadScratch {
         unsigned worker;
     };
 
-    std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed;
+    std::vector<Index> moved, fast, on_seams, idle_pairs, overflowed, bent;
     std::vector<std::uint64_t> found_pairs;
     std::vector<Change> changes;
     std::vector<Blow> blows;
@@ -65,7 +65,8 @@ struct Scratch {
     std::vector<std::uint8_t> spans;   ///< By body: the ticks it is being advanced by, else 0.
     std::vector<LastMove> last_moves;  ///< By body.
     SweepMemory sweeps;
-    std::vector<Index> indices, placed;
+    std::vector<Index> indices;  ///< By body.
+    std::vector<Index> listed;
     std::vector<std::pair<float, Index>> pressed;  ///< Contacts that may crush, the deepest first.
     std::vector<AwakeContact> awake_contacts;
     std::vector<std::uint64_t> sieve;
@@ -168,9 +169,10 @@ void find_new_pairs(const Step& step);
 /// Takes the pairs that exist out of `keys`, which are sorted.
 void drop_known_pairs(const Step& step, std::vector<std::uint64_t>& keys);
 
-// collide.cpp, contact_changes.cpp, seams.cpp, crushing.cpp
+// collide.cpp, contact_changes.cpp, hidden_contacts.cpp, seams.cpp, crushing.cpp
 void update_contacts(const Step& step);
 void apply_contact_changes(const Step& step);
+void drop_hidden_contacts(const Step& step);
 void smooth_seams(State& state, Index body);
 void relieve_crushed_bodies(const Step& step);
 

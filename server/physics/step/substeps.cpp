@@ -3,12 +3,13 @@
 #include <utility>
 
 #include "physics/state/contact_patch.hpp"
+#include "physics/step/crushing_speed.hpp"
 
 namespace fulcrum::physics {
 namespace {
 
 float step_time(const State& state, const Island& island) {
-    return static_cast<float>(island.span) * state.step_length();
+    return static_cast<float>(island.span) * state.steps.length;
 }
 
 /// m, for one constraint. A slower tier is further from anyone who could see it, but a stack that
@@ -23,13 +24,16 @@ float allowed_sag(const Island& island) {
 }
 
 /// m. In a stack or a chain the sags add up. Its load tells how many lie in series, each of which
-/// bears half as much on average, unless it is mostly from one heavy body. Motion hides the sum.
+/// bears half as much on average, unless it is mostly from one heavy body. Motion hides the sum,
+/// and a figure's limbs each rest on the ground.
 float sag_in_series(const State& state, const Candidate& candidate) {
     const float weight =
         2 * length(state.def.gravity) * (candidate.joints > 0 ? joint_load_scale : 1);
     const auto bodies = static_cast<float>(candidate.bodies);
-    const float in_series =
-        candidate.load < weight * (2 * bodies - 1) ? (candidate.load / weight + 1) / 2 : bodies;
+    const float in_series = is_figure(candidate) ? 1
+                            : candidate.load < weight * (2 * bodies - 1)
+                                ? (candidate.load / weight + 1) / 2
+                                : bodies;
     const float total =
         std::max(tuning::total_sag_share * candidate.least_radius, tuning::least_total_sag) +
         tuning::hidden_time *
@@ -63,7 +67,7 @@ float load_for_rate(float rate, const Island& island) {
 }
 
 unsigned base_substeps(const State& state, const Island& island) {
-    const auto per_step = static_cast<unsigned>(tuning::base_substep_rate / state.step_rate());
+    const auto per_step = static_cast<unsigned>(tuning::base_substep_rate / state.steps.rate);
     const unsigned count = std::clamp(per_step, island.span > 3 ? 3U : 4U, 16U);
     if (island.joints == 0) return count;
     return std::max(count,
@@ -73,6 +77,7 @@ unsigned base_substeps(const State& state, const Island& island) {
 /// Counts come from a short ladder, so that islands share groups.
 unsigned island_substeps(const State& state, const Island& island) {
     float rate = island.rate;
+    if (!island.direct) rate = std::max(rate, island.iterated_rate);
     if (island.load > 0 && !island.direct)
         rate = std::max(rate, rate_for_load(island.load, island));
     const float needed = rate * step_time(state, island);
@@ -105,6 +110,16 @@ float crush_ratio(const Candidate& candidate) {
 bool crushes(const Candidate& candidate, float speed) {
     const float bearable = crush_ratio(candidate) * candidate.least_mass * speed;
     return candidate.momentum_squared > bearable * bearable;
+}
+
+bool is_lone_figure(const Candidate& candidate) {
+    return candidate.bodies <= tuning::largest_lone_figure && is_figure(candidate);
+}
+
+bool bends_figure(const Candidate& candidate, float speed) {
+    constexpr float usual_gravity = 9.81f;
+    return is_lone_figure(candidate) &&
+           speed > tuning::figure_blow * std::sqrt(usual_gravity * candidate.least_radius);
 }
 
 /// Iteration would let whichever comes first in its order turn the body.
@@ -154,7 +169,8 @@ void expect_blows(const Step& step) {
     for (auto blow = blows.begin(); blow != blows.end(); ++blow) {
         Candidate& candidate = plan.candidates[plan.candidate_of[blow->body]];
         Activity& activity = step.state.activities[blow->body];
-        bool hard = blow->exacting || crushes(candidate, blow->speed);
+        bool hard = blow->exacting || crushes(candidate, blow->speed) ||
+                    bends_figure(candidate, blow->speed);
         for (auto next = blow + 1; !hard && next != blows.end() && next->body == blow->body; ++next)
             hard = are_simultaneous(*blow, *next);
         if (hard) activity.steps_direct = tuning::steps_after_blow;
@@ -170,6 +186,7 @@ void survey_candidates(const Step& step) {
     Plan& plan = step.scratch.plan;
     for (Candidate& candidate : plan.candidates) {
         candidate.load = candidate.speed_squared = candidate.momentum_squared = 0;
+        candidate.spin_squared = 0;
         candidate.struck = candidate.jolted = candidate.was_direct = false,
         candidate.cold = candidate.bodies > 1;
     }
@@ -183,12 +200,17 @@ void survey_candidates(const Step& step) {
             std::max({candidate.load, activity.load, activity.direct ? activity.last_load : 0});
         candidate.was_direct |= activity.direct;
         candidate.speed_squared = std::max(candidate.speed_squared, squared);
-        if (mass > crush_ratio(candidate) * candidate.least_mass)
+        if (mass > crush_ratio(candidate) * candidate.least_mass) {
+            const float speed =
+                candidate.joints > 0 ? std::sqrt(squared) : crushing_speed(state, body);
             candidate.momentum_squared =
-                std::max(candidate.momentum_squared, mass * mass * squared);
+                std::max(candidate.momentum_squared, mass * mass * speed * speed);
+        }
         candidate.struck |=
             activity.steps_direct > 0 || (activity.min_substeps & solved_directly) != 0;
         candidate.cold &= !activity.constrained;
+        candidate.spin_squared =
+            std::max(candidate.spin_squared, length_squared(state.motions[body].angular_velocity));
     }
     for (Candidate& candidate : plan.candidates) {
         candidate.struck |= crushes(candidate, tuning::creeping_crush);
@@ -196,6 +218,9 @@ void survey_candidates(const Step& step) {
             state.activities[candidate.first_body].steps_direct = tuning::steps_after_blow;
         if (!candidate.whole) continue;
         Island& island = plan.islands[candidate.island];
+        const float spin = is_lone_figure(candidate) ? std::sqrt(candidate.spin_squared) : 0;
+        island.iterated_rate =
+            spin / (tuning::limb_turn_per_substep * static_cast<float>(island.span));
         island.sag_in_series = sag_in_series(state, candidate);
         island.least_rate = rate_for_size(state, candidate) / static_cast<float>(island.span);
     }
@@ -225,6 +250,17 @@ void note_rate(Activity& activity, float rate) {
     if (rate < bounds::far_away) activity.rate = std::max(activity.rate, rate);
 }
 
+void note_bends(const Step& step) {
+    const Plan& plan = step.scratch.plan;
+    std::vector<Index>& bent = step.gathered(&ThreadScratch::bent);
+    for (const Index body : bent) {
+        const Candidate& candidate = plan.candidates[plan.candidate_of[body]];
+        if (is_figure(candidate) && candidate.whole)
+            step.state.activities[body].steps_direct = tuning::steps_after_bend;
+    }
+    bent.clear();
+}
+
 void look_for_blow(const State& state, Index a, Index b, const Contact& contact, int count,
                    float margin, float time, std::vector<Blow>& blows) {
     const Motion &motion_a = state.motions[a], &motion_b = state.motions[b];
@@ -250,6 +286,12 @@ void look_for_blow(const State& state, Index a, Index b, const Contact& contact,
     blows.push_back(blow);
     blow.body = b, blow.arm = contact.arm_b;
     if (state.is_dynamic(b)) blows.push_back(blow);
+}
+
+bool is_figure(const Candidate& candidate) {
+    return candidate.joints > 0 && !candidate.anchored && !candidate.exacting &&
+           !has_loop(candidate) &&
+           candidate.most_mass <= tuning::jointed_crush_ratio * candidate.least_mass;
 }
 
 void survey_demands(const Step& step) {

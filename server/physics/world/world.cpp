@@ -12,6 +12,7 @@ Result<World> World::create(const WorldDef& def) {
     if (const Status status = check(def); !status) return status.error();
     World world;
     world.impl_->state.def = def;
+    world.impl_->state.steps = StepTiming(def.tick_rate);
     return world;
 }
 

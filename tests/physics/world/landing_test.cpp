@@ -63,6 +63,34 @@ TEST_CASE("a heavy body lands on a light one, and does not rebound", "[landing][
     CHECK_THAT(world[heavy].position.y, WithinAbs(0.9 * scale, 0.05 * scale));
 }
 
+TEST_CASE("heavy bodies that all land at once do not rebound either", "[landing][mass ratio]") {
+    const float rate = GENERATE(tick_rates()), ratio = GENERATE(20.0f, 100.0f);
+    CAPTURE(rate, ratio);
+    Rig world({.tick_rate = rate});
+    world.add_ground();
+    std::vector<BodyId> heavies;
+    for (int i = 0; i < 80; ++i) {
+        world.add({.shape = Box{{0.5f, 0.25f, 0.5f}}, .position = {3.0 * i, 0.25, 0}});
+        heavies.push_back(world.add(
+            {.shape = Box{{0.4f, 0.4f, 0.4f}}, .position = {3.0 * i, 2.9, 0}, .mass = ratio}));
+    }
+    const auto rise_of = [&](BodyId id) { return world[id].velocity.y; };
+    CHECK(greatest(world, 2, [&] { return rise_of(std::ranges::max(heavies, {}, rise_of)); }) <
+          0.3);
+}
+
+TEST_CASE("a heavy body that shoves light ones aside needs no direct solve", "[mass ratio]") {
+    constexpr unsigned solved_directly = 128;
+    Rig world;
+    world.add_ground(0);
+    const BodyId plough =
+        world.add({.shape = Box{}, .position = {0, 0.5, 0}, .velocity = {4, 0, 0}, .mass = 50});
+    for (int i = 0; i < 3; ++i)
+        world.add({.shape = Box{{0.2f, 0.5f, 0.2f}}, .position = {2 + 0.5 * i, 0.5, 0}});
+    world.run(60, [&] { REQUIRE(world.last_substeps(plough) < solved_directly); });
+    CHECK_THAT(world[plough].velocity.x, WithinRel(4.0f * 50 / 53, 0.02f));
+}
+
 TEST_CASE("a heavy slab that lands on a pile of crates adds no energy", "[mass]") {
     const int seed = GENERATE(range(0, 4));
     Dice dice(seed);

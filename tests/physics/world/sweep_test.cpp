@@ -47,6 +47,26 @@ TEST_CASE("a ricochet keeps the rest of its tick", "[ccd]") {
     CHECK_THAT(std::abs(world[body].velocity.x), WithinRel(speed, 0.01f));
 }
 
+TEST_CASE("a bullet shares its momentum with a row of loose plates", "[ccd]") {
+    const int seed = GENERATE(range(0, 40));
+    Dice dice(seed);
+    const float rate = any_tick_rate(dice), speed = dice.between(100, 500);
+    const float pitch = dice.between(0.06f, 0.2f), mass = dice.between(0.2f, 1);
+    const int plates = 2 + dice.below(5);
+    CAPTURE(seed, rate, speed, pitch, mass, plates);
+    Rig world({.tick_rate = rate, .gravity = {}});
+    const BodyId bullet = world.add({.shape = Sphere{0.01f},
+                                     .position = {-2, 0, 0},
+                                     .velocity = {speed, 0, 0},
+                                     .mass = 0.05f,
+                                     .ccd = true});
+    for (int i = 0; i < plates; ++i)
+        world.add({.shape = Box{{0.02f, 0.2f, 0.2f}}, .position = {pitch * i, 0, 0}, .mass = mass});
+    world.run(static_cast<int>(rate));
+    const float shared = speed * 0.05f / (0.05f + mass * static_cast<float>(plates));
+    CHECK_THAT(world[bullet].velocity.x, WithinRel(shared, 0.15f));
+}
+
 TEST_CASE("a ball that ricochets between floor and ceiling keeps its energy", "[ccd][energy]") {
     const float speed = GENERATE(70.0f, 110.0f, 150.0f, 290.0f);
     Rig world({.gravity = {-gravity, 0, 0}});

@@ -99,6 +99,20 @@ private:
         }
     }
 
+    static Lanes bend_of(const JointBatch& j) {
+        Lanes bend = all(0);
+        for (int axis = 3; axis < j.axes(); ++axis) {
+            const Lanes& angle = j.coordinates.value[axis];
+            bend = larger(bend,
+                          select(j.locked[axis], magnitude(angle - j.locked_value[axis]), all(0)));
+            if (!j.driven(axis)) continue;
+            const DriveBatch& drive = j.drives[axis];
+            bend = larger(bend,
+                          select(drive.used, larger(drive.min - angle, angle - drive.max), all(0)));
+        }
+        return bend;
+    }
+
     FULCRUM_KERNEL static void store(const GroupView& group, Index begin, Index end) {
         JointRows spare;
         JointDrives idle;
@@ -110,6 +124,7 @@ private:
                 const Lanes give = j.drives[axis].strain() * j.at(axis, axis);
                 j.load = larger(j.load, give * all(axis < 3 ? 1 : tuning::angle_arm));
             }
+            store_lanes(group.bends + std::size_t{index} * width, bend_of(j));
             store_lanes(group.loads[joint_rows] + std::size_t{index} * width,
                         j.load * all(1 / group.h));
         }

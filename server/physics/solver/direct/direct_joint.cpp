@@ -116,6 +116,27 @@ float DirectJoint::pull() const {
     return length(held_wrench().impulse);
 }
 
+float DirectJoint::snapping_speed(const GroupView& group, float time) const {
+    const JointBatch& j = joint_;
+    if (j.mode != linear_mode::distance || !j.driven(0) || !j.drives[0].used) return 0;
+    const Sides sides(group, j.rows);
+    const float speed =
+        dot(sides.b.at(j.jacobian.arm_b) - sides.a.at(j.jacobian.arm_a), j.jacobian.axis[0]);
+    return j.drives[0].max - j.coordinates.value[0] < speed * time ? std::max(speed, 0.0f) : 0;
+}
+
+float DirectJoint::gap() const {
+    const JointBatch& j = joint_;
+    float gap = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float value = j.coordinates.value[axis];
+        if (j.locked[axis]) gap = std::max(gap, std::abs(value - j.locked_value[axis]));
+        if (j.driven(axis) && j.drives[axis].used)
+            gap = std::max({gap, value - j.drives[axis].max, j.drives[axis].min - value});
+    }
+    return gap;
+}
+
 void DirectJoint::snap_if_overloaded() {
     snapped_ |= length(joint_.total_impulse) > record_->break_impulse ||
                 length(joint_.total_couple) > record_->break_couple;

@@ -21,6 +21,11 @@ public:
     /// N s, through its anchors in this sub-step.
     [[nodiscard]] float pull() const;
 
+    /// m/s at which a slack rope will snap taut within `time`; 0 if it will not, or is no rope.
+    [[nodiscard]] float snapping_speed(const GroupView& group, float time) const;
+    /// m that its anchors are apart, beyond what it allows.
+    [[nodiscard]] float gap() const;
+
     /// Sets a sub-step up, for bodies that move as they did in the last.
     void measure(const GroupView& group, bool first);
 

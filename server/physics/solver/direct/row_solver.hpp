@@ -47,16 +47,25 @@ private:
         double along_rim, rim_stiffness;
     };
 
+    /// Of the function along a Newton step, by the fraction of the step.
+    struct Slope {
+        double at_start = 0, rise = 0;
+        double own_rise = 0;  ///< The bodies' part of `rise`.
+    };
+
     [[nodiscard]] double rate_of(const Row& row, const std::vector<Six>& velocities) const;
     void linearise(bool trust_guesses);
     void add_stiffness(const Row& row, const Six& on_first, const Six& on_second, double stiffness);
     void find_step();
     [[nodiscard]] bool step_is_exact() const;
-    [[nodiscard]] double best_fraction() const;
+    /// Lists in `kinked_` the rows that it leaves out.
+    [[nodiscard]] Slope split_slope();
+    [[nodiscard]] double best_fraction();
     void keep_from_gaining_energy();
 
     std::vector<Trial> trials_;
     std::vector<Six> step_;
+    std::vector<Index> kinked_;  ///< Rows that meet a bound along the step, or slide.
 };
 
 }  // namespace fulcrum::physics

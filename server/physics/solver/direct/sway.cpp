@@ -36,6 +36,32 @@ float lasting_tension(const Member& member) {
     return member.swing_inertia > 0 ? std::min(member.tension, member.last_tension) : 0;
 }
 
+/// Hz. A rope that snaps taut can hand the energy of the heaviest body to a light link, which then
+/// whips round as much faster as the root of their masses' ratio.
+float rate_for_snaps(const GroupView& group, Assembly::Parts& parts) {
+    const float lead = 2 * group.h * static_cast<float>(group.substeps);
+    const auto heaviest = static_cast<float>(parts.firmness.mass / tuning::borne_masses);
+    float swing = 0;
+    for_each_end(parts, [&](const Member&, const DirectJoint& joint, int side) {
+        const float speed = joint.snapping_speed(group, lead), arm = length(joint.arm(side));
+        const float ratio = heaviest * group.velocities[row_of(joint, side)].inverse_mass;
+        if (ratio > tuning::jointed_crush_ratio && arm > 0)
+            swing = std::max(swing, speed * std::sqrt(ratio) / arm);
+    });
+    return std::min(swing / tuning::swing_per_substep, tuning::fastest_blow_rate);
+}
+
+/// Hz. Links that whip faster than the sub-steps can follow open as the square of the sub-step.
+float rate_for_gaps(const GroupView& group, const Assembly::Parts& parts) {
+    float share = 0;
+    for (const DirectJoint& joint : parts.joints) {
+        const float size = length(joint.arm(0)) + length(joint.arm(1));
+        share = std::max(
+            share, joint.gap() / std::max(tuning::total_sag_share * size, tuning::least_total_sag));
+    }
+    return share > 1 ? std::min(std::sqrt(share) / group.h, tuning::fastest_blow_rate) : 0;
+}
+
 }  // namespace
 
 // A link that turns also drags its neighbours' anchors, or itself round them. Neighbours may swing
@@ -94,8 +120,9 @@ float rate_for_links(const GroupView& group, Assembly::Parts& parts) {
         swing = std::max(swing, length_squared(cross(body.angular_velocity, arm)) /
                                     std::max({dot(arm, arm), gyration_squared, 1e-12f}));
     });
-    return std::max(std::sqrt(most) / tuning::sway_per_substep,
-                    std::sqrt(swing) / tuning::swing_per_substep);
+    return std::max({std::sqrt(most) / tuning::sway_per_substep,
+                     std::sqrt(swing) / tuning::swing_per_substep, rate_for_snaps(group, parts),
+                     rate_for_gaps(group, parts)});
 }
 
 }  // namespace fulcrum::physics

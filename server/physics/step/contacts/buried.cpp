@@ -152,7 +152,7 @@ private:
 /// marked body. Returns them in order.
 std::vector<Index>& list_placed(const Step& step) {
     State& state = step.state;
-    std::vector<Index>& placed = step.scratch.placed;
+    std::vector<Index>& placed = step.scratch.listed;
     placed.clear();
     const auto mark = [&](Index body) {
         if (state.is_dynamic(body) && !std::exchange(state.activities[body].placed, true))

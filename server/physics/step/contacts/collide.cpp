@@ -30,7 +30,7 @@ void view_pair(const Step& step, const Pair& pair, PairView& view) {
     view.collidable_a = &state.collidables[a], view.collidable_b = &state.collidables[b];
     view.query.margin = std::min(view.collidable_a->margin, view.collidable_b->margin);
     const auto time_of = [&](Index body) {
-        return static_cast<float>(step.scratch.spans[body]) * state.step_length();
+        return static_cast<float>(step.scratch.spans[body]) * state.steps.length;
     };
     view.half_turn_a = motion_a.angular_velocity * (time_of(a) / 2);
     view.half_turn_b = motion_b.angular_velocity * (time_of(b) / 2);
@@ -95,7 +95,7 @@ void keep_manifolds(const Step& step, unsigned worker, Index pair, const PairVie
     ThreadScratch& local = step.scratch.per_thread[worker];
     const auto [a, b] = state.pairs[pair].bodies;
     const float time = static_cast<float>(std::max(step.scratch.spans[a], step.scratch.spans[b])) *
-                       state.step_length();
+                       state.steps.length;
     const ContactSet& set = local.manifolds;
     unsigned taken = 0;
     for (int i = 0; i < set.count; ++i) {
@@ -154,11 +154,12 @@ float look_again(const Step& step, unsigned worker, const ActivePair& active, Pa
     pair.yields = false;
     view_pair(step, pair, view);
     ContactSet& set = local.manifolds;
-    // A small body's corners can turn from beyond its margin to deep inside, in one step.
+    // A small body's corners can turn from beyond its margin to deep inside, in one step. If it
+    // pivots on one corner, the far one goes twice as fast as its spin alone would take it.
     const float margin = view.query.margin;
     if (margin < contact_margin) {
         const float spin = state.activities[active.a].spin + state.activities[active.b].spin;
-        view.query.margin = std::min(margin + spin, contact_margin);
+        view.query.margin = std::min(margin + 2 * spin, contact_margin);
     }
     find_contacts(view.query, pair.cache, set);
     view.query.margin = margin;

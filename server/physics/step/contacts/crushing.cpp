@@ -92,7 +92,7 @@ struct Press {
           count(step.state.contact_nodes[index].count),
           margin(std::min(step.state.collidables[pair.bodies[0]].margin,
                           step.state.collidables[pair.bodies[1]].margin)),
-          time(static_cast<float>(step.scratch.spans[pair.bodies[0]]) * step.state.step_length()),
+          time(static_cast<float>(step.scratch.spans[pair.bodies[0]]) * step.state.steps.length),
           surface(velocity_at(step.state.motions[pair.bodies[1]], contact.arm_b)) {}
 
     [[nodiscard]] float overlap() const { return -least_separation(contact, count); }

@@ -25,20 +25,32 @@ bool rolls_true(const Collidable& collidable) {
                                            std::holds_alternative<Capsule>(collidable.shape));
 }
 
+bool is_surface(const Shape& shape) {
+    return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape);
+}
+
+/// A capsule that tips over a ridge slides through a contact that was found before it turned.
+bool tips_over_ridge(const State& state, Index body, Index base) {
+    const Collidable& collidable = state.collidables[body];
+    return std::holds_alternative<Capsule>(collidable.shape) &&
+           is_surface(state.collidables[base].shape) &&
+           state.activities[body].spin > collidable.margin / 2;
+}
+
 }  // namespace
 
 bool is_loose_on_surface(const State& state, const Pair& pair) {
     const auto [a, b] = pair.bodies;
-    return (std::holds_alternative<Mesh>(state.collidables[b].shape) ||
-            std::holds_alternative<HeightField>(state.collidables[b].shape)) &&
-           is_curved(state.collidables[a].shape) && std::popcount(state.colours[a]) <= 3;
+    return is_surface(state.collidables[b].shape) && is_curved(state.collidables[a].shape) &&
+           std::popcount(state.colours[a]) <= 3;
 }
 
 bool may_rock(const State& state, const Pair& pair) {
     const auto can_rock = [&](Index body, Index base) {
         const Collidable& collidable = state.collidables[body];
         return is_loose(state, body) && (is_curved(state.collidables[base].shape) ||
-                                         (is_curved(collidable.shape) && !rolls_true(collidable)));
+                                         (is_curved(collidable.shape) && !rolls_true(collidable)) ||
+                                         tips_over_ridge(state, body, base));
     };
     const auto [a, b] = pair.bodies;
     if (pair.first_contact == none || !(can_rock(a, b) || can_rock(b, a))) return false;

@@ -180,7 +180,7 @@ void report_sensors(const Step& step) {
 
 void sum_joint_loads(const Step& step) {
     State& state = step.state;
-    if (state.steps_per_tick() == 1) return;
+    if (state.steps.per_tick == 1) return;
     step.scratch.joint_loads.resize(state.joints.size());
     for (const Edge& edge : step.scratch.plan.joints) {
         Scratch::JointLoad& sum = step.scratch.joint_loads[edge.record];
@@ -192,7 +192,7 @@ void sum_joint_loads(const Step& step) {
         const KeptJointDef& def = state.joint_defs[edge.record];
         JointRows& rows = state.joint_rows[edge.record];
         const auto left = [&](float rating, const Vec3& borne) {
-            const auto steps = static_cast<float>(state.steps_per_tick());
+            const auto steps = static_cast<float>(state.steps.per_tick);
             const bool spent = sum.steps < steps && length(borne) > rating * steps;
             return spent ? 0 : rating / state.def.tick_rate;
         };
@@ -206,7 +206,7 @@ void check_joints(const Step& step) {
     for (const Edge& edge : step.scratch.plan.joints) {
         const Index index = edge.record;
         const Joint& joint = state.joints[index];
-        if (state.steps_per_tick() > 1) {
+        if (state.steps.per_tick > 1) {
             const Scratch::JointLoad sum = std::exchange(step.scratch.joint_loads[index], {});
             state.joint_rows[index].force = sum.force / sum.steps;
             state.joint_rows[index].torque = sum.torque / sum.steps;

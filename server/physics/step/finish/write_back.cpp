@@ -23,12 +23,15 @@ float sleep_speed(const Collidable& collidable, bool constrained) {
                        : collidable.margin * tuning::free_sleep_rate;
 }
 
-bool is_lying_limb(const Step& step, Index body) {
+/// m/s at which a body may only be rocking or trembling in place.
+float rocking_speed(const Step& step, Index body) {
     const Plan& plan = step.scratch.plan;
     const Body& own = step.state.bodies[body];
     const Index index = plan.candidate_of[body];
-    return own.first_joint != none && step.state.colours[body] != 0 && index != none &&
-           !plan.candidates[index].anchored && own.mass < plan.candidates[index].most_mass;
+    if (own.first_joint == none || index == none || plan.candidates[index].anchored)
+        return step.state.collidables[body].margin < contact_margin ? tuning::rocking_speed : 0;
+    const bool lies = step.state.colours[body] != 0 && own.mass < plan.candidates[index].most_mass;
+    return lies ? tuning::limb_rocking_speed : tuning::rocking_speed;
 }
 
 /// Weightless bodies that hold only each other would lose their momentum by sleeping.
@@ -43,8 +46,7 @@ float restfulness(const Step& step, Index body, float speed) {
     const Collidable& collidable = step.state.collidables[body];
     const bool constrained = step.state.activities[body].constrained && !is_adrift(step, body);
     if (speed <= sleep_speed(collidable, constrained)) return 1;
-    const bool rocks = (collidable.margin < contact_margin && speed <= tuning::rocking_speed) ||
-                       (speed <= tuning::limb_rocking_speed && is_lying_limb(step, body));
+    const bool rocks = speed <= tuning::limb_rocking_speed && speed <= rocking_speed(step, body);
     return constrained && rocks ? tuning::rocking_rest : 0;
 }
 
@@ -73,7 +75,7 @@ bool may_have_tunnelled(const Collidable& collidable, const Activity& activity,
 void finish_bodies(const Step& step, const Group& group, const GroupView& view, const float* loads,
                    Index begin, Index end, ThreadScratch& local) {
     State& state = step.state;
-    const float time = static_cast<float>(group.span) * state.step_length();
+    const float time = static_cast<float>(group.span) * state.steps.length;
     for (Index row = begin; row < end; ++row) {
         const Index body = view.bodies[row];
         const Collidable& collidable = state.collidables[body];

@@ -44,7 +44,7 @@ inline Vec3 travel_in(const State& state, Index body, float time) {
 bool forecast(State& state, Index body, unsigned span) {
     Activity& activity = state.activities[body];
     const Motion& motion = state.motions[body];
-    const float time = static_cast<float>(span) * state.step_length();
+    const float time = static_cast<float>(span) * state.steps.length;
     activity.forecast_span = static_cast<std::uint8_t>(span);
     const Vec3 travel = travel_in(state, body, time);
     const float turn_radius = activity.awake ? state.collidables[body].extent.turn_radius : 0;
@@ -53,7 +53,7 @@ bool forecast(State& state, Index body, unsigned span) {
         travel, activity.awake ? activity.spin + activity.surprise + tuning::ageing : 0};
 
     // Tiers are chosen once a tick, from the pairs, so with them a box covers all of its steps.
-    const auto steps = static_cast<float>(state.uses_tiers() ? state.steps_per_tick() : 1);
+    const auto steps = static_cast<float>(state.uses_tiers() ? state.steps.per_tick : 1);
     const Vec3 covered = steps > 1 ? travel_in(state, body, time * steps) : travel;
     return activity.box_room <= bounds::taxicab(covered) + activity.spin * steps &&
            refit(state, body, covered, activity.spin * steps);

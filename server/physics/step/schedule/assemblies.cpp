@@ -43,6 +43,7 @@ struct Survey {
         candidate.least_margin = std::min(candidate.least_margin, collidable.margin);
         candidate.least_mass = std::min(candidate.least_mass, own.mass);
         candidate.most_mass = std::max(candidate.most_mass, own.mass);
+        candidate.total_mass += own.mass;
         if (own.first_joint == none) return;
         const Vec3& moments = own.moments;
         candidate.least_moment =
@@ -108,10 +109,30 @@ bool is_slender(const Candidate& candidate) {
     return candidate.most_moment > tuning::stiff_inertia_ratio * candidate.least_moment;
 }
 
-bool is_stiff(const Candidate& candidate) {
-    const bool has_loop = candidate.joints >= candidate.bodies + (candidate.anchored ? 1 : 0);
-    return candidate.exacting || (candidate.hinged && has_loop) ||
-           (candidate.joints > 0 && (candidate.whole || candidate.anchored) && is_laden(candidate));
+/// Whether it is so stiff by its build that iteration would break it.
+bool is_mechanism(const Candidate& candidate) {
+    if (candidate.breakable) return true;
+    if (candidate.joints == 0 || is_figure(candidate)) return false;
+    const bool is_held = candidate.whole || candidate.anchored;
+    return candidate.exacting || (candidate.hinged && has_loop(candidate)) ||
+           (is_held && (is_laden(candidate) || (candidate.hinged && is_slender(candidate))));
+}
+
+bool is_jostling(const Candidate& candidate) {
+    return candidate.speed_squared > tuning::jam_speed * tuning::jam_speed;
+}
+
+bool is_jam(const Candidate& candidate) {
+    return candidate.joints == 0 && candidate.bodies > tuning::largest_clear_heap &&
+           2 * candidate.most_mass < candidate.total_mass && is_laden(candidate) &&
+           is_jostling(candidate);
+}
+
+/// An iterated figure that hangs from a limb or two trembles, and would never sleep.
+bool is_settling(const State& state, const Candidate& candidate) {
+    return is_figure(candidate) && is_slender(candidate) &&
+           state.activities[candidate.first_body].can_sleep &&
+           candidate.speed_squared < tuning::limb_rocking_speed * tuning::limb_rocking_speed;
 }
 
 bool needs_direct_solve(const State& state, const Candidate& candidate, const Island& island) {
@@ -121,16 +142,55 @@ bool needs_direct_solve(const State& state, const Candidate& candidate, const Is
     if (is_small_heap(island) &&
         candidate.most_mass <= tuning::heap_crush_ratio * candidate.least_mass)
         return false;
-    if (candidate.breakable) return true;
+    if (is_jam(candidate)) return false;
     // One constraint alone is solved exactly by the first iteration.
     const Index constraints = candidate.whole ? island.contacts + island.joints : candidate.joints;
     if (constraints > 1 && (candidate.struck || candidate.cold)) return true;
-    if ((constraints > 1 || candidate.bodies > 1) && is_stiff(candidate)) return true;
-    if (candidate.hinged && is_slender(candidate) && (candidate.whole || candidate.anchored))
+    if (is_mechanism(candidate) &&
+        (constraints > 1 || candidate.bodies > 1 || candidate.breakable ||
+         (candidate.hinged && is_slender(candidate))))
         return true;
-    const float most = is_laden(candidate) ? tuning::most_laden_overload : tuning::most_overload;
+    if (candidate.whole && is_settling(state, candidate)) return true;
+    const bool sinks = is_laden(candidate) && !is_figure(candidate) && !is_jostling(candidate);
     return overload(state, island, candidate.load) >
-           most * (candidate.was_direct ? tuning::overload_to_stay : 1);
+           (sinks ? tuning::most_laden_overload : tuning::most_overload) *
+               (candidate.was_direct ? tuning::overload_to_stay : 1);
+}
+
+/// A heavy body that comes down hard on a few light ones would bounce off them, which shows in any
+/// crowd. It is over in a step or two.
+bool is_hard_landing(const Candidate& candidate) {
+    const float momentum = candidate.most_mass * tuning::jam_speed;
+    return candidate.joints == 0 && candidate.bodies <= tuning::largest_clear_heap / 2 &&
+           candidate.momentum_squared > momentum * momentum;
+}
+
+/// The more bodies are struck or crushed at once, the less any of them shows. So past a budget ever
+/// fewer are paid for: first those under way, then the smallest. Mechanisms always are.
+void keep_to_budget(const Step& step) {
+    std::vector<Candidate>& candidates = step.scratch.plan.candidates;
+    std::vector<Index>& optional = step.scratch.listed;
+    optional.clear();
+    Index wanted = 0, largest = 0;
+    for (Index index = 0; index < candidates.size(); ++index) {
+        const Candidate& candidate = candidates[index];
+        if (!candidate.chosen || candidate.bodies == 1 || is_mechanism(candidate) ||
+            is_hard_landing(candidate))
+            continue;
+        optional.push_back(index);
+        wanted += candidate.bodies, largest = std::max(largest, candidate.bodies);
+    }
+    const Index budget = tuning::direct_budget;
+    if (wanted - largest <= budget) return;
+    std::ranges::sort(optional, {}, [&](Index index) {
+        return std::tuple(!candidates[index].was_direct, candidates[index].bodies, index);
+    });
+    Index left = budget * budget / (wanted - largest);
+    for (const Index index : optional) {
+        Candidate& candidate = candidates[index];
+        candidate.chosen = candidate.bodies <= left;
+        if (candidate.chosen) left -= candidate.bodies;
+    }
 }
 
 }  // namespace
@@ -159,10 +219,15 @@ bool choose_assemblies(const Step& step) {
     Plan& plan = step.scratch.plan;
     bool changed = false;
     plan.any_direct = false;
+    for (Candidate& candidate : plan.candidates)
+        candidate.chosen =
+            needs_direct_solve(step.state, candidate, plan.islands[candidate.island]);
+    keep_to_budget(step);
     for (Candidate& candidate : plan.candidates) {
         Island& island = plan.islands[candidate.island];
-        const bool direct = needs_direct_solve(step.state, candidate, island);
+        const bool direct = candidate.chosen;
         changed |= std::exchange(candidate.direct, direct) != direct;
+
         island.direct = direct && candidate.whole;
         const int passes = island.contacts + island.joints > 1 ? tuning::thorough_passes : 1;
         const auto thorough =

@@ -13,8 +13,13 @@ public:
     HitResponse(const Step& step, const SweepHit& hit)
         : step_(step), state_(step.state), memory_(step.scratch.sweeps), now_(hit.time) {
         memory_.redirected.clear();
+        const bool first = memory_.course_of[hit.body] == none;
         enter(a_, hit.body);
         enter(b_, hit.other);
+        // A linkage that is stiffened as the step begins would meet the same hit in the next, and
+        // hang there for ever as it gathered speed.
+        if (first && a_.linkage && !b_.dynamic && now_ < tuning::stalling_hit)
+            calm_linkage(step, *a_.linkage);
         // Only now are both kept, so that neither moves in memory any more.
         for (Side* side : {&a_, &b_}) {
             side->course = side->dynamic ? &kept_course(step, side->body) : &obstacle_;

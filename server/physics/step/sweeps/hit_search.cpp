@@ -19,9 +19,9 @@ public:
         state_.obstacles.search(box, [&](Index other) { try_against(other); });
         // No contact has looked along a course that a hit has changed, so it meets every body.
         if (is_redirected(body_) || state_.ccd_bodies > 0) {
+            const bool meets_all = is_redirected(body_) || collidable_.ccd || was_shot();
             state_.movers.search(box, [&](Index other) {
-                if (is_redirected(body_) || collidable_.ccd || state_.collidables[other].ccd)
-                    try_against(other);
+                if (meets_all || state_.collidables[other].ccd) try_against(other);
             });
         }
         return first_;
@@ -30,6 +30,17 @@ public:
 private:
     [[nodiscard]] bool is_redirected(Index body) const {
         return step_.scratch.sweeps.course_of[body] != none;
+    }
+
+    /// Whether a `ccd` body has knocked it far off the course that was forecast.
+    [[nodiscard]] bool was_shot() const {
+        if (state_.activities[body_].surprise <= collidable_.extent.inner_radius) return false;
+        bool shot = false;
+        state_.for_each_pair(body_, [&](Index index) {
+            const Pair& pair = state_.pairs[index];
+            shot |= pair.first_contact != none && state_.collidables[pair.other(body_)].ccd;
+        });
+        return shot;
     }
 
     const Course& course() {

@@ -44,7 +44,7 @@ public:
           linkage_{.first = size_of(members_)} {}
 
     /// Each member's chord cuts its own corner, so the joints are a little open in mid-step. They
-    /// are shut outwards from the body that hit, or from the anchor, by moving without turning.
+    /// are shut outwards from the body that hit, or from the anchor.
     Linkage run(Index body) {
         take(body);
         for (Index i = linkage_.first; i < members_.size(); ++i) spread_from(members_[i]);
@@ -95,6 +95,20 @@ private:
         return body == rows.body_b ? shift : -shift;
     }
 
+    /// Each member turns along its own arc, which bends a hinge between two of them in mid-step. So
+    /// it is the turn from `parent` to `body` that is interpolated.
+    [[nodiscard]] Quat unbent_rotation(Index parent, Index body) const {
+        const auto at_end = [&](Index member) { return state_.motions[member].rotation; };
+        const auto at_start = [&](Index member) {
+            const bool stepped = step_.scratch.spans[member] != 0;
+            return stepped ? step_.scratch.last_moves[member].start_rotation : at_end(member);
+        };
+        const Quat first = conjugate(at_start(parent)) * at_start(body);
+        const Quat last = conjugate(at_end(parent)) * at_end(body);
+        const Quat turn = from_rotation_vector(rotation_vector(last * conjugate(first)) * now_);
+        return normalize(kept_course(step_, parent).pose.rotation * turn * first);
+    }
+
     void spread_from(Index body) {
         state_.for_each_joint(body, [&](Index joint) {
             const JointRows& rows = state_.joint_rows[joint];
@@ -104,6 +118,7 @@ private:
                     shift_to_anchor_ = closing_shift(rows, body);
             } else if (!kept_course(step_, other).listed) {
                 Course& course = take(other);
+                course.pose.rotation = unbent_rotation(body, other);
                 course.moved = closing_shift(rows, other) / (1 - now_);
             }
         });
@@ -126,6 +141,24 @@ Linkage stiffen_linkage(const Step& step, Index body, float now) {
     // Two members of one linkage have met, and it has been stiffened for the first.
     if (kept_course(step, body).listed) return {};
     return Stiffener(step, now).run(body);
+}
+
+void calm_linkage(const Step& step, const Linkage& linkage) {
+    const std::span members = std::span(step.scratch.sweeps.redirected)
+                                  .subspan(linkage.first, linkage.end - linkage.first);
+    DVec3 momentum;
+    double mass = 0;
+    for (const Index member : members) {
+        mass += step.state.bodies[member].mass;
+        momentum +=
+            widen(kept_course(step, member).velocity) * double{step.state.bodies[member].mass};
+    }
+    const Vec3 shared = linkage.anchored ? Vec3{} : narrow(momentum / mass);
+    for (const Index member : members) {
+        Course& course = kept_course(step, member);
+        course.velocity = shared + (course.velocity - shared) * tuning::stalled_motion_kept;
+        course.spin *= tuning::stalled_motion_kept;
+    }
 }
 
 }  // namespace fulcrum::physics

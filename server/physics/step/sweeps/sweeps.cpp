@@ -13,7 +13,7 @@ namespace {
 /// Whether a turning obstacle's surface, where a body is, has moved far relative to that body.
 bool outran(const Step& step, Index obstacle, Index body) {
     const State& state = step.state;
-    const Vec3 turn = state.motions[obstacle].angular_velocity * state.step_length();
+    const Vec3 turn = state.motions[obstacle].angular_velocity * state.steps.length;
     const Vec3 arm = narrow(state.motions[body].position - state.motions[obstacle].position);
     const Vec3 own = step.scratch.spans[body] != 0 ? step.scratch.last_moves[body].moved : Vec3{};
     const Vec3 relative = step.scratch.last_moves[obstacle].moved + cross(turn, arm) - own;

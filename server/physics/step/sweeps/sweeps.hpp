@@ -28,5 +28,7 @@ struct Linkage {
 
 /// Stops the motion within a body's linkage at `now`, on courses that end with its joints shut.
 Linkage stiffen_linkage(const Step& step, Index body, float now);
+/// Takes away part of the motion that its members will leave the step with, but not their momentum.
+void calm_linkage(const Step& step, const Linkage& linkage);
 
 }  // namespace fulcrum::physics
