@@ -218,6 +218,29 @@ TEST_CASE("a button that is down for one frame between two ticks is held for one
     CHECK(ticks_held == 1);
 }
 
+TEST_CASE("every press and release that comes within one frame reaches the room, in order") {
+    using States = std::vector<std::uint32_t>;
+    const States states = GENERATE(States{1, 0, 1, 0, 1, 0}, States{0, 2}, States{3, 2, 3, 1});
+    Match match(open_space());
+    Match::Seat& seat = match.join();
+    seat->set_input({.buttons = 2});
+    match.run(500ms);
+    for (const std::uint32_t buttons : states) seat->set_input({.buttons = buttons});
+    States seen;
+    match.run(500ms,
+              [&] { seen.push_back(match.room().player(seat->room().player)->input.buttons); });
+    const auto changes = [](const States& list, std::uint32_t bit) {
+        int count = 0;
+        std::uint32_t last = 2;
+        for (const std::uint32_t buttons : list)
+            count += ((std::exchange(last, buttons) ^ buttons) & bit) != 0 ? 1 : 0;
+        return count;
+    };
+    CHECK(changes(seen, 1) == changes(states, 1));
+    CHECK(changes(seen, 2) == changes(states, 2));
+    CHECK(seen.back() == states.back());
+}
+
 TEST_CASE("input is exact at any tick rate") {
     Scene scene = open_space();
     scene.world.tick_rate = GENERATE(10.0f, 128.0f, 1000.0f);

@@ -11,6 +11,8 @@ namespace {
 /// Changes that are repeated. Older ones would be too late to matter, but for those of buttons.
 constexpr std::size_t max_changes = 8;
 constexpr std::size_t max_older_button_changes = 32;
+/// Presses and releases that may wait for a tick of their own. Later ones are merged.
+constexpr std::size_t max_earlier_buttons = 16;
 constexpr std::size_t max_unacknowledged_pushes = 1024;
 constexpr std::size_t max_pushes_per_message = 64;
 /// Hz. In a room that ticks faster a message covers several ticks, to stay within the server's
@@ -28,8 +30,12 @@ bool is_after(std::uint16_t a, std::uint16_t b) {
 void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
     const std::uint32_t before = std::exchange(buttons_, input.buttons);
     // The frame of a press counts for more than that of a release which follows it.
-    pressed_ |= before != buttons_ && tapped_ == 0;
-    tapped_ |= buttons_ & ~before;
+    pressed_ |= before != buttons_ && (flipped_ & before) == 0 && earlier_buttons_.empty();
+    if ((flipped_ & (before ^ buttons_)) != 0 && earlier_buttons_.size() < max_earlier_buttons) {
+        earlier_buttons_.push_back(before);
+        flipped_ = 0;
+    }
+    flipped_ |= before ^ buttons_;
     pending_ = {input, body, ticks};
 }
 
@@ -184,12 +190,17 @@ void InputSender::drop_old_change() {
 }
 
 void InputSender::stamp(std::uint64_t first_tick) {
-    if (const std::optional<PendingInput> pending = std::exchange(pending_, std::nullopt)) {
-        // A button that went down and up between two ticks is held for one.
-        Input first = pending->input;
-        first.buttons |= std::exchange(tapped_, 0);
-        change({first_tick, pending->body, first});
-        change({first_tick + 1, pending->body, pending->input});
+    if (!earlier_buttons_.empty()) {
+        // However quickly a button went down and up, the rules see each of its states for a tick.
+        Input input = pending_->input;
+        for (std::size_t i = 0; i < 2; ++i) {
+            input.buttons = i < earlier_buttons_.size() ? earlier_buttons_[i] : buttons_;
+            change({first_tick + i, pending_->body, input});
+        }
+        earlier_buttons_.pop_front();
+    } else if (const std::optional<PendingInput> pending = std::exchange(pending_, std::nullopt)) {
+        flipped_ = 0;
+        change({first_tick, pending->body, pending->input});
         if (pending->ticks > 0) change({.tick = first_tick + pending->ticks});
     }
     for (ScheduledPush& push : new_pushes_) {

@@ -85,7 +85,10 @@ private:
     double frame_time_ = 0;  ///< Ticks from one update to the next, of late.
 
     std::uint32_t buttons_ = 0;
-    std::uint32_t tapped_ = 0;         ///< Those that have gone down since the last batch.
+    std::uint32_t flipped_ =
+        0;  ///< Those that have changed since they were last stamped or queued.
+    std::deque<std::uint32_t>
+        earlier_buttons_;              ///< States that came between two ticks, oldest first.
     bool pressed_ = false;             ///< They have changed since the last update.
     std::optional<DrawnFrame> aimed_;  ///< The frame in which they did, until a batch has said so.
 
