@@ -41,6 +41,13 @@ inline constexpr std::size_t max_neighbours = 64;
 inline constexpr float neighbour_distance = 4;
 inline constexpr float neighbour_search_rate = 15;  ///< Hz
 inline constexpr float max_horizon = 1.5f;          ///< s for which that search looks ahead
+/// Moving bodies, anywhere in the room, that one search looks at for those that are coming fast.
+inline constexpr std::size_t max_movers_scanned = 1024;
+/// A client is given one neighbour's state with no bit lost in every this many rounds.
+inline constexpr std::uint32_t exact_state_period = 4;
+/// In a room with more players than this, neighbours are chosen and told of half as often, and none
+/// is simulated that is not drawn.
+inline constexpr std::size_t crowd_size = 32;
 /// No more neighbours are chosen than can each be sent once in this many rounds.
 inline constexpr float neighbour_turns = 4;
 /// The share of a client's budget that they may take.

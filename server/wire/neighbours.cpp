@@ -86,6 +86,20 @@ std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin) {
                      unpack_substeps(in.flags())};
 }
 
+fb::ExactState write_exact(const BodyState& state, std::uint32_t index) {
+    return {index, write(state.rotation), write(state.velocity), write(state.angular_velocity),
+            write(state.position)};
+}
+
+BodyState read(const fb::ExactState& in) {
+    return {read(&in.position()), read(&in.rotation()), read(&in.velocity()),
+            read(&in.angular_velocity())};
+}
+
+bool is_principal_frame(const MassProperties& mass) {
+    return mass.centre_of_mass == Vec3{} && mass.inertia.rotation == Quat{};
+}
+
 fb::SteadyForce write(const SteadyForce& force, std::uint32_t index) {
     return {index, write(force.force), write(force.torque), static_cast<fb::ForceMode>(force.mode),
             static_cast<fb::Frame>(force.frame)};

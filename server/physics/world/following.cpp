@@ -1,5 +1,7 @@
 #include <utility>
 
+#include <fulcrum/physics/validation.hpp>
+
 #include "physics/world/impl.hpp"
 
 namespace fulcrum {
@@ -48,6 +50,40 @@ bool World::set_min_substeps(BodyId id, std::uint8_t count) {
     State& state = impl_->state;
     return state.contains(id) &&
            std::exchange(state.activities[id.index].min_substeps, count) != count;
+}
+
+Pose World::principal_pose(BodyId id) const {
+    const Motion& motion = impl_->state.motions[id.index];
+    return {motion.position, motion.rotation};
+}
+
+Status World::set_principal_pose(BodyId id, const Pose& pose) {
+    State& state = impl_->state;
+    if (!state.contains(id)) return no_such_body();
+    if (Status status = check(pose); !status) return status;
+    const Motion placed{.rotation = tidy_rotation(pose.rotation), .position = pose.position};
+    Status moved = teleport(id, shape_pose(state.collidables[id.index], placed));
+    if (!moved) return moved;
+    state.motions[id.index].position = placed.position;
+    state.motions[id.index].rotation = placed.rotation;
+    return {};
+}
+
+void World::bodies_near(BodyId id, Vec3 travel, float margin, std::uint32_t mask,
+                        std::vector<BodyId>& out) const {
+    const State& state = impl_->state;
+    if (!state.contains(id)) return;
+    const auto found = [&](Index body) {
+        const Collidable& other = state.collidables[body];
+        if (body != id.index && other.type != BodyType::static_ &&
+            (other.reach.layers & mask) != 0) {
+            out.push_back(state.id_of(body));
+        }
+    };
+    const Aabb box = bounds::grown(state.proxies[id.index].box, margin);
+    for (const BoxTree* tree : {&state.obstacles, &state.movers}) {
+        travel == Vec3{} ? tree->search(box, found) : tree->search_along(box, travel, 1.0f, found);
+    }
 }
 
 }  // namespace fulcrum

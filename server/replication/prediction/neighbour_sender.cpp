@@ -1,6 +1,7 @@
 #include "replication/prediction/neighbour_sender.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "replication/limits.hpp"
@@ -9,12 +10,13 @@ namespace fulcrum::replication {
 namespace {
 
 /// Bytes that the table takes at most besides what is in its lists.
-constexpr std::size_t framing = 128;
+constexpr std::size_t framing = 152;
 /// s by which a client's present is ahead of its interpolated view, besides the round trip.
 constexpr float usual_buffering = 0.07f;
 /// The first few neighbours are the ones that the player touches, and so wait less for their turn.
 constexpr std::size_t closest = 4;
 constexpr float closest_weight = 4;
+constexpr float budget_averaging = 1.0f / 16;
 /// The buttons that controllers read. What a game does with the others is not for all to see.
 constexpr std::uint32_t controller_buttons = 0xffff0000;
 
@@ -35,12 +37,12 @@ auto optional_ids(wire::Builder& out, const std::vector<std::uint32_t>& ids) {
 
 std::size_t NeighbourSender::Lists::size() const {
     return bytes_of(bodies) + bytes_of(waiting) + bytes_of(resting) + bytes_of(drivers) +
-           bytes_of(forces) + bytes_of(blasts);
+           bytes_of(forces) + bytes_of(blasts) + bytes_of(exact) + bytes_of(undrawn);
 }
 
 void NeighbourSender::Lists::clear() {
     bodies.clear(), waiting.clear(), resting.clear();
-    drivers.clear(), forces.clear(), blasts.clear();
+    drivers.clear(), forces.clear(), blasts.clear(), exact.clear(), undrawn.clear();
 }
 
 NeighbourSender::NeighbourSender(const Ledger& ledger, const Mechanics& mechanics,
@@ -49,7 +51,8 @@ NeighbourSender::NeighbourSender(const Ledger& ledger, const Mechanics& mechanic
       mechanics_(mechanics),
       link_(link),
       interest_(interest),
-      search_(ledger, mechanics, interest) {}
+      search_(ledger, mechanics, interest),
+      round_(interest.player()) {}
 
 void NeighbourSender::acknowledge(wire::SnapshotAcks acks) {
     const auto behind = static_cast<std::int16_t>(sequence_ - acks.newest);
@@ -90,9 +93,8 @@ void NeighbourSender::begin(std::span<const KnownBodies::Slot> own, std::uint16_
 }
 
 void NeighbourSender::refresh(Member& member) const {
-    const std::uint32_t touched_at = ledger_[member.body.index].touched_at;
-    if (std::exchange(member.touched_at, touched_at) != touched_at ||
-        !ledger_.room().world().state(member.body)->asleep) {
+    const Entry& entry = ledger_[member.body.index];
+    if (std::exchange(member.touched_at, entry.touched_at) != entry.touched_at || !entry.asleep) {
         member.rests = false;
         member.told = 0;
     }
@@ -100,7 +102,7 @@ void NeighbourSender::refresh(Member& member) const {
 
 void NeighbourSender::note_told(Member& member) const {
     member.priority = 0;
-    if (!ledger_.room().world().state(member.body)->asleep) return;
+    if (!ledger_[member.body.index].asleep) return;
     member.told |= 1;
     member.rests = link_.transport() == protocol::Transport::stream;
 }
@@ -109,20 +111,26 @@ bool NeighbourSender::rests(BodyId own) const {
     return std::ranges::find(own_, own, &Member::body)->rests;
 }
 
-void NeighbourSender::search(std::size_t budget) {
-    searched_at_ = ledger_.tick();
+bool NeighbourSender::is_crowd() const {
+    return ledger_.room().players().size() > crowd_size;
+}
+
+void NeighbourSender::search(float period) {
+    // Clients that join together must not go on searching on the same ticks.
+    const auto ticks = static_cast<std::uint32_t>(std::ceil(period * ledger_.tick_rate()));
+    searched_at_ = ledger_.tick() - (searched_at_ ? 0 : interest_.player() % ticks);
     // A body must be told of before the client's present gets there, and in time to be eased in.
     const float lead = std::chrono::duration<float>(link_.stats().round_trip).count() +
                        usual_buffering + ledger_.interval() / ledger_.tick_rate();
-    const NeighbourSearch::Bounds bounds{
-        std::min<std::size_t>(link_.admission()->neighbours, max_neighbours),
-        static_cast<float>(budget), std::min(3 * lead + 1 / neighbour_search_rate, max_horizon)};
+    const auto count = std::min<std::size_t>(link_.admission()->neighbours, max_neighbours);
+    const NeighbourSearch::Bounds bounds{count, is_crowd() ? 0 : count, usual_budget_, lead,
+                                         period};
     own_ids_.clear();
     for (const Member& member : own_) own_ids_.push_back(member.body);
 
     std::swap(neighbours_, scratch_);
     neighbours_.clear();
-    for (const auto& [body, pinned] : search_.choose(own_ids_, bounds)) {
+    for (const auto& [body, pinned, drawn] : search_.choose(own_ids_, bounds)) {
         const auto found = std::ranges::find(scratch_, body, &Member::body);
         if (found != scratch_.end() && found->pinned == pinned) {
             neighbours_.push_back(*found);
@@ -130,6 +138,7 @@ void NeighbourSender::search(std::size_t budget) {
             neighbours_.push_back({.body = body, .pinned = pinned, .priority = closest_weight});
             refresh(neighbours_.back());
         }
+        neighbours_.back().drawn = drawn;
     }
 }
 
@@ -139,39 +148,44 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space
     for (Member& member : own_) {
         member.rests ? lists_.resting.push_back(member.body.index) : note_told(member);
     }
-    for (const Member& member : own_) add_forces(member.body, most);
+    const bool is_exact_round = ++round_ % exact_state_period == 0;
+    for (Member& member : own_) {
+        add_forces(member.body, most);
+        if (is_exact_round && !wire::is_principal_frame(
+                                  ledger_.room().world().mass_properties(member.body).value())) {
+            add_exact_state(member, most);
+        }
+    }
 
     const std::size_t end = std::min(lists_.size() + space.budget, most);
     const std::size_t budget = end - std::min(end, lists_.size());
+    usual_budget_ += (static_cast<float>(budget) - usual_budget_) * budget_averaging;
+    const float rate = is_crowd() ? neighbour_search_rate / 2 : neighbour_search_rate;
     if (!searched_at_ ||
-        static_cast<float>(ledger_.tick() - *searched_at_) * neighbour_search_rate >=
-            ledger_.tick_rate()) {
-        search(budget);
+        static_cast<float>(ledger_.tick() - *searched_at_) * rate >= ledger_.tick_rate()) {
+        search(1 / rate);
     }
-    neighbours_.resize(std::min(neighbours_.size(), budget / sizeof(std::uint32_t)));
+    constexpr std::size_t listing = 2 * sizeof(std::uint32_t);  // Bytes, at most
+    if (neighbours_.size() * listing > budget) {
+        neighbours_.resize(budget / listing);
+        searched_at_.reset();
+    }
     const std::size_t start = out.GetSize();
-    add_blasts(out, end - std::min(end, neighbours_.size() * sizeof(std::uint32_t)));
+    add_blasts(out, end - std::min(end, neighbours_.size() * listing));
 
     queue_.clear();
     for (std::size_t rank = 0; rank < neighbours_.size(); ++rank) {
         Member& member = neighbours_[rank];
         member.priority += rank < closest ? closest_weight : 1;
+        if (!member.drawn && !member.pinned) lists_.undrawn.push_back(member.body.index);
         member.rests ? lists_.resting.push_back(member.body.index) : queue_.push_back(&member);
     }
-    std::ranges::sort(queue_, {}, [](const Member* m) { return std::pair(-m->priority, m); });
 
     const DVec3 origin = own_.empty() ? DVec3{} : ledger_[own_.front().body.index].position;
-    std::size_t left = queue_.size();
-    for (Member* member : queue_) {
-        const std::size_t taken = out.GetSize() - start + --left * sizeof(std::uint32_t);
-        const std::size_t size = state_size(ledger_.room(), member->body);
-        if (taken + lists_.size() + size > end) {
-            lists_.waiting.push_back(member->body.index);
-            continue;
-        }
-        add_state(out, *member, origin);
-        add_forces(member->body, end - (taken + size - sizeof(fb::Neighbour)));
-        note_told(*member);
+    if (is_crowd() && round_ % 2 != 0) {
+        for (const Member* member : queue_) lists_.waiting.push_back(member->body.index);
+    } else {
+        add_queue(out, origin, start, end);
     }
 
     return fb::CreateNeighbourhood(
@@ -179,7 +193,36 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space
         wire::Field(wire::write(origin), !lists_.bodies.empty()),
         wire::optional_list(out, lists_.bodies), optional_ids(out, lists_.waiting),
         optional_ids(out, lists_.resting), wire::optional_list(out, lists_.drivers),
-        wire::optional_list(out, lists_.forces), wire::optional_list(out, lists_.blasts));
+        wire::optional_list(out, lists_.forces), wire::optional_list(out, lists_.blasts),
+        wire::optional_list(out, lists_.exact), optional_ids(out, lists_.undrawn));
+}
+
+void NeighbourSender::add_queue(wire::Builder& out, const DVec3& origin, std::size_t start,
+                                std::size_t room) {
+    std::ranges::sort(queue_, {}, [](const Member* m) { return std::pair(-m->priority, m); });
+    std::size_t left = queue_.size();
+    Member* longest_rounded = nullptr;
+    for (Member* member : queue_) {
+        const std::size_t taken = out.GetSize() - start + --left * sizeof(std::uint32_t);
+        const Control* control = member->pinned ? nullptr : ledger_.room().control(member->body);
+        const std::size_t size = state_size(control);
+        if (taken + lists_.size() + size > room) {
+            lists_.waiting.push_back(member->body.index);
+            continue;
+        }
+        add_state(out, *member, control, origin);
+        add_forces(member->body, room - (taken + size - sizeof(fb::Neighbour)));
+        note_told(*member);
+        const Entry& entry = ledger_[member->body.index];
+        if (entry.is_dynamic && !entry.asleep && !member->pinned &&
+            (!longest_rounded || member->exact_at < longest_rounded->exact_at)) {
+            longest_rounded = member;
+        }
+    }
+    if (round_ % exact_state_period == 0 && longest_rounded) {
+        add_exact_state(*longest_rounded,
+                        room - std::min<std::size_t>(room, out.GetSize() - start));
+    }
 }
 
 /// `room` is what the lists may then hold in all, as for the next function.
@@ -207,21 +250,32 @@ void NeighbourSender::add_blasts(wire::Builder& out, std::size_t room) {
     }
 }
 
-void NeighbourSender::add_state(wire::Builder& out, const Member& member, const DVec3& origin) {
+void NeighbourSender::add_state(wire::Builder& out, const Member& member, const Control* control,
+                                const DVec3& origin) {
     const std::uint32_t index = member.body.index;
     const std::uint8_t substeps = ledger_.room().world().last_substeps(member.body);
     lists_.bodies.push_back(
         wire::write(wire::Neighbour{index, mechanics_.influences.state_of(member.body),
                                     ledger_[index].teleports, member.pinned, substeps},
                     origin));
-    const Control* control = ledger_.room().control(member.body);
-    if (!control || member.pinned) return;
+    if (!control) return;
     InputChange held{.input = control->input};
     held.input.buttons &= controller_buttons;
     const std::span<const float> memory = control->controller.state();
     const auto input = held.input == Input{} ? 0 : wire::write(out, held);
     lists_.drivers.push_back(fb::CreateDriver(
         out, index, input, memory.empty() ? 0 : out.CreateVector(memory.data(), memory.size())));
+}
+
+void NeighbourSender::add_exact_state(Member& member, std::size_t room) {
+    const Entry& entry = ledger_[member.body.index];
+    if (entry.asleep || !entry.is_dynamic || lists_.size() + sizeof(fb::ExactState) > room) return;
+    const World& world = ledger_.room().world();
+    BodyState state = world.state(member.body).value();
+    const Pose pose = world.principal_pose(member.body);
+    state.position = pose.position, state.rotation = pose.rotation;
+    lists_.exact.push_back(wire::write_exact(state, member.body.index));
+    member.exact_at = round_;
 }
 
 }  // namespace fulcrum::replication

@@ -32,30 +32,39 @@ private:
     struct Member {
         BodyId body{};
         bool pinned = false;
+        bool drawn = true;
         bool rests = false;            ///< It sleeps, and the client has that state.
         std::uint32_t touched_at = 0;  ///< As in its `Entry`, when last looked at.
         /// Bit n is set if snapshot `sequence_` - n had the state that it sleeps in.
         std::uint64_t told = 0;
         float priority = 0;
+        std::uint32_t exact_at = 0;  ///< The round in which its exact state last went, or 0.
     };
     /// The table's lists.
     struct Lists {
         std::vector<fb::Neighbour> bodies;
-        std::vector<std::uint32_t> waiting, resting;
+        std::vector<std::uint32_t> waiting, resting, undrawn;
         std::vector<wire::Offset<fb::Driver>> drivers;
         std::vector<fb::SteadyForce> forces;
         std::vector<wire::Offset<fb::SteadyBlast>> blasts;
+        std::vector<fb::ExactState> exact;
 
         [[nodiscard]] std::size_t size() const;
         void clear();
     };
 
-    void search(std::size_t budget);
+    /// `period` is the s until the next.
+    void search(float period);
+    [[nodiscard]] bool is_crowd() const;
     void refresh(Member& member) const;
     void note_told(Member& member) const;
     void add_forces(BodyId body, std::size_t room);
+    /// Gives the queue's states, or their ids once the table has grown by `room` since `start`.
+    void add_queue(wire::Builder& out, const DVec3& origin, std::size_t start, std::size_t room);
     void add_blasts(wire::Builder& out, std::size_t room);
-    void add_state(wire::Builder& out, const Member& member, const DVec3& origin);
+    void add_state(wire::Builder& out, const Member& member, const Control* control,
+                   const DVec3& origin);
+    void add_exact_state(Member& member, std::size_t room);
 
     const Ledger& ledger_;
     const Mechanics& mechanics_;
@@ -65,6 +74,9 @@ private:
     std::optional<std::uint32_t> searched_at_;  ///< Empty if a search is due at once.
     std::uint8_t teleports_ = 0;                ///< Of the own bodies, summed.
     std::uint16_t sequence_ = 0;
+    std::uint32_t round_;  ///< It starts at the player's id, so that clients take turns.
+    /// Bytes that a round has had of late. A moment's congestion must not cut a mechanism in two.
+    float usual_budget_ = protocol::max_unreliable_size;
     std::vector<Member> own_, neighbours_, scratch_;
     std::vector<Member*> queue_;
     std::vector<BodyId> own_ids_;

@@ -51,6 +51,29 @@ void report_games() {
     }
 }
 
+/// The two hardest, on other networks and by other ways through the cubes.
+void report_variations() {
+    const auto row = [](const char* game, const char* how, Vec3 force,
+                        std::initializer_list<int> round_trips) {
+        double largest = 0, miss = 0;
+        for (const int round_trip : round_trips) {
+            for (const Transport transport : {Transport::datagram, Transport::stream}) {
+                Peer peer = predicting(round_trip * 1ms);
+                peer.transport = transport;
+                const auto [start, rest] = play_game(bundled(game), peer, force);
+                largest = std::max({largest, start.largest_correction, rest.largest_correction});
+                miss = std::max(miss, rest.largest_miss);
+            }
+        }
+        std::printf("%-7s %-35s %12.2f %20.2f\n", game, how, largest * 1000, miss * 1000);
+    };
+    std::printf("\n%-43s %12s %20s\n", "on UDP and TCP", "largest, mm", "own body's miss, mm");
+    row("bridge", "at 30 to 160 ms", {0, 0, -100}, {30, 100, 160});
+    row("cubes", "at 30 to 160 ms", {0, 0, -100}, {30, 100, 160});
+    row("cubes", "across the rows at 5 m/s, 100 ms", {30, 0, -95}, {100});
+    row("cubes", "across the rows at 10 m/s, 100 ms", {10, 0, -200}, {100});
+}
+
 /// A car beside a heap of 49 boxes, which the server stirs so that every snapshot disagrees.
 void report_replay() {
     constexpr std::uint32_t boxes = 49;
@@ -110,6 +133,7 @@ int main(int argc, char** argv) {
     if (argc < 2 || std::string_view(argv[1]) != "--replay") {
         fulcrum::test::report_corrections();
         fulcrum::test::report_games();
+        fulcrum::test::report_variations();
     }
     fulcrum::test::report_replay();
 }

@@ -1,4 +1,6 @@
 // The client's present is the server's future, whatever the room is made of.
+#include <random>
+
 #include "tests/client-sample/prediction/games.hpp"
 #include "tests/support/catch.hpp"
 
@@ -279,10 +281,73 @@ TEST_CASE("a loaded bridge is predicted whole, and as stiff as it is at the serv
     CAPTURE(padding);
     Scene scene = bundled("bridge");
     scene.contents.bodies.front().name.append(static_cast<std::size_t>(padding), '_');
-    const Outcome outcome = play_game(scene, predicting()).rest;
+    const auto [start, outcome] = play_game(scene, predicting());
+    CHECK(start.largest_correction <= 10 * mm);
     CHECK(outcome.path > 8);
     check_within(outcome, 10 * mm);
     CHECK(outcome.largest_miss <= mm);
+}
+
+TEST_CASE("a mechanism that is told of piece by piece is drawn only once it is whole") {
+    Peer peer = predicting(GENERATE(30, 160, 250) * 1ms);
+    peer.transport = GENERATE(Transport::datagram, Transport::stream);
+    CAPTURE(peer.conditions.delay.count(), peer.transport);
+    Match match(bundled("bridge"));
+    Match::Seat& seat = match.add(peer);
+    match.run(1500ms);
+    CHECK(seat->stats().prediction.bodies == 14);
+    CHECK(seat->stats().prediction.largest_correction <= 5 * mm);
+}
+
+TEST_CASE("a row of cubes that the player ploughs along is predicted to its far end") {
+    const Outcome outcome = play_game(bundled("cubes"), predicting(GENERATE(60, 100) * 1ms)).rest;
+    CHECK(outcome.path > 10);
+    check_within(outcome, 20 * mm);
+}
+
+TEST_CASE("nothing is replayed while nothing disagrees, wherever the centres of mass are") {
+    const auto seed = GENERATE(range<std::uint64_t>(1, 7));
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    const auto any = [&] { return static_cast<float>(random() % 2001) / 1000 - 1; };
+    const auto any_vector = [&] { return Vec3{any(), any(), any()}; };
+    Scene scene = scene_for(seed % 2 == 0 ? Vehicle::car : Vehicle::ship);
+    BodyDef& own = scene.player->body.def;
+    own.centre_of_mass = any_vector() * 0.1f;
+    own.inertia =
+        Inertia{Vec3{1.2f, 1.5f, 0.5f} * own.mass, from_rotation_vector(any_vector() * 0.1f)};
+    if (seed % 2 != 0) own.velocity = {30, 0, 0};
+    Match match(scene, {.seed = seed});
+    Match::Seat& seat = match.join(predicting());
+    if (seed % 2 != 0) {
+        // A tumbling neighbour flies along, so fast that a rounded velocity would soon show.
+        const BodyState ship = match.state_of(match.body_of(seat));
+        const BodyDef rock{.shape = Box{{0.2f, 0.3f, 0.5f}},
+                           .position = ship.position + DVec3{0, 5, 0},
+                           .velocity = ship.velocity + any_vector() * 0.01f,
+                           .angular_velocity = any_vector() * 5,
+                           .centre_of_mass = any_vector() * 0.1f};
+        match.room().apply(command::Spawn{{.def = rock}}).value();
+    }
+    Input input = stick(Axis::yaw, any());
+    if (seed % 2 == 0) input.set_axis(Axis::z, -1);
+    seat->set_input(input);
+    match.run(2s);
+    const PredictionStats before = seat->stats().prediction;
+    CHECK(before.bodies == 1 + seed % 2);
+    CHECK(follow(match, seat, match.body_of(seat), 3s).path > 10);
+    CHECK(seat->stats().prediction.replayed_ticks == before.replayed_ticks);
+}
+
+TEST_CASE("in a crowd, a ball that a car hits is still predicted") {
+    Match match(kick_off(0.3));
+    for (int n = 0; n < 40; ++n)
+        match.room().join({.subject = std::to_string(n), .spectate = true}).value();
+    Match::Seat& seat = match.join(predicting());
+    seat->set_input(stick(Axis::z, -1));
+    const BodyId ball{1, 1};
+    REQUIRE(match.run_until([&] { return match.state_of(ball).position.z < -90; }, 12s));
+    CHECK(seat->stats().prediction.largest_correction <= 5 * mm);
 }
 
 TEST_CASE("another player's car is driven by the input that its player holds") {

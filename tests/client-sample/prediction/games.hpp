@@ -13,7 +13,7 @@ struct Play {
 
 Scene bundled(const std::string& game);
 
-/// Holds forward, or 100 N that way, from the first snapshot on.
-Play play_game(const Scene& scene, const Peer& peer);
+/// Holds forward, or `force`, from the first snapshot on.
+Play play_game(const Scene& scene, const Peer& peer, Vec3 force = {0, 0, -100});
 
 }  // namespace fulcrum::test

@@ -35,7 +35,7 @@ bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out)
     const std::size_t members = size_of(snapshot.own()) + size_of(in.bodies()) +
                                 size_of(in.waiting()) + size_of(in.resting());
     if (std::max({members, size_of(in.drivers()), size_of(in.forces()) / forces_per_body,
-                  size_of(in.blasts())}) > max_members)
+                  size_of(in.blasts()), size_of(in.exact()), size_of(in.undrawn())}) > max_members)
         return false;
 
     bool valid = true;
@@ -48,7 +48,7 @@ bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out)
         const std::uint32_t index = own.body()->id();
         out.members.push_back({.index = index,
                                .told = wire::Neighbour{index, wire::read(own), own.teleports()},
-                               .exact = true,
+                               .is_own = true,
                                .memory = memory_of(own)});
     });
     wire::for_each(in.bodies(), [&](const fb::Neighbour& body) {
@@ -67,6 +67,12 @@ bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out)
         if (driver.input()) member->input = wire::read(*driver.input());
         member->memory = memory_of(driver);
         valid = valid && is_finite(member->input) && member->input.frame <= Frame::body;
+    });
+    for (const std::uint32_t index : values_of(in.undrawn())) {
+        if (Member* member = find_member(out, index)) member->undrawn = true;
+    }
+    wire::for_each(in.exact(), [&](const fb::ExactState& state) {
+        if (Member* member = find_member(out, state.id())) member->exact = wire::read(state);
     });
     wire::for_each(in.forces(), [&](const fb::SteadyForce& told) {
         const std::optional<wire::SteadyForce> force = wire::read(told);
@@ -95,7 +101,7 @@ bool NeighbourhoodReader::receive(const fb::Snapshot& snapshot, std::uint64_t ti
         if (sleeper == sleepers_.end()) continue;
         Member& member = *find_member(neighbourhood, index);
         member.told = sleeper->second.told;
-        member.exact = sleeper->second.exact;
+        member.is_own = sleeper->second.is_own;
     }
     std::erase_if(sleepers_,
                   [&](const auto& entry) { return !find_member(neighbourhood, entry.first); });
@@ -110,7 +116,7 @@ void NeighbourhoodReader::note_sleepers(const Neighbourhood& neighbourhood) {
         if (sleepers_.size() >= 4 * max_members && !sleepers_.contains(member.index)) continue;
         Sleeper& sleeper = sleepers_[member.index];
         if (neighbourhood.tick >= sleeper.tick)
-            sleeper = {neighbourhood.tick, *member.told, member.exact};
+            sleeper = {neighbourhood.tick, *member.told, member.is_own};
     }
 }
 

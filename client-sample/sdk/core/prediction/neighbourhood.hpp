@@ -13,7 +13,9 @@ struct Neighbourhood {
     struct Member {
         std::uint32_t index = 0;
         std::optional<wire::Neighbour> told;  ///< Empty if its state did not fit.
-        bool exact = false;                   ///< It came at full precision.
+        bool is_own = false;                  ///< It came at full precision, as the shape has it.
+        std::optional<BodyState> exact;       ///< With the principal pose.
+        bool undrawn = false;
         Input input{};
         std::vector<float> memory;  ///< Its controller's; empty if that was not told.
         std::vector<wire::SteadyForce> forces;
@@ -38,7 +40,7 @@ private:
     struct Sleeper {
         std::uint64_t tick = 0;
         wire::Neighbour told;
-        bool exact = false;
+        bool is_own = false;
     };
 
     static bool read(const fb::Snapshot& snapshot, Neighbourhood& out);

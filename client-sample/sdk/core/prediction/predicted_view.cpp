@@ -59,7 +59,9 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
     const double kept = smoothing_ > 0 ? std::exp(-3 * frame.elapsed / smoothing_) : 0;
     for (std::size_t i = 0; i < present.bodies.size(); ++i) {
         const SimulatedBody& body = present.bodies[i];
-        const bool wanted = frame.trusted && latest.bodies[i].listed && !body.pinned;
+        const SimulatedBody& newest = latest.bodies[i];
+        const bool wanted = frame.trusted && newest.listed && !newest.undrawn &&
+                            newest.arrival == Arrival::complete && !body.pinned;
         if (!replica_.find(body.id) || (!wanted && !shows(body.id))) continue;
 
         Shown& shown = shown_[body.id];

@@ -85,7 +85,7 @@ void Predictor::list_corrections(std::vector<Correction>& corrections) {
     double farthest = 0;
     for (const SimulatedBody& is : present_.bodies) {
         const SimulatedBody* was = stale_.find(is.id);
-        if (!was || !is.listed || is.pinned || was->teleports != is.teleports ||
+        if (!was || !is.listed || is.undrawn || is.pinned || was->teleports != is.teleports ||
             !view_.shows(is.id)) {
             continue;
         }

@@ -1,6 +1,7 @@
 #include "client-sample/sdk/core/prediction/reconciler.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "client-sample/sdk/core/prediction/limits.hpp"
 #include "client-sample/sdk/core/replica/pose_blend.hpp"
@@ -14,14 +15,19 @@ constexpr float rotation_tolerance = 1e-5f;  // rad
 constexpr float velocity_tolerance = 1e-4f;  // m/s and rad/s
 constexpr float memory_tolerance = 1e-4f;
 
-bool agrees(const BodyState& held, const BodyState& told, bool exact) {
-    if (exact) {
-        // Any error that is left in place may later tip a threshold, as at the edge of a step.
-        constexpr float rounding = 3e-7f;  // rad; a teleport normalises the rotation again
-        return held.position == told.position && held.velocity == told.velocity &&
-               held.angular_velocity == told.angular_velocity &&
-               length(turn_between(held.rotation, told.rotation)) <= rounding;
-    }
+/// s after which a body is drawn even though another that was listed with it has not come.
+constexpr float longest_arrival = 0.5f;
+
+/// Any error that is left in place may later tip a threshold, as at the edge of a step.
+bool is_identical(const BodyState& held, const BodyState& told) {
+    constexpr float rounding = 3e-7f;  // rad; a teleport may normalise the rotation again
+    return held.position == told.position && held.velocity == told.velocity &&
+           held.angular_velocity == told.angular_velocity &&
+           length(turn_between(held.rotation, told.rotation)) <= rounding;
+}
+
+/// As far as a `wire::Neighbour` can tell.
+bool agrees(const BodyState& held, const BodyState& told) {
     namespace error = wire::neighbour_error;
     // The state that is held may have come from an earlier rounding, so there are two to allow for.
     constexpr float roundings = 2;
@@ -39,6 +45,11 @@ bool agrees(const BodyState& held, const BodyState& told, bool exact) {
 bool agrees(std::span<const float> held, std::span<const float> told) {
     return std::equal(held.begin(), held.end(), told.begin(), told.end(),
                       [](float a, float b) { return std::abs(a - b) <= memory_tolerance; });
+}
+
+bool is_same_blast(const RadialImpulse& a, const RadialImpulse& b) {
+    return std::tie(a.centre, a.radius, a.impulse, a.falloff, a.mode, a.mask) ==
+           std::tie(b.centre, b.radius, b.impulse, b.falloff, b.mode, b.mask);
 }
 
 BodyDef definition_of(const DefinitionStore::Body& definition, const Shape& shape,
@@ -67,7 +78,7 @@ bool Reconciler::apply(const Neighbourhood& neighbourhood, float lead, Simulatio
     World& world = simulation.world;
     changed_ =
         world.def().gravity != neighbourhood.gravity && world.set_gravity(neighbourhood.gravity);
-    changed_ |= !neighbourhood.blasts.empty() || !simulation.blasts.empty();
+    changed_ |= !std::ranges::equal(neighbourhood.blasts, simulation.blasts, is_same_blast);
     simulation.blasts = neighbourhood.blasts;
     const ClientBody* first = replica_.own_body();
     set(simulation.first_body, first ? first->id : BodyId{});
@@ -79,15 +90,14 @@ bool Reconciler::apply(const Neighbourhood& neighbourhood, float lead, Simulatio
         SimulatedBody* simulated = create(told, simulation);
         if (!simulated) return true;
         set_controls(*told.member, *simulated);
+        set_substeps(*told.member, *simulated, world);
         set_state(*told.member, *simulated, world);
-        const std::uint8_t defined = definitions_.body(told.id)->def.min_substeps;
-        changed_ |= world.set_min_substeps(simulated->local,
-                                           std::max(defined, told.member->told->substeps));
         return false;
     });
     changed_ |= statics_.update(simulation, lead);
     changed_ |= joints_.update(simulation);
     put_sleepers_to_sleep(simulation);
+    note_arrivals(neighbourhood, simulation);
     return changed_;
 }
 
@@ -103,7 +113,10 @@ void Reconciler::mark_listed(const Neighbourhood& neighbourhood, Simulation& sim
             continue;
         }
         if (member.told) received_.push_back({&member, body->id});
-        if (SimulatedBody* simulated = simulation.find(body->id)) simulated->listed = true;
+        if (SimulatedBody* simulated = simulation.find(body->id)) {
+            simulated->listed = true;
+            simulated->undrawn = member.undrawn;
+        }
     }
 }
 
@@ -139,10 +152,12 @@ SimulatedBody* Reconciler::create(const Received& told, Simulation& simulation) 
         std::vector<SimulatedBody>& bodies = simulation.bodies;
         const auto later = std::partition_point(
             bodies.begin(), bodies.end(), [&](const SimulatedBody& a) { return a.id < told.id; });
-        simulated = &*bodies.insert(later, {.id = told.id, .local = made.value()});
+        simulated = &*bodies.insert(
+            later, {.id = told.id, .local = made.value(), .made_at = simulation.tick});
     }
     simulated->revision = definition.revision;
     simulated->pinned = state.pinned;
+    simulated->rounded = true;
     simulated->before = {def.position, def.rotation};
     simulated->controller.reset();
     if (body.controller && !state.pinned) simulated->controller.emplace(*body.controller);
@@ -151,6 +166,7 @@ SimulatedBody* Reconciler::create(const Received& told, Simulation& simulation) 
 }
 
 void Reconciler::set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated) {
+    simulated.undrawn = member.undrawn;
     set(simulated.teleports, member.told->teleports);
     set(simulated.mine, replica_.owns(simulated.id));
     set(simulated.input, member.input);
@@ -168,13 +184,52 @@ void Reconciler::set_state(const Neighbourhood::Member& member, SimulatedBody& s
     // A sleeper that should be awake matters only if gravity or a contact would move it.
     const bool must_wake = held.asleep && !told.asleep && !simulated.pinned &&
                            definitions_.body(simulated.id)->def.type == BodyType::dynamic;
-    if (agrees(held, told, member.exact) && !must_wake) return;
+    const bool has_all_bits =
+        member.is_own && wire::is_principal_frame(world.mass_properties(simulated.local).value());
+    // A state that was rounded cannot be expected to lead to the server's very bits.
+    const bool is_strict = has_all_bits || (member.is_own && !simulated.rounded);
+    const bool is_right = is_strict ? is_identical(held, told) : agrees(held, told);
+    if (is_right && !must_wake && !(simulated.rounded && member.exact)) return;
+
     // The world refuses only numbers that no server would send.
-    (void)world.teleport(simulated.local, {told.position, told.rotation});
-    (void)world.set_velocity(simulated.local, told.velocity);
-    (void)world.set_angular_velocity(simulated.local, told.angular_velocity);
+    const BodyState& best = member.exact ? *member.exact : told;
+    const Pose pose{best.position, best.rotation};
+    (void)(member.exact ? world.set_principal_pose(simulated.local, pose)
+                        : world.teleport(simulated.local, pose));
+    (void)world.set_velocity(simulated.local, best.velocity);
+    (void)world.set_angular_velocity(simulated.local, best.angular_velocity);
     simulated.before = {told.position, told.rotation};
+    simulated.rounded = !member.exact;
     changed_ = true;
+}
+
+void Reconciler::set_substeps(const Neighbourhood::Member& member, const SimulatedBody& simulated,
+                              World& world) {
+    // Where the two worlds come to the same count unaided, they also change it on the same tick.
+    const std::uint8_t told = member.told->substeps;
+    if (told == world.last_substeps(simulated.local)) return;
+    const std::uint8_t defined = definitions_.body(simulated.id)->def.min_substeps;
+    changed_ |= world.set_min_substeps(simulated.local, std::max(defined, told));
+}
+
+void Reconciler::note_arrivals(const Neighbourhood& neighbourhood, Simulation& simulation) {
+    const auto listed = std::ranges::count(simulation.bodies, true, &SimulatedBody::listed);
+    const bool has_all = static_cast<std::size_t>(listed) == neighbourhood.members.size();
+    for (const auto& [member, id] : received_) {
+        Arrival& arrival = simulation.find(id)->arrival;
+        if (arrival == Arrival::pending && has_all) arrival = Arrival::put_right;
+    }
+    const bool all_right =
+        has_all && std::ranges::none_of(simulation.bodies, [](const SimulatedBody& body) {
+            return body.listed && body.arrival == Arrival::pending;
+        });
+    const float patience = longest_arrival * simulation.world.def().tick_rate;
+    for (SimulatedBody& body : simulation.bodies) {
+        if (all_right || body.mine ||
+            static_cast<float>(simulation.tick - body.made_at) > patience) {
+            body.arrival = Arrival::complete;
+        }
+    }
 }
 
 /// Nearly every change wakes something, so this comes last.

@@ -35,6 +35,9 @@ private:
     SimulatedBody* create(const Received& told, Simulation& simulation);
     void set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated);
     void set_state(const Neighbourhood::Member& member, SimulatedBody& simulated, World& world);
+    void set_substeps(const Neighbourhood::Member& member, const SimulatedBody& simulated,
+                      World& world);
+    void note_arrivals(const Neighbourhood& neighbourhood, Simulation& simulation);
     void put_sleepers_to_sleep(Simulation& simulation);
     /// Notes whether that changed anything.
     template <class T>

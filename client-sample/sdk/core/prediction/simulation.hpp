@@ -9,6 +9,10 @@
 
 namespace fulcrum::client {
 
+/// Bodies that are listed together may be told of over several snapshots. The first of them fall or
+/// swing for want of the rest, so none is drawn until each has been put right among all the others.
+enum class Arrival : std::uint8_t { pending, put_right, complete };
+
 /// A moving body of the room, as the client simulates it.
 struct SimulatedBody {
     BodyId id{};                 ///< The server's.
@@ -16,8 +20,12 @@ struct SimulatedBody {
     std::uint64_t revision = 0;  ///< Of the definition that it was made from.
     std::uint8_t teleports = 0;  ///< As on the wire.
     bool pinned = false;
-    bool listed = true;  ///< False once the server has ceased to tell of it.
-    bool mine = false;   ///< It answers to the player's input, and not to `input`.
+    bool listed = true;    ///< False once the server has ceased to tell of it.
+    bool undrawn = false;  ///< It is simulated only for its effect on others.
+    bool mine = false;     ///< It answers to the player's input, and not to `input`.
+    bool rounded = true;   ///< It was last set from a state that had lost bits.
+    Arrival arrival = Arrival::pending;
+    std::uint64_t made_at = 0;  ///< Tick
     std::optional<Controller> controller;
     Input input{};
     std::vector<wire::SteadyForce> forces;

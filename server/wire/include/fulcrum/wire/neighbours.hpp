@@ -30,6 +30,12 @@ fb::Neighbour write(const Neighbour& body, const DVec3& origin);
 /// Empty if a number is not finite, or the rotation is none.
 std::optional<Neighbour> read(const fb::Neighbour& in, const DVec3& origin);
 
+/// `state` has the body's principal pose.
+fb::ExactState write_exact(const BodyState& state, std::uint32_t index);
+BodyState read(const fb::ExactState& in);
+/// Whether a shape's pose has every bit of the principal pose.
+bool is_principal_frame(const MassProperties& mass);
+
 /// What the rules apply to a body tick after tick, in one mode and frame.
 struct SteadyForce {
     Vec3 force{};
