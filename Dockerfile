@@ -8,9 +8,9 @@ RUN cmake --preset release -DFULCRUM_BUILD_TESTS=OFF \
     && cmake --build build --target fulcrum \
     && strip build/bin/fulcrum \
     && cmake --install build --component notices --prefix notices
-# The packages that hold the program's libraries are all that the final image needs. It loads
-# OpenSSL only for TLS, so ldd does not list that. An HTTPS webhook needs the authorities too.
-RUN { ldd build/bin/fulcrum | awk '/=>/ {print $3}'; ls /usr/lib/*/libssl.so; } \
+# The packages that hold the program's libraries are all that the final image needs, and for an
+# HTTPS webhook the authorities.
+RUN ldd build/bin/fulcrum | awk '/=>/ {print $3}' \
     | xargs realpath | xargs dpkg --search \
     | cut -d: -f1 | sort -u > runtime-packages.txt \
     && echo ca-certificates >> runtime-packages.txt

@@ -29,12 +29,18 @@ apt_install() {
     "${apt[@]}" install -y --no-install-recommends "$@"
 }
 
+# Other systems are told the names of the newest release.
+release=13
+if grep -qs '^12\b' /etc/debian_version; then release=12; fi
+
 missing=()
 unknown=()
 while read -r package program; do
     case $package in
         '' | '#'*) continue ;;
         '['*) group=${package//[][]/} && continue ;;
+        *@"$release") package=${package%@*} ;;
+        *@*) continue ;;
     esac
     if [[ $groups != *" $group "* ]] || { [[ $program ]] && has "$program"; }; then
         continue

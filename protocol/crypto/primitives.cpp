@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <fulcrum/base/byte_io.hpp>
@@ -22,6 +23,27 @@ std::array<std::uint8_t, 12> nonce_of(std::uint64_t counter) {
     std::array<std::uint8_t, 12> nonce{};
     ByteWriter(std::span(nonce).subspan(4)).write(counter);
     return nonce;
+}
+
+std::string encode_base64(ByteView bytes, int variant) {
+    std::string text(sodium_base64_encoded_len(bytes.size(), variant), '\0');
+    sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(), variant);
+    text.pop_back();  // The terminator.
+    return text;
+}
+
+std::optional<Bytes> decode_base64(std::string_view text, int variant) {
+    if (text.empty()) return Bytes{};
+    // libsodium 1.0.18 takes any byte past ASCII for the last digit.
+    if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) return {};
+    Bytes bytes(text.size());
+    std::size_t size = 0;
+    if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
+                          nullptr, variant) != 0) {
+        return {};
+    }
+    bytes.resize(size);
+    return bytes;
 }
 
 }  // namespace
@@ -96,21 +118,24 @@ bool unseal(const Key& key, std::uint64_t counter, ByteView associated, ByteView
 }
 
 std::string to_base64url(ByteView bytes) {
-    std::string text(sodium_base64_encoded_len(bytes.size(), base64url), '\0');
-    sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(), base64url);
-    text.pop_back();  // The terminator.
-    return text;
+    return encode_base64(bytes, base64url);
 }
 
 std::optional<Bytes> from_base64url(std::string_view text) {
-    if (text.empty()) return Bytes{};
-    Bytes bytes(text.size());
-    std::size_t size = 0;
-    if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
-                          nullptr, base64url) != 0) {
-        return {};
-    }
-    bytes.resize(size);
+    return decode_base64(text, base64url);
+}
+
+std::string to_base64(ByteView bytes) {
+    return encode_base64(bytes, sodium_base64_VARIANT_ORIGINAL);
+}
+
+std::optional<Bytes> from_base64(std::string_view text) {
+    // Zeros fill the last group, since libsodium would refuse spare bits that are set.
+    std::string digits(text.substr(0, text.find_last_not_of('=') + 1));
+    const std::size_t size = digits.size() * 3 / 4;
+    digits.resize((digits.size() + 3) / 4 * 4, 'A');
+    std::optional<Bytes> bytes = decode_base64(digits, sodium_base64_VARIANT_ORIGINAL);
+    if (bytes) bytes->resize(size);
     return bytes;
 }
 

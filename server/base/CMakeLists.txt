@@ -1,1 +1,4 @@
-fulcrum_library(base printable.cpp text.cpp)
+fulcrum_library(base text.cpp utf8.cpp)
+if(NOT FULCRUM_CLIENT_ONLY)
+    target_sources(fulcrum_base PRIVATE normalize_text.cpp)  # It needs iconv.
+endif()

@@ -29,7 +29,6 @@ fulcrum_library(host
     net/address.cpp
     net/datagram_batch.cpp
     net/event_loop.cpp
-    net/openssl.cpp
     net/socket.cpp
     net/tcp_listener.cpp
     net/tls.cpp
@@ -69,18 +68,19 @@ fulcrum_library(host
     webhook/webhook.cpp
     worker_pool.cpp
 )
-# Only its headers: net/openssl.cpp loads the library.
 find_package(OpenSSL 3 REQUIRED)
 find_package(spdlog REQUIRED)
 find_path(FULCRUM_ASIO_DIR asio.hpp REQUIRED)
-find_library(FULCRUM_HTTP_PARSER http_parser REQUIRED)
-find_library(FULCRUM_MD md REQUIRED)  # SHA-1, for the WebSocket handshake
+find_library(FULCRUM_HTTP_PARSER NAMES llhttp http_parser REQUIRED)
+if(FULCRUM_HTTP_PARSER MATCHES "llhttp[^/]*$")
+    target_compile_definitions(fulcrum_host PRIVATE FULCRUM_LLHTTP)
+endif()
 find_library(FULCRUM_WSLAY wslay REQUIRED)
-target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR} ${OPENSSL_INCLUDE_DIR})
+target_include_directories(fulcrum_host SYSTEM PRIVATE ${FULCRUM_ASIO_DIR})
 target_link_libraries(fulcrum_host
     PUBLIC Fulcrum::replication Fulcrum::protocol
-    PRIVATE Fulcrum::snapshot Fulcrum::sodium spdlog::spdlog_header_only
-        ${FULCRUM_HTTP_PARSER} ${FULCRUM_MD} ${FULCRUM_WSLAY} ${CMAKE_DL_LIBS})
+    PRIVATE Fulcrum::snapshot OpenSSL::SSL spdlog::spdlog_header_only
+        ${FULCRUM_HTTP_PARSER} ${FULCRUM_WSLAY})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES sanitize=thread)
     # Asio uses fences that the sanitizer does not model, and g++ warns of each.
     target_compile_options(fulcrum_host PRIVATE -Wno-tsan)

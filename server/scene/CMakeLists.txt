@@ -35,4 +35,4 @@ find_library(FULCRUM_DRACO draco REQUIRED)
 find_library(FULCRUM_MESHOPTIMIZER meshoptimizer REQUIRED)
 target_link_libraries(fulcrum_scene
     PUBLIC Fulcrum::json Fulcrum::model
-    PRIVATE PkgConfig::Qhull ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})
+    PRIVATE Fulcrum::protocol PkgConfig::Qhull ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})

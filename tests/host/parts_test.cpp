@@ -3,7 +3,9 @@
 #include <fstream>
 #include <future>
 
+#include <fulcrum/base/text.hpp>
 #include <fulcrum/host/processors.hpp>
+#include <fulcrum/protocol/crypto/primitives.hpp>
 
 #include "host/agones/sidecar.hpp"
 #include "host/http/request_parser.hpp"
@@ -206,8 +208,58 @@ TEST_CASE("an HTTP answer is the first one that comes", "[agones]") {
         });
     };
     CHECK(answer(200, 500).value() == "a\nb");
+    for (const std::string interim : {"100 Continue", "103 Early Hints"}) {
+        const auto read = [&] {
+            return "HTTP/1.1 " + interim + "\r\n\r\nHTTP/1.1 204 No Content\r\n\r\n";
+        };
+        CHECK(read_answer(read));
+    }
     CHECK(answer(500, 200).error().cause.starts_with("status 500 a"));
     CHECK(answer(500, 200).error().cause.find('\n') == std::string::npos);
+}
+
+TEST_CASE("a webhook's URL is taken apart", "[http]") {
+    const auto parts = [](const std::string& text) {
+        const Result<HttpUrl> url = HttpUrl::parse(text);
+        return url ? url->client.host + ' ' + std::to_string(url->client.port) + ' ' + url->path
+                   : "refused";
+    };
+    CHECK(parts("HTTP://a.example") == "a.example 80 /");
+    CHECK(parts("https://a.example?to=http://b/#c") == "a.example 443 /?to=http://b/");
+    CHECK(parts("http://[::1]:81/x@y") == "::1 81 /x@y");
+    CHECK(parts("http://[::1]") == "::1 80 /");
+    for (const char* bad : {"http://", "http://:80", "http://a:0", "http://a:8x", "http://::1",
+                            "http://[::1", "/a"}) {
+        CHECK(parts(bad) == "refused");
+    }
+}
+
+TEST_CASE("base64 is read with any padding, and with spare bits", "[text]") {
+    for (const char* text : {"+/8=", "+/8", "+/9=", "+/8==="}) {
+        CHECK(protocol::from_base64(text) == Bytes{0xfb, 0xff});
+    }
+    for (const char* text : {"-_8=", "+/ 8", "+/\xc3\xa9"})
+        CHECK_FALSE(protocol::from_base64(text));
+    CHECK(protocol::to_base64(Bytes{0xfb, 0xff}) == "+/8=");
+}
+
+TEST_CASE("text reads the same in every Unicode encoding", "[text]") {
+    const bool swapped = GENERATE(false, true);
+    const auto normal = [&](auto units) {
+        constexpr std::size_t width = sizeof(units[0]);
+        std::string text(reinterpret_cast<const char*>(units.data()), units.size() * width);
+        for (auto unit = text.begin(); swapped && unit != text.end(); unit += width)
+            std::reverse(unit, unit + width);
+        normalize_text(text);
+        return text;
+    };
+    const std::string wanted = "{\xc3\xa9\xe2\x82\xac\xf0\x9f\x8e\xb2\n";
+    for (const std::size_t mark : {0, 1}) {
+        CHECK(normal(std::u16string(u"\ufeff{\u00e9\u20ac\U0001f3b2\r\n").substr(mark)) == wanted);
+        CHECK(normal(std::u32string(U"\ufeff{\u00e9\u20ac\U0001f3b2\r\n").substr(mark)) == wanted);
+    }
+    CHECK(normal(std::u16string{u'{', 0xd800, u'}', 0xd800}) == "{\xff}\xff");
+    CHECK(normal(std::u32string{U'{', 0x110000, U'}'}) == "{\xff}");
 }
 
 TEST_CASE("a port from Agones is refused, not cut, if it is out of range", "[agones]") {

@@ -1,15 +1,16 @@
 #include "host/http/client.hpp"
 
-#include <http_parser.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <system_error>
 
 #include <fulcrum/base/printable.hpp>
 
+#include "host/http/library.hpp"
 #include "host/http/message.hpp"
 #include "host/net/event_loop.hpp"
 #include "host/net/tls_session.hpp"
@@ -20,12 +21,13 @@ namespace {
 constexpr std::size_t max_answer_size = std::size_t{1} << 20;
 
 /// A socket that blocks, until its client is stopped or out of patience.
-class Connection {
+class ClientSocket {
 public:
-    Connection(const HttpClient& client, Instant deadline) : client_(client), deadline_(deadline) {}
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-    ~Connection() {
+    ClientSocket(const HttpClient& client, Instant deadline)
+        : client_(client), deadline_(deadline) {}
+    ClientSocket(const ClientSocket&) = delete;
+    ClientSocket& operator=(const ClientSocket&) = delete;
+    ~ClientSocket() {
         if (descriptor_ >= 0) close(descriptor_);
     }
 
@@ -126,25 +128,28 @@ Result<std::string> read_answer(const std::function<std::optional<std::string>()
         std::string body;
         bool is_whole = false;
     } answer;
-    const http_parser_settings settings{
+    using http_library::Parser;
+    const http_library::Settings settings{
         .on_body =
-            [](http_parser* parser, const char* text, std::size_t size) {
+            [](Parser* parser, const char* text, std::size_t size) {
                 std::string& body = static_cast<Answer*>(parser->data)->body;
                 return body.append(text, size).size() > max_answer_size ? -1 : 0;
             },
         .on_message_complete =
-            [](http_parser* parser) {
+            [](Parser* parser) {
+                if (parser->status_code / 100 == 1) return 0;  // The real answer follows.
                 static_cast<Answer*>(parser->data)->is_whole = true;
                 return -1;  // Stop, or what follows would change the status and the body.
             }};
-    http_parser parser{};
-    http_parser_init(&parser, HTTP_RESPONSE);
+    Parser parser{};
+    http_library::start(parser, HTTP_RESPONSE, settings);
     parser.data = &answer;
 
     while (!answer.is_whole) {
         const std::optional<std::string> bytes = read();
-        if (bytes) http_parser_execute(&parser, &settings, bytes->data(), bytes->size());
-        const bool failed = !bytes || bytes->empty() || HTTP_PARSER_ERRNO(&parser) != HPE_OK;
+        std::string_view input = bytes ? std::string_view(*bytes) : std::string_view();
+        const bool failed =
+            !bytes || http_library::execute(parser, settings, input) != nullptr || bytes->empty();
         if (failed && !answer.is_whole) return Error{"", "no whole HTTP answer came"};
     }
     if (parser.status_code / 100 == 2) return answer.body;
@@ -157,7 +162,7 @@ Result<std::string> HttpClient::ask(const std::string& method, const std::string
     const Instant deadline = current_time() + patience;
     const std::string place = method + ' ' + authority_of(*this) + path;
     const std::vector<Endpoint> servers = resolve_all(host, port);
-    std::optional<Connection> connection;
+    std::optional<ClientSocket> connection;
     Status opened = Error{"", "the name is not known"};
     // Each address has its share of the time, so that one that is silent leaves some for the next.
     for (auto server = servers.begin(); server != servers.end() && !opened; ++server) {
@@ -181,25 +186,31 @@ Result<std::string> HttpClient::ask(const std::string& method, const std::string
 }
 
 Result<HttpUrl> HttpUrl::parse(const std::string& text) {
-    http_parser_url parts{};
+    const UrlParts parts = split_url(text);
+    const std::string scheme = lower_case(parts.scheme);
+    if (parts.authority.find('@') != std::string_view::npos) {
+        return Error{"", "must have no user name or password"};
+    }
+    std::string_view host = parts.authority, port;
+    if (const std::size_t colon = host.rfind(':');
+        colon != std::string_view::npos && !host.ends_with(']')) {
+        port = host.substr(colon + 1);
+        host = host.substr(0, colon);
+    }
+    const bool is_bracketed = host.starts_with('[') && host.ends_with(']');
+    if (is_bracketed) host = host.substr(1, host.size() - 2);
+
+    HttpUrl url{{std::string(host)}, std::string(parts.path.empty() ? "/" : parts.path)};
+    if (!parts.query.empty()) (url.path += '?') += parts.query;
+    if (port.empty()) port = scheme == "https" ? "443" : "80";
+    const bool has_port =
+        std::from_chars(port.begin(), port.end(), url.client.port).ptr == port.end() &&
+        url.client.port != 0;
     const bool is_plain = std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
-    const bool is_url = is_plain && text.size() <= UINT16_MAX &&
-                        http_parser_parse_url(text.data(), text.size(), 0, &parts) == 0;
-    const auto part = [&](http_parser_url_fields field) {
-        const bool is_there = is_url && (parts.field_set & (1U << field)) != 0;
-        const auto [offset, length] = parts.field_data[field];
-        return is_there ? text.substr(offset, length) : "";
-    };
-    const std::string scheme = lower_case(part(UF_SCHEMA));
-    if ((scheme != "http" && scheme != "https") || part(UF_HOST).empty() ||
-        (!part(UF_PORT).empty() && parts.port == 0)) {
+    if ((scheme != "http" && scheme != "https") || !is_plain || !has_port || host.empty() ||
+        host.find_first_of(is_bracketed ? "[]" : "[]:") != std::string_view::npos) {
         return Error{"", "must be an http or https URL, such as https://example.com/events"};
     }
-    if (!part(UF_USERINFO).empty()) return Error{"", "must have no user name or password"};
-
-    HttpUrl url{{part(UF_HOST), parts.port}, part(UF_PATH).empty() ? "/" : part(UF_PATH)};
-    if (!part(UF_QUERY).empty()) url.path += '?' + part(UF_QUERY);
-    if (url.client.port == 0) url.client.port = scheme == "https" ? 443 : 80;
     if (scheme == "http") return url;
     const Result<TlsContext> context = make_verifying_context();
     if (!context) return context.error();

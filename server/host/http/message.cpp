@@ -1,7 +1,5 @@
 #include "host/http/message.hpp"
 
-#include <http_parser.h>
-
 #include <charconv>
 #include <ctime>
 
@@ -16,6 +14,34 @@ std::string date_now() {
     std::array<char, 32> text{};
     std::strftime(text.data(), text.size(), "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&now, &utc));
     return text.data();
+}
+
+const char* reason_phrase(int status) {
+    static const std::map<int, const char*> phrases{{100, "Continue"},
+                                                    {101, "Switching Protocols"},
+                                                    {200, "OK"},
+                                                    {201, "Created"},
+                                                    {204, "No Content"},
+                                                    {304, "Not Modified"},
+                                                    {400, "Bad Request"},
+                                                    {401, "Unauthorized"},
+                                                    {403, "Forbidden"},
+                                                    {404, "Not Found"},
+                                                    {405, "Method Not Allowed"},
+                                                    {408, "Request Timeout"},
+                                                    {409, "Conflict"},
+                                                    {410, "Gone"},
+                                                    {413, "Payload Too Large"},
+                                                    {414, "URI Too Long"},
+                                                    {422, "Unprocessable Entity"},
+                                                    {426, "Upgrade Required"},
+                                                    {429, "Too Many Requests"},
+                                                    {431, "Request Header Fields Too Large"},
+                                                    {500, "Internal Server Error"},
+                                                    {503, "Service Unavailable"},
+                                                    {507, "Insufficient Storage"}};
+    const auto found = phrases.find(status);
+    return found == phrases.end() ? "" : found->second;
 }
 
 }  // namespace
@@ -41,8 +67,7 @@ HttpResponse HttpResponse::error(int status, std::string_view cause) {
 }
 
 std::string HttpResponse::head(bool keep_alive) const {
-    std::string text = "HTTP/1.1 " + std::to_string(status) + " " +
-                       http_status_str(static_cast<http_status>(status)) + "\r\n";
+    std::string text = "HTTP/1.1 " + std::to_string(status) + " " + reason_phrase(status) + "\r\n";
     const auto add = [&](std::string_view name, std::string_view value) {
         text.append(name).append(": ").append(printable(value, value.size())).append("\r\n");
     };
@@ -76,6 +101,23 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
         start = end + 1;
     }
     return parts;
+}
+
+UrlParts split_url(std::string_view text) {
+    const auto take = [&](std::size_t size) {
+        const std::string_view front = text.substr(0, size);
+        text.remove_prefix(front.size());
+        return front;
+    };
+    UrlParts url;
+    if (const std::size_t end = text.find("://"); end < text.find_first_of("/?#")) {
+        url.scheme = take(end);
+        take(3);
+        url.authority = take(text.find_first_of("/?#"));
+    }
+    url.path = take(text.find_first_of("?#"));
+    if (take(1) == "?") url.query = take(text.find('#'));
+    return url;
 }
 
 std::string percent_decode(std::string_view text) {

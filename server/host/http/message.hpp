@@ -48,6 +48,12 @@ struct HttpResponse {
     [[nodiscard]] std::string head(bool keep_alive) const;
 };
 
+/// As RFC 3986 names them, undecoded. Those that are absent are empty.
+struct UrlParts {
+    std::string_view scheme, authority, path, query;
+};
+
+[[nodiscard]] UrlParts split_url(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);
 /// The parts between separators, without the spaces around them.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);

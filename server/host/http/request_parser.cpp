@@ -1,9 +1,8 @@
 #include "host/http/request_parser.hpp"
 
-#include <http_parser.h>
-
 #include <climits>
 
+#include "host/http/library.hpp"
 #include "host/limits.hpp"
 
 namespace fulcrum::host {
@@ -24,6 +23,8 @@ StringMap parse_query(std::string text) {
 }  // namespace
 
 struct RequestParser::Impl {
+    using Parser = http_library::Parser;
+
     /// What is known of the request under way.
     struct Partial {
         HttpRequest request;
@@ -35,13 +36,13 @@ struct RequestParser::Impl {
         std::size_t max_body = 0;
     };
 
-    http_parser parser{};
+    Parser parser{};
     Partial partial;
     Progress progress = Progress::has_request;
     bool keep_alive = false;
     std::pair<int, std::string> failure;
 
-    static Impl& of(http_parser* parser) { return *static_cast<Impl*>(parser->data); }
+    static Impl& of(Parser* parser) { return *static_cast<Impl*>(parser->data); }
 
     // Each of these gives 0 for the parser to go on.
     int fail(int status, std::string cause) {
@@ -77,8 +78,8 @@ struct RequestParser::Impl {
         partial.head_size += 64;  // What an entry costs, so that many tiny headers count too.
     }
 
-    /// What RFC 9112 has a server refuse (sections 3.2, 5.1 and 6.1), and http-parser lets pass. A
-    /// proxy in front might read such a request in another way. Null if there is nothing.
+    /// What RFC 9112 has a server refuse (sections 3.2, 5.1 and 6.1), and the library may let pass.
+    /// A proxy in front might read such a request in another way. Null if there is nothing.
     [[nodiscard]] const char* fault_in_head() const {
         const HttpRequest& request = partial.request;
         if (partial.has_spaced_name) return "a header's name may hold no space";
@@ -96,21 +97,18 @@ struct RequestParser::Impl {
 
     int end_head() {
         end_header();
-        const std::string& target = partial.target;
-        http_parser_url url{};
-        if (http_parser_parse_url(target.data(), target.size(), 0, &url) != 0) {
+        const UrlParts url = split_url(partial.target);
+        if (url.scheme.empty() ? !url.path.starts_with('/') && url.path != "*"
+                               : url.authority.empty()) {
             return fail(400, "the request's target is malformed");
         }
-        const auto part = [&](http_parser_url_fields field) {
-            return target.substr(url.field_data[field].off, url.field_data[field].len);
-        };
-        partial.request.method = http_method_str(static_cast<http_method>(parser.method));
-        partial.request.path = part(UF_PATH).empty() ? "/" : part(UF_PATH);
-        partial.request.query = parse_query(part(UF_QUERY));
+        partial.request.method = http_library::method_of(parser);
+        partial.request.path = url.path.empty() ? "/" : url.path;
+        partial.request.query = parse_query(std::string(url.query));
         partial.request.before_http_1_1 = parser.http_major * 10 + parser.http_minor < 11;
         if (const char* fault = fault_in_head()) return fail(400, fault);
         partial.has_head = true;
-        keep_alive = http_should_keep_alive(&parser) != 0;
+        keep_alive = http_library::keeps_alive(&parser) != 0;
         return pause(Progress::has_head);
     }
 
@@ -122,38 +120,37 @@ struct RequestParser::Impl {
 
     int pause(Progress reached) {
         progress = reached;
-        http_parser_pause(&parser, 1);
-        return 0;
+        return http_library::pause(parser);
     }
 
-    static int on_target(http_parser* parser, const char* text, std::size_t size) {
+    static int on_target(Parser* parser, const char* text, std::size_t size) {
         return of(parser).add_to_head(of(parser).partial.target, {text, size});
     }
 
-    static int on_name(http_parser* parser, const char* text, std::size_t size) {
+    static int on_name(Parser* parser, const char* text, std::size_t size) {
         of(parser).end_header();
         return of(parser).add_to_head(of(parser).partial.name, {text, size});
     }
 
-    static int on_value(http_parser* parser, const char* text, std::size_t size) {
+    static int on_value(Parser* parser, const char* text, std::size_t size) {
         of(parser).partial.has_value = !of(parser).partial.has_head;
         return of(parser).add_to_head(of(parser).partial.value, {text, size});
     }
 
-    static int on_head(http_parser* parser) { return of(parser).end_head(); }
+    static int on_head(Parser* parser) { return of(parser).end_head(); }
 
-    static int on_body(http_parser* parser, const char* text, std::size_t size) {
+    static int on_body(Parser* parser, const char* text, std::size_t size) {
         return of(parser).add_to_body({text, size});
     }
 
-    static int on_end(http_parser* parser) { return of(parser).pause(Progress::has_request); }
+    static int on_end(Parser* parser) { return of(parser).pause(Progress::has_request); }
 
-    static constexpr http_parser_settings settings{.on_url = on_target,
-                                                   .on_header_field = on_name,
-                                                   .on_header_value = on_value,
-                                                   .on_headers_complete = on_head,
-                                                   .on_body = on_body,
-                                                   .on_message_complete = on_end};
+    static constexpr http_library::Settings settings{.on_url = on_target,
+                                                     .on_header_field = on_name,
+                                                     .on_header_value = on_value,
+                                                     .on_headers_complete = on_head,
+                                                     .on_body = on_body,
+                                                     .on_message_complete = on_end};
 };
 
 RequestParser::RequestParser() : impl_(std::make_unique<Impl>()) {}
@@ -165,19 +162,18 @@ RequestParser::Progress RequestParser::parse(std::string_view& input) {
     if (impl.progress == Progress::failed) return Progress::failed;
     if (impl.progress == Progress::has_request) {
         impl.partial = {};
-        http_parser_init(&impl.parser, HTTP_REQUEST);
+        http_library::start(impl.parser, HTTP_REQUEST, Impl::settings);
         impl.parser.data = &impl;
     }
     impl.progress = Progress::needs_more;
-    if (input.empty()) return impl.progress;  // To http-parser, no bytes would mean the end.
+    if (input.empty()) return impl.progress;  // No bytes would mean the end.
 
-    http_parser_pause(&impl.parser, 0);
-    input.remove_prefix(
-        http_parser_execute(&impl.parser, &Impl::settings, input.data(), input.size()));
-    if (const http_errno error = HTTP_PARSER_ERRNO(&impl.parser);
-        error != HPE_OK && error != HPE_PAUSED) {
-        if (impl.failure.first == 0) impl.fail(400, http_errno_description(error));
+    const std::string_view given = input;
+    if (const char* fault = http_library::execute(impl.parser, Impl::settings, input)) {
+        if (impl.failure.first == 0) impl.fail(400, fault);
         impl.progress = Progress::failed;
+    } else if (impl.progress == Progress::has_head) {
+        input = given.substr(given.size() - input.size() - http_library::bytes_to_give_back);
     }
     return impl.progress;
 }

@@ -14,7 +14,7 @@ using TlsContext = std::shared_ptr<ssl_ctx_st>;
 /// A context with a certificate and its key. Null stands for no TLS.
 using Certificate = TlsContext;
 
-/// It checks no one's certificate. Fails if the system lacks OpenSSL.
+/// It checks no one's certificate.
 [[nodiscard]] Result<TlsContext> make_tls_context();
 /// For a client that trusts the system's authorities, or those of SSL_CERT_FILE and SSL_CERT_DIR.
 [[nodiscard]] Result<TlsContext> make_verifying_context();

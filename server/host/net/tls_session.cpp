@@ -1,32 +1,28 @@
 #include "host/net/tls_session.hpp"
 
+#include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <cerrno>
 
 #include "host/net/address.hpp"
-#include "host/net/openssl.hpp"
 
 namespace fulcrum::host {
 namespace {
 
-/// It has loaded, or there would be no context.
-const OpenSsl& lib() {
-    return openssl().value();
-}
-
 class TlsErrors final : public std::error_category {
     [[nodiscard]] const char* name() const noexcept override { return "TLS"; }
     [[nodiscard]] std::string message(int code) const override {
-        const char* reason = lib().ERR_reason_error_string(static_cast<unsigned>(code));
+        const char* reason = ERR_reason_error_string(static_cast<unsigned>(code));
         return reason != nullptr ? reason : "TLS failed";
     }
 };
 
 std::error_code last_tls_error() {
     static const TlsErrors category;
-    const auto code = static_cast<int>(lib().ERR_get_error());
+    const auto code = static_cast<int>(ERR_get_error());
     return code != 0 ? std::error_code(code, category) : make_error_code(std::errc::protocol_error);
 }
 
@@ -38,15 +34,13 @@ int length_of(ByteView bytes) {
 
 /// Carries OpenSSL's bytes. Its own socket code would raise SIGPIPE, and would refuse to write to
 /// a peer that has closed only its own direction.
-struct TlsSession::Wire {
-    static TlsSession& session_of(BIO* bio) {
-        return *static_cast<TlsSession*>(lib().BIO_get_data(bio));
-    }
+struct TlsSession::SocketBio {
+    static TlsSession& session_of(BIO* bio) { return *static_cast<TlsSession*>(BIO_get_data(bio)); }
 
     /// OpenSSL is only ever told to try again. The session keeps the real cause.
     static int report(BIO* bio, ssize_t size, Outcome if_blocked) {
         const std::error_code error(errno, std::system_category());
-        lib().BIO_clear_flags(bio, BIO_FLAGS_RWS | BIO_FLAGS_SHOULD_RETRY);
+        BIO_clear_flags(bio, BIO_FLAGS_RWS | BIO_FLAGS_SHOULD_RETRY);
         if (size > 0) return static_cast<int>(size);
 
         Step& stop = session_of(bio).stop_;
@@ -58,7 +52,7 @@ struct TlsSession::Wire {
             stop = {.outcome = Outcome::failed, .error = error};
         }
         const int direction = if_blocked == Outcome::wants_read ? BIO_FLAGS_READ : BIO_FLAGS_WRITE;
-        lib().BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
+        BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
         return -1;
     }
 
@@ -79,37 +73,37 @@ struct TlsSession::Wire {
     }
 
     static BIO_METHOD* make_method() {
-        BIO_METHOD* method = lib().BIO_meth_new(BIO_TYPE_SOURCE_SINK, "socket");
+        BIO_METHOD* method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "socket");
         if (method == nullptr) throw std::bad_alloc();
-        lib().BIO_meth_set_read(method, read);
-        lib().BIO_meth_set_write(method, write);
-        lib().BIO_meth_set_ctrl(method, control);
+        BIO_meth_set_read(method, read);
+        BIO_meth_set_write(method, write);
+        BIO_meth_set_ctrl(method, control);
         return method;
     }
 };
 
 TlsSession::TlsSession(const TlsContext& context, int descriptor) : descriptor_(descriptor) {
-    static const BIO_METHOD* const method = Wire::make_method();
-    ssl_ = lib().SSL_new(context.get());
-    BIO* wire = ssl_ != nullptr ? lib().BIO_new(method) : nullptr;
-    if (wire == nullptr) {
-        lib().SSL_free(ssl_);
+    static const BIO_METHOD* const method = SocketBio::make_method();
+    ssl_ = SSL_new(context.get());
+    BIO* bio = ssl_ != nullptr ? BIO_new(method) : nullptr;
+    if (bio == nullptr) {
+        SSL_free(ssl_);
         throw std::bad_alloc();
     }
-    lib().BIO_set_data(wire, this);
-    lib().SSL_set_bio(ssl_, wire, wire);
+    BIO_set_data(bio, this);
+    SSL_set_bio(ssl_, bio, bio);
 }
 
 TlsSession::~TlsSession() {
-    lib().SSL_free(ssl_);
+    SSL_free(ssl_);
 }
 
 template <class Call>
 TlsSession::Step TlsSession::attempt(Call call) {
-    lib().ERR_clear_error();
+    ERR_clear_error();
     stop_ = {Outcome::wants_read};
     const int result = call();
-    switch (lib().SSL_get_error(ssl_, result)) {
+    switch (SSL_get_error(ssl_, result)) {
         case SSL_ERROR_NONE: return {.size = static_cast<std::size_t>(result)};
         case SSL_ERROR_WANT_READ:
         case SSL_ERROR_WANT_WRITE: return stop_;
@@ -121,30 +115,30 @@ TlsSession::Step TlsSession::attempt(Call call) {
 bool TlsSession::expect(std::string host) {
     // RFC 6066 lets a client ask for a name, but not for an address.
     if (!parse_address(host)) {
-        lib().SSL_ctrl(ssl_, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, host.data());
+        SSL_ctrl(ssl_, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, host.data());
     }
-    return lib().SSL_set1_host(ssl_, host.c_str()) == 1;
+    return SSL_set1_host(ssl_, host.c_str()) == 1;
 }
 
 TlsSession::Step TlsSession::accept() {
-    return attempt([&] { return lib().SSL_accept(ssl_); });
+    return attempt([&] { return SSL_accept(ssl_); });
 }
 
 TlsSession::Step TlsSession::connect() {
-    return attempt([&] { return lib().SSL_connect(ssl_); });
+    return attempt([&] { return SSL_connect(ssl_); });
 }
 
 TlsSession::Step TlsSession::read(std::span<std::uint8_t> buffer) {
-    return attempt([&] { return lib().SSL_read(ssl_, buffer.data(), length_of(buffer)); });
+    return attempt([&] { return SSL_read(ssl_, buffer.data(), length_of(buffer)); });
 }
 
 TlsSession::Step TlsSession::write(ByteView bytes) {
-    return attempt([&] { return lib().SSL_write(ssl_, bytes.data(), length_of(bytes)); });
+    return attempt([&] { return SSL_write(ssl_, bytes.data(), length_of(bytes)); });
 }
 
 TlsSession::Step TlsSession::shut_down() {
     // It gives 0 once its own alert is out, and 1 if the other end's has come too.
-    return attempt([&] { return lib().SSL_shutdown(ssl_) >= 0 ? 1 : -1; });
+    return attempt([&] { return SSL_shutdown(ssl_) >= 0 ? 1 : -1; });
 }
 
 }  // namespace fulcrum::host

@@ -37,7 +37,7 @@ public:
     Step shut_down();
 
 private:
-    struct Wire;
+    struct SocketBio;
     template <class Call>
     Step attempt(Call call);
 

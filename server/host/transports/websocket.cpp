@@ -1,7 +1,6 @@
 #include "host/transports/websocket.hpp"
 
-#include <sha1.h>
-#include <sodium.h>
+#include <openssl/sha.h>
 #include <wslay/wslay.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 
 #include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/crypto/primitives.hpp>
 #include <fulcrum/protocol/limits.hpp>
 
 namespace fulcrum::host {
@@ -70,14 +70,9 @@ WebSocket::~WebSocket() {
 
 std::string WebSocket::accept_value(std::string_view key) {
     const std::string text = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-    SHA1_CTX hash;
-    SHA1Init(&hash);
-    SHA1Update(&hash, as_bytes(text).data(), text.size());
-    std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
-    SHA1Final(digest.data(), &hash);
-    std::array<char, 32> base64{};
-    return sodium_bin2base64(base64.data(), base64.size(), digest.data(), digest.size(),
-                             sodium_base64_VARIANT_ORIGINAL);
+    std::array<std::uint8_t, SHA_DIGEST_LENGTH> digest{};
+    SHA1(as_bytes(text).data(), text.size(), digest.data());
+    return protocol::to_base64(digest);
 }
 
 protocol::MessageQueue WebSocket::receive(ByteView bytes) {

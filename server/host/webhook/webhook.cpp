@@ -12,20 +12,13 @@ using namespace std::chrono_literals;
 constexpr Duration first_retry_delay = 250ms;
 constexpr Duration hurried_retry_delay = 1s;
 
-std::string to_base64(ByteView bytes) {
-    std::string text = protocol::to_base64url(bytes);
-    std::ranges::replace(text, '-', '+');
-    std::ranges::replace(text, '_', '/');
-    return text + std::string((4 - text.size() % 4) % 4, '=');
-}
-
 }  // namespace
 
 std::string sign_webhook(const std::string& key, const std::string& id,
                          const std::string& timestamp, const std::string& body) {
     const std::string head = id + '.' + timestamp + '.';
-    return "v1," +
-           to_base64(protocol::hmac_sha256(as_bytes(key), {as_bytes(head), as_bytes(body)}));
+    return "v1," + protocol::to_base64(
+                       protocol::hmac_sha256(as_bytes(key), {as_bytes(head), as_bytes(body)}));
 }
 
 Webhook::Webhook(WebhookDef def, EventLoop& loop, Metrics& metrics, OnDelivered on_delivered)

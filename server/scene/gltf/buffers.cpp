@@ -1,6 +1,8 @@
 #include <array>
 #include <charconv>
 
+#include <fulcrum/protocol/crypto/primitives.hpp>
+
 #include "scene/gltf/file.hpp"
 #include "scene/input/files.hpp"
 
@@ -15,26 +17,9 @@ std::size_t word_at(std::string_view bytes, std::size_t offset) {
 }
 
 std::string decode_base64(std::string_view text, Value uri) {
-    static constexpr std::uint8_t invalid = 64;
-    static constexpr auto values = [] {
-        constexpr std::string_view digits =
-            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-        std::array<std::uint8_t, 256> table{};
-        table.fill(invalid);
-        for (std::uint8_t i = 0; i < 64; ++i) table[static_cast<std::uint8_t>(digits[i])] = i;
-        return table;
-    }();
-    std::string bytes;
-    bytes.reserve(text.size() / 4 * 3 + 2);
-    std::uint32_t bits = 0, count = 0;
-    for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-        const std::uint8_t value = values[static_cast<std::uint8_t>(c)];
-        if (value == invalid) uri.refuse("is not valid base64");
-        bits = bits << 6 | value;
-        count += 6;
-        if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
-    }
-    return bytes;
+    const std::optional<Bytes> bytes = protocol::from_base64(text);
+    if (!bytes) uri.refuse("is not valid base64");
+    return {bytes->begin(), bytes->end()};
 }
 
 std::string decode_percents(std::string_view uri) {

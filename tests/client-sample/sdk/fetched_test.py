@@ -11,7 +11,7 @@ add_executable(c_game main.c)
 target_link_libraries(c_game PRIVATE Fulcrum::c)
 """
 SERVER_HEADERS = (
-    r"/usr/include/(asio|CLI|draco|http_parser|lua|meshoptimizer|nlohmann|openssl|libqhull|sha1"
+    r"/usr/include/(asio|CLI|draco|http_parser|lua|meshoptimizer|nlohmann|openssl|libqhull|llhttp"
     r"|spdlog|wslay)"
 )
 

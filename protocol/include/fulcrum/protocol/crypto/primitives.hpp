@@ -40,5 +40,8 @@ void seal(const Key& key, std::uint64_t counter, ByteView associated, std::span<
 /// Without padding, as in a JWT.
 [[nodiscard]] std::string to_base64url(ByteView bytes);
 [[nodiscard]] std::optional<Bytes> from_base64url(std::string_view text);
+/// The standard alphabet. Padding is written, and is not asked for.
+[[nodiscard]] std::string to_base64(ByteView bytes);
+[[nodiscard]] std::optional<Bytes> from_base64(std::string_view text);
 
 }  // namespace fulcrum::protocol
