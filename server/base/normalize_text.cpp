@@ -1,13 +1,19 @@
+#include <algorithm>
+#include <cstdint>
+
+// Only the server reads files, and a client may be built where there is no iconv.
+#ifdef FULCRUM_ICONV
 #include <iconv.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <cstdint>
 #include <system_error>
+#endif
 
 #include <fulcrum/base/text.hpp>
 
 namespace fulcrum {
+
+#ifdef FULCRUM_ICONV
 namespace {
 
 struct Encoding {
@@ -48,10 +54,13 @@ std::string to_utf8(std::string& text, Encoding encoding) {
 }
 
 }  // namespace
+#endif
 
 void normalize_text(std::string& text) {
+#ifdef FULCRUM_ICONV
     const Encoding encoding = detect_encoding(text);
     if (encoding.unit_bytes > 1) text = to_utf8(text, encoding);
+#endif
     while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
     if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS.
 

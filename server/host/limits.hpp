@@ -56,20 +56,20 @@ inline constexpr std::size_t max_closed_event_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_event_file_bytes = std::size_t{8} << 20;
 inline constexpr std::chrono::seconds event_heartbeat{15};
 
+/// How long a draining room waits, after its last player, for timers that the rules have set.
+inline constexpr std::chrono::seconds last_timers_timeout{5};
 /// How long a drain waits, after the last match, for the backend to take the results.
 inline constexpr std::chrono::seconds handover_timeout{20};
 /// Of those that are left as it stops, and a tenth of this for one room.
 inline constexpr std::size_t max_logged_results = 1000;
 
-/// At once, and each for another room.
-inline constexpr unsigned max_webhook_requests = 8;
+/// At once, and each for another room. Retries may be half of them.
+inline constexpr unsigned max_webhook_requests = 32;
 inline constexpr std::chrono::seconds webhook_timeout{10};
 inline constexpr std::chrono::seconds max_webhook_retry_delay{30};
 
 /// A room's events bring a checkpoint at once, but no two within this time.
 inline constexpr std::chrono::milliseconds event_checkpoint_interval{500};
-/// How long events wait for rules that cannot save. The room's checkpoints are then set aside.
-inline constexpr std::chrono::seconds unsavable_patience{5};
 /// Of one room, that wait for the disk. Past it a request for another is refused.
 inline constexpr unsigned max_unwritten_checkpoints = 4;
 /// Bytes of all recordings that wait for the disk. Past it, one that has more to write stops.

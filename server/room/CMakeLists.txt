@@ -20,6 +20,7 @@ fulcrum_library(room
     lua/lua_rules.cpp
     lua/saving/saved_script.cpp
     lua/saving/top_level.cpp
+    lua/saving/variables.cpp
     match/messages.cpp
     match/player_input.cpp
     match/player_view.cpp

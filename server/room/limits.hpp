@@ -39,6 +39,8 @@ inline constexpr double budgets_per_tick = 2;
 /// Budgets that one player's messages gain in a tick, and that they can save up.
 inline constexpr double message_budgets_per_tick = 0.25;
 inline constexpr double max_message_budgets = 1;
+/// Ticks' worth of those that a closing room spends on what still waits.
+inline constexpr int max_closing_rounds = 600;
 /// Events of one kind that wait. Past it new ones are dropped.
 inline constexpr std::size_t max_waiting_events = 65536;
 /// Of one player's messages that wait, each with `message_overhead`. Past it new ones are refused.

@@ -142,10 +142,16 @@ private:
         return true;
     }
 
-    /// Whether the key on top of the stack, or its value, is a function.
-    [[nodiscard]] bool is_of_function(int table) const {
+    /// Whether the key on top of the stack, or its value, cannot be saved.
+    [[nodiscard]] bool is_unsavable(int table) const {
         lua_pushvalue(lua_, -1);
-        const bool found = lua_rawget(lua_, table) == LUA_TFUNCTION || lua_isfunction(lua_, -2);
+        lua_rawget(lua_, table);
+        bool found = false;
+        for (const int index : {-1, -2}) {
+            const int type = lua_type(lua_, index);
+            found |= type == LUA_TFUNCTION || type == LUA_TTHREAD || type == LUA_TUSERDATA ||
+                     (type == LUA_TTABLE && std::ssize(keys_) >= max_depth);
+        }
         lua_pop(lua_, 1);
         return found;
     }
@@ -157,7 +163,7 @@ private:
         keys_.push_back(table + 2);
         for (lua_Integer i = 1; i <= count; ++i) {
             lua_rawgeti(lua_, table + 1, i);
-            if (salvages_ && is_of_function(table)) {
+            if (salvages_ && is_unsavable(table)) {
                 lua_pop(lua_, 1);
                 continue;
             }
@@ -228,7 +234,7 @@ void push_shared(lua_State* lua, std::string_view text, int seen) {
 }
 
 /// `seen` is where the stack holds a list of the tables so far, which also has the long strings.
-void push_tagged(lua_State* lua, Value value, int seen) {
+void push_tagged(lua_State* lua, Value value, int seen, int into = 0) {
     constexpr std::array<std::string_view, 10> tags{"float",   "body",   "joint", "player",
                                                     "bytes",   "seen",   "table", vec_type,
                                                     quat_type, "default"};
@@ -256,7 +262,11 @@ void push_tagged(lua_State* lua, Value value, int seen) {
                          json::whole<std::uint32_t>(0, (1 << 30) - 1)(next()),
                          json::whole<std::uint32_t>(1)(next())});
     } else {
-        if (tag == "default") {
+        if (into != 0) {
+            if (tag == "default") next();
+            lua_pushvalue(lua, into);
+            remove_data(lua, lua_gettop(lua));
+        } else if (tag == "default") {
             push_tagged(lua, next(), seen);
             take_default_table(lua);
         } else {
@@ -322,13 +332,13 @@ std::optional<std::string> to_saved_if_plain(lua_State* lua, int index) {
     return saved;
 }
 
-int push_saved(lua_State* lua, std::string_view saved) {
+int push_saved(lua_State* lua, std::string_view saved, int into) {
     if (saved.empty()) return push_nil(lua);
     lua_newtable(lua);
     return or_fail(lua, as_result([&] {
                        const json::Document document =
                            json::parse_json(std::string(saved), "saved state");
-                       push_tagged(lua, {document, 0}, lua_gettop(lua));
+                       push_tagged(lua, {document, 0}, lua_gettop(lua), into);
                        lua_remove(lua, -2);
                        return 1;
                    }));

@@ -32,7 +32,7 @@ std::string step_of(lua_State* lua, int key) {
 
 }  // namespace
 
-void name_default_tables(lua_State* lua, int state) {
+void name_default_tables(lua_State* lua, int state, const std::string& root) {
     const int top = lua_gettop(lua);
     const int paths = top + 1, queue = top + 2, parent = top + 3, keys = top + 4, key = top + 5,
               child = top + 6, path = top + 7;
@@ -41,7 +41,7 @@ void name_default_tables(lua_State* lua, int state) {
     lua_pushvalue(lua, state);
     lua_rawseti(lua, queue, 1);
     // Breadth first, so that the limit falls on the deepest.
-    std::vector<std::string> queued{""};
+    std::vector<std::string> queued{root};
     for (std::size_t next = 0; next < queued.size(); ++next, lua_settop(lua, queue)) {
         lua_rawgeti(lua, queue, static_cast<lua_Integer>(next) + 1);
         const lua_Integer count = push_sorted_keys(lua, parent);
@@ -76,6 +76,15 @@ bool push_default_path(lua_State* lua, int table) {
     return found;
 }
 
+void remove_data(lua_State* lua, int table) {
+    for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+        if (lua_isfunction(lua, -1)) continue;
+        lua_pushvalue(lua, -2);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+}
+
 void take_default_table(lua_State* lua) {
     const int path = lua_gettop(lua), paths = path + 1, table = path + 2;
     luaL_checkstack(lua, LUA_MINSTACK, nullptr);
@@ -83,11 +92,12 @@ void take_default_table(lua_State* lua) {
     push_paths(lua);
     lua_pushvalue(lua, path);
     if (lua_rawget(lua, paths) == LUA_TTABLE) {
-        remove_keys(lua, table);
+        remove_data(lua, table);
     } else {
         lua_pop(lua, 1);
         lua_newtable(lua);
-        set_entry(lua, paths, table, path);
+        // Another script's variable may come to have that path.
+        if (view(lua, path).starts_with('.')) set_entry(lua, paths, table, path);
     }
     lua_replace(lua, path);
     lua_settop(lua, path);

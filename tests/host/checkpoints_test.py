@@ -217,7 +217,7 @@ class Checkpoints(ServerTest):
             self.assertGreater(self.count(api), promised)
         self.assertFalse((self.data / "set-aside").exists())
 
-    def test_a_torn_file_is_set_aside_and_the_one_before_it_serves(self):
+    def test_a_torn_file_is_set_aside_and_its_copy_serves(self):
         api = self.start()
         for _ in range(2):
             self.count(api)
@@ -228,7 +228,7 @@ class Checkpoints(ServerTest):
 
         api = self.start()
         api.server.logs("default.checkpoint: is cut short; set aside as ")
-        self.assertEqual(self.count(api), 2)
+        self.assertEqual(self.count(api), 3)
         self.assertEqual(metrics(api.port)["fulcrum_checkpoints_set_aside_total"], 1)
         api.server.stop()
         self.assertEqual(self.set_aside(), [torn])
@@ -280,16 +280,10 @@ class Checkpoints(ServerTest):
 
     def test_rules_that_cannot_save_are_named_and_the_match_goes_on(self):
         api = self.start()
-        self.count(api, name="spoil", fails=507)
-        self.assertIn("state.bad is a function", api("POST", ROOM + "/checkpoint", fails=507))
-        self.assertEqual(self.count(api), 2)
-        api("POST", ROOM + "/checkpoint")
-
-        self.count(api, name="spoil", fails=507)
-        api.server.exit_status = 1
-        api.server.process.terminate()
-        api.server.process.wait(PATIENCE)
-        self.assertIn("has closed unsaved: ", api.server.log())
+        self.count(api, name="spoil")
+        api.server.logs("state.bad is a function")
+        api.server.stop()
+        self.assertEqual(self.count(self.start()), 2)
 
     def test_a_room_that_is_deleted_or_closes_by_itself_stays_away(self):
         api = self.start(interval=0.1)

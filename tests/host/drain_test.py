@@ -30,6 +30,20 @@ class DrainTest(ServerTest):
         self.assertIn("subject", client.join(room="match", **fields))
         return client
 
+    def test_what_the_last_leaving_sets_off_is_waited_for(self):
+        (self.folder / "rules.lua").write_text(
+            'function on_leave() room.after(0.5, "forfeit") room.after(500, "forfeit") end\n'
+            'function forfeit() room.emit("forfeit") end'
+        )
+        api = Backend(self, "--no-default-room", "--games", self.folder, "--drain-limit", 600)
+        scene = EMPTY | {"rules": "rules.lua", "reconnect_grace": 0}
+        api("POST", "/rooms", {"name": "match", "scene": scene})
+        client, events = self.join(api.server), api.follow("match")
+        api.server.process.terminate()
+        drain_notice(client)
+        client.close()
+        self.assertEqual([event.get("name") for event in events][-2:], ["forfeit", None])
+
     def test_a_match_goes_on_until_its_players_leave(self):
         api = self.start("--drain-limit", 600)
         server = api.server

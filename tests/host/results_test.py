@@ -167,11 +167,13 @@ class StoredResults(ScoringTest):
     def test_a_room_that_is_lost_says_so_in_its_events(self):
         api = self.start()
         api("POST", "/rooms", {"name": "r", "scene": "scoring"})
+        api("GET", ROOM)
+        older = (self.data / "checkpoints" / "default.checkpoint").read_bytes()
         for room in (ROOM, "/rooms/r"):
             tell(api, "goal", room)
         seen = poll(api)
         api.server.crash()
-        (self.data / "checkpoints" / "default.checkpoint").write_bytes(b"damaged")
+        (self.data / "checkpoints" / "default.checkpoint").write_bytes(older)
         for file in (self.data / "checkpoints").glob("r.*"):
             file.unlink()
         (self.data / "events" / "junk-1.events").write_bytes(b"junk")
@@ -221,21 +223,35 @@ class StoredResults(ScoringTest):
 
     def test_rules_that_cannot_save_keep_no_result_back_and_undo_none(self):
         api = self.start()
-        first = api("GET", ROOM)["cursor"]
-        tell(api, "spoil", fails=507)
-        tell(api, "goal", fails=507)
-        eventually(lambda: goals(poll(api)) == [1])
-        api.server.logs("would undo events .*state.bad is a function.*set aside")
-        spoilt = self.folder / "spoilt"
-        shutil.copytree(self.data, spoilt)
-        tell(api, "mend")
+        for name in ("goal", "spoil", "goal"):
+            tell(api, name)
+        api.server.logs("state.bad is a function.*checkpoints leave all such out")
         api = self.restart(api)
-        self.assertEqual(api("GET", ROOM)["properties"], {"goals": 1})
+        tell(api, "goal")
+        self.assertEqual(goals(poll(api)), [1, 2, 3])
+        self.assertEqual(types(poll(api)).count("rules_error"), 1)
+        self.assertFalse((self.data / "set-aside").exists())
 
-        self.data = spoilt
-        api = self.restart(api)
-        self.assertEqual(api("GET", ROOM)["properties"], {})
-        self.assertEqual(types(poll(api, first)), ["rules", "room_closed"])
+    def test_a_damaged_checkpoint_undoes_no_result(self):
+        api = self.start()
+        for count, ending in enumerate(("checkpoint", "previous", "checkpoint"), 1):
+            tell(api, "goal")
+            api.server.crash()
+            (self.data / "checkpoints" / f"default.{ending}").write_bytes(b"damaged")
+            api = self.start()
+            self.assertEqual(api("GET", ROOM)["properties"], {"goals": count})
+        self.assertEqual(goals(poll(api)), [1, 2, 3])
+        self.assertFalse(any("undone_after" in event for event in poll(api)))
+
+    def test_a_folder_that_is_put_back_from_a_copy_gives_no_id_twice(self):
+        self.start().server.stop()
+        copy, ids = shutil.copytree(self.data, self.folder / "copy"), []
+        for self.data in (self.data, copy):
+            api = self.start()
+            tell(api, "goal")
+            ids.append(poll(api)[-1]["id"])
+            api.server.stop()
+        self.assertNotEqual(*ids)
 
 
 class EditedScenes(ScoringTest):
@@ -257,6 +273,7 @@ class EditedScenes(ScoringTest):
             self.edit(scene, self.NEW_RULES)
             api = self.restart(api)
             api.server.logs("scene.json differs from .* --on-edit restart")
+            self.assertIn("has been edited", api("POST", ROOM + "/rules", {}, fails=409))
             self.assertEqual(self.score(api), count)
         self.assertNotIn("rules_error", types(poll(api)))
 
@@ -285,6 +302,51 @@ class EditedScenes(ScoringTest):
             api.server.logs("from before it was edited; set aside")
             self.assertEqual((self.score(api), goals(poll(api, first))), (10, [1]))
             self.assertIn(saved, [f.read_bytes() for f in (self.data / "set-aside").iterdir()])
+
+    def test_a_match_that_is_set_aside_after_a_crash_ends_with_its_properties(self):
+        api = self.start()
+        self.score(api)
+        first = poll(api)[0]["cursor"]
+        self.edit(self.EDITED, self.NEW_RULES)
+        api = self.restart(api, "--on-edit", "restart")
+        self.assertEqual(poll(api, first)[-1]["properties"], {"goals": 1})
+
+    def test_a_game_that_is_only_renamed_goes_on(self):
+        api = self.start()
+        self.score(api)
+        self.game = self.game.rename(self.folder / "renamed")
+        self.assertEqual(self.score(self.restart(api)), 2)
+
+    def test_a_script_that_the_api_sent_stays_until_the_file_changes(self):
+        api = self.start()
+        api("POST", ROOM + "/rules", {"source": RULES.replace("+ 1", "+ 10")})
+        for goals_so_far in (10, 20):
+            api = self.restart(api)
+            self.assertEqual(self.score(api), goals_so_far)
+        for step, goals_so_far in (("+ 100", 120), ("+ 1", 121)):
+            self.edit(SCENE, RULES.replace("+ 1", step))
+            api = self.restart(api)
+            self.assertEqual(self.score(api), goals_so_far)
+
+    def test_a_bundled_game_keeps_a_script_that_the_api_sent(self):
+        self.game = "cubes"
+        api = self.start()
+        for step in ("+ 5", "+ 10"):
+            api("POST", ROOM + "/rules", {"source": RULES.replace("+ 1", step)})
+        self.assertEqual(self.score(self.restart(api)), 10)
+
+    def test_a_watched_edit_sets_the_old_match_aside_as_it_ended(self):
+        api = self.start("--watch")
+        self.score(api)
+        tick = api("GET", ROOM)["tick"]
+        self.edit(self.EDITED, RULES)
+        api.server.logs("a new match has taken its room's name; set aside")
+        api.server.stop()
+        (old,) = (self.data / "set-aside").iterdir()
+        old.rename(self.data / "checkpoints" / "old.checkpoint")
+        room = self.start()("GET", "/rooms/old")
+        self.assertEqual(room["properties"], {"goals": 1})
+        self.assertGreaterEqual(room["tick"], tick)
 
     def test_the_first_releases_match_goes_on(self):
         (self.data / "checkpoints").mkdir(parents=True)

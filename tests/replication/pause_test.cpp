@@ -57,6 +57,30 @@ TEST_CASE("a client whose clock runs on in a pause is obeyed at once", "[pause]"
     CHECK_THAT(room.world().state(room.player(ada)->bodies[0])->velocity.x, WithinAbs(12, 1e-3));
 }
 
+TEST_CASE("a body that is moved in a pause is seen there at once", "[pause]") {
+    Scene scene = open_space();
+    add_balls(scene, 20, 1, 5, GENERATE(Vec3{}, Vec3{1, 0, 0}));
+    Match match(std::move(scene));
+    const Peer peer{GENERATE(Transport::datagram, Transport::stream),
+                    path_with(60ms, 10ms, 0.2),
+                    {.prediction = {.enabled = GENERATE(false, true)}}};
+    const BodyId own = match.body_of(match.join(peer));
+    match.run(1s);
+    Room& room = match.room();
+    room.set_paused(true);
+    for (int round = 1; round <= 4; ++round) {
+        for (const BodyId body : {room.world().bodies().at(5), own}) {
+            match.tick();
+            room.apply(command::Teleport{body, {{9.0 * round, body == own ? 9.0 : -9.0, 0}}})
+                .value();
+        }
+        if (round == 2) match.join(peer);
+        match.run(2s);
+        for (Match::Seat& seat : match.seats) CHECK(match.mismatch(seat) == "");
+        if (round == 3) step_at_once(match, 1);
+    }
+}
+
 TEST_CASE("clients see a paused room just as it is", "[pause]") {
     Scene scene = open_space();
     scene.snapshots.rate = GENERATE(0.0f, 20.0f);

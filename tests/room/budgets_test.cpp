@@ -20,6 +20,58 @@ std::string balls(int side, const std::string& keys = {}) {
            count + ", 1, " + count + R"(], "spacing": [1, 0, 1]}})";
 }
 
+TEST_CASE("a player's waiting messages reach the rules before the player leaves", "[budgets]") {
+    Game game(work + R"(
+        function on_message(player, name) work() print(name) end
+        function on_leave() print("left") end)",
+              R"("reconnect_grace": 0)");
+    const PlayerId ada = game.join("ada");
+    Lines wanted;
+    for (std::uint64_t n = 1; n <= 40; ++n) {
+        game.room.receive(ada, {wanted.emplace_back(std::to_string(n))}, n);
+    }
+    REQUIRE(game.lines.size() < 20);
+    wanted.emplace_back("left");
+
+    SECTION("of their own will") {
+        game.room.leave(ada);
+        game.restart();
+        game.run(60);
+    }
+    SECTION("as their grace ends") {
+        game.room.disconnect(ada);
+        game.run(60);
+    }
+    SECTION("as the room closes") {
+        game.room.leave(ada);
+        game.room.finish_waiting_calls();
+    }
+    CHECK(game.lines == wanted);
+    CHECK(game.room.players().empty());
+}
+
+TEST_CASE("a message that comes again acts once, after a restart too", "[budgets]") {
+    Game game("function on_message(_, name) print(name) end");
+    const PlayerId ada = game.join("ada");
+    game.room.receive(ada, {"a"}, 1);
+    game.restart();
+    game.join("ada");
+    game.room.receive(ada, {"a"}, 1);
+    game.room.receive(ada, {"b"}, 2);
+    CHECK(game.lines == Lines{"a", "b"});
+}
+
+TEST_CASE("a room that closes hands its rules the events that wait", "[budgets]") {
+    Game game(
+        work + "function on_sensor() work() room.emit('in') end",
+        R"("bodies": [{"type": "static", "sensor": true, "shape": {"type": "sphere", "radius": 99}}, )" +
+            balls(10) + "]");
+    game.run(1);
+    REQUIRE(game.lines.size() < 50);
+    game.room.finish_waiting_calls();
+    CHECK(game.lines.size() == 100);
+}
+
 TEST_CASE("an overrun ends that call only, and lasting trouble shows", "[budgets]") {
     Game game(R"(
         function on_tick() while not state.calm do end state.ticks = (state.ticks or 0) + 1 end

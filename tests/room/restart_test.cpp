@@ -31,17 +31,110 @@ TEST_CASE("a top level runs again though what it looked at is gone", "[restart]"
     CHECK(game.lines == Lines(5, game.lines.at(0)));
 }
 
-TEST_CASE("a top level finds a body where it first did, and the players who are here",
+TEST_CASE("a top level finds a body where it first did, and on a reload the players who are here",
           "[restart]") {
-    Game game(R"(
+    const std::string script = R"(
         local home, count = room.body("flag").position, #room.players()
-        function on_message() print(home, count) end)",
-              field);
+        function on_message() print(home, count) end)";
+    Game game(script, field);
     game.join("ann");
     game.room.apply(command::Teleport{game.room.find_body("flag"), {{5, 2, 3}}}).value();
     game.restart();
     game.tell("look");
-    CHECK(game.lines == Lines{"vec(1.0, 2.0, 3.0) 1"});
+    REQUIRE(game.reload(script));
+    game.tell("look");
+    CHECK(game.lines == Lines{"vec(1.0, 2.0, 3.0) 0", "vec(1.0, 2.0, 3.0) 1"});
+}
+
+TEST_CASE("a restart changes nothing that a script can see", "[restart]") {
+    const std::string script = GENERATE(
+        R"(local flag = room.body("flag")
+           function on_message() print(flag.exists) if flag.exists then flag:remove() end end)",
+        R"(local flags = room.bodies("fl") local TOTAL, homes = #flags, {}
+           for _, flag in ipairs(flags) do homes[flag.name] = flag.position end
+           function on_message()
+               if #flags > 0 then table.remove(flags):remove() end
+               print(TOTAL, #flags, homes.flag)
+           end)",
+        R"(local flag = room.body("flag")
+           function on_message()
+               print(flag.position)
+               local place = flag.position + vec(1, 0, 0)
+               flag:remove()
+               flag = room.spawn{name = "flag", shape = {type = "sphere", radius = 1}, position = place}
+           end)",
+        R"(function on_start() score = 0 end gone = 1
+           function on_message() score = score + 1 print(score, gone) gone = nil end)",
+        R"(local warm_up, play
+           function play() print("play") on_message = warm_up end
+           function warm_up() print("warm up") on_message = play end
+           on_message = warm_up)",
+        R"(local Game = {round = 0, seen = {}}
+           local seen, context = Game.seen, {state = state}
+           function Game.next() Game.round = Game.round + 1 seen[Game.round] = true end
+           function on_message()
+               Game.next()
+               context.state.round = Game.round
+               print(state.round, #Game.seen)
+           end)",
+        R"(local LEVELS = {{1}, {2}} local level = LEVELS[1]
+           function on_message() print(level == LEVELS[2], level[1]) level = LEVELS[3 - level[1]] end)");
+    CAPTURE(script);
+    Game steady(script, field), restarted(script, field);
+    for (int round = 0; round < 4; ++round) {
+        steady.tell("go");
+        restarted.tell("go");
+        restarted.restart();
+    }
+    CHECK(steady.room.rules_health().errors == 0);
+    CHECK(restarted.lines == steady.lines);
+}
+
+TEST_CASE("a reload takes an edit's constants, and keeps what play has removed", "[restart]") {
+    const auto script = [](const std::string& speed) {
+        return "local SPEEDS, flag = {" + speed + R"(}, room.body("flag")
+            state.warm_up = true
+            function on_message() print(SPEEDS[1], flag.exists, state.warm_up) state.warm_up = nil end)";
+    };
+    Game game(script("1"), field);
+    game.tell("go");
+    game.room.apply(command::Remove{game.room.find_body("flag")}).value();
+    REQUIRE(game.reload(script("1")));
+    game.tell("go");
+    REQUIRE(game.reload(script("2")));
+    game.restart();
+    game.tell("go");
+    CHECK(game.lines == Lines{"1 true true", "1 false nil", "2 false true"});
+}
+
+TEST_CASE("variables that a checkpoint cannot keep are named, and cost it nothing else",
+          "[restart]") {
+    Game closure("function on_start() on_message = function() end end");
+    closure.restart();
+    CHECK_THAT(closure.lines.at(0), ContainsSubstring("\"on_message\" holds a function"));
+
+    Game large(R"(big = {} for i = 1, 200000 do big[i] = i end
+                  function on_message() state.n = (state.n or 0) + 1 print(state.n, #big) end)");
+    CHECK_THAT(large.lines.at(0), ContainsSubstring("too much outside `state`"));
+    large.tell("go");
+    large.restart();
+    large.tell("go");
+    CHECK(large.lines.back() == "2 200000");
+}
+
+TEST_CASE("state that is not plain data is named once, and the rest is kept", "[restart]") {
+    const std::string spoil = GENERATE("state.bad = print", "state.bad = setmetatable({}, {})",
+                                       "for i = 1, 200 do state.bad = {state.bad} end");
+    Game game("function on_message() state.n = (state.n or 0) + 1 print(state.n) " + spoil +
+              " end");
+    game.tell("go");
+    REQUIRE(storage::take_checkpoint(game.room));
+    game.restart();
+    game.tell("go");
+    REQUIRE(game.lines.size() == 3);
+    CHECK_THAT(game.lines[1], ContainsSubstring("state.bad") &&
+                                  ContainsSubstring("checkpoints leave all such out"));
+    CHECK(game.lines[2] == "2");
 }
 
 TEST_CASE("a match whose script cannot run waits for a mended one", "[restart]") {

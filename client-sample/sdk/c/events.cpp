@@ -37,6 +37,11 @@ struct EventWriter {
         out.shape_hash = event.shape_hash;
     }
 
+    void operator()(const MessageUnconfirmed& event) const {
+        out.type = FULCRUM_EVENT_MESSAGE_UNCONFIRMED;
+        set_text(event.message.name.c_str(), event.message.data);
+    }
+
     void operator()(const RoomEvent& event) const {
         out.tick = event.tick;
         std::visit(*this, event.what);

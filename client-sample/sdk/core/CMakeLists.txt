@@ -3,6 +3,7 @@ fulcrum_library(client_core
     core.cpp
     input/input_log.cpp
     input/input_sender.cpp
+    message_sender.cpp
     prediction/definition_store.cpp
     prediction/joint_copies.cpp
     prediction/neighbourhood.cpp

@@ -103,6 +103,7 @@ void Core::on_closed(Instant now, const Closure& why) {
         def_.keep_trying ||
         (state_ == ClientState::connecting ? afresh : now - lost_at_ < def_.reconnect_for);
     const bool retrying = may_retry && (afresh || crowded || is_passing(why.code));
+    if (!retrying) session_->messages().abandon();
     if (was_joined || !retrying || (def_.keep_trying && !afresh)) {
         events_->push(Disconnected{why, retrying});
         state_ = retrying ? ClientState::reconnecting : ClientState::closed;
@@ -153,8 +154,7 @@ Status Core::push(const Push& push, std::uint32_t ticks, BodyId body) {
 Status Core::send(const CustomMessage& message) {
     if (state_ != ClientState::joined) return Error{"", "the client has not joined a room"};
     if (Status fits = wire::check_size(message); !fits) return fits;
-    send_event(*link_, [&](wire::Builder& out) { return wire::write(out, message); });
-    return {};
+    return session_->messages().send(message, *link_);
 }
 
 void Core::set_focus(const DVec3& position) {
@@ -165,13 +165,18 @@ void Core::set_focus(const DVec3& position) {
 
 void Core::disconnect() {
     if (state_ == ClientState::closed) return;
+    if (state_ == ClientState::joined) session_->messages().transmit(*link_, true);
+    session_->messages().abandon();
     closure_ = {CloseCode::left, "the client has left"};
     if (link_) link_->close(closure_->code, closure_->reason);
     state_ = ClientState::closed;
 }
 
 void Core::leave() {
-    if (state_ == ClientState::joined) send_event(*link_, fb::CreateLeave);
+    if (state_ == ClientState::joined) {
+        session_->messages().transmit(*link_, true);
+        send_event(*link_, fb::CreateLeave);
+    }
     disconnect();
 }
 

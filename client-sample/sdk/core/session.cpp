@@ -24,6 +24,14 @@ double arrival_tick(std::uint64_t newest, float tick_rate, const protocol::Link&
     return static_cast<double>(newest) + in_seconds(link.stats().round_trip) * tick_rate + 2;
 }
 
+/// For a pause: a body that is heard of seldom is drawn late, and would stop short of its last
+/// state.
+ViewTime after_every_delay(ViewTime view) {
+    view.newest += static_cast<std::uint64_t>(view.tick_rate) + 1;
+    view.now = static_cast<double>(view.newest);
+    return view;
+}
+
 }  // namespace
 
 Session::Session(EventQueue& events, const JoinDef& def)
@@ -56,12 +64,13 @@ void Session::update(Instant now, protocol::Link& link, Pass pass) {
         }
     }
     if (!welcomed_ || pass == Pass::messages) return;
+    if (link.is_open()) messages_.transmit(link);
     const double local = local_time(now);
     advance_view(local, pass > Pass::input);
     if (link.is_open()) inputs_.update(local, drawn_frame_, log_.acks(), link);
     if (predictor_ && pass > Pass::input) {
-        predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride()}, view_,
-                           corrections_);
+        predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride(), paused_},
+                           paused_ ? after_every_delay(view_) : view_, corrections_);
     }
     if (pass != Pass::frame) return;
     drawn_frame_.tick = view_.now;
@@ -93,11 +102,7 @@ void Session::resume(Instant now, const protocol::Link& link) {
 void Session::advance_view(double local, bool moves_bodies) {
     if (paused_) {
         view_.now = static_cast<double>(view_.newest = newest_);
-        // A body that is heard of seldom is drawn late, and would stop short of its last state.
-        ViewTime later = view_;
-        later.now =
-            static_cast<double>(later.newest += static_cast<std::uint64_t>(view_.tick_rate) + 1);
-        if (moves_bodies) replica_.advance(later);
+        if (moves_bodies) replica_.advance(after_every_delay(view_));
         return;
     }
     if (newest_ > view_.newest) {
@@ -126,6 +131,8 @@ Status Session::receive(Instant now, const protocol::Message& message, const pro
         return receive(now, *welcome, link);
     } else if (content.as<fb::DebugData>()) {
         debug_data_.assign(message.bytes.begin(), message.bytes.end());
+    } else if (const auto* receipt = content.as<fb::MessageReceipt>()) {
+        if (welcomed_) messages_.confirm(receipt->number());
     } else if (!content && message.reliable) {
         return Error{"message", "is malformed"};
     } else if (!content) {
@@ -175,6 +182,8 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
         predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction);
     inputs_.start_session({rate, 0, arrival_tick(tick, rate, link), welcome.last_push(), same_seat,
                            predictor_ ? &predictor_->inputs() : nullptr});
+    const auto last_message = welcome.last_message();
+    messages_.start_session(last_message ? std::optional(*last_message) : std::nullopt, same_seat);
     events_.push(Joined{same_seat});
     return {};
 }

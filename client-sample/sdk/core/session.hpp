@@ -7,6 +7,7 @@
 #include <fulcrum/client/core.hpp>
 
 #include "client-sample/sdk/core/input/input_sender.hpp"
+#include "client-sample/sdk/core/message_sender.hpp"
 #include "client-sample/sdk/core/replica/replica.hpp"
 #include "client-sample/sdk/core/snapshot_log.hpp"
 
@@ -34,6 +35,7 @@ public:
     [[nodiscard]] const ViewTime& view() const { return view_; }
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] InputSender& inputs() { return inputs_; }
+    [[nodiscard]] MessageSender& messages() { return messages_; }
     [[nodiscard]] std::vector<Correction>& corrections() { return corrections_; }
     /// All but those of the link.
     [[nodiscard]] ClientStats stats() const;
@@ -60,6 +62,7 @@ private:
     std::map<PlayerId, PlayerJoined> players_;
     Replica replica_;
     InputSender inputs_;
+    MessageSender messages_{events_};
     SnapshotLog log_;
     ClientStats counts_;
     Bytes debug_data_;

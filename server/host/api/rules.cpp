@@ -27,10 +27,12 @@ Work send_message(const Call& call) {
 }
 
 /// The room `default` has its files where the command line said, and the others in `--games`.
-std::string read_script(const Call& call, const Room& room, const std::filesystem::path& path) {
+Result<RulesFile> read_script(const Call& call, const Room& room,
+                              const std::filesystem::path& path) {
     Result<std::string> source = room.name() == "default" ? read_file(path) : call.files(path);
-    if (source) return std::move(source).value();
-    throw Failure(409, source.error().message() + "; send the script as `source`");
+    if (!source) return source.error();
+    normalize_text(source.value());
+    return RulesFile{path, std::move(source).value()};
 }
 
 Work reload(const Call& call) {
@@ -42,9 +44,24 @@ Work reload(const Call& call) {
         Room& room = visit.room;
         const RulesFile* old = room.def().rules ? room.def().rules->script() : nullptr;
         if (!old) throw Failure(409, "the room has no script to reload");
-        RulesFile script{old->path, source ? *source : read_script(call, room, old->path)};
-        normalize_text(script.source);
+        ScriptOrigin unstored;
+        ScriptOrigin& origin =
+            visit.hosted.storage() ? visit.hosted.storage()->script_origin() : unstored;
+        const Result<RulesFile> file = read_script(call, room, old->path);
+        if (!source && !file)
+            throw Failure(409, file.error().message() + "; send the script as `source`");
+        if (!source && origin.scene_is_edited) {
+            throw Failure(409,
+                          "the scene has been edited since this match began, so its script may not "
+                          "fit; send one that does as `source`");
+        }
+        RulesFile script{old->path, source ? *source : file->source};
+        if (source) normalize_text(script.source);
+        // A bundled game has no file, so its own script is the one that ran before any was sent.
+        std::uint64_t own = file ? storage::digest_of(file.value()) : origin.replaced_script;
+        if (own == 0) own = storage::digest_of(*old);
         or_refuse(room.replace_rules(lua_rules(script)));
+        origin.replaced_script = source ? own : 0;
         log(LogLevel::info, "reloaded " + script.path.string(), room.name());
         return reply(describe(room.rules_health()));
     };

@@ -46,7 +46,7 @@ void EventLog::append(Importance importance, std::string_view type,
     Lock lock(mutex_);
     const std::string place = Cursor{id_, count_ + 1}.text();
     JsonObject event;
-    event.add("id", place).add("cursor", place).add("type", type);
+    event.add("id", place + id_suffix_).add("cursor", place).add("type", type);
     if (tick) event.add("tick", *tick);
     if (const std::string object = details.json().text; object.size() > 2) {
         event.splice(std::string_view(object).substr(1, object.size() - 2));
@@ -184,6 +184,8 @@ void EventLog::restore(const std::vector<storage::Event>& events, std::uint64_t 
     for (const storage::Event& event : events) {
         if (event.number > count_) keep(event);
     }
+    // A data folder that is put back from a copy gives the same numbers to other events.
+    id_suffix_ = '.' + std::to_string(protocol::random_number() >> 16);
     count_ = std::max(count_, last);
     ended_ = ended;
 }

@@ -107,6 +107,7 @@ private:
     mutable std::mutex mutex_;
     std::map<std::uint64_t, storage::Event> events_;
     Quota routine_, others_;
+    std::string id_suffix_;  ///< Of the events that this process adds to a stored log.
     std::uint64_t count_ = 0, shown_ = 0, taken_ = 0, last_result_ = 0;
     bool ended_ = false, held_ = false, sealed_ = false, expects_delivery_ = false;
     std::vector<std::weak_ptr<Waker>> wakers_;

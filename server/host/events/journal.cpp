@@ -27,6 +27,7 @@ void Journal::close(const Closure& why) {
                   .add("code", to_string(why.code))
                   .add("reason", why.reason)
                   .add("properties", JsonObject().add_all(room_.properties())));
+    room_.remove_observer(*this);
 }
 
 void Journal::on_join(const Player& player) {

@@ -26,7 +26,7 @@ private:
     void after_step() override;
     void on_report(const Report& report) override;
 
-    const Room& room_;
+    Room& room_;
     std::shared_ptr<EventLog> log_;
 };
 

@@ -137,10 +137,24 @@ bool HostedRoom::is_idle() const {
            (server_->idle() && server_->room().counters().commands == commands_stepped_);
 }
 
+/// What the last player's leaving has set off, such as a forfeit, is waited for.
+bool HostedRoom::is_drained() {
+    const Room& room = server_->room();
+    if (clients_.awaited() > 0) {
+        last_timers_tick_ =
+            room.tick() + 1 + static_cast<std::uint64_t>(tick_rate_ * last_timers_timeout.count());
+        return false;
+    }
+    return paused_ || room.tick() >= last_timers_tick_ ||
+           std::ranges::none_of(room.timers(), [&](const auto& entry) {
+               return !entry.second.repeats && entry.second.due < last_timers_tick_;
+           });
+}
+
 /// Gives the time at which it will, unless someone comes.
 std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     // A match that began now would only be cut short.
-    if (server_ && drain_deadline_ && clients_.awaited() == 0) {
+    if (server_ && drain_deadline_ && is_drained()) {
         guarded([&] { shut(CloseCode::shutting_down, "the server is shutting down"); });
     }
     if (!close_when_empty_ || !server_) return {};
@@ -158,7 +172,11 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
 void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (!server_) return;
     // After a failure the room's own state cannot be trusted to say goodbye.
-    if (code != CloseCode::internal_error) server_->close_all(code, reason);
+    if (code != CloseCode::internal_error) {
+        // A checkpoint keeps them for the next server.
+        if (code != CloseCode::shutting_down || !storage_) server_->room().finish_waiting_calls();
+        server_->close_all(code, reason);
+    }
     const Closure why{code, reason};
     clients_.close_all(why);
     journal_.close(why);

@@ -22,6 +22,7 @@ struct RoomOptions {
     /// Of the checkpoint of its name, if it has come from that.
     std::optional<std::uint64_t> scene_digest;
     std::shared_ptr<EventLog> events;  ///< Null to start a log.
+    ScriptOrigin script_origin;
 };
 
 /// A room as its task last left it.
@@ -85,6 +86,7 @@ private:
 
     std::optional<Instant> take_turn(const std::vector<Work>& posted, WorkerPool& lane) override;
     [[nodiscard]] bool is_idle() const;
+    [[nodiscard]] bool is_drained();
     std::optional<Instant> close_if_empty(Instant now);
     template <class Action>
     void guarded(const Action& action);
@@ -112,6 +114,8 @@ private:
     std::uint64_t commands_stepped_;  ///< The room's count of commands, after its last tick.
     std::optional<Instant> empty_since_;
     std::optional<Instant> drain_deadline_;
+    /// In a drain, the tick up to which timers are waited for, since the last player went.
+    std::uint64_t last_timers_tick_ = 0;
     std::optional<TickSchedule> schedule_;  ///< Empty while the room is idle.
 };
 

@@ -36,10 +36,10 @@ void Lobby::attach_storage(const std::shared_ptr<HostedRoom>& room, const RoomOp
             if (const auto open = weak.lock()) open->visit([](RoomServer* /*server*/) {});
         });
     };
-    room->set_storage(
-        std::make_unique<RoomStorage>(RoomStorage::Def{room->events(), options.close_when_empty,
-                                                       options.record, options.scene_digest, wake},
-                                      *storage_, metrics_));
+    room->set_storage(std::make_unique<RoomStorage>(
+        RoomStorage::Def{room->events(), options.close_when_empty, options.record,
+                         options.script_origin, options.scene_digest, wake},
+        *storage_, metrics_));
     room->visit([stored = room->storage(), record = storage_->def().record](RoomServer* server) {
         if (server) stored->open(server->room(), record);
     });

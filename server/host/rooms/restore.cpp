@@ -9,22 +9,36 @@ namespace fulcrum::host {
 
 namespace {
 
-/// A script that has changed is taken up as `--watch` would take it.
-void update_script(Room& room, const RulesFile& script) {
+/// A script whose file has changed is taken up as `--watch` would take it.
+void update_script(Room& room, const RulesFile& script, ScriptOrigin& origin) {
     const Rules* rules = room.def().rules.get();
-    if (rules && rules->script() && rules->script()->source == script.source) return;
-    const Status replaced = room.replace_rules(lua_rules(script));
-    if (replaced)
-        return log(LogLevel::info, "took up the new " + script.path.string(), room.name());
-    log(LogLevel::error, "kept its old rules: " + replaced.error().message(), room.name());
+    if (origin.replaced_script == storage::digest_of(script)) {
+        return log(LogLevel::info,
+                   "goes on with the script that the API sent, since " + script.path.string() +
+                       " has not changed",
+                   room.name());
+    }
+    const bool is_same = rules && rules->script() && rules->script()->source == script.source;
+    const Status replaced = is_same ? Status() : room.replace_rules(lua_rules(script));
+    if (!replaced)
+        return log(LogLevel::error, "kept its old rules: " + replaced.error().message(),
+                   room.name());
+    origin.replaced_script = 0;
+    if (!is_same) log(LogLevel::info, "took up the new " + script.path.string(), room.name());
 }
 
 /// Whether the room's script should follow the one of `def`. It fails if the match is not to go on.
 Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
                            bool restart_if_edited) {
     const std::string saved = game_of(*checkpoint.state.def().scene), given = game_of(*def.scene);
-    if (saved != given) return Error{"", "is a match of " + saved + ", not of " + given};
     const Edited edited = compare_scenes(checkpoint, *def.scene);
+    const auto source_of = [](const Scene& scene) {
+        return scene.rules ? scene.rules->source : "";
+    };
+    const bool is_renamed =
+        edited == Edited::no && source_of(*checkpoint.state.def().scene) == source_of(*def.scene);
+    if (saved != given && !is_renamed)
+        return Error{"", "is a match of " + saved + ", not of " + given};
     const std::string& file = def.scene->origin;
     if (edited == Edited::yes && restart_if_edited) {
         return Error{"", "is a match of " + file + " from before it was edited"};
@@ -49,15 +63,15 @@ Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
     return edited != Edited::yes;
 }
 
-Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, bool follows) {
+Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, ScriptOrigin& origin) {
     storage::RestoreDef restoring{.cpu_clock = thread_cpu_time};
     if (def) {
         restoring.rules = def->rules;
         if (def->cpu_clock) restoring.cpu_clock = def->cpu_clock;
     }
     Result<Room> room = storage::restore_room(std::move(checkpoint), std::move(restoring));
-    if (room && follows && !def->rules && def->scene->rules) {
-        update_script(room.value(), *def->scene->rules);
+    if (room && def && !origin.scene_is_edited && !def->rules && def->scene->rules) {
+        update_script(room.value(), *def->scene->rules, origin);
     }
     return room;
 }
@@ -68,6 +82,8 @@ Result<bool> resume_room(Lobby& lobby, const std::string& name, const RoomDef* d
                          storage::KnownShapes& shapes) {
     Storage& stores = *lobby.storage();
     const auto take = [&](storage::Checkpoint checkpoint) -> Status {
+        stores.events().note_properties(name, checkpoint.hosting,
+                                        JsonObject().add_all(checkpoint.state.properties()));
         const Result<bool> follows =
             def ? follows_scene(checkpoint, *def, stores.def().restart_if_edited) : false;
         if (!follows) return follows.error();
@@ -78,7 +94,8 @@ Result<bool> resume_room(Lobby& lobby, const std::string& name, const RoomDef* d
             news += ", which engine revision " + std::to_string(checkpoint.revision) + " saved";
         }
         checkpoint.state.rename(name);
-        Result<Room> room = restore(std::move(checkpoint), def, follows.value());
+        ScriptOrigin origin{hosting.replaced_script, def && !follows.value()};
+        Result<Room> room = restore(std::move(checkpoint), def, origin);
         if (!room) return room.error();
         const std::shared_ptr<EventLog> events =
             stores.events().resume(name, hosting, room->tick());
@@ -87,7 +104,8 @@ Result<bool> resume_room(Lobby& lobby, const std::string& name, const RoomDef* d
                                              .close_when_empty = hosting.close_when_empty,
                                              .record = hosting.record,
                                              .scene_digest = hosting.scene_digest,
-                                             .events = events});
+                                             .events = events,
+                                             .script_origin = origin});
         if (!opened) return opened.error();
         log(LogLevel::info, news, name);
         return {};

@@ -10,7 +10,7 @@
 namespace fulcrum::host {
 namespace {
 
-void add_census(Exposition& page, const Lobby& lobby) {
+void add_totals(Exposition& page, const Lobby& lobby) {
     const RoomTotals totals = lobby.totals();
     page.gauge("fulcrum_draining", "1 once the server takes no new rooms.").add(!lobby.is_ready());
     page.gauge("fulcrum_threads", "Threads that run rooms.").add(lobby.thread_count());
@@ -133,7 +133,7 @@ void add_metrics_route(Router& router, const Lobby& lobby) {
         std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
     router.add({"GET", "/metrics", [&lobby, started](const HttpRequest&, const Responder& respond) {
                     Exposition page;
-                    add_census(page, lobby);
+                    add_totals(page, lobby);
                     add_ticks(page, lobby.metrics());
                     add_rooms(page, lobby.metrics());
                     add_storage(page, lobby.metrics());

@@ -32,13 +32,16 @@ CheckpointStore::Claim CheckpointStore::claim(std::shared_ptr<EventFile> events,
     const std::string name = events->log()->room();
     Claim claim = std::make_shared<Holder>(Holder{name, std::move(events), scene_digest});
     then(claim, [this, claim] {
+        Claim last;
         {
             const std::scoped_lock lock(mutex_);
-            claims_[claim->name] = claim;
+            last = std::exchange(claims_[claim->name], claim);
             unsaved_.erase(claim->name);
         }
         if (claim->scene_digest) return;
-        if (const Status cleared = clear(claim->name, {}); !cleared) {
+        const Error why{"", "a new match has taken its room's name"};
+        if (const Status cleared = clear(claim->name, why, last ? &last->set_aside_as : nullptr);
+            !cleared) {
             log(LogLevel::error, "an older room's checkpoint stays: " + cleared.error().message(),
                 claim->name);
         }
@@ -52,14 +55,15 @@ void CheckpointStore::save(const Claim& claim, std::shared_ptr<storage::Checkpoi
         if (holds(*claim))
             return done(without_throwing([&] { return commit(*claim, *checkpoint); }));
         if (claim->events->log()->ends_at(checkpoint->hosting.last_event)) {
+            if (!claim->set_aside_as.empty())
+                (void)without_throwing([&] { return update_set_aside(*claim, *checkpoint); });
             (void)without_throwing([&] { return finish(*claim, false); });
         }
         done(Stored{});
     });
 }
 
-// The checkpoint comes first and carries the new events, so a crash leaves both or neither.
-Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& checkpoint) const {
+Result<Bytes> CheckpointStore::encode(Holder& holder, storage::Checkpoint& checkpoint) {
     if (!holder.scene_digest) {
         const Result<std::uint64_t> digest = storage::digest_of(*checkpoint.state.def().scene);
         holder.scene_digest = digest ? digest.value() : 0;
@@ -69,8 +73,15 @@ Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& chec
     hosting.scene_digest = *holder.scene_digest;
     hosting.event_log = events.log()->id();
     hosting.events = events.unwritten(hosting.last_event);
-    const Result<Bytes> bytes = storage::encode(checkpoint);
+    return storage::encode(checkpoint);
+}
+
+// The checkpoint comes first and carries the new events, so a crash leaves both or neither.
+Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& checkpoint) const {
+    const Result<Bytes> bytes = encode(holder, checkpoint);
     if (!bytes) return bytes.error();
+    EventFile& events = *holder.events;
+    const storage::Hosting& hosting = checkpoint.hosting;
 
     Status status = events.create();
     if (status) status = write(holder.name, bytes.value());
@@ -82,36 +93,41 @@ Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& chec
                   checkpoint.tick(), bytes->size()};
 }
 
-// A crash at any point leaves the last good checkpoint under one of the two names.
+// Twice, so that a file which is damaged later takes back nothing that the backend has been told.
 Status CheckpointStore::write(const std::string& name, ByteView bytes) const {
     Disk& disk = volume_.disk;
-    Status status = disk.write(path_of(name, partial), bytes);
+    const auto write_as = [&](const char* ending) {
+        const Status written = disk.write(path_of(name, partial), bytes);
+        return written ? disk.move(path_of(name, partial), path_of(name, ending)) : written;
+    };
+    const auto remove_copy = [&] {
+        const Status synced = disk.sync(folder_);
+        return synced ? disk.remove(path_of(name, previous)) : synced;
+    };
+    Status status = write_as(newest);
     if (is_out_of_space(status) && disk.has(path_of(name, newest)) &&
-        disk.has(path_of(name, previous)) && disk.sync(folder_)) {
-        status = disk.remove(path_of(name, previous));
-        if (status) status = disk.write(path_of(name, partial), bytes);
+        disk.has(path_of(name, previous)) && remove_copy()) {
+        status = write_as(newest);
     }
-    if (status) status = disk.move(path_of(name, newest), path_of(name, previous));
-    if (status) status = disk.move(path_of(name, partial), path_of(name, newest));
+    if (status && !write_as(previous)) status = remove_copy();
     return status ? disk.sync(folder_) : status;
 }
 
-void CheckpointStore::give_up(const Claim& claim, std::uint64_t last, const Error& why) {
-    then(claim, [this, claim, last, why] {
-        EventFile& events = *claim->events;
-        if (!without_throwing([&] { return events.write(last, LogStage::closing); })) return;
-        // If this fails, the next start sets them aside.
-        if (holds(*claim)) {
-            (void)clear(claim->name,
-                        Error{"", "would undo events that no later one holds: " + why.message()});
-        }
-        events.log()->show(last);
-    });
+// The room that took its name set its last checkpoint aside before this one was taken.
+Status CheckpointStore::update_set_aside(Holder& holder, storage::Checkpoint& checkpoint) const {
+    const Result<Bytes> bytes = encode(holder, checkpoint);
+    if (!bytes) return bytes.error();
+    const fs::path draft = fs::path(holder.set_aside_as).replace_extension(partial);
+    Status status = volume_.disk.write(draft, bytes.value());
+    if (status) status = volume_.disk.move(draft, holder.set_aside_as);
+    return status ? volume_.disk.sync(draft.parent_path()) : status;
 }
 
 void CheckpointStore::release(const Claim& claim, bool keep_aside,
                               std::function<void(const Status&)> done) {
     then(claim, [this, claim, keep_aside, done = std::move(done)] {
+        if (!keep_aside && !claim->set_aside_as.empty())
+            (void)volume_.disk.remove(claim->set_aside_as);
         done(without_throwing([&] { return finish(*claim, keep_aside); }));
     });
 }
@@ -144,12 +160,21 @@ Status CheckpointStore::finish(const Holder& holder, bool keep_aside) {
 }
 
 // The newest goes last, so that a crash in between cannot bring back an older state.
-Status CheckpointStore::clear(const std::string& name, const std::optional<Error>& why) const {
+Status CheckpointStore::clear(const std::string& name, const std::optional<Error>& why,
+                              fs::path* place) const {
+    Disk& disk = volume_.disk;
+    const auto is_duplicate = [&] {
+        if (!disk.has(path_of(name, newest))) return false;
+        const Result<std::string> a = disk.read(path_of(name, previous)),
+                                  b = disk.read(path_of(name, newest));
+        return a && b && a.value() == b.value();
+    };
     for (const char* ending : {previous, newest}) {
         const fs::path file = path_of(name, ending);
-        if (!volume_.disk.has(file)) continue;
-        Status gone = why ? volume_.set_aside(file, name, *why) : volume_.disk.remove(file);
-        if (gone && !why) gone = volume_.disk.sync(folder_);
+        if (!disk.has(file)) continue;
+        const bool keeps = why && !(ending == previous && is_duplicate());
+        Status gone = keeps ? volume_.set_aside(file, name, *why, place) : disk.remove(file);
+        if (gone && !keeps) gone = disk.sync(folder_);
         if (!gone) return gone;
     }
     return {};

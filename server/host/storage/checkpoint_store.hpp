@@ -17,7 +17,7 @@ struct Stored {
 
 using OnStored = std::function<void(const Result<Stored>&)>;
 
-/// Each room's newest checkpoint and the one before, kept in step with its events. One room's
+/// Each room's checkpoint and a second copy of it, kept in step with its events. One room's
 /// writing is done in the order asked, on a thread of the store's, and `done` is called there.
 class CheckpointStore {
 public:
@@ -26,21 +26,19 @@ public:
     struct Holder {
         const std::string name;
         const std::shared_ptr<EventFile> events;
-        std::optional<std::uint64_t> scene_digest;  ///< For the store's thread.
+        std::optional<std::uint64_t> scene_digest;  ///< For the store's thread, as is the next.
+        std::filesystem::path set_aside_as;  ///< Its checkpoint, once another room has the name.
     };
     using Claim = std::shared_ptr<Holder>;
 
     explicit CheckpointStore(const Volume& volume);
 
     /// A room that has come from the files of that name has their `scene_digest`. For any other,
-    /// they go.
+    /// they are set aside.
     Claim claim(std::shared_ptr<EventFile> events, std::optional<std::uint64_t> scene_digest);
     /// Stores the checkpoint and the events up to its `last_event`, and shows those. It has
     /// finished with `checkpoint` by the time that it calls `done`.
     void save(const Claim& claim, std::shared_ptr<storage::Checkpoint> checkpoint, OnStored done);
-    /// Stores and shows the events up to `last` with no checkpoint. The older ones, which would
-    /// undo them, are set aside.
-    void give_up(const Claim& claim, std::uint64_t last, const Error& why);
     /// Stores the room's last events, and removes its checkpoints or else sets them aside.
     void release(const Claim& claim, bool keep_aside, std::function<void(const Status&)> done);
     /// Calls `done` after all that has been asked so far for that room.
@@ -64,11 +62,14 @@ public:
 private:
     [[nodiscard]] std::filesystem::path path_of(const std::string& name, const char* ending) const;
     [[nodiscard]] bool holds(const Holder& holder) const;
+    [[nodiscard]] static Result<Bytes> encode(Holder& holder, storage::Checkpoint& checkpoint);
+    [[nodiscard]] Status update_set_aside(Holder& holder, storage::Checkpoint& checkpoint) const;
     [[nodiscard]] Result<Stored> commit(Holder& holder, storage::Checkpoint& checkpoint) const;
     [[nodiscard]] Status write(const std::string& name, ByteView bytes) const;
     [[nodiscard]] Status finish(const Holder& holder, bool keep_aside);
     /// They are set aside if there is a reason, and otherwise removed.
-    [[nodiscard]] Status clear(const std::string& name, const std::optional<Error>& why) const;
+    [[nodiscard]] Status clear(const std::string& name, const std::optional<Error>& why,
+                               std::filesystem::path* place = nullptr) const;
 
     const Volume& volume_;
     const std::filesystem::path folder_;

@@ -175,7 +175,7 @@ std::vector<EventStore::Closed> EventStore::close_others() {
                        JsonObject()
                            .add("code", to_string(CloseCode::internal_error))
                            .add("reason", "the room did not come back after a restart")
-                           .add("properties", JsonObject()));
+                           .add("properties", last_properties_[key]));
         }
         const std::uint64_t last = events.latest().number;
         const Status written = file->write(last, LogStage::closed);

@@ -53,6 +53,12 @@ public:
     std::shared_ptr<EventLog> resume(const std::string& room, const storage::Hosting& hosting,
                                      std::uint64_t tick);
 
+    /// For the `room_closed` of a match that does not go on.
+    void note_properties(const std::string& room, const storage::Hosting& hosting,
+                         const JsonObject& properties) {
+        last_properties_[{room, hosting.event_log}] = properties;
+    }
+
     struct Closed {
         std::shared_ptr<EventLog> log;
         Duration age{};
@@ -72,6 +78,7 @@ private:
 
     const Volume& volume_;
     std::map<Key, std::shared_ptr<EventFile>> loaded_, files_;
+    std::map<Key, JsonObject> last_properties_;
 };
 
 }  // namespace fulcrum::host

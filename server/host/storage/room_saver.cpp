@@ -67,16 +67,11 @@ void RoomSaver::discard(OnSaved done) {
 
 std::optional<Instant> RoomSaver::update(Instant now) {
     now_ = now;
-    if (is_unsavable_ && !unsavable_since_) unsavable_since_ = now;
     // One at a time, so that all that comes meanwhile shares the next.
     if (room_ == nullptr || unwritten() > 0) return {};
     const bool holds_events = events().latest().number > events().newest().number;
     if (waiters_.empty() && !holds_events) return {};
     if (waiters_.empty() && now < next_) return next_;
-    // A fault in the rules may never pass, and must not keep the match's results back for ever.
-    if (holds_events && unsavable_since_ && now - *unsavable_since_ >= unsavable_patience) {
-        has_given_up_ = true;
-    }
     save({});
     return {};
 }
@@ -104,14 +99,10 @@ void RoomSaver::save(OnStored done) {
         return storage::take_checkpoint(*room_,
                                         reuses ? std::move(*spare_) : storage::Checkpoint());
     });
-    is_unsavable_ = !checkpoint;
     if (!checkpoint) {
-        if (has_given_up_) store_.give_up(claim_, saved_events_, checkpoint.error());
         // It waits its turn, so that an earlier success cannot be the last word.
         return store_.then(claim_, [report, error = checkpoint.error()] { report(error); });
     }
-    unsavable_since_.reset();
-    has_given_up_ = false;
     checkpoint->hosting = hosting_();
     checkpoint->hosting.last_event = saved_events_;
     spare_ = std::make_shared<storage::Checkpoint>(std::move(checkpoint).value());

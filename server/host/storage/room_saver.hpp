@@ -66,6 +66,8 @@ private:
 
     void on_join(const Player& /*player*/) override { changed_ = true; }
     void on_leave(const Player& /*player*/) override { changed_ = true; }
+    /// The player has been told, so it is not left to wait for other events.
+    void on_kick(const Player& /*player*/, std::string_view /*reason*/) override { next_ = {}; }
     void after_step() override { changed_ = true; }
     void on_effect(const Effect& effect) override;
     void on_command(const AppliedCommand& /*applied*/) override { changed_ = true; }
@@ -88,11 +90,8 @@ private:
     std::uint64_t saved_events_ = 0;
     std::vector<OnSaved> waiters_;
 
-    Instant now_{};              ///< As `update` was last told.
-    Instant next_{};             ///< Before this, events alone do not bring another checkpoint.
-    bool is_unsavable_ = false;  ///< The rules refused the last checkpoint.
-    std::optional<Instant> unsavable_since_;
-    bool has_given_up_ = false;  ///< Events have been shown that no checkpoint holds.
+    Instant now_{};   ///< As `update` was last told.
+    Instant next_{};  ///< Before this, events alone do not bring another checkpoint.
     /// The last checkpoint of a large room, kept for its memory. The store may still be reading it.
     std::shared_ptr<storage::Checkpoint> spare_;
 };

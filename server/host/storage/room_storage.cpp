@@ -39,6 +39,7 @@ RoomStorage::RoomStorage(Def def, Storage& stores, Metrics& metrics)
               .hosting = [this] { return hosting(); },
               .wake = std::move(def.wake)},
              stores.checkpoints(), metrics),
+      script_origin_(def.script_origin),
       record_(def.record) {}
 
 RoomStorage::~RoomStorage() = default;
@@ -58,7 +59,11 @@ void RoomStorage::close(const Closure& why) {
 
 storage::Hosting RoomStorage::hosting() const {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
-    return {now / std::chrono::seconds(1), room_->paused(), close_when_empty_, record_};
+    return {.saved_at = now / std::chrono::seconds(1),
+            .paused = room_->paused(),
+            .close_when_empty = close_when_empty_,
+            .record = record_,
+            .replaced_script = script_origin_.replaced_script};
 }
 
 void RoomStorage::start_recording(OnStored done) {

@@ -9,6 +9,12 @@ class Recorder;
 
 namespace fulcrum::host {
 
+/// How a room's script stands to its game's files.
+struct ScriptOrigin {
+    std::uint64_t replaced_script = 0;  ///< As in checkpoint.fbs.
+    bool scene_is_edited = false;       ///< The files are no longer those of its match.
+};
+
 /// All that is stored of one room: its saver, and its recordings. It is for that room's task alone,
 /// outside hooks, but for `is_recording`. Each `done` is called on any thread.
 class RoomStorage {
@@ -17,6 +23,7 @@ public:
         std::shared_ptr<EventLog> events;
         std::optional<Duration> close_when_empty;
         std::optional<bool> record;  ///< Empty to do as the server does for all rooms.
+        ScriptOrigin script_origin;
         // As the saver wants them.
         std::optional<std::uint64_t> scene_digest;
         std::function<void()> wake;
@@ -34,6 +41,7 @@ public:
     /// Calls `done` once the disk has what `open` began, or has refused it.
     void after_opening(std::function<void(const Status& saved, const Status& recorded)> done);
     [[nodiscard]] RoomSaver& saver() { return saver_; }
+    [[nodiscard]] ScriptOrigin& script_origin() { return script_origin_; }
 
     void start_recording(OnStored done);
     void stop_recording(OnStored done);
@@ -55,6 +63,7 @@ private:
     RoomSaver saver_;
     Room* room_ = nullptr;  ///< Null while it is not open.
 
+    ScriptOrigin script_origin_;
     std::optional<bool> record_;
     std::atomic<bool> recording_{false};
     std::shared_ptr<RecordingFile> file_;

@@ -7,7 +7,7 @@
 namespace fulcrum::host {
 
 Status Volume::set_aside(const std::filesystem::path& file, const std::string& room,
-                         const Error& why) const {
+                         const Error& why, std::filesystem::path* moved_to) const {
     const bool is_checkpoint = file.parent_path().filename() == DataFolder::checkpoints;
     const std::filesystem::path aside = folder / DataFolder::set_aside;
     const std::filesystem::path place =
@@ -18,6 +18,7 @@ Status Volume::set_aside(const std::filesystem::path& file, const std::string& r
     if (status) status = disk.sync(aside);
     if (status) status = disk.sync(file.parent_path());
     if (!status) return Error{status.error().field, "cannot be set aside: " + status.error().cause};
+    if (moved_to) *moved_to = place;
     if (is_checkpoint) ++metrics.checkpoints_set_aside;
     log(LogLevel::error, file.string() + ": " + why.message() + "; set aside as " + place.string(),
         room);

@@ -14,8 +14,9 @@ struct Volume {
     Metrics& metrics;
 
     /// Moves a file that cannot be used to where it is never deleted, and logs `why`.
-    Status set_aside(const std::filesystem::path& file, const std::string& room,
-                     const Error& why) const;
+    /// `moved_to` may be null.
+    Status set_aside(const std::filesystem::path& file, const std::string& room, const Error& why,
+                     std::filesystem::path* moved_to = nullptr) const;
 };
 
 /// Gives what `work` does, with an exception, such as for want of memory, as an error.

@@ -68,10 +68,11 @@ void Watcher::reload_script(const Subject& subject) {
     lobby_.loop().post([this, subject, script = script.value()] {
         const auto room = lobby_.find_room(subject.name);
         if (!room || !is_current(subject)) return;
-        room->visit([script, name = subject.name](RoomServer* open) {
+        room->visit([script, name = subject.name, stored = room->storage()](RoomServer* open) {
             if (!open) return;
             const Status replaced = open->room().replace_rules(lua_rules(script));
             if (!replaced) return log_refusal(replaced.error(), name);
+            if (stored) stored->script_origin().replaced_script = 0;
             log(LogLevel::info, "reloaded " + script.path.string(), name);
         });
     });

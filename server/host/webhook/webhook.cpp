@@ -63,9 +63,14 @@ void Webhook::queue(const std::shared_ptr<Feed>& feed) {
 }
 
 void Webhook::send_queued() {
-    while (!queued_.empty() && sending_ < max_webhook_requests) {
-        const std::shared_ptr<Feed> feed = std::move(queued_.front());
-        queued_.pop_front();
+    while (sending_ < max_webhook_requests) {
+        // Rooms whose requests hang must leave senders for the others.
+        const auto next = std::ranges::find_if(queued_, [&](const auto& feed) {
+            return feed->delay == Duration{} || sending_ < max_webhook_requests / 2;
+        });
+        if (next == queued_.end()) return;
+        const std::shared_ptr<Feed> feed = std::move(*next);
+        queued_.erase(next);
         send(feed);
     }
 }
@@ -86,8 +91,8 @@ void Webhook::send(const std::shared_ptr<Feed>& feed) {
                           .add("room", log->room())
                           .add("events", json_list(page.events, json_of))
                           .json();
-    // A retry that has more events has another id, so that it is not dropped as a repeat.
-    const std::string id = Cursor{log->id(), after}.text() + '-' + std::to_string(last.number);
+    // A retry that has other events has another id, so that it is not dropped as a repeat.
+    const std::string id = protocol::to_base64url(protocol::sha256({as_bytes(body.text)}));
     const std::string now =
         std::to_string(std::chrono::system_clock::now().time_since_epoch() / 1s);
     const std::string headers =

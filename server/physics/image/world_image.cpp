@@ -4,6 +4,7 @@
 
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/image/caches.hpp"
+#include "physics/state/contact_patch.hpp"
 #include "physics/state/graph.hpp"
 #include "physics/world/impl.hpp"
 
@@ -101,6 +102,36 @@ void note_visitors(State& s, Index sensor) {
     }
 }
 
+/// The same for touches. A copy in which nothing moves takes one step, to find the contacts.
+void note_touches(WorldImage image, State& s) {
+    image.tick = 0;
+    for (auto& [id, def] : image.bodies) def.velocity = def.angular_velocity = {};
+    World copy = restore_world(image).value();
+    copy.step();
+    const State& found = Access::state(copy);
+    for (Index index = 0; index < size_of(found.pairs); ++index) {
+        const auto [a, b] = found.pairs[index].bodies;
+        if (found.pairs[index].first_contact == none ||
+            !(s.def.contact_events || s.bodies[a].contact_events || s.bodies[b].contact_events) ||
+            (s.is_dynamic(b) && s.activities[a].awake != s.activities[b].awake)) {
+            continue;
+        }
+        const float reach = std::min(s.collidables[a].margin, s.collidables[b].margin) / 4;
+        bool touches = false;
+        found.for_each_contact(index, [&](Index contact) {
+            touches |= least_separation(found.contacts[contact],
+                                        found.contact_nodes[contact].count) <= reach;
+        });
+        if (!touches) continue;
+        create_pair(s, a, b);
+        const Index pair = find_pair(s, a, b);
+        s.pairs[pair].reported = true;
+        found.for_each_contact(index, [&](Index contact) {
+            add_contact(s, pair, found.contacts[contact], found.contact_nodes[contact]);
+        });
+    }
+}
+
 }  // namespace
 
 WorldImage save_world(const World& world) {
@@ -131,6 +162,8 @@ Result<World> restore_world(const WorldImage& image) {
         for (const auto& [id, def] : image.bodies) {
             if (def.sensor && image.tick > 0) note_visitors(state, id.index);
         }
+        if (image.tick > 0 && (state.def.contact_events || state.reporting_bodies > 0))
+            note_touches(image, state);
         return world;
     }
 

@@ -96,7 +96,7 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
     const bool is_new = entry.generation != id.generation;
     if (is_new) entry = {.generation = id.generation};
     // A tick has one state of a body, which later ones are coded against. A move waits for the
-    // next.
+    // next, and until then its spawn stands for it.
     const bool waits = repeats_ > 0 && !is_new;
     if (waits) marks_[index] = static_cast<std::uint8_t>(moved | (marks & teleported));
     const bool jumped = !is_new && !waits && (marks & teleported) != 0;
@@ -189,8 +189,12 @@ void Ledger::on_effect(const Effect& effect) {
         [&](const Teleported& e) {
             mark(e.body, teleported);
             announce(e);
-            // A level's pieces are large, so that only a spawn places them finely enough.
-            if (room_.world().body_def(e.body)->type == BodyType::static_) mark(e.body, redefined);
+            // A level's pieces are large, so that only a spawn places them finely enough. In a
+            // pause a spawn tells the move too, since snapshots have one state of a body for a
+            // tick.
+            if (room_.paused() || room_.world().body_def(e.body)->type == BodyType::static_) {
+                mark(e.body, redefined);
+            }
         },
         Ignore<effect::Pushed, effect::Blasted, effect::KinematicMoved, effect::JointAdded,
                effect::JointRedefined, effect::JointRemoved>());

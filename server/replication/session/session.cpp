@@ -42,8 +42,11 @@ void Session::receive(Room& room, Workspace& work) {
             watch(*request, room);
         } else if (const auto* custom = content.as<fb::Custom>()) {
             room.receive(player(), wire::read(*custom));
+        } else if (const auto* numbered = content.as<fb::NumberedCustom>()) {
+            room.receive(player(), wire::read(*numbered->message()), numbered->number());
         } else if (content.as<fb::Leave>()) {
             room.leave(player());
+            return link_->close(CloseCode::left, "the player has left the room");
         } else {
             room.count(Refusal::not_permitted);
         }
@@ -81,12 +84,23 @@ void Session::send(Instant now, Workspace& work, RoomServerStats& stats) {
     if (!own.empty()) focus_ = ledger_[own.front().index].position;
     interest_.update(focus_);
     updates_.send(interest_, work.builder);
+    confirm_messages(work.builder);
     snapshots_.send(now, work, stats);
     if (debug_.any()) send_debug_data(work.builder, stats.step_time);
 }
 
 void Session::send_last_messages(Workspace& work) {
     updates_.send_last_messages(player(), work.builder);
+    confirm_messages(work.builder);
+}
+
+void Session::confirm_messages(wire::Builder& builder) {
+    const std::uint64_t handled = ledger_.room().last_handled_message(player());
+    if (handled <= confirmed_message_) return;
+    confirmed_message_ = handled;
+    builder.Clear();
+    link_->send_reliable(protocol::Stream::events,
+                         wire::finish(builder, fb::CreateMessageReceipt(builder, handled)));
 }
 
 void Session::send_debug_data(wire::Builder& builder, Duration step_time) {

@@ -33,6 +33,7 @@ public:
 
 private:
     void measure_delay(Room& room);
+    void confirm_messages(wire::Builder& builder);
     void watch(const fb::Watch& request, Room& room);
     void send_debug_data(wire::Builder& builder, Duration step_time);
 
@@ -45,6 +46,7 @@ private:
     DVec3 focus_{};
     DebugRequest debug_;
     std::uint32_t debug_sent_at_ = 0;
+    std::uint64_t confirmed_message_ = 0;
 };
 
 }  // namespace fulcrum::replication

@@ -183,7 +183,7 @@ void UpdateSender::welcome(const Player& player, wire::Builder& out) {
         ledger_.precision().steps_per_metre, ledger_.precision().rotation_bits, &packed_gravity,
         player.receipt.last_push, wire::field(room.world().def().gravity),
         may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras),
-        wire::write(out, room.properties()));
+        wire::write(out, room.properties()), player.last_message);
     link_.send_reliable(Stream::events, wire::finish(out, message));
 }
 

@@ -5,12 +5,14 @@
 #include <fulcrum/base/printable.hpp>
 #include <fulcrum/base/text.hpp>
 #include <fulcrum/room/rules.hpp>
+#include <fulcrum/room/storage/checkpoint.hpp>
 #include <fulcrum/script/default_tables.hpp>
 
 #include "room/lua/bindings/bindings.hpp"
 #include "room/lua/bindings/extras.hpp"
 #include "room/lua/fault_log.hpp"
 #include "room/lua/saving/saved_script.hpp"
+#include "room/lua/saving/variables.hpp"
 
 namespace fulcrum {
 namespace lua {
@@ -26,6 +28,8 @@ constexpr int budgets_to_save = 100;
 /// Over ten times what an instruction usually takes, so that it is the count that runs out first.
 constexpr std::chrono::nanoseconds time_per_instruction{200};
 constexpr std::chrono::milliseconds least_time{50};
+/// For looking through the variables outside `state`, which every checkpoint does within a tick.
+constexpr Usage budget_for_variables{2'000'000, std::chrono::seconds(1)};
 constexpr std::size_t max_error_bytes = 1000;
 
 /// Gives its type. It goes past any `__index`, with which a script may forbid unknown globals.
@@ -46,11 +50,13 @@ StackValue push_state(lua_State* lua) {
 
 class Script final : public Rules {
 public:
-    explicit Script(RulesFile file) : file_(std::move(file)) {}
+    explicit Script(RulesFile file)
+        : file_(std::move(file)), digest_(std::to_string(storage::digest_of(file_))) {}
 
     Status on_start(Room& room) override {
         if (Status loaded = run_top_level(room, file_.source, {}, Recall::motion); !loaded)
             return loaded;
+        with_variables(room, name_variables_tables);
         return attempt(room, [](lua_State* lua) {
             if (push_global(lua, "on_start") != LUA_TNIL) lua_call(lua, 0, 0);
         });
@@ -61,22 +67,25 @@ public:
         const std::optional<SavedScript> saved = SavedScript::parse(text);
         if (!saved) return Error{"", describe(not_a_script)};
 
-        Status ran = run_top_level(room, file_.source, saved->answers, Recall::motion);
-        if (!ran && !saved->answers.empty()) {
+        // To take its variables back, a script must make its scopes just as it first did.
+        const bool is_restart = is_installed(room) && saved->variables_of == digest_;
+        Status ran = run_top_level(room, file_.source, saved->answers,
+                                   is_restart ? Recall::everything : Recall::motion);
+        if (!ran && !is_restart && !saved->answers.empty()) {
             ran = run_top_level(room, file_.source, saved->answers, Recall::everything);
         }
-        if (ran) return restore_state(room, *saved);
+        if (ran) return restore_state(room, *saved, is_restart);
         if (!is_installed(room)) return ran;
 
         // There are no old rules to keep, and the match must not be lost with the script.
         if (Status empty = run_top_level(room, {}, {}, Recall::motion); !empty) return empty;
         answers_ = saved->answers;
-        running_ = false;
+        running_ = keeps_variables_ = false;
         const std::string error =
             ran.error().message() + "; the rules are stopped until they are reloaded";
         faults_.note_failure(room, "the top level", error, false);
         faults_.report(room, error);
-        return restore_state(room, *saved);
+        return restore_state(room, *saved, false);
     }
 
     Result<std::string> save(Room& room) override {
@@ -159,6 +168,8 @@ private:
     using Work = std::function<void(lua_State*)>;
     using Recall = TopLevel::Recall;
 
+    /// Of `state` while it is saved, so that it and the variables can share tables.
+    static constexpr std::string_view variables_key{"\0variables", 10};
     static constexpr const char* not_a_script = "the saved state is not a script's";
 
     /// False for a script that is being tried as a reload.
@@ -197,6 +208,7 @@ private:
         sandbox_->top_level = nullptr;
         answers_ = std::move(top_level.given());
         if (!status) return status;
+        with_variables(room, find_scopes);
         return attempt_with_headroom(room, [](lua_State* lua) {
             if (push_global(lua, "state") == LUA_TTABLE) name_default_tables(lua, 1);
         });
@@ -205,25 +217,71 @@ private:
     Result<std::string> save_with(Room& room, std::string (*write_state)(const StackValue&)) {
         if (!sandbox_) return Error{"rules", "have not started"};
         SavedScript saved{.random_state = sandbox_->random_state, .answers = answers_};
+        with_variables(room, [&](lua_State* lua) {
+            if (push_global(lua, "state") != LUA_TTABLE) return;
+            push(lua, variables_key);
+            const std::string lost = push_variables(lua);
+            lua_rawset(lua, 1);
+            saved.variables_of = digest_;
+            if (lost.empty() || std::exchange(has_lost_function_, true)) return;
+            warn(room, in_quotes(lost) +
+                           " holds a function that was made in play, which a restart would lose; "
+                           "define it at the top level");
+        });
         const Status status = attempt_with_headroom(room, [&](lua_State* lua) {
-            saved.state = write_state(push_state(lua));
+            // What is no table has nothing to salvage.
+            const bool is_empty =
+                write_state == to_salvaged_state && push_global(lua, "state") != LUA_TTABLE;
+            if (is_empty) lua_newtable(lua);
+            const StackValue state =
+                is_empty ? StackValue{lua, lua_gettop(lua), "state"} : push_state(lua);
+            saved.state = write_state(state);
             saved.extras = save_changed_extras(lua);
+        });
+        (void)attempt_with_headroom(room, [](lua_State* lua) {
+            if (push_global(lua, "state") == LUA_TTABLE) take_variables(lua, 1);
         });
         return status ? Result<std::string>(saved.text()) : status.error();
     }
 
+    void with_variables(Room& room, const Work& work) {
+        if (!keeps_variables_) return;
+        keeps_variables_ = !sandbox_->in(room).run_with_headroom(budget_for_variables, work).error;
+        if (!keeps_variables_)
+            warn(room,
+                 "has too much outside `state` for a checkpoint to keep; only `state` will outlast "
+                 "a restart");
+    }
+
+    void warn(Room& room, const std::string& text) const {
+        room.report({Report::Kind::print, {}, file_.path.string() + ": " + text});
+    }
+
+    /// Removes the variables from the table at `state`, and pushes them.
+    static void take_variables(lua_State* lua, int state) {
+        push(lua, variables_key);
+        if (lua_rawget(lua, state) == LUA_TNIL) return;
+        push(lua, variables_key);
+        lua_pushnil(lua);
+        lua_rawset(lua, state);
+    }
+
     /// What was saved is laid over what the top level has set, which so serves as defaults.
-    Status restore_state(Room& room, const SavedScript& saved) {
+    Status restore_state(Room& room, const SavedScript& saved, bool is_restart) {
         sandbox_->random_state = saved.random_state;
+        if (is_restart) with_variables(room, name_variables_tables);
         Status status = attempt_with_headroom(room, [&](lua_State* lua) {
             const int state = push_state(lua).index, kept = state + 1;
-            // A restored room's own script needs none: it must not get back a key that it removed.
-            if (is_installed(room)) remove_keys(lua, state);
-            push_saved(lua, saved.state);
+            // The script that saved it needs none: it must not get back a key that it removed.
+            const bool replaces = is_installed(room) || saved.variables_of == digest_;
+            push_saved(lua, saved.state, replaces ? state : 0);
             if (!lua_istable(lua, kept)) fail(lua, not_a_script);
-            copy_entries(lua, kept, state);
+            take_variables(lua, kept);
+            if (!replaces) copy_entries(lua, kept, state);
+            if (is_restart) restore_variables(lua, kept + 1);
             for (const std::string& extras : saved.extras) restore_extras(lua, extras);
         });
+        if (!is_restart) with_variables(room, name_variables_tables);
         sandbox_->accept_present_memory();
         return status;
     }
@@ -237,10 +295,7 @@ private:
             if (!name.starts_with("on") || std::ranges::count(hooks, name) > 0) continue;
             const std::string hint = did_you_mean(name, hooks);
             if (hint.empty()) continue;
-            room_of(lua).report(
-                {Report::Kind::print,
-                 {},
-                 file_.path.string() + ": " + in_quotes(name) + " is not a hook" + hint});
+            warn(room_of(lua), in_quotes(name) + " is not a hook" + hint);
         }
     }
 
@@ -260,7 +315,9 @@ private:
 
     /// For saving and restoring.
     Status attempt_with_headroom(Room& room, const Work& work) {
-        return status_of(sandbox_->in(room).run_with_headroom(budgets(budgets_to_save), work));
+        Usage budget = budgets(budgets_to_save);
+        budget.instructions += 2 * budget_for_variables.instructions;
+        return status_of(sandbox_->in(room).run_with_headroom(budget, work));
     }
 
     template <class... Arguments>
@@ -302,11 +359,14 @@ private:
     }
 
     RulesFile file_;
+    const std::string digest_;
     std::optional<RoomSandbox> sandbox_;
     Usage budget_;
     RulesEffort effort_;
     Answers answers_;  ///< Those that the top level was given.
     bool running_ = true;
+    bool keeps_variables_ = true;
+    bool has_lost_function_ = false;  ///< It has been reported.
     FaultLog faults_;
 };
 

@@ -14,7 +14,10 @@ void room::take_input(Room& room, PlayerId id) {
     Player* player = find_in(state.players, id);
     if (!player) return;
     Seat& seat = state.seats.at(id);
-    if (!player->connected && room.tick() >= seat.expires) return room.leave(id);
+    if (!player->connected && room.tick() >= seat.expires) {
+        room.leave(id);
+        if (!room.player(id)) return;
+    }
 
     InputBuffer::Due& due = state.due;
     if (room.paused()) seat.inputs.prolong();

@@ -87,11 +87,15 @@ Result<PlayerId> Room::join(const Identity& identity) {
     if (alike >= scene().max_players) {
         return Error{"", "the room is full: max_players is " + std::to_string(scene().max_players)};
     }
-    if (known) leave(known->id);
+    room::Seat seat{room::InputBuffer(state.world.def().tick_rate)};
+    if (known) {
+        // One who turns from watching to playing, or back, takes their waiting messages along.
+        seat.inbox = std::exchange(state.seats.at(known->id).inbox, {});
+        leave(known->id);
+    }
 
     const std::optional<PlayerDef>& def = scene().player;
     const PlayerId id = ++state.last_player;
-    room::Seat seat{room::InputBuffer(state.world.def().tick_rate)};
     if (def && !def->spawn_points.empty()) {
         seat.spawn_point = choose_spawn_point(state, def->spawn_points.size());
     }
@@ -145,8 +149,15 @@ void Room::disconnect(PlayerId id) {
 
 void Room::leave(PlayerId id) {
     room::Seat* seat = find_in(state_->seats, id);
-    if (!seat || std::exchange(seat->leaving, true)) return;
-    const Player& player = state_->players.at(id);
+    if (!seat || seat->in_on_leave) return;
+    Player& player = state_->players.at(id);
+    // Handed over all at once, they would spend more than the player's allowance.
+    if (!seat->inbox.messages().empty() && state_->def.rules && state_->def.rules->is_running()) {
+        disconnect(id);
+        seat->expires = 0;
+        return;
+    }
+    seat->in_on_leave = true;
     if (state_->def.rules) state_->def.rules->on_leave(*this, player);
     for (RoomObserver* observer : state_->observers) observer->on_leave(player);
     while (!player.bodies.empty()) {
@@ -166,6 +177,7 @@ void Room::kick(PlayerId id, std::string_view reason) {
     for (RoomObserver* observer : state_->observers) {
         if (const Player* still = player(id)) observer->on_kick(*still, reason);
     }
+    if (room::Seat* seat = find_in(state_->seats, id)) seat->inbox = {};
     leave(id);
 }
 

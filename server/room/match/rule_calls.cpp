@@ -67,8 +67,8 @@ void drop_event(Room& room) {
 }
 
 template <class Event>
-void run_events(Room& room, std::deque<Event>& waiting, const std::vector<Event>& fresh,
-                void (Rules::*hook)(Room&, const Event&)) {
+void run_kind(Room& room, std::deque<Event>& waiting, const std::vector<Event>& fresh,
+              void (Rules::*hook)(Room&, const Event&)) {
     Rules& rules = *room.def().rules;
     const Allowance allowance(&rules);
     for (; !waiting.empty() && allowance.lasts(); waiting.pop_front()) {
@@ -153,18 +153,24 @@ void run_timers(Room& room) {
     }
 }
 
-void run_step_events(Room& room) {
+void run_events(Room& room, const Events& fresh) {
     State& state = Access::state(room);
     Backlog& backlog = state.backlog;
     if (state.def.rules) {
-        // A copy, since a hook's commands may add to the world's.
-        const Events& events = state.step_events = room.world().events();
-        run_events(room, backlog.contacts, events.contacts, &Rules::on_contact);
-        run_events(room, backlog.sensors, events.sensors, &Rules::on_sensor);
-        run_events(room, backlog.joint_breaks, events.joint_breaks, &Rules::on_joint_break);
+        run_kind(room, backlog.contacts, fresh.contacts, &Rules::on_contact);
+        run_kind(room, backlog.sensors, fresh.sensors, &Rules::on_sensor);
+        run_kind(room, backlog.joint_breaks, fresh.joint_breaks, &Rules::on_joint_break);
     }
     if (room.scene().kill_plane) clear_fallen(room, *room.scene().kill_plane);
+}
 
+void run_step_events(Room& room) {
+    State& state = Access::state(room);
+    // A copy, since a hook's commands may add to the world's.
+    if (state.def.rules) state.step_events = room.world().events();
+    run_events(room, state.step_events);
+
+    Backlog& backlog = state.backlog;
     const bool behind = backlog.size() > 0 || state.timers.has_due(room.tick() - 1);
     backlog.ticks_behind = behind ? backlog.ticks_behind + 1 : 0;
     backlog.has_dropped = backlog.has_dropped && behind;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "room/limits.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -49,6 +50,25 @@ void Room::set_paused(bool paused) {
 
 void Room::skip_step() {
     room::run_waiting_messages(*this);
+    state_->player_ids.clear();
+    for (const auto& [id, seat] : state_->seats) {
+        if (room::is_leaving(*state_, id)) state_->player_ids.push_back(id);
+    }
+    for (const PlayerId id : state_->player_ids) leave(id);
+}
+
+void Room::finish_waiting_calls() {
+    if (!state_->def.rules) return;
+    for (int round = 0; round < room::max_closing_rounds && rules_health().waiting > 0; ++round) {
+        skip_step();
+        room::run_events(*this, {});
+    }
+    if (const std::size_t left = rules_health().waiting; left > 0) {
+        report({Report::Kind::error,
+                {},
+                "the room has closed with " + std::to_string(left) +
+                    " events and messages that its rules never had"});
+    }
 }
 
 bool Room::paused() const {

@@ -12,7 +12,9 @@ void take_message(Room& room, PlayerId sender, const CustomMessage& message);
 /// Adds a tick's allowances, and serves the players by turns.
 void run_waiting_messages(Room& room);
 void run_timers(Room& room);
-/// Hands the rules the step's events, and applies the kill plane.
+/// Hands the rules the events that wait and then `fresh`, and applies the kill plane.
+void run_events(Room& room, const Events& fresh);
+/// That, for the events of the step just taken.
 void run_step_events(Room& room);
 
 }  // namespace fulcrum::room

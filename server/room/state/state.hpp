@@ -20,7 +20,7 @@ struct Seat {
     BodyId driven{};              ///< The body whose controller has this player's input.
     std::size_t spawn_point = 0;  ///< Which of the scene's the player was given.
     std::uint64_t expires = 0;    ///< The tick at which the grace period ends, once disconnected.
-    bool leaving = false;
+    bool in_on_leave = false;
     Duration delay{};  ///< As in `Room::set_delay`.
     ViewClaims views;
     Inbox inbox;
@@ -58,7 +58,8 @@ struct State {
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.
     bool has_stepped = false;
     bool paused = false;
-    bool is_replay = false;  ///< Its commands were taken once, under the limits of their day.
+    bool saves_in_part = false;  ///< The last checkpoint could not have all of the rules' state.
+    bool is_replay = false;      ///< Its commands were taken once, under the limits of their day.
 
     // Reused from tick to tick.
     Events step_events;
@@ -103,6 +104,11 @@ auto* find_in(Map& map, const Key& key) {
         if (first == BodyId{}) first = id;
     }
     return first;
+}
+
+/// The player has given up their seat, and keeps it only while their messages wait.
+[[nodiscard]] inline bool is_leaving(const State& state, PlayerId player) {
+    return !state.players.at(player).connected && state.seats.at(player).expires == 0;
 }
 
 /// For the room's own parts, which need what a room does not show.

@@ -23,7 +23,14 @@ Checkpoint copy_room(const Room& room, Checkpoint spare) {
 
 Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare) {
     Result<std::string> saved = room.save_rules();
-    if (!saved) return saved.error();
+    const bool saved_in_part = std::exchange(room::Access::state(room).saves_in_part, !saved);
+    if (!saved) {
+        const std::string fault = saved.error().message();
+        saved = room.def().rules->salvage(room);
+        if (!saved) return saved.error();
+        if (!saved_in_part)
+            room.report({Report::Kind::error, {}, fault + "; checkpoints leave all such out"});
+    }
     Checkpoint checkpoint = copy_room(room, std::move(spare));
     if (const Rules* rules = room.def().rules.get()) {
         const RulesFile* script = rules->script();

@@ -105,7 +105,8 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
         .connected = !in.expires().has_value(),
         .receipt = seat.inputs.receipt(),
         .input = TableReader::read(in.input()),
-        .previous_buttons = in.previous_buttons()};
+        .previous_buttons = in.previous_buttons(),
+        .last_message = in.last_message()};
     for (const BodyId owned : player.bodies) {
         BodyInfo* body = state.find(owned);
         require(body != nullptr && body->owner == no_player, "players",
@@ -160,6 +161,7 @@ Hosting read_hosting(TableReader& r, const stored::Hosting& in) {
     if (in.record() != stored::Choice::Unset) hosting.record = in.record() == stored::Choice::On;
     hosting.scene_digest = in.scene_digest();
     hosting.event_log = in.event_log();
+    hosting.replaced_script = in.replaced_script();
     hosting.last_event = count(in.last_event(), "last_event");
     hosting.events = read_events(r, in.events(), 0);
     return hosting;

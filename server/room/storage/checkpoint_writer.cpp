@@ -83,7 +83,7 @@ auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
         nullable(player.connected ? std::nullopt : std::optional(seat.expires)),
         static_cast<std::uint32_t>(seat.spawn_point), wire::optional_field(seat.driven),
         w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes,
-        buttons.empty() ? 0 : w.out.CreateVector(buttons), messages);
+        buttons.empty() ? 0 : w.out.CreateVector(buttons), messages, player.last_message);
 }
 
 auto write_timer(TableWriter& w, const Timer& timer) {
@@ -118,13 +118,13 @@ auto write_rules(TableWriter& w, const SavedRules& rules) {
 
 auto write_hosting(TableWriter& w, const Hosting& hosting) {
     const auto& [saved_at, paused, close_when_empty, record, scene_digest, event_log, last_event,
-                 events] = hosting;
+                 events, replaced_script] = hosting;
     std::optional<double> seconds;
     if (close_when_empty) seconds = std::chrono::duration<double>(*close_when_empty).count();
     stored::Choice choice = stored::Choice::Unset;
     if (record) choice = *record ? stored::Choice::On : stored::Choice::Off;
     return stored::CreateHosting(w.out, saved_at, paused, nullable(seconds), choice, scene_digest,
-                                 event_log, last_event, write_events(w, events));
+                                 event_log, last_event, write_events(w, events), replaced_script);
 }
 
 Bytes write_checkpoint(const Checkpoint& checkpoint) {

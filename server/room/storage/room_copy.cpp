@@ -53,6 +53,11 @@ std::size_t RoomCopy::player_count() const {
     return state_->players.size();
 }
 
+Properties RoomCopy::properties() const {
+    const Properties* own = room::find_in(state_->properties, BodyId{});
+    return own ? *own : Properties();
+}
+
 bool RoomCopy::has_names_of(const Scene& scene) const {
     std::set<std::string_view> bodies{""}, joints{""};
     for (const BodyInfo& body : state_->bodies) bodies.insert(body.name);

@@ -18,4 +18,9 @@ Result<std::uint64_t> digest_of(Scene scene) {
     });
 }
 
+std::uint64_t digest_of(const RulesFile& script) {
+    const protocol::Key digest = protocol::sha256({as_bytes(script.source)});
+    return ByteReader(digest).read<std::uint64_t>();
+}
+
 }  // namespace fulcrum::storage

@@ -168,6 +168,40 @@ TEST_CASE("under another engine revision a body in a sensor does not enter again
     CHECK(entered == (has_entered ? std::vector{false} : std::vector{true, false}));
 }
 
+TEST_CASE("under another engine revision no touch begins again, and each ends once") {
+    Scene scene{.world = {.contact_events = true}};
+    const Shape crate = Box{{0.5f, 0.5f, 0.5f}};
+    scene.contents.bodies = {
+        {.def = {.type = BodyType::static_, .shape = Plane{}}},
+        {.def = {.shape = crate, .position = {0, 0.5, 0}}},
+        {.name = "top", .def = {.shape = crate, .position = {0, 1.5, 0}}},
+        {.def = {.shape = Sphere{0.5f}, .position = {5, 0.5, 0}, .velocity = {2, 0, 0}}},
+        {.def = {.shape = Sphere{0.5f}, .position = {-5, 24, 0}}}};
+    Room original = open_room(scene);
+    // By the last of these the crates sleep, and the second ball is about to land.
+    for (int ticks = GENERATE(10, 130); ticks > 0; --ticks) original.step();
+    storage::Checkpoint checkpoint = storage::take_checkpoint(original).value();
+    checkpoint.revision = engine_revision + 1;
+    Room upgraded = restore(storage::encode(checkpoint).value());
+    Room again = restore(save(upgraded));
+
+    const auto touches = [](Room& room) {
+        std::vector<std::tuple<BodyId, BodyId, bool>> all;
+        for (int tick = 0; tick < 160; ++tick) {
+            if (tick == 150)
+                room.apply(command::Teleport{room.find_body("top"), {{0, 50, 0}}}).value();
+            room.step();
+            for (const ContactEvent& e : room.world().events().contacts)
+                all.emplace_back(e.a, e.b, e.began);
+        }
+        return all;
+    };
+    const auto wanted = touches(original);
+    CHECK(wanted.size() == 2);
+    CHECK((touches(upgraded) == wanted));
+    CHECK((touches(again) == wanted));
+}
+
 TEST_CASE("a restored room keeps seats for as long as clients try to come back") {
     Room original = open_room(open_space());
     const PlayerId ada = original.join({"ada"}).value(), bob = original.join({"bob"}).value();
@@ -256,14 +290,6 @@ TEST_CASE("state that fitted the quotas when it was saved fits them when it is r
     Room original = open_room(std::move(scene));
     Room restored = restore(save(original));
     CHECK((restored.save_rules().value() == original.save_rules().value()));
-}
-
-TEST_CASE("state that is not plain data is named, and gives no checkpoint") {
-    Scene scene;
-    scene.rules = {"rules.lua", "state.players = {ada = {on_hit = print}}"};
-    Room room = open_room(std::move(scene));
-    CHECK(storage::take_checkpoint(room).error().message() ==
-          "rules.lua: state.players.ada.on_hit is a function, not plain data");
 }
 
 TEST_CASE("rooms that are read together share their shapes") {

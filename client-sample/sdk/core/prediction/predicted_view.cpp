@@ -50,10 +50,12 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
     predicted_count_ = 0;
     drawn_ahead_.clear();
     std::erase_if(shown_, [&](const auto& entry) {
-        if (present.find(entry.first)) return false;
+        if (!frame.paused && present.find(entry.first)) return false;
         replica_.draw(entry.first, replica_.interpolate(entry.first, view).state, false);
         return true;
     });
+
+    if (frame.paused) return;
 
     // e^-3 is a twentieth.
     const double kept = smoothing_ > 0 ? std::exp(-3 * frame.elapsed / smoothing_) : 0;

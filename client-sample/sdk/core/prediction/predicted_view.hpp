@@ -19,6 +19,7 @@ public:
         double lead = 0;      ///< s from the interpolated time to the predicted
         double share = 0;     ///< How far to draw the bodies from `before` to where they are.
         bool trusted = true;  ///< If not, every body is eased out.
+        bool paused = false;  ///< The room is, so every body is drawn where the server has it.
     };
 
     /// `smoothing` is in s, as in `PredictionDef`. `precision` is that of snapshots, in m.

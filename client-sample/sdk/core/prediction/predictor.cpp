@@ -46,7 +46,8 @@ void Predictor::update(const Time& time, const ViewTime& view,
     const double share = std::clamp(time.input - static_cast<double>(target), 0.0, time.stride);
     const double lead = static_cast<double>(target) - 1 + share - view.now;
     view_.draw(present_, confirmed_,
-               {elapsed, lead / tick_rate_, share, reconciler_.has_static_bodies()}, view);
+               {elapsed, lead / tick_rate_, share, reconciler_.has_static_bodies(), time.paused},
+               view);
     const ClientBody* own = replica_.own_body();
     stats_.active = own && own->predicted;
     stats_.bodies = view_.predicted_count();

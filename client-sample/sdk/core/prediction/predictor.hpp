@@ -17,6 +17,7 @@ public:
         double input = 0;              ///< Between ticks too.
         std::uint64_t input_tick = 0;  ///< The last that has been stamped.
         double stride = 1;             ///< From one such to the next.
+        bool paused = false;
     };
 
     Predictor(const PredictionDef& def, const RoomInfo& room, Replica& replica,

@@ -257,11 +257,18 @@ void Replica::add_sample(Slot& slot, StateSample sample, const ViewTime& view) {
         return;
     }
 
+    // A spawn is the finer, and in a paused room also the newer.
+    const bool is_snapshot = sample.source == StateSample::Source::snapshot;
+    if (is_snapshot && sample.tick == slot.latest.tick &&
+        slot.latest.source == StateSample::Source::spawn)
+        return;
+
     ClientBody& body = bodies_[slot.body];
     slot.buffer.add(sample, view);
     if (!std::exchange(slot.moving, true)) moving_.push_back(&slot);
-    const bool is_newer = sample.tick > slot.latest.tick ||
-                          (sample.tick == slot.latest.tick && !slot.latest.has_velocity());
+    const bool is_newer =
+        sample.tick > slot.latest.tick ||
+        (sample.tick == slot.latest.tick && (sample.has_velocity() || !slot.latest.has_velocity()));
     if (!is_newer) return;
     estimate_velocity(sample, slot.latest, view.tick_rate);
     slot.latest = sample;

@@ -41,6 +41,8 @@ namespace Fulcrum
         Draining,
         /// <summary>Body is redefined, with the same shape and extras.</summary>
         BodyChanged,
+        /// <summary>Name, Data: the seat has gone before the server confirmed this message.</summary>
+        MessageUnconfirmed,
     }
 
     public readonly struct ClientEvent
@@ -51,7 +53,7 @@ namespace Fulcrum
             (this.raw, Name, Data) = (raw, name, data);
 
         public ClientEventType Type => raw.Type;
-        /// <summary>When it happened in the room; 0 for the first five types and BodyChanged.</summary>
+        /// <summary>When it happened in the room; 0 for the first five types and the last two.</summary>
         public ulong Tick => raw.Tick;
         public BodyId Body => raw.Body;
         public BodyId Other => raw.Other;

@@ -28,6 +28,8 @@ std::optional<SavedScript> SavedScript::parse(std::string_view text) {
         const std::string_view word = take_until(line, ' ');
         if (word == "extras") {
             saved.extras.emplace_back(line);
+        } else if (word == "variables") {
+            saved.variables_of = line;
         } else if (word == "answer") {
             const std::string_view question = take_until(line, '\t');
             saved.answers.emplace(question, line);
@@ -40,6 +42,7 @@ std::optional<SavedScript> SavedScript::parse(std::string_view text) {
 
 std::string SavedScript::text() const {
     std::string out = std::to_string(random_state) + ' ' + state;
+    if (!variables_of.empty()) out.append("\nvariables ").append(variables_of);
     for (const std::string& pair : extras) out.append("\nextras ").append(pair);
     for (const auto& [question, results] : answers) {
         out.append("\nanswer ").append(question).append("\t").append(results);

@@ -12,6 +12,8 @@ struct SavedScript {
     std::string state;
     std::vector<std::string> extras;
     Answers answers;
+    /// The digest of the script whose variables are in `state`; empty if they are not.
+    std::string variables_of;
 
     /// Checks only the form of the lines.
     static std::optional<SavedScript> parse(std::string_view text);

@@ -56,9 +56,13 @@ int TopLevel::answer(lua_State* lua) {
     if (!arguments) return call_function(lua);
 
     std::string question = function.name + *arguments;
-    const auto known = recalls(name) ? earlier_.find(question) : earlier_.end();
-    const int count =
-        known == earlier_.end() ? call_function(lua) : push_values(lua, known->second);
+    const bool is_lookup = (name == "body" || name == "joint") && lua_type(lua, 1) == LUA_TSTRING;
+    const auto known = earlier_.find(question);
+    const bool is_known = known != earlier_.end();
+    int count = is_known && recalls(name) ? push_values(lua, known->second) : call_function(lua);
+    // What has gone since is still a handle, as it was to the script that saw it go.
+    if (is_known && is_lookup && count == 1 && lua_isnil(lua, -1))
+        count = push_values(lua, known->second);
     if (given_.contains(question)) {
         bytes_seen_ += question.size();
     } else if (auto results = save_values(lua, lua_gettop(lua) - count + 1)) {

@@ -365,7 +365,9 @@ enum {
     FULCRUM_EVENT_MESSAGE,           ///< `name`, `data`
     FULCRUM_EVENT_PROPERTY_CHANGED,  ///< `body`, the key in `name`; `data` is empty if it has gone
     FULCRUM_EVENT_DRAINING,          ///< The server will stop, in `seconds` at the latest.
-    FULCRUM_EVENT_BODY_CHANGED       ///< `body` is redefined, with the same shape and extras.
+    FULCRUM_EVENT_BODY_CHANGED,      ///< `body` is redefined, with the same shape and extras.
+    /// `name`, `data`: the seat has gone before the server confirmed this message of the client's.
+    FULCRUM_EVENT_MESSAGE_UNCONFIRMED
 };
 
 enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4 };

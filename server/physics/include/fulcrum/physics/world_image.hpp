@@ -25,7 +25,7 @@ struct WorldImage {
 [[nodiscard]] WorldImage save_world(const World& world);
 
 /// Keeps every id. With the caches of this revision, the world goes on exactly as the original
-/// would. Without them it starts from the definitions, and reports each touch as a new one.
+/// would. Without them it starts from the definitions, and reports no touch as a new one.
 /// Caches that do not fit the rest are an error in the field "caches".
 Result<World> restore_world(const WorldImage& image);
 

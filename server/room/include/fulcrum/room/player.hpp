@@ -31,6 +31,7 @@ struct Player {
     std::optional<std::uint32_t> input_age;
     Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
+    std::uint64_t last_message = 0;      ///< The number of the last that was taken.
 };
 
 }  // namespace fulcrum

@@ -129,6 +129,10 @@ public:
     void set_paused(bool paused);
     /// In place of a step while it is paused: hands the rules the players' messages that wait.
     void skip_step();
+    /// For a room that is closing: makes the calls of its rules that wait, with no more steps. It
+    /// is
+    /// bounded, and reports those that are left.
+    void finish_waiting_calls();
     /// The gate. It checks the author's right and the arguments, and then acts at once.
     /// A refusal is counted, and changes nothing else.
     Result<Made> apply(const Command& command, PlayerId author = no_player);
@@ -137,8 +141,9 @@ public:
     Result<PlayerId> join(const Identity& identity);
     /// Keeps the seat and its bodies for the scene's grace period. All input but buttons lapses.
     void disconnect(PlayerId id);
+    /// A player whose messages wait for the rules is disconnected, and leaves after the last.
     void leave(PlayerId id);
-    /// Makes the player leave, and revokes their token.
+    /// Makes the player leave at once, and revokes their token.
     void kick(PlayerId id, std::string_view reason);
     /// Buffers a player's newest batch. What it repeats of earlier ones acts only once.
     void receive(PlayerId id, const InputBatch& batch);
@@ -146,8 +151,10 @@ public:
     /// them. A `PlayerView` goes back no further than this explains.
     void set_delay(PlayerId id, Duration delay);
     /// Hands it to the rules, at once unless the player has used up their allowance. `no_player`
-    /// stands for the game's backend.
-    void receive(PlayerId sender, const CustomMessage& message);
+    /// stands for the game's backend. A player's `number`, unless it is 0, tells a repeat.
+    void receive(PlayerId sender, const CustomMessage& message, std::uint64_t number = 0);
+    /// The number of the player's last message that no longer waits for the rules.
+    [[nodiscard]] std::uint64_t last_handled_message(PlayerId sender) const;
     /// Reliably, in order with other events. Refuses one that is too large.
     Status send(const CustomMessage& message, PlayerId recipient = no_player);
     /// For what is refused before it can become a command.

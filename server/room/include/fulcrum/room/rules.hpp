@@ -42,7 +42,8 @@ public:
 
     /// All that the rules must remember. The room itself keeps the timers and the properties.
     virtual Result<std::string> save(Room& /*room*/) { return std::string(); }
-    /// For a reload, which must be possible when `save` fails: as much as can be saved.
+    /// For a reload or a checkpoint, which must be possible when `save` fails: as much as can be
+    /// saved.
     virtual Result<std::string> salvage(Room& room) { return save(room); }
     /// In place of `on_start`, to go on with a match from what `save` gave.
     virtual Status on_resume(Room& /*room*/, std::string_view /*saved*/) { return {}; }

@@ -24,12 +24,13 @@ void push_json_unmetered(lua_State* lua, std::string_view json);
 std::string to_saved(const StackValue& value);
 /// The same, with ["default", PATH, KEY, VALUE...] for each table that the top level made.
 std::string to_saved_state(const StackValue& state);
-/// The same again, leaving out functions and metatables.
+/// The same again, leaving out functions, metatables and what is nested too deeply.
 std::string to_salvaged_state(const StackValue& state);
 /// Empty in place of an error.
 std::optional<std::string> to_saved_if_plain(lua_State* lua, int index);
-/// It is not charged for, so that whatever a budget let be saved can be read.
-int push_saved(lua_State* lua, std::string_view saved);
+/// It is not charged for, so that whatever a budget let be saved can be read. A saved table
+/// replaces the data of the one at `into`, if that is not 0.
+int push_saved(lua_State* lua, std::string_view saved, int into = 0);
 
 /// The text of a string that is bound for JSON or a client.
 std::string utf8_text(const StackValue& value);

@@ -6,8 +6,10 @@
 
 namespace fulcrum::lua {
 
-/// Gives each table within the one at `state` its path, as in ".teams.2".
-void name_default_tables(lua_State* lua, int state);
+/// Gives each table within the one at `state` its path: `root`, and then as in ".teams.2".
+void name_default_tables(lua_State* lua, int state, const std::string& root = {});
+/// Leaves only its functions, which no saved table could give back.
+void remove_data(lua_State* lua, int table);
 /// Pushes a table's path, or nil if it has none, and gives whether it has.
 bool push_default_path(lua_State* lua, int table);
 /// Replaces the path on top of the stack with its table, emptied, or else with a new one.

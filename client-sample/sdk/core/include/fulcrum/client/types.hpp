@@ -120,8 +120,14 @@ struct ShapeArrived {
     std::uint64_t shape_hash = 0;
 };
 
+/// The client has lost or given up its seat before the server confirmed this message, so the rules
+/// may never have had it.
+struct MessageUnconfirmed {
+    CustomMessage message;
+};
+
 using ClientEvent = std::variant<Joined, Disconnected, BodySpawned, BodyRemoved, ShapeArrived,
-                                 RoomEvent, BodyChanged>;
+                                 RoomEvent, BodyChanged, MessageUnconfirmed>;
 
 /// A snapshot has moved the present position of a predicted body, by 0.1 mm or more.
 struct Correction {

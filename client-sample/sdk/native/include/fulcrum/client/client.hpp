@@ -58,7 +58,9 @@ public:
     /// Applies a push on exactly `ticks` ticks, whatever the network does. It fails if the push is
     /// not finite, or if too many still wait to be acknowledged.
     Status push(const Push& push, std::uint32_t ticks = 1, BodyId body = {});
-    /// To the game's rules, reliably. It fails if it is too large, or the client has not joined.
+    /// To the game's rules, exactly once, through a reconnect too; or else it comes back as a
+    /// `MessageUnconfirmed`. It fails if it is too large, too many wait, or the client has not
+    /// joined.
     Status send(const CustomMessage& message);
     /// Sets the centre of a spectator's interest.
     void set_focus(const DVec3& position);

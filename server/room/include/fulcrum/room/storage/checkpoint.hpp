@@ -17,6 +17,7 @@ struct Hosting {
     // checkpoint.fbs tells the rest.
     std::uint64_t scene_digest = 0, event_log = 0, last_event = 0;
     std::vector<Event> events;
+    std::uint64_t replaced_script = 0;
 };
 
 struct SavedRules {
@@ -36,8 +37,9 @@ struct Checkpoint {
     }
 };
 
-/// Call it between steps, and not from a hook. It fails if the rules cannot save. The memory of
-/// a `spare` is used again, which is several times quicker than having the system clear new pages.
+/// Call it between steps, and not from a hook. Rules that cannot save are salvaged, which is
+/// reported, and it fails if that does. The memory of a `spare` is used again, which is several
+/// times quicker than having the system clear new pages.
 Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare = {});
 /// The same, less the rules.
 [[nodiscard]] Checkpoint copy_room(const Room& room, Checkpoint spare = {});
@@ -53,6 +55,8 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def = {});
 
 /// Of all that a scene says but its script, however its files spell that and wherever they are.
 Result<std::uint64_t> digest_of(Scene scene);
+/// Of its source.
+[[nodiscard]] std::uint64_t digest_of(const RulesFile& script);
 
 /// By hash. Checkpoints that are read with the same one share their shapes.
 using KnownShapes = std::map<std::uint64_t, Shape>;

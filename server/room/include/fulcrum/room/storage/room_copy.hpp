@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const RoomDef& def() const;
     [[nodiscard]] const World& world() const;
     [[nodiscard]] std::size_t player_count() const;
+    [[nodiscard]] Properties properties() const;
     /// Whether it has every body, joint and prefab that `scene` names.
     [[nodiscard]] bool has_names_of(const Scene& scene) const;
     void rename(std::string name);
