@@ -63,7 +63,10 @@ void Referee::on_command(const AppliedCommand& applied) {
 void Referee::on_message_from(PlayerId sender, const CustomMessage& message) {
     if (sender == no_player) return;
     const Note note = Note::read(message.data);
-    if (note.number != notes_[note.session]++) {
+    // After a restart, a client goes on with what an earlier process had not confirmed. That none
+    // is
+    // missing from the start of a connection, the bot sees from the answers.
+    if (note.number != notes_.try_emplace(note.session, note.number).first->second++) {
         failure_ = "a client's message was lost, doubled or overtaken";
     }
 }
