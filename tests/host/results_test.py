@@ -246,7 +246,8 @@ class StoredResults(ScoringTest):
     def test_a_folder_that_is_put_back_from_a_copy_gives_no_id_twice(self):
         self.start().server.stop()
         copy, ids = shutil.copytree(self.data, self.folder / "copy"), []
-        for self.data in (self.data, copy):
+        for folder in (self.data, copy):
+            self.data = folder
             api = self.start()
             tell(api, "goal")
             ids.append(poll(api)[-1]["id"])
