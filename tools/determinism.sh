@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Checks that a scene with every shape and joint, and one with every controller, each end on their
-# pinned hash, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm. Each build
-# has a folder, build-NAME.
+# pinned hash, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm, and in
+# WebAssembly (under Node). Each build has a folder, build-NAME.
 #
-#   tools/determinism.sh [PATTERN...]    checks all eight builds, or those like 'clang-*-arm'
+#   tools/determinism.sh [PATTERN...]    checks all ten builds, or those like 'clang-*-arm'
 #   tools/determinism.sh --pin           pins the hashes that optimised g++ gives
 #
 # A new hash needs a new `engine_revision`, in world.hpp. The host must be x86-64.
@@ -36,6 +36,20 @@ build() {
         "$folder/server/control/libfulcrum_control.a" "$engine" -o "$folder/print_control_hash"
 }
 
+# build_wasm NAME does the same with the objects that browsers run.
+build_wasm() {
+    local folder=build-$1 type
+    IFS=- read -r _ type _ <<<"$1"
+    cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DFULCRUM_CLIENT_ONLY=ON \
+        -DFULCRUM_BUILD_WASM=ON -DFULCRUM_BUILD_TESTS=OFF -DCMAKE_BUILD_TYPE="${type^}" >/dev/null
+    cmake --build "$folder" --target wasm_engine -- --quiet >&2
+    local link=(clang++-19 --target=wasm32-wasi -std=c++20 -ffp-contract=off -fignore-exceptions
+        -Xlinker -zstack-size=1048576 -Iserver/{base,physics,control}/include
+        "$folder"/client-sample/sdk/wasm/*.o)
+    "${link[@]}" "${sources[physics]}"/{print_hash,sampler}.cpp -o "$folder/print_physics_hash"
+    "${link[@]}" "${sources[control]}/print_hash.cpp" -o "$folder/print_control_hash"
+}
+
 # check NAME [EMULATOR...]
 check() {
     local part hash lanes verdict
@@ -59,15 +73,19 @@ if [[ ${1-} == --pin ]]; then
 fi
 
 status=2
-for name in {gcc,clang}-{release,debug}-{x86,arm}; do
+for name in {gcc,clang}-{release,debug}-{x86,arm} clang-{release,debug}-wasm; do
     for pattern in "${@:-*}"; do
         # shellcheck disable=SC2053
         [[ $name == $pattern ]] || continue
         ((status != 2)) || status=0
-        build "$name"
-        if [[ $name == *-arm ]]; then
+        if [[ $name == *-wasm ]]; then
+            build_wasm "$name"
+            NODE_NO_WARNINGS=1 check "$name" node tools/run-wasi.js
+        elif [[ $name == *-arm ]]; then
+            build "$name"
             check "$name" qemu-aarch64
         else
+            build "$name"
             check "$name"
             # This processor has no AVX, so the same program must choose narrower kernels.
             [[ $name == *-debug-* ]] || check "$name" qemu-x86_64 -cpu qemu64
@@ -75,5 +93,5 @@ for name in {gcc,clang}-{release,debug}-{x86,arm}; do
         break
     done
 done
-((status != 2)) || echo "No build matches. Names are like gcc-release-x86 and clang-debug-arm." >&2
+((status != 2)) || echo "No build matches. Names are like gcc-release-x86 and clang-debug-wasm." >&2
 exit $status

@@ -84,6 +84,14 @@ struct SimulatedNetwork::Impl {
         return path;
     }
 
+    Connection& add(const Link& client, const NetworkConditions& conditions) {
+        connections.push_back({.name = &client,
+                               .client = {DelayLine(client.transport(), conditions, seeds())},
+                               .server = {DelayLine(client.transport(), conditions, seeds())},
+                               .address = new_address()});
+        return connections.back();
+    }
+
     void carry_stream(Instant now, Connection& connection) {
         Station& client = connection.client;
         Station& server = connection.server;
@@ -137,19 +145,21 @@ SimulatedNetwork::~SimulatedNetwork() = default;
 std::shared_ptr<Link> SimulatedNetwork::connect(Instant now, Transport transport,
                                                 const JoinRequest& request,
                                                 const NetworkConditions& conditions) {
-    Connection connection{.client = {DelayLine(transport, conditions, impl_->seeds())},
-                          .server = {DelayLine(transport, conditions, impl_->seeds())},
-                          .address = impl_->new_address()};
-    std::shared_ptr<Link> link;
     if (transport == Transport::stream) {
-        link = connection.client.stream = connect_stream(request, now);
-        connection.server.stream = accept_stream(impl_->authenticator, now);
-    } else {
-        link = connection.client.datagram = connect_datagram(request, now);
+        const std::shared_ptr<StreamLink> link = connect_stream(request, now);
+        connect(now, link, conditions);
+        return link;
     }
-    connection.name = link.get();
-    impl_->connections.push_back(std::move(connection));
+    const std::shared_ptr<DatagramLink> link = connect_datagram(request, now);
+    impl_->add(*link, conditions).client.datagram = link;
     return link;
+}
+
+void SimulatedNetwork::connect(Instant now, std::shared_ptr<StreamLink> client,
+                               const NetworkConditions& conditions) {
+    Connection& connection = impl_->add(*client, conditions);
+    connection.client.stream = std::move(client);
+    connection.server.stream = accept_stream(impl_->authenticator, now);
 }
 
 std::shared_ptr<Link> SimulatedNetwork::accept() {

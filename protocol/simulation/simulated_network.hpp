@@ -4,7 +4,7 @@
 #include <memory>
 
 #include <fulcrum/protocol/admission/authenticator.hpp>
-#include <fulcrum/protocol/link/link.hpp>
+#include <fulcrum/protocol/link/stream_link.hpp>
 #include <fulcrum/protocol/simulation/delay_line.hpp>
 
 namespace fulcrum::protocol {
@@ -28,6 +28,9 @@ public:
     /// Gives the client's end, which names the connection below. `conditions` hold each way.
     std::shared_ptr<Link> connect(Instant now, Transport transport, const JoinRequest& request,
                                   const NetworkConditions& conditions = {});
+    /// The same, for a client's end that the caller has made.
+    void connect(Instant now, std::shared_ptr<StreamLink> client,
+                 const NetworkConditions& conditions);
     /// The server's end of the next connection admitted, or null.
     [[nodiscard]] std::shared_ptr<Link> accept();
     /// Transmits what every link has to send, and delivers what has arrived by `now`.

@@ -28,14 +28,43 @@ Note Note::read(const std::string& json) {
             static_cast<unsigned>(std::stoul(json.substr(json.find(',') + 1)))};
 }
 
-Bot::Bot(test::Match& match, unsigned number, test::Peer peer, std::set<Edge>& made)
+Bot::Bot(test::Match& match, unsigned number, test::Peer peer, std::optional<Page> page,
+         std::set<Edge>& made)
     : match_(&match),
       number_(number),
       signature_(signature_of(std::to_string(number))),
       made_(&made),
       next_note_{number * sessions_per_bot} {
     peer.join.name = std::to_string(number);
-    seat_ = &match.add(peer);
+    if (page) {
+        log_ = page->log;
+        browser_ = std::make_unique<test::Browser>(match, peer, log_.get());
+    }
+    seat_ = browser_ ? &browser_->seat() : &match.add(peer);
+}
+
+void Bot::run_page(Dice& dice) {
+    const Instant now = match_->now;
+    if (!browser_ || now < seat().stalled_until) return;
+    const bool hidden = now < hidden_until_;
+    // After a stall, a page may be given its timer before its messages.
+    const bool reads_first = dice.chance(0.5);
+    if (reads_first) browser_->read_socket();
+    if (!hidden || now - timer_fired_at_ >= std::chrono::seconds(1)) {
+        timer_fired_at_ = now;
+        browser_->fire_timer();
+    }
+    if (!reads_first) browser_->read_socket();
+    if (!hidden && dice.chance(0.8)) browser_->draw_frame();
+}
+
+void Bot::say_goodbye(bool keep_seat) {
+    if (browser_) return browser_->close(keep_seat);
+    keep_seat ? seat()->disconnect() : seat()->leave();
+}
+
+void Bot::hold(BodyId body) {
+    browser_ ? browser_->set_input(input_, body) : seat()->set_input(input_, body);
 }
 
 float Bot::signature_of(const std::string& name) {
@@ -102,12 +131,14 @@ void Bot::play(Dice& dice) {
         input_ = {.buttons = (input_.buttons & ~1U) | static_cast<std::uint32_t>(dice.below(2)),
                   .force = narrow({dice.between(-30, 30), 0, dice.between(-30, 30)}),
                   .torque = {signature_, 0, 0}};
-        seat()->set_input(input_, driven_ = choose_body(dice));
+        hold(driven_ = choose_body(dice));
     }
     if (dice.chance(0.04)) press_or_release();
     if (dice.chance(0.03)) push(2, choose_body(dice));
     if (dice.chance(0.05)) {
-        seat()->send({"note", next_note_.write(dice.chance(0.05) ? 3000 : 0)}).value();
+        const CustomMessage note{"note", next_note_.write(dice.chance(0.05) ? 3000 : 0)};
+        require(browser_ ? browser_->send(note) : bool(seat()->send(note)),
+                "a message was refused");
         ++next_note_.number;
     }
 }
@@ -118,17 +149,20 @@ void Bot::press_or_release() {
     const bool down = (input_.buttons >> button_ & 1U) != 0;
     made_->insert(edges_.emplace_back(Edge{number_, button_, down}));
     if (!down) ++button_;
-    seat()->set_input(input_, driven_);
+    hold(driven_);
 }
 
 void Bot::rest() {
     if (input_.buttons >> first_numbered_button != 0) press_or_release();
-    seat()->set_input(input_ = {});
+    input_ = {};
+    hold({});
 }
 
 float Bot::push(float lift, BodyId body) {
     const float serial = static_cast<float>(++pushes_) / 1024;
-    seat()->push({{serial, lift, signature_}, ForceMode::impulse}, 1, body).value();
+    const Push push{{serial, lift, signature_}, ForceMode::impulse};
+    require(browser_ ? browser_->push(push, body) : bool(seat()->push(push, 1, body)),
+            "a push was refused");
     return serial;
 }
 

@@ -2,7 +2,7 @@
 
 #include "tests/simulation/dice.hpp"
 #include "tests/simulation/referee.hpp"
-#include "tests/support/match.hpp"
+#include "tests/support/browser.hpp"
 
 namespace fulcrum::simulation {
 
@@ -21,14 +21,24 @@ public:
     /// It presses each button from this one on only once, so that an edge says which press it is.
     static constexpr unsigned first_numbered_button = 8;
 
+    /// For a client that runs as it would in a browser.
+    struct Page {
+        std::shared_ptr<std::ostream> log;  ///< Of its calls. It may be null.
+    };
+
     /// `number` is from 1, and is the client's name too. It adds its edges to `made`.
-    Bot(test::Match& match, unsigned number, test::Peer peer, std::set<Edge>& made);
+    Bot(test::Match& match, unsigned number, test::Peer peer, std::optional<Page> page,
+        std::set<Edge>& made);
 
     /// Goes into every force that the client of that name asks for.
     static float signature_of(const std::string& name);
 
-    /// Call it after each tick.
+    // Call these two after each tick.
+    void run_page(Dice& dice);
     void check();
+    /// For that long, a page draws no frames and its timer fires once a second.
+    void hide_page(Duration time) { hidden_until_ = match_->now + time; }
+    void say_goodbye(bool keep_seat);
     void play(Dice& dice);
     /// Lets go of everything.
     void rest();
@@ -38,11 +48,13 @@ public:
     [[nodiscard]] std::string disagreement(const Referee& referee, const Backend& backend);
 
     [[nodiscard]] test::Match::Seat& seat() const { return *seat_; }
+    [[nodiscard]] bool has_page() const { return browser_ != nullptr; }
     [[nodiscard]] bool is(ClientState state) const { return seat()->state() == state; }
 
 private:
     void hear(const ClientEvent& event);
     void hear(const CustomMessage& message);
+    void hold(BodyId body);
     void press_or_release();
     /// Gives its serial number.
     float push(float lift, BodyId body = {});
@@ -52,6 +64,9 @@ private:
 
     test::Match* match_;
     test::Match::Seat* seat_;
+    std::shared_ptr<std::ostream> log_;
+    std::unique_ptr<test::Browser> browser_;
+    Instant hidden_until_{}, timer_fired_at_{};
     unsigned number_;
     float signature_;
     std::set<Edge>* made_;

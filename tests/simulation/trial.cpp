@@ -21,10 +21,12 @@ constexpr Duration time_to_agree = 45s;
 
 }  // namespace
 
-Trial::Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream* trace)
+Trial::Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream* trace,
+             OpenLog open_log)
     : dice_(seed),
       tally_(tally),
       trace_(trace),
+      open_log_(std::move(open_log)),
       match_(scene, choose_setup()),
       start_(match_.now),
       storm_ends_(start_ + dice_.seconds(6, 16)) {
@@ -53,22 +55,29 @@ NetworkConditions Trial::choose_conditions(Transport transport) {
 
 void Trial::add_bot() {
     const auto number = static_cast<unsigned>(bots_.size() + 1);
-    test::Peer peer{dice_.one_of({Transport::datagram, Transport::datagram, Transport::stream})};
+    const bool in_browser = dice_.chance(0.3);
+    test::Peer peer{in_browser || dice_.chance(0.2) ? Transport::stream : Transport::datagram};
     peer.conditions = choose_conditions(peer.transport);
     peer.join.spectate = dice_.chance(0.1);
     peer.join.encoding = dice_.chance(0.25) ? SnapshotEncoding::plain : SnapshotEncoding::packed;
-    peer.join.prediction.enabled = dice_.chance(0.25);
+    peer.join.prediction.enabled = dice_.chance(in_browser ? 0.75 : 0.25);
     if (!secret_.empty()) {
         peer.join.token = protocol::sign_token({std::to_string(number), "default", 1000}, secret_);
     }
+    std::optional<Bot::Page> page;
+    if (in_browser) {
+        record("browsers");
+        page = {open_log_()};
+    }
     record(peer.join.prediction.enabled ? "joins, predicting" : "joins",
-           &bots_.emplace_back(match_, number, peer, edges_));
+           &bots_.emplace_back(match_, number, peer, page, edges_));
 }
 
 bool Trial::advance() {
     match_.tick();
     ++tally_["ticks"];
     referee_->check();
+    for (Bot& bot : bots_) bot.run_page(dice_);
     for (Bot& bot : bots_) bot.check();
     check_links();
     use_disk();
@@ -116,6 +125,9 @@ void Trial::strike(Bot& bot) {
     } else if (roll < 0.63) {
         record("client stalls", &bot);
         match_.stall(seat, dice_.seconds(0.05, 2));
+    } else if (roll < 0.78 && bot.has_page()) {
+        record("hidden pages", &bot);
+        bot.hide_page(dice_.seconds(0.05, 4));
     } else if (roll < 0.78 && link.transport() == Transport::datagram) {
         record("changes of address", &bot);
         match_.network.change_address(link);
@@ -128,7 +140,7 @@ void Trial::strike(Bot& bot) {
         kick(seat->room().player);
     } else {
         record("goodbyes", &bot);
-        dice_.chance(0.5) ? seat->leave() : seat->disconnect();
+        bot.say_goodbye(dice_.chance(0.5));
     }
 }
 

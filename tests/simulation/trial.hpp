@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <map>
 
@@ -13,12 +14,16 @@ namespace fulcrum::simulation {
 /// How often each fault has struck, by name.
 using Tally = std::map<std::string, std::uint64_t>;
 
+/// Gives a stream for the calls of one more browser, or null.
+using OpenLog = std::function<std::shared_ptr<std::ostream>()>;
+
 /// One room, its clients, its disk and its backend: a storm of faults, and then a calm in which all
 /// must come to agree.
 class Trial {
 public:
     /// Each fault is told to `trace`, if there is one.
-    Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream* trace);
+    Trial(const Scene& scene, std::uint64_t seed, Tally& tally, std::ostream* trace,
+          OpenLog open_log);
 
     /// Runs one tick, and throws at a failure. False once the trial has been passed.
     bool advance();
@@ -49,6 +54,7 @@ private:
     Dice dice_;
     Tally& tally_;
     std::ostream* trace_;
+    OpenLog open_log_;
     std::string secret_;
     test::Match match_;
     std::optional<Referee> referee_;

@@ -78,7 +78,7 @@ void Match::tick() {
     }
     network.advance(now += period_ - period_ / 2);
     for (Seat& seat : seats) {
-        if (now < seat.stalled_until) continue;
+        if (seat.hosted || now < seat.stalled_until) continue;
         seat->update(now);
         while (auto event = seat->poll_event()) seat.events.push_back(std::move(*event));
     }

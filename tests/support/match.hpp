@@ -39,10 +39,11 @@ public:
     struct Seat {
         std::shared_ptr<protocol::Link> link;  ///< The client's end of its latest connection.
         std::optional<client::Core> core;
+        client::Core* hosted = nullptr;  ///< In place of that, one that its host updates.
         std::vector<ClientEvent> events;
         Instant stalled_until{};
 
-        client::Core* operator->() { return &*core; }
+        client::Core* operator->() { return core ? &*core : hosted; }
 
         template <class Event>
         [[nodiscard]] std::vector<Event> all() const {

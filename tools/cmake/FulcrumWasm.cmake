@@ -12,12 +12,19 @@ if(NOT EXISTS "${builtins}")
         "or configure with -DFULCRUM_BUILD_VIEWER=OFF.")
 endif()
 
-# fulcrum_target_sources(OUT TARGET) gives the target's C++ files, as full paths.
+# fulcrum_target_sources(OUT TARGET [INCLUDE REGEX] [EXCLUDE REGEX]) gives the target's C++ files, as
+# full paths.
 function(fulcrum_target_sources out target)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "INCLUDE;EXCLUDE" "")
     get_target_property(sources ${target} SOURCES)
     get_target_property(folder ${target} SOURCE_DIR)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
+    foreach(mode IN ITEMS INCLUDE EXCLUDE)
+        if(arg_${mode})
+            list(FILTER sources ${mode} REGEX ${arg_${mode}})
+        endif()
+    endforeach()
     set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 

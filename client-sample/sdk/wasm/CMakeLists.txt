@@ -1,23 +1,29 @@
-# Builds the client core, with the engine and the controllers, into FULCRUM_WASM_MODULE.
-# What runs in a rollback is compiled for speed, and the rest for size.
+# The tests run the module's interface natively too.
+add_library(fulcrum_web STATIC EXCLUDE_FROM_ALL
+    describe_body.cpp
+    describe_debug.cpp
+    describe_room.cpp
+    frame_table.cpp
+    interface.cpp
+    web_client.cpp
+)
+fulcrum_configure(fulcrum_web)
+target_link_libraries(fulcrum_web PUBLIC Fulcrum::client_core PRIVATE Fulcrum::game_schema)
+if(NOT FULCRUM_WASM_MODULE)
+    return()
+endif()
+
+# The module is that interface, the core, the engine and the controllers.
 include(FulcrumWasm)
 
-# sources_of(OUT TARGET [INCLUDE|EXCLUDE REGEX])
-function(sources_of out target)
-    fulcrum_target_sources(sources ${target})
-    if(ARGN)
-        list(FILTER sources ${ARGV2} REGEX ${ARGV3})
-    endif()
-    set(${out} ${sources} PARENT_SCOPE)
-endfunction()
-
-sources_of(geometry fulcrum_physics INCLUDE "/physics/(shapes|collision)/")
-sources_of(world fulcrum_physics INCLUDE "/physics/world/")
-sources_of(step fulcrum_physics EXCLUDE "/physics/(shapes|collision|world|image)/|/thread_pool")
-sources_of(direct fulcrum_kernels_1 INCLUDE "/solver/direct/")
-sources_of(kernels fulcrum_kernels_1 EXCLUDE "/solver/direct/")
-sources_of(base fulcrum_base)
-sources_of(control fulcrum_control)
+fulcrum_target_sources(geometry fulcrum_physics INCLUDE "/physics/(shapes|collision)/")
+fulcrum_target_sources(world fulcrum_physics INCLUDE "/physics/world/")
+fulcrum_target_sources(step fulcrum_physics
+    EXCLUDE "/physics/(shapes|collision|world|image)/|/thread_pool")
+fulcrum_target_sources(direct fulcrum_kernels_1 INCLUDE "/solver/direct/")
+fulcrum_target_sources(kernels fulcrum_kernels_1 EXCLUDE "/solver/direct/")
+fulcrum_target_sources(base fulcrum_base)
+fulcrum_target_sources(control fulcrum_control)
 fulcrum_wasm_object(engine step ${step} OPTIONS -Os -DFULCRUM_MAX_LANES=4)
 fulcrum_wasm_object(engine geometry ${geometry} OPTIONS -Os)
 fulcrum_wasm_object(engine kernels ${kernels}
@@ -29,28 +35,21 @@ add_custom_target(wasm_engine DEPENDS ${engine})
 set(FULCRUM_WASM_ENGINE ${engine} PARENT_SCOPE)
 
 # A browser has no UDP, and makes no snapshots.
-sources_of(link fulcrum_protocol INCLUDE "/protocol/(link/|session|admission/credential)")
-list(FILTER link EXCLUDE REGEX "stream_server")
-sources_of(snapshot fulcrum_snapshot EXCLUDE "encoder[^/]*$")
-sources_of(wire fulcrum_wire)
-sources_of(core fulcrum_client_core)
-set(shell describe_body.cpp describe_debug.cpp describe_room.cpp frame_table.cpp interface.cpp
-    web_client.cpp)
+fulcrum_target_sources(link fulcrum_protocol
+    INCLUDE "/protocol/(link/|session|admission/credential)" EXCLUDE "stream_server|_limiter")
+fulcrum_target_sources(snapshot fulcrum_snapshot EXCLUDE "encoder[^/]*$")
+fulcrum_target_sources(wire fulcrum_wire)
+fulcrum_target_sources(core fulcrum_client_core)
+fulcrum_target_sources(web fulcrum_web)
 set(schemas fulcrum_link_schema fulcrum_game_schema)
 fulcrum_wasm_object(client protocol ${link} ${snapshot} ${wire} host_primitives.cpp
     OPTIONS -Oz DEPENDS ${schemas})
-fulcrum_wasm_object(client core ${core} ${shell} OPTIONS -Oz DEPENDS ${schemas})
+fulcrum_wasm_object(client core ${core} ${web} OPTIONS -Oz DEPENDS ${schemas})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS interface.h)
 file(READ interface.h interface)
 string(REGEX MATCHALL "web_[a-z]+" exports "${interface}")
 list(APPEND exports malloc free)
 list(TRANSFORM exports PREPEND -Wl,--export=)
-fulcrum_wasm_link(${FULCRUM_WASM_MODULE} ${engine} ${client}
-    OPTIONS -mexec-model=reactor ${exports})
+fulcrum_wasm_link(${FULCRUM_WASM_MODULE} ${engine} ${client} OPTIONS -mexec-model=reactor ${exports})
 add_custom_target(wasm DEPENDS ${FULCRUM_WASM_MODULE})
-
-# The tests run the same interface natively.
-add_library(fulcrum_web STATIC EXCLUDE_FROM_ALL ${shell})
-fulcrum_configure(fulcrum_web)
-target_link_libraries(fulcrum_web PUBLIC Fulcrum::client_core PRIVATE Fulcrum::game_schema)

@@ -1,9 +1,11 @@
 // Prints the figures of docs/prediction.md: the size of corrections, and the time of a replay.
-// With --replay it prints only the second.
+// With `--replay [LOG]` it prints only the second, and logs the calls for chromium.js.
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 
 #include "tests/client-sample/prediction/games.hpp"
+#include "tests/support/browser.hpp"
 
 namespace fulcrum::test {
 namespace {
@@ -75,7 +77,7 @@ void report_variations() {
 }
 
 /// A car beside a heap of 49 boxes, which the server stirs so that every snapshot disagrees.
-void report_replay() {
+void report_replay(std::ostream* log) {
     constexpr std::uint32_t boxes = 49;
     constexpr std::uint64_t ticks = 12;
     Scene scene = scene_for(Vehicle::car);
@@ -89,12 +91,12 @@ void report_replay() {
     }
     Match match(scene);
     Peer peer = predicting(200ms);
-    peer.transport = Transport::stream;  // Whose snapshots have room for all the states.
     peer.join.prediction.max_bodies = boxes;
-    Match::Seat& seat = match.join(peer);
-    match.run(2s);
+    // A stream's snapshots have room for all the states.
+    Browser browser(match, peer, log);
+    Match::Seat& seat = browser.seat();
+    match.run(3s, [&] { browser.read_socket(), browser.draw_frame(); });
 
-    seat.stalled_until = Instant::max();
     std::vector<double> times;
     for (std::uint32_t frame = 0; frame < 3000; ++frame) {
         const Vec3 nudge{frame % 2 == 0 ? 2.0f : -2.0f, 0, 0};
@@ -103,13 +105,12 @@ void report_replay() {
             .value();
         match.tick();
         const std::uint64_t before = seat->stats().prediction.replayed_ticks;
-        const auto start = std::chrono::steady_clock::now();
-        seat->update(match.now);
-        const auto end = std::chrono::steady_clock::now();
+        browser.read_socket();
+        const Duration time = browser.draw_frame();
         match.network.advance(match.now);
         const PredictionStats stats = seat->stats().prediction;
         if (stats.replayed_ticks - before >= ticks && stats.bodies == boxes + 1) {
-            times.push_back(std::chrono::duration<double, std::milli>(end - start).count());
+            times.push_back(std::chrono::duration<double, std::milli>(time).count());
         }
     }
     if (times.empty()) {
@@ -119,7 +120,7 @@ void report_replay() {
     }
     std::sort(times.begin(), times.end());
     std::printf(
-        "\nA whole update that replays 12 ticks or more of 50 bodies, with %u contacts (%zu of "
+        "\nA whole frame that replays 12 ticks or more of 50 bodies, with %u contacts (%zu of "
         "them):\n"
         "median %.2f ms, 99th percentile %.2f ms; an eighth of a frame is %.2f ms\n",
         match.room().world().stats().contacts, times.size(), times[times.size() / 2],
@@ -135,5 +136,7 @@ int main(int argc, char** argv) {
         fulcrum::test::report_games();
         fulcrum::test::report_variations();
     }
-    fulcrum::test::report_replay();
+    std::ofstream log;
+    if (argc > 2) log.open(argv[2]);
+    fulcrum::test::report_replay(log.is_open() ? &log : nullptr);
 }
