@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that a scene with every shape and joint, and one with every controller, each end on their
-# pinned hash, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm, and in
+# Checks that a scene with every shape and joint, one with subnormal numbers, and one with every
+# controller end on their pinned hashes, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm, and in
 # WebAssembly (under Node). Each build has a folder, build-NAME.
 #
 #   tools/determinism.sh [PATTERN...]    checks all ten builds, or those like 'clang-*-arm'

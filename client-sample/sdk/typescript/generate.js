@@ -1,9 +1,8 @@
 // Writes src/core/binary.js from the WebAssembly module named, or from one that it has CMake build.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gzipSync } from 'node:zlib';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 const out = fileURLToPath(new URL('src/core/binary.js', import.meta.url));
@@ -20,7 +19,10 @@ function buildModule() {
   return join(folder, 'fulcrum.wasm');
 }
 
-const packed = gzipSync(readFileSync(process.argv[2] ?? buildModule()), { level: 9 });
+// It comes out a fifth smaller than with gzip.
+const settings = ['--stdout', '--check=crc32', '--lzma2=preset=9,dict=2MiB,pb=0,lc=4'];
+const module = process.argv[2] ?? buildModule();
+const packed = execFileSync('xz', [...settings, module], { maxBuffer: Infinity });
 // Another process may be bundling it.
 writeFileSync(`${out}.${process.pid}`, `export const binary = '${packed.toString('base64')}';\n`);
 renameSync(`${out}.${process.pid}`, out);

@@ -13,7 +13,8 @@ if(NOT FULCRUM_WASM_MODULE)
     return()
 endif()
 
-# The module is that interface, the core, the engine and the controllers.
+# The module is that interface, the core, the engine and the controllers. What runs for each body in
+# each frame is compiled with -Os, and the rest with -Oz.
 include(FulcrumWasm)
 
 fulcrum_target_sources(geometry fulcrum_physics INCLUDE "/physics/(shapes|collision)/")
@@ -22,7 +23,8 @@ fulcrum_target_sources(step fulcrum_physics
     EXCLUDE "/physics/(shapes|collision|world|image)/|/thread_pool")
 fulcrum_target_sources(direct fulcrum_kernels_1 INCLUDE "/solver/direct/")
 fulcrum_target_sources(kernels fulcrum_kernels_1 EXCLUDE "/solver/direct/")
-fulcrum_target_sources(base fulcrum_base)
+fulcrum_target_sources(base fulcrum_base EXCLUDE "number_text")
+fulcrum_target_sources(number_text fulcrum_base INCLUDE "number_text")
 fulcrum_target_sources(control fulcrum_control)
 fulcrum_wasm_object(engine step ${step} OPTIONS -Os -DFULCRUM_MAX_LANES=4)
 fulcrum_wasm_object(engine geometry ${geometry} OPTIONS -Os)
@@ -31,20 +33,22 @@ fulcrum_wasm_object(engine kernels ${kernels}
 fulcrum_wasm_object(engine direct ${direct} OPTIONS -Os -DFULCRUM_LANES=1 -DFULCRUM_TARGET=lanes_1)
 fulcrum_wasm_object(engine world ${base} ${world} no_exceptions.cpp OPTIONS -Oz)
 fulcrum_wasm_object(engine control ${control} OPTIONS -Oz)
-add_custom_target(wasm_engine DEPENDS ${engine})
-set(FULCRUM_WASM_ENGINE ${engine} PARENT_SCOPE)
+# A program that only runs the engine has no host to write its numbers.
+fulcrum_wasm_object(hostless number_text ${number_text})
+add_custom_target(wasm_engine DEPENDS ${engine} ${hostless})
+set(FULCRUM_WASM_ENGINE ${engine} ${hostless} PARENT_SCOPE)
 
 # A browser has no UDP, and makes no snapshots.
 fulcrum_target_sources(link fulcrum_protocol
     INCLUDE "/protocol/(link/|session|admission/credential)" EXCLUDE "stream_server|_limiter")
-fulcrum_target_sources(snapshot fulcrum_snapshot EXCLUDE "encoder[^/]*$")
+fulcrum_target_sources(snapshot fulcrum_snapshot EXCLUDE "/(encoder|code_cache|deliveries)\\.cpp")
 fulcrum_target_sources(wire fulcrum_wire)
 fulcrum_target_sources(core fulcrum_client_core)
 fulcrum_target_sources(web fulcrum_web)
 set(schemas fulcrum_link_schema fulcrum_game_schema)
-fulcrum_wasm_object(client protocol ${link} ${snapshot} ${wire} host_primitives.cpp
+fulcrum_wasm_object(client protocol ${link} ${snapshot} ${wire} ${web} host_primitives.cpp
     OPTIONS -Oz DEPENDS ${schemas})
-fulcrum_wasm_object(client core ${core} ${web} OPTIONS -Oz DEPENDS ${schemas})
+fulcrum_wasm_object(client core ${core} OPTIONS -Os DEPENDS ${schemas})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS interface.h)
 file(READ interface.h interface)

@@ -1,5 +1,5 @@
-// The three primitives that a stream's handshake needs. The host has them, which spares the module
-// libsodium.
+// What the host does for the module, which spares it libsodium and printf.
+#include <fulcrum/base/number_text.hpp>
 #include <fulcrum/protocol/crypto/primitives.hpp>
 
 #define FULCRUM_IMPORT(name) __attribute__((import_module("host"), import_name(#name)))
@@ -12,6 +12,14 @@ FULCRUM_IMPORT(toBase64url)
 std::size_t host_to_base64url(void* out, const void* bytes, std::size_t size);
 FULCRUM_IMPORT(fromBase64url)
 std::size_t host_from_base64url(void* out, const void* text, std::size_t size);
+FULCRUM_IMPORT(numberText)
+std::size_t host_number_text(void* out, double value);
+
+std::string fulcrum::number_text(double value) {
+    std::string text(32, '\0');
+    text.resize(host_number_text(text.data(), value));
+    return text;
+}
 
 namespace fulcrum::protocol {
 

@@ -1,17 +1,10 @@
 #include <fulcrum/physics/validation.hpp>
 
-#include <cstdio>
-
+#include <fulcrum/base/number_text.hpp>
 #include <fulcrum/physics/shape_traits.hpp>
 
 namespace fulcrum::physics {
 namespace {
-
-std::string text(double value) {
-    std::array<char, 32> buffer{};
-    std::snprintf(buffer.data(), buffer.size(), "%.7g", value);
-    return buffer.data();
-}
 
 Status require(bool holds, const char* field, const char* cause) {
     return holds ? Status{} : Error{field, cause};
@@ -58,10 +51,11 @@ Status check_range(const char* field, double value, double low, double high) {
     // So high a bound only keeps the arithmetic safe, and would distract from a wrong sign.
     const bool is_open = high >= max_velocity;
     if (is_open && low > 0 && value <= 0)
-        return Error{field, "must be positive, not " + text(value)};
+        return Error{field, "must be positive, not " + number_text(value)};
     if (is_open && low == 0 && value < 0)
-        return Error{field, "must not be negative, and is " + text(value)};
-    return Error{field, "must be from " + text(low) + " to " + text(high) + ", not " + text(value)};
+        return Error{field, "must not be negative, and is " + number_text(value)};
+    return Error{field, "must be from " + number_text(low) + " to " + number_text(high) + ", not " +
+                            number_text(value)};
 }
 
 Status check_vector(const char* field, const DVec3& value, double limit) {

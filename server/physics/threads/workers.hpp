@@ -18,18 +18,22 @@ void spin(unsigned spins);
 /// so the caller can finish any stage alone.
 class Workers {
 public:
+#if defined(__wasm__)
+    static constexpr unsigned max_workers = 1;
+#else
     static constexpr unsigned max_workers = 32;
+#endif
 
     /// Until `dismiss`, helpers may be asked of `executor`, which may be null.
     void assemble(Executor* executor);
     void dismiss();
     /// Worker 0 is the caller's.
-    [[nodiscard]] unsigned worker_count() const { return worker_count_; }
+    [[nodiscard]] unsigned worker_count() const { return max_workers == 1 ? 1 : worker_count_; }
 
     /// Calls `work(begin, end, worker)` over 0 to `count`, in blocks of `grain`, and waits for it.
     template <class Work>
     void share(Index count, Index grain, const Work& work) {
-        if (worker_count_ == 1 || count <= grain) {
+        if (worker_count() == 1 || count <= grain) {
             if (count > 0) work(Index{0}, count, 0U);
             return;
         }

@@ -4,6 +4,9 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
+
+import { buildSync } from 'esbuild';
 
 import { root, scratchFolder, sdkFolder } from '../support/project.js';
 import { emptySpace, startServer } from '../support/server.js';
@@ -33,6 +36,17 @@ test('the tarball installs in an empty folder, is typed, and runs to a clean exi
   const [tarball] = readdirSync(cwd);
   writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
   await run('npm', ['install', '--prefer-offline', '--no-audit', `./${tarball}`], { cwd });
+
+  const [bundle] = buildSync({
+    stdin: { contents: "export * from '@fulcrum/client';", resolveDir: cwd },
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'esm',
+  }).outputFiles;
+  const download = gzipSync(bundle.contents).length;
+  t.diagnostic(`a page downloads ${download} bytes`);
+  assert.ok(download <= 400_000);
 
   const server = await startServer(t, emptySpace);
   writeFileSync(join(cwd, 'main.ts'), program.replace('URL', server.url));

@@ -3,7 +3,7 @@ function(fulcrum_wasm_hash_test name folder)
     list(TRANSFORM ARGN PREPEND ${folder}/)
     fulcrum_wasm_object(objects ${name} ${ARGN})
     set(program ${CMAKE_CURRENT_BINARY_DIR}/${name}.wasm)
-    fulcrum_wasm_link(${program} ${objects} ${FULCRUM_WASM_ENGINE} DEPENDS wasm)
+    fulcrum_wasm_link(${program} ${objects} ${FULCRUM_WASM_ENGINE} DEPENDS wasm wasm_engine)
     add_custom_target(${name} ALL DEPENDS ${program})
 
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/pinned_hash.txt)

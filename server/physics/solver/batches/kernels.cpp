@@ -1,4 +1,18 @@
 // Compiled once for each vector width.
+#if defined(__wasm__)
+// A module is compiled for size, and Clang's `flatten` goes only one call deep. Contacts are most
+// of a rollback, so all that they call is inlined, the vector arithmetic included.
+#include <wasm_simd128.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
+#include "physics/solver/batches/contact_kernels.hpp"
+#pragma clang attribute pop
+#endif
+
 #include "physics/solver/batches/body_kernels.hpp"
 #include "physics/solver/batches/contact_kernels.hpp"
 #include "physics/solver/batches/joint_kernels.hpp"

@@ -15,7 +15,10 @@
 #endif
 
 // A kernel is one straight run of vector code, which calls between its parts would spill.
-#if defined(__GNUC__)
+#if defined(__wasm__)
+#define FULCRUM_KERNEL
+#define FULCRUM_UNROLL _Pragma("GCC unroll 16")
+#elif defined(__GNUC__)
 #define FULCRUM_KERNEL __attribute__((flatten))
 #define FULCRUM_UNROLL _Pragma("GCC unroll 16")
 #else

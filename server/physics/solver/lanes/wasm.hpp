@@ -49,7 +49,11 @@ struct Lanes {
     friend Mask operator>=(Lanes a, Lanes b) { return Mask(a.floats >= b.floats); }
 
     friend Lanes sqrt(Lanes a) { return __builtin_elementwise_sqrt(a.floats); }
-    friend Lanes select(Mask mask, Lanes a, Lanes b) { return mask.bits ? a.floats : b.floats; }
+    friend Lanes select(Mask mask, Lanes a, Lanes b) {
+        return __builtin_bit_cast(
+            Floats, wasm_v128_bitselect(__builtin_bit_cast(v128_t, a.floats),
+                                        __builtin_bit_cast(v128_t, b.floats), mask.bits));
+    }
 };
 
 inline bool any(Mask mask) {

@@ -1,2 +1,2 @@
-/** The WebAssembly module, gzipped, in base64. `generate.js` writes it. */
+/** The WebAssembly module, compressed by xz, in base64. `generate.js` writes it. */
 export declare const binary: string;

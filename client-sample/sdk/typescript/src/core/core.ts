@@ -1,4 +1,6 @@
 // The C++ client, in WebAssembly. sdk/wasm/interface.h describes its functions.
+import { XzReadableStream } from 'xz-decompress';
+
 import { binary } from './binary.js';
 import { bytesOfBase64, importsFor } from './host.js';
 import { readValue } from './value-reader.js';
@@ -19,8 +21,7 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** The module is part of the script, so that no bundler or web server need know of it. */
 async function compile(): Promise<WebAssembly.Module> {
-  const gunzip = new DecompressionStream('gzip');
-  const bytes = new Blob([bytesOfBase64(binary)]).stream().pipeThrough(gunzip);
+  const bytes = new XzReadableStream(new Blob([bytesOfBase64(binary)]).stream());
   return WebAssembly.compile(await new Response(bytes).arrayBuffer());
 }
 

@@ -26,6 +26,8 @@ function primitives(memory: () => ArrayBuffer): WebAssembly.ModuleImports {
   return {
     hmacSha256: (out: number, key: number, keySize: number, message: number, size: number) =>
       give(out, hmac(sha256, bytes(key, keySize), bytes(message, size))),
+    numberText: (out: number, value: number) =>
+      give(out, new TextEncoder().encode(String(Number(value.toPrecision(7))))),
     toBase64url(out: number, at: number, size: number): number {
       const base64 = btoa(String.fromCharCode(...bytes(at, size)));
       const text = base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
