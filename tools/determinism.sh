@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks that a scene with every shape and joint, one with subnormal numbers, and one with every
-# controller end on their pinned hashes, for g++ and clang, debug and optimised, on x86-64 and (under QEMU) Arm, and in
-# WebAssembly (under Node). Each build has a folder, build-NAME.
+# controller end on their pinned hashes, for g++ and clang, debug and optimised, on x86-64, on Arm
+# (under QEMU) and in WebAssembly (under Node). Each build has a folder, build-NAME.
 #
 #   tools/determinism.sh [PATTERN...]    checks all ten builds, or those like 'clang-*-arm'
 #   tools/determinism.sh --pin           pins the hashes that optimised g++ gives

@@ -170,6 +170,9 @@ bool WebClient::write_notice(const ClientEvent& event) {
         value_.object("kind", "remove", "body", removed->body);
     } else if (const auto* arrived = std::get_if<ShapeArrived>(&event)) {
         value_.object("kind", "shape", "hash", [&] { value_.big_integer(arrived->shape_hash); });
+    } else if (const auto* lost = std::get_if<MessageUnconfirmed>(&event)) {
+        value_.object("kind", "unconfirmed", "name", lost->message.name, "data",
+                      lost->message.data);
     } else if (const auto* told = std::get_if<RoomEvent>(&event)) {
         value_.object("kind", "event", "event", *told);
     } else {

@@ -29,7 +29,10 @@ try {
   await page.route('**', (route) => route.fulfill({ headers }));
   await page.goto('http://localhost/');
   await page.addScriptTag({ content: script.text });
-  const frames = await page.evaluate((text) => window.bench.replay(text), readFileSync(log, 'utf8'));
+  const frames = await page.evaluate(
+    (text) => window.bench.replay(text),
+    readFileSync(log, 'utf8'),
+  );
   const times = frames
     .filter(({ ticks, bodies }) => ticks >= 12 && bodies === 50)
     .map(({ ms }) => ms)

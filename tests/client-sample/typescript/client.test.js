@@ -210,6 +210,15 @@ test('a resume key takes its seat back, and a lapsed one joins afresh with a new
   assert.deepEqual([third.room.player === seat, fetched], [false, 3]);
 });
 
+test('a message whose seat has gone is given back', async (t) => {
+  const client = await play(t, (await startServer(t, emptySpace)).url);
+  const heard = [];
+  client.on('unconfirmed', (message) => heard.push(message));
+  assert.ok(client.send('buy', 'é'));
+  client.close();
+  assert.deepEqual(heard, [{ name: 'buy', data: 'é' }]);
+});
+
 test('a guest can keep their seat too', async (t) => {
   const { url } = await startServer(t, emptySpace);
   const first = await play(t, url);

@@ -17,6 +17,7 @@ type Notice =
   | { kind: 'shape'; hash: bigint }
   | { kind: 'event'; event: types.GameEvent }
   | { kind: 'correction'; body: types.BodyRef; from: types.Vec3; to: types.Vec3 }
+  | { kind: 'unconfirmed'; name: string; data: string }
   | { kind: 'debug'; data: types.DebugData };
 
 /** The timer keeps the room's tick rate, within these bounds in Hz. */
@@ -231,6 +232,8 @@ export class Client extends Emitter<ClientEvents> {
         const body = this.bodies.get(notice.body.id);
         return body && this.emit('correction', { body, from: notice.from, to: notice.to });
       }
+      case 'unconfirmed':
+        return this.emit('unconfirmed', { name: notice.name, data: notice.data });
       case 'debug':
         return this.emit('debug', notice.data);
     }

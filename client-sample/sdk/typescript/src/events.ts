@@ -15,5 +15,7 @@ export interface ClientEvents {
   event: GameEvent;
   /** The server has disagreed with the prediction of a body. */
   correction: Correction;
+  /** The seat has gone before the server confirmed a message, so the rules may not have had it. */
+  unconfirmed: { name: string; data: string };
   debug: DebugData;
 }
