@@ -21,5 +21,7 @@ fulcrum_node_test(typescript_bad_server typescript/bad-server.test.js)
 fulcrum_node_test(typescript_package typescript/package.test.js)
 fulcrum_node_test(websocket_from_schema typescript/from-schema.test.js)
 fulcrum_node_test(viewer browser/viewer.test.js)
+fulcrum_node_test(viewer_playing browser/playing.test.js)
+fulcrum_node_test(viewer_touch browser/touch.test.js)
 
 add_subdirectory(wasm)

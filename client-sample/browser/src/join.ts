@@ -11,20 +11,37 @@ function storage(): Storage | undefined {
   }
 }
 
+/** The token that the page has joined with, or tried to. */
+let token = '';
+
+/** Whether the page asked for more than to be a guest in the default room. */
+export function asksForRoom(): boolean {
+  return token !== '' || new URLSearchParams(location.search).has('room');
+}
+
+/** Loads the page again with another token, which names its own room, or with none as a guest. */
+export function rejoin(newToken: string): void {
+  const address = new URL(location.href);
+  address.searchParams.delete('room');
+  address.hash = new URLSearchParams({ token: newToken }).toString();
+  history.replaceState(null, '', address);
+  location.reload();
+}
+
 /**
- * Joins as the page's address says: `?room=`, `?name=`, `?spectate` and `#token=`. The token is in
- * the fragment because browsers never send that.
+ * Joins as the page's address says: `?room=`, `?name=`, `?spectate`, `?predict=0` and `#token=`.
+ * The token is in the fragment because browsers never send that.
  */
 export function join(): Client {
   const query = new URLSearchParams(location.search);
   const given = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (given) history.replaceState(null, '', location.pathname + location.search);
+  if (given !== null) history.replaceState(null, '', location.pathname + location.search);
   addEventListener('hashchange', () => location.reload());
 
   // The seat is stored only between leaving and loading, or a duplicated tab would take it over.
-  const seat = new URLSearchParams(given ? '' : (storage()?.getItem(seatKey) ?? ''));
+  const seat = new URLSearchParams(given !== null ? '' : (storage()?.getItem(seatKey) ?? ''));
   storage()?.removeItem(seatKey);
-  const token = given ?? seat.get('token') ?? '';
+  token = given ?? seat.get('token') ?? '';
 
   const client = new Client(new URL('ws', location.href), {
     token,
@@ -32,6 +49,7 @@ export function join(): Client {
     room: query.get('room') ?? undefined,
     name: query.get('name') ?? undefined,
     spectate: query.has('spectate'),
+    predict: query.get('predict') !== '0',
   });
   addEventListener('pagehide', () => {
     const resumeKey = client.status.state === 'closed' ? '' : (client.resumeKey ?? '');

@@ -1,3 +1,4 @@
+import { DebugFeed } from './debug/feed.js';
 import { DebugPanel } from './debug/panel.js';
 import { Inspector } from './debug/inspector.js';
 import { Overlays } from './debug/overlays.js';
@@ -9,6 +10,7 @@ import { Roster } from './hud/roster.js';
 import { showScoreboard } from './hud/scoreboard.js';
 import { Devices } from './input/devices.js';
 import { Pilot } from './input/pilot.js';
+import { TouchControls } from './input/touch.js';
 import { join } from './join.js';
 import { Beams } from './view/beams.js';
 import { BodyMeshes } from './view/bodies.js';
@@ -25,15 +27,17 @@ function start(stage: Stage): void {
   const devices = new Devices();
   const rig = new CameraRig(stage, client, devices);
   const pilot = new Pilot(client, devices, rig);
+  const touch = new TouchControls(pilot, rig);
   const palette = new Palette();
   const meshes = new BodyMeshes(stage, client);
   const trim = new Trim(stage, client);
   const beams = new Beams(stage, client);
-  const overlays = new Overlays(stage, client);
-  const inspector = new Inspector(client, meshes);
-  const panel = new DebugPanel(client, overlays, inspector, rig);
+  const feed = new DebugFeed(client);
+  const overlays = new Overlays(stage, client, feed);
+  const inspector = new Inspector(client, meshes, feed);
+  const panel = new DebugPanel(client, feed, overlays, inspector, rig);
   const roster = new Roster(stage, client);
-  const help = new Help(pilot, rig);
+  const help = new Help(pilot, rig, touch);
 
   showScoreboard(client);
   showDrain(client);
@@ -43,7 +47,7 @@ function start(stage: Stage): void {
     if (!client.room) return;
     const { sky, overlays: names } = client.room.extras;
     stage.showStars(sky === 'stars');
-    if (Array.isArray(names)) panel.show(names);
+    if (Array.isArray(names)) panel.offer(names);
   });
   devices.onPress('KeyC', () => rig.toggle());
   devices.onPress('KeyV', () => rig.toggleLandmark());
@@ -63,8 +67,9 @@ function start(stage: Stage): void {
     );
     trim.update();
     beams.update(now);
-    overlays.update();
+    overlays.update(now);
     roster.update();
+    touch.update();
     help.update();
   });
 }

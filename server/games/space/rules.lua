@@ -37,11 +37,13 @@ local function add_ring(position)
   room.spawn({ type = "kinematic", sensor = true, shape = shape }, { name = "prize", position = position })
 end
 
+-- Of players who share a name, all but the first have their id added.
 local function show_score()
   local score = {}
-  for player, pilot in pairs(state.pilots) do
-    local usable = player.name ~= "" and not score[player.name]
-    score[usable and player.name or "Player " .. player.id] = pilot.points
+  for _, player in ipairs(room.players()) do
+    local row = player.name ~= "" and player.name or "Player " .. player.id
+    while score[row] do row = row .. " (" .. player.id .. ")" end
+    score[row] = state.pilots[player] and state.pilots[player].points
   end
   room.set("score", score)
 end

@@ -59,3 +59,10 @@ test('space: a ship is shot down, spins as asked, and flies through the ring', a
   );
   assert.ok(distance(ada.find('ring').position, [0, 0, 50]) > 50);
 });
+
+test('space: every player has a row of the score, whatever they call themselves', async (t) => {
+  const join = await startGame(t, 'space');
+  const first = await join('Player 3');
+  for (const name of ['Player 3 (3)', '', 'Player 3']) await join(name);
+  await first.play('there are four rows', () => Object.keys(first.property('score')).length === 4);
+});

@@ -26,6 +26,7 @@ export function launchBrowser() {
 function drawOnDemand() {
   const waiting = [];
   const request = window.requestAnimationFrame;
+  window.nextPaint = request;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   window.drawFrame = async () => {
     const time = await new Promise(request);
@@ -34,8 +35,8 @@ function drawOnDemand() {
 }
 
 /** Opens a page until the test ends. `page.faults` gathers exceptions and loads from other sites. */
-export async function openPage(test, browser, url, viewport = { width: 320, height: 240 }) {
-  const page = await browser.newPage({ viewport });
+export async function openPage(test, browser, url, viewport = { width: 320, height: 240 }, device = {}) {
+  const page = await browser.newPage({ viewport, ...device });
   test.after(() => page.close());
   page.faults = [];
   page.on('pageerror', (error) => page.faults.push(error.message));

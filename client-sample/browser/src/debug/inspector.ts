@@ -1,12 +1,13 @@
-import type { Body, Client, DebugBody } from '@fulcrum/client';
+import type { Body, Client } from '@fulcrum/client';
 
 import { byId, definitions, element } from '../hud/dom.js';
 import { displayName } from '../hud/roster.js';
 import type { BodyMeshes } from '../view/bodies.js';
+import type { DebugFeed } from './feed.js';
 
 const refreshMs = 100;
 /** A pointer that moves further, in pixels, is turning the camera. */
-const clickSlack = 4;
+const clickSlack = { mouse: 4, finger: 12 };
 
 function figures(values: readonly number[], unit = ''): string {
   return `${values.map((value) => value.toFixed(2).replace(/^-(0\.00)$/, '$1')).join(', ')} ${unit}`;
@@ -18,41 +19,55 @@ export class Inspector {
 
   readonly #client: Client;
   readonly #card = byId('inspector');
-  #data?: DebugBody;
+  readonly #feed: DebugFeed;
 
-  constructor(client: Client, meshes: BodyMeshes) {
+  constructor(client: Client, meshes: BodyMeshes, feed: DebugFeed) {
     this.#client = client;
-    let down = { x: 0, y: 0 };
-    meshes.stage.canvas.addEventListener('pointerdown', ({ x, y }) => (down = { x, y }));
+    this.#feed = feed;
+    let down = { x: 0, y: 0, slack: 0 };
+    meshes.stage.canvas.addEventListener('pointerdown', ({ x, y, pointerType }) => {
+      // A thumb often brushes the screen in play, so a tap counts only among the debug tools.
+      const fingerSlack = byId('debug').hasAttribute('open') ? clickSlack.finger : -1;
+      down = { x, y, slack: pointerType === 'touch' ? fingerSlack : clickSlack.mouse };
+    });
     meshes.stage.canvas.addEventListener('click', ({ x, y }) => {
-      if (Math.hypot(x - down.x, y - down.y) <= clickSlack) this.select(meshes.pick(x, y));
+      if (Math.hypot(x - down.x, y - down.y) <= down.slack) this.select(meshes.pick(x, y));
+    });
+    this.#card.addEventListener('pointerup', ({ pointerType }) => {
+      if (pointerType === 'touch') this.select(undefined);
     });
     client.on('remove', (body) => body === this.body && this.select(undefined));
-    client.on('debug', ({ bodies }) => (this.#data = this.body && bodies.get(this.body.id)));
     setInterval(() => this.#refresh(), refreshMs);
   }
 
   select(body: Body | undefined): void {
     this.body = body;
-    this.#data = undefined;
     this.#card.hidden = !body;
     this.#refresh();
   }
 
   #refresh(): void {
-    const [body, data] = [this.body, this.#data];
+    const [body, { players }] = [this.body, this.#client];
     if (!body) return;
-    const owner = this.#client.players.get(body.owner);
-    const { velocity, angularVelocity } = data ?? body;
-    const traits = [body.type, body.shape.type, body.sensor && 'sensor', body.asleep && 'asleep'];
+    const data = this.#feed.data?.bodies.get(body.id);
+    const owner = players.get(body.owner);
+    // The server's are exact, but a round trip behind a body that is predicted.
+    const { velocity, angularVelocity } = body.predicted ? body : (data ?? body);
+    const traits = [
+      body.type,
+      body.shape.type,
+      body.sensor && 'sensor',
+      body.asleep && 'asleep',
+      body.predicted && 'predicted',
+    ];
     const dynamic = body.type === 'dynamic' ? data : undefined;
     const rows = {
       Kind: traits.filter(Boolean).join(', '),
-      Owner: owner && displayName(owner),
+      Owner: owner && displayName(owner, players),
       Position: figures(body.position, 'm'),
       Rotation: figures(body.rotation),
-      Velocity: velocity && figures(velocity, 'm/s'),
-      Spin: angularVelocity && figures(angularVelocity, 'rad/s'),
+      Velocity: figures(velocity, 'm/s'),
+      Spin: figures(angularVelocity, 'rad/s'),
       Mass: dynamic && `${Number(dynamic.mass.toPrecision(4))} kg`,
       Inertia:
         dynamic && `${dynamic.moments.map((m) => Number(m.toPrecision(3))).join(', ')} kg m²`,

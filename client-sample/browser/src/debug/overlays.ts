@@ -5,6 +5,8 @@ import { reachOf } from '../view/extent.js';
 import { tierColours } from '../view/palette.js';
 import { Pen } from '../view/pen.js';
 import type { Stage } from '../view/stage.js';
+import type { DebugFeed } from './feed.js';
+import { PredictionOverlay, predictionColours } from './prediction.js';
 
 /** Each toggle, with the data that it asks the server for. */
 export const overlayKinds = {
@@ -15,6 +17,7 @@ export const overlayKinds = {
   contacts: { label: 'Contacts', needs: 'contacts', colours: ['#f0134d'] },
   joints: { label: 'Joints', needs: 'joints', colours: ['#00b3c7'] },
   tiers: { label: 'Update tiers', needs: 'bodies', colours: Object.values(tierColours) },
+  prediction: { label: 'Prediction', needs: undefined, colours: Object.values(predictionColours) },
 } as const;
 
 export type OverlayName = keyof typeof overlayKinds;
@@ -35,30 +38,33 @@ export class Overlays {
   readonly #stage: Stage;
   readonly #client: Client;
   readonly #pen: Pen;
-  #data?: DebugData;
+  readonly #feed: DebugFeed;
+  readonly #prediction: PredictionOverlay;
 
-  constructor(stage: Stage, client: Client) {
+  constructor(stage: Stage, client: Client, feed: DebugFeed) {
     this.#stage = stage;
     this.#client = client;
     this.#pen = new Pen(stage);
-    client.on('debug', (data) => (this.#data = data));
-    client.on('status', () => (this.#data = undefined));
+    this.#feed = feed;
+    this.#prediction = new PredictionOverlay(stage, client);
   }
 
   tierOf(body: Body): DebugBody['tier'] | undefined {
     if (!this.shown.has('tiers') || body.type === 'static') return undefined;
-    return this.#data?.bodies.get(body.id)?.tier;
+    return this.#feed.data?.bodies.get(body.id)?.tier;
   }
 
-  update(): void {
+  update(now: number): void {
+    this.#prediction.update(now, this.shown.has('prediction'));
     this.#pen.redraw(() => {
-      if (!this.#data || this.shown.size === 0) return;
-      for (const [id, data] of this.#data.bodies) {
+      const all = this.#feed.data;
+      if (!all || this.shown.size === 0) return;
+      for (const [id, data] of all.bodies) {
         const body = this.#client.bodies.get(id);
         if (body && body.type !== 'static') this.#drawBody(body, data);
       }
-      if (this.shown.has('contacts')) this.#drawContacts(this.#data);
-      if (this.shown.has('joints')) this.#drawJoints(this.#data);
+      if (this.shown.has('contacts')) this.#drawContacts(all);
+      if (this.shown.has('joints')) this.#drawJoints(all);
     });
   }
 
@@ -73,12 +79,13 @@ export class Overlays {
 
     const arrow = (name: OverlayName, rate: Vec3, scale: number, weight = 1): void =>
       this.#pen.arrow(centre, new Vector3(...rate).multiplyScalar(scale), inks[name][0], weight);
-    if (this.shown.has('velocity')) arrow('velocity', data.velocity, arrowSeconds);
+    const { velocity, angularVelocity } = body.predicted ? body : data;
+    if (this.shown.has('velocity')) arrow('velocity', velocity, arrowSeconds);
     // A target comes with the spin that chases it, and is wider so that both show when they agree.
     const target = this.shown.has('targetSpin') ? data.targetAngularVelocity : undefined;
     const spinScale = Math.max(arrowSeconds, 0.7 * reachOf(body.shape));
     if (target) arrow('targetSpin', target, spinScale, 2.2);
-    if (target || this.shown.has('spin')) arrow('spin', data.angularVelocity, spinScale);
+    if (target || this.shown.has('spin')) arrow('spin', angularVelocity, spinScale);
 
     if (!this.shown.has('mass')) return;
     rotation.multiply(new Quaternion(...data.principalAxes));

@@ -1,59 +1,70 @@
 import type { Controls, Pilot } from '../input/pilot.js';
+import type { TouchControls } from '../input/touch.js';
 import type { CameraRig } from '../view/camera.js';
 import { byId, definitions, element } from './dom.js';
+
+type Row = [keys: string[], meaning: string];
 
 const padNames = ['A', 'B', 'X', 'Y', 'LB', 'RB', 'LT', 'RT'];
 
 export class Help {
-  readonly #list = byId('help');
-  #shown?: { controls?: Controls; gamepad: boolean; chasing: boolean };
+  readonly #card = byId('help') as HTMLDetailsElement;
+  /** All that the rows depend on, as last shown. */
+  #shown: unknown[] = [];
 
   constructor(
     private readonly pilot: Pilot,
     private readonly rig: CameraRig,
-  ) {}
+    private readonly touch: TouchControls,
+  ) {
+    // The touch controls carry their own labels.
+    this.#card.open = !touch.inUse;
+  }
 
   toggle(): void {
-    this.#list.hidden = !this.#list.hidden;
+    this.#card.open = !this.#card.open;
   }
 
   update(): void {
-    const [controls, gamepad] = [this.pilot.controls, this.pilot.devices.hasGamepad];
-    const [shown, { chasing }] = [this.#shown, this.rig];
-    if (
-      shown &&
-      shown.controls === controls &&
-      shown.gamepad === gamepad &&
-      shown.chasing === chasing
-    )
-      return;
-    this.#shown = { controls, gamepad, chasing };
-
-    const rows: [keys: string[], meaning: string][] = [];
-    const row = (meaning: string, keys: string[], pad?: string): void =>
-      void rows.push([gamepad && pad ? [...keys, `Pad ${pad}`] : keys, meaning]);
-    if (controls) {
-      const { move } = controls.scheme;
-      if (typeof move === 'string') row(move, ['W', 'A', 'S', 'D'], 'left stick');
-      else for (const { label, keys, pad } of move) row(label, keys, pad);
-      for (const { label, key, pad = -1 } of [...controls.actions, ...controls.buttons]) {
-        row(
-          label,
-          [key.replace(/^(Key|Digit)|(?<=Shift|Control)(Left|Right)$/, '')],
-          padNames[pad],
-        );
-      }
-    }
-    if (controls && this.rig.landmark) row(`Face the ${this.rig.landmark}`, ['V'], 'Y');
-    if (!chasing) row('Look and zoom', ['Drag', 'Wheel'], 'right stick');
-    row('Inspect a body', ['Click']);
-    if (controls) row('Follow or orbit', ['C']);
-    row('Debug tools', ['G']);
-    row('Hide this help', ['H']);
-    this.#list.replaceChildren(
+    const { controls, devices } = this.pilot;
+    const state = [controls, devices.hasGamepad, this.rig.chasing, this.touch.inUse];
+    if (state.every((value, i) => value === this.#shown[i])) return;
+    this.#shown = state;
+    const rows = this.touch.inUse ? this.#touchRows(controls) : this.#keyRows(controls);
+    byId('controls').replaceChildren(
       ...definitions(
         rows.map(([keys, meaning]) => [keys.map((key) => element('kbd', {}, key)), meaning]),
       ),
     );
+  }
+
+  #touchRows(controls?: Controls): Row[] {
+    const rows: Row[] = controls ? [[['Stick'], controls.scheme.stick]] : [];
+    rows.push([['Drag'], 'Look']);
+    if (!this.rig.chasing) rows.push([['Pinch'], 'Zoom']);
+    return [...rows, [['Tap'], 'Inspect, with Debug open']];
+  }
+
+  #keyRows(controls?: Controls): Row[] {
+    const rows: Row[] = [];
+    const { hasGamepad } = this.pilot.devices;
+    const row = (meaning: string, keys: string[], pad?: string): void =>
+      void rows.push([hasGamepad && pad ? [...keys, `Pad ${pad}`] : keys, meaning]);
+    if (controls) {
+      const { move } = controls.scheme;
+      if (typeof move === 'string') row(move, ['W', 'A', 'S', 'D'], 'left stick');
+      else for (const { label, keys, pad } of move) row(label, keys, pad);
+      for (const { label, key, twin, pad = -1 } of [...controls.actions, ...controls.buttons]) {
+        row(label, [key.replace(twin ? /(Left|Right)$/ : /^(Key|Digit)/, '')], padNames[pad]);
+      }
+    }
+    if (controls && this.rig.landmark) row(`Face the ${this.rig.landmark}`, ['V'], 'Y');
+    if (this.rig.chasing) row('Look round', ['Drag']);
+    else row('Look and zoom', ['Drag', 'Wheel'], 'right stick');
+    row('Inspect a body', ['Click']);
+    if (controls) row('Follow or orbit', ['C']);
+    row('Debug tools', ['G']);
+    row('Hide this help', ['H']);
+    return rows;
   }
 }

@@ -1,15 +1,7 @@
-import type { CloseCode, Status } from '@fulcrum/client';
+import type { Status } from '@fulcrum/client';
 
+import { asksForRoom, rejoin } from '../join.js';
 import { byId, element } from './dom.js';
-
-const needsToken = new Set<CloseCode>([
-  'tokenRequired',
-  'badToken',
-  'tokenExpired',
-  'wrongRoom',
-  'wrongAudience',
-  'revoked',
-]);
 
 export function showNotice(title: string, detail: string, ...more: Node[]): void {
   const sentence = detail.replace(/^./, (first) => first.toUpperCase());
@@ -33,21 +25,22 @@ export function showStatus(status: Status): void {
       return showNotice('Reconnecting…', status.cause.message);
     case 'closed':
       if (status.cause.code === 'left') return;
-      return showNotice('Not connected', status.cause.message, retryForm(status.cause.code));
+      return showNotice('Not connected', status.cause.message, retryForm());
   }
 }
 
-function retryForm(code: CloseCode): HTMLElement {
-  const token = element('input', {
-    type: 'password',
-    placeholder: 'Token',
-    ariaLabel: 'Token',
-    hidden: !needsToken.has(code),
-  });
+/** Whatever the refusal, another token or another room may get past it. */
+function retryForm(): HTMLElement {
+  const token = element('input', { type: 'password', placeholder: 'Token', ariaLabel: 'Token' });
   const onsubmit = (event: Event): void => {
     event.preventDefault();
-    if (token.value) location.hash = new URLSearchParams({ token: token.value }).toString();
+    if (token.value.trim()) rejoin(token.value.trim());
     else location.reload();
   };
-  return element('form', { onsubmit }, token, element('button', {}, 'Join'));
+  const asGuest = element(
+    'button',
+    { type: 'button', className: 'minor', hidden: !asksForRoom(), onclick: () => rejoin('') },
+    'Be a guest',
+  );
+  return element('form', { onsubmit }, token, element('button', {}, 'Join'), asGuest);
 }

@@ -3,20 +3,29 @@ import type { Body, Client, Player } from '@fulcrum/client';
 import { Vector3 } from 'three';
 
 import { reachOf } from '../view/extent.js';
-import { playerColour } from '../view/palette.js';
+import { colours, ownerColour } from '../view/palette.js';
 import type { Stage } from '../view/stage.js';
 import { byId, element, swatch } from './dom.js';
 
 const mostListed = 8;
 
-export function displayName({ id, name }: Player): string {
-  return name || `Player ${id}`;
+/** Of players who share a name, all but the first have their id added. */
+export function displayName(player: Player, players: ReadonlyMap<number, Player>): string {
+  const plain = ({ id, name }: Player): string => name || `Player ${id}`;
+  for (const other of players.values()) {
+    if (other.id < player.id && plain(other) === plain(player)) {
+      return `${plain(player)} (${player.id})`;
+    }
+  }
+  return plain(player);
 }
 
 export class Roster {
   readonly #stage: Stage;
   readonly #client: Client;
   readonly #labels = new Map<Body, HTMLElement>();
+  /** That of each player's body, as it was last in view. */
+  readonly #colours = new WeakMap<Player, string>();
   #stale = true;
 
   constructor(stage: Stage, client: Client) {
@@ -24,9 +33,13 @@ export class Roster {
     this.#client = client;
     const touch = (): void => void (this.#stale = true);
     client.on('status', touch);
-    client.on('spawn', ({ owner }) => owner !== 0 && touch());
-    client.on('remove', ({ owner }) => owner !== 0 && touch());
-    client.on('event', ({ type }) => /^(player|owner)/.test(type) && touch());
+    for (const change of ['spawn', 'changed', 'remove'] as const) {
+      client.on(change, ({ owner }) => owner !== 0 && touch());
+    }
+    client.on('event', (event) => {
+      const recoloured = event.type === 'propertyChanged' && /^colou?r$/.test(event.key);
+      if (recoloured || /^(player|owner)/.test(event.type)) touch();
+    });
   }
 
   update(): void {
@@ -47,25 +60,28 @@ export class Roster {
     this.#stale = false;
     byId('room').textContent = room.name;
 
+    this.#labels.clear();
+    const seen = new Set<Player>();
+    for (const body of bodies.values()) {
+      const owner = players.get(body.owner);
+      if (!owner || seen.has(owner)) continue;
+      seen.add(owner);
+      this.#colours.set(owner, ownerColour(body).getStyle());
+      if (owner.id === room.player) continue;
+      this.#labels.set(body, element('div', {}, displayName(owner, players)));
+    }
+    byId('labels').replaceChildren(...this.#labels.values());
+
     const isMe = (player: Player): number => Number(player.id === room.player);
     const everyone = [...players.values()].sort((a, b) => isMe(b) - isMe(a));
     const lines = everyone.slice(0, mostListed).map((player) => {
       const notes = [isMe(player) ? 'you' : '', player.role === 'player' ? '' : player.role];
       const note = element('span', { className: 'dim' }, ` ${notes.filter(Boolean).join(', ')}`);
-      return element('li', {}, swatch(playerColour(player.id)), displayName(player), note);
+      const colour = swatch(this.#colours.get(player) ?? colours.unseen);
+      return element('li', {}, colour, displayName(player, players), note);
     });
     const unlisted = everyone.length - lines.length;
     if (unlisted > 0) lines.push(element('li', { className: 'dim' }, `and ${unlisted} more`));
     byId('players').replaceChildren(...lines);
-
-    this.#labels.clear();
-    const named = new Set([room.player]);
-    for (const body of bodies.values()) {
-      const owner = players.get(body.owner);
-      if (!owner || named.has(owner.id)) continue;
-      named.add(owner.id);
-      this.#labels.set(body, element('div', {}, displayName(owner)));
-    }
-    byId('labels').replaceChildren(...this.#labels.values());
   }
 }

@@ -12,9 +12,10 @@ function sides(score: unknown): HTMLElement[] {
   if (score === undefined) return [];
   if (typeof score !== 'object' || score === null) return [element('b', {}, asText(score))];
   return Object.entries(score).map(([side, points]) => {
-    const mark = CSS.supports('color', side) ? [swatch(side)] : [];
-    const name = Array.isArray(score) ? [] : [...mark, `${side} `];
-    return element('span', {}, ...name, element('b', {}, asText(points)));
+    const isTeam = CSS.supports('color', side);
+    const name = Array.isArray(score) ? [] : [...(isTeam ? [swatch(side)] : []), `${side} `];
+    const className = isTeam ? 'team' : '';
+    return element('span', { className }, ...name, element('b', {}, asText(points)));
   });
 }
 

@@ -3,11 +3,12 @@ import { buttons } from '@fulcrum/client';
 import type { Action, Scheme } from './scheme.js';
 
 const jump: Action = { label: 'Jump', key: 'Space', pad: 0, bit: buttons.jump };
-const run: Action = { label: 'Run', key: 'ShiftLeft', pad: 4, bit: buttons.run };
+const run: Action = { label: 'Run', key: 'ShiftLeft', pad: 4, bit: buttons.run, latches: true };
 
 /** Forward is away from the camera. */
 export const characterScheme: Scheme = {
   move: 'Walk',
+  stick: 'Walk',
   actions: [jump, run],
   read({ devices, heading }) {
     const [x, z] = devices.moveOnGround(heading);

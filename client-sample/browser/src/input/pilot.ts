@@ -34,6 +34,15 @@ function gameButtons({ buttons }: Extras): Action[] {
   }));
 }
 
+/** Lets the right Shift, Control or Alt work as the left does, unless each has its own use. */
+function pairUpKeys(buttons: Action[]): void {
+  for (const button of buttons) {
+    const [, name, side] = /^(Shift|Control|Alt)(Left|Right)$/.exec(button.key) ?? [];
+    const twin = name && name + (side === 'Left' ? 'Right' : 'Left');
+    button.twin = twin && !buttons.some(({ key }) => key === twin) ? twin : undefined;
+  }
+}
+
 export interface Controls {
   scheme: Scheme;
   /** The scheme's actions whose keys the game has not taken. */
@@ -49,6 +58,8 @@ export class Pilot {
   readonly #rig: CameraRig;
   #controller?: Controller;
   #lastControls?: Controls;
+  /** What those were made from. */
+  #recipe = '';
   #held: Action[] = [];
 
   constructor(
@@ -92,11 +103,19 @@ export class Pilot {
     this.#controller = controller;
     this.controls = undefined;
     if (!controller) return;
-    const scheme = schemeFor(controller);
     const buttons = gameButtons(this.#client.room?.extras ?? {});
-    const actions = scheme.actions.filter(
-      ({ key }) => !buttons.some((button) => button.key === key),
-    );
-    this.controls = this.#lastControls = { scheme, actions, buttons };
+    // A body that is changed, or comes back after a reconnection, keeps what is being held.
+    const recipe = JSON.stringify([controller, buttons]);
+    if (recipe !== this.#recipe) {
+      const scheme = schemeFor(controller);
+      const actions = scheme.actions.filter(
+        ({ key }) => !buttons.some((button) => button.key === key),
+      );
+      pairUpKeys([...actions, ...buttons]);
+      this.devices.reserve([...actions, ...buttons]);
+      this.#lastControls = { scheme, actions, buttons };
+      this.#recipe = recipe;
+    }
+    this.controls = this.#lastControls;
   }
 }

@@ -6,6 +6,8 @@ export interface Action extends Button {
   label: string;
   /** What it adds to the input's buttons while it is held. */
   bit?: number;
+  /** On a touch screen a tap leaves it down until the next, which frees the thumb for another. */
+  latches?: boolean;
 }
 
 export interface HelpRow {
@@ -28,6 +30,10 @@ export interface Situation {
 export interface Scheme {
   /** What the movement keys and the left stick do, for the help; or a row for each use. */
   move: string | HelpRow[];
+  /** What the stick of a touch screen does. */
+  stick: string;
   actions: Action[];
+  /** For the movement keys that the stick does not stand in for. */
+  touchButtons?: Action[];
   read(situation: Situation): Input;
 }

@@ -1,7 +1,7 @@
 import type { Client, Vec3 } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { playerColour } from './palette.js';
+import { ownerColour } from './palette.js';
 import { Pen } from './pen.js';
 import type { Stage } from './stage.js';
 
@@ -39,7 +39,7 @@ export class Beams {
         if (!body) continue;
         const start = this.stage.place(body.position, new THREE.Vector3());
         const end = this.stage.place(to, new THREE.Vector3());
-        const colour = new THREE.Color(body.owner === 0 ? 'white' : playerColour(body.owner));
+        const colour = new THREE.Color(body.owner === 0 ? 'white' : ownerColour(body));
         this.#pen.line(start, end.clone().sub(start), colour.addScalar(0.3));
         this.#pen.dot(end, colour);
       }

@@ -35,6 +35,13 @@ export class BodyMeshes {
   ) {
     client.on('spawn', (body) => this.#add(body));
     client.on('remove', (body) => this.#remove(body));
+    client.on('changed', (body) => {
+      // It keeps its shape, but may have become a sensor or ceased to be one.
+      const batch = (body.sensor ? this.#sensors : this.#solids).get(body.shape);
+      if (batch?.bodies.has(body)) return;
+      this.#remove(body);
+      this.#add(body);
+    });
   }
 
   update(colourOf: (body: Body) => THREE.Color): void {
@@ -93,11 +100,12 @@ export class BodyMeshes {
   #remove(body: Body): void {
     this.#grounds.get(body)?.dispose();
     this.#grounds.delete(body);
-    const batches = body.sensor ? this.#sensors : this.#solids;
-    const batch = batches.get(body.shape);
-    if (batch?.bodies.delete(body) && batch.bodies.size === 0) {
-      batch.instances.dispose();
-      batches.delete(body.shape);
+    for (const batches of [this.#solids, this.#sensors]) {
+      const batch = batches.get(body.shape);
+      if (batch?.bodies.delete(body) && batch.bodies.size === 0) {
+        batch.instances.dispose();
+        batches.delete(body.shape);
+      }
     }
   }
 }

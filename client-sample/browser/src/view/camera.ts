@@ -3,6 +3,7 @@ import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 import type { Devices } from '../input/devices.js';
+import { Boom } from './boom.js';
 import { Chase } from './chase.js';
 import { reachOf } from './extent.js';
 import type { Stage } from './stage.js';
@@ -19,6 +20,9 @@ export class CameraRig {
   readonly #stage: Stage;
   readonly #client: Client;
   readonly #devices: Devices;
+  /** Where the camera would be with nothing in the way. */
+  readonly #eye = new THREE.PerspectiveCamera();
+  readonly #boom: Boom;
   readonly #orbit: OrbitControls;
   readonly #chase: Chase;
   #following = true;
@@ -31,9 +35,10 @@ export class CameraRig {
     this.#stage = stage;
     this.#client = client;
     this.#devices = devices;
-    this.#chase = new Chase(stage);
-    stage.camera.position.copy(firstDirection).multiplyScalar(20);
-    this.#orbit = new OrbitControls(stage.camera, stage.canvas);
+    this.#boom = new Boom(stage, client);
+    this.#chase = new Chase(stage, this.#eye);
+    this.#eye.position.copy(firstDirection).multiplyScalar(20);
+    this.#orbit = new OrbitControls(this.#eye, stage.canvas);
     this.#orbit.target = stage.focus;
     this.#orbit.minDistance = 0.2;
     this.#orbit.maxDistance = 600;
@@ -51,7 +56,7 @@ export class CameraRig {
     return this.#stage.focus.clone().add(this.#stage.origin).toArray();
   }
 
-  /** Whether it trails the player's vehicle, and so cannot be turned by hand. */
+  /** Whether it trails the player's vehicle, and so comes back behind it after a drag. */
   get chasing(): boolean {
     return this.#following && Chase.suits(this.#client.ownBody);
   }
@@ -60,6 +65,10 @@ export class CameraRig {
   get landmark(): string | undefined {
     const name = this.#client.room?.extras.landmark;
     return typeof name === 'string' ? name : undefined;
+  }
+
+  get facesLandmark(): boolean {
+    return this.#facesLandmark;
   }
 
   toggleLandmark(): void {
@@ -71,9 +80,23 @@ export class CameraRig {
   }
 
   update(seconds: number): void {
-    const { ownBody, bodies, room } = this.#client;
+    const [stage, eye, { ownBody }] = [this.#stage, this.#eye, this.#client];
     this.#orbit.enabled = !this.chasing;
-    if (ownBody && this.chasing) return this.#trail(ownBody, seconds);
+    if (ownBody && this.chasing) this.#trail(ownBody, seconds);
+    else this.#circle(seconds);
+    stage.recentre(eye.position);
+    // Panning goes by these.
+    eye.fov = stage.camera.fov;
+    eye.updateMatrix();
+
+    stage.range = eye.position.distanceTo(stage.focus);
+    stage.camera.position.copy(eye.position);
+    stage.camera.quaternion.copy(eye.quaternion);
+    if (ownBody && this.#following) this.#boom.shorten(ownBody, seconds);
+  }
+
+  #circle(seconds: number): void {
+    const { ownBody, bodies, room } = this.#client;
     if (ownBody && this.#framed !== 'body' && this.#framed !== 'user') {
       this.#frame(this.#place(ownBody), Math.max(10 * reachOf(ownBody.shape), 1));
       this.#framed = 'body';
@@ -87,7 +110,7 @@ export class CameraRig {
       const move = this.#place(followed).sub(this.#stage.focus);
       move.multiplyScalar(1 - Math.exp(-followRate * seconds));
       this.#stage.focus.add(move);
-      this.#stage.camera.position.add(move);
+      this.#eye.position.add(move);
     }
     const [right, up] = this.#devices.look();
     this.#orbit.rotateLeft(right * stickTurnRate * seconds);
@@ -96,7 +119,6 @@ export class CameraRig {
     // Where things fall there is usually a floor, which the camera should stay above.
     this.#orbit.maxPolarAngle = room && room.gravity[1] < 0 ? 0.49 * Math.PI : Math.PI;
     this.#orbit.update();
-    this.#stage.recentre();
   }
 
   #trail(vehicle: Body, seconds: number): void {
@@ -110,7 +132,6 @@ export class CameraRig {
       bodies.find(({ name }) => name === this.landmark),
     );
     this.#framed = 'body';
-    this.#stage.recentre();
   }
 
   #place(body: Body): THREE.Vector3 {
@@ -130,6 +151,6 @@ export class CameraRig {
 
   #frame(focus: THREE.Vector3, distance: number): void {
     this.#stage.focus.copy(focus);
-    this.#stage.camera.position.copy(focus).addScaledVector(firstDirection, distance);
+    this.#eye.position.copy(focus).addScaledVector(firstDirection, distance);
   }
 }

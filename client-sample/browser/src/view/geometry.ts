@@ -4,13 +4,13 @@ import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.j
 
 /** Its vertex colours are shades of grey, which the body's colour multiplies. */
 export function geometryOf(shape: Shape): THREE.BufferGeometry {
-  if (shape.type === 'sphere') return quartered(exact(shape).toNonIndexed());
-  const geometry = shape.type === 'box' ? bevelled(shape.halfExtents) : exact(shape);
+  if (shape.type === 'sphere') return quartered(exactGeometry(shape).toNonIndexed());
+  const geometry = shape.type === 'box' ? bevelled(shape.halfExtents) : exactGeometry(shape);
   const white = new Float32Array(3 * geometry.getAttribute('position').count).fill(1);
   return geometry.setAttribute('color', new THREE.BufferAttribute(white, 3));
 }
 
-function exact(shape: Shape): THREE.BufferGeometry {
+export function exactGeometry(shape: Shape): THREE.BufferGeometry {
   const { positions, normals, indices } = triangulate(shape);
   return new THREE.BufferGeometry()
     .setAttribute('position', new THREE.BufferAttribute(positions, 3))

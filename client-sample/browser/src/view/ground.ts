@@ -8,6 +8,7 @@ import type { Stage } from './stage.js';
 const period = 8;
 const tiles = 512;
 const facing = new THREE.Vector3(0, 0, 1);
+const plain = new THREE.Color(colours.ground);
 let pattern: THREE.Texture | undefined;
 
 /** An endless plane: a large tiled one that keeps up with the camera in whole tiles. */
@@ -20,16 +21,14 @@ export class Ground {
   ) {
     this.mesh = new THREE.Mesh(
       new THREE.PlaneGeometry(period * tiles, period * tiles, 32, 32),
-      new THREE.MeshLambertMaterial({
-        color: ownColour(body) ?? colours.ground,
-        map: (pattern ??= drawPattern()),
-      }),
+      new THREE.MeshLambertMaterial({ map: (pattern ??= drawPattern()) }),
     );
     this.mesh.receiveShadow = true;
   }
 
   update(stage: Stage): void {
-    const { position, quaternion } = this.mesh;
+    const { position, quaternion, material } = this.mesh;
+    material.color.copy(ownColour(this.body) ?? plain);
     const normal = new THREE.Vector3(...this.plane.normal);
     quaternion
       .setFromUnitVectors(facing, normal)

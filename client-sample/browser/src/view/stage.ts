@@ -9,12 +9,16 @@ import { starField } from './stars.js';
 const originStep = 1024;
 const toSun = new THREE.Vector3(-0.68, 0.7, 0.2).normalize();
 const shadowTexels = 2048;
+/** Degrees: the field of view across the window's shorter side, and the most across its height. */
+const [fieldOfView, tallestField] = [48, 72];
 
 export class Stage {
   readonly scene = new THREE.Scene();
-  readonly camera = new THREE.PerspectiveCamera(48, 1, 0.1, 3000);
+  readonly camera = new THREE.PerspectiveCamera(fieldOfView, 1, 0.1, 3000);
   /** What the camera looks at. */
   readonly focus = new THREE.Vector3();
+  /** How far the camera would be from that with nothing in the way. Fog and shadows go by it. */
+  range = 20;
   /** Where in the world the scene's zero is. */
   readonly origin = new THREE.Vector3();
 
@@ -51,13 +55,13 @@ export class Stage {
     return out.fromArray(position).sub(this.origin);
   }
 
-  /** Call it after moving the camera and before placing anything. */
-  recentre(): void {
+  /** Call it before placing anything. `eye` is a point of the scene that has to move with it. */
+  recentre(eye: THREE.Vector3): void {
     if (this.focus.length() < 2 * originStep) return;
     const shift = this.focus.clone().divideScalar(originStep).round().multiplyScalar(originStep);
     this.origin.add(shift);
     this.focus.sub(shift);
-    this.camera.position.sub(shift);
+    eye.sub(shift);
   }
 
   animate(update: () => void): void {
@@ -73,12 +77,15 @@ export class Stage {
     this.#renderer.setSize(innerWidth, innerHeight, false);
     // The focus sits below the middle, since what lies ahead matters more than the floor behind.
     const [width, height] = [innerWidth, innerHeight];
+    const { degToRad, radToDeg } = THREE.MathUtils;
+    const tangent = Math.tan(degToRad(fieldOfView / 2)) * Math.max(height / width, 1);
+    this.camera.fov = Math.min(2 * radToDeg(Math.atan(tangent)), tallestField);
     this.camera.setViewOffset(width, height, 0, -0.1 * height, width, height);
   }
 
   #fitToCamera(): void {
-    const distance = this.camera.position.distanceTo(this.focus);
-    this.camera.near = distance / 50;
+    const distance = this.range;
+    this.camera.near = Math.min(this.camera.position.distanceTo(this.focus), distance) / 50;
     this.#fog.far = 90 + 4 * distance;
     this.camera.far = this.#fog.far * (this.scene.fog ? 1 : 7);
     this.#fog.near = 5 + 1.2 * distance;

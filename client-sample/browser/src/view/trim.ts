@@ -39,7 +39,9 @@ export class Trim {
     this.#wheels = new Instances(stage.scene, wheelGeometry(), rubber, { castShadow: true });
     this.#visors = new Instances(stage.scene, visor, glass, {});
     this.#sight = new Instances(stage.scene, new THREE.RingGeometry(0.8, 1, 24), light, {});
-    client.on('spawn', (body) => void (body.controller && this.#controlled.add(body)));
+    for (const change of ['spawn', 'changed'] as const) {
+      client.on(change, (body) => void (body.controller && this.#controlled.add(body)));
+    }
     client.on('remove', (body) => void this.#controlled.delete(body));
   }
 
