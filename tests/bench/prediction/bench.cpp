@@ -1,5 +1,6 @@
 // Prints the figures of docs/prediction.md: the size of corrections, and the time of a replay.
-// With `--replay [LOG]` it prints only the second, and logs the calls for chromium.js.
+// With `--lone`, `--games` or `--replay [LOG]` it prints only that part. The last logs the calls
+// for chromium.js.
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
@@ -131,11 +132,10 @@ void report_replay(std::ostream* log) {
 }  // namespace fulcrum::test
 
 int main(int argc, char** argv) {
-    if (argc < 2 || std::string_view(argv[1]) != "--replay") {
-        fulcrum::test::report_corrections();
-        fulcrum::test::report_games();
-        fulcrum::test::report_variations();
-    }
+    const auto wants = [&](std::string_view part) { return argc < 2 || argv[1] == part; };
+    if (wants("--lone")) fulcrum::test::report_corrections();
+    if (wants("--games")) fulcrum::test::report_games(), fulcrum::test::report_variations();
+    if (!wants("--replay")) return 0;
     std::ofstream log;
     if (argc > 2) log.open(argv[2]);
     fulcrum::test::report_replay(log.is_open() ? &log : nullptr);

@@ -29,7 +29,10 @@ describe('playing in the viewer', () => {
 
   it('keeps the camera on the near side of a wall, and runs with either Shift', async (t) => {
     const wall = { type: 'static', shape: { type: 'box', half_extents: [50, 20, 0.1] } };
-    const page = await play(t, { bodies: [ground, { ...wall, position: [0, 0, 3] }], player: walker });
+    const page = await play(t, {
+      bodies: [ground, { ...wall, position: [0, 0, 3] }],
+      player: walker,
+    });
     assert.ok((await canvasShares(page, { green })).green > 0.01);
     await page.keyboard.down('w');
     await page.keyboard.down('ShiftRight');
@@ -73,7 +76,10 @@ describe('playing in the viewer', () => {
   it('lets the keyboard work the debug panel, whose choices outlast a reconnection', async (t) => {
     const scene = { ...emptySpace, extras: { overlays: ['velocity'] } };
     const page = await play(t, scene, { width: 700, height: 500 });
-    const [velocity, lag] = [page.getByLabel('Velocity', { exact: true }), page.getByLabel('Added lag')];
+    const [velocity, lag] = [
+      page.getByLabel('Velocity', { exact: true }),
+      page.getByLabel('Added lag'),
+    ];
     await page.locator('#debug summary').focus();
     for (const key of ['Space', 'Tab', 'Space']) await page.keyboard.press(key);
     assert.equal(await velocity.isChecked(), false);
@@ -108,10 +114,37 @@ describe('playing in the viewer', () => {
       correction: (r, g, b) => r > 230 && g < 110 && b > 220,
     };
     assert.deepEqual(await canvasShares(page, inks), { server: 0, correction: 0 });
-    await page.evaluate(`fulcrum.on('correction', () => (window.corrected = true)); fulcrum.send('')`);
+    await page.evaluate(
+      `fulcrum.on('correction', () => (window.corrected = true)); fulcrum.send('')`,
+    );
     await holds(page, 'window.corrected');
     const { server, correction } = await canvasShares(page, inks);
     assert.ok(server > 0 && correction > 0, `${server} ${correction}`);
+  });
+
+  it('follows a change to a body, and shows no debug data that is old', async (t) => {
+    const rules = scratchFile(
+      'rules.lua',
+      'function on_message() room.body("wall"):change({ sensor = true }) end',
+    );
+    const shape = { type: 'sphere', radius: 2 };
+    const wall = { name: 'wall', shape, position: [0, 0, -4], mass: 7, extras: { colour: 'red' } };
+    const page = await play(
+      t,
+      { ...emptySpace, rules, bodies: [wall] },
+      { width: 800, height: 400 },
+    );
+    assert.ok((await canvasShares(page, { red })).red > 0.01);
+    await page.mouse.click(400, 150);
+    const reads = `document.getElementById('inspector').textContent.includes('7 kg')`;
+    await holds(page, reads);
+    await page.evaluate('fulcrum.watch({})');
+    await holds(page, `!${reads}`);
+
+    await page.keyboard.press('Escape');
+    await page.evaluate(`fulcrum.on('changed', () => (window.changed = true)); fulcrum.send('')`);
+    await holds(page, 'window.changed');
+    assert.equal((await canvasShares(page, { red })).red, 0);
   });
 
   it('takes another token after one for a room that is not open', async (t) => {

@@ -45,7 +45,8 @@ function overlaps() {
     .map((node) => [node.id || node.textContent.trim(), node.getBoundingClientRect()]);
   const player = new DOMRect(innerWidth / 2 - 60, 0.48 * innerHeight, 120, 0.26 * innerHeight);
   boxes.push(['the player', player]);
-  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return boxes.flatMap(([name, box], i) => [
     ...boxes.slice(0, i).flatMap(([other, its]) => (meet(box, its) ? `${name}, ${other}` : [])),
     ...(box.left < 0 || box.right > innerWidth || box.bottom > innerHeight ? [name] : []),
@@ -63,7 +64,9 @@ describe('the viewer on a phone', () => {
     const page = await openPage(t, browser, `${url}?name=Ada`, upright, phone);
     await holds(page, 'Boolean(window.fulcrum?.ownBody)');
     const stick = page.locator('#stick');
-    await until('the stick shows', () => page.evaluate('drawFrame()').then(() => stick.isVisible()));
+    await until('the stick shows', () =>
+      page.evaluate('drawFrame()').then(() => stick.isVisible()),
+    );
     const button = (name) => page.getByRole('button', { name, exact: true });
     return { page, stick, button, fingers: await fingersOn(page) };
   }

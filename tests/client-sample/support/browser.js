@@ -35,7 +35,13 @@ function drawOnDemand() {
 }
 
 /** Opens a page until the test ends. `page.faults` gathers exceptions and loads from other sites. */
-export async function openPage(test, browser, url, viewport = { width: 320, height: 240 }, device = {}) {
+export async function openPage(
+  test,
+  browser,
+  url,
+  viewport = { width: 320, height: 240 },
+  device = {},
+) {
   const page = await browser.newPage({ viewport, ...device });
   test.after(() => page.close());
   page.faults = [];
