@@ -83,7 +83,8 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
         BodyState drawn = present.world.state(body.local).value();
         drawn.position = (weight == 1 ? predicted : between).position;
         drawn.rotation = (weight == 1 ? predicted : between).rotation;
-        const auto behind = static_cast<float>(1 - weight);
+        // A game steers by a predicted body's velocity, so that is the present's from the first.
+        const auto behind = static_cast<float>(wanted ? 0 : 1 - weight);
         drawn.velocity += (past.velocity - drawn.velocity) * behind;
         drawn.angular_velocity += (past.angular_velocity - drawn.angular_velocity) * behind;
         drawn.asleep = drawn.asleep && (weight == 1 || past.asleep);
