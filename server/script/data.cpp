@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/base/text.hpp>
@@ -161,6 +162,7 @@ private:
     /// Pops the table's sorted keys.
     void write_entries(int table, lua_Integer count, Layout layout) {
         keys_.push_back(table + 2);
+        std::unordered_set<std::string> names;
         for (lua_Integer i = 1; i <= count; ++i) {
             lua_rawgeti(lua_, table + 1, i);
             if (salvages_ && is_unsavable(table)) {
@@ -168,7 +170,12 @@ private:
                 continue;
             }
             if (i > 1 || layout == Layout::alternating) out += ',';
+            const std::size_t start = out.size();
             if (layout != Layout::list) write_key(layout == Layout::object);
+            // As do 1 and "1", or a body and a player with one id.
+            if (layout == Layout::object && !names.insert(out.substr(start)).second) {
+                refuse("is written in JSON as another key is");
+            }
             lua_pushvalue(lua_, -1);
             lua_rawget(lua_, table);
             write();

@@ -89,6 +89,15 @@ int equal_quats(lua_State* lua) {
     return push(lua, both_are(lua, quat_type, 4) && exact(1) == exact(2));
 }
 
+/// `v[2] = 5` would leave `v.y` as it is.
+int add_key(lua_State* lua) {
+    if (lua_type(lua, 2) == LUA_TNUMBER)
+        fail(lua, "assign to a vector's or a rotation's x, y or z, not to a number");
+    lua_settop(lua, 3);
+    lua_rawset(lua, 1);
+    return 0;
+}
+
 constexpr int cost = 12;
 
 constexpr auto vec_operators = std::to_array<Function>({
@@ -103,6 +112,7 @@ constexpr auto vec_operators = std::to_array<Function>({
          return push(lua, both_are(lua, vec_type, 3) && operand(lua, 1) == operand(lua, 2));
      },
      cost},
+    {"__newindex", add_key},
     {"__tostring", show_vec, 100},
 });
 constexpr auto vec_methods = std::to_array<Function>({
@@ -116,6 +126,7 @@ constexpr auto vec_methods = std::to_array<Function>({
 constexpr auto quat_operators = std::to_array<Function>({
     {"__mul", compose, cost},
     {"__eq", equal_quats, cost},
+    {"__newindex", add_key},
     {"__tostring", show_quat, 100},
 });
 constexpr auto quat_methods = std::to_array<Function>({

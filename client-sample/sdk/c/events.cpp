@@ -54,19 +54,12 @@ struct EventWriter {
         out.code = static_cast<std::uint32_t>(event.role);
     }
 
-    void operator()(const PlayerLeft& event) const {
-        out.type = FULCRUM_EVENT_PLAYER_LEFT;
-        out.player = event.player;
-    }
-
+    void operator()(const PlayerLeft& event) const { set_fields(FULCRUM_EVENT_PLAYER_LEFT, event); }
     void operator()(const OwnerChanged& event) const {
-        set_bodies(FULCRUM_EVENT_OWNER_CHANGED, event.body);
-        out.player = event.owner;
+        set_fields(FULCRUM_EVENT_OWNER_CHANGED, event);
     }
-
-    void operator()(const Teleported& event) const {
-        set_bodies(FULCRUM_EVENT_TELEPORTED, event.body);
-    }
+    void operator()(const Teleported& event) const { set_fields(FULCRUM_EVENT_TELEPORTED, event); }
+    void operator()(const Draining& event) const { set_fields(FULCRUM_EVENT_DRAINING, event); }
 
     void operator()(const ContactEvent& event) const {
         set_bodies(event.began ? FULCRUM_EVENT_CONTACT_BEGAN : FULCRUM_EVENT_CONTACT_ENDED, event.a,
@@ -97,9 +90,35 @@ struct EventWriter {
         set_text(event.key.c_str(), event.value);
     }
 
-    void operator()(const Draining& event) const {
-        out.type = FULCRUM_EVENT_DRAINING;
-        out.seconds = event.seconds;
+    template <model::Described Event>
+    void operator()(const Event& event) const {
+        out.name = model::fields<Event>.name.data();
+        set_fields(FULCRUM_EVENT_NAMED, event);
+    }
+
+    /// Puts each row of its table in the field of that name or kind.
+    template <class Event>
+    void set_fields(std::uint32_t type, const Event& event) const {
+        out.type = type;
+        [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+            (set_field<Event, Index>(event), ...);
+        }(std::make_index_sequence<model::row_count<Event>>{});
+    }
+
+    template <class Event, std::size_t Index>
+    void set_field(const Event& event) const {
+        constexpr auto row = model::row_at<Event, Index>;
+        const auto& value = event.*row.member;
+        if constexpr (std::is_same_v<decltype(value), const BodyId&>) {
+            (row.name == "body" ? out.body : out.other) = to_c(value);
+        } else if constexpr (row.is(model::player_id)) {
+            out.player = value;
+        } else if constexpr (row.name == "point") {
+            out.point = to_c(value);
+        } else {
+            static_assert(row.name == "seconds", "give this event a case of its own");
+            out.seconds = value;
+        }
     }
 
     void set_bodies(std::uint32_t type, BodyId body, BodyId other = {}) const {

@@ -11,10 +11,13 @@ namespace {
 
 Status add_assembly(Room& room, const Assembly& assembly, const SpawnOptions& options,
                     Spawned& ids) {
+    // The static parts of a moving prefab stay. If there are no others, the world refuses it.
+    const bool all_static = std::ranges::all_of(
+        assembly.bodies, [](const SceneBody& body) { return body.def.type == BodyType::static_; });
     for (const SceneBody& body : assembly.bodies) {
         command::Spawn spawn{body, options.owner};
         BodyDef& def = spawn.body.def = scene::placed(body.def, options.pose);
-        if (def.type != BodyType::static_) def.velocity += options.velocity;
+        if (def.type != BodyType::static_ || all_static) def.velocity += options.velocity;
         if (ids.bodies.empty()) {
             if (!options.name.empty()) spawn.body.name = options.name;
             def.angular_velocity += options.angular_velocity;

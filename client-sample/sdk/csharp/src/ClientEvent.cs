@@ -43,6 +43,8 @@ namespace Fulcrum
         BodyChanged,
         /// <summary>Name, Data: the seat has gone before the server confirmed this message.</summary>
         MessageUnconfirmed,
+        /// <summary>Any other of the room's events. Name is its table's in game.fbs, in snake case.</summary>
+        Named,
     }
 
     public readonly struct ClientEvent

@@ -367,7 +367,9 @@ enum {
     FULCRUM_EVENT_DRAINING,          ///< The server will stop, in `seconds` at the latest.
     FULCRUM_EVENT_BODY_CHANGED,      ///< `body` is redefined, with the same shape and extras.
     /// `name`, `data`: the seat has gone before the server confirmed this message of the client's.
-    FULCRUM_EVENT_MESSAGE_UNCONFIRMED
+    FULCRUM_EVENT_MESSAGE_UNCONFIRMED,
+    /// Any other of the room's events. `name` is its table's in game.fbs, in snake case.
+    FULCRUM_EVENT_NAMED
 };
 
 enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4 };
