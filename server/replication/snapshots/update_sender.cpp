@@ -18,15 +18,10 @@ using wire::Offset;
 
 /// An event goes to the clients that know every body that it names.
 bool concerns(const Interest& interest, const Happening& what) {
-    const auto knows = [&](BodyId body) { return body == BodyId{} || interest.knows(body); };
-    return std::visit(
-        [&](const auto& e) {
-            if constexpr (requires { e.body; }) return knows(e.body);
-            if constexpr (requires { e.a; }) return knows(e.a) && knows(e.b);
-            if constexpr (requires { e.sensor; }) return knows(e.sensor) && knows(e.visitor);
-            return true;
-        },
-        what);
+    bool knows = true;
+    for_each_member<BodyId>(
+        what, [&](BodyId body) { knows = knows && (body == BodyId{} || interest.knows(body)); });
+    return knows;
 }
 
 std::size_t paced_backlog(const protocol::Link& carrier) {

@@ -29,12 +29,8 @@ public:
         for (const ClientEvent& event : events_) {
             const auto* told = std::get_if<RoomEvent>(&event);
             if (!told) continue;
-            const Happening* what = &told->what;
-            if (const auto* e = std::get_if<PlayerJoined>(what)) bytes += e->name.size();
-            if (const auto* e = std::get_if<CustomMessage>(what))
-                bytes += e->name.size() + e->data.size();
-            if (const auto* e = std::get_if<PropertyChanged>(what))
-                bytes += e->key.size() + e->value.size();
+            for_each_member<std::string>(told->what,
+                                         [&](const std::string& text) { bytes += text.size(); });
         }
         return bytes;
     }

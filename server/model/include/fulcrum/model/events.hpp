@@ -129,4 +129,15 @@ inline constexpr auto fields<Draining> =
 
 }  // namespace model
 
+/// Calls `visit` with each of the event's members that is a `T`.
+template <class T, class Visit>
+void for_each_member(const Happening& what, const Visit& visit) {
+    const auto visit_rows = [&]<class Event>(const Event& event) {
+        model::for_each_field<Event>([&]<class Row>(const Row& row) {
+            if constexpr (std::is_same_v<typename Row::Type, T>) visit(event.*row.member);
+        });
+    };
+    std::visit(visit_rows, what);
+}
+
 }  // namespace fulcrum
