@@ -54,7 +54,7 @@ class Schemas:
     """Turns rows into JSON Schema, with the named schemas of one file."""
 
     def __init__(self, named: dict[str, Json]) -> None:
-        self.named = {"json": {}, "text": {"type": "string"}, **named}
+        self.named: dict[str, Json] = {"json": {}, "text": {"type": "string"}, **named}
 
     def of_type(self, row: Json) -> Json:
         kind = row["kind"]
@@ -69,13 +69,15 @@ class Schemas:
         return {"type": kind}
 
     def of_row(self, row: Json) -> Json:
-        schema = {"description": sentence(row["help"])} if row["help"] else {}
+        schema: Json = {"description": sentence(row["help"])} if row["help"] else {}
         schema |= self.of_type(row)
         low, high = range_of(row)
         ends = ("minItems", "maxItems") if row["kind"] == "list" else ("minimum", "maximum")
         if row["kind"] in ("number", "integer", "list"):
-            if low is not None:
-                schema |= {"exclusiveMinimum": 0} if 0 < low < 1e-30 else {ends[0]: number(low)}
+            if low is not None and 0 < low < 1e-30:
+                schema["exclusiveMinimum"] = 0
+            elif low is not None:
+                schema[ends[0]] = number(low)
             if high is not None:
                 schema[ends[1]] = number(high)
         if row["kind"] in ("boolean", "number", "integer", "word") and default_of(row) is not None:
@@ -213,7 +215,9 @@ class Model:
         ]:
             schemas.update(schema, rows)
         plain = {shape["type"]: schemas.of_table(shape, tagged=True) for shape in self.shapes}
-        built = [s for s in named["shape"]["anyOf"] if s["properties"]["type"]["const"] not in plain]
+        built = [
+            s for s in named["shape"]["anyOf"] if s["properties"]["type"]["const"] not in plain
+        ]
         named["shape"]["anyOf"] = [*plain.values(), *built]
         named["controller"]["anyOf"] = [schemas.of_table(c, tagged=True) for c in self.controllers]
         return dumped(root) + "\n"
@@ -225,7 +229,12 @@ class Model:
         schemas = Schemas(
             {kind: {"$ref": f"#/components/schemas/{name}"} for kind, name in references.items()}
             | {"player": {"type": ["integer", "null"]}, "controller": {"type": ["object", "null"]}}
-            | {"layers": {"type": "array", "items": {"type": "integer", "minimum": 0, "maximum": 31}}}
+            | {
+                "layers": {
+                    "type": "array",
+                    "items": {"type": "integer", "minimum": 0, "maximum": 31},
+                }
+            }
         )
         joint = self.rows["scene_joint"]
         for name, rows in {
@@ -245,7 +254,9 @@ class Model:
             holder, rows = arguments_of(command)
             name = camel(command["type"])
             parts = [{"$ref": f"#/components/parameters/{p}"} for p in ("room", holder) if p]
-            path = root["paths"].setdefault("/v1/rooms/{room}" + command["path"], {"parameters": parts})
+            path = root["paths"].setdefault(
+                "/v1/rooms/{room}" + command["path"], {"parameters": parts}
+            )
             new = {**model, "operationId": name[0].lower() + name[1:]}
             new |= {"summary": sentence(command["about"])}
             del new["requestBody"]
@@ -276,10 +287,13 @@ class Model:
                 rows = [{"name": command["type"], "kind": kind, "required": True, "help": ""}]
             owner = f"{holder.title()}:" if holder else "room."
             names = ", ".join(row["name"] for row in rows)
-            functions += [f"---{sentence(command['about'])}.", *(lua_entry("param", r) for r in rows)]
+            functions += [
+                f"---{sentence(command['about'])}.",
+                *(lua_entry("param", r) for r in rows),
+            ]
             functions += [f"function {owner}{command['function']}({names}) end", ""]
-        head, _, tail = re.split(r"(?<=-\n\n)(?=---.*\n)((?:(?!-- ).*\n)*)(?=-- Hooks)", text)
-        return head + "\n".join(functions) + "\n" + tail
+        start = text.index("\n\n", text.index("-- Commands that are given")) + 2
+        return text[:start] + "\n".join(functions) + "\n" + text[text.index("-- Hooks") :]
 
     def manual(self, pages: dict[Path, str]) -> dict[Path, str]:
         """A table after `<!-- fields: NAME -->` has that table's keys. One name's keys may be
@@ -327,7 +341,9 @@ def main(program: str, *options: str) -> int:
         "docs/openapi.json": model.openapi,
         "server/room/lua/fulcrum.d.lua": model.lua,
     }
-    texts = {ROOT / name: write((ROOT / name).read_text("utf-8")) for name, write in writers.items()}
+    texts = {
+        ROOT / name: write((ROOT / name).read_text("utf-8")) for name, write in writers.items()
+    }
     pages = [ROOT / f"docs/{name}.md" for name in ("scenes", "rules", "controllers")]
     texts |= model.manual({page: page.read_text("utf-8") for page in pages})
 
