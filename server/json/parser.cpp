@@ -226,8 +226,14 @@ void tidy_json(std::string& text, const std::string& origin) {
     };
     std::size_t comma = none;  // The last token, if that is a comma after a value.
     char previous = ',';
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
+    // Through a view, since a write to the text would make each turn load its size again.
+    const std::string_view all = text;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const char c = all[i];
+        if (c >= '0' && c <= ':') {
+            comma = none, previous = c;
+            continue;
+        }
         if (c == ' ' || c == '\n' || c == '\t') continue;
         if (c == '/' && text[i + 1] == '/') {
             blank(i, std::min(text.find('\n', i), text.size()));
@@ -243,7 +249,9 @@ void tidy_json(std::string& text, const std::string& origin) {
             blank(i, i + 2);
         } else {
             if (c == '"') {
-                for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
+                for (++i; i < all.size() && all[i] != '"'; ++i) {
+                    if (all[i] == '\\') ++i;
+                }
             }
             if ((c == ']' || c == '}') && comma != none) text[comma] = ' ';
             comma = c == ',' && previous != ',' && previous != '[' && previous != '{' ? i : none;

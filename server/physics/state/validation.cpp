@@ -20,6 +20,18 @@ Status check_shape(const BodyDef& def) {
     });
 }
 
+/// As `check_value`, but with no `Status` for a number, which is most of what a body has.
+template <class T>
+bool is_valid(const T& value, model::Range range) {
+    if constexpr (std::is_same_v<T, Vec3> || std::is_same_v<T, DVec3>) {
+        return is_valid(value.x, range) && is_valid(value.y, range) && is_valid(value.z, range);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return static_cast<double>(value) >= range.min && static_cast<double>(value) <= range.max;
+    } else {
+        return std::is_enum_v<T> || static_cast<bool>(check_value(value, range));
+    }
+}
+
 struct JointRelations {
     Status operator()(const Limits& limits) const {
         return require(
@@ -99,17 +111,20 @@ Status check(const WorldDef& def) {
 }
 
 Status check(const BodyDef& def) {
-    const bool fixed = def.type == BodyType::static_;
+    if (def.type > BodyType::static_) return Error{"type", "must be dynamic, kinematic or static"};
+    if (Status status = check_shape(def); !status) return status;
+    if (def.type == BodyType::dynamic) {
+        if (Status status = check_range("mass", def.mass, 1e-9, 1e12); !status) return status;
+    }
+    if (Status status = def.inertia ? check(*def.inertia) : Status{}; !status) return status;
+    const bool valid = model::fields<BodyDef>.with_rows(
+        [&](const auto&... row) { return (is_valid(def.*row.member, row.range) && ...); });
+    if (Status status = valid ? Status{} : check_fields(def); !status) return status;
+    if (def.type != BodyType::static_) return {};
     const char* const cannot_move = "a static body cannot move; make it kinematic";
-    return first_failure({
-        require(def.type <= BodyType::static_, "type", "must be dynamic, kinematic or static"),
-        check_shape(def),
-        def.type == BodyType::dynamic ? check_range("mass", def.mass, 1e-9, 1e12) : Status{},
-        def.inertia ? check(*def.inertia) : Status{},
-        check_fields(def),
-        require(!fixed || def.velocity == Vec3{}, "velocity", cannot_move),
-        require(!fixed || def.angular_velocity == Vec3{}, "angular_velocity", cannot_move),
-    });
+    return first_failure(
+        {require(def.velocity == Vec3{}, "velocity", cannot_move),
+         require(def.angular_velocity == Vec3{}, "angular_velocity", cannot_move)});
 }
 
 Status check(const JointDef& def) {
