@@ -8,47 +8,13 @@
 
 #include "client-sample/terminal/latency.hpp"
 #include "client-sample/terminal/script.hpp"
-#include "client-sample/terminal/steering.hpp"
 
 namespace fulcrum::terminal {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Drives to one random place near its start after another, so that a load test's load is steady.
-class Wanderer {
-public:
-    explicit Wanderer(unsigned seed) : random_(seed) {}
-
-    void play(Client& client) {
-        constexpr float range = 12;    // m
-        constexpr float speed = 4;     // m/s
-        constexpr float patience = 4;  // s
-        const ClientBody* body = tick_ == client.server_tick() ? nullptr : client.own_body();
-        if (!body) return;
-        tick_ = client.server_tick();
-        if (!home_) home_ = body->latest.position;
-
-        Vec3 way = narrow(goal_ - body->latest.position);
-        way.y = 0;
-        if (tick_ >= give_up_at_ || length(way) < 1) {
-            std::uniform_real_distribution<double> offset(-range, range);
-            goal_ = *home_ + DVec3{offset(random_), 0, offset(random_)};
-            give_up_at_ = tick_ + static_cast<std::uint64_t>(patience * client.room().tick_rate);
-            return;
-        }
-        Vec3 lack = (normalize(way) * speed - body->latest.velocity) / speed;
-        lack.y = 0;
-        client.set_input(steer(*body, lack / std::max(length(lack), 1.0f), 0));
-    }
-
-private:
-    std::mt19937 random_;
-    std::optional<DVec3> home_;
-    DVec3 goal_{};
-    std::uint64_t tick_ = 0;
-    std::uint64_t give_up_at_ = 0;
-};
+constexpr unsigned crowd_size = 200;
 
 void allow_many_sockets() {
     rlimit limit{};
@@ -102,11 +68,15 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
         Result<Client> client = Client::connect(def);
         if (!client) return fail(exit_cut_off, client.error().message());
         start(clients.emplace_back(std::move(client).value()), script);
-        wanderers.emplace_back(n);
+        wanderers.emplace_back(bots.wander, n);
     }
 
     std::vector<InputTimer> timers(bots.count);
     Latencies latencies;
+    ViewAge age;
+    // A crowd is updated less often, but still more than once a tick.
+    const Duration period = bots.count > crowd_size ? 12ms : 5ms;
+    unsigned turn = 0;
     for (bool finished = false; !finished && !interrupted;) {
         const Instant round = std::chrono::steady_clock::now();
         finished = true;
@@ -123,10 +93,18 @@ int run_bots(ClientDef def, const Bots& bots, const Script& script, Interrupt& i
             }
             finished = finished && has_finished(client, script);
         }
-        std::this_thread::sleep_until(round + 5ms);
+        // The decoding bots take turns. Each has its newest snapshot half a round trip late.
+        if (const std::size_t n = std::size_t{turn++} * bots.decode_every; n < bots.count) {
+            const std::chrono::duration<double> delay = clients[n].stats().link.round_trip / 2;
+            age.sample(clients[n], static_cast<double>(clients[n].server_tick()) +
+                                       delay.count() * clients[n].room().tick_rate);
+        } else {
+            turn = 0;
+        }
+        std::this_thread::sleep_until(round + period);
     }
     const BotFigures figures{clients, latencies.quantile(0.5), latencies.quantile(0.99),
-                             mean_awake_in_view(clients, bots.decode_every)};
+                             mean_awake_in_view(clients, bots.decode_every), age};
     print_report(clients.front(), figures, script.json);
     for (Client& client : clients) client.leave();
     return 0;

@@ -129,6 +129,14 @@ int run(int argc, char** argv) {
         ->needs("--bots", "--room")
         ->type_name("N")
         ->group("Bots");
+    app.add_option("--range", bots.wander.range, "How far a bot wanders from its start, in m")
+        ->check(CLI::Range(1.0, 1e6))
+        ->option_text("M=12")
+        ->group("Bots");
+    app.add_option("--speed", bots.wander.speed, "How fast it goes, in m/s")
+        ->check(CLI::Range(0.1, 1e3))
+        ->option_text("V=4")
+        ->group("Bots");
     app.add_option("--decode-every", bots.decode_every, "One bot in N decodes its snapshots")
         ->check(CLI::Range(1, 100000).description(""))
         ->type_name("N")

@@ -6,6 +6,8 @@
 
 #include <fulcrum/client/client.hpp>
 
+#include "client-sample/terminal/wanderer.hpp"
+
 namespace fulcrum::terminal {
 
 inline constexpr int exit_cut_off = 1;  ///< Refused, or disconnected.
@@ -26,6 +28,7 @@ struct Bots {
     unsigned rooms = 0;         ///< They share out ROOM-1 to ROOM-N; 0 for the room itself.
     unsigned decode_every = 8;  ///< The others acknowledge snapshots unread.
     std::string secret;         ///< Signs a token for each.
+    WanderDef wander;
 };
 
 /// Set by a signal that asks the program to end.

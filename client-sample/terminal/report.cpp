@@ -62,6 +62,7 @@ Json describe(const BotFigures& bots) {
     Json json = describe(bots.clients);
     json["input_to_snapshot_ms"] = {{"p50", bots.median_latency}, {"p99", bots.p99_latency}};
     json["awake_in_view"] = bots.awake_in_view;
+    json["view_age_ms"] = {{"all", bots.view_age.of_all()}, {"near", bots.view_age.of_near()}};
     return json;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "client-sample/terminal/modes.hpp"
+#include "client-sample/terminal/view_age.hpp"
 
 namespace fulcrum::terminal {
 
@@ -18,6 +19,7 @@ struct BotFigures {
     std::span<const Client> clients;
     double median_latency = 0, p99_latency = 0;  ///< ms from an input to its snapshot
     double awake_in_view = 0;                    ///< Bodies, as a mean over the bots that decode.
+    ViewAge view_age{};
 };
 
 /// What the client sees, on standard output, and the figures of any `bots`.

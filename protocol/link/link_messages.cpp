@@ -49,10 +49,10 @@ void build(Builder& builder, const Accept& accept) {
     const auto room = builder.CreateString(admission.room);
     const auto token = builder.CreateString(accept.resume.signed_part);
     const auto signature = builder.CreateVector(accept.resume.key.data(), accept.resume.key.size());
-    finish(builder,
-           link::CreateAccept(builder, subject, room, static_cast<link::Role>(admission.role),
-                              admission.guest, admission.resumed, admission.codec,
-                              admission.engine_revision, token, signature));
+    finish(builder, link::CreateAccept(
+                        builder, subject, room, static_cast<link::Role>(admission.role),
+                        admission.guest, admission.resumed, admission.codec,
+                        admission.engine_revision, token, signature, admission.packed_inputs));
 }
 
 void build(Builder& builder, const Closure& closure) {
@@ -111,7 +111,8 @@ std::optional<LinkMessage> read(const link::Accept& table) {
                                 .guest = table.guest(),
                                 .resumed = table.resumed(),
                                 .codec = table.codec(),
-                                .engine_revision = table.engine_revision()},
+                                .engine_revision = table.engine_revision(),
+                                .packed_inputs = table.packed_inputs()},
                   .resume = {.signed_part = text_of(table.resume_token())}};
     if (!read_key(table.resume_signature(), accept.resume.key)) accept.resume = {};
     return accept;
@@ -158,6 +159,7 @@ Hello hello_for(JoinRequest request, const Credential& credential) {
 Accept accept_for(const Admission& admission, std::uint32_t engine_revision) {
     Accept accept{admission, split_token(admission.resume_key).value_or(Credential{})};
     accept.admission.engine_revision = engine_revision;
+    accept.admission.packed_inputs = true;
     return accept;
 }
 

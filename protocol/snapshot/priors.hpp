@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include <fulcrum/protocol/snapshot/framing.hpp>
 #include <fulcrum/protocol/snapshot/range_coder.hpp>
 
 namespace fulcrum::snapshot {
@@ -14,7 +15,9 @@ inline constexpr std::uint32_t short_integer_bits = 10;
 inline constexpr std::uint32_t long_integer_symbol = 2 * short_integer_bits + 1;
 inline constexpr std::uint32_t integer_symbols = long_integer_symbol + 1;
 
-inline constexpr std::uint32_t motion_classes = 25;
+inline constexpr std::uint32_t speed_classes = 9;
+/// No baseline, one, and with two each speed in each of four manners.
+inline constexpr std::uint32_t motion_classes = 2 + 4 * speed_classes;
 inline constexpr std::uint32_t surprise_classes = 9;
 
 struct RowBlock {
@@ -28,17 +31,22 @@ struct RowBlock {
 
 namespace rows {
 inline constexpr RowBlock length{"length", 0, 1, 32 - short_integer_bits};
-inline constexpr RowBlock index{"index", length.end(), 4, integer_symbols};
-inline constexpr RowBlock form{"form", index.end(), 5, 30};
-inline constexpr RowBlock timing{"timing", form.end(), 3, integer_symbols};
-inline constexpr RowBlock teleports{"teleports", timing.end(), 1, integer_symbols};
-inline constexpr RowBlock mode{"mode", teleports.end(), 8 * 7, 21};
+inline constexpr RowBlock index{"index", length.end(), step_classes* step_classes,
+                                first_step_symbol + 25};
+inline constexpr RowBlock form{"form", index.end(), 1, 20};
+inline constexpr RowBlock behind{"behind", form.end(), 1, integer_symbols};
+inline constexpr RowBlock teleports{"teleports", behind.end(), 1, integer_symbols};
+inline constexpr RowBlock mode{"mode", teleports.end(), 2 + 2 * 7 * 4 * 3, 21};
 inline constexpr RowBlock largest{"largest", mode.end(), 4 * 3, 4};
 inline constexpr RowBlock residual{"residual", largest.end(), 4 * motion_classes* surprise_classes,
                                    integer_symbols};
-inline constexpr std::array all{length, index, form, timing, teleports, mode, largest, residual};
+inline constexpr std::array all{length, index, form, behind, teleports, mode, largest, residual};
 }  // namespace rows
 
 extern const std::array<Distribution, rows::residual.end()> priors;
+
+inline const Distribution& odds_after(const StepContext& steps) {
+    return priors[rows::index.first + steps.row()];
+}
 
 }  // namespace fulcrum::snapshot

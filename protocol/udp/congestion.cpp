@@ -97,11 +97,13 @@ void CongestionControl::end_round(Instant now) {
         slowed_at_ = now;
     } else if (slow_for_loss()) {
         slowed_at_ = now;
-    } else if (in_use && loss_ < heavy_loss && queue < tolerance() / 2) {
+    } else if (in_use && queue < tolerance() / 2) {
+        // Under heavy loss it only wins back what jitter, taken for a queue, has cost.
+        const double ceiling = loss_ < heavy_loss ? max_rate : std::max(rate_, min_rate_under_loss);
         // Return at once to just under the last capacity, then probe ever more boldly.
         // What has been seen to arrive bounds the overshoot, which takes a round to show.
         const double probe = std::min(rate_ * (1.0 + growth_), 2.5 * delivery_.rate());
-        rate_ = std::min(std::max({rate_, probe, 0.85 * capacity_}), max_rate);
+        rate_ = std::min(std::max({rate_, probe, 0.85 * capacity_}), ceiling);
         growth_ = std::min(growth_ * 1.25, max_growth);
         capacity_ = 0.0;
     }

@@ -72,18 +72,23 @@ std::size_t Outbound::first_frame_size() const {
     return size ? unreliable_header_size + *size : 0;
 }
 
-void Outbound::write_frames(Instant now, std::uint64_t number, ByteWriter& writer) {
+void Outbound::write_frames(Instant now, std::uint64_t number, bool may_omit_size,
+                            ByteWriter& writer) {
+    const bool has_segments = senders_[0].ready() + senders_[1].ready() > 0;
     while (!unreliable_.empty() && first_frame_size() <= writer.room()) {
         const ByteView message = unreliable_.front().value_or(ByteView{});
-        writer.write(static_cast<std::uint8_t>(FrameType::unreliable));
-        writer.write(static_cast<std::uint16_t>(message.size()));
+        const bool is_last =
+            may_omit_size && !has_segments && unreliable_cost_ == message.size() + message_cost;
+        writer.write(static_cast<std::uint8_t>(is_last ? FrameType::last_unreliable
+                                                       : FrameType::unreliable));
+        if (!is_last) writer.write(static_cast<std::uint16_t>(message.size()));
         writer.put(message);
         unreliable_cost_ -= message.size() + message_cost;
         unreliable_.pop_message();
     }
     Packet packet{.number = number, .sent_at = now};
     const std::uint32_t earlier_bulk = bulk_pace_.burst();
-    if (unreliable_.empty()) {
+    if (unreliable_.empty() && has_segments) {
         if (pacer_.allows_events()) write_segments(Stream::events, packet, writer);
         if (allows_bulk()) write_segments(Stream::bulk, packet, writer);
     }

@@ -48,12 +48,13 @@ bool ReceivedPackets::ack_is_due(Instant now, Duration patience) const {
     return waiting_since_ && (now - *waiting_since_ >= patience || waiting_ >= max_waiting);
 }
 
-void ReceivedPackets::write_ack(Instant now, ByteWriter& writer, std::size_t max_size) {
+void ReceivedPackets::write_ack(Instant now, ByteWriter& writer, std::size_t min_size,
+                                std::size_t max_size) {
     const std::uint64_t newest = expected_ - 1;
     const std::uint64_t reach =
         std::min<std::uint64_t>(newest - std::min(newest, std::ranges::min(oldest_)), window - 8);
-    const std::size_t size = std::clamp<std::size_t>(
-        (reach + 7) / 8, min_ack_size - ack_header_size, max_size - ack_header_size);
+    const std::size_t size = std::clamp<std::size_t>((reach + 7) / 8, min_size - ack_header_size,
+                                                     max_size - ack_header_size);
     const auto units = std::max(now - newest_arrival_, Duration{}) / delay_unit;
 
     writer.write(static_cast<std::uint8_t>(FrameType::ack));

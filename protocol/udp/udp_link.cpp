@@ -22,6 +22,8 @@ constexpr Duration retry_interval = 100ms;
 constexpr Duration client_ack_patience = 20ms;
 constexpr Duration server_ack_patience = 40ms;
 constexpr Duration goodbye_interval = 40ms;
+/// Bytes. A client acknowledges on every tick, so a bitmap of 16 packets is seldom too short.
+constexpr std::size_t least_client_ack = 8;
 
 void write_type(ByteWriter& writer, FrameType type) {
     writer.write(static_cast<std::uint8_t>(type));
@@ -93,8 +95,11 @@ bool UdpLink::handle_frame(Instant arrived, FrameType type, ByteReader& reader) 
             return true;
         }
         case FrameType::ping: return true;
-        case FrameType::unreliable: {
-            const ByteView message = reader.take(reader.read<std::uint16_t>());
+        case FrameType::unreliable:
+        case FrameType::last_unreliable: {
+            const ByteView message =
+                reader.take(type == FrameType::unreliable ? reader.read<std::uint16_t>()
+                                                          : reader.rest().size());
             count_message(arrived);
             if (reader.ok() && is_open()) deliver(message, false);
             return true;
@@ -186,7 +191,9 @@ bool UdpLink::write_traffic(Instant now, ByteWriter& writer) {
         return false;
     }
     if (received_.has_news()) {
-        received_.write_ack(now, writer, writer.room() - outbound_.first_frame_size());
+        received_.write_ack(now, writer,
+                            is_server() ? ReceivedPackets::min_ack_size : least_client_ack,
+                            writer.room() - outbound_.first_frame_size());
     }
     if (answering && writer.room() >= 9) {
         write_type(writer, FrameType::path_response);
@@ -196,7 +203,8 @@ bool UdpLink::write_traffic(Instant now, ByteWriter& writer) {
     if (has_frames || pinging) {
         // A packet is tracked, so it must ask to be acknowledged even if no frame fits after all.
         const std::size_t before = writer.size();
-        outbound_.write_frames(now, next_number_, writer);
+        outbound_.write_frames(now, next_number_, !is_server() && admission()->packed_inputs,
+                               writer);
         if (writer.size() == before) write_type(writer, FrameType::ping);
         // The server admits a client on its first packet, so that one is repeated sooner.
         next_ping_ = now + (confirmed() ? ping_interval : retry_interval);

@@ -36,6 +36,7 @@ fulcrum_library(host
     redactor.cpp
     rooms/create_room.cpp
     rooms/hosted_room.cpp
+    rooms/load_shedder.cpp
     rooms/lobby.cpp
     rooms/restore.cpp
     rooms/room_clients.cpp

@@ -9,6 +9,9 @@ namespace fulcrum::host {
 
 /// A room that is late runs this many ticks back to back at most. Time beyond that is dropped.
 inline constexpr unsigned max_catch_up_ticks = 5;
+/// How long one thread may spend on a tick's decryption, or on its encryption and system calls,
+/// before another is asked to help.
+inline constexpr std::chrono::milliseconds max_link_time{4};
 /// A room whose turn takes more CPU time than this runs its next `slow_lane_ticks` in the slow
 /// lane.
 inline constexpr std::chrono::milliseconds max_quick_turn{4};

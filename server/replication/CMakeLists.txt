@@ -1,6 +1,5 @@
 fulcrum_library(replication
     interest/interest.cpp
-    interest/known_bodies.cpp
     ledger/grid.cpp
     ledger/ledger.cpp
     ledger/shape_catalogue.cpp
@@ -8,10 +7,13 @@ fulcrum_library(replication
     prediction/linkage.cpp
     prediction/neighbour_search.cpp
     prediction/neighbour_sender.cpp
+    session/parallel_for.cpp
     session/room_server.cpp
     session/session.cpp
     snapshots/debug_data.cpp
     snapshots/in_flight.cpp
+    snapshots/pending_states.cpp
+    snapshots/scheduler.cpp
     snapshots/snapshot_sender.cpp
     snapshots/update_sender.cpp
 )

@@ -6,12 +6,14 @@
 
 namespace fulcrum::replication {
 
-// Interest, in units of the scene's radius.
+// Interest, in units of the client's radius.
 
 /// A body enters at 1, and leaves beyond this.
 inline constexpr double leave_distance = 1.15;
+/// How far a body moves before the grid files it again, by the least radius in the room.
+inline constexpr double filing_distance = 0.02;
 /// How far a client's focus moves before resting bodies are looked at again.
-inline constexpr double rescan_distance = 0.05;
+inline constexpr double rescan_distance = 0.03;
 /// s after which they are looked at again for any move at all.
 inline constexpr float rescan_time = 0.5f;
 /// A body that reaches farther than this from its origin is measured from its bounding sphere.
@@ -28,10 +30,15 @@ inline constexpr std::size_t max_stream_snapshot = std::size_t{16} << 10;
 inline constexpr float max_resend_time = 0.2f;
 /// Hz at which own bodies and receipts still go out on UDP when congestion allows nothing.
 inline constexpr float min_snapshot_rate = 30;
-/// Unacknowledged snapshots, and states in them, that are remembered. Past either the oldest are
-/// taken as lost.
+/// Unacknowledged snapshots, and pages of bodies in them, that are remembered. Past either the
+/// oldest are taken as lost.
 inline constexpr std::size_t max_snapshots_in_flight = 512;
-inline constexpr std::size_t max_states_in_flight = std::size_t{24} << 10;
+inline constexpr std::size_t max_pages_in_flight = std::size_t{16} << 10;
+/// Snapshots after which a body's urgency is worked out again, while not all fit.
+inline constexpr std::uint32_t ranking_turns = 32;
+/// The share of a tick that one thread may spend on a round before another is asked to help. Each
+/// codes bodies for itself, so more threads cost more in all.
+inline constexpr float thread_share = 0.6f;
 
 // Prediction
 

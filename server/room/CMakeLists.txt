@@ -30,6 +30,7 @@ fulcrum_library(room
     match/rules.cpp
     match/spawning.cpp
     match/step.cpp
+    match/visibility.cpp
     rewind/pose_history.cpp
     rewind/view_claims.cpp
     state/backlog.cpp

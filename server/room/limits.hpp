@@ -11,6 +11,9 @@ inline constexpr float input_hold_time = 0.2f;
 inline constexpr float input_horizon = 1.0f;
 /// Changes of input that wait for their tick. Past it the oldest take effect early.
 inline constexpr std::size_t max_waiting_changes = 64;
+/// Presses and releases that wait, as in a pause. Each needs a tick, so past it the oldest are
+/// lost.
+inline constexpr std::size_t max_waiting_buttons = 512;
 /// Pushes that wait or are still repeating. Past it new ones are refused.
 inline constexpr std::size_t max_waiting_pushes = 128;
 /// Pushes on one controller in one tick. Past it new ones are refused.
@@ -29,6 +32,9 @@ inline constexpr float max_timer_delay = 1e7f;        ///< s
 /// Of the room's or one body's properties: all keys and values together.
 inline constexpr std::size_t max_property_bytes = 15000;
 inline constexpr std::size_t max_properties = 128;
+inline constexpr std::size_t max_team_name_bytes = 64;
+/// Teams that one body's visibility may name.
+inline constexpr std::size_t max_teams_per_body = 256;
 /// Reports that are kept for observers to come. Past it new ones are not, but for the events of a
 /// room that is opening.
 inline constexpr std::size_t max_early_reports = 4096;

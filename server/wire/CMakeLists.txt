@@ -4,6 +4,8 @@ fulcrum_library(wire
     inputs.cpp
     message.cpp
     neighbours.cpp
+    packed_inputs.cpp
+    packed_series.cpp
     shapes.cpp
 )
 target_link_libraries(fulcrum_wire

@@ -2,23 +2,13 @@
 
 #include <algorithm>
 
+#include "wire/view_claim.hpp"
+
 namespace fulcrum::wire {
 namespace {
 
-constexpr float view_lag_steps = 16;  ///< To a tick.
-constexpr std::uint32_t max_predicted = 128;
-/// A predicted body is one number: its index, and then a share of the view's lag in these bits.
-constexpr std::uint32_t share_bits = 8, whole_share = (1 << share_bits) - 1;
-
 Offset<flatbuffers::Vector<std::uint32_t>> write_predicted(Builder& out, const InputBatch& batch) {
-    std::vector<std::uint32_t> list;
-    for (const auto& [index, view_lag] : batch.predicted) {
-        if (list.size() == max_predicted || !(batch.view_lag > 0)) break;
-        const float share = std::clamp(1 - view_lag / batch.view_lag, 0.0f, 1.0f);
-        if (index > UINT32_MAX >> share_bits) continue;
-        list.push_back(index << share_bits |
-                       static_cast<std::uint32_t>(std::lround(share * whole_share)));
-    }
+    const std::vector<std::uint32_t> list = quantise_predicted(batch);
     return list.empty() ? 0 : out.CreateVector(list);
 }
 
@@ -26,9 +16,7 @@ void read_predicted(const fb::Inputs& in, InputBatch& batch) {
     batch.predicted.clear();
     const std::uint32_t count = in.predicted() ? in.predicted()->size() : 0;
     for (std::uint32_t i = 0; i < std::min(count, max_predicted); ++i) {
-        const std::uint32_t told = in.predicted()->Get(i);
-        const float share = static_cast<float>(told & whole_share) / whole_share;
-        batch.predicted.push_back({told >> share_bits, batch.view_lag * (1 - share)});
+        batch.predicted.push_back(predicted_body_of(in.predicted()->Get(i), batch.view_lag));
     }
 }
 
@@ -77,18 +65,16 @@ Offset<fb::Inputs> write(Builder& out, const InputBatch& batch, SnapshotAcks ack
     std::vector<Offset<fb::Push>> pushes;
     for (const InputChange& change : batch.held) held.push_back(write(out, change));
     for (const ScheduledPush& push : batch.pushes) pushes.push_back(write_push(out, push));
-    const float view_lag = std::clamp<float>(batch.view_lag * view_lag_steps, 0, UINT16_MAX);
     return fb::CreateInputs(out, batch.number, wrap_tick(batch.tick), acks.newest, acks.bits,
                             optional_list(out, held), optional_list(out, pushes),
-                            static_cast<std::uint16_t>(std::lround(view_lag)),
-                            write_predicted(out, batch));
+                            quantise_view_lag(batch.view_lag), write_predicted(out, batch));
 }
 
 bool read(const fb::Inputs& in, std::uint64_t tick, InputBatch& batch) {
     bool valid = true;
     batch.number = in.number();
     batch.tick = unwrap_tick(in.tick(), tick);
-    batch.view_lag = static_cast<float>(in.view_lag()) / view_lag_steps;
+    batch.view_lag = view_lag_of(in.view_lag());
     read_predicted(in, batch);
     batch.held.clear();
     batch.pushes.clear();

@@ -2,7 +2,8 @@
 """Measure what rooms and players cost, with bots on encrypted UDP over loopback.
 
 The server has its default settings, and shares the machine with the bots. The exit status is 1 if
-a load misses a target.
+a load misses a target. With --simulated, one room of each load runs in one thread on the simulated
+network instead, which leaves out sockets and encryption but is steady on a busy machine.
 """
 
 from __future__ import annotations
@@ -18,9 +19,10 @@ import secrets
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,6 +32,8 @@ GAMES = ROOT / "server/games"
 TICK_RATE = 60
 MAX_LATE_SHARE = 0.005
 MAX_EMPTY_ROOM_BYTES = 2e6
+PREDICTION_COST = 1.5  # The most, as a multiple of the cost without it.
+JOINING_SECONDS = 4
 
 Json = dict[str, Any]
 
@@ -40,27 +44,25 @@ def cubes(snapshot_rate: int) -> Json:
     return scene | {"rules": "cubes/rules.lua", "snapshots": {"rate": snapshot_rate}}
 
 
-def crowd() -> Json:
-    """The players and 1,000 bouncing balls share a walled floor, over a cellar of 9,000 boxes."""
-    half = 100
+def slab(position: list[float], half_extents: list[float]) -> Json:
+    shape = {"type": "box", "half_extents": half_extents}
+    return {"type": "static", "shape": shape, "position": position}
+
+
+def spread(columns: int, rows: int, y: float, reach: float) -> list[list[float]]:
+    return [
+        [reach * ((2 * i + 1) / columns - 1), y, reach * ((2 * j + 1) / rows - 1)]
+        for i in range(columns)
+        for j in range(rows)
+    ]
+
+
+def hall(half: float, balls: tuple[int, int], players: tuple[int, int]) -> Json:
+    """Players and balls that bounce for ever, each spread in a grid over a walled floor."""
     draw = random.Random(1).uniform
-
-    def slab(position: list[float], half_extents: list[float]) -> Json:
-        shape = {"type": "box", "half_extents": half_extents}
-        return {"type": "static", "shape": shape, "position": position}
-
-    def spread(columns: int, rows: int, y: float, reach: float) -> list[list[float]]:
-        return [
-            [reach * ((2 * i + 1) / columns - 1), y, reach * ((2 * j + 1) / rows - 1)]
-            for i in range(columns)
-            for j in range(rows)
-        ]
-
-    bodies = [slab([0, y, 0], [half + 2, 0.5, half + 2]) for y in (-0.5, -4.5, 12.5)]
+    bodies = [slab([0, y, 0], [half + 2, 0.5, half + 2]) for y in (-0.5, 12.5)]
     for side in (-half - 1, half + 1):
         bodies += [slab([side, 6, 0], [1, 6, half]), slab([0, 6, side], [half, 6, 1])]
-    box = {"type": "box", "half_extents": [0.4, 0.4, 0.4]}
-    bodies += [{"shape": box, "position": p, "asleep": True} for p in spread(100, 90, -3.6, half)]
     bodies += [
         {
             "shape": {"type": "sphere", "radius": 0.4},
@@ -72,29 +74,44 @@ def crowd() -> Json:
             "restitution": 1,
             "can_sleep": False,
         }
-        for x, _, z in spread(40, 25, 0, half)
+        for x, _, z in spread(*balls, 0, half)
     ]
-    player = cubes(30)["player"] | {"spawn_points": spread(16, 8, 0.75, 0.8 * half)}
-    return {
-        "bodies": bodies,
-        "player": player,
-        "interest": {"radius": 33},
-        "snapshots": {"rate": 30},
-    }
+    player = cubes(30)["player"] | {"spawn_points": spread(*players, 0.75, 0.9 * half)}
+    return {"bodies": bodies, "player": player, "max_players": players[0] * players[1]}
+
+
+def field() -> Json:
+    """1,000 players, 2,000 bouncing balls and 18,000 sleeping boxes on 600 by 600 m."""
+    scene = hall(300, (50, 40), (40, 25))
+    box = {"shape": {"type": "box", "half_extents": [0.3, 0.3, 0.3]}, "mass": 2, "asleep": True}
+    scene["bodies"] += [box | {"position": place} for place in spread(150, 120, 0.3, 300)]
+    return scene | {"interest": {"radius": 50}, "snapshots": {"rate": 30}}
+
+
+def heap() -> Json:
+    """Every player starts within 8 m of the middle of `cubes`."""
+    scene = cubes(60)
+    layers = [place for level in range(4) for place in spread(8, 8, 1.2 + 1.6 * level, 8)]
+    return scene | {"player": scene["player"] | {"spawn_points": layers}}
 
 
 @dataclass
 class Load:
     rooms: int
     players: int  # In each room.
-    scene: Json
+    scene: Callable[[], Json]
+    max_tick_ms: float = math.inf  # Of the server's CPU time, for all rooms.
     max_latency_ticks: float = math.inf  # From input to snapshot, at the 99th percentile.
+    bot_flags: tuple[str, ...] = ()
 
 
 LOADS = {
-    "rooms": Load(32, 8, cubes(30)),
-    "latency": Load(16, 8, cubes(60), max_latency_ticks=3),
-    "crowd": Load(1, 128, crowd()),
+    "rooms": Load(16, 8, lambda: cubes(60), 2 * 128 / TICK_RATE, max_latency_ticks=3),
+    "cubes": Load(1, 256, lambda: cubes(60), 8),
+    "view": Load(1, 128, lambda: hall(200, (100, 100), (16, 8)), 12),
+    "thousand": Load(1, 1000, field, 1500 / TICK_RATE),
+    "heap": Load(1, 256, heap, bot_flags=("--range=3",)),
+    "sprint": Load(1, 1000, field, bot_flags=("--range=250", "--speed=20")),
 }
 
 
@@ -151,18 +168,35 @@ def show(label: str, figure: str, meets_target: bool = True) -> bool:
     return meets_target
 
 
-def measure(programs: Path, load: Load, seconds: float) -> bool:
+def simulate(programs: Path, load: Load, seconds: float, flags: list[str]) -> bool:
+    scene = load.scene()
+    if "rules" in scene:
+        scene["rules"] = str(GAMES / scene["rules"])
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(scene, file)
+        file.flush()
+        command = [str(programs.parent / "tests/bin/bench_crowd"), file.name, *load.bot_flags]
+        command += [f"--bots={load.players}", f"--seconds={seconds}"]
+        command += [flag if "=" in flag else flag + "=1" for flag in flags]
+        return subprocess.run(command, check=False).returncode == 0
+
+
+def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> bool:
     players = load.rooms * load.players
     with serving(programs) as server:
-        server.open_rooms(range(1, load.rooms + 1), load.scene)
+        server.open_rooms(range(1, load.rooms + 1), load.scene())
         command = [
             *(str(programs / "fulcrum-client"), "--json", "--connect", server.address),
             *("--room=room", f"--rooms={load.rooms}", f"--bots={players}"),
-            f"--ticks={round((seconds + 1) * TICK_RATE)}",
+            f"--ticks={round((JOINING_SECONDS + seconds + 1) * TICK_RATE)}",
+            f"--decode-every={max(players // 4, 8)}",
+            *load.bot_flags,
+            *flags,
         ]
-        before = server.metrics()
         with subprocess.Popen(command, env=server.environment, stdout=subprocess.PIPE) as bots:
             try:
+                time.sleep(JOINING_SECONDS)
+                before = server.metrics()
                 timer = idle_timer(seconds)
                 after = server.metrics()
                 bots_cpu = sum(map(int, Path(f"/proc/{bots.pid}/stat").read_text().split()[13:15]))
@@ -190,16 +224,24 @@ def measure(programs: Path, load: Load, seconds: float) -> bool:
         spent = growth(f'fulcrum_tick_phase_seconds_sum{{phase="{phase}"}}')
         phases.append(f"{phase} {spent / ticks * 1e3:.2f}")
     awake = after['fulcrum_bodies{state="awake"}']
+    tick_ms = cpu / ticks * load.rooms * 1e3
+    max_tick_ms = load.max_tick_ms * (PREDICTION_COST if "--predict" in flags else 1)
+    shed, age = growth("fulcrum_shed_snapshots_total"), report["network"]["view_age_ms"]
+    joining = f"{before['fulcrum_dropped_ticks_total']:.0f} ticks"
     met = [
+        show("dropped while all joined at once", joining),
         show("players at the end", f"{playing:.0f}", playing == players),
         show("ticks a second in each room", f"{ticks / seconds / load.rooms:.1f}"),
         show("ticks a period late, or dropped", f"{late:.2%}", late < MAX_LATE_SHARE),
         show("  of an idle timer's", f"{timer_late:.2%}, {max(timer) * 1e3:.1f} ms at worst"),
         show("input to snapshot, 99th", f"{latency:.2f} ticks", latency <= load.max_latency_ticks),
+        show("snapshots shed", f"{shed / players / seconds:.1f} a second a player", shed == 0),
+        show("age of a moving body in view", f"{age['all']:.1f} ms, {age['near']:.1f} if near"),
         show("inputs late", f"{growth('fulcrum_late_inputs_total') / ticks / load.players:.2%}"),
         show("awake in each room at the end", f"{awake / load.rooms:.0f} bodies"),
         show("awake in a bot's view", f"{report['network']['awake_in_view']:.0f} bodies"),
         show("server's CPU", f"{cpu:.1f} s, {cpu / seconds / players * 1e3:.2f} ms/s a player"),
+        show("  ms of CPU a tick", f"{tick_ms:.1f}", tick_ms <= max_tick_ms),
         show("  ms in a tick", ", ".join(phases)),
         show("bots' CPU", f"{bots_cpu / os.sysconf('SC_CLK_TCK'):.1f} s"),
         show("server's memory", f"{memory / 1e6:.0f} MB, {memory / players / 1e3:.0f} kB a player"),
@@ -231,16 +273,21 @@ def main() -> int:
     names = ["idle", *LOADS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loads", nargs="+", choices=names, default=names)
-    parser.add_argument("--seconds", type=float, default=60, help="for each load")
+    parser.add_argument("--seconds", type=float, default=20, help="for each load")
+    parser.add_argument("--predict", action="store_true", help="bots ask for what that needs")
+    parser.add_argument("--delay", type=int, default=0, help="ms added to each round trip")
+    parser.add_argument("--simulated", action="store_true")
     parser.add_argument("--programs", type=Path, default=ROOT / "build/bin", help="their folder")
     args = parser.parse_args()
+    flags = [f"--delay={args.delay}", *(["--predict"] if args.predict else [])]
+    run = simulate if args.simulated else measure
     met = []
     for name in args.loads:
         print(name, flush=True)
         if name == "idle":
             met.append(measure_idle(args.programs, min(args.seconds, 3)))
         else:
-            met.append(measure(args.programs, LOADS[name], args.seconds))
+            met.append(run(args.programs, LOADS[name], args.seconds, flags))
     return 0 if all(met) else 1
 
 

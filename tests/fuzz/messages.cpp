@@ -80,7 +80,8 @@ Admission admission_for(unsigned variant) {
             .codec = is_plain(variant) ? 0U : snapshot::packed_codec_id,
             .engine_revision = engine_revision,
             .predict = !is_plain(variant),
-            .neighbours = 8};
+            .neighbours = 8,
+            .packed_inputs = !is_plain(variant)};
 }
 
 struct ClientEnd {

@@ -1,5 +1,6 @@
 fulcrum_test(host
-    SOURCES admin_guard_test.cpp events_test.cpp host_test.cpp parts_test.cpp scene_library_test.cpp
+    SOURCES admin_guard_test.cpp events_test.cpp host_test.cpp load_shedder_test.cpp parts_test.cpp
+        scene_library_test.cpp
     LIBRARIES Fulcrum::client Fulcrum::host Fulcrum::scene)
 
 foreach(name IN ITEMS http serve streams udp)

@@ -74,6 +74,22 @@ class MetricsTest(ServerTest):
 
         eventually(shows)
 
+    def test_a_room_that_cannot_send_it_all_sheds_snapshots_and_says_so(self):
+        api = self.start()
+        swarm = {"shape": BALL, "velocity": [0, 9, 0], "position": [9, 0, 0], "can_sleep": False}
+        swarm["grid"] = {"count": [20, 1, 20], "spacing": [2, 0, 2]}
+        scene = SCENE | {"tick_rate": 1000, "bodies": [swarm]}
+        api("POST", "/rooms", {"name": "busy", "scene": scene})
+        self.assertEqual(api("GET", "/rooms/busy")["snapshot_rate"], 1000)
+        bots = api.play("busy", "--bots", 200, "--spectate", "--plain", "--ticks", 30000)
+
+        eventually(lambda: api("GET", "/rooms/busy")["snapshot_rate"] < 1000)
+        self.reaches("fulcrum_overloaded_rooms", 1)
+        eventually(lambda: metrics(api.port)["fulcrum_shed_snapshots_total"])
+        self.assertFalse(api("GET", "/rooms/r")["overloaded"])
+        bots.terminate()
+        eventually(lambda: not api("GET", "/rooms/busy")["overloaded"])
+
     def test_refusals_are_counted_by_reason(self):
         api = self.start(FULCRUM_SECRET=SECRET)
         api("POST", "/rooms", {"name": "full", "scene": SCENE, "max_players": 0})

@@ -107,11 +107,11 @@ TEST_CASE("a room's limit on bytes and its send rate both hold") {
     Seat& seat = match.join({GENERATE(Transport::datagram, Transport::stream)});
     match.run(2s);
 
-    const std::uint64_t first_bytes = match.server.stats().snapshot_bytes;
+    const std::uint64_t first_bytes = match.server.stats().snapshots.bytes;
     const std::uint64_t first_count = seat->stats().snapshots;
     match.run(5s);
     CHECK(seat->stats().snapshots - first_count == 100);
-    const auto rate = static_cast<double>(match.server.stats().snapshot_bytes - first_bytes) / 5;
+    const auto rate = static_cast<double>(match.server.stats().snapshots.bytes - first_bytes) / 5;
     CHECK(rate < 20000 * 1.02);
     CHECK(rate > 20000 * 0.8);
 }

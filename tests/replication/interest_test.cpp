@@ -2,7 +2,6 @@
 #include <map>
 #include <random>
 
-#include "replication/interest/known_bodies.hpp"
 #include "tests/support/match.hpp"
 #include "tests/support/near.hpp"
 
@@ -210,27 +209,6 @@ TEST_CASE("a redefined body and a moved static one are described afresh, at full
     check_near(seat->body(ids[0])->pose.position, pose.position, 1e-6);
     CHECK(std::holds_alternative<Capsule>(*seat->body(ids[1])->shape));
     CHECK(seat.all<BodyRemoved>().empty());
-}
-
-TEST_CASE("the table of known bodies agrees with a map") {
-    replication::KnownBodies table;
-    std::map<std::uint32_t, replication::KnownBodies::Slot> expected;
-    std::mt19937 random(1);
-    int disagreements = 0;
-    for (int step = 0; step < 50000; ++step) {
-        const auto index = static_cast<std::uint32_t>(random() % 700 * 64);
-        const auto found = expected.find(index);
-        disagreements +=
-            table.find(index) != (found == expected.end() ? table.none : found->second);
-        if (found == expected.end()) {
-            expected[index] = table.insert(index, 1);
-        } else {
-            table.erase(found->second);
-            expected.erase(found);
-        }
-    }
-    CHECK(disagreements == 0);
-    CHECK(table.size() == expected.size());
 }
 
 }  // namespace

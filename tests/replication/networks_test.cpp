@@ -29,13 +29,6 @@ Scene falling_boxes() {
     return scene;
 }
 
-std::size_t count_within(Seat& seat, double distance) {
-    const auto bodies = seat->bodies();
-    return static_cast<std::size_t>(std::count_if(bodies.begin(), bodies.end(), [&](auto& body) {
-        return length(body.latest.position) < distance;
-    }));
-}
-
 TEST_CASE("at 20% loss and 250 ms, with a blackout, clients match 2 s after the bodies rest") {
     const auto seed = GENERATE(range<std::uint64_t>(1, 7));
     CAPTURE(seed);
@@ -170,13 +163,14 @@ TEST_CASE("on 256 kbit/s with 2,000 awake bodies, the own body updates at 20 Hz 
     }
     REQUIRE(seat->bodies().size() == 2001);
     CHECK(seat->stats().link.round_trip < 250ms);
-    double near_age = 0, far_age = 0, oldest = 0;
+    double near_age = 0, far_age = 0, oldest = 0, near_count = 0;
     for (const ClientBody& body : seat->bodies()) {
         const auto age = static_cast<double>(match.room().tick() - body.latest_tick) * dt;
-        (length(body.latest.position) < 20 ? near_age : far_age) += age;
+        const bool is_near = length(body.latest.position - seat->own_body()->latest.position) < 20;
+        (is_near ? near_age : far_age) += age;
+        near_count += is_near ? 1 : 0;
         oldest = std::max(oldest, age);
     }
-    const auto near_count = static_cast<double>(count_within(seat, 20));
     CHECK(near_age / near_count < far_age / (2001 - near_count));
     CHECK(oldest < (encoding == SnapshotEncoding::packed ? 4 : 10));
 }
@@ -189,9 +183,9 @@ TEST_CASE("the budget falls under congestion, and recovers") {
     Seat& seat = match.join({.conditions = path, .join = interpolating(SnapshotEncoding::plain)});
     const auto bytes_sent_after = [&](Duration settling) {
         match.run(settling);
-        const std::uint64_t before = match.server.stats().snapshot_bytes;
+        const std::uint64_t before = match.server.stats().snapshots.bytes;
         match.run(1s);
-        return static_cast<double>(match.server.stats().snapshot_bytes - before);
+        return static_cast<double>(match.server.stats().snapshots.bytes - before);
     };
     const double free = bytes_sent_after(2s);
     CHECK(free > 300 * 24 * 60);

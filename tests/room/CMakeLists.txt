@@ -3,6 +3,7 @@ fulcrum_test(room SOURCES buttons_test.cpp room_test.cpp LIBRARIES Fulcrum::test
 fulcrum_test(rules
     SOURCES budgets_test.cpp misuse_test.cpp players_test.cpp restart_test.cpp rewind_test.cpp
         rules_test.cpp sandbox_test.cpp
+        visibility_test.cpp
     LIBRARIES Fulcrum::test_match Fulcrum::script)
 target_compile_definitions(test_rules PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")
 

@@ -48,7 +48,8 @@ Match::Match(Scene scene, const Setup& setup)
       server(Room::create({.scene = std::make_shared<Scene>(std::move(scene)),
                            .first_tick = setup.first_tick})
                  .value()),
-      period_(std::chrono::duration_cast<Duration>(1.0s / room().scene().world.tick_rate)) {}
+      period_(std::chrono::duration_cast<Duration>(1.0s / room().scene().world.tick_rate)),
+      executor_(setup.executor) {}
 
 Match::Seat& Match::add(const Peer& peer) {
     Seat& seat = seats.emplace_back();
@@ -73,7 +74,7 @@ void Match::tick() {
     network.advance(now += period_ / 2);
     if (now >= server_stalled_until_) {
         while (auto link = network.accept()) server.admit(accepted.emplace_back(std::move(link)));
-        room().paused() ? server.tick_paused(now) : server.tick(now);
+        room().paused() ? server.tick_paused(now) : server.tick(now, {.executor = executor_});
         network.advance(now);
     }
     network.advance(now += period_ - period_ / 2);

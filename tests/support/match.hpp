@@ -64,7 +64,8 @@ public:
     struct Setup {
         std::uint64_t seed = 1;
         std::uint64_t first_tick = 0;
-        std::string secret;  ///< Guests only, if empty.
+        std::string secret;            ///< Guests only, if empty.
+        Executor* executor = nullptr;  ///< Helps with the server's ticks.
     };
 
     explicit Match(Scene scene) : Match(std::move(scene), Setup{}) {}
@@ -103,6 +104,7 @@ public:
 
 private:
     Duration period_;
+    Executor* executor_;
     Instant server_stalled_until_{};
 };
 

@@ -74,7 +74,7 @@ void Core::connect(Instant now) {
                                   .name = def_.name,
                                   .spectate = def_.spectate,
                                   .engine_revision = engine_revision,
-                                  .predict = prediction.enabled,
+                                  .predict = def_.prediction.enabled && !def_.spectate,
                                   .neighbours = static_cast<std::uint8_t>(neighbours)};
     if (def_.encoding == SnapshotEncoding::packed) request.codecs = {snapshot::packed_codec_id};
     link_ = dial_(request, now);

@@ -125,6 +125,9 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
             .add("rules", status.rules ? describe(*status.rules).json() : Json{})
             .add("late_ticks", room.counters().late.load())
             .add("dropped_ticks", room.counters().dropped.load())
+            .add("overloaded", status.shedding != LoadShedding{})
+            .add("snapshot_rate", status.snapshot_rate)
+            .add("snapshot_byte_share", status.shedding.byte_share)
             .add("cursor", (will_be_stored ? events.latest() : events.newest()).text());
     if (!failure.empty()) description.add("unsaved", failure);
     return description;

@@ -48,7 +48,7 @@ struct Metrics {
     Counter checkpoints{0}, checkpoint_failures{0}, checkpoints_set_aside{0};
     Counter recorded_bytes{0}, recording_failures{0};
     Counter webhook_deliveries{0}, webhook_failures{0};
-    Counter snapshots{0}, late_inputs{0}, clamped_inputs{0};
+    Counter snapshots{0}, shed_snapshots{0}, late_inputs{0}, clamped_inputs{0};
     std::array<Counter, refusal_kinds> refused_commands{};
 
     std::array<Traffic, carrier_names.size()> traffic;

@@ -57,9 +57,15 @@ void RoomMeter::count_tick(const RoomServer& server, const Laps& laps) {
     metrics_.transmit.observe(in_seconds(laps.transmitted - laps.stepped));
 }
 
+void RoomMeter::report_shedding() {
+    overload_(LogLevel::warning, "is overloaded, and sends fewer snapshots to keep time",
+              room_name_);
+}
+
 void RoomMeter::count_totals(const RoomServer& server) {
     const RoomCounters& now = server.room().counters();
-    add_growth(metrics_.snapshots, server.stats().snapshots, snapshots_counted_);
+    add_growth(metrics_.snapshots, server.stats().snapshots.messages, snapshots_counted_.messages);
+    add_growth(metrics_.shed_snapshots, server.stats().snapshots.shed, snapshots_counted_.shed);
     add_growth(metrics_.rule_overruns, now.rule_overruns, counted_.rule_overruns);
     add_growth(metrics_.late_inputs, now.late_inputs, counted_.late_inputs);
     add_growth(metrics_.clamped_inputs, now.clamped, counted_.clamped);

@@ -28,6 +28,8 @@ public:
     /// A tick begins `late` seconds after it was due, and `dropped` others will never run.
     void count_lateness(double late, std::uint64_t dropped);
     void count_tick(const RoomServer& server, const Laps& laps);
+    /// The room has begun to leave snapshots out.
+    void report_shedding();
     /// What the room has counted since the last call.
     void count_totals(const RoomServer& server);
     /// True once a second: it is time for `count_traffic` and `sample_path`.
@@ -49,7 +51,7 @@ private:
     TickCounters ticks_;
     ThrottledLog overload_{1.0};
     RoomCounters counted_;
-    std::uint64_t snapshots_counted_ = 0;
+    SnapshotCounts snapshots_counted_;
     Instant physics_begun_{};
     Duration physics_time_{};
     Instant links_due_{};

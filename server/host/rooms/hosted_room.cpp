@@ -63,6 +63,8 @@ void HostedRoom::publish_status() {
     status_.bodies = world.bodies;
     status_.awake_bodies = world.awake_bodies;
     status_.paused = paused_;
+    status_.shedding = shedder_.shedding();
+    status_.snapshot_rate = server_->snapshot_rate() / static_cast<float>(status_.shedding.stride);
     if (room.def().rules) status_.rules = room.rules_health();
 }
 
@@ -186,11 +188,9 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
 }
 
 void HostedRoom::tick(Instant now, WorkerPool& lane) {
-    if (now >= schedule_->due()) {
-        const double late = protocol::in_seconds(now - schedule_->due());
-        meter_.count_lateness(late, schedule_->take(now));
-    }
-    clients_.feed();
+    const double late = protocol::in_seconds(now - schedule_->due());
+    if (late >= 0) meter_.count_lateness(late, schedule_->take(now));
+    clients_.feed(lane);
     const Instant fed = current_time();
     const bool steps = server_ && (!paused_ || !steps_.empty());
     if (steps) {
@@ -208,8 +208,27 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
     }
 
     const Instant stepped = current_time();
-    clients_.transmit(stepped);
-    if (steps && server_) meter_.count_tick(*server_, {now, fed, stepped, current_time()});
+    clients_.transmit(stepped, lane);
+    if (!server_) return;
+    const RoomMeter::Laps laps{now, fed, stepped, current_time()};
+    if (steps) meter_.count_tick(*server_, laps);
+    shed_load(late, laps);
+}
+
+void HostedRoom::shed_load(double late, const RoomMeter::Laps& laps) {
+    const LoadShedding before = shedder_.shedding();
+    if (paused_ || clients_.empty()) {
+        // It keeps no time, or has nothing to shed.
+        if (shedder_.is_shedding()) shedder_ = {tick_rate_, server_->snapshot_rate()};
+    } else if (steps_.empty()) {
+        const double whole = protocol::in_seconds(laps.transmitted - laps.begun);
+        const double sending =
+            protocol::in_seconds(server_->stats().send_time + (laps.transmitted - laps.stepped));
+        shedder_.observe({late * tick_rate_, (whole - sending) * tick_rate_, sending * tick_rate_});
+    }
+    if (shedder_.shedding() == before) return;
+    server_->set_shedding(shedder_.shedding());
+    if (before == LoadShedding{}) meter_.report_shedding();
 }
 
 }  // namespace fulcrum::host

@@ -6,6 +6,7 @@
 #include <fulcrum/replication/room_server.hpp>
 
 #include "host/events/journal.hpp"
+#include "host/rooms/load_shedder.hpp"
 #include "host/rooms/report_log.hpp"
 #include "host/rooms/room_clients.hpp"
 #include "host/rooms/room_job.hpp"
@@ -36,6 +37,8 @@ struct RoomStatus {
     std::uint32_t awaited = 0;  ///< Those of `players` for whom a drain would wait.
     bool paused = false;
     std::optional<RulesHealth> rules;  ///< Empty if it has none.
+    float snapshot_rate = 0;           ///< Hz, for each client, after what is shed.
+    LoadShedding shedding;
 };
 
 /// A room, its clients' links and its clock, as one job on the pool. Everything inside is touched
@@ -92,6 +95,8 @@ private:
     void guarded(const Action& action);
     void shut(CloseCode code, const std::string& reason);
     void tick(Instant now, WorkerPool& lane);
+    /// `late` is in s.
+    void shed_load(double late, const RoomMeter::Laps& laps);
 
     const std::string name_;
     const double tick_rate_;
@@ -107,6 +112,7 @@ private:
     std::unique_ptr<RoomStorage> storage_;
     Journal journal_;
     RoomMeter meter_;
+    LoadShedder shedder_{tick_rate_, server_->snapshot_rate()};
     RoomClients clients_;
     ReportLog reports_;
     bool paused_;

@@ -135,6 +135,7 @@ RoomTotals Lobby::totals() const {
         totals.away += room.away;
         totals.awaited += room.awaited;
         totals.spectators += room.spectators;
+        totals.overloaded += room.shedding != LoadShedding{} ? 1 : 0;
         totals.unsaved += hosted->storage() && !hosted->storage()->saver().failure().empty();
         if (room.rules) ++totals.rules.at(static_cast<std::size_t>(room.rules->status));
         totals.bodies += room.bodies;

@@ -14,6 +14,7 @@ namespace fulcrum::host {
 /// Sums over the open rooms.
 struct RoomTotals {
     std::uint32_t rooms = 0, players = 0, away = 0, awaited = 0, spectators = 0, unsaved = 0;
+    std::uint32_t overloaded = 0;
     std::array<std::uint32_t, 4> rules{};  ///< Rooms that have rules, by `RulesHealth::Status`.
     std::uint64_t bodies = 0, awake_bodies = 0;
     /// A player has a seat, or a room has been opened besides the one that is always there.

@@ -1,6 +1,7 @@
 #include "host/rooms/room_clients.hpp"
 
 #include "host/net/datagram_batch.hpp"
+#include "host/net/event_loop.hpp"
 
 namespace fulcrum::host {
 
@@ -31,8 +32,21 @@ void RoomClients::admit(const std::shared_ptr<Connection>& connection, RoomServe
          room_name_);
 }
 
-void RoomClients::feed() {
-    for (const Client& client : clients_) client.connection->feed();
+void RoomClients::share_out(Executor& helpers, WorkerCount& count,
+                            const std::function<void(std::span<Client>)>& work) {
+    const Instant start = current_time();
+    const unsigned workers = count.choose(&helpers);
+    parallel_for(&helpers, workers, clients_.size(),
+                 [&](std::size_t begin, std::size_t end, unsigned) {
+                     work(std::span(clients_).subspan(begin, end - begin));
+                 });
+    count.observe(current_time() - start, workers);
+}
+
+void RoomClients::feed(Executor& helpers) {
+    share_out(helpers, feeders_, [](std::span<Client> some) {
+        for (const Client& client : some) client.connection->feed();
+    });
 }
 
 void RoomClients::close_all(const Closure& why) {
@@ -40,21 +54,21 @@ void RoomClients::close_all(const Closure& why) {
     for (const Client& client : clients_) client.link->close(why.code, why.reason);
 }
 
-void RoomClients::transmit(Instant now) {
-    DatagramBatch& batch = outgoing_batch();
+void RoomClients::transmit(Instant now, Executor& helpers) {
+    share_out(helpers, transmitters_, [now](std::span<Client> some) {
+        DatagramBatch& batch = outgoing_batch();
+        for (Client& client : some) client.finished = client.connection->flush(now, batch);
+        batch.send();
+    });
     const bool sample = meter_.links_are_due(now);
-    for (auto client = clients_.begin(); client != clients_.end();) {
-        const bool finished = client->connection->flush(now, batch);
-        if (finished || sample) {
-            const Carrier carrier = client->connection->carrier();
-            const LinkStats link = client->link->stats();
-            meter_.count_traffic(carrier, link, client->counted);
-            if (!finished) meter_.sample_path(carrier, link);
-        }
-        if (finished) report_departure(*client);
-        client = finished ? clients_.erase(client) : client + 1;
+    for (Client& client : clients_) {
+        if (!client.finished && !sample) continue;
+        const Carrier carrier = client.connection->carrier();
+        const LinkStats link = client.link->stats();
+        meter_.count_traffic(carrier, link, client.counted);
+        client.finished ? report_departure(client) : meter_.sample_path(carrier, link);
     }
-    batch.send();
+    std::erase_if(clients_, [](const Client& client) { return client.finished; });
 }
 
 void RoomClients::report_departure(const Client& client) {

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <set>
+#include <span>
 
 #include <fulcrum/host/log.hpp>
+#include <fulcrum/replication/parallel_for.hpp>
 
+#include "host/limits.hpp"
 #include "host/metrics/room_meter.hpp"
 
 namespace fulcrum::host {
@@ -19,9 +23,9 @@ public:
     /// `server` is null once the room has closed.
     void admit(const std::shared_ptr<Connection>& connection, RoomServer* server);
     /// Gives each link what has arrived.
-    void feed();
+    void feed(Executor& helpers);
     /// Sends what each link has, and lets go of those that have finished.
-    void transmit(Instant now);
+    void transmit(Instant now, Executor& helpers);
     /// Also those that are admitted later.
     void close_all(const Closure& why);
 
@@ -35,8 +39,12 @@ private:
         std::shared_ptr<protocol::Link> link;
         PlayerId player = no_player;  ///< Unless it has been given a seat.
         LinkStats counted{};          ///< As far as the metrics have its traffic.
+        bool finished = false;
     };
 
+    /// Calls `work` for runs of the clients, on as many threads as `count` chooses.
+    void share_out(Executor& helpers, WorkerCount& count,
+                   const std::function<void(std::span<Client>)>& work);
     void report_departure(const Client& client);
     void on_leave(const Player& player) override { awaited_.erase(player.id); }
 
@@ -44,6 +52,7 @@ private:
     RoomMeter& meter_;
     Metrics& metrics_;
     std::vector<Client> clients_;
+    WorkerCount feeders_{max_link_time}, transmitters_{max_link_time};
     /// Players who are connected, or whose seat is held after their connection was lost. One who
     /// said goodbye, or has not come back since a restart, may have a seat but is not among them.
     std::set<PlayerId> awaited_;

@@ -17,6 +17,8 @@ void add_totals(Exposition& page, const Lobby& lobby) {
     page.gauge("fulcrum_rooms", "Open rooms.").add(totals.rooms);
     page.gauge("fulcrum_unsaved_rooms", "Open rooms whose last checkpoint was not written.")
         .add(totals.unsaved);
+    page.gauge("fulcrum_overloaded_rooms", "Open rooms that leave snapshots out to keep time.")
+        .add(totals.overloaded);
     page.gauge("fulcrum_rules", "Rooms that have rules, by how those are faring.");
     for (std::size_t status = 0; status < totals.rules.size(); ++status) {
         page.add(totals.rules[status],
@@ -95,6 +97,8 @@ void add_network(Exposition& page, const Metrics& metrics) {
     page.counter("fulcrum_received_bytes_total", "Payload received from clients in rooms.");
     by_transport(&Metrics::Traffic::bytes_received);
     page.counter("fulcrum_snapshots_total", "Snapshot messages sent.").add(metrics.snapshots);
+    page.counter("fulcrum_shed_snapshots_total", "Snapshots that overloaded rooms left out.")
+        .add(metrics.shed_snapshots);
     page.histogram("fulcrum_round_trip_seconds", "Each client's round trip, once a second.");
     by_transport(&Metrics::Traffic::round_trip);
     page.histogram("fulcrum_loss_ratio", "Share of datagrams lost to each client, once a second.")

@@ -1,120 +1,200 @@
 #include "replication/interest/interest.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
 
-using snapshot::ticks_after;
+using snapshot::bit_of;
+using snapshot::page_size;
 
-Interest::Interest(const Ledger& ledger, PlayerId player)
-    : ledger_(ledger), player_(player), radius_(ledger.radius()) {}
+Interest::Interest(const Ledger& ledger, PlayerId player) : ledger_(ledger), player_(player) {}
 
-void Interest::update(const DVec3& focus) {
+void Interest::update(const DVec3& focus, double radius) {
     focus_ = focus;
     departures_.clear();
+    arrivals_.clear();
+    pages_.resize(ledger_.page_count());
+    seat_ = ledger_.room().player(player_);
 
-    bool rescan = !anchor_;
-    if (anchor_ && std::isfinite(radius_) && focus != *anchor_) {
-        const auto waited = static_cast<float>(ledger_.tick() - scanned_at_);
-        rescan = length(focus - *anchor_) > radius_ * rescan_distance ||
-                 waited >= rescan_time * ledger_.tick_rate();
-    }
-    if (rescan) {
+    const bool changed_team = seat_->team != team_;
+    const bool rescans = changed_team || needs_rescan(radius);
+    if (rescans) {
         anchor_ = focus;
+        radius_ = radius;
         scanned_at_ = ledger_.tick();
-        for (Slot slot = 0; slot < bodies_.slots(); ++slot) {
-            if (bodies_[slot].generation != 0) consider(bodies_[slot].index);
-        }
     }
-    const double known_within = radius_ * leave_distance * 1.001;  // With room for rounding.
-    ledger_.grid().visit_near(*anchor_, [&](const Grid::Cell& cell) {
-        for (const std::uint32_t index : rescan ? cell.bodies : cell.changed) {
-            // A full scan has dealt with the known ones, and needs only those that can enter.
-            // Otherwise, most of these cells' bodies were too far off to be known, and still are;
-            // their distance shows that for less than a look into this client's memory costs.
-            const Entry& entry = ledger_[index];
-            if (within(entry, *anchor_, rescan ? radius_ : known_within + entry.moved)) {
-                consider(index);
-            }
-        }
-    });
-    std::sort(departures_.begin(), departures_.end(),
-              [](const Departure& a, const Departure& b) { return a.body < b.body; });
+    for (const std::uint32_t index : ledger_.revised()) revise(index);
+    if (changed_team) review_visibility();
+    if (rescans) {
+        rescan();
+    } else if (std::isfinite(radius_)) {
+        const Grid& grid = ledger_.grid();
+        for (const Grid::Member& body : grid.everywhere().changed) consider(body.index);
+        grid.visit_near(*anchor_, radius_ * leave_distance,
+                        [&](const Grid::Cell& cell) { screen(cell.changed); });
+    }
+    std::ranges::sort(departures_, {}, &Departure::body);
 }
 
-bool Interest::within(const Entry& entry, const DVec3& centre, double distance) const {
-    const double limit = distance + entry.reach;
-    return length_squared(entry.position - centre) <= limit * limit || entry.owner == player_;
+bool Interest::needs_rescan(double radius) const {
+    if (!anchor_ || radius != radius_) return true;
+    if (!std::isfinite(radius_)) return false;
+    const auto waited = static_cast<float>(ledger_.tick() - scanned_at_);
+    return ledger_.grid_is_new() || length(focus_ - *anchor_) > radius_ * rescan_distance ||
+           (focus_ != *anchor_ && waited >= rescan_time * ledger_.tick_rate());
+}
+
+void Interest::rescan() {
+    if (!std::isfinite(radius_)) {
+        for (std::uint32_t index = 0; index < ledger_.size(); ++index) consider(index);
+        return;
+    }
+    const Grid& grid = ledger_.grid();
+    const double leave = radius_ * leave_distance;
+    for (std::uint32_t page = 0; page < pages_.size(); ++page) {
+        snapshot::for_each_body(page, pages_[page].wanted, [&](std::uint32_t index) {
+            if (length_squared(grid.position(index) - *anchor_) > leave * leave) consider(index);
+        });
+    }
+    grid.visit_near(*anchor_, radius_, [&](const Grid::Cell& cell) { screen(cell.bodies); });
+    for (const Grid::Member& body : grid.everywhere().bodies) consider(body.index);
+    for (const BodyId own : seat_->bodies) consider(own.index);
+}
+
+void Interest::review_visibility() {
+    team_ = seat_->team;
+    for (std::uint32_t page = 0; page < pages_.size(); ++page) {
+        snapshot::for_each_body(page, pages_[page].wanted,
+                                [&](std::uint32_t index) { consider(index); });
+    }
+}
+
+void Interest::revise(std::uint32_t index) {
+    const Entry& entry = ledger_[index];
+    if (wants(index) && entry.replaced != 0) drop({index, entry.replaced}, true);
+    consider(index);
+    if (wants(index) && entry.redescribed) queue_spawn(index);
+}
+
+void Interest::screen(std::span<const Grid::Member> bodies) {
+    const DVec3 centre = *anchor_;
+    const double enter = radius_ * radius_, leave = enter * leave_distance * leave_distance;
+    for (const Grid::Member& body : bodies) {
+        const double distance = length_squared(body.position - centre);
+        // Without a branch, since only their conjunction is predictable.
+        const auto wanted = static_cast<unsigned>(wants(body.index));
+        const auto enters = static_cast<unsigned>(distance <= enter) & ~wanted;
+        const auto leaves = static_cast<unsigned>(distance > leave) & wanted;
+        if ((enters | leaves) != 0) consider(body.index);
+    }
 }
 
 void Interest::consider(std::uint32_t index) {
-    const Entry& entry = ledger_[index];
-    if (const Slot slot = bodies_.find(index); slot != KnownBodies::none) {
-        Known& known = bodies_[slot];
-        const bool destroyed = known.generation != entry.generation;
-        if (!destroyed && within(entry, *anchor_, radius_ * leave_distance)) {
-            if (entry.redescribed) queue_spawn(slot, entry);
-            // A full scan also comes by bodies whose last change may be too old to compare.
-            const bool changed = entry.touched_at == ledger_.tick();
-            if (changed && known.spawned && !known.listed &&
-                ticks_after(entry.changed_at, known.current_at) > 0) {
-                known.listed = true;
-                changed_.push_back(slot);
-            }
-            return;
-        }
-        if (known.spawned) departures_.push_back({{index, known.generation}, destroyed});
-        bodies_.erase(slot);
-    }
-    if (entry.generation != 0 && within(entry, focus_, radius_)) {
-        queue_spawn(bodies_.insert(index, entry.generation), entry);
+    if (wants(index)) {
+        if (is_relevant(index, radius_ * leave_distance)) return;
+        drop({index, ledger_[index].generation}, false);
+    } else if (is_relevant(index, radius_)) {
+        pages_[index / page_size].wanted |= bit_of(index);
+        ++size_;
+        queue_spawn(index);
     }
 }
 
-void Interest::queue_spawn(Slot slot, const Entry& entry) {
-    if (bodies_[slot].awaits_spawn) return;
-    bodies_[slot].awaits_spawn = true;
+bool Interest::is_relevant(std::uint32_t index, double distance) const {
+    const Entry& entry = ledger_[index];
+    if (entry.generation == 0) return false;
+    if (entry.has_visibility_rules) {
+        const Visibility visibility = ledger_.room().visibility({index, entry.generation}, *seat_);
+        if (visibility != Visibility::nearby) return visibility == Visibility::always;
+    } else if (entry.owner == player_ || entry.always_relevant) {
+        return true;
+    }
+    if (!std::isfinite(distance)) return true;
+    const double reach = entry.shape->reach;
+    const double limit = distance + (reach > radius_ * large_reach ? reach : 0);
+    return length_squared(ledger_.grid().position(index) - *anchor_) <= limit * limit;
+}
+
+void Interest::drop(BodyId body, bool destroyed) {
+    Page& page = pages_[body.index / page_size];
+    const snapshot::BodyMask others = ~bit_of(body.index);
+    if ((page.held & ~others) != 0) departures_.push_back({body, destroyed});
+    page = {page.wanted & others, page.held & others, page.queued & others};
+    --size_;
+}
+
+void Interest::queue_spawn(std::uint32_t index) {
+    Page& page = pages_[index / page_size];
+    if ((page.queued & bit_of(index)) != 0) return;
+    page.queued |= bit_of(index);
+    const Entry& entry = ledger_[index];
     const double gap = std::max(length(entry.position - focus_) - entry.shape->reach, 0.0);
     float nearness = -static_cast<float>(gap);
     if (entry.owner == player_) {
         // In the player's order, which is how the client tells the first.
-        const std::vector<BodyId>& own = ledger_.room().player(player_)->bodies;
-        const BodyId id{bodies_[slot].index, entry.generation};
+        const std::vector<BodyId>& own = seat_->bodies;
+        const BodyId id{index, entry.generation};
         nearness = static_cast<float>(own.end() - std::ranges::find(own, id));
     }
-    arrivals_.push_back({nearness, slot});
-    std::push_heap(arrivals_.begin(), arrivals_.end());
+    // Bodies that came and went while a slow link was busy must not pile up.
+    if (queue_.size() > 2 * size_ + page_size) {
+        std::erase_if(queue_, [&](const QueuedSpawn& spawn) {
+            snapshot::BodyMask& queued = pages_[spawn.index / page_size].queued;
+            return spawn.index == index || (std::exchange(queued, queued & ~bit_of(spawn.index)) &
+                                            bit_of(spawn.index)) == 0;
+        });
+        for (const QueuedSpawn& spawn : queue_) {
+            pages_[spawn.index / page_size].queued |= bit_of(spawn.index);
+        }
+        std::ranges::make_heap(queue_);
+    }
+    queue_.push_back({nearness, index});
+    std::ranges::push_heap(queue_);
 }
 
 std::optional<std::uint32_t> Interest::next_arrival() {
-    while (!arrivals_.empty()) {
-        std::pop_heap(arrivals_.begin(), arrivals_.end());
-        Known& known = bodies_[arrivals_.back().slot];
-        arrivals_.pop_back();
-        if (!known.awaits_spawn) continue;
-        known.awaits_spawn = false;
-        known.spawned = true;
-        known.current_at = known.sent_at = ledger_.tick();
-        return known.index;
+    while (!queue_.empty()) {
+        std::ranges::pop_heap(queue_);
+        const std::uint32_t index = queue_.back().index;
+        queue_.pop_back();
+        Page& page = pages_[index / page_size];
+        if ((page.queued & bit_of(index)) == 0) continue;
+        page.queued &= ~bit_of(index);
+        page.held |= bit_of(index);
+        arrivals_.push_back(index);
+        return index;
     }
-    arrivals_.shrink_to_fit();
+    if (queue_.capacity() > page_size) queue_.shrink_to_fit();
     return std::nullopt;
 }
 
-bool Interest::holds(BodyId body) const {
-    const Slot slot = bodies_.find(body.index);
-    return slot != KnownBodies::none && bodies_[slot].generation == body.generation &&
-           bodies_[slot].spawned;
-}
+bool Interest::concerns(const Notice& notice) const {
+    if (notice.recipient != no_player && notice.recipient != player_) return false;
+    const Happening& what = notice.event.what;
+    bool knows = true;
+    for_each_member<BodyId>(what, [&](BodyId body) {
+        knows = knows && (body == BodyId{} || holds(body) ||
+                          std::ranges::binary_search(departures_, body, {}, &Departure::body));
+    });
+    if (!knows) return false;
 
-bool Interest::knows(BodyId body) const {
-    if (holds(body)) return true;
-    const auto place =
-        std::partition_point(departures_.begin(), departures_.end(),
-                             [&](const Departure& departure) { return departure.body < body; });
-    return place != departures_.end() && place->body == body;
+    for (const auto& [body, rules] : notice.visibility) {
+        if (rules->for_player(*seat_) != Visibility::hidden) continue;
+        const bool is_held = holds(body);
+        if (is_held && ledger_[body.index].owner == player_) continue;
+        // Hidden and shown again within the round, it never left, and its description must stay
+        // true.
+        const bool describes = std::holds_alternative<PropertyChanged>(what) ||
+                               std::holds_alternative<OwnerChanged>(what);
+        if (!is_held || !describes || std::ranges::find(arrivals_, body.index) != arrivals_.end()) {
+            return false;
+        }
+    }
+    return true;
 }
 
 }  // namespace fulcrum::replication

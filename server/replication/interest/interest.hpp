@@ -2,18 +2,17 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "replication/interest/known_bodies.hpp"
 #include "replication/ledger/ledger.hpp"
 
 namespace fulcrum::replication {
 
-/// Which bodies one client should know of, and which of them it has yet to be told about.
+/// Which bodies one client should know of, and which of them it has yet to be told about. A body
+/// that merely moves costs it nothing until the grid files it again.
 class Interest {
 public:
-    using Slot = KnownBodies::Slot;
-
     struct Departure {
         BodyId body{};
         bool destroyed = false;
@@ -21,48 +20,83 @@ public:
 
     Interest(const Ledger& ledger, PlayerId player);
 
-    /// Call it once in every round. It looks at what changed nearby, and now and then, if the focus
-    /// has moved, at all that is nearby.
-    void update(const DVec3& focus);
+    /// Call it once in every round. It looks at what has been filed nearby, and now and then, if
+    /// the focus has moved, at all that is nearby. `radius` is in m, and may be infinite.
+    void update(const DVec3& focus, double radius);
 
     /// The bodies that the client knew and that left in this round, by id.
     [[nodiscard]] std::span<const Departure> departures() const { return departures_; }
     /// The nearest body that awaits its spawn, which is then taken as sent.
     [[nodiscard]] std::optional<std::uint32_t> next_arrival();
-    /// Whether the client has been told of a body that is still in its interest.
-    [[nodiscard]] bool holds(BodyId body) const;
-    /// The same, but counting this round's departures.
-    [[nodiscard]] bool knows(BodyId body) const;
+    /// What that has given in this round.
+    [[nodiscard]] std::span<const std::uint32_t> arrivals() const { return arrivals_; }
 
-    /// Holds every slot whose body has changed since the client was last known to have it.
-    [[nodiscard]] std::vector<Slot>& changed() { return changed_; }
-    [[nodiscard]] const std::vector<Slot>& changed() const { return changed_; }
-    [[nodiscard]] KnownBodies& bodies() { return bodies_; }
-    [[nodiscard]] const KnownBodies& bodies() const { return bodies_; }
+    /// Whether the client has been told of a body that is still in its interest.
+    [[nodiscard]] bool holds(BodyId body) const {
+        return body.index / snapshot::page_size < pages_.size() &&
+               (page_of(body.index).held & snapshot::bit_of(body.index)) != 0 &&
+               ledger_[body.index].generation == body.generation;
+    }
+    /// Whether it is for this client: one that knew each of its bodies in this round, and from whom
+    /// none was hidden when it happened.
+    [[nodiscard]] bool concerns(const Notice& notice) const;
+    /// Calls `visit` with the index of each body that the client holds.
+    template <class Visit>
+    void for_each_held(Visit&& visit) const {
+        for (std::uint32_t page = 0; page < pages_.size(); ++page) {
+            snapshot::for_each_body(page, pages_[page].held, visit);
+        }
+    }
+
+    /// Bodies in it, with those that await their spawn.
+    [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const DVec3& focus() const { return focus_; }
     [[nodiscard]] PlayerId player() const { return player_; }
 
 private:
-    struct Arrival {
+    struct Page {
+        snapshot::BodyMask wanted = 0;
+        snapshot::BodyMask held = 0;    ///< Those of them that the client has been told of.
+        snapshot::BodyMask queued = 0;  ///< Those that await a spawn, which may not be their first.
+    };
+    struct QueuedSpawn {
         float nearness = 0;
-        Slot slot = 0;
-        friend auto operator<=>(const Arrival&, const Arrival&) = default;
+        std::uint32_t index = 0;
+        friend auto operator<=>(const QueuedSpawn&, const QueuedSpawn&) = default;
     };
 
+    [[nodiscard]] const Page& page_of(std::uint32_t index) const {
+        return pages_[index / snapshot::page_size];
+    }
+    [[nodiscard]] bool wants(std::uint32_t index) const {
+        return (page_of(index).wanted & snapshot::bit_of(index)) != 0;
+    }
+
+    [[nodiscard]] bool needs_rescan(double radius) const;
+    void rescan();
+    /// After a change of team, which may hide or show any body that has rules.
+    void review_visibility();
+    void revise(std::uint32_t index);
+    /// Looks further only at those whose distance alone says that they enter or leave.
+    void screen(std::span<const Grid::Member> bodies);
     void consider(std::uint32_t index);
-    [[nodiscard]] bool within(const Entry& entry, const DVec3& centre, double distance) const;
-    void queue_spawn(Slot slot, const Entry& entry);
+    [[nodiscard]] bool is_relevant(std::uint32_t index, double distance) const;
+    void drop(BodyId body, bool destroyed);
+    void queue_spawn(std::uint32_t index);
 
     const Ledger& ledger_;
     PlayerId player_;
-    double radius_;
+    const Player* seat_ = nullptr;  ///< During a round.
+    std::string team_;              ///< As of the last full scan.
     DVec3 focus_{};
-    /// The focus at the last full scan. Every known body is in a cell near it.
+    double radius_ = 0;
+    /// The focus at the last full scan, from which all distances are measured.
     std::optional<DVec3> anchor_;
     std::uint32_t scanned_at_ = 0;
-    KnownBodies bodies_;
-    std::vector<Slot> changed_;
-    std::vector<Arrival> arrivals_;  ///< A heap.
+    std::vector<Page> pages_;  ///< By number.
+    std::size_t size_ = 0;
+    std::vector<QueuedSpawn> queue_;  ///< A heap.
+    std::vector<std::uint32_t> arrivals_;
     std::vector<Departure> departures_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -8,55 +9,80 @@
 
 namespace fulcrum::replication {
 
-/// Bodies by place, in cubes of one size, and in each cube those that have just changed.
+/// Bodies by place, in cubes of one size. A body's place here is where it was last filed, so that
+/// one which has hardly moved costs the clients nothing.
 class Grid {
 public:
-    using Key = std::uint64_t;
-    /// A cell that is near everything.
-    static constexpr Key everywhere = ~Key{0};
-
+    struct Member {
+        DVec3 position{};
+        std::uint32_t index = 0;
+    };
     struct Cell {
-        std::vector<std::uint32_t> bodies;
-        std::vector<std::uint32_t> changed;  ///< Also those that have just left it.
+        std::vector<Member> bodies;
+        /// Those filed since `forget_changes`, each at its new place, which may be in another cell.
+        std::vector<Member> changed;
     };
 
-    explicit Grid(double cell_size);
+    explicit Grid(double cell_size = 1);
 
-    /// Far-apart places may share a key.
-    [[nodiscard]] Key key_of(const DVec3& position) const;
-    /// Puts a body in a cell, or leaves it there, and notes the change.
-    void place(std::uint32_t index, Key key);
+    /// With `everywhere`, in a cell that is near everything.
+    void place(const Member& body, bool everywhere);
     void remove(std::uint32_t index);
     void forget_changes();
 
-    /// Visits every cell with a body that is within one cell size of `position`.
+    /// Of a body that has been placed.
+    [[nodiscard]] const DVec3& position(std::uint32_t index) const {
+        return places_[index].position;
+    }
+    [[nodiscard]] const Cell& everywhere() const { return everywhere_; }
+
+    /// Visits at least every other cell with a body within `distance` of `centre`.
     template <class Visit>
-    void visit_near(const DVec3& position, Visit&& visit) const {
-        visit(everywhere_);
-        if (cells_.empty()) return;
-        const Vector3<std::int64_t> centre = coordinates(position);
-        for (int n = 0; n < 27; ++n) {
-            const Vector3<std::int64_t> step{n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1};
-            const auto found = cells_.find(pack(centre + step));
-            if (found != cells_.end()) visit(found->second);
+    void visit_near(const DVec3& centre, double distance, Visit&& visit) const {
+        const Range range = range_of(centre, distance);
+        if (range.count() > static_cast<double>(cells_.size())) {
+            for (const auto& [key, cell] : cells_) visit(cell);
+            return;
+        }
+        for (std::int64_t x = range.low.x; x <= range.high.x; ++x) {
+            for (std::int64_t y = range.low.y; y <= range.high.y; ++y) {
+                for (std::int64_t z = range.low.z; z <= range.high.z; ++z) {
+                    const auto found = cells_.find(key_of({x, y, z}));
+                    if (found != cells_.end()) visit(found->second);
+                }
+            }
         }
     }
 
 private:
+    /// Far-apart cells may share one.
+    using Key = std::uint64_t;
+    using Coordinates = Vector3<std::int64_t>;
+    static constexpr Key everywhere_key = ~Key{0};
     static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
 
+    struct Range {
+        Coordinates low, high;
+
+        [[nodiscard]] double count() const;
+    };
     struct Place {
+        DVec3 position{};
         Key key = 0;
         std::uint32_t slot = nowhere;  ///< In its cell's `bodies`.
     };
 
-    [[nodiscard]] Vector3<std::int64_t> coordinates(const DVec3& position) const;
-    static Key pack(const Vector3<std::int64_t>& coordinates);
-    Cell& note_change(std::uint32_t index, Key key);
+    [[nodiscard]] Coordinates coordinates(const DVec3& position) const;
+    /// Cut down to the cells that have ever had a body, since most worlds are flat.
+    [[nodiscard]] Range range_of(const DVec3& centre, double distance) const;
+    static Key key_of(const Coordinates& cell);
+    Cell& note_change(const Member& body, Key key);
+    void take_out(const Member& body);
 
     double cells_per_metre_;
     Cell everywhere_;
     std::unordered_map<Key, Cell> cells_;
+    Range occupied_{{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}};
     std::vector<Place> places_;  ///< By index.
     std::vector<Key> changed_cells_;
 };

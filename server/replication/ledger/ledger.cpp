@@ -39,13 +39,12 @@ Ledger::Ledger(const Room& room)
       precision_(precision_of(room.scene().snapshots)),
       interval_(interval_of(room.scene())),
       tick_(wire::wrap_tick(room.tick()) - 1),
-      previous_tick_(tick_),
-      grid_(radius() * leave_distance) {
+      previous_tick_(tick_) {
     const Vec3 gravity = room.world().def().gravity;
     packed_ = snapshot::packed_settings(precision_, {gravity.x, gravity.y, gravity.z}, tick_rate());
     // Done now so that encoding a large level is part of loading it, and not of a tick.
     for (const BodyId body : room.world().bodies()) mark(body, moved);
-    begin_round();
+    begin_round(radius());
     end_round();
 }
 
@@ -59,12 +58,19 @@ void Ledger::mark(BodyId body, Mark mark) {
     if (latest_[body.index] != body && room_.world().contains(body)) latest_[body.index] = body;
 }
 
-void Ledger::begin_round() {
+void Ledger::begin_round(double least_radius) {
+    ++round_;
     const std::uint32_t now = wire::wrap_tick(room_.tick());
     repeats_ = now == tick_ ? repeats_ + 1 : 0;
     if (now != tick_) previous_tick_ = std::exchange(tick_, now);
     entries_.resize(marks_.size());
+    changed_.resize((marks_.size() + snapshot::page_size - 1) / snapshot::page_size);
+    fit_grid(least_radius);
+    // What is read of each body lies far apart in memory, so it is asked for some bodies ahead.
+    constexpr std::size_t look_ahead = 8;
+    std::size_t next = look_ahead;
     std::erase_if(marked_, [&](std::uint32_t index) {
+        if (next < marked_.size()) entries_[marked_[next++]].history.prefetch_ends();
         refresh(index, std::exchange(marks_[index], 0));
         return marks_[index] == 0;
     });
@@ -78,8 +84,14 @@ void Ledger::begin_round() {
 }
 
 void Ledger::end_round() {
-    for (const std::uint32_t index : redescribed_) entries_[index].redescribed = false;
-    redescribed_.clear();
+    for (const std::uint32_t index : revised_) {
+        entries_[index].redescribed = false;
+        entries_[index].replaced = 0;
+    }
+    revised_.clear();
+    for (const std::uint32_t page : changed_pages_) changed_[page] = 0;
+    changed_pages_.clear();
+    grid_is_new_ = false;
     grid_.forget_changes();
     notices_.clear();
 }
@@ -89,39 +101,61 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
     const BodyId id = latest_[index];
     const std::optional<BodyState> state = room_.world().state(id);
     if (!state) {
-        entry = {};
+        entry = {.replaced = entry.generation};
+        revised_.push_back(index);
         return grid_.remove(index);
     }
 
     const bool is_new = entry.generation != id.generation;
-    if (is_new) entry = {.generation = id.generation};
+    if (is_new) entry = {.generation = id.generation, .replaced = entry.generation};
     // A tick has one state of a body, which later ones are coded against. A move waits for the
     // next, and until then its spawn stands for it.
     const bool waits = repeats_ > 0 && !is_new;
     if (waits) marks_[index] = static_cast<std::uint8_t>(moved | (marks & teleported));
     const bool jumped = !is_new && !waits && (marks & teleported) != 0;
     entry.teleports = wire::continuity(id.generation, entry.teleports + (jumped ? 1u : 0u));
-    if (is_new || (marks & redefined) != 0) {
-        describe(entry, id);
-        entry.redescribed = true;
-        redescribed_.push_back(index);
+    entry.redescribed = is_new || (marks & redefined) != 0;
+    if (entry.redescribed) describe(entry, id);
+    const bool is_revised = entry.redescribed || (marks & reassigned) != 0;
+    if (is_revised) {
+        note_audience(entry, id);
+        revised_.push_back(index);
     }
-    const PlayerId owner = room_.body(id)->owner;
-    const bool only_moved = !entry.redescribed && entry.owner == owner;
-    entry.moved = only_moved ? length(state->position - entry.position) : double{INFINITY};
     entry.position = state->position;
     entry.speed = length(state->velocity);
-    entry.owner = owner;
     entry.touched_at = tick_;
     entry.on_slow_tier = state->tier != Tier::near && !state->asleep;
 
     const bool was_asleep = std::exchange(entry.asleep, state->asleep);
     if (entry.asleep && !was_asleep && !is_new) settling_.emplace_back(index, tick_);
-    if (!waits) record(entry, *state);
+    if (!waits) record(index, *state);
 
-    // An owner must hear of a body wherever it is, and a large body is near many cells.
-    const bool local = entry.reach == 0 && entry.owner == no_player && std::isfinite(radius());
-    grid_.place(index, local ? grid_.key_of(entry.position) : Grid::everywhere);
+    if (!std::isfinite(grid_radius_)) return;
+    const double slack = grid_radius_ * filing_distance;
+    if (is_revised || (marks & teleported) != 0 || entry.asleep != was_asleep ||
+        length_squared(entry.position - grid_.position(index)) > slack * slack) {
+        file(index);
+    }
+}
+
+void Ledger::file(std::uint32_t index) {
+    const Entry& entry = entries_[index];
+    // A large body is near many cells.
+    grid_.place({entry.position, index},
+                entry.always_relevant || entry.shape->reach > grid_radius_ * large_reach);
+}
+
+void Ledger::fit_grid(double least_radius) {
+    // It is made again only for a large change, so a radius that shrinks steadily costs little.
+    constexpr double margin = 0.8, most_spare = 4;
+    constexpr double least_cell = 4;  // m
+    if (least_radius >= grid_radius_ && least_radius <= most_spare * grid_radius_) return;
+    grid_radius_ = least_radius * (least_radius == radius() ? 1 : margin);
+    grid_ = Grid(std::max(grid_radius_ * leave_distance, least_cell));
+    grid_is_new_ = true;
+    for (std::uint32_t index = 0; index < size() && std::isfinite(grid_radius_); ++index) {
+        if (entries_[index].generation != 0) file(index);
+    }
 }
 
 void Ledger::describe(Entry& entry, BodyId id) {
@@ -129,15 +163,21 @@ void Ledger::describe(Entry& entry, BodyId id) {
     entry.shape = shapes_.find(def.shape);
     entry.is_dynamic = def.type == BodyType::dynamic;
     entry.is_movable = def.type != BodyType::static_ && !def.sensor;
-    entry.reach = entry.shape->reach > radius() * large_reach ? entry.shape->reach : 0;
-    if (room_.body(id)->always_relevant) entry.reach = INFINITY;
 }
 
-void Ledger::record(Entry& entry, const BodyState& state) {
-    // Clients may have been sent this body for any tick up to the last round's.
-    const std::uint32_t behind = std::min<std::uint32_t>(
-        state.ticks_behind, std::max(ticks_after(tick_, previous_tick_) - 1, 0));
-    const snapshot::Sample sample{tick_ - behind,
+void Ledger::note_audience(Entry& entry, BodyId id) const {
+    const BodyInfo& info = *room_.body(id);
+    const std::shared_ptr<const VisibilityRules> rules = room_.visibility_rules(id);
+    const auto is_always = [](const auto& rule) { return rule.second == Visibility::always; };
+    entry.owner = info.owner;
+    entry.has_visibility_rules = rules != nullptr;
+    entry.always_relevant =
+        info.always_relevant || (rules && std::ranges::any_of(rules->rules, is_always));
+}
+
+void Ledger::record(std::uint32_t index, const BodyState& state) {
+    Entry& entry = entries_[index];
+    const snapshot::Sample sample{tick_,
                                   wire::quantise({state.position, state.rotation}, precision_),
                                   state.asleep, entry.teleports};
     if (!entry.history.empty()) {
@@ -148,7 +188,19 @@ void Ledger::record(Entry& entry, const BodyState& state) {
         }
     }
     entry.history.record(sample);
-    entry.changed_at = sample.tick;
+    entry.changed_at = tick_;
+    // Clients may have been sent this body for any tick up to the last round's.
+    entry.lag = static_cast<std::uint8_t>(std::min<std::int32_t>(
+        state.ticks_behind, std::max(ticks_after(tick_, previous_tick_) - 1, 0)));
+    snapshot::BodyMask& changed = changed_[index / snapshot::page_size];
+    if (changed == 0) changed_pages_.push_back(index / snapshot::page_size);
+    changed |= snapshot::bit_of(index);
+}
+
+std::uint8_t Ledger::ticks_behind(std::uint32_t index) const {
+    const Entry& entry = entries_[index];
+    const std::uint32_t lag = tick_ - entry.changed_at + entry.lag;
+    return static_cast<std::uint8_t>(entry.on_slow_tier && lag <= UINT8_MAX ? lag : 0);
 }
 
 void Ledger::on_join(const Player& player) {
@@ -163,19 +215,23 @@ void Ledger::on_message_to(PlayerId recipient, const CustomMessage& message) {
     notices_.push_back({{room_.tick(), message}, recipient});
 }
 
+void Ledger::announce(const Happening& what) {
+    Notice& notice = notices_.emplace_back(Notice{{room_.tick(), what}});
+    for_each_member<BodyId>(what, [&](BodyId body) {
+        if (auto rules = room_.visibility_rules(body))
+            notice.visibility.emplace_back(body, std::move(rules));
+    });
+}
+
 void Ledger::after_step() {
     const World& world = room_.world();
     for (const BodyId body : world.changed_bodies()) mark(body, moved);
-    const auto announce = [&](const auto& events) {
-        for (const auto& event : events) notices_.push_back({{room_.tick(), event}});
-    };
-    announce(world.events().contacts);
-    announce(world.events().sensors);
-    announce(world.events().joint_breaks);
+    for (const ContactEvent& event : world.events().contacts) announce(event);
+    for (const SensorEvent& event : world.events().sensors) announce(event);
+    for (const JointBreakEvent& event : world.events().joint_breaks) announce(event);
 }
 
 void Ledger::on_effect(const Effect& effect) {
-    const auto announce = [&](const auto& event) { notices_.push_back({{room_.tick(), event}}); };
     visit_cases(
         effect, [&](const effect::BodyAdded& e) { mark(e.body, moved); },
         [&](const effect::BodyRemoved& e) { mark(e.body, moved); },
@@ -183,7 +239,7 @@ void Ledger::on_effect(const Effect& effect) {
         [&](const effect::ControllerChanged& e) { mark(e.body, redefined); },
         [&](const effect::Announced& e) { announce(e.what); },
         [&](const OwnerChanged& e) {
-            mark(e.body, moved);
+            mark(e.body, reassigned);
             announce(e);
         },
         [&](const Teleported& e) {

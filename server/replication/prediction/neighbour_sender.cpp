@@ -64,13 +64,11 @@ void NeighbourSender::acknowledge(wire::SnapshotAcks acks) {
     }
 }
 
-void NeighbourSender::begin(std::span<const KnownBodies::Slot> own, std::uint16_t sequence) {
+void NeighbourSender::begin(std::span<const BodyId> own, std::uint16_t sequence) {
     std::swap(own_, scratch_);
     own_.clear();
     std::uint8_t teleports = 0;
-    for (const KnownBodies::Slot slot : own) {
-        const Known& known = interest_.bodies()[slot];
-        const BodyId body{known.index, known.generation};
+    for (const BodyId body : own) {
         const auto found = std::ranges::find(scratch_, body, &Member::body);
         own_.push_back(found == scratch_.end() ? Member{body} : *found);
         if (found == scratch_.end()) searched_at_.reset();

@@ -23,7 +23,7 @@ public:
 
     void acknowledge(wire::SnapshotAcks acks);
     /// Call it first for each snapshot that is to have the table. `own` go at full precision.
-    void begin(std::span<const KnownBodies::Slot> own, std::uint16_t sequence);
+    void begin(std::span<const BodyId> own, std::uint16_t sequence);
     /// Whether the client is known to have this own body as it now sleeps.
     [[nodiscard]] bool rests(BodyId own) const;
     wire::Offset<fb::Neighbourhood> write(wire::Builder& out, Space space);

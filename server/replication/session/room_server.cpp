@@ -1,7 +1,11 @@
 #include <fulcrum/replication/room_server.hpp>
 
+#include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
+
+#include <fulcrum/replication/parallel_for.hpp>
 
 #include "replication/session/session.hpp"
 
@@ -13,6 +17,7 @@ class RoomServer::Impl final : public RoomObserver {
 public:
     Impl(Room served, Stopwatch stopwatch)
         : room(std::move(served)), ledger_(room), stopwatch_(std::move(stopwatch)) {
+        workspaces_.emplace_back(ledger_);
         room.add_observer(ledger_);
         room.add_observer(*this);
     }
@@ -51,7 +56,7 @@ public:
     }
 
     void listen() {
-        for (auto& [id, session] : sessions) session.receive(room, work_);
+        for (auto& [id, session] : sessions) session.receive(room, workspace());
         drop_closed_sessions();
     }
 
@@ -63,27 +68,32 @@ public:
         room.step(options);
         stats.step_time = lap();
 
-        if (room.tick() % ledger_.interval() == 0) send_round(now);
+        const bool sends = room.tick() % ledger_.interval() == 0;
+        const unsigned workers = sends ? count_workers(options.executor) : 0;
+        if (sends) send_round(now, options.executor, workers);
         stats.send_time = lap();
+        if (sends) workers_.observe(stats.send_time, workers);
         stats.clients = static_cast<std::uint32_t>(sessions.size());
     }
 
     void tick_paused(Instant now) {
         listen();
         room.skip_step();
-        if (paused_ticks_++ % ledger_.interval() == 0) send_round(now);
+        if (paused_ticks_++ % ledger_.interval() == 0) send_round(now, nullptr, 1);
         stats.clients = static_cast<std::uint32_t>(sessions.size());
     }
 
     void close(PlayerId player, CloseCode code, std::string_view reason) {
         const auto found = sessions.find(player);
         if (found == sessions.end() || !found->second.link().is_open()) return;
-        found->second.send_last_messages(work_);
+        found->second.send_last_messages(workspace());
         found->second.link().close(code, reason);
     }
 
+    [[nodiscard]] float snapshot_rate() const { return ledger_.tick_rate() / ledger_.interval(); }
+
     void announce_drain(Draining notice) {
-        for (auto& [id, session] : sessions) session.announce_drain(notice, work_);
+        for (auto& [id, session] : sessions) session.announce_drain(notice, workspace());
     }
 
     void on_kick(const Player& player, std::string_view reason) override {
@@ -97,13 +107,40 @@ public:
 
     Room room;
     RoomServerStats stats;
+    LoadShedding shedding;
     std::map<PlayerId, Session> sessions;
 
 private:
-    void send_round(Instant now) {
-        if (!sessions.empty()) ledger_.begin_round();
+    replication::Workspace& workspace() { return workspaces_.front(); }
+
+    [[nodiscard]] unsigned count_workers(const Executor* executor) const {
+        if (!stopwatch_ && executor) return executor->helper_count() + 1;
+        return workers_.choose(executor);
+    }
+
+    void send_round(Instant now, Executor* executor, unsigned workers) {
+        recipients_.clear();
+        double least_radius = INFINITY;
         for (auto& [id, session] : sessions) {
-            if (session.link().is_open()) session.send(now, work_, stats);
+            if (!session.link().is_open()) continue;
+            recipients_.push_back(&session);
+            least_radius = std::min(least_radius, session.radius());
+        }
+        if (!recipients_.empty()) ledger_.begin_round(least_radius);
+        while (workspaces_.size() < workers) workspaces_.emplace_back(ledger_);
+        for (replication::Workspace& work : workspaces_) work.codes.reset(ledger_.tick());
+
+        const auto send = [&](std::size_t begin, std::size_t end, unsigned worker) {
+            for (std::size_t n = begin; n < end; ++n) {
+                const bool is_shed = (ledger_.round() + n) % shedding.stride != 0;
+                recipients_[n]->send({now, shedding, is_shed, stats.step_time},
+                                     workspaces_[worker]);
+            }
+        };
+        parallel_for(executor, workers, recipients_.size(), send);
+        for (replication::Workspace& work : workspaces_) {
+            work.counts.body_codes = work.codes.encoded();
+            stats.snapshots += std::exchange(work.counts, {});
         }
         ledger_.end_round();
         if (const auto mechanics = mechanics_.lock()) mechanics->joints.end_round();
@@ -138,12 +175,24 @@ private:
 
     replication::Ledger ledger_;
     std::weak_ptr<replication::Mechanics> mechanics_;  ///< The predicting sessions own it.
-    replication::Workspace work_;
+    std::deque<replication::Workspace> workspaces_;    ///< By worker.
+    std::vector<Session*> recipients_;
+    WorkerCount workers_{
+        std::chrono::duration<double>(replication::thread_share / ledger_.tick_rate())};
     Stopwatch stopwatch_;
     Instant lap_start_{};
     std::uint64_t paused_ticks_ = 0;
     std::string last_kick_;  ///< For a player whom a hook turns away before there is a session.
 };
+
+SnapshotCounts& SnapshotCounts::operator+=(const SnapshotCounts& more) {
+    messages += more.messages;
+    bytes += more.bytes;
+    body_states += more.body_states;
+    body_codes += more.body_codes;
+    shed += more.shed;
+    return *this;
+}
 
 RoomServer::RoomServer(Room room, Stopwatch stopwatch)
     : impl_(std::make_unique<Impl>(std::move(room), std::move(stopwatch))) {}
@@ -161,6 +210,11 @@ void RoomServer::tick(Instant now, const StepOptions& options) {
 
 void RoomServer::tick_paused(Instant now) {
     impl_->tick_paused(now);
+}
+
+void RoomServer::set_shedding(const LoadShedding& shedding) {
+    impl_->shedding = {std::max(shedding.stride, 1u),
+                       std::min(1.0f, std::max(0.0f, shedding.byte_share))};
 }
 
 void RoomServer::announce_drain(Draining notice) {
@@ -187,6 +241,10 @@ Room& RoomServer::room() {
 
 const Room& RoomServer::room() const {
     return impl_->room;
+}
+
+float RoomServer::snapshot_rate() const {
+    return impl_->snapshot_rate();
 }
 
 const RoomServerStats& RoomServer::stats() const {

@@ -4,6 +4,7 @@
 
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
+#include <fulcrum/wire/packed_inputs.hpp>
 
 namespace fulcrum::replication {
 
@@ -21,7 +22,8 @@ Session::Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanic
 
 void Session::measure_delay(Room& room) {
     const LinkStats link = link_->stats();
-    const std::chrono::duration<float> interval(ledger_.interval() / ledger_.tick_rate());
+    const std::chrono::duration<float> interval(static_cast<float>(ledger_.interval() * stride_) /
+                                                ledger_.tick_rate());
     room.set_delay(player(), link.round_trip + 4 * link.jitter +
                                  std::chrono::duration_cast<Duration>(interval));
 }
@@ -31,9 +33,15 @@ void Session::receive(Room& room, Workspace& work) {
     while (room.player(player()) != nullptr) {
         const std::optional<protocol::Message> message = link_->receive();
         if (!message) return;
+        if (!message->reliable && wire::is_packed_inputs(message->bytes)) {
+            receive_packed(message->bytes, room, work);
+            continue;
+        }
         const wire::Content content = wire::open_from_client(*message, work.bytes);
-        if (const auto* inputs = content.as<fb::Inputs>();
-            inputs && wire::read(*inputs, room.tick(), work.inputs)) {
+        const auto* inputs = content.as<fb::Inputs>();
+        if (inputs && inputs->packed()) {
+            receive_packed({inputs->packed()->data(), inputs->packed()->size()}, room, work);
+        } else if (inputs && wire::read(*inputs, room.tick(), work.inputs)) {
             snapshots_.acknowledge({inputs->ack(), inputs->ack_bits()});
             room.receive(player(), work.inputs);
         } else if (!content || inputs) {
@@ -51,6 +59,15 @@ void Session::receive(Room& room, Workspace& work) {
             room.count(Refusal::not_permitted);
         }
     }
+}
+
+void Session::receive_packed(ByteView inputs, Room& room, Workspace& work) {
+    wire::SnapshotAcks acks;
+    if (!wire::unpack_inputs(inputs, room.tick(), work.inputs, acks)) {
+        return room.count(Refusal::malformed);
+    }
+    snapshots_.acknowledge(acks);
+    room.receive(player(), work.inputs);
 }
 
 void Session::watch(const fb::Watch& request, Room& room) {
@@ -79,14 +96,29 @@ void Session::watch(const fb::Watch& request, Room& room) {
     }
 }
 
-void Session::send(Instant now, Workspace& work, RoomServerStats& stats) {
-    const std::vector<BodyId>& own = ledger_.room().player(player())->bodies;
-    if (!own.empty()) focus_ = ledger_[own.front().index].position;
-    interest_.update(focus_);
+double Session::radius() const {
+    const std::optional<float>& own = ledger_.room().player(player())->interest.radius;
+    return own ? double{*own} : ledger_.radius();
+}
+
+DVec3 Session::find_focus() {
+    const Player& seat = *ledger_.room().player(player());
+    if (!seat.bodies.empty()) focus_ = ledger_[seat.bodies.front().index].position;
+    if (const auto* point = std::get_if<DVec3>(&seat.interest.focus)) return *point;
+    const auto* followed = std::get_if<BodyId>(&seat.interest.focus);
+    return followed && ledger_.room().body(*followed) ? ledger_[followed->index].position : focus_;
+}
+
+void Session::send(const Round& round, Workspace& work) {
+    interest_.update(find_focus(), radius());
     updates_.send(interest_, work.builder);
     confirm_messages(work.builder);
-    snapshots_.send(now, work, stats);
-    if (debug_.any()) send_debug_data(work.builder, stats.step_time);
+    snapshots_.note_changes();
+    stride_ = round.shedding.stride;
+    work.counts.shed += round.is_shed ? 1 : 0;
+    if (round.is_shed) return;
+    snapshots_.send(round.now, round.shedding, work);
+    if (debug_.any()) send_debug_data(work.builder, round.step_time);
 }
 
 void Session::send_last_messages(Workspace& work) {

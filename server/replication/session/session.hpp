@@ -11,6 +11,13 @@ namespace fulcrum::replication {
 /// One seated client, for as long as its link lasts.
 class Session {
 public:
+    struct Round {
+        Instant now;
+        LoadShedding shedding;
+        bool is_shed = false;  ///< This client goes without a snapshot.
+        Duration step_time{};
+    };
+
     /// `mechanics` is null unless the client predicts.
     Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanics,
             std::shared_ptr<protocol::Link> link, PlayerId player);
@@ -19,8 +26,8 @@ public:
 
     /// Hands the room all that the client has said. What cannot be read is counted and dropped.
     void receive(Room& room, Workspace& work);
-    /// Call it once in every round.
-    void send(Instant now, Workspace& work, RoomServerStats& stats);
+    /// Call it once in every round. It only reads the room, so sessions may send side by side.
+    void send(const Round& round, Workspace& work);
     /// Sends the game's own messages that wait for the next round, as the link is about to close.
     void send_last_messages(Workspace& work);
     void announce_drain(Draining notice, Workspace& work) {
@@ -29,11 +36,16 @@ public:
 
     [[nodiscard]] protocol::Link& link() const { return *link_; }
     [[nodiscard]] PlayerId player() const { return interest_.player(); }
-    [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.bodies().size(); }
+    [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.size(); }
+    /// Of its interest, in m.
+    [[nodiscard]] double radius() const;
 
 private:
     void measure_delay(Room& room);
     void confirm_messages(wire::Builder& builder);
+    /// The rules' choice goes before the player's first body, and that before a spectator's own.
+    DVec3 find_focus();
+    void receive_packed(ByteView inputs, Room& room, Workspace& work);
     void watch(const fb::Watch& request, Room& room);
     void send_debug_data(wire::Builder& builder, Duration step_time);
 
@@ -44,6 +56,7 @@ private:
     UpdateSender updates_;
     SnapshotSender snapshots_;
     DVec3 focus_{};
+    std::uint32_t stride_ = 1;  ///< Rounds from one snapshot to the next.
     DebugRequest debug_;
     std::uint32_t debug_sent_at_ = 0;
     std::uint64_t confirmed_message_ = 0;

@@ -15,15 +15,14 @@ std::vector<BodyId> choose_bodies(const DebugRequest& request, const Ledger& led
                                   const Interest& interest) {
     std::vector<std::tuple<int, double, BodyId>> ranked;
     const bool wants_all = request.bodies || request.contacts;
-    for (KnownBodies::Slot slot = 0; slot < interest.bodies().slots(); ++slot) {
-        const Known& known = interest.bodies()[slot];
-        const BodyId id{known.index, known.generation};
-        if (!known.spawned || (!wants_all && id != request.inspect)) continue;
-        const Entry& entry = ledger[known.index];
+    interest.for_each_held([&](std::uint32_t index) {
+        const Entry& entry = ledger[index];
+        const BodyId id{index, entry.generation};
+        if (!wants_all && id != request.inspect) return;
         const bool moves = entry.touched_at == ledger.tick() && !entry.asleep;
         const int rank = id == request.inspect ? 0 : (moves ? 1 : 2);
         ranked.emplace_back(rank, length_squared(entry.position - interest.focus()), id);
-    }
+    });
     const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(
                                           std::min(ranked.size(), request.most(max_debug_bodies)));
     std::partial_sort(ranked.begin(), end, ranked.end());
@@ -57,7 +56,7 @@ std::vector<fb::DebugContact> find_contacts(const World& world, const Interest& 
         world.contacts(id, points);
         for (const ContactPoint& p : points) {
             if (found.size() == most) return found;
-            if (done.contains(p.b) || !interest.knows(p.b)) continue;
+            if (done.contains(p.b) || !interest.holds(p.b)) continue;
             found.emplace_back(write(p.point), write(p.normal), p.force, p.a.index, p.b.index);
         }
         done.insert(id);
@@ -78,7 +77,7 @@ std::vector<fb::DebugJoint> find_joints(const World& world, const Interest& inte
     for (const JointId id : world.joints()) {
         const JointDef def = world.joint_def(id).value();
         const bool to_world = def.a == BodyId{};
-        if (!interest.knows(def.b) || !(to_world || interest.knows(def.a))) continue;
+        if (!interest.holds(def.b) || !(to_world || interest.holds(def.a))) continue;
         const Pose a = in_world(world, def.a, def.frame_a);
         const Pose b = in_world(world, def.b, def.frame_b);
         found.emplace_back(write(a.position), write(b.position),

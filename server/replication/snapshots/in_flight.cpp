@@ -1,58 +1,117 @@
 #include "replication/snapshots/in_flight.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
 
-void InFlight::sent(std::uint32_t tick, std::span<const SentState> states) {
-    ++sequence_;
-    packets_.push_back({tick, false, {states.begin(), states.end()}});
-    states_ += states.size();
-    while (packets_.size() > max_snapshots_in_flight || states_ > max_states_in_flight) {
+InFlight::InFlight(const Ledger& ledger, PendingStates& states, bool is_reliable)
+    : ledger_(ledger),
+      states_(states),
+      is_reliable_(is_reliable),
+      settled_tick_(ledger.tick() - 1) {}
+
+std::uint32_t InFlight::settled_tick() const {
+    if (is_reliable_) {
+        return ledger_.tick() - std::min<std::uint32_t>(ledger_.interval(), snapshot::rest_ticks);
+    }
+    // The rest of that tick's snapshots may still be on their way.
+    const bool is_partial =
+        settled_ < count_ && packets_[settled_ - oldest()].tick == settled_tick_;
+    return settled_tick_ - (is_partial ? 1 : 0);
+}
+
+template <class Visit>
+void InFlight::for_each_mask(const Packet& packet, Visit&& visit) {
+    std::for_each_n(
+        masks_.begin() + static_cast<std::ptrdiff_t>(packet.first_mask - dropped_masks_),
+        packet.masks, visit);
+}
+
+void InFlight::sent(std::span<const PageMask> bodies, bool is_head) {
+    ++count_;
+    if (is_reliable_) {
+        acknowledged_heads_ = count_;
+        return;
+    }
+    packets_.push_back({ledger_.tick(), ledger_.round(), dropped_masks_ + masks_.size(),
+                        static_cast<std::uint32_t>(bodies.size()), is_head});
+    masks_.insert(masks_.end(), bodies.begin(), bodies.end());
+    while (packets_.size() > max_snapshots_in_flight || masks_.size() > max_pages_in_flight) {
         drop_oldest();
     }
 }
 
-void InFlight::delivered(std::uint32_t tick, std::span<const SentState> states,
-                         KnownBodies& bodies) {
-    ++sequence_;
-    acknowledged_tick_ = tick;
-    credit(tick, states, bodies);
-}
+void InFlight::acknowledge(wire::SnapshotAcks acks) {
+    constexpr std::uint64_t window = 64;
+    const std::uint64_t place = static_cast<std::uint16_t>(acks.newest - oldest());
+    if (place >= packets_.size() || (acks.bits & 1) == 0) return;
 
-void InFlight::acknowledge(wire::SnapshotAcks acks, KnownBodies& bodies) {
-    constexpr std::size_t window = 64;
-    const auto oldest = static_cast<std::uint16_t>(sequence_ - packets_.size());
-    const std::size_t newest = static_cast<std::uint16_t>(acks.newest - oldest);
-    if (newest >= packets_.size() || acks.bits == 0) return;
-
-    for (std::size_t n = 0; n <= newest && n < window; ++n) {
-        Packet& packet = packets_[newest - n];
-        if ((acks.bits >> n & 1) == 0 || packet.acknowledged) continue;
-        if (n == 0) acknowledged_tick_ = packet.tick;
-        credit(packet.tick, packet.states, bodies);
-        states_ -= packet.states.size();
-        packet = {.acknowledged = true};
+    const std::uint64_t newest = oldest() + place;
+    for (std::uint64_t n = 0; n <= place && n < window; ++n) {
+        if ((acks.bits >> n & 1) != 0 && !packet(newest - n).acknowledged) credit(newest - n);
+    }
+    for (; settled_ <= newest; ++settled_) {
+        Packet& passed = packet(settled_);
+        if (!passed.acknowledged) mark_lost(passed);
+        settled_tick_ = passed.tick;
     }
     // What has fallen out of the window can never be acknowledged.
-    for (std::size_t n = newest + 1; n > 0 && (n > window || packets_.front().acknowledged); --n) {
+    while (!packets_.empty() && (packets_.front().acknowledged || oldest() + window <= newest)) {
         drop_oldest();
     }
 }
 
-void InFlight::credit(std::uint32_t tick, std::span<const SentState> states, KnownBodies& bodies) {
-    // If the slot has passed to another body, that one was spawned later and nothing changes.
-    for (const SentState state : states) {
-        Known& known = bodies[state.slot];
-        const bool exact = state.behind == SentState::exact;
-        const std::uint32_t at = exact ? tick : tick - state.behind;
-        if (!exact) known.deliveries.acknowledged(at);
-        if (snapshot::ticks_after(at, known.current_at) > 0) known.current_at = at;
+void InFlight::credit(std::uint64_t number) {
+    Packet& arrived = packet(number);
+    arrived.acknowledged = true;
+    if (arrived.is_head) acknowledged_heads_ = std::max(acknowledged_heads_, number + 1);
+    if (number < timed_out_) {
+        for_each_mask(arrived, [&](const PageMask& sent) { states_.confirm(sent, arrived.tick); });
     }
+    if (!std::exchange(arrived.lost, false) || forgotten_loss_ == arrived.tick) return;
+
+    // It was only overtaken. But a page may be in several snapshots of one tick.
+    for_each_mask(arrived,
+                  [&](const PageMask& sent) { states_.unmark_lost(sent.page, arrived.tick); });
+    for (Packet& other : packets_) {
+        if (other.lost && other.tick == arrived.tick) mark_lost(other);
+    }
+}
+
+void InFlight::mark_lost(Packet& packet) {
+    packet.lost = true;
+    for_each_mask(packet, [&](const PageMask& sent) { states_.mark_lost(sent.page, packet.tick); });
+}
+
+void InFlight::time_out(std::uint32_t patience) {
+    while (!is_reliable_ && timed_out_ < count_) {
+        const Packet& next = packet(timed_out_);
+        if (ledger_.tick() - next.tick < patience && ledger_.round() - next.round < patience)
+            return;
+        time_out_next();
+    }
+}
+
+void InFlight::time_out_next() {
+    const Packet& overdue = packet(timed_out_++);
+    if (overdue.acknowledged) return;
+    for_each_mask(overdue,
+                  [&](PageMask& sent) { sent.bodies = states_.time_out(sent, overdue.tick); });
 }
 
 void InFlight::drop_oldest() {
-    states_ -= packets_.front().states.size();
+    Packet& first = packets_.front();
+    if (timed_out_ == oldest()) time_out_next();
+    if (settled_ == oldest()) {
+        ++settled_;
+        mark_lost(first);
+    }
+    if (first.lost) forgotten_loss_ = first.tick;
+    masks_.erase(masks_.begin(), masks_.begin() + first.masks);
+    dropped_masks_ += first.masks;
     packets_.pop_front();
 }
 

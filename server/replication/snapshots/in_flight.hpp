@@ -1,52 +1,68 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include <fulcrum/wire/inputs.hpp>
 
-#include "replication/interest/known_bodies.hpp"
+#include "replication/snapshots/pending_states.hpp"
 
 namespace fulcrum::replication {
 
-/// One body's state in a snapshot.
-struct SentState {
-    /// As `behind`: it went at full precision, and so is no baseline.
-    static constexpr std::uint32_t exact = 255;
-
-    std::uint32_t slot : 24;
-    std::uint32_t behind : 8;  ///< From the snapshot's tick back to the state's.
-};
-
-/// The snapshots that a client has been sent, until it says that it has decoded them.
+/// The snapshots that a client has been sent, until it says that it has decoded them. Only those
+/// that it does not acknowledge cost any work for their bodies.
 class InFlight {
 public:
-    /// The number that the next snapshot must carry.
-    [[nodiscard]] std::uint16_t sequence() const { return sequence_; }
-    /// The tick of the newest snapshot known to have been decoded.
-    [[nodiscard]] std::uint32_t acknowledged_tick() const { return acknowledged_tick_; }
+    /// `is_reliable`: the transport loses nothing.
+    InFlight(const Ledger& ledger, PendingStates& states, bool is_reliable);
 
-    void sent(std::uint32_t tick, std::span<const SentState> states);
-    /// For a transport that loses nothing.
-    void delivered(std::uint32_t tick, std::span<const SentState> states, KnownBodies& bodies);
+    /// Snapshots so far. The next carries the low bits of this.
+    [[nodiscard]] std::uint64_t count() const { return count_; }
+    [[nodiscard]] std::uint16_t sequence() const { return static_cast<std::uint16_t>(count_); }
+    /// One more than the number of the newest snapshot that began a round and was decoded.
+    [[nodiscard]] std::uint64_t acknowledged_heads() const { return acknowledged_heads_; }
+    /// Up to this tick, each snapshot has been acknowledged or marked as lost.
+    [[nodiscard]] std::uint32_t settled_tick() const;
+
+    void sent(std::span<const PageMask> bodies, bool is_head);
     /// Accepts any numbers.
-    void acknowledge(wire::SnapshotAcks acks, KnownBodies& bodies);
+    void acknowledge(wire::SnapshotAcks acks);
+    /// Has the states sent again that have waited this many ticks, or rounds of a pause.
+    void time_out(std::uint32_t patience);
 
 private:
     struct Packet {
         std::uint32_t tick = 0;
+        std::uint32_t round = 0;
+        std::uint64_t first_mask = 0;  ///< Counted from the session's start.
+        std::uint32_t masks = 0;
+        bool is_head = false;
         bool acknowledged = false;
-        std::vector<SentState> states;
+        bool lost = false;
     };
 
-    void credit(std::uint32_t tick, std::span<const SentState> states, KnownBodies& bodies);
+    [[nodiscard]] std::uint64_t oldest() const { return count_ - packets_.size(); }
+    Packet& packet(std::uint64_t number) { return packets_[number - oldest()]; }
+    template <class Visit>
+    void for_each_mask(const Packet& packet, Visit&& visit);
+    void credit(std::uint64_t number);
+    void mark_lost(Packet& packet);
+    void time_out_next();
     void drop_oldest();
 
-    std::uint16_t sequence_ = 0;
-    std::deque<Packet> packets_;  ///< Numbered without gaps, up to `sequence_`.
-    std::size_t states_ = 0;
-    std::uint32_t acknowledged_tick_ = 0;
+    const Ledger& ledger_;
+    PendingStates& states_;
+    bool is_reliable_;
+    std::uint64_t count_ = 0;
+    std::deque<Packet> packets_;  ///< Numbered without gaps, up to `count_`.
+    std::deque<PageMask> masks_;  ///< Theirs. Once one has timed out, only what went again.
+    std::uint64_t dropped_masks_ = 0;
+    // Each of these is one more than the number of the newest such snapshot.
+    std::uint64_t settled_ = 0, timed_out_ = 0, acknowledged_heads_ = 0;
+    std::uint32_t settled_tick_;
+    /// Of the newest lost snapshot that is no longer kept.
+    std::optional<std::uint32_t> forgotten_loss_;
 };
 
 }  // namespace fulcrum::replication

@@ -1,35 +1,27 @@
 #include "replication/snapshots/snapshot_sender.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <bit>
+#include <chrono>
 
+#include <fulcrum/protocol/snapshot/encoder.hpp>
 #include <fulcrum/wire/message.hpp>
 #include <fulcrum/wire/poses.hpp>
 
 namespace fulcrum::replication {
 namespace {
 
-using snapshot::ticks_after;
-using Candidate = Workspace::Candidate;
+using snapshot::bit_of;
+using snapshot::page_size;
 
 /// Bytes that a snapshot takes at most besides its bodies, with a `Message` round it.
 constexpr std::size_t framing = 96;
 /// Room for one body of any kind, so that the rest do not starve when own bodies take everything.
-constexpr std::size_t least_budget = 56;
+constexpr std::size_t least_budget = 64;
 /// Bytes of a packed body that has no baseline, roughly.
 constexpr float absolute_size = 12;
-
-/// How fast a waiting body's priority grows. It is bounded both ways, so that nothing starves.
-float urgency(const Entry& entry, const DVec3& focus, PlayerId player) {
-    constexpr float own = 1e6f;
-    constexpr float half_distance = 10;  // m at which it has halved
-    constexpr float double_speed = 4;    // m/s at which it has doubled
-    if (entry.owner == player) return own;
-    const auto distance = static_cast<float>(length(entry.position - focus));
-    // A body that has come to rest is wrong until this one state arrives, and then costs nothing.
-    const float motion = entry.asleep ? 2 : std::min(1 + entry.speed / double_speed, 4.0f);
-    return motion / std::min(1 + distance / half_distance, 16.0f);
-}
+/// Snapshots' worth of bytes that a client may save up. Bodies come due a page at a time.
+constexpr float saved_snapshots = 2.5f;
 
 fb::Receipt write_receipt(const InputReceipt& receipt, std::uint16_t sequence) {
     const std::int64_t lead = receipt.lead
@@ -38,32 +30,72 @@ fb::Receipt write_receipt(const InputReceipt& receipt, std::uint16_t sequence) {
     return {receipt.batch, static_cast<std::int16_t>(lead), receipt.last_push, sequence};
 }
 
+/// The bytes to aim for, given those allowed now and those that each snapshot adds. It settles
+/// with 5/3 of a snapshot's allowed, which leaves a reserve for the turns that have more due.
+float sustained_bytes(float allowed, float earned) {
+    return std::min(0.95f * allowed, 0.75f * earned + 0.15f * allowed);
+}
+
+/// Takes from the front of `chosen` for as long as `add`, which gives what it left, takes all.
+template <class Add>
+void fill(std::span<Scheduler::Choice>& chosen, Workspace& work, Add&& add) {
+    for (; !chosen.empty(); chosen = chosen.subspan(1)) {
+        // With a thousand clients, none of a client's memory is still in the cache.
+        constexpr std::size_t look_ahead = 3;
+        if (chosen.size() > look_ahead)
+            __builtin_prefetch(chosen[look_ahead].page->deliveries.groups().data());
+        auto& [page, bodies] = chosen.front();
+        const BodyMask taken = bodies & ~add(chosen.front());
+        if (taken != 0) work.sent.push_back({page->number(), taken});
+        work.counts.body_states += static_cast<unsigned>(std::popcount(taken));
+        page->unsent &= ~taken;
+        page->due &= ~taken;
+        bodies &= ~taken;
+        if (bodies != 0) return;
+    }
+}
+
 }  // namespace
 
 SnapshotSender::SnapshotSender(const Ledger& ledger, const Mechanics* mechanics,
-                               protocol::Link& link, Interest& interest)
+                               protocol::Link& link, const Interest& interest)
     : ledger_(ledger),
       link_(link),
       interest_(interest),
       is_packed_(link.admission()->codec == snapshot::packed_codec_id),
       is_stream_(link.transport() == protocol::Transport::stream),
+      states_(ledger),
+      scheduler_(ledger, interest),
+      in_flight_(ledger, states_, is_stream_),
       bytes_per_body_(is_packed_ ? absolute_size : sizeof(fb::PlainBody)) {
-    if (mechanics)
+    if (mechanics) {
         neighbours_ = std::make_unique<NeighbourSender>(ledger, *mechanics, link, interest);
+    }
 }
 
 void SnapshotSender::acknowledge(wire::SnapshotAcks acks) {
-    in_flight_.acknowledge(acks, interest_.bodies());
+    in_flight_.acknowledge(acks);
     if (neighbours_) neighbours_->acknowledge(acks);
 }
 
-void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) {
+void SnapshotSender::note_changes() {
+    states_.update(interest_);
+}
+
+void SnapshotSender::send(Instant now, const LoadShedding& shedding, Workspace& work) {
     const Player& player = *ledger_.room().player(interest_.player());
-    const float earned = static_cast<float>(ledger_.room().scene().snapshots.bytes_per_second) *
-                         static_cast<float>(ledger_.interval()) / ledger_.tick_rate();
-    credit_ = std::clamp<float>(credit_ + earned, -earned, earned + protocol::max_unreliable_size);
-    mark_exact(player);
-    gather(work);
+    const LinkStats link = link_.stats();
+    const float interval = static_cast<float>(ledger_.interval()) / ledger_.tick_rate();
+    float earned = static_cast<float>(ledger_.room().scene().snapshots.bytes_per_second) *
+                   interval * shedding.byte_share;
+    credit_ =
+        std::clamp(credit_ + earned, -earned,
+                   std::max(saved_snapshots * earned, earned + protocol::max_unreliable_size));
+    if (!is_stream_) {
+        earned = std::min(earned, link.send_limit * interval * static_cast<float>(shedding.stride));
+    }
+    in_flight_.time_out(patience(link));
+    choose_exact(player);
 
     const std::size_t allowance = link_.allowance(now);
     if (allowance == 0) {
@@ -71,100 +103,75 @@ void SnapshotSender::send(Instant now, Workspace& work, RoomServerStats& stats) 
         if (is_stream_ || (waited + 0.5f) * min_snapshot_rate < ledger_.tick_rate()) return;
     }
     sent_at_ = ledger_.tick();
-    std::size_t budget = std::max(
+    const std::size_t whole_budget = std::max(
         std::min(allowance, static_cast<std::size_t>(std::max(credit_, 0.0f))), least_budget);
-    const std::size_t whole_budget = budget;
-    Head head = write_head(player, budget, work);
-    const std::size_t for_neighbours = whole_budget - budget;
+    std::size_t budget = whole_budget;
+    const Head head = write_head(player, budget, work);
+    const auto head_size = static_cast<float>(work.builder.GetSize());
 
-    // The most urgent that should fit, in the order that packs best. It aims a little short, since
-    // those that do not fit are always the last in that order.
-    std::vector<Candidate>& chosen = work.candidates;
-    const auto fit = static_cast<std::size_t>(0.9f * static_cast<float>(budget) / bytes_per_body_);
-    if (fit < chosen.size()) {
-        const auto end = chosen.begin() + static_cast<std::ptrdiff_t>(fit);
-        std::nth_element(
-            chosen.begin(), end, chosen.end(),
-            [](const Candidate& a, const Candidate& b) { return a.priority > b.priority; });
-        chosen.erase(end, chosen.end());
-    }
-    std::sort(chosen.begin(), chosen.end(),
-              [](const Candidate& a, const Candidate& b) { return a.index < b.index; });
+    const float aim = sustained_bytes(static_cast<float>(whole_budget), earned) - head_size;
+    const std::uint32_t turn = ledger_.round() / shedding.stride;
+    scheduler_.choose(states_, turn,
+                      {static_cast<float>(budget) / bytes_per_body_,
+                       std::max<float>(aim, least_budget) / bytes_per_body_},
+                      work.chosen);
 
     // Own bodies and one snapshot's framing go whatever the budget, and are paid for afterwards.
-    Candidates left = chosen;
-    std::size_t spent = 0;
-    do {
-        spent += send_one(player, std::exchange(head, {}), left, budget, work);
-        budget = whole_budget - std::min(whole_budget, spent);
-        ++stats.snapshots;
-    } while (!left.empty() && budget > 2 * framing);
-
-    const std::size_t states = chosen.size() - left.size();
-    credit_ -= static_cast<float>(spent);
-    stats.snapshot_bytes += spent;
-    stats.body_states += states;
+    const std::uint64_t states_before = work.counts.body_states;
+    Choices left = work.chosen;
+    std::size_t spent = send_one(player, &head, left, budget, work);
+    while (!left.empty() && spent + 2 * framing < whole_budget) {
+        spent += send_one(player, nullptr, left, whole_budget - spent, work);
+    }
     if (!left.empty()) {
-        bytes_per_body_ = std::min<float>(bytes_per_body_ * 1.25f, 2 * sizeof(fb::PlainBody));
-    } else if (states >= 8) {
+        scheduler_.resume_at(left.front().page->number() * page_size +
+                             static_cast<std::uint32_t>(std::countr_zero(left.front().bodies)));
+    }
+
+    credit_ -= static_cast<float>(spent);
+    work.counts.bytes += spent;
+    if (const auto states = static_cast<float>(work.counts.body_states - states_before);
+        states > 0) {
+        // A snapshot with few bodies is mostly framing, and says little.
+        const float weight = std::min(states / 64, 0.25f);
+        const float size = (static_cast<float>(spent) - head_size) / states;
         bytes_per_body_ +=
-            (static_cast<float>(spent - for_neighbours) / static_cast<float>(states) -
-             bytes_per_body_) /
-            4;
+            weight * (std::min<float>(size, 2 * sizeof(fb::PlainBody)) - bytes_per_body_);
     }
 }
 
-void SnapshotSender::mark_exact(const Player& player) {
-    KnownBodies& bodies = interest_.bodies();
-    for (const KnownBodies::Slot slot : exact_) bodies[slot].exact = false;
-    exact_.clear();
+std::uint32_t SnapshotSender::patience(const LinkStats& link) const {
+    const float wait = std::chrono::duration<float>(link.round_trip + 2 * link.jitter).count();
+    const auto ticks =
+        static_cast<std::uint32_t>(std::min(wait, max_resend_time) * ledger_.tick_rate());
+    return std::min(ticks + 3, snapshot::rest_ticks);
+}
+
+void SnapshotSender::choose_exact(const Player& player) {
+    exact_ids_.clear();
     for (std::size_t i = 0; i < std::min(player.bodies.size(), max_exact_bodies); ++i) {
-        const KnownBodies::Slot slot = bodies.find(player.bodies[i].index);
-        if (slot == KnownBodies::none || !bodies[slot].spawned) continue;
-        bodies[slot].exact = true;
-        exact_.push_back(slot);
+        if (interest_.holds(player.bodies[i])) exact_ids_.push_back(player.bodies[i]);
     }
-}
-
-void SnapshotSender::gather(Workspace& work) {
-    const LinkStats link = link_.stats();
-    const float patience = std::chrono::duration<float>(link.round_trip + 2 * link.jitter).count();
-    const auto resend_after =
-        static_cast<std::int32_t>(std::min(patience, max_resend_time) * ledger_.tick_rate()) + 3;
-
-    // In a paused room it is rounds that pass, and not ticks.
-    const bool resends_all =
-        ledger_.repeats() > 0 && ledger_.repeats() % static_cast<std::uint32_t>(resend_after) == 0;
-
-    work.candidates.clear();
-    std::erase_if(interest_.changed(), [&](KnownBodies::Slot slot) {
-        Known& known = interest_.bodies()[slot];
-        const Entry& entry = ledger_[known.index];
-        known.listed = known.spawned && ticks_after(entry.changed_at, known.current_at) > 0;
-        const bool due = resends_all || ticks_after(entry.changed_at, known.sent_at) > 0 ||
-                         ticks_after(ledger_.tick(), known.sent_at) >= resend_after;
-        if (known.listed && due && !known.exact) {
-            known.priority += urgency(entry, interest_.focus(), interest_.player());
-            work.candidates.push_back({known.priority, known.index, slot});
+    std::erase_if(exact_, [&](const Exact& exact) {
+        if (std::ranges::find(exact_ids_, exact.body) != exact_ids_.end()) return false;
+        // Its last exact state may have been lost.
+        if (interest_.holds(exact.body)) {
+            states_.find(exact.body.index / page_size)->unsent |= bit_of(exact.body.index);
         }
-        return !known.listed;
+        return true;
     });
-}
-
-template <class Add>
-void SnapshotSender::fill(Candidates& bodies, Workspace& work, Add&& add) {
-    for (; !bodies.empty(); bodies = bodies.subspan(1)) {
-        const Entry& entry = ledger_[bodies[0].index];
-        Known& known = interest_.bodies()[bodies[0].slot];
-        // Between its steps, a body on a slow tier is not standing still but lagging.
-        const std::uint32_t lag = ledger_.tick() - entry.changed_at;
-        const bool lags = entry.on_slow_tier && lag < SentState::exact &&
-                          ticks_after(entry.changed_at, known.sent_at) > 0;
-        const auto behind = static_cast<std::uint8_t>(lags ? lag : 0);
-        if (!add(entry, known, behind)) return;
-        known.priority = 0;
-        known.sent_at = ledger_.tick();
-        work.states.push_back({bodies[0].slot & 0xffffffu, behind});
+    for (const BodyId body : exact_ids_) {
+        const std::uint32_t touched_at = ledger_[body.index].touched_at;
+        const Exact changed{body, touched_at, in_flight_.count()};
+        if (const auto known = std::ranges::find(exact_, body, &Exact::body);
+            known == exact_.end()) {
+            exact_.push_back(changed);
+        } else if (known->touched_at != touched_at) {
+            *known = changed;
+        }
+        PendingStates::Page& page = *states_.find(body.index / page_size);
+        page.unsent &= ~bit_of(body.index);
+        page.due &= page.unsent;
     }
 }
 
@@ -181,9 +188,8 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
                                                 Workspace& work) {
     wire::Builder& out = work.builder;
     out.Clear();
-    work.states.clear();
     work.own.clear();
-    if (neighbours_) neighbours_->begin(exact_, in_flight_.sequence());
+    if (neighbours_) neighbours_->begin(exact_ids_, in_flight_.sequence());
     write_own(player, work);
     Head head{.own = wire::optional_list(out, work.own)};
     if (!neighbours_) return head;
@@ -196,48 +202,53 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
     return head;
 }
 
-std::size_t SnapshotSender::send_one(const Player& player, const Head& head, Candidates& bodies,
+BodyMask SnapshotSender::add_plain(const Scheduler::Choice& choice, std::size_t space,
+                                   Workspace& work) const {
+    BodyMask left = choice.bodies;
+    snapshot::for_each_body(choice.page->number(), choice.bodies, [&](std::uint32_t index) {
+        if ((work.plain.size() + 1) * sizeof(fb::PlainBody) > space) return;
+        work.plain.push_back(
+            wire::write_plain(index, ledger_[index].history.newest(), ledger_.ticks_behind(index)));
+        left &= ~bit_of(index);
+    });
+    choice.page->deliveries.note_sent(choice.bodies & ~left, ledger_.tick());
+    return left;
+}
+
+std::size_t SnapshotSender::send_one(const Player& player, const Head* head, Choices& chosen,
                                      std::size_t size, Workspace& work) {
-    const std::uint32_t tick = ledger_.tick();
     wire::Builder& out = work.builder;
     work.plain.clear();
+    work.sent.clear();
     const std::size_t space = std::min(size, room_after(out.GetSize()));
     wire::Offset<flatbuffers::Vector<std::uint8_t>> packed;
-    if (is_packed_ && !bodies.empty()) {
-        work.packed.resize(room_after(0));
-        snapshot::PackedEncoder encoder(ledger_.packed(), tick, in_flight_.acknowledged_tick(),
-                                        std::span(work.packed).first(space));
-        fill(bodies, work, [&](const Entry& entry, Known& known, std::uint8_t behind) {
-            return encoder.add(known.index, entry.history, known.deliveries, behind);
+    if (is_packed_ && !chosen.empty()) {
+        snapshot::PackedEncoder encoder(work.codes, in_flight_.settled_tick(), work.packed, space);
+        fill(chosen, work, [&](const Scheduler::Choice& choice) {
+            return encoder.add(choice.page->deliveries, choice.bodies);
         });
         if (const std::span<const std::byte> bytes = encoder.finish(); !bytes.empty()) {
             packed =
                 out.CreateVector(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
         }
     } else {
-        fill(bodies, work, [&](const Entry& entry, const Known& known, std::uint8_t behind) {
-            if ((work.plain.size() + 1) * sizeof(fb::PlainBody) > space) return false;
-            work.plain.push_back(wire::write_plain(known.index, entry.history.newest(), behind));
-            return true;
-        });
+        fill(chosen, work,
+             [&](const Scheduler::Choice& choice) { return add_plain(choice, space, work); });
     }
 
+    const Head parts = head ? *head : Head{};
     const fb::Receipt receipt = write_receipt(player.receipt, in_flight_.sequence());
     const ByteView message =
         wire::finish_unreliable(out,
-                                fb::CreateSnapshot(out, tick, &receipt, packed, head.own,
+                                fb::CreateSnapshot(out, ledger_.tick(), &receipt, packed, parts.own,
                                                    wire::optional_list(out, work.plain),
-                                                   head.neighbourhood, ledger_.room().paused()),
+                                                   parts.neighbourhood, ledger_.room().paused()),
                                 link_.transport());
     link_.send_unreliable(message);
-    if (is_stream_) {
-        in_flight_.delivered(tick, work.states, interest_.bodies());
-    } else {
-        in_flight_.sent(tick, work.states);
-    }
+    in_flight_.sent(work.sent, head != nullptr);
+    ++work.counts.messages;
     const std::size_t sent = message.size();
     out.Clear();
-    work.states.clear();
     return sent;
 }
 
@@ -246,12 +257,10 @@ void SnapshotSender::write_own(const Player& player, Workspace& work) {
     const auto input_age =
         static_cast<std::uint8_t>(std::min(player.input_age.value_or(neutral), neutral));
     wire::Builder& out = work.builder;
-    for (const KnownBodies::Slot slot : exact_) {
-        Known& known = interest_.bodies()[slot];
-        const Entry& entry = ledger_[known.index];
-        const BodyId id{known.index, known.generation};
-        const bool is_current =
-            entry.asleep && ticks_after(entry.touched_at, known.current_at) <= 0;
+    for (const BodyId id : exact_ids_) {
+        const Entry& entry = ledger_[id.index];
+        const std::uint64_t since = std::ranges::find(exact_, id, &Exact::body)->since;
+        const bool is_current = entry.asleep && since < in_flight_.acknowledged_heads();
         if (neighbours_ ? neighbours_->rests(id) : is_current) continue;
 
         const BodyState state = ledger_.room().world().state(id).value();
@@ -263,8 +272,6 @@ void SnapshotSender::write_own(const Player& player, Workspace& work) {
             wire::field(state.velocity), wire::field(state.angular_velocity), state.asleep,
             entry.teleports, memory.empty() ? 0 : out.CreateVector(memory.data(), memory.size()),
             input_age));
-        work.states.push_back({slot & 0xffffffu, SentState::exact});
-        known.sent_at = ledger_.tick();
     }
 }
 

@@ -1,76 +1,70 @@
 #pragma once
 
-#include <fulcrum/protocol/link/link.hpp>
-#include <fulcrum/replication/room_server.hpp>
+#include <memory>
+#include <span>
+#include <vector>
 
-#include "replication/interest/interest.hpp"
+#include <fulcrum/protocol/link/link.hpp>
+
 #include "replication/limits.hpp"
 #include "replication/prediction/neighbour_sender.hpp"
 #include "replication/snapshots/in_flight.hpp"
+#include "replication/snapshots/workspace.hpp"
 
 namespace fulcrum::replication {
-
-/// Memory that the clients of a room use in turn.
-struct Workspace {
-    struct Candidate {
-        float priority = 0;
-        std::uint32_t index = 0;
-        KnownBodies::Slot slot = 0;
-    };
-
-    wire::Builder builder;
-    std::vector<Candidate> candidates;
-    std::vector<SentState> states;
-    std::vector<wire::Offset<fb::OwnBody>> own;
-    std::vector<fb::PlainBody> plain;
-    std::vector<std::byte> packed;
-    Bytes bytes;
-    InputBatch inputs;
-};
 
 /// Spends one client's budget on the states that it most needs.
 class SnapshotSender {
 public:
     /// `mechanics` is null unless the client predicts.
     SnapshotSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link,
-                   Interest& interest);
+                   const Interest& interest);
 
     void acknowledge(wire::SnapshotAcks acks);
     /// Call it once in every round, after the spawns have gone.
-    void send(Instant now, Workspace& work, RoomServerStats& stats);
+    void note_changes();
+    /// Then call this, unless the round's snapshot is shed.
+    void send(Instant now, const LoadShedding& shedding, Workspace& work);
 
 private:
-    using Candidates = std::span<const Workspace::Candidate>;
+    using Choices = std::span<Scheduler::Choice>;
     /// What only a round's first snapshot has.
     struct Head {
         wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnBody>>> own;
         wire::Offset<fb::Neighbourhood> neighbourhood;
     };
+    /// One of the player's bodies that go at full precision.
+    struct Exact {
+        BodyId body{};
+        std::uint32_t touched_at = 0;  ///< As in its `Entry`, when last looked at.
+        std::uint64_t since = 0;       ///< The first snapshot to have had that state.
+    };
 
-    void mark_exact(const Player& player);
-    /// Fills `work.candidates` with the bodies that are due, and raises their priorities.
-    void gather(Workspace& work);
+    void choose_exact(const Player& player);
+    /// Ticks after which a state that has not been acknowledged goes again.
+    [[nodiscard]] std::uint32_t patience(const LinkStats& link) const;
     /// Starts the round's first snapshot. The neighbours take their share of `budget`.
     Head write_head(const Player& player, std::size_t& budget, Workspace& work);
-    /// Adds up to `size` bytes of bodies from the front of `bodies`, sends the snapshot, and
-    /// returns its size.
-    std::size_t send_one(const Player& player, const Head& head, Candidates& bodies,
-                         std::size_t size, Workspace& work);
+    void write_own(const Player& player, Workspace& work);
+    /// Adds up to `size` bytes of bodies from the front of `chosen`, sends the snapshot, and
+    /// returns its size. `head` is null but for the round's first.
+    std::size_t send_one(const Player& player, const Head* head, Choices& chosen, std::size_t size,
+                         Workspace& work);
     /// What a snapshot that has `used` bytes can still hold.
     [[nodiscard]] std::size_t room_after(std::size_t used) const;
-    void write_own(const Player& player, Workspace& work);
-    /// Adds bodies for as long as `add` takes them.
-    template <class Add>
-    void fill(Candidates& bodies, Workspace& work, Add&& add);
+    BodyMask add_plain(const Scheduler::Choice& choice, std::size_t space, Workspace& work) const;
 
     const Ledger& ledger_;
     protocol::Link& link_;
-    Interest& interest_;
+    const Interest& interest_;
     bool is_packed_;
     bool is_stream_;
+    PendingStates states_;
+    Scheduler scheduler_;
     InFlight in_flight_;
     std::unique_ptr<NeighbourSender> neighbours_;  ///< Null unless the client predicts.
-    std::vector<KnownBodies::Slot> exact_;
+    std::vector<Exact> exact_;
+    std::vector<BodyId> exact_ids_;
     float credit_ = 0;           ///< Bytes that the room's limit still allows.
     float bytes_per_body_;       ///< As of late.
     std::uint32_t sent_at_ = 0;  ///< The tick of the last snapshot.

@@ -16,14 +16,6 @@ namespace {
 using protocol::Stream;
 using wire::Offset;
 
-/// An event goes to the clients that know every body that it names.
-bool concerns(const Interest& interest, const Happening& what) {
-    bool knows = true;
-    for_each_member<BodyId>(
-        what, [&](BodyId body) { knows = knows && (body == BodyId{} || interest.knows(body)); });
-    return knows;
-}
-
 std::size_t paced_backlog(const protocol::Link& carrier) {
     if (carrier.transport() == protocol::Transport::stream) return protocol::stream_window / 2;
     const LinkStats link = carrier.stats();
@@ -137,11 +129,10 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
         for (const auto& [id, player] : room.players())
             batch.add({room.tick(), arrival_of(player)});
     }
-    for (const auto& [event, recipient] : ledger_.notices()) {
+    for (const Notice& notice : ledger_.notices()) {
         // A newcomer has just been told how the rest turned out.
-        if (is_first && !std::holds_alternative<CustomMessage>(event.what)) continue;
-        const bool addressed = recipient == no_player || recipient == interest.player();
-        if (addressed && concerns(interest, event.what)) batch.add(event);
+        if (is_first && !std::holds_alternative<CustomMessage>(notice.event.what)) continue;
+        if (interest.concerns(notice)) batch.add(notice.event);
     }
     batch.send();
     forget_unused_shapes(interest, builder);
@@ -151,7 +142,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
 void UpdateSender::send_last_messages(PlayerId player, wire::Builder& builder) {
     if (!welcomed_) return;
     Batch batch(builder, link_, Stream::events, ledger_.tick());
-    for (const auto& [event, recipient] : ledger_.notices()) {
+    for (const auto& [event, recipient, visibility] : ledger_.notices()) {
         const bool addressed = recipient == no_player || recipient == player;
         if (addressed && std::holds_alternative<CustomMessage>(event.what)) batch.add(event);
     }
@@ -251,17 +242,14 @@ void UpdateSender::mark_shape_in_use(std::uint64_t hash) {
 
 // It walks the client's bodies, but seldom enough that the cost follows what has changed.
 void UpdateSender::forget_unused_shapes(Interest& interest, wire::Builder& builder) {
-    const KnownBodies& bodies = interest.bodies();
     turnover_.count += interest.departures().size();
     const bool many = shapes_sent_.size() > shape_turnover &&
-                      turnover_.count >= std::max(shape_turnover, bodies.size() / 4);
+                      turnover_.count >= std::max(shape_turnover, interest.size() / 4);
     if (!many && turnover_.bytes < shape_turnover_bytes) return;
     turnover_ = {};
 
-    for (KnownBodies::Slot slot = 0; slot < bodies.slots(); ++slot) {
-        if (bodies[slot].generation == 0) continue;
-        if (const auto& shape = ledger_[bodies[slot].index].shape) mark_shape_in_use(shape->hash);
-    }
+    interest.for_each_held(
+        [&](std::uint32_t index) { mark_shape_in_use(ledger_[index].shape->hash); });
     if (large_shape_offset_ > 0) mark_shape_in_use(large_shapes_.front()->hash);
     std::set<std::uint64_t> unsent;
     std::erase_if(large_shapes_, [&](const auto& shape) {

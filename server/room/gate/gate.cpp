@@ -180,6 +180,7 @@ public:
         give(c.body, no_player);
         state_.controls.erase(c.body);
         state_.properties.erase(c.body);
+        state_.visibility.erase(c.body);
         state_.body_names.remove(state_.bodies, c.body);
         state_.bodies[c.body.index] = {};
         return publish(effect::BodyRemoved{c.body});

@@ -8,7 +8,7 @@ namespace fulcrum::room {
 
 void ButtonQueue::add(std::uint64_t tick, std::uint32_t buttons) {
     if (buttons == (waiting_.empty() ? held_ : waiting_.back().buttons)) return;
-    if (waiting_.size() == max_waiting_changes) waiting_.erase(waiting_.begin());
+    if (waiting_.size() == max_waiting_buttons) waiting_.erase(waiting_.begin());
     waiting_.push_back({tick, buttons});
 }
 

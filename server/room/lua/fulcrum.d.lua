@@ -157,6 +157,18 @@ function Body:get(key) end
 ---@return Touch[]
 function Body:contacts() end
 
+---@alias Visibility "nearby"|"always"|"hidden"
+
+---Says who is told of the body. A player's rule goes before their team's, and that before everyone's.
+---Its owner is always told.
+---@param visibility? Visibility With none, the audience's rule is taken away.
+---@param audience? Player|string A player, or a team's name. Everyone by default.
+function Body:set_visibility(visibility, audience) end
+
+---@param player Player
+---@return Visibility
+function Body:visibility_for(player) end
+
 -- Joints ------------------------------------------------------------------------------------------
 
 ---A handle, like a body.
@@ -206,6 +218,7 @@ function Joint:set_limits(min, max) end
 ---@field subject string Who their token says they are.
 ---@field spectator boolean
 ---@field connected boolean False while their seat is kept for them to come back to.
+---@field team string? As `set_team` gave it.
 ---@field body Body? The first that they own.
 ---@field bodies Body[]
 ---@field input Input What they hold in this tick.
@@ -240,6 +253,18 @@ function Player:respawn(position, rotation) end
 ---@param name string
 ---@param data? Data
 function Player:send(name, data) end
+
+---Puts them in a team, for `Body:set_visibility`.
+---@param team? string With none, they are in no team.
+function Player:set_team(team) end
+
+---@class Interest
+---@field radius? number m, or `math.huge`. The scene's by default.
+---@field focus? VecLike|Body Its centre: a point, or a body to follow. Their first body by default.
+
+---Sets which part of the world they are told of. What is left out goes back to its default.
+---@param interest? Interest
+function Player:set_interest(interest) end
 
 ---@param reason? string
 function Player:kick(reason) end

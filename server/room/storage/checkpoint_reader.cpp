@@ -36,6 +36,29 @@ Control read_control(TableReader& r, const stored::Control& in) {
     return control;
 }
 
+std::shared_ptr<const VisibilityRules> read_visibility(TableReader& r, const stored::LiveBody& in) {
+    auto read = std::make_shared<VisibilityRules>();
+    wire::for_each(in.visibility(), [&](const stored::VisibilityRule& rule) {
+        Audience audience;
+        if (rule.player() != no_player) audience = rule.player();
+        if (rule.team()) audience = r.text(rule.team());
+        require(read->rules.empty() || read->rules.back().first < audience, "visibility",
+                "has rules that are out of order");
+        read->rules.emplace_back(std::move(audience),
+                                 known<Visibility>(rule.visibility(), "visibility"));
+    });
+    return read;
+}
+
+PlayerInterest read_interest(const stored::Player& in) {
+    PlayerInterest interest;
+    if (const auto radius = in.radius()) interest.radius = *radius;
+    if (in.focus()) interest.focus = wire::read(in.focus());
+    if (in.followed()) interest.focus = wire::read(in.followed());
+    or_refuse(validate(interest));
+    return interest;
+}
+
 void read_world(TableReader& r, const stored::World& in, State& state) {
     const std::vector<std::uint8_t> caches = r.numbers(in.caches());
     const std::span<const std::byte> cache_bytes = std::as_bytes(std::span(caches));
@@ -57,6 +80,7 @@ void read_world(TableReader& r, const stored::World& in, State& state) {
                                   body.always_relevant};
         image.bodies.emplace_back(id, std::move(body.def));
         if (live.control()) state.controls.emplace(id, read_control(r, *live.control()));
+        if (live.visibility()) state.visibility[id] = read_visibility(r, live);
         if (live.properties()) state.properties[id] = r.read(live.properties());
     });
     wire::for_each(in.joints(), [&](const stored::LiveJoint& live) {
@@ -106,7 +130,9 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
         .receipt = seat.inputs.receipt(),
         .input = TableReader::read(in.input()),
         .previous_buttons = in.previous_buttons(),
-        .last_message = in.last_message()};
+        .last_message = in.last_message(),
+        .team = r.text(in.team()),
+        .interest = read_interest(in)};
     for (const BodyId owned : player.bodies) {
         BodyInfo* body = state.find(owned);
         require(body != nullptr && body->owner == no_player, "players",

@@ -34,13 +34,26 @@ auto write_control(TableWriter& w, const Control& control) {
                                  own_traits ? write_traits(w, *own_traits) : 0);
 }
 
+auto write_visibility(TableWriter& w, const State& state, BodyId body) {
+    const auto write_rule = [&](const VisibilityRules::Rule& rule) {
+        const auto* player = std::get_if<PlayerId>(&rule.first);
+        const auto* team = std::get_if<std::string>(&rule.first);
+        return stored::CreateVisibilityRule(w.out, player ? *player : no_player,
+                                            team ? w.text(*team) : 0,
+                                            static_cast<stored::Visibility>(rule.second));
+    };
+    const auto* found = find_in(state.visibility, body);
+    return found ? w.list((*found)->rules, write_rule) : 0;
+}
+
 auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& def) {
     const auto& [id, name, extras, owner, always_relevant, made_for] = state.bodies[body.index];
     const Control* control = find_in(state.controls, id);
     return stored::CreateLiveBody(
         w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant}),
         control ? write_control(w, *control) : 0, write_properties(w, state, id),
-        nullable(made_for == owner ? std::nullopt : std::optional(made_for)));
+        nullable(made_for == owner ? std::nullopt : std::optional(made_for)),
+        write_visibility(w, state, id));
 }
 
 auto write_joint(TableWriter& w, const State& state, JointId id, const JointDef& def) {
@@ -77,13 +90,18 @@ auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
         return wire::write(w.out, message);
     });
     const std::vector<std::uint32_t> buttons = seat.inputs.buttons().waiting();
+    const auto* focus = std::get_if<DVec3>(&player.interest.focus);
+    const auto* followed = std::get_if<BodyId>(&player.interest.focus);
     return stored::CreatePlayer(
         w.out, player.id, w.text(subject), w.text(name), static_cast<fb::PlayerRole>(role),
         spectate, token_id, write_ids(w, player.bodies),
         nullable(player.connected ? std::nullopt : std::optional(seat.expires)),
         static_cast<std::uint32_t>(seat.spawn_point), wire::optional_field(seat.driven),
         w.write(player.input), player.previous_buttons, seat.inputs.receipt().last_push, pushes,
-        buttons.empty() ? 0 : w.out.CreateVector(buttons), messages, player.last_message);
+        buttons.empty() ? 0 : w.out.CreateVector(buttons), messages, player.last_message,
+        player.team.empty() ? 0 : w.text(player.team), nullable(player.interest.radius),
+        wire::Field(wire::write(focus ? *focus : DVec3{}), focus != nullptr),
+        wire::optional_field(followed ? *followed : BodyId{}));
 }
 
 auto write_timer(TableWriter& w, const Timer& timer) {

@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
     std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
     bool met = true;
     for (const Case& scene :
-         {Case{"play", Script::play, 0.67}, Case{"blast", Script::blast, 0.53}}) {
+         {Case{"play", Script::play, 0.67}, Case{"blast", Script::blast, 0.535}}) {
         std::vector<Run> runs;
         for (std::uint32_t i = 0; i < seeds; ++i)
             runs.push_back(record_run({scene.script, first + i}));

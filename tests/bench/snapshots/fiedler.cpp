@@ -59,7 +59,7 @@ double fiedler_bytes(const Run& run, const LinkDef& link) {
     std::deque<std::pair<std::uint32_t, Poses>> unacknowledged;
     double bytes = 0;
     for (std::uint32_t tick = 0; tick < run.changes.size(); ++tick) {
-        for (const auto& [index, sample] : run.changes[tick]) poses[index] = sample.pose;
+        for (const auto& body : run.changes[tick]) poses[body.index] = body.sample.pose;
         if (tick == 0) baseline = poses;
         for (const bool heard = luck.acknowledgements_arrive();
              heard && !unacknowledged.empty() &&

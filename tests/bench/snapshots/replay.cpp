@@ -4,6 +4,8 @@
 #include <deque>
 #include <stdexcept>
 
+#include <fulcrum/protocol/snapshot/encoder.hpp>
+
 namespace fulcrum::bench {
 namespace {
 
@@ -12,9 +14,10 @@ using namespace snapshot;
 /// What is left of a 1,200-byte datagram after the link's header and the snapshot's table.
 constexpr std::size_t payload_bytes = 1100;
 
-struct Delivered {
+struct Datagram {
     std::uint32_t tick = 0;
     std::vector<std::uint32_t> bodies;
+    bool arrived = true;
 };
 
 class Replay {
@@ -26,18 +29,26 @@ public:
           luck_(link),
           server_(run.bodies),
           client_(run.bodies),
-          deliveries_(run.bodies) {}
+          acknowledged_(run.bodies, -1),
+          codes_(run.settings,
+                 [this](std::uint32_t index) { return CodeCache::Body{server_[index]}; }) {
+        for (std::uint32_t index = 0; index < run.bodies; ++index) {
+            if (index % page_size == 0) pages_.emplace_back(index / page_size);
+            pages_.back().insert(index);
+        }
+    }
 
     PackedCost play() {
-        for (const auto& [index, sample] : run_.changes.front()) {
-            server_[index].record(sample);
+        for (const BodySample& body : run_.changes.front()) {
+            server_[body.index].record(body.sample);
             if (link_.joining) continue;
-            client_[index].record(sample);
-            deliveries_[index].sent(0);
-            deliveries_[index].acknowledged(0);
+            client_[body.index].record(body.sample);
+            pages_[body.index / page_size].note_sent(bit_of(body.index), 0);
+            acknowledged_[body.index] = 0;
         }
         for (std::uint32_t tick = 1; tick < run_.changes.size(); ++tick) {
-            for (const auto& [index, sample] : run_.changes[tick]) server_[index].record(sample);
+            for (const BodySample& body : run_.changes[tick])
+                server_[body.index].record(body.sample);
             if (luck_.acknowledgements_arrive()) acknowledge(tick);
             if (tick % link_.send_interval == 0) send(tick);
         }
@@ -45,52 +56,72 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_current(std::uint32_t index) const {
+        return acknowledged_[index] >= server_[index].newest().tick;
+    }
+
     void acknowledge(std::uint32_t now) {
         for (; !unacknowledged_.empty(); unacknowledged_.pop_front()) {
-            const auto& [tick, bodies] = unacknowledged_.front();
+            const auto& [tick, bodies, arrived] = unacknowledged_.front();
             if (tick + link_.round_trip > now) return;
-            for (const std::uint32_t index : bodies) deliveries_[index].acknowledged(tick);
-            acknowledged_ = tick;
+            if (arrived) settled_ = tick;
+            for (const std::uint32_t index : bodies) {
+                DeliveryPage& page = pages_[index / page_size];
+                if (arrived) {
+                    acknowledged_[index] = tick;
+                    continue;
+                }
+                page.lost.insert(tick);
+                if (!is_current(index)) page.doubtful |= page.last_sent_at(tick) & bit_of(index);
+            }
         }
     }
 
     void send(std::uint32_t tick) {
-        std::vector<std::uint32_t> due;
+        std::vector<BodyMask> due(pages_.size());
         for (std::uint32_t index = 0; index < run_.bodies; ++index) {
-            if (deliveries_[index].acknowledged_since(server_[index].newest().tick)) continue;
-            if (link_.sent_share == 100 || luck_.chance(link_.sent_share)) due.push_back(index);
+            if (!is_current(index) && (link_.sent_share == 100 || luck_.chance(link_.sent_share))) {
+                due[index / page_size] |= bit_of(index);
+            }
         }
-        if (due.empty()) unacknowledged_.push_back({tick, {}});
-
-        std::array<std::byte, payload_bytes> buffer{};
-        for (auto next = due.begin(); next != due.end();) {
-            const auto first = next;
+        codes_.reset(tick);
+        std::uint32_t page = 0;
+        do {
+            const std::vector<BodyMask> before = due;
             const auto start = std::chrono::steady_clock::now();
-            PackedEncoder encoder(run_.settings, tick, acknowledged_, buffer);
-            while (next != due.end() && encoder.add(*next, server_[*next], deliveries_[*next]))
-                ++next;
+            PackedEncoder encoder(codes_, settled_, buffer_, payload_bytes);
+            for (; page < due.size(); ++page) {
+                if (due[page] != 0) due[page] = encoder.add(pages_[page], due[page]);
+                if (due[page] != 0) break;
+            }
             const auto bytes = encoder.finish();
             const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
 
+            Datagram& datagram = unacknowledged_.emplace_back(Datagram{tick, {}});
+            for (std::uint32_t n = 0; n < due.size(); ++n) {
+                for_each_body(n, before[n] & ~due[n],
+                              [&](std::uint32_t index) { datagram.bodies.push_back(index); });
+            }
+            if (bytes.empty()) return;
             cost_.encode_seconds.push_back(spent.count());
             cost_.bytes += static_cast<double>(bytes.size());
-            cost_.bodies += static_cast<double>(next - first);
-            if (!luck_.lost()) receive({tick, {first, next}}, bytes);
-        }
+            cost_.bodies += static_cast<double>(datagram.bodies.size());
+            datagram.arrived = !luck_.lost();
+            if (datagram.arrived) receive(datagram, bytes);
+        } while (page < due.size());
     }
 
-    void receive(Delivered delivered, std::span<const std::byte> bytes) {
+    void receive(const Datagram& datagram, std::span<const std::byte> bytes) {
         const FindHistory find = [&](std::uint32_t index) { return &client_.at(index); };
-        if (observer_) observer_(delivered.tick, bytes, find);
+        if (observer_) observer_(datagram.tick, bytes, find);
         std::vector<BodySample> expected, decoded;
-        for (const std::uint32_t index : delivered.bodies) {
+        for (const std::uint32_t index : datagram.bodies) {
             expected.push_back({index, server_[index].newest()});
-            expected.back().sample.tick = delivered.tick;
+            expected.back().sample.tick = datagram.tick;
         }
-        decode_packed(run_.settings, delivered.tick, bytes, find, decoded);
+        decode_packed(run_.settings, datagram.tick, bytes, find, decoded);
         if (decoded != expected) throw std::logic_error("the client decoded something else");
-        for (const auto& [index, sample] : decoded) client_[index].record(sample);
-        unacknowledged_.push_back(std::move(delivered));
+        for (const BodySample& body : decoded) client_[body.index].record(body.sample);
     }
 
     const Run& run_;
@@ -98,9 +129,12 @@ private:
     const Observer& observer_;
     Luck luck_;
     std::vector<History> server_, client_;
-    std::vector<Deliveries> deliveries_;
-    std::deque<Delivered> unacknowledged_;
-    std::uint32_t acknowledged_ = 0;
+    std::vector<std::int64_t> acknowledged_;  ///< Each body's newest tick.
+    std::vector<DeliveryPage> pages_;
+    CodeCache codes_;
+    std::vector<std::byte> buffer_;
+    std::deque<Datagram> unacknowledged_;
+    std::uint32_t settled_ = 0;
     PackedCost cost_;
 };
 

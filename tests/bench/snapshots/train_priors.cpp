@@ -1,6 +1,7 @@
 // Prints protocol/snapshot/priors.inc, from the symbols that training runs give rise to. A codec id
 // freezes its priors, so this is for making a new codec, not for changing a released one.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <numeric>
@@ -22,12 +23,18 @@ public:
         : RangeDecoder(bytes), counts_(counts), weight_(weight) {}
 
     std::uint32_t symbol(const Distribution& odds, std::uint32_t value) {
-        value = RangeDecoder::symbol(odds, value);
+        return count(odds, RangeDecoder::symbol(odds, value));
+    }
+    std::uint32_t outer_symbol(const Distribution& odds) {
+        return count(odds, RangeDecoder::outer_symbol(odds));
+    }
+
+private:
+    std::uint32_t count(const Distribution& odds, std::uint32_t value) {
         counts_[static_cast<std::size_t>(&odds - priors.data())][value] += weight_;
         return value;
     }
 
-private:
     Counts& counts_;
     double weight_;
 };
@@ -75,10 +82,17 @@ Row smoothed(const Counts& counts, const RowBlock& block, std::uint32_t row) {
     return shares(own);
 }
 
+/// Three significant bits cost almost nothing, and let a browser's download compress.
+long coarse(long frequency) {
+    const long step =
+        static_cast<long>(std::bit_floor(static_cast<unsigned long>(frequency) >> 2 | 1));
+    return frequency >= probability_total / 8 ? frequency : (frequency + step / 2) / step * step;
+}
+
 void print_row(const Row& row, std::uint32_t symbols) {
     std::vector<long> frequencies(symbols);
     for (std::size_t s = 0; s < symbols; ++s) {
-        frequencies[s] = std::max(1L, std::lround(row[s] * probability_total));
+        frequencies[s] = coarse(std::max(1L, std::lround(row[s] * probability_total)));
     }
     const long excess =
         std::accumulate(frequencies.begin(), frequencies.end(), 0L) - probability_total;
@@ -95,7 +109,7 @@ int main() {
     std::uint32_t seed = first_training_seed;
     // A blast moves ten times the bodies, so it is weighted down to leave room for the rest.
     for (int i = 0; i < 8; ++i) count(counts, {Script::play, seed++}, 1);
-    for (int i = 0; i < 2; ++i) count(counts, {Script::blast, seed++}, 0.4);
+    for (int i = 0; i < 2; ++i) count(counts, {Script::blast, seed++}, 0.8);
     for (const Script script : {Script::play, Script::heap, Script::space}) {
         for (const Precision precision : {Precision{}, Precision{128, 8}, Precision{4096, 12}}) {
             count(counts, {script, seed++, 1200, precision}, 0.2);

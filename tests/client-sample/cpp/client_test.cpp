@@ -177,7 +177,7 @@ TEST_CASE("a body that the budget lets through seldom still moves on every frame
     Seat& seat = match.join({.join = interpolating(SnapshotEncoding::plain)});
     match.run(40s);
     const auto [least, most] = strides(match, seat, flier, 3s);
-    CHECK(match.server.stats().body_states < 43 * 60 * 101 / 6);
+    CHECK(match.server.stats().snapshots.body_states < 43 * 60 * 101 / 6);
     CHECK(least >= 0);
     CHECK(most < 0.2);
 }

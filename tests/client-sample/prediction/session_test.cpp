@@ -9,9 +9,9 @@ namespace {
 
 /// Of snapshots.
 double bytes_per_second(Match& match) {
-    const std::uint64_t before = match.server.stats().snapshot_bytes;
+    const std::uint64_t before = match.server.stats().snapshots.bytes;
     match.run(2s);
-    return static_cast<double>(match.server.stats().snapshot_bytes - before) / 2;
+    return static_cast<double>(match.server.stats().snapshots.bytes - before) / 2;
 }
 
 Scene among_balls(Vec3 velocity) {

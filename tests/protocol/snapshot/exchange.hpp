@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
+#include <optional>
 #include <random>
 #include <vector>
 
-#include <fulcrum/protocol/snapshot/packed.hpp>
+#include <fulcrum/protocol/snapshot/encoder.hpp>
 
 namespace fulcrum::snapshot::testing {
 
@@ -42,14 +44,23 @@ public:
         : def_(def),
           settings_(packed_settings(def.precision, {0, -gravity, 0}, tick_rate)),
           random_(def.seed),
-          movers_(def.bodies) {
+          movers_(def.bodies),
+          codes_(settings_,
+                 [this](std::uint32_t index) {
+                     const Mover& mover = find_mover(index);
+                     return CodeCache::Body{mover.history, mover.behind};
+                 }),
+          settled_(def.first_tick) {
         std::uint32_t index = 0;
         for (Mover& mover : movers_) {
             mover.index = index += 1 + (chance(20) ? below(5000) : 0);
             mover.position = {def.origin + between(50), between(50), between(50) - def.origin};
             knock(mover);
+            pages_.try_emplace(index / page_size, index / page_size).first->second.insert(index);
         }
     }
+    Exchange(const Exchange&) = delete;
+    Exchange& operator=(const Exchange&) = delete;
 
     /// Runs one tick, and returns what reached the client in it.
     std::vector<Arrival> step() {
@@ -92,7 +103,7 @@ private:
         std::uint8_t teleports = 0;
         std::uint8_t behind = 0;
         History history;
-        Deliveries deliveries;
+        std::optional<std::uint32_t> acknowledged;  ///< The newest tick.
     };
 
     // The standard's distributions differ between libraries, and its engines do not.
@@ -151,28 +162,45 @@ private:
         for (double& component : mover.rotation) component /= std::sqrt(sum);
     }
 
+    Mover& find_mover(std::uint32_t index) {
+        return *std::ranges::lower_bound(movers_, index, {}, &Mover::index);
+    }
+
     Datagram encode() {
-        Datagram datagram{tick(), std::vector<std::byte>(def_.byte_limit), {}};
-        PackedEncoder encoder(settings_, tick(), acknowledged_, datagram.bytes);
+        Datagram datagram{tick(), {}, {}};
+        codes_.reset(tick());
+        PackedEncoder encoder(codes_, settled_, buffer_, def_.byte_limit);
         const std::uint32_t start = def_.eventful ? below(def_.bodies) : 0;
         for (std::uint32_t i = 0; i < def_.bodies; ++i) {
             Mover& mover = movers_[(start + i) % def_.bodies];
             Sample sample = mover.history.newest();
-            if (mover.deliveries.acknowledged_since(sample.tick)) continue;
+            DeliveryPage& page = pages_.at(mover.index / page_size);
+            if (mover.acknowledged && ticks_after(*mover.acknowledged, sample.tick) >= 0) continue;
             if (def_.eventful && chance(mover.index % 3 * 45)) continue;
-            if (!encoder.add(mover.index, mover.history, mover.deliveries, mover.behind)) continue;
-            sample.tick = tick() - mover.behind;
-            datagram.sent.push_back({mover.index, sample});
+            const BodyMask sure = mover.acknowledged ? page.last_sent_at(*mover.acknowledged) : 0;
+            page.doubtful |= bit_of(mover.index) & ~sure;
+            if (encoder.add(page, bit_of(mover.index)) != 0) continue;
+            sample.tick = tick();
+            datagram.sent.push_back({mover.index, sample, mover.behind});
         }
-        datagram.bytes.resize(encoder.finish().size());
+        const std::span<const std::byte> bytes = encoder.finish();
+        datagram.bytes.assign(bytes.begin(), bytes.end());
+        unsettled_.push_back(datagram);
         return datagram;
     }
 
     void acknowledge(const Datagram& datagram) {
-        acknowledged_ = datagram.tick;
+        for (; !unsettled_.empty() && ticks_after(unsettled_.front().tick, datagram.tick) <= 0;
+             unsettled_.pop_front()) {
+            settled_ = unsettled_.front().tick;
+            for (const BodySample& body : unsettled_.front().sent) {
+                pages_.at(body.index / page_size).lost.insert(settled_);
+            }
+        }
         for (const BodySample& body : datagram.sent) {
-            std::ranges::find(movers_, body.index, &Mover::index)
-                ->deliveries.acknowledged(body.sample.tick);
+            pages_.at(body.index / page_size).lost.erase(datagram.tick);
+            std::optional<std::uint32_t>& newest = find_mover(body.index).acknowledged;
+            if (!newest || ticks_after(datagram.tick, *newest) > 0) newest = datagram.tick;
         }
     }
 
@@ -195,10 +223,14 @@ private:
     PackedSettings settings_;
     std::mt19937 random_;
     std::vector<Mover> movers_;
+    std::map<std::uint32_t, DeliveryPage> pages_;
+    CodeCache codes_;
+    std::vector<std::byte> buffer_;
+    std::deque<Datagram> unsettled_;
     std::map<std::uint32_t, History> client_;
     Queue in_flight_, acknowledgements_;
     std::uint32_t now_ = 0;
-    std::uint32_t acknowledged_ = 0;
+    std::uint32_t settled_;
 };
 
 }  // namespace fulcrum::snapshot::testing

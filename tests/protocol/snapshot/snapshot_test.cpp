@@ -1,3 +1,4 @@
+#include <cmath>
 #include <fstream>
 #include <limits>
 #include <sstream>
@@ -66,7 +67,7 @@ TEST_CASE("no rotation is exact, and what is out of reach stops at the edge", "[
 TEST_CASE("a history finds the newest sample by a tick, or nothing", "[snapshot]") {
     History history;
     for (const std::uint32_t tick : {0xfffffffeu, 4u, 1u, 4u}) history.record({.tick = tick});
-    CHECK(history.samples().size() == 3);
+    CHECK(history.size() == 3);
     CHECK(history.at(0xfffffffd) == nullptr);
     CHECK(history.at(0)->tick == 0xfffffffe);
     CHECK(history.at(3)->tick == 1);
@@ -77,23 +78,45 @@ TEST_CASE("a history finds the newest sample by a tick, or nothing", "[snapshot]
     CHECK(history.at(3) == nullptr);
 
     history.shrink(6000);
-    CHECK(history.samples().size() == 1);
+    CHECK(history.size() == 1);
 }
 
-TEST_CASE("a baseline is named only up to the next tick that may have arrived", "[snapshot]") {
-    Deliveries deliveries;
-    for (const std::uint32_t tick : {10u, 14u, 15u}) deliveries.sent(tick);
-    deliveries.acknowledged(12);
-    CHECK(!deliveries.held(20));
-    deliveries.acknowledged(10);
-    CHECK(deliveries.held(20)->until == 13);
-    CHECK(!deliveries.acknowledged_since(11));
-    deliveries.acknowledged(15);
-    CHECK(deliveries.acknowledged_since(11));
+TEST_CASE("any symbols and bits come back, in little more than their information", "[snapshot]") {
+    std::mt19937_64 random(GENERATE(range(0u, 200u)));
+    // The rare symbols at each end make long runs of carries.
+    Distribution odds{{0, 1, 2000, 4095}};
+    std::fill(odds.starts.begin() + 4, odds.starts.end(), probability_total);
+    const std::uint32_t favourite = random() % 4;
+    std::vector<std::uint32_t> symbols(3 * (random() % 60));
+    for (std::uint32_t& symbol : symbols) symbol = random() % 8 == 0 ? random() % 4 : favourite;
 
-    deliveries.sent(9000);
-    CHECK(deliveries.held(9003)->tick == 15);
-    CHECK(deliveries.held(9003)->until == 8999);
+    std::vector<std::byte> buffer;
+    RangeEncoder encoder(buffer, 1000);
+    double information = 0;
+    for (std::size_t i = 0; i < symbols.size(); i += 3) {
+        Interval body;
+        for (const std::size_t n : {i + 1, i + 2}) body.narrow(odds, symbols[n]);
+        encoder.symbol(odds, symbols[i]);
+        encoder.interval(body);
+        encoder.bits(5, i % 32);
+        information += 5;
+    }
+    for (const std::uint32_t symbol : symbols) {
+        information += probability_bits - std::log2(odds.starts[symbol + 1] - odds.starts[symbol]);
+    }
+    const std::span<const std::byte> bytes = encoder.finish();
+    CHECK(static_cast<double>(bytes.size()) <= information / 8 + RangeEncoder::final_bytes);
+
+    RangeDecoder decoder(bytes);
+    for (std::size_t i = 0; i < symbols.size(); i += 3) {
+        REQUIRE(decoder.outer_symbol(odds) == symbols[i]);
+        decoder.begin_body();
+        for (const std::size_t n : {i + 1, i + 2}) REQUIRE(decoder.symbol(odds, 0) == symbols[n]);
+        decoder.end_body();
+        REQUIRE(decoder.bits(5, 0) == i % 32);
+    }
+    CHECK(decoder.at_end());
+    CHECK_FALSE(decoder.failed());
 }
 
 TEST_CASE("every datagram decodes to what was sent, on any link", "[snapshot]") {

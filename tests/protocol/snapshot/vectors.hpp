@@ -9,8 +9,8 @@
 namespace fulcrum::snapshot::testing {
 
 inline void print_samples(std::ostream& out, std::span<const BodySample> bodies) {
-    for (const auto& [index, sample] : bodies) {
-        out << "  " << index << ' ' << sample.tick;
+    for (const auto& [index, sample, behind] : bodies) {
+        out << "  " << index << ' ' << int{behind};
         for (const std::int32_t steps : sample.pose.position) out << ' ' << steps;
         out << ' ' << int{sample.pose.rotation.largest};
         for (const std::int16_t steps : sample.pose.rotation.smallest) out << ' ' << steps;

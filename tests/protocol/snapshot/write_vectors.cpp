@@ -15,7 +15,7 @@ constexpr const char* preface = R"(# Test vectors for the packed snapshot codec.
 #   keep TICK HEX                    decodes to the samples below it; record them
 #   try TICK HEX                     the same, but record nothing
 #   refuse TICK HEX                  is malformed, or lacks a baseline
-#     INDEX TICK X Y Z LARGEST A B C ASLEEP TELEPORTS
+#     INDEX BEHIND X Y Z LARGEST A B C ASLEEP TELEPORTS
 )";
 
 void print(const char* verb, const Arrival& arrival) {

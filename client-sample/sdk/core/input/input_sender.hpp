@@ -60,6 +60,7 @@ private:
         std::uint64_t tick = 0;
         double local = 0;
         bool is_current = true;  ///< The clock has not been set back since.
+        wire::SnapshotAcks acks{};
     };
 
     /// These stamp what is new, and give whether a batch is due.
@@ -70,7 +71,17 @@ private:
     void change(const InputChange& next);
     void drop_old_change();
     void stamp(std::uint64_t first_tick);
+    /// Rounds the forces of an input that keeps changing. Once it stops, it is made exact.
+    void round_if_streaming(PendingInput& next, std::uint64_t tick);
     void claim(const DrawnFrame& seen);
+    void note_lead(int lead);
+    /// Fills the batch with the changes that can still matter when it arrives.
+    void choose_changes(const protocol::Link& link);
+    /// Without the oldest, where the server is known to have heard of them.
+    [[nodiscard]] wire::SnapshotAcks unheard(wire::SnapshotAcks acks) const;
+    /// The batch with this many pushes, as a bare message or a whole one.
+    ByteView write_batch(std::size_t pushes, wire::SnapshotAcks acks, const protocol::Link& link,
+                         bool is_bare);
     void transmit(wire::SnapshotAcks acks, protocol::Link& link);
 
     SteeredClock clock_{SteeredClock::Keep::ahead, 60};
@@ -78,6 +89,10 @@ private:
     std::optional<std::uint64_t> stopped_at_;
     bool has_receipt_ = false;
     int lead_ = 0;
+    std::array<int, 2> longest_leads_{};  ///< Of the last run of receipts, and of this one.
+    unsigned receipts_ = 0;
+    std::uint32_t acknowledged_buttons_ = 0;  ///< Those before the first of `changes_`, or its own.
+    wire::SnapshotAcks heard_acks_;           ///< It has had these.
     double time_ = 0;
     std::uint64_t applied_tick_ = 0;
     InputLog* log_ = nullptr;
@@ -94,6 +109,8 @@ private:
 
     std::optional<PendingInput> pending_;  ///< Set since the last batch.
     std::deque<InputChange> changes_;      ///< From the one in force at the last tick acknowledged.
+    std::optional<InputChange> last_set_;  ///< As the player gave it, before any rounding.
+    bool is_rounded_ = false;
     std::vector<ScheduledPush> new_pushes_;
     std::deque<ScheduledPush> pushes_;      ///< Numbered, and not yet acknowledged.
     std::size_t pushes_sent_reliably_ = 0;  ///< At the front of those.
@@ -102,6 +119,7 @@ private:
     InputBatch batch_;
     std::array<Sent, 256> sent_{};  ///< By number.
     wire::Builder builder_;
+    Bytes packed_;
 };
 
 }  // namespace fulcrum::client

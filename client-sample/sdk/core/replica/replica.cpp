@@ -213,10 +213,12 @@ bool Replica::receive(const fb::Snapshot& snapshot, std::uint64_t tick, const Vi
             snapshot::DecodeStatus::ok) {
             return false;
         }
-        for (const auto& [index, sample] : decoded_) {
+        for (const auto& [index, sample, behind] : decoded_) {
             Slot& slot = slot_for(index);
             slot.baselines.record(sample, reordering_slack);
-            add_sample(slot, sample_of(sample, tick), view);
+            const snapshot::Sample lagging{sample.tick - behind, sample.pose, sample.asleep,
+                                           sample.teleports};
+            add_sample(slot, sample_of(lagging, tick), view);
         }
     }
     wire::for_each(follow_world_ ? snapshot.plain() : nullptr, [&](const fb::PlainBody& in) {
@@ -322,7 +324,7 @@ std::size_t Replica::footprint() const {
     }
     for (const auto& [index, slot] : slots_) {
         bytes += slot.buffer.footprint() + slot.held.capacity() * sizeof(StateSample) +
-                 slot.baselines.samples().size_bytes();
+                 slot.baselines.size() * sizeof(snapshot::Sample);
     }
     return bytes;
 }

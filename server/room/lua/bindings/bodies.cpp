@@ -102,6 +102,37 @@ int set(lua_State* lua) {
     return 0;
 }
 
+Audience as_audience(const StackValue& value) {
+    if (!value.given()) return {};
+    if (lua_type(value.lua, value.index) == LUA_TSTRING) return utf8_text(value);
+    if (to_handle(value.lua, value.index).kind != Handle::Kind::player) {
+        value.refuse("a player or the name of a team");
+    }
+    return as_player(value).id;
+}
+
+int set_visibility(lua_State* lua) {
+    const BodyId body = self(lua);
+    std::optional<Visibility> visibility;
+    if (const StackValue word{lua, 2, "the visibility"}; word.given()) {
+        visibility = static_cast<Visibility>(word.word(visibility_words));
+    }
+    const Audience audience = as_audience({lua, 3, "the audience"});
+    // A change copies the body's rules.
+    if (const auto rules = room_of(lua).visibility_rules(body);
+        rules && rules->find(audience) != visibility) {
+        charge(lua, std::ssize(rules->rules));
+    }
+    or_fail(lua, room_to_change(lua).set_visibility(body, visibility, audience));
+    return 0;
+}
+
+int visibility_for(lua_State* lua) {
+    const Visibility visibility =
+        room_of(lua).visibility(self(lua), as_player({lua, 2, "the player"}));
+    return push(lua, visibility_words.at(static_cast<std::size_t>(visibility)));
+}
+
 int contacts(lua_State* lua) {
     std::vector<ContactPoint> points;
     room_of(lua).world().contacts(self(lua), points);
@@ -164,6 +195,8 @@ constexpr auto methods = std::to_array<Function>({
     {"set_owner", set_owner, 100, 2},
     {"set", set, 20, 3},
     {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }, 4, 2},
+    {"set_visibility", set_visibility, 30, 3},
+    {"visibility_for", visibility_for, 10, 2},
     {"contacts", contacts, 30, 1},
 });
 

@@ -75,6 +75,33 @@ int kick(lua_State* lua) {
     return 0;
 }
 
+int set_team(lua_State* lua) {
+    const StackValue team{lua, 2, "the team"};
+    or_fail(lua, room_to_change(lua).set_team(self(lua).id, team.given() ? utf8_text(team) : ""));
+    return 0;
+}
+
+int set_interest(lua_State* lua) {
+    static constexpr std::array<std::string_view, 2> keys{"radius", "focus"};
+    lua_settop(lua, 2);
+    const PlayerId player = self(lua).id;
+    const Options options({lua, 2, "the interest"}, keys);
+    PlayerInterest interest;
+    if (const StackValue radius = options["radius"]; radius.given()) {
+        const bool is_unlimited = lua_tonumber(lua, radius.index) == HUGE_VAL;
+        interest.radius = is_unlimited ? unlimited : radius.number();
+    }
+    if (const StackValue focus = options["focus"]; focus.given()) {
+        if (to_handle(lua, focus.index).kind == Handle::Kind::none) {
+            interest.focus = focus.point();
+        } else {
+            interest.focus = as_body(focus);
+        }
+    }
+    or_fail(lua, room_to_change(lua).set_interest(player, interest));
+    return 0;
+}
+
 constexpr auto fields = std::to_array<Function>({
     {"exists", exists},
     {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
@@ -82,6 +109,7 @@ constexpr auto fields = std::to_array<Function>({
     {"subject", [](lua_State* lua) { return push(lua, self(lua).identity.subject); }},
     {"spectator", [](lua_State* lua) { return push(lua, !self(lua).identity.plays()); }},
     {"connected", [](lua_State* lua) { return push(lua, self(lua).connected); }},
+    {"team", [](lua_State* lua) { return push_name(lua, self(lua).team); }},
     {"body", first_body},
     {"bodies", [](lua_State* lua) { return push(lua, self(lua).bodies); }},
     {"input", input, 40},
@@ -95,6 +123,8 @@ constexpr auto methods = std::to_array<Function>({
     {"saw", saw, 40, 2},
     {"respawn", respawn, 200, 3},
     {"send", send, 100, 3},
+    {"set_team", set_team, 20, 2},
+    {"set_interest", set_interest, 200, 2},
     {"kick", kick, 500, 2},
 });
 

@@ -40,6 +40,7 @@ struct Admission {
     /// On the server: the same for a token and every resume key that descends from it. A kick
     /// revokes them all by refusing this id, with `revoked`.
     std::uint64_t token_id = 0;
+    bool packed_inputs = false;  ///< On the client: the server takes them.
 };
 
 }  // namespace fulcrum::protocol

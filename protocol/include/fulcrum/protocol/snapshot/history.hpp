@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include <fulcrum/protocol/snapshot/quantise.hpp>
@@ -41,95 +39,47 @@ public:
     /// Frees what no snapshot from `tick` on can refer to. For bodies that have come to rest.
     void shrink(std::uint32_t tick);
 
-    [[nodiscard]] bool empty() const { return samples_.empty(); }
-    [[nodiscard]] const Sample& newest() const { return samples_.back(); }
-    /// The newest sample that is not later than `tick`, or null.
-    [[nodiscard]] const Sample* at(std::uint32_t tick) const;
-    /// Oldest first.
-    [[nodiscard]] std::span<const Sample> samples() const {
-        return std::span(samples_).subspan(first_);
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] const Sample& newest() const { return ring_[head_]; }
+    /// The newest sample that is not later than `tick`, or null. It reads no sample of the window.
+    [[nodiscard]] const Sample* at(std::uint32_t tick) const {
+        const std::uint32_t later = count_after(tick);
+        return later < size_ ? &ring_[place_of(later)] : nullptr;
+    }
+    /// The oldest sample that is later than `tick`, or null.
+    [[nodiscard]] const Sample* first_after(std::uint32_t tick) const {
+        const std::uint32_t later = count_after(tick);
+        return later > 0 ? &ring_[place_of(later - 1)] : nullptr;
+    }
+    /// Starts to load what `newest` and `record` will read.
+    void prefetch_ends() const {
+        if (size_ < 2) return;
+        __builtin_prefetch(&newest());
+        __builtin_prefetch(&ring_[place_of(size_ - 2)]);
     }
 
 private:
-    [[nodiscard]] const Sample* search(std::uint32_t tick) const;
+    /// Of the sample that has this many newer ones.
+    [[nodiscard]] std::uint32_t place_of(std::uint32_t later) const {
+        return head_ - later + (later > head_ ? capacity_ : 0);
+    }
+    [[nodiscard]] std::uint32_t count_after(std::uint32_t tick) const {
+        const std::int32_t age = std::max(ticks_after(newest_tick_, tick), 0);
+        if (age >= baseline_window) return search(tick);
+        const std::uint64_t span = (std::uint64_t{1} << age) - 1;
+        const int later = (recent_ & span) == span ? age : std::popcount(recent_ & span);
+        return std::min(static_cast<std::uint32_t>(later), size_);
+    }
+    [[nodiscard]] std::uint32_t search(std::uint32_t tick) const;
     void expire(std::uint32_t tick);
-    void erase_expired();
+    void reallocate(std::uint32_t capacity);
 
-    std::vector<Sample> samples_;
-    std::size_t first_ = 0;     ///< Those before have expired, and are erased in batches.
+    std::vector<Sample> ring_;
+    std::uint32_t capacity_ = 0, size_ = 0;
+    std::uint32_t head_ = 0;  ///< The newest sample's place.
+    std::uint32_t newest_tick_ = 0;
     std::uint64_t recent_ = 0;  ///< Bit n is set if the tick n before the newest was recorded.
 };
-
-/// The ticks for which one client was sent one body, and which of them it has acknowledged. Start
-/// afresh when the body enters the client's interest, when its id is used again, and on reconnect.
-class Deliveries {
-public:
-    /// A sample that the client holds, and that is the last it was sent up to and at `until`.
-    struct Held {
-        std::uint32_t tick = 0;
-        std::uint32_t until = 0;
-    };
-
-    /// Ticks must not go backwards.
-    void sent(std::uint32_t tick);
-    void acknowledged(std::uint32_t tick);
-
-    /// Whether a sample for `tick` or later was acknowledged. With the tick of the history's newest
-    /// sample, this tells whether the client is up to date.
-    [[nodiscard]] bool acknowledged_since(std::uint32_t tick) const;
-    /// The newest acknowledged sample that is not later than `tick`. `until` is at most `tick`.
-    [[nodiscard]] std::optional<Held> held(std::uint32_t tick) const;
-    /// Whether `newer` is the newest tick that was acknowledged, and the one `gap` before it was
-    /// too.
-    [[nodiscard]] bool holds_pair(std::uint32_t newer, std::uint32_t gap) const {
-        const std::uint32_t bit = newest_ - newer;
-        return bit < mask_bits - gap &&
-               acknowledged_ << (mask_bits - 1 - bit) == std::uint64_t{1} << 63 &&
-               (acknowledged_ >> (bit + gap) & 1) != 0;
-    }
-
-private:
-    static constexpr std::uint32_t mask_bits = 64;
-    static_assert(mask_bits == baseline_window);
-
-    // Bit n stands for the tick `newest_ - n`.
-    std::uint64_t sent_ = 0;
-    std::uint64_t acknowledged_ = 0;
-    std::uint32_t newest_ = 0;
-    std::uint32_t expired_ = 0;  ///< The last tick sent that has left the masks.
-    bool has_expired_ = false;
-    bool expired_acknowledged_ = false;
-};
-
-// The encoder calls these two several times for each body.
-
-inline const Sample* History::at(std::uint32_t tick) const {
-    if (empty()) return nullptr;
-    const std::int32_t age = std::max(ticks_after(newest().tick, tick), 0);
-    if (age >= baseline_window) return search(tick);
-    const std::uint64_t span = (std::uint64_t{1} << age) - 1;
-    const auto later =
-        static_cast<std::size_t>((recent_ & span) == span ? age : std::popcount(recent_ & span));
-    return later < samples_.size() - first_ ? &newest() - later : nullptr;
-}
-
-inline std::optional<Deliveries::Held> Deliveries::held(std::uint32_t tick) const {
-    const auto first = static_cast<std::uint32_t>(std::max(0, ticks_after(newest_, tick)));
-    if (first >= mask_bits) return std::nullopt;
-
-    const std::uint64_t not_later = ~std::uint64_t{0} << first;
-    const std::uint64_t candidates = acknowledged_ & not_later;
-    if (candidates == 0 && !expired_acknowledged_) return std::nullopt;
-    const std::uint32_t found =
-        candidates == 0 ? expired_
-                        : newest_ - static_cast<std::uint32_t>(std::countr_zero(candidates));
-
-    // The client may or may not hold what was sent after it, so a reference must stop short of
-    // that.
-    const std::uint64_t after = sent_ & not_later & (candidates - 1) & ~candidates;
-    const auto until =
-        after == 0 ? tick : newest_ - static_cast<std::uint32_t>(std::bit_width(after));
-    return Held{found, until};
-}
 
 }  // namespace fulcrum::snapshot

@@ -8,14 +8,12 @@
 #include <span>
 #include <vector>
 
-#include <fulcrum/protocol/snapshot/context.hpp>
 #include <fulcrum/protocol/snapshot/history.hpp>
-#include <fulcrum/protocol/snapshot/range_coder.hpp>
 
 namespace fulcrum::snapshot {
 
 /// Names these priors and this arithmetic, for good.
-inline constexpr std::uint16_t packed_codec_id = 1;
+inline constexpr std::uint16_t packed_codec_id = 2;
 inline constexpr std::uint32_t max_body_index = (1u << 24) - 1;
 
 /// What both ends must agree on. The server sends these very integers when a client joins.
@@ -27,35 +25,10 @@ struct PackedSettings {
 PackedSettings packed_settings(Precision precision, const std::array<float, 3>& gravity,
                                float tick_rate);
 
-/// Fills one datagram's worth of bytes. It allocates nothing.
-class PackedEncoder {
-public:
-    /// `acknowledged_tick` is that of the newest snapshot that the client has acknowledged. It is
-    /// only a hint of which baselines most bodies share.
-    PackedEncoder(const PackedSettings& settings, std::uint32_t tick,
-                  std::uint32_t acknowledged_tick, std::span<std::byte> buffer);
-
-    /// Appends the newest sample of `history` as the body's state at `tick - ticks_behind`, against
-    /// the best baselines that the client holds, and notes that tick in `deliveries`. Returns
-    /// false, having changed nothing, if it does not fit. Any order works; rising indices cost
-    /// least.
-    bool add(std::uint32_t index, const History& history, Deliveries& deliveries,
-             std::uint8_t ticks_behind = 0);
-    /// What `finish` would return at most, in bytes.
-    [[nodiscard]] std::size_t size() const;
-    /// The part of the buffer that was used; empty if no body was added.
-    std::span<const std::byte> finish();
-
-private:
-    PackedSettings settings_;
-    std::uint32_t tick_;
-    RangeEncoder coder_;
-    Context context_;
-};
-
 struct BodySample {
     std::uint32_t index = 0;
-    Sample sample{};
+    Sample sample{};          ///< With the snapshot's tick, by which it is named as a baseline.
+    std::uint8_t behind = 0;  ///< The pose is that of this many ticks earlier.
     friend bool operator==(const BodySample&, const BodySample&) = default;
 };
 

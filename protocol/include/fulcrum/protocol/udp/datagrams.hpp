@@ -22,7 +22,8 @@ enum class FrameType : std::uint8_t {
     bulk,
     path_challenge,
     path_response,
-    close
+    close,
+    last_unreliable  ///< Has no size, since it runs to the packet's end.
 };
 
 using ConnectionId = std::uint32_t;

@@ -27,7 +27,8 @@ public:
     /// The bytes that the first unreliable frame needs, which an acknowledgement must leave free.
     [[nodiscard]] std::size_t first_frame_size() const;
     /// Fills the packet `number`, which is then tracked until it is acknowledged or lost.
-    void write_frames(Instant now, std::uint64_t number, ByteWriter& writer);
+    /// `may_omit_size`: the other end knows the frame `last_unreliable`.
+    void write_frames(Instant now, std::uint64_t number, bool may_omit_size, ByteWriter& writer);
     /// Writes events whatever the pace, for a link that is closing. False if there were none.
     bool write_last_events(ByteWriter& writer);
 

@@ -23,7 +23,7 @@ struct Ack {
 class ReceivedPackets {
 public:
     static constexpr std::size_t window = 1024;
-    /// With its type, and the shortest bitmap.
+    /// With its type, and a bitmap of 32 packets. Every packet has room for one.
     static constexpr std::size_t min_ack_size = 10;
 
     ReceivedPackets() { oldest_.fill(UINT64_MAX); }
@@ -42,8 +42,8 @@ public:
     [[nodiscard]] bool has_news() const { return waiting_since_.has_value(); }
     /// The news has waited `patience` for such a packet, or there is much of it.
     [[nodiscard]] bool ack_is_due(Instant now, Duration patience) const;
-    /// Uses from `min_ack_size` to `max_size` bytes.
-    void write_ack(Instant now, ByteWriter& writer, std::size_t max_size);
+    /// Uses from `min_size` to `max_size` bytes.
+    void write_ack(Instant now, ByteWriter& writer, std::size_t min_size, std::size_t max_size);
 
 private:
     static constexpr unsigned max_waiting = 16;

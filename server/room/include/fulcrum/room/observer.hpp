@@ -37,6 +37,7 @@ public:
     /// give commands.
     virtual void on_effect(const Effect& /*effect*/) {}
     virtual void on_command(const AppliedCommand& /*applied*/) {}
+    virtual void on_visibility_changed(BodyId /*body*/) {}
     virtual void on_message_from(PlayerId /*sender*/, const CustomMessage& /*message*/) {}
     /// `no_player` stands for everyone.
     virtual void on_message_to(PlayerId /*recipient*/, const CustomMessage& /*message*/) {}

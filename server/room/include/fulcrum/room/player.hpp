@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include <fulcrum/base/result.hpp>
 #include <fulcrum/control/input.hpp>
 #include <fulcrum/model/events.hpp>
 #include <fulcrum/protocol/session.hpp>
@@ -21,6 +23,15 @@ struct Identity {
     [[nodiscard]] bool plays() const { return role != Role::spectator && !spectate; }
 };
 
+/// Which part of the world a player is told of.
+struct PlayerInterest {
+    std::optional<float> radius;  ///< m; the scene's, if empty. It may be infinite.
+    /// A point, or a body to follow. With neither, or once that body is gone, their first body.
+    std::variant<std::monostate, DVec3, BodyId> focus;
+};
+
+Status validate(const PlayerInterest& interest);
+
 struct Player {
     PlayerId id = no_player;
     Identity identity;
@@ -32,6 +43,8 @@ struct Player {
     Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
     std::uint64_t last_message = 0;      ///< The number of the last that was taken.
+    std::string team;  ///< Empty for none. It serves only the rules of visibility.
+    PlayerInterest interest;
 };
 
 }  // namespace fulcrum

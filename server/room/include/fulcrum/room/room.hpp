@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <fulcrum/room/observer.hpp>
+#include <fulcrum/room/visibility.hpp>
 
 namespace fulcrum {
 
@@ -168,6 +169,12 @@ public:
                            std::optional<Quat> rotation = {});
     /// As `command::SetOwner`, which only lends a body, but makes it the player's own.
     Status give(BodyId body, PlayerId owner);
+    /// Says who is told of a body; empty takes that audience's rule away. An owner always is. This
+    /// and the next two do not touch the world, so they are no commands, and are not recorded.
+    Status set_visibility(BodyId body, std::optional<Visibility> visibility,
+                          const Audience& audience = {});
+    Status set_team(PlayerId id, std::string team);
+    Status set_interest(PlayerId id, const PlayerInterest& interest);
     /// `seconds` is rounded to whole ticks, and to at least one.
     Result<TimerId> start_timer(float seconds, Timer timer);
     void cancel_timer(TimerId id);
@@ -197,6 +204,10 @@ public:
     [[nodiscard]] std::vector<const Marker*> markers() const;
     /// A body's, or with no body the room's own.
     [[nodiscard]] const Properties& properties(BodyId body = {}) const;
+    /// Null if the body has none. They are never changed, only replaced.
+    [[nodiscard]] std::shared_ptr<const VisibilityRules> visibility_rules(BodyId body) const;
+    /// What comes of its owner, those rules and `always_relevant`. A body that is gone is hidden.
+    [[nodiscard]] Visibility visibility(BodyId body, const Player& player) const;
     // Of several with one name, these find the lowest id. Of none, an id that names nothing.
     [[nodiscard]] BodyId find_body(std::string_view name) const;
     [[nodiscard]] JointId find_joint(std::string_view name) const;

@@ -1,0 +1,113 @@
+// Who is told of which bodies. Replication acts on it.
+#include <algorithm>
+
+#include "room/limits.hpp"
+#include "room/state/state.hpp"
+
+namespace fulcrum {
+namespace {
+
+using Rule = VisibilityRules::Rule;
+
+Status check_team(const std::string& team) {
+    if (team.size() <= room::max_team_name_bytes) return {};
+    return Error{"team",
+                 "must have at most " + std::to_string(room::max_team_name_bytes) + " bytes"};
+}
+
+Status check_audience(const Room& room, const Audience& audience) {
+    if (const auto* player = std::get_if<PlayerId>(&audience); player && !room.player(*player)) {
+        return Error{"player", "is not in the room"};
+    }
+    const auto* team = std::get_if<std::string>(&audience);
+    if (team && team->empty()) return Error{"team", "must not be empty"};
+    return team ? check_team(*team) : Status{};
+}
+
+}  // namespace
+
+std::optional<Visibility> VisibilityRules::find(const Audience& audience) const {
+    const auto found = std::ranges::lower_bound(rules, audience, {}, &Rule::first);
+    if (found == rules.end() || found->first != audience) return {};
+    return found->second;
+}
+
+std::optional<Visibility> VisibilityRules::for_player(const Player& player) const {
+    if (const auto own = find(player.id)) return own;
+    if (const auto teams = player.team.empty() ? std::nullopt : find(player.team)) return teams;
+    return find({});
+}
+
+Status Room::set_visibility(BodyId body, std::optional<Visibility> visibility,
+                            const Audience& audience) {
+    if (!this->body(body)) return Error{"body", "does not exist"};
+    if (Status known = check_audience(*this, audience); !known) return known;
+    const std::shared_ptr<const VisibilityRules> old = visibility_rules(body);
+    if (visibility == (old ? old->find(audience) : std::nullopt)) return {};
+
+    VisibilityRules next = old ? *old : VisibilityRules{};
+    // Ids are not used again, so the rules of players who have left would only pile up.
+    const bool prunes = next.rules.size() > 2 * players().size();
+    std::erase_if(next.rules, [&](const Rule& rule) {
+        const auto* id = std::get_if<PlayerId>(&rule.first);
+        return rule.first == audience || (prunes && id && !player(*id));
+    });
+    if (visibility) {
+        next.rules.emplace(std::ranges::lower_bound(next.rules, audience, {}, &Rule::first),
+                           audience, *visibility);
+    }
+    const auto teams =
+        std::ranges::lower_bound(next.rules, Audience(std::string()), {}, &Rule::first);
+    if (static_cast<std::size_t>(next.rules.end() - teams) > room::max_teams_per_body) {
+        return Error{"team", "is one too many: a body's visibility may name " +
+                                 std::to_string(room::max_teams_per_body)};
+    }
+
+    state_->visibility.erase(body);
+    if (!next.rules.empty())
+        state_->visibility[body] = std::make_shared<VisibilityRules>(std::move(next));
+    for (RoomObserver* observer : state_->observers) observer->on_visibility_changed(body);
+    return {};
+}
+
+Status Room::set_team(PlayerId id, std::string team) {
+    Player* member = room::find_in(state_->players, id);
+    if (!member) return Error{"player", "is not in the room"};
+    if (Status fits = check_team(team); !fits) return fits;
+    member->team = std::move(team);
+    return {};
+}
+
+Status Room::set_interest(PlayerId id, const PlayerInterest& interest) {
+    Player* watcher = room::find_in(state_->players, id);
+    if (!watcher) return Error{"player", "is not in the room"};
+    if (Status valid = validate(interest); !valid) return valid;
+    if (const auto* followed = std::get_if<BodyId>(&interest.focus); followed && !body(*followed)) {
+        return Error{"focus", "does not exist"};
+    }
+    watcher->interest = interest;
+    return {};
+}
+
+Status validate(const PlayerInterest& interest) {
+    if (interest.radius && !(*interest.radius > 0)) return Error{"radius", "must be positive"};
+    const auto* point = std::get_if<DVec3>(&interest.focus);
+    if (point && !is_finite(*point)) return Error{"focus", "must be finite"};
+    return {};
+}
+
+std::shared_ptr<const VisibilityRules> Room::visibility_rules(BodyId body) const {
+    const auto* rules = room::find_in(state_->visibility, body);
+    return rules ? *rules : nullptr;
+}
+
+Visibility Room::visibility(BodyId body, const Player& player) const {
+    const BodyInfo* info = this->body(body);
+    if (!info) return Visibility::hidden;
+    if (info->owner == player.id) return Visibility::always;
+    const Visibility usual = info->always_relevant ? Visibility::always : Visibility::nearby;
+    const auto* rules = room::find_in(state_->visibility, body);
+    return rules ? (*rules)->for_player(player).value_or(usual) : usual;
+}
+
+}  // namespace fulcrum

@@ -1,0 +1,196 @@
+// The rules decide who is told what.
+#include <random>
+#include <set>
+
+#include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/message.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/match.hpp"
+
+namespace fulcrum::test {
+namespace {
+
+using Seat = Match::Seat;
+
+SceneBody marker_at(const DVec3& position) {
+    return {.def = {.shape = Sphere{0.1f}, .position = position, .filter = {2, 0}}};
+}
+
+/// Reads all that a guest who predicts and debugs is sent, and keeps the ids of the bodies named.
+class Eavesdropper {
+public:
+    explicit Eavesdropper(Match& match)
+        : link_(match.network.connect(
+              match.now, Transport::stream,
+              {.engine_revision = engine_revision, .predict = true, .neighbours = 64})) {
+        REQUIRE(match.run_until([&] { return !match.room().players().empty(); }, 1s));
+        match.run(100ms);
+        wire::Builder out;
+        link_->send_reliable(
+            protocol::Stream::events,
+            wire::finish(out, fb::CreateWatch(out, nullptr, true, true, true, true)));
+    }
+
+    void listen() {
+        while (const auto message = link_->receive()) {
+            const wire::Content content = wire::open_from_server(*message);
+            if (const auto* update = content.as<fb::Update>()) read(*update);
+            if (const auto* snapshot = content.as<fb::Snapshot>()) read(*snapshot);
+            if (const auto* debug = content.as<fb::DebugData>()) read(*debug);
+        }
+    }
+
+    /// The kinds of message that have named each body.
+    std::map<std::uint32_t, std::set<std::string>> named;
+
+private:
+    void note(const char* kind, std::initializer_list<std::uint32_t> ids) {
+        for (const std::uint32_t id : ids) named[id].insert(kind);
+    }
+
+    void read(const fb::Update& update) {
+        wire::for_each(update.spawns(),
+                       [&](const fb::Spawn& in) { note("spawn", {in.body()->id()}); });
+        wire::for_each(update.events(), [&](const fb::Event& in) {
+            if (const auto* e = in.what_as_Contact()) note("contact", {e->a()->id(), e->b()->id()});
+            if (const auto* e = in.what_as_Teleported()) note("teleport", {e->body()->id()});
+            if (const auto* e = in.what_as_PropertyChanged()) note("property", {e->body()->id()});
+        });
+    }
+
+    void read(const fb::Snapshot& snapshot) {
+        wire::for_each(snapshot.plain(),
+                       [&](const fb::PlainBody& in) { note("state", {in.id()}); });
+        if (const fb::Neighbourhood* near = snapshot.neighbourhood()) {
+            wire::for_each(near->bodies(), [&](const auto& in) { note("neighbour", {in.id()}); });
+            wire::for_each(near->forces(), [&](const auto& in) { note("force", {in.id()}); });
+        }
+    }
+
+    void read(const fb::DebugData& data) {
+        wire::for_each(data.bodies(), [&](const auto& in) { note("debug body", {in.id()}); });
+        wire::for_each(data.contacts(),
+                       [&](const auto& in) { note("debug contact", {in.a(), in.b()}); });
+        wire::for_each(data.joints(),
+                       [&](const auto& in) { note("debug joint", {in.a(), in.b()}); });
+    }
+
+    std::shared_ptr<protocol::Link> link_;
+};
+
+TEST_CASE("nothing that a client is sent names a body from the moment that it is hidden") {
+    Scene scene = open_space();
+    scene.world.gravity = {0, -10, 0};
+    scene.world.contact_events = true;
+    scene.snapshots.rate = GENERATE(0.0f, 20.0f);
+    scene.player->spawn_points = {{0, 0.5, 0}};
+    scene.contents.bodies = {{.def = {BodyType::static_, Plane{}}},
+                             {.def = {.shape = Box{}, .position = {2, 0.5, 0}}},
+                             {.def = {.shape = Box{}, .position = {2, 0.5, 2}}}};
+    scene.contents.joints = {{.def = {DistanceJoint{}}, .a = 2, .b = 1}};
+    Match match(scene);
+    const BodyId spy = match.room().world().bodies()[1];
+    Eavesdropper guest(match);
+    const auto act = [&] {
+        Room& room = match.room();
+        if (room.tick() % 30 == 0) room.apply(command::Teleport{spy, {{2, 0.6, 0}}}).value();
+        room.apply(command::Apply{spy, {{0.1f, 0, 0}}}).value();
+        room.apply(command::SetProperty{spy, "tick", std::to_string(room.tick())}).value();
+    };
+    match.run(3s, [&] { act(), guest.listen(); });
+    const std::set<std::string> all{"contact", "debug body", "debug contact", "debug joint",
+                                    "force",   "neighbour",  "property",      "spawn",
+                                    "state",   "teleport"};
+    REQUIRE(guest.named[spy.index] == all);
+
+    // Just after a round, so that all that the next one has of the body comes after this.
+    match.run_until([&] { return match.room().tick() % 30 == 27; }, 1s);
+    match.run(50ms);
+    match.room().set_visibility(spy, Visibility::hidden).value();
+    guest.listen();
+    guest.named.clear();
+    act();
+    match.run(3s, [&] { act(), guest.listen(); });
+    CHECK(guest.named[spy.index].empty());
+    CHECK(guest.named[2].contains("debug body"));
+}
+
+TEST_CASE("each client has just the bodies that the rules give it, as those change") {
+    const auto seed = GENERATE(range<std::uint32_t>(1, 5));
+    CAPTURE(seed);
+    Scene scene = open_space();
+    if (seed % 2 == 0) scene.interest.radius = 30;
+    scene.snapshots.rate = seed > 2 ? 20 : 0;
+    for (int n = 0; n < 40; ++n) scene.contents.bodies.push_back(marker_at({5.0 * n - 40, 9, 0}));
+    scene.contents.bodies[39].always_relevant = true;
+    Match match(scene, {.seed = seed});
+    Room& room = match.room();
+    const std::vector<BodyId> bodies = room.world().bodies();
+    std::vector<PlayerId> players;
+    for (int n = 0; n < 3; ++n) {
+        players.push_back(match.join({.conditions = path_with(60ms, 10ms, 0.05)})->room().player);
+    }
+
+    // The same rules, kept apart from the room's.
+    std::map<std::pair<BodyId, Audience>, Visibility> rules;
+    const auto expected = [&](BodyId body, const Player& player) {
+        if (room.body(body)->owner == player.id) return Visibility::always;
+        for (const Audience& audience : {Audience(player.id), Audience(player.team), Audience()}) {
+            if (rules.contains({body, audience})) return rules[{body, audience}];
+        }
+        return body == bodies[39] ? Visibility::always : Visibility::nearby;
+    };
+    std::mt19937 random(seed);
+    const auto change_something = [&] {
+        const BodyId body = bodies[random() % bodies.size()];
+        const PlayerId player = players[random() % 3];
+        const std::string team = random() % 2 == 0 ? "red" : "blue";
+        const Audience audience = std::array<Audience, 3>{{{}, player, team}}[random() % 3];
+        const auto visibility = static_cast<Visibility>(random() % 3);
+        const auto action = random() % 16;
+        if (action < 8) {
+            room.set_visibility(body, rules[{body, audience}] = visibility, audience).value();
+        } else if (action < 11) {
+            rules.erase({body, audience});
+            room.set_visibility(body, {}, audience).value();
+        } else if (action == 11) {
+            room.set_team(player, team).value();
+        } else if (action == 12) {
+            const std::array<PlayerInterest, 4> choices{
+                {{}, {12, DVec3{90, 0, 0}}, {unlimited}, {60, body}}};
+            room.set_interest(player, choices[random() % 4]).value();
+        } else if (action == 13) {
+            room.apply(command::SetOwner{body, random() % 4 == 0 ? player : no_player}).value();
+        }
+        room.apply(command::SetProperty{body, "tick", std::to_string(room.tick())}).value();
+    };
+
+    for (int round = 0; round < 12; ++round) {
+        match.run(300ms, [&] { change_something(), change_something(); });
+        match.run(1s);
+        for (Seat& seat : match.seats) {
+            const Player& player = *room.player(seat->room().player);
+            const double radius = player.interest.radius.value_or(scene.interest.radius);
+            DVec3 focus = match.state_of(player.bodies.front()).position;
+            if (const auto* point = std::get_if<DVec3>(&player.interest.focus)) focus = *point;
+            if (const auto* id = std::get_if<BodyId>(&player.interest.focus))
+                focus = match.state_of(*id).position;
+            for (const BodyId body : bodies) {
+                CAPTURE(round, player.id, body.index);
+                const Visibility visibility = expected(body, player);
+                const double distance = length(match.state_of(body).position - focus);
+                const ClientBody* seen = seat->body(body);
+                if (visibility != Visibility::nearby) {
+                    REQUIRE((seen != nullptr) == (visibility == Visibility::always));
+                } else if (distance < 0.95 * radius || distance > 1.2 * radius) {
+                    REQUIRE((seen != nullptr) == (distance < radius));
+                }
+                if (seen) REQUIRE(seen->properties == room.properties(body));
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace fulcrum::test
