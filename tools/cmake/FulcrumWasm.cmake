@@ -8,7 +8,7 @@ if(FULCRUM_WASM_CXX)
 endif()
 if(NOT EXISTS "${builtins}")
     message(FATAL_ERROR "The viewer and the TypeScript SDK need Clang for WebAssembly. "
-        "Run `tools/install.sh build`, or set FULCRUM_WASM_CXX to wasi-sdk's clang++, "
+        "Run `tools/install.sh build`, or set FULCRUM_WASM_CXX to such a clang++, "
         "or configure with -DFULCRUM_BUILD_VIEWER=OFF.")
 endif()
 

@@ -123,9 +123,10 @@ void report_replay(std::ostream* log) {
     std::printf(
         "\nA whole frame that replays 12 ticks or more of 50 bodies, with %u contacts (%zu of "
         "them):\n"
-        "median %.2f ms, 99th percentile %.2f ms; an eighth of a frame is %.2f ms\n",
-        match.room().world().stats().contacts, times.size(), times[times.size() / 2],
-        times[times.size() * 99 / 100], 1000.0 / 60 / 8);
+        "10th percentile %.2f ms, median %.2f ms, 99th percentile %.2f ms; an eighth of a frame is "
+        "%.2f ms\n",
+        match.room().world().stats().contacts, times.size(), times[times.size() / 10],
+        times[times.size() / 2], times[times.size() * 99 / 100], 1000.0 / 60 / 8);
 }
 
 }  // namespace

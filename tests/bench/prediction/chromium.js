@@ -38,7 +38,7 @@ try {
     .map(({ ms }) => ms)
     .sort((a, b) => a - b);
   const at = (share) => times[Math.floor(times.length * share)].toFixed(2);
-  console.log(`In Chromium: median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`);
+  console.log(`In Chromium: ${at(0.1)} ms, ${at(0.5)} ms and ${at(0.99)} ms`);
 } finally {
   await browser.close();
 }
