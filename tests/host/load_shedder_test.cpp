@@ -52,6 +52,10 @@ TEST_CASE("light rooms that overload a thread together shed too", "[shedding]") 
     ModelRoom room;
     room.run({0.01, 0.03, 50}, 5);
     CHECK(room.run({0.01, 0.03, 50}, 60) > 0.98);
+
+    // Nothing that one room gives up could make these fit.
+    room.run({0.01, 0.03, 200}, 10);
+    CHECK(room.shedder.shedding() == LoadShedding{.stride = 6});
 }
 
 TEST_CASE("nothing is shed for a stall, a load that fits, or a slow step alone", "[shedding]") {

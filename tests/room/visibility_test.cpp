@@ -26,7 +26,7 @@ TEST_CASE("a script sets teams, visibility and interest, and a restart keeps the
     for (const char* name : {"ada", "bob", "eve"}) game.join(name);
     if (GENERATE(false, true)) game.restart();
     game.tell("show");
-    CHECK(game.lines == Lines{"red\talways", "red\tnearby", "nil\thidden"});
+    CHECK(game.lines == Lines{"red always", "red nearby", "nil hidden"});
     CHECK(game.room.player(1)->interest.radius == unlimited);
     CHECK(std::get<BodyId>(game.room.player(2)->interest.focus) == game.room.find_body("flag"));
     CHECK_FALSE(game.room.player(2)->interest.radius);

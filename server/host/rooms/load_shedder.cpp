@@ -37,6 +37,7 @@ LoadShedder::LoadShedder(double tick_rate, double snapshot_rate)
         }
     };
     thin_out_to(smooth_rate);
+    last_smooth_level_ = levels_.size() - 1;
     while (levels_.back().byte_share > least_byte_share) {
         levels_.push_back({levels_.back().stride, levels_.back().byte_share / 2});
     }
@@ -64,9 +65,13 @@ void LoadShedder::observe(const Tick& tick) {
     const double stepping = past.stepping / past.ticks, sending = past.sending / past.ticks;
     // After a single stall, the lateness falls.
     const bool is_behind =
-        past.late_ticks >= 3 && lateness >= std::max(past.worst_lateness - 1, 1.0);
-    const bool could_gain = stepping < 1 || sending > sending_allowed(stepping);
-    is_behind&& could_gain ? shed(stepping, sending) : recover(stepping, sending);
+        2 * past.late_ticks > past.ticks && lateness >= std::max(past.worst_lateness - 1, 1.0);
+    if (is_behind && sending > sending_allowed(stepping)) return shed(stepping, sending);
+    if (!is_behind || stepping >= 1 || level_ > last_smooth_level_)
+        return recover(stepping, sending);
+    // The room's own work fits, so the time goes to others. It gives way, but keeps a smooth rate.
+    calm_ = 0;
+    if (level_ < last_smooth_level_) shed(stepping, sending);
 }
 
 void LoadShedder::shed(double stepping, double sending) {

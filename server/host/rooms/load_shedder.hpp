@@ -40,7 +40,7 @@ private:
     [[nodiscard]] double relative_cost(std::size_t level) const;
 
     std::vector<LoadShedding> levels_;
-    std::size_t level_ = 0;
+    std::size_t level_ = 0, last_smooth_level_ = 0;
     unsigned window_ticks_;
     Window window_;
     // All in windows.
