@@ -72,6 +72,9 @@ test('a kick from the rules is a correction', async (t) => {
   const corrections = [];
   client.on('correction', (correction) => corrections.push(correction));
   await draw(client, 'it is predicted', () => client.ownBody.predicted);
+  // The input clock is a guess until the server has answered it.
+  const start = client.tick;
+  await draw(client, 'the clock has been steered', () => client.tick > start + 30);
   client.send('kick');
   const { body, from, to } = await draw(client, 'it is corrected', () => corrections[0]);
   assert.equal(body, client.ownBody);
