@@ -69,6 +69,9 @@ inline constexpr std::size_t update_size = std::size_t{4} << 10;
 inline constexpr std::size_t max_inline_shape = std::size_t{2} << 10;
 /// On TCP and WebSocket an event waits for the part that has begun.
 inline constexpr std::size_t shape_part_size = std::size_t{2} << 10;
+/// Spawns in one round, for all of a room's clients and at least for each, so that a crowd which
+/// joins at once does not hold the clock up.
+inline constexpr std::size_t max_round_spawns = 16384, min_client_spawns = 8;
 /// Spawns and large shapes wait while their stream has more than about two round trips' worth of
 /// bytes undelivered, within these bounds.
 inline constexpr std::size_t min_paced_backlog = std::size_t{8} << 10;

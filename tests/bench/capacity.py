@@ -168,6 +168,15 @@ def show(label: str, figure: str, meets_target: bool = True) -> bool:
     return meets_target
 
 
+def await_joining(server: Server, load: Load) -> dict[str, float]:
+    """Counts ticks and not time, since a crowd's arrival may hold the clock up."""
+    count, deadline = "fulcrum_tick_seconds_count", time.monotonic() + 60
+    end = server.metrics()[count] + load.rooms * JOINING_SECONDS * TICK_RATE
+    while (now := server.metrics())[count] < end and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return now
+
+
 def simulate(programs: Path, load: Load, seconds: float, flags: list[str]) -> bool:
     scene = load.scene()
     if "rules" in scene:
@@ -195,8 +204,7 @@ def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> boo
         ]
         with subprocess.Popen(command, env=server.environment, stdout=subprocess.PIPE) as bots:
             try:
-                time.sleep(JOINING_SECONDS)
-                before = server.metrics()
+                before = await_joining(server, load)
                 timer = idle_timer(seconds)
                 after = server.metrics()
                 bots_cpu = sum(map(int, Path(f"/proc/{bots.pid}/stat").read_text().split()[13:15]))

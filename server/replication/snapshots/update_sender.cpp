@@ -116,7 +116,9 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
 
     // Spawns can wait, and so they must, lest a crowd of them hold up the events behind.
     const std::size_t max_backlog = paced_backlog(link_);
-    while (link_.is_open() && link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
+    const std::size_t most = std::max(max_round_spawns / room.players().size(), min_client_spawns);
+    while (link_.is_open() && interest.arrivals().size() < most &&
+           link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
         const std::optional<std::uint32_t> index = interest.next_arrival();
         if (!index) break;
         add_spawn(*index, batch);
