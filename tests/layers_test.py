@@ -11,11 +11,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tools"))
 import layers
 
 
-def passes(name, line):
+def tree_passes(texts):
     with tempfile.TemporaryDirectory() as root, contextlib.redirect_stdout(io.StringIO()):
-        Path(root, name).parent.mkdir(parents=True)
-        Path(root, name).write_text(line)
-        return layers.check(Path(root), [Path(name)])
+        for name, text in texts.items():
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).write_text(text)
+        return layers.check(Path(root), list(map(Path, texts)))
+
+
+def passes(name, line):
+    return tree_passes({name: line, "server/scene/private.hpp": ""})
 
 
 class Layers(unittest.TestCase):
@@ -27,7 +32,8 @@ class Layers(unittest.TestCase):
         )
         for line, allowed, refused in [
             ("#include <fulcrum/room/room.hpp>", host, "server/scene/a.cpp"),
-            ('#include "scene/text.hpp"', room, core),
+            ('#include "scene/private.hpp"', "server/scene/a.cpp", room),
+            ("#include <fulcrum/scene/load.hpp>", room, core),
             ('#include "wire/values.hpp"', core, "protocol/a.hpp"),
             ('#include "protocol/bytes.hpp"', room, "server/control/a.cpp"),
             ("#include <nlohmann/json.hpp>", room, "server/physics/a.cpp"),
@@ -40,6 +46,16 @@ class Layers(unittest.TestCase):
         ]:
             self.assertTrue(passes(allowed, line), line)
             self.assertFalse(passes(refused, line), line)
+
+    def test_folders_may_not_include_each_other(self):
+        one_way = {
+            "server/host/rooms/a.hpp": '#include "host/storage/b.hpp"',
+            "server/host/storage/b.hpp": "",
+            "server/host/include/fulcrum/host/rooms/c.hpp": "",
+        }
+        self.assertTrue(tree_passes(one_way))
+        for back in ('#include "host/rooms/a.hpp"', "#include <fulcrum/host/rooms/c.hpp>"):
+            self.assertFalse(tree_passes({**one_way, "server/host/storage/b.cpp": back}), back)
 
 
 if __name__ == "__main__":
