@@ -159,13 +159,15 @@ Verdict check_floor(const Scene& scene, const Run& run) {
 bool is_running_downhill(const Scene& scene, const Run& run) {
     const float damping = scene.bodies.back().linear_damping;
     const int first = std::max(run.last_tick() - scene.ticks_in(tolerance::descent_time), 0);
-    double taken = 0, fastest = 0;
+    // A body that has just landed first rises by the give of its contact.
+    double taken = 0, fastest = 0, highest = run.at(first).energy;
     for (int tick = first + 1; tick <= run.last_tick(); ++tick) {
         // Speed decays at the rate of the damping, and so kinetic energy at twice that.
         taken += 2 * damping * run.at(tick).kinetic / scene.world.tick_rate;
+        highest = std::max(highest, run.at(tick).energy);
         for (const BodySample& body : run.at(tick).bodies) fastest = std::max(fastest, body.speed);
     }
-    const double lost = run.at(first).energy - run.samples.back().energy;
+    const double lost = highest - run.samples.back().energy;
     return damping > 0 && fastest > tolerance::still_speed && lost > tolerance::descent * taken;
 }
 
