@@ -14,6 +14,7 @@ option(FULCRUM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEV
 option(FULCRUM_BUILD_VIEWER "Embed the browser viewer, which takes Node and Clang" ${PROJECT_IS_TOP_LEVEL})
 option(FULCRUM_BUILD_WASM "Offer the target `wasm` even without the viewer" OFF)
 option(FULCRUM_INSTALL "Give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
+option(FULCRUM_UNITY "Compile the files of a library together, which is quicker from cold" ON)
 option(FULCRUM_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)

@@ -32,6 +32,7 @@ EXTRA_FLAGS = [
     "-Wno-deprecated-declarations",
 ]
 INCLUDED = re.compile(r"^\.+ (.+)\n", re.MULTILINE)
+UNITED = re.compile(r'^#include "(.+)"', re.MULTILINE)
 BATCH_SIZE = 10
 
 Flags = tuple[str, ...]
@@ -60,6 +61,16 @@ def flags_of(command: str) -> Flags:
     return tuple(flags)
 
 
+def commands_in(database: Path) -> dict[Path, str]:
+    """The compile command of each source, which may be that of a unity file that includes it."""
+    commands = {}
+    for entry in json.loads(database.read_bytes()):
+        file = Path(entry["file"])
+        united = UNITED.findall(file.read_text("utf-8")) if file.parent.name == "Unity" else [file]
+        commands.update(dict.fromkeys(map(Path, united), entry["command"]))
+    return commands
+
+
 def joined(sources: list[Path]) -> str:
     """The files as one text, since some warnings are given only for the main file."""
     # To clang-tidy, a change of macros makes it no fault to include a header again.
@@ -80,7 +91,7 @@ class Linter:
         if not database.exists():
             print(f"{database} is missing; build first")
             return False
-        commands = {Path(e["file"]): e["command"] for e in json.loads(database.read_bytes())}
+        commands = commands_in(database)
         for source in sources:
             if source not in commands:
                 print(f"clang-tidy skips {source.relative_to(self.root)}: it is not in this build")

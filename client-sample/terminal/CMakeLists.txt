@@ -11,6 +11,7 @@ add_executable(fulcrum-client
     top_view.cpp
 )
 fulcrum_configure(fulcrum-client)
+fulcrum_unite(fulcrum-client)
 # Nothing here is hot, and CLI11 takes twice as long to optimise fully.
 target_compile_options(fulcrum-client PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(fulcrum-client

@@ -10,6 +10,7 @@ add_executable(fulcrum
     token.cpp
 )
 fulcrum_configure(fulcrum)
+fulcrum_unite(fulcrum)
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS FULCRUM_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 takes twice as long to optimise fully.

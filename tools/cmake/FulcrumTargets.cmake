@@ -32,6 +32,11 @@ function(fulcrum_configure target)
         $<$<BOOL:${FULCRUM_WERROR}>:-Werror>)
 endfunction()
 
+# Most of a file's compile time goes on its headers and their templates, which its neighbours share.
+function(fulcrum_unite target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${FULCRUM_UNITY} UNITY_BUILD_BATCH_SIZE 24)
+endfunction()
+
 # fulcrum_library(NAME SOURCES...) makes `Fulcrum::NAME`, with public headers from ./include.
 function(fulcrum_library name)
     add_library(fulcrum_${name} STATIC ${ARGN})
@@ -41,5 +46,6 @@ function(fulcrum_library name)
         target_include_directories(fulcrum_${name}
             PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     endif()
+    fulcrum_unite(fulcrum_${name})
     fulcrum_export(${name})
 endfunction()

@@ -1,6 +1,7 @@
 add_library(fulcrum_c SHARED connection.cpp errors.cpp events.cpp input.cpp room.cpp shapes.cpp)
 add_library(Fulcrum::c ALIAS fulcrum_c)
 fulcrum_configure(fulcrum_c)
+fulcrum_unite(fulcrum_c)
 target_include_directories(fulcrum_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(fulcrum_c PRIVATE Fulcrum::client)
 set_source_files_properties(errors.cpp PROPERTIES

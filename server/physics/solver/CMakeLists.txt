@@ -52,6 +52,8 @@ target_sources(fulcrum_kernels_1 PRIVATE
     direct/sway.cpp
 )
 
+fulcrum_unite(fulcrum_kernels_1)
+
 list(GET widths -1 widest)
 target_sources(fulcrum_physics PRIVATE dispatch.cpp)
 set_source_files_properties(dispatch.cpp TARGET_DIRECTORY fulcrum_physics
