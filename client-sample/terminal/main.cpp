@@ -8,7 +8,7 @@
 namespace fulcrum::terminal {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+volatile std::sig_atomic_t interrupt_came = 0;
 
 void add_vector(CLI::App& app, const std::string& name, std::optional<Vec3>& target,
                 const std::string& help) {
@@ -155,14 +155,14 @@ int run(int argc, char** argv) {
     set_axes(script.held, Axis::pitch, turn.value_or(Vec3{}));
 
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        (void)std::signal(signal, [](int) { interrupted = 1; });
+        (void)std::signal(signal, [](int) { interrupt_came = 1; });
     }
-    if (bots.count > 0) return run_bots(def, bots, script, interrupted);
-    if (script.ticks) return run_script(def, script, interrupted);
+    if (bots.count > 0) return run_bots(def, bots, script, interrupt_came);
+    if (script.ticks) return run_script(def, script, interrupt_came);
     if (script.pushes() || script.hold || script.json) {
         return fail(exit_usage, "a script needs --ticks N, which says when it ends");
     }
-    return run_interactive(def, interrupted);
+    return run_interactive(def, interrupt_came);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double max_growth = 0.75;
+constexpr double max_rate_growth = 0.75;
 constexpr double min_growth = 0.04;
 constexpr Duration min_round = 50ms;
 constexpr Duration tolerated_queueing = 20ms;
@@ -22,7 +22,7 @@ constexpr double loss_smoothing = 1.0 / 128.0;
 }  // namespace
 
 CongestionControl::CongestionControl(Instant now)
-    : growth_(max_growth),
+    : growth_(max_rate_growth),
       delivery_(0.15, now),
       floor_(now),
       round_start_(now),
@@ -104,7 +104,7 @@ void CongestionControl::end_round(Instant now) {
         // What has been seen to arrive bounds the overshoot, which takes a round to show.
         const double probe = std::min(rate_ * (1.0 + growth_), 2.5 * delivery_.rate());
         rate_ = std::min(std::max({rate_, probe, 0.85 * capacity_}), ceiling);
-        growth_ = std::min(growth_ * 1.25, max_growth);
+        growth_ = std::min(growth_ * 1.25, max_rate_growth);
         capacity_ = 0.0;
     }
     start_round(now);
@@ -118,10 +118,10 @@ void CongestionControl::start_round(Instant now) {
 bool CongestionControl::slow_for_loss() {
     const int count = delivered_count_ + lost_count_;
     if (count < loss_sample) return false;
-    const double share = static_cast<double>(lost_count_) / count;
+    const double lost_share = static_cast<double>(lost_count_) / count;
     delivered_count_ = lost_count_ = 0;
-    if (share <= heavy_loss) return false;
-    slow_to(std::max(rate_ * (1.0 - share), min_rate_under_loss));
+    if (lost_share <= heavy_loss) return false;
+    slow_to(std::max(rate_ * (1.0 - lost_share), min_rate_under_loss));
     capacity_ = 0.0;
     return true;
 }

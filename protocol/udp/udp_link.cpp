@@ -15,7 +15,7 @@ static_assert(header_to_server + 5 + max_segment_size + tag_size <= max_datagram
 static_assert(header_to_client + ReceivedPackets::min_ack_size + 3 + tag_size ==
               idle_datagram_overhead);
 
-constexpr Duration ping_interval = 250ms;
+constexpr Duration udp_ping_interval = 250ms;
 constexpr Duration retry_interval = 100ms;
 /// How long an acknowledgement waits for a ride. A server's spans the gap between snapshots at 30
 /// Hz.
@@ -207,7 +207,7 @@ bool UdpLink::write_traffic(Instant now, ByteWriter& writer) {
                                writer);
         if (writer.size() == before) write_type(writer, FrameType::ping);
         // The server admits a client on its first packet, so that one is repeated sooner.
-        next_ping_ = now + (confirmed() ? ping_interval : retry_interval);
+        next_ping_ = now + (confirmed() ? udp_ping_interval : retry_interval);
     }
     return true;
 }

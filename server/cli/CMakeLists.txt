@@ -30,6 +30,8 @@ function(fulcrum_embed name folder)
         COMMENT "Embedding ${name}"
         VERBATIM)
     target_sources(fulcrum PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp PROPERTIES
+        SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 file(GLOB_RECURSE game_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/games/*)

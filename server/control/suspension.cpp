@@ -32,11 +32,11 @@ Suspension::Suspension(const CarDef& def, const World& world, const BodyDef& bod
 
 int Suspension::sub_steps(float dt) const {
     // The springs on the most mobile corner must not overshoot within a sub-step.
-    const Vec3 up = rotate(body_.rotation, Vec3{0, 1, 0});
+    const Vec3 chassis_up = rotate(body_.rotation, Vec3{0, 1, 0});
     float mobility = 0;
     for (const Wheel& wheel : def_.wheels) {
         const DVec3 hub = body_.position + widen(rotate(body_.rotation, wheel.position));
-        mobility = std::max(mobility, start_.inverse_mass_at(hub, up) * start_.mass);
+        mobility = std::max(mobility, start_.inverse_mass_at(hub, chassis_up) * start_.mass);
     }
     const float omega = 2 * pi * def_.suspension_frequency;
     const float needed = omega * (2 * def_.suspension_damping * mobility + std::sqrt(mobility));
@@ -71,19 +71,19 @@ std::optional<Hit> Suspension::cast(const Ray& ray, Ground*& ground) {
 }
 
 std::span<Tyre> Suspension::cast_wheels(const RigidBody& chassis, Quat rotation, float h) {
-    const Vec3 up = rotate(rotation, Vec3{0, 1, 0});
+    const Vec3 chassis_up = rotate(rotation, Vec3{0, 1, 0});
     const float reach = def_.suspension_travel + def_.wheel_radius;
     count_ = 0;
     for (std::size_t i = 0; i < def_.wheels.size(); ++i) {
         const Wheel& wheel = def_.wheels[i];
         const DVec3 hub = chassis.centre + widen(rotate(rotation, origin_ + wheel.position));
-        const std::optional<Hit> hit = cast({hub, up * -reach}, under_[i]);
-        if (!hit || dot(hit->normal, up) < 0.3f) continue;
+        const std::optional<Hit> hit = cast({hub, chassis_up * -reach}, under_[i]);
+        if (!hit || dot(hit->normal, chassis_up) < 0.3f) continue;
 
         Tyre& tyre = tyres_[count_++];
         tyre = {.wheel = &wheel, .ground = under_[i], .patch = hit->point, .normal = hit->normal};
-        const float height = dot(narrow(chassis.centre - tyre.patch), up);
-        tyre.anchor = tyre.patch + widen(up * (height * (1 - leverage)));
+        const float height = dot(narrow(chassis.centre - tyre.patch), chassis_up);
+        tyre.anchor = tyre.patch + widen(chassis_up * (height * (1 - leverage)));
         tyre.travel_left = std::max(reach * hit->fraction - def_.wheel_radius, 0.0f);
 
         // Each wheel bears a share m of the mass:  F = m w^2 x + 2 m zeta w dx/dt,  with the x of

@@ -33,7 +33,7 @@ PlayerId as_owner(Value value) {
     return value.kind() == json::Kind::null ? no_player : json::whole<PlayerId>(1)(value);
 }
 
-Work list(const Call& /*call*/) {
+Work list_bodies(const Call& /*call*/) {
     return [](const Visit& visit) {
         const auto entry = [&](BodyId id) { return in_brief(visit.room, id).json(); };
         return reply(JsonObject()
@@ -42,7 +42,7 @@ Work list(const Call& /*call*/) {
     };
 }
 
-Work read(const Call& call) {
+Work read_body(const Call& call) {
     return [&call](const Visit& visit) {
         return reply(in_full(visit.room, body_at(visit.room, call)));
     };
@@ -127,7 +127,7 @@ void carry_out(const BodyChanges& wanted, Room& room, BodyId id) {
     changes.keep();
 }
 
-Work change(const Call& call) {
+Work change_body(const Call& call) {
     Fields fields(call.json());
     BodyChanges wanted;
     fields.read("position", wanted.position, json::as_point);
@@ -150,17 +150,17 @@ Work change(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
-    {"GET", "/bodies", list},
+constexpr auto body_routes = std::to_array<Operation>({
+    {"GET", "/bodies", list_bodies},
     {"POST", "/bodies", spawn},
-    {"GET", "/bodies/{body}", read},
-    {"PATCH", "/bodies/{body}", change},
+    {"GET", "/bodies/{body}", read_body},
+    {"PATCH", "/bodies/{body}", change_body},
 });
 
 }  // namespace
 
 std::span<const Operation> body_operations() {
-    return operations;
+    return body_routes;
 }
 
 }  // namespace fulcrum::host::api

@@ -89,7 +89,7 @@ Work query(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
+constexpr auto force_and_query_routes = std::to_array<Operation>({
     {"POST", "/bodies/{body}/forces", push},
     {"POST", "/queries", query, Awaits::nothing},
 });
@@ -97,7 +97,7 @@ constexpr auto operations = std::to_array<Operation>({
 }  // namespace
 
 std::span<const Operation> force_and_query_operations() {
-    return operations;
+    return force_and_query_routes;
 }
 
 }  // namespace fulcrum::host::api

@@ -23,7 +23,7 @@ JsonObject in_full(const Room& room, JointId id) {
         .add("collide", def.collide);
 }
 
-Work list(const Call& /*call*/) {
+Work list_joints(const Call& /*call*/) {
     return [](const Visit& visit) {
         const auto entry = [&](JointId id) { return in_full(visit.room, id).json(); };
         return reply(JsonObject()
@@ -32,7 +32,7 @@ Work list(const Call& /*call*/) {
     };
 }
 
-Work read(const Call& call) {
+Work read_joint(const Call& call) {
     return [&call](const Visit& visit) {
         return reply(in_full(visit.room, joint_at(visit.room, call)));
     };
@@ -51,7 +51,7 @@ Work add(const Call& call) {
     };
 }
 
-Work change(const Call& call) {
+Work change_joint(const Call& call) {
     return [&call, json = call.json().dump()](const Visit& visit) {
         Room& room = visit.room;
         const JointId id = joint_at(room, call);
@@ -62,17 +62,17 @@ Work change(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
-    {"GET", "/joints", list},
+constexpr auto joint_routes = std::to_array<Operation>({
+    {"GET", "/joints", list_joints},
     {"POST", "/joints", add},
-    {"GET", "/joints/{joint}", read},
-    {"PATCH", "/joints/{joint}", change},
+    {"GET", "/joints/{joint}", read_joint},
+    {"PATCH", "/joints/{joint}", change_joint},
 });
 
 }  // namespace
 
 std::span<const Operation> joint_operations() {
-    return operations;
+    return joint_routes;
 }
 
 }  // namespace fulcrum::host::api

@@ -15,11 +15,11 @@ HttpResponse in_full(const Visit& visit) {
                      .add("properties", JsonObject().add_all(visit.room.properties())));
 }
 
-Work read(const Call& /*call*/) {
+Work read_room(const Call& /*call*/) {
     return in_full;
 }
 
-Work change(const Call& call) {
+Work change_room(const Call& call) {
     Fields fields(call.json());
     std::optional<Vec3> gravity;
     fields.read("gravity", gravity, json::as_vector);
@@ -93,9 +93,9 @@ Work kick(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
-    {"GET", "", read, Awaits::results},
-    {"PATCH", "", change},
+constexpr auto room_routes = std::to_array<Operation>({
+    {"GET", "", read_room, Awaits::results},
+    {"PATCH", "", change_room},
     {"POST", "/pause", set_paused<true>},
     {"POST", "/resume", set_paused<false>},
     {"POST", "/step", step},
@@ -134,7 +134,7 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
 }
 
 std::span<const Operation> room_operations() {
-    return operations;
+    return room_routes;
 }
 
 }  // namespace fulcrum::host::api

@@ -67,7 +67,7 @@ Work reload(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
+constexpr auto rules_routes = std::to_array<Operation>({
     {"POST", "/messages", send_message},
     {"POST", "/rules", reload},
 });
@@ -85,7 +85,7 @@ JsonObject describe(const RulesHealth& rules) {
 }
 
 std::span<const Operation> rules_operations() {
-    return operations;
+    return rules_routes;
 }
 
 }  // namespace fulcrum::host::api

@@ -75,7 +75,7 @@ Work stop_recording(const Call& call) {
     };
 }
 
-constexpr auto operations = std::to_array<Operation>({
+constexpr auto storage_routes = std::to_array<Operation>({
     {"POST", "/checkpoint", save},
     {"POST", "/recording", start_recording},
     {"GET", "/recording", read_recording},
@@ -85,7 +85,7 @@ constexpr auto operations = std::to_array<Operation>({
 }  // namespace
 
 std::span<const Operation> storage_operations() {
-    return operations;
+    return storage_routes;
 }
 
 Awaits awaited_by(const Call& call, const Operation& operation) {

@@ -10,7 +10,7 @@ using storage::LogStage;
 
 constexpr const char* newest = ".checkpoint";
 constexpr const char* previous = ".previous";
-constexpr const char* partial = ".partial";
+constexpr const char* partial_checkpoint = ".partial";
 
 }  // namespace
 
@@ -97,8 +97,9 @@ Result<Stored> CheckpointStore::commit(Holder& holder, storage::Checkpoint& chec
 Status CheckpointStore::write(const std::string& name, ByteView bytes) const {
     Disk& disk = volume_.disk;
     const auto write_as = [&](const char* ending) {
-        const Status written = disk.write(path_of(name, partial), bytes);
-        return written ? disk.move(path_of(name, partial), path_of(name, ending)) : written;
+        const Status written = disk.write(path_of(name, partial_checkpoint), bytes);
+        return written ? disk.move(path_of(name, partial_checkpoint), path_of(name, ending))
+                       : written;
     };
     const auto remove_copy = [&] {
         const Status synced = disk.sync(folder_);
@@ -117,7 +118,7 @@ Status CheckpointStore::write(const std::string& name, ByteView bytes) const {
 Status CheckpointStore::update_set_aside(Holder& holder, storage::Checkpoint& checkpoint) const {
     const Result<Bytes> bytes = encode(holder, checkpoint);
     if (!bytes) return bytes.error();
-    const fs::path draft = fs::path(holder.set_aside_as).replace_extension(partial);
+    const fs::path draft = fs::path(holder.set_aside_as).replace_extension(partial_checkpoint);
     Status status = volume_.disk.write(draft, bytes.value());
     if (status) status = volume_.disk.move(draft, holder.set_aside_as);
     return status ? volume_.disk.sync(draft.parent_path()) : status;
@@ -200,7 +201,7 @@ Result<std::set<std::string>> CheckpointStore::names() const {
     std::set<std::string> names;
     for (const fs::path& path : paths.value()) {
         const fs::path ending = path.extension();
-        if (ending == newest || ending == previous || ending == partial) {
+        if (ending == newest || ending == previous || ending == partial_checkpoint) {
             names.insert(path.stem().string());
         }
     }
@@ -210,7 +211,7 @@ Result<std::set<std::string>> CheckpointStore::names() const {
 Status CheckpointStore::offer(const std::string& name, const EventStore& events,
                               storage::KnownShapes& shapes,
                               const std::function<Status(storage::Checkpoint)>& take) {
-    if (const fs::path torn = path_of(name, partial); volume_.disk.has(torn)) {
+    if (const fs::path torn = path_of(name, partial_checkpoint); volume_.disk.has(torn)) {
         log(LogLevel::warning, "removed " + torn.string() + ", which a crash left unfinished",
             name);
         (void)volume_.disk.remove(torn);

@@ -13,8 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 using storage::LogStage;
 
-constexpr const char* ending = ".events";
-constexpr const char* partial = ".partial";
+constexpr const char* events_ending = ".events";
+constexpr const char* partial_events = ".partial";
 
 std::int64_t microseconds_now() {
     return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
@@ -27,7 +27,7 @@ EventFile::EventFile(const Volume& volume, std::shared_ptr<EventLog> log,
     : volume_(volume),
       log_(std::move(log)),
       path_(volume.folder / DataFolder::events /
-            (log_->room() + '-' + std::to_string(log_->id()) + ending)),
+            (log_->room() + '-' + std::to_string(log_->id()) + events_ending)),
       status_(status),
       size_(size),
       written_(size == 0 ? 0 : log_->latest().number) {}
@@ -83,7 +83,7 @@ Status EventFile::replace(std::uint64_t last, const storage::LogStatus& status) 
     if (!part) return part.error();
     Bytes bytes = storage::file_header(storage::FileKind::events);
     fulcrum::append(bytes, part.value());
-    const fs::path draft = fs::path(path_).replace_extension(partial);
+    const fs::path draft = fs::path(path_).replace_extension(partial_events);
     Status done = volume_.disk.write(draft, bytes);
     if (done) done = volume_.disk.move(draft, path_);
     if (!done) return done;
@@ -105,8 +105,8 @@ Status EventStore::load() {
         const std::size_t dash = stem.rfind('-');
         const std::optional<Cursor> start = Cursor::parse(stem.substr(dash + 1) + "-0");
         if (dash == std::string::npos || !start) continue;
-        if (path.extension() == partial) (void)volume_.disk.remove(path);
-        if (path.extension() != ending) continue;
+        if (path.extension() == partial_events) (void)volume_.disk.remove(path);
+        if (path.extension() != events_ending) continue;
 
         const Key key{stem.substr(0, dash), start->log};
         const Status loaded = without_throwing([&] { return load(path, key); });

@@ -10,7 +10,7 @@ namespace fulcrum::replication {
 namespace {
 
 /// Bytes that the table takes at most besides what is in its lists.
-constexpr std::size_t framing = 152;
+constexpr std::size_t neighbour_framing = 152;
 /// s by which a client's present is ahead of its interpolated view, besides the round trip.
 constexpr float usual_buffering = 0.07f;
 /// The first few neighbours are the ones that the player touches, and so wait less for their turn.
@@ -141,7 +141,7 @@ void NeighbourSender::search(float period) {
 }
 
 wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space space) {
-    const std::size_t most = space.most - std::min(space.most, framing);
+    const std::size_t most = space.most - std::min(space.most, neighbour_framing);
     lists_.clear();
     for (Member& member : own_) {
         member.rests ? lists_.resting.push_back(member.body.index) : note_told(member);

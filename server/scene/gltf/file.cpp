@@ -136,10 +136,10 @@ const DracoMesh& File::draco_mesh(Value extension) {
 
 std::string_view File::stored_bytes(Value view) {
     const Value buffer = entry(view.at("buffer"), {"buffers"});
-    const auto as_size = whole<std::uint32_t>();
-    const std::string_view bytes = buffers_.bytes(buffer, as_size(view.at("buffer")));
-    const std::size_t offset = member_or(view, "byteOffset", 0U, as_size);
-    const std::size_t size = as_size(view.at("byteLength"));
+    const auto as_length = whole<std::uint32_t>();
+    const std::string_view bytes = buffers_.bytes(buffer, as_length(view.at("buffer")));
+    const std::size_t offset = member_or(view, "byteOffset", 0U, as_length);
+    const std::size_t size = as_length(view.at("byteLength"));
     if (offset + size > bytes.size()) {
         view.refuse("ends at byte " + std::to_string(offset + size) + ", but its buffer has " +
                     std::to_string(bytes.size()));

@@ -5,16 +5,16 @@
 namespace fulcrum::lua {
 namespace {
 
-JointId self(lua_State* lua) {
+JointId this_joint(lua_State* lua) {
     return as_joint(StackValue{lua, 1, "self (write joint:method(), with a colon)"});
 }
 
-JointDef def(lua_State* lua) {
-    return room_of(lua).world().joint_def(self(lua)).value();
+JointDef joint_def(lua_State* lua) {
+    return room_of(lua).world().joint_def(this_joint(lua)).value();
 }
 
-JointState state(lua_State* lua) {
-    return room_of(lua).world().joint_state(self(lua)).value();
+JointState joint_state(lua_State* lua) {
+    return room_of(lua).world().joint_state(this_joint(lua)).value();
 }
 
 struct OnlyAxis {
@@ -33,9 +33,9 @@ JointAxis& only_axis(lua_State* lua, JointDef& joint) {
 
 template <class Change>
 int change_axis(lua_State* lua, const Change& change) {
-    JointDef joint = def(lua);
+    JointDef joint = joint_def(lua);
     change(only_axis(lua, joint));
-    perform(lua, command::RedefineJoint{self(lua), joint});
+    perform(lua, command::RedefineJoint{this_joint(lua), joint});
     return 0;
 }
 
@@ -71,30 +71,31 @@ int set_limits(lua_State* lua) {
     });
 }
 
-int exists(lua_State* lua) {
+int joint_exists(lua_State* lua) {
     const Handle handle = to_handle(lua, 1);
     return push(lua, room_of(lua).world().joint_def({handle.index, handle.generation}).has_value());
 }
 
 int position(lua_State* lua) {
-    JointDef joint = def(lua);
+    JointDef joint = joint_def(lua);
     only_axis(lua, joint);
     const bool turns = std::holds_alternative<HingeJoint>(joint.kind);
-    return push(lua, turns ? state(lua).angles.x : state(lua).travel.x);
+    return push(lua, turns ? joint_state(lua).angles.x : joint_state(lua).travel.x);
 }
 
-constexpr auto fields = std::to_array<Function>({
-    {"exists", exists},
+constexpr auto joint_fields = std::to_array<Function>({
+    {"exists", joint_exists},
     {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
-    {"name", [](lua_State* lua) { return push_name(lua, room_of(lua).joint_name(self(lua))); }},
-    {"a", [](lua_State* lua) { return push(lua, def(lua).a); }},
-    {"b", [](lua_State* lua) { return push(lua, def(lua).b); }},
+    {"name",
+     [](lua_State* lua) { return push_name(lua, room_of(lua).joint_name(this_joint(lua))); }},
+    {"a", [](lua_State* lua) { return push(lua, joint_def(lua).a); }},
+    {"b", [](lua_State* lua) { return push(lua, joint_def(lua).b); }},
     {"position", position, 20},
-    {"force", [](lua_State* lua) { return push(lua, state(lua).force); }, 20},
-    {"torque", [](lua_State* lua) { return push(lua, state(lua).torque); }, 20},
+    {"force", [](lua_State* lua) { return push(lua, joint_state(lua).force); }, 20},
+    {"torque", [](lua_State* lua) { return push(lua, joint_state(lua).torque); }, 20},
 });
 
-constexpr auto methods = std::to_array<Function>({
+constexpr auto joint_methods = std::to_array<Function>({
     {"set_motor", set_motor, 50, 3},
     {"set_spring", set_spring, 50, 4},
     {"set_limits", set_limits, 50, 3},
@@ -103,7 +104,8 @@ constexpr auto methods = std::to_array<Function>({
 }  // namespace
 
 Class joint_class() {
-    return {{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+    return {{joint_fields.begin(), joint_fields.end()},
+            {joint_methods.begin(), joint_methods.end()}};
 }
 
 int add_joint(lua_State* lua) {

@@ -5,22 +5,22 @@
 namespace fulcrum::lua {
 namespace {
 
-const Player& self(lua_State* lua) {
+const Player& this_player(lua_State* lua) {
     return as_player(StackValue{lua, 1, "self (write player:method(), with a colon)"});
 }
 
-int exists(lua_State* lua) {
+int player_exists(lua_State* lua) {
     return push(lua, room_of(lua).player(to_handle(lua, 1).id()) != nullptr);
 }
 
 int first_body(lua_State* lua) {
-    const std::vector<BodyId>& bodies = self(lua).bodies;
+    const std::vector<BodyId>& bodies = this_player(lua).bodies;
     return push(lua, bodies.empty() ? BodyId{} : bodies.front());
 }
 
 int input(lua_State* lua) {
     constexpr std::array axes{"x", "y", "z", "pitch", "yaw", "roll"};
-    const Input& held = self(lua).input;
+    const Input& held = this_player(lua).input;
     lua_createtable(lua, 0, axes.size() + 3);
     for (std::size_t i = 0; i < axes.size(); ++i) {
         set_field(lua, axes[i], held.axis(static_cast<Axis>(i)));
@@ -38,15 +38,15 @@ int push_button(lua_State* lua, std::uint32_t buttons) {
 }
 
 int pressed(lua_State* lua) {
-    return push_button(lua, self(lua).input.buttons & ~self(lua).previous_buttons);
+    return push_button(lua, this_player(lua).input.buttons & ~this_player(lua).previous_buttons);
 }
 
 int released(lua_State* lua) {
-    return push_button(lua, ~self(lua).input.buttons & self(lua).previous_buttons);
+    return push_button(lua, ~this_player(lua).input.buttons & this_player(lua).previous_buttons);
 }
 
 PlayerView view_of(lua_State* lua) {
-    return {room_of(lua), self(lua).id};
+    return {room_of(lua), this_player(lua).id};
 }
 
 int saw(lua_State* lua) {
@@ -60,31 +60,33 @@ int respawn(lua_State* lua) {
     std::optional<Quat> rotation;
     if (const StackValue value{lua, 2, "the position"}; value.given()) position = value.point();
     if (const StackValue value{lua, 3, "the rotation"}; value.given()) rotation = value.rotation();
-    return push(lua, or_fail(lua, room_to_change(lua).respawn(self(lua).id, position, rotation)));
+    return push(lua,
+                or_fail(lua, room_to_change(lua).respawn(this_player(lua).id, position, rotation)));
 }
 
-int send(lua_State* lua) {
-    send_message(self(lua).id, {lua, 2, "the name"}, {lua, 3, "the data"});
+int send_to_player(lua_State* lua) {
+    send_message(this_player(lua).id, {lua, 2, "the name"}, {lua, 3, "the data"});
     return 0;
 }
 
 int kick(lua_State* lua) {
     const StackValue reason{lua, 2, "the reason"};
-    room_to_change(lua).kick(self(lua).id,
+    room_to_change(lua).kick(this_player(lua).id,
                              reason.given() ? utf8_text(reason) : "kicked by the game");
     return 0;
 }
 
 int set_team(lua_State* lua) {
     const StackValue team{lua, 2, "the team"};
-    or_fail(lua, room_to_change(lua).set_team(self(lua).id, team.given() ? utf8_text(team) : ""));
+    or_fail(lua,
+            room_to_change(lua).set_team(this_player(lua).id, team.given() ? utf8_text(team) : ""));
     return 0;
 }
 
 int set_interest(lua_State* lua) {
     static constexpr std::array<std::string_view, 2> keys{"radius", "focus"};
     lua_settop(lua, 2);
-    const PlayerId player = self(lua).id;
+    const PlayerId player = this_player(lua).id;
     const Options options({lua, 2, "the interest"}, keys);
     PlayerInterest interest;
     if (const StackValue radius = options["radius"]; radius.given()) {
@@ -102,27 +104,27 @@ int set_interest(lua_State* lua) {
     return 0;
 }
 
-constexpr auto fields = std::to_array<Function>({
-    {"exists", exists},
+constexpr auto player_fields = std::to_array<Function>({
+    {"exists", player_exists},
     {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
-    {"name", [](lua_State* lua) { return push(lua, self(lua).identity.name); }},
-    {"subject", [](lua_State* lua) { return push(lua, self(lua).identity.subject); }},
-    {"spectator", [](lua_State* lua) { return push(lua, !self(lua).identity.plays()); }},
-    {"connected", [](lua_State* lua) { return push(lua, self(lua).connected); }},
-    {"team", [](lua_State* lua) { return push_name(lua, self(lua).team); }},
+    {"name", [](lua_State* lua) { return push(lua, this_player(lua).identity.name); }},
+    {"subject", [](lua_State* lua) { return push(lua, this_player(lua).identity.subject); }},
+    {"spectator", [](lua_State* lua) { return push(lua, !this_player(lua).identity.plays()); }},
+    {"connected", [](lua_State* lua) { return push(lua, this_player(lua).connected); }},
+    {"team", [](lua_State* lua) { return push_name(lua, this_player(lua).team); }},
     {"body", first_body},
-    {"bodies", [](lua_State* lua) { return push(lua, self(lua).bodies); }},
+    {"bodies", [](lua_State* lua) { return push(lua, this_player(lua).bodies); }},
     {"input", input, 40},
     {"rewind", [](lua_State* lua) { return push(lua, view_of(lua).rewind()); }},
 });
 
-constexpr auto methods = std::to_array<Function>({
-    {"held", [](lua_State* lua) { return push_button(lua, self(lua).input.buttons); }, 4, 2},
+constexpr auto player_methods = std::to_array<Function>({
+    {"held", [](lua_State* lua) { return push_button(lua, this_player(lua).input.buttons); }, 4, 2},
     {"pressed", pressed, 4, 2},
     {"released", released, 4, 2},
     {"saw", saw, 40, 2},
     {"respawn", respawn, 200, 3},
-    {"send", send, 100, 3},
+    {"send", send_to_player, 100, 3},
     {"set_team", set_team, 20, 2},
     {"set_interest", set_interest, 200, 2},
     {"kick", kick, 500, 2},
@@ -131,7 +133,8 @@ constexpr auto methods = std::to_array<Function>({
 }  // namespace
 
 Class player_class() {
-    return {{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+    return {{player_fields.begin(), player_fields.end()},
+            {player_methods.begin(), player_methods.end()}};
 }
 
 }  // namespace fulcrum::lua

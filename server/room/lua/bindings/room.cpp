@@ -104,7 +104,7 @@ double tick_rate(lua_State* lua) {
     return room_of(lua).world().def().tick_rate;
 }
 
-constexpr auto fields = std::to_array<Function>({
+constexpr auto room_fields = std::to_array<Function>({
     {"name", [](lua_State* lua) { return push(lua, room_of(lua).name()); }},
     {"tick", [](lua_State* lua) { return push(lua, room_of(lua).tick()); }},
     {"time",
@@ -116,7 +116,7 @@ constexpr auto fields = std::to_array<Function>({
     {"extras", [](lua_State* lua) { return push_extras_of(lua, {}); }},
 });
 
-constexpr auto methods = std::to_array<Function>({
+constexpr auto room_methods = std::to_array<Function>({
     {"spawn", spawn, 4, 2},
     {"add_joint", add_joint, 200, 1},
     {"set_gravity", set_gravity, 4, 1},
@@ -132,7 +132,7 @@ constexpr auto methods = std::to_array<Function>({
 }  // namespace
 
 Class room_class() {
-    return {{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+    return {{room_fields.begin(), room_fields.end()}, {room_methods.begin(), room_methods.end()}};
 }
 
 void set_property(BodyId holder, const StackValue& key, const StackValue& value) {
