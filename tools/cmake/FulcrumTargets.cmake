@@ -35,6 +35,8 @@ endfunction()
 # Most of a file's compile time goes on its headers and their templates, which its neighbours share.
 function(fulcrum_unite target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${FULCRUM_UNITY} UNITY_BUILD_BATCH_SIZE 24)
+    # GCC takes an included source for a header, whose private types could differ between its users.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # fulcrum_library(NAME SOURCES...) makes `Fulcrum::NAME`, with public headers from ./include.

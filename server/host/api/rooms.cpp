@@ -8,7 +8,7 @@
 namespace fulcrum::host::api {
 namespace {
 
-HttpResponse in_full(const Visit& visit) {
+HttpResponse room_in_full(const Visit& visit) {
     visit.hosted.publish_status();
     return reply(describe(visit.hosted, visit.awaits)
                      .add("gravity", visit.room.world().def().gravity)
@@ -16,7 +16,7 @@ HttpResponse in_full(const Visit& visit) {
 }
 
 Work read_room(const Call& /*call*/) {
-    return in_full;
+    return room_in_full;
 }
 
 Work change_room(const Call& call) {
@@ -30,7 +30,7 @@ Work change_room(const Call& call) {
         if (properties) changes.set_properties(*properties);
         if (gravity) or_refuse(visit.room.apply(command::SetGravity{*gravity}));
         changes.keep();
-        return in_full(visit);
+        return room_in_full(visit);
     };
 }
 
@@ -39,7 +39,7 @@ Work set_paused(const Call& call) {
     Fields(call.json()).finish();
     return [](const Visit& visit) {
         visit.hosted.set_paused(Paused);
-        return in_full(visit);
+        return room_in_full(visit);
     };
 }
 
@@ -55,7 +55,7 @@ Work step(const Call& call) {
             if (!server)
                 return respond(HttpResponse::error(404, "the room closed before the last step"));
             answer_once_stored(hosted, awaits, respond,
-                               in_full({hosted, *server, server->room(), awaits}));
+                               room_in_full({hosted, *server, server->room(), awaits}));
         });
         return std::nullopt;
     };

@@ -6,35 +6,35 @@
 namespace fulcrum::lua {
 namespace {
 
-BodyId self(lua_State* lua) {
+BodyId this_body(lua_State* lua) {
     return as_body({lua, 1, "self (write body:method(), with a colon)"});
 }
 
 BodyState state(lua_State* lua) {
-    return room_of(lua).world().state(self(lua)).value();
+    return room_of(lua).world().state(this_body(lua)).value();
 }
 
 BodyDef def(lua_State* lua) {
-    return room_of(lua).world().body_def(self(lua)).value();
+    return room_of(lua).world().body_def(this_body(lua)).value();
 }
 
 const BodyInfo& info(lua_State* lua) {
-    return *room_of(lua).body(self(lua));
+    return *room_of(lua).body(this_body(lua));
 }
 
-int exists(lua_State* lua) {
+int body_exists(lua_State* lua) {
     const Handle handle = to_handle(lua, 1);
     return push(lua, room_of(lua).body({handle.index, handle.generation}) != nullptr);
 }
 
 int controller_type(lua_State* lua) {
-    const Control* control = room_of(lua).control(self(lua));
+    const Control* control = room_of(lua).control(this_body(lua));
     return control ? push(lua, control->controller.type()) : push_nil(lua);
 }
 
 int add_push(lua_State* lua, Push given) {
     lua_settop(lua, 3);
-    const BodyId body = self(lua);
+    const BodyId body = this_body(lua);
     given.vector = StackValue{lua, 2, given.torque ? "the torque" : "the force"}.vector();
     read_table({lua, 3, "the options"}, given);
     if (given.torque && given.point) fail(lua, "a torque acts at no point; use add_force");
@@ -43,7 +43,7 @@ int add_push(lua_State* lua, Push given) {
 }
 
 int set_velocity(lua_State* lua) {
-    command::SetVelocity change{self(lua)};
+    command::SetVelocity change{this_body(lua)};
     if (const StackValue linear{lua, 2, "the velocity"}; linear.given())
         change.velocity = linear.vector();
     if (const StackValue angular{lua, 3, "the angular velocity"}; angular.given()) {
@@ -62,14 +62,14 @@ Pose target(lua_State* lua) {
 }
 
 int teleport(lua_State* lua) {
-    perform(lua, command::Teleport{self(lua), target(lua)});
+    perform(lua, command::Teleport{this_body(lua), target(lua)});
     if (def(lua).type != BodyType::static_)
-        perform(lua, command::SetVelocity{self(lua), Vec3{}, Vec3{}});
+        perform(lua, command::SetVelocity{this_body(lua), Vec3{}, Vec3{}});
     return 0;
 }
 
 int move_to(lua_State* lua) {
-    perform(lua, command::MoveKinematic{self(lua), target(lua)});
+    perform(lua, command::MoveKinematic{this_body(lua), target(lua)});
     return 0;
 }
 
@@ -80,7 +80,7 @@ int change(lua_State* lua) {
     if (after.position != before.position || after.rotation != before.rotation) {
         fail(lua, "use teleport to change a body's position or rotation");
     }
-    perform(lua, command::Redefine{self(lua), after});
+    perform(lua, command::Redefine{this_body(lua), after});
     return 0;
 }
 
@@ -89,16 +89,16 @@ int set_owner(lua_State* lua) {
     const PlayerId player = owner.given() ? as_player(owner).id : no_player;
     if (player == info(lua).owner) return 0;
     // One that is spawned and handed over in the same call was made for the player.
-    if (std::erase(RoomSandbox::of(lua).spawned, self(lua)) > 0) {
-        or_fail(lua, room_to_change(lua).give(self(lua), player));
+    if (std::erase(RoomSandbox::of(lua).spawned, this_body(lua)) > 0) {
+        or_fail(lua, room_to_change(lua).give(this_body(lua), player));
     } else {
-        perform(lua, command::SetOwner{self(lua), player});
+        perform(lua, command::SetOwner{this_body(lua), player});
     }
     return 0;
 }
 
-int set(lua_State* lua) {
-    set_property(self(lua), {lua, 2, "the key"}, {lua, 3, "the value"});
+int set_body_property(lua_State* lua) {
+    set_property(this_body(lua), {lua, 2, "the key"}, {lua, 3, "the value"});
     return 0;
 }
 
@@ -112,7 +112,7 @@ Audience as_audience(const StackValue& value) {
 }
 
 int set_visibility(lua_State* lua) {
-    const BodyId body = self(lua);
+    const BodyId body = this_body(lua);
     std::optional<Visibility> visibility;
     if (const StackValue word{lua, 2, "the visibility"}; word.given()) {
         visibility = static_cast<Visibility>(word.word(visibility_words));
@@ -129,13 +129,13 @@ int set_visibility(lua_State* lua) {
 
 int visibility_for(lua_State* lua) {
     const Visibility visibility =
-        room_of(lua).visibility(self(lua), as_player({lua, 2, "the player"}));
+        room_of(lua).visibility(this_body(lua), as_player({lua, 2, "the player"}));
     return push(lua, visibility_words.at(static_cast<std::size_t>(visibility)));
 }
 
 int contacts(lua_State* lua) {
     std::vector<ContactPoint> points;
-    room_of(lua).world().contacts(self(lua), points);
+    room_of(lua).world().contacts(this_body(lua), points);
     charge(lua, 20 * std::ssize(points));
     // The engine also keeps points that are about to touch.
     constexpr float touching = 0.005f;  // m
@@ -169,8 +169,8 @@ void add_if_shown(std::vector<Function>& getters) {
         getters.push_back({row.name.data(), push_setting<Index>, 10});
 }
 
-constexpr auto fields = std::to_array<Function>({
-    {"exists", exists},
+constexpr auto body_fields = std::to_array<Function>({
+    {"exists", body_exists},
     {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
     {"name", [](lua_State* lua) { return push_name(lua, info(lua).name); }},
     {"position", [](lua_State* lua) { return push(lua, state(lua).position); }, 10},
@@ -180,10 +180,10 @@ constexpr auto fields = std::to_array<Function>({
     {"asleep", [](lua_State* lua) { return push(lua, state(lua).asleep); }},
     {"owner", [](lua_State* lua) { return push(lua, player_handle(info(lua).owner)); }},
     {"controller", controller_type},
-    {"extras", [](lua_State* lua) { return push_extras_of(lua, self(lua)); }},
+    {"extras", [](lua_State* lua) { return push_extras_of(lua, this_body(lua)); }},
 });
 
-constexpr auto methods = std::to_array<Function>({
+constexpr auto body_methods = std::to_array<Function>({
     {"add_force", [](lua_State* lua) { return add_push(lua, {}); }, 30, 3},
     {"add_torque", [](lua_State* lua) { return add_push(lua, {.torque = true}); }, 30, 3},
     {"add_impulse", [](lua_State* lua) { return add_push(lua, {.mode = ForceMode::impulse}); }, 30,
@@ -193,8 +193,9 @@ constexpr auto methods = std::to_array<Function>({
     {"move_to", move_to, 30, 3},
     {"change", change, 200, 2},
     {"set_owner", set_owner, 100, 2},
-    {"set", set, 20, 3},
-    {"get", [](lua_State* lua) { return push_property(self(lua), {lua, 2, "the key"}); }, 4, 2},
+    {"set", set_body_property, 20, 3},
+    {"get", [](lua_State* lua) { return push_property(this_body(lua), {lua, 2, "the key"}); }, 4,
+     2},
     {"set_visibility", set_visibility, 30, 3},
     {"visibility_for", visibility_for, 10, 2},
     {"contacts", contacts, 30, 1},
@@ -203,7 +204,8 @@ constexpr auto methods = std::to_array<Function>({
 }  // namespace
 
 Class body_class() {
-    Class type{{fields.begin(), fields.end()}, {methods.begin(), methods.end()}};
+    Class type{{body_fields.begin(), body_fields.end()},
+               {body_methods.begin(), body_methods.end()}};
     [&]<std::size_t... Index>(std::index_sequence<Index...>) {
         (add_if_shown<Index>(type.fields), ...);
     }(std::make_index_sequence<model::row_count<BodyDef>>{});
