@@ -55,7 +55,7 @@ BodyMask PackedEncoder::add(DeliveryPage& page, BodyMask bodies) {
 
     // NOLINTNEXTLINE(*-member-init): it is filled as far as it is used, as is `codes`.
     std::array<std::uint32_t, page_size> spans;
-    Codes codes;  // NOLINT(*-member-init)
+    Codes codes{};
     for (std::size_t n = 0; n < groups.size();) {
         const std::uint64_t skipped = skipped_;
         const HeldBaselines held = choose_baselines(groups[n], lost);

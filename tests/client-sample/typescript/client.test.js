@@ -76,6 +76,8 @@ test('what the server would refuse, or take for something else, throws with the 
   const up = [0, 1, 0];
   assert.throws(() => client.hold({ force: [NaN, 0, 0] }), /force must be three finite numbers/);
   assert.throws(() => client.hold({ frame: 'local' }), /frame must be one of world, body/);
+  assert.throws(() => client.hold({ buttons: NaN }), /buttons must be finite/);
+  assert.throws(() => (client.addedLagMs = NaN), /addedLagMs must be from 0/);
   assert.throws(() => client.addForce(up, { mode: 'velocity_change' }), /velocityChange/);
   assert.throws(() => client.addTorque(up, { ticks: -1 }), /ticks must be a whole number/);
   assert.throws(() => client.send('a', 'é'.repeat(7500)), /at most 15000 bytes/);

@@ -3,7 +3,14 @@ import { closeCodeOf, Disconnect, reasonOf } from './disconnect.js';
 import { Emitter } from './emitter.js';
 import type { ClientEvents, Status } from './events.js';
 import { type BodyNotice, Mirror } from './mirror.js';
-import { holdRequest, joinRequest, messageRequest, pushRequest, watchRequest } from './requests.js';
+import {
+  checkRange,
+  holdRequest,
+  joinRequest,
+  messageRequest,
+  pushRequest,
+  watchRequest,
+} from './requests.js';
 import { Socket, webSocketClass } from './socket.js';
 import type * as types from './types.js';
 
@@ -25,9 +32,6 @@ const [slowestTimer, fastestTimer] = [60, 250];
 
 /** A seat in a room. It connects at once, so add listeners before awaiting anything. */
 export class Client extends Emitter<ClientEvents> {
-  /** Lengthens the round trip, to feel what a distant player would. */
-  addedLagMs = 0;
-
   readonly #url: URL;
   readonly #token: types.ClientOptions['token'];
   readonly #mirror = new Mirror(this.emit, ({ id, generation }) =>
@@ -45,6 +49,7 @@ export class Client extends Emitter<ClientEvents> {
   #held = holdRequest({});
   #watched = watchRequest({});
   #isDispatching = false;
+  #addedLagMs = 0;
 
   /** `url` is the server's, as in `ws://localhost:8080/ws`. An empty path stands for `/ws`. */
   constructor(url: string | URL, options: types.ClientOptions = {}) {
@@ -59,6 +64,14 @@ export class Client extends Emitter<ClientEvents> {
     void this.#load(joinRequest(options));
   }
 
+  /** Lengthens the round trip, to feel what a distant player would. */
+  get addedLagMs(): number {
+    return this.#addedLagMs;
+  }
+  set addedLagMs(ms: number) {
+    checkRange('addedLagMs', ms, 60_000);
+    this.#addedLagMs = ms;
+  }
   get status(): Status {
     return this.#status;
   }

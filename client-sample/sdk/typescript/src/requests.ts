@@ -39,7 +39,7 @@ function reference(body: BodyRef | undefined): number[] {
   return [body?.id ?? 0, body?.generation ?? 0];
 }
 
-function checkRange(name: string, value: number, most: number): void {
+export function checkRange(name: string, value: number, most: number): void {
   if (!(value >= 0 && value <= most)) {
     throw new RangeError(`${name} must be from 0 to ${most}, not ${value}`);
   }
@@ -51,7 +51,8 @@ export function joinRequest(options: ClientOptions): Argument[] {
   checkRange('predict.maxBodies', maxBodies, 64);
   checkRange('predict.smoothingMs', smoothingMs, 60_000);
   const texts = [room, name, resumeKey].map((text) => String(text ?? ''));
-  const choices = [!!spectate, encoding !== 'plain', reconnect !== false, predict !== false];
+  const isPacked = choice('encoding', encoding, ['packed', 'plain']) === 0;
+  const choices = [!!spectate, isPacked, reconnect !== false, predict !== false];
   return [...texts, ...choices, maxBodies, smoothingMs];
 }
 
@@ -60,6 +61,7 @@ export function holdRequest({ axes, buttons, force, torque, frame, body }: Input
     if (!Number.isFinite(axes?.[name] ?? 0)) throw new RangeError(`axes.${name} must be finite`);
     return Math.min(Math.max(axes?.[name] ?? 0, -1), 1);
   });
+  if (!Number.isFinite(Number(buttons ?? 0))) throw new RangeError('buttons must be finite');
   const numbers = new Float64Array(12);
   numbers.set(stick);
   numbers.set(vector('force', force), 6);
