@@ -1,5 +1,6 @@
 fulcrum_library(fuzz_targets
     files.cpp links.cpp messages.cpp sample.cpp stored.cpp target.cpp web.cpp)
+set_target_properties(fulcrum_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_compile_options(fulcrum_fuzz_targets PRIVATE -O0)
 target_link_libraries(fulcrum_fuzz_targets
     PUBLIC Fulcrum::base PRIVATE Fulcrum::client Fulcrum::host Fulcrum::snapshot)
