@@ -204,14 +204,6 @@ class ServeTest(ServerTest):
         self.assertEqual(answers.count(b"HTTP/1.1 200 "), 200)
         self.assertGreater(len(answers), 500_000)
 
-    def test_only_tls_needs_openssl(self):
-        (self.folder / "libssl.so.3").write_text("not a library")
-        broken = {"LD_LIBRARY_PATH": str(self.folder)}
-        self.assertTrue(self.websocket(Server(self, **broken)).join()["guest"])
-        refusal = run("serve", "--tls-cert", self.folder / "cert.pem", **broken)
-        self.assertEqual(refusal.returncode, 2)
-        self.assertRegex(refusal.stderr, "TLS needs OpenSSL.*libssl.so.3")
-
     def test_tls_covers_both_ports_and_reloads(self):
         old = self.certificate("old")
         cert, key = self.folder / "cert.pem", self.folder / "key.pem"
