@@ -2,8 +2,6 @@
 // rate. The world is then given the impulse and the force that lead to the same place.
 #include <fulcrum/control/car.hpp>
 
-#include <fulcrum/control/car.hpp>
-
 #include <utility>
 
 #include "control/steering.hpp"

@@ -2,8 +2,6 @@
 // frictionless capsule lacks: traction, the climb over steps, and a hold on ground that drops away.
 #include <fulcrum/control/character.hpp>
 
-#include <fulcrum/control/character.hpp>
-
 #include <utility>
 
 #include "control/ground.hpp"

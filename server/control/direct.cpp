@@ -1,7 +1,5 @@
 #include <fulcrum/control/direct.hpp>
 
-#include <fulcrum/control/direct.hpp>
-
 #include <algorithm>
 
 namespace fulcrum {

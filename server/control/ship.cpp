@@ -1,7 +1,5 @@
 #include <fulcrum/control/ship.hpp>
 
-#include <fulcrum/control/ship.hpp>
-
 #include "control/steering.hpp"
 
 namespace fulcrum {

@@ -8,7 +8,7 @@ set(FULCRUM_PACKAGE_FOLDER ${CMAKE_INSTALL_LIBDIR}/cmake/Fulcrum)
 # The other headers under include/ are shared between the layers, and are promised to no one.
 set(FULCRUM_USER_HEADERS
     base/field.hpp base/result.hpp client/client.hpp client/types.hpp control/*.hpp fulcrum.h
-    host/server.hpp model/*.hpp physics/*.hpp protocol/session.hpp room/effect.hpp
+    host/server.hpp model/*.hpp physics/*.hpp protocol/session.hpp room/command.hpp room/effect.hpp
     room/observer.hpp room/player.hpp room/player_view.hpp room/room.hpp room/rules.hpp
     room/visibility.hpp scene/load.hpp scene/scene.hpp)
 

@@ -103,7 +103,12 @@ describe('playing in the viewer', () => {
   it("draws the server's pose and each correction", async (t) => {
     const rules = scratchFile(
       'rules.lua',
-      'function on_message(player) player.body:set_velocity({ 2, 0, 0 }) end',
+      `function on_message(player) state.body, state.ticks = player.body, 0 end
+       function on_tick()
+         if not state.body then return end
+         state.ticks = state.ticks + 1
+         state.body:set_velocity({ state.ticks % 120 < 60 and 2 or -2, 0, 0 })
+       end`,
     );
     const scene = { ...emptySpace, rules, extras: { overlays: ['prediction'] } };
     const page = await play(t, scene);
@@ -118,8 +123,11 @@ describe('playing in the viewer', () => {
       `fulcrum.on('correction', () => (window.corrected = true)); fulcrum.send('')`,
     );
     await holds(page, 'window.corrected');
-    const { server, correction } = await canvasShares(page, inks);
-    assert.ok(server > 0 && correction > 0, `${server} ${correction}`);
+    // An arrow fades, so the body keeps turning round until a frame has caught one.
+    await until('both are drawn', async () => {
+      const { server, correction } = await canvasShares(page, inks);
+      return server > 0 && correction > 0;
+    });
   });
 
   it('follows a change to a body, and shows no debug data that is old', async (t) => {
