@@ -55,7 +55,8 @@ def version() -> str:
 def flags_of(command: str) -> Flags:
     """A compile command without its compiler, its files, and what does not affect linting."""
     words = shlex.split(command)
-    flags = [word for word in words[1 : words.index("-o")] if word != "-Werror"] + EXTRA_FLAGS
+    given = words[1 : words.index("-o")]
+    flags = [word for word in given if not word.startswith(("-Werror", "--param"))] + EXTRA_FLAGS
     if any(flag.startswith("-DFULCRUM_LANES") for flag in flags):
         flags.append("-fno-delayed-template-parsing")  # It breaks name lookup in xsimd.
     return tuple(flags)

@@ -76,3 +76,6 @@ foreach(source IN LISTS sources)
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
+# GCC stops inlining once a large unit has grown by 40%, and then calls even a vector's product.
+target_compile_options(fulcrum_physics PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400>)
