@@ -18,7 +18,7 @@ endif()
 function(fulcrum_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-    # Private headers are named from these roots: "physics/world/state.hpp", "protocol/link.hpp".
+    # Private headers are named from these roots: "physics/state/state.hpp", "host/limits.hpp".
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/server ${PROJECT_SOURCE_DIR})
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /Zc:__cplusplus)
