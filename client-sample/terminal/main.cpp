@@ -34,24 +34,39 @@ void set_axes(Input& input, Axis first, Vec3 values) {
     }
 }
 
+void add_aim(CLI::App& app, Input& target) {
+    const auto parse = [&target](const std::string& text) {
+        const std::vector<std::string> parts = CLI::detail::split(text, ',');
+        double yaw = 0, pitch = 0;
+        if (parts.size() != 2 || !CLI::detail::lexical_cast(parts[0], yaw) ||
+            !CLI::detail::lexical_cast(parts[1], pitch) || !std::isfinite(yaw + pitch)) {
+            throw CLI::ValidationError("--aim", "must be two finite numbers, as in 1.57,0");
+        }
+        target.set_aim(yaw, pitch);
+    };
+    app.add_option_function<std::string>("--aim", parse, "Aim left of -z and upwards, in radians")
+        ->type_name("YAW,PITCH")
+        ->group("Script");
+}
+
 void add_buttons(CLI::App& app, std::uint32_t& target) {
-    std::map<std::string, std::uint32_t> bits{{"jump", button::jump},
-                                              {"run", button::run},
-                                              {"brake", button::brake},
-                                              {"boost", button::boost},
-                                              {"handbrake", button::handbrake}};
+    std::map<std::string, std::uint32_t> bits{
+        {"jump", button::jump},           {"run", button::run},
+        {"brake", button::brake},         {"boost", button::boost},
+        {"handbrake", button::handbrake}, {"crouch", button::crouch}};
     for (unsigned bit = 0; bit < 32; ++bit) bits[std::to_string(bit)] = 1U << bit;
     const auto set = [&target, bits](const std::vector<std::string>& names) {
         for (const std::string& name : names) {
             if (!bits.contains(name)) {
                 throw CLI::ValidationError(
-                    "--buttons", "takes jump, run, brake, boost, handbrake, and bits from 0 to 31");
+                    "--buttons",
+                    "takes jump, run, brake, boost, handbrake, crouch, and bits from 0 to 31");
             }
             target |= bits.at(name);
         }
     };
     app.add_option_function<std::vector<std::string>>(
-           "--buttons", set, "Hold these: jump, run, brake, boost, handbrake, or a bit")
+           "--buttons", set, "Hold these: jump, run, brake, boost, handbrake, crouch, or a bit")
         ->delimiter(',')
         ->type_name("A,B")
         ->group("Script");
@@ -116,6 +131,7 @@ int run(int argc, char** argv) {
     std::optional<Vec3> move, turn;
     add_vector(app, "--move", move, "Hold the axes x, y and z, each from -1 to 1");
     add_vector(app, "--turn", turn, "Hold the axes pitch, yaw and roll");
+    add_aim(app, script.held);
     add_buttons(app, script.held.buttons);
     add_count(app, "--hold", script.hold, "Hold them for N ticks; to the end, if not given");
     add_vector(app, "--impulse", script.impulse, "Send this impulse once, in N s");

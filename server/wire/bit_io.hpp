@@ -79,6 +79,7 @@ public:
         return 0;
     }
 
+    [[nodiscard]] bool at_end() const { return waiting_ == 0 && read_ >= bytes_.size(); }
     void fail() { failed_ = true; }
     [[nodiscard]] bool ok() const { return !failed_ && read_ <= bytes_.size(); }
 

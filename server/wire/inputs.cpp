@@ -43,10 +43,12 @@ Push read_push(const fb::Push& in) {
 Offset<fb::Held> write(Builder& out, const InputChange& change) {
     const Input& input = change.input;
     const auto& a = input.axes;
+    const Aim aim = input.aim.value_or(Aim{}).bounded();
     return fb::CreateHeld(out, wrap_tick(change.tick),
                           Field(fb::Axes(a[0], a[1], a[2], a[3], a[4], a[5]), a != Input{}.axes),
                           input.buttons, optional_field(input.force), optional_field(input.torque),
-                          static_cast<fb::Frame>(input.frame), optional_field(change.body));
+                          static_cast<fb::Frame>(input.frame), optional_field(change.body),
+                          Field(fb::Aim(aim.yaw, aim.pitch), input.aim.has_value()));
 }
 
 Input read(const fb::Held& in) {
@@ -57,6 +59,7 @@ Input read(const fb::Held& in) {
     if (const fb::Axes* a = in.axes()) {
         input.axes = {a->x(), a->y(), a->z(), a->pitch(), a->yaw(), a->roll()};
     }
+    if (const fb::Aim* aim = in.aim()) input.aim = Aim{aim->yaw(), aim->pitch()}.bounded();
     return input;
 }
 

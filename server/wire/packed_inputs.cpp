@@ -224,6 +224,31 @@ void read_pushes(BitReader& in, InputBatch& batch) {
     read_field<Vec3>(in, batch.pushes, vector_of);
 }
 
+/// They come last and only if there are any, so a game that does not aim pays no bit for them.
+void write_aims(BitWriter& out, const InputBatch& batch) {
+    Column<Aim> aims;
+    std::size_t count = 0;
+    for (const InputChange& change : batch.held) {
+        if (change.input.aim) aims[count++] = change.input.aim->bounded();
+    }
+    if (count == 0) return;
+    out.flag(true);
+    for (const InputChange& change : batch.held) out.flag(change.input.aim.has_value());
+    write_series(out, std::span<const Aim>(aims).first(count));
+}
+
+void read_aims(BitReader& in, InputBatch& batch) {
+    if (in.at_end() || !in.flag()) return;
+    Column<Input*> aiming{};
+    std::size_t count = 0;
+    for (InputChange& change : batch.held) {
+        if (in.flag()) aiming[count++] = &change.input;
+    }
+    Column<Aim> aims;
+    read_series(in, std::span(aims).first(count));
+    for (std::size_t i = 0; i < count; ++i) aiming[i]->aim = aims[i].bounded();
+}
+
 }  // namespace
 
 void pack_inputs(const InputBatch& batch, SnapshotAcks acks, Bytes& out) {
@@ -236,6 +261,7 @@ void pack_inputs(const InputBatch& batch, SnapshotAcks acks, Bytes& out) {
     write_view(writer, batch);
     write_held(writer, batch);
     write_pushes(writer, batch);
+    write_aims(writer, batch);
 }
 
 bool unpack_inputs(ByteView message, std::uint64_t tick, InputBatch& batch, SnapshotAcks& acks) {
@@ -248,6 +274,7 @@ bool unpack_inputs(ByteView message, std::uint64_t tick, InputBatch& batch, Snap
     read_view(reader, batch);
     read_held(reader, batch);
     read_pushes(reader, batch);
+    read_aims(reader, batch);
     return reader.ok();
 }
 

@@ -130,6 +130,19 @@ void read_series(BitReader& in, std::span<Vec3> series) {
     }
 }
 
+void write_series(BitWriter& out, std::span<const Aim> series) {
+    write_integers<2>(out, series.size(), [&](std::size_t row, std::size_t column) {
+        return column == 0 ? series[row].yaw : series[row].pitch;
+    });
+}
+
+void read_series(BitReader& in, std::span<Aim> series) {
+    read_integers<2>(in, series.size(),
+                     [&](std::size_t row, std::size_t column, std::int32_t value) {
+                         (column == 0 ? series[row].yaw : series[row].pitch) = value;
+                     });
+}
+
 Vec3 round_for_packing(Vec3 vector) {
     constexpr int kept_bits = 12;
     if (!is_finite(vector)) return vector;

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include <fulcrum/physics/math.hpp>
+#include <fulcrum/control/input.hpp>
 
 #include "wire/bit_io.hpp"
 
@@ -18,5 +18,8 @@ void write_series(BitWriter& out, std::span<const Axes> series);
 void read_series(BitReader& in, std::span<Axes> series);
 void write_series(BitWriter& out, std::span<const Vec3> series);
 void read_series(BitReader& in, std::span<Vec3> series);
+/// These have no short form for zeros.
+void write_series(BitWriter& out, std::span<const Aim> series);
+void read_series(BitReader& in, std::span<Aim> series);
 
 }  // namespace fulcrum::wire

@@ -1,5 +1,5 @@
 fulcrum_test(control
-    SOURCES car_test.cpp character_test.cpp direct_test.cpp ship_test.cpp
+    SOURCES aim_test.cpp car_test.cpp character_test.cpp direct_test.cpp ship_test.cpp
     LIBRARIES Fulcrum::control)
 
 fulcrum_test(control_laws

@@ -163,6 +163,7 @@ void Browser::set_input(const Input& input, BodyId body) {
         numbers.push_back(input.axis(static_cast<Axis>(i)));
     }
     for (const Vec3 v : {input.force, input.torque}) numbers.insert(numbers.end(), {v.x, v.y, v.z});
+    if (input.aim) numbers.insert(numbers.end(), {input.aim_yaw(), input.aim_pitch()});
     const auto frame = static_cast<std::uint32_t>(input.frame);
     log("hold", body.index, body.generation, numbers, input.buttons, frame);
     web_hold(client_.get(), body.index, body.generation, numbers.data(), numbers.size(),

@@ -31,6 +31,10 @@ public:
                         .frame = static_cast<Frame>(below(2))};
             for (std::int16_t& axis : input.axes)
                 axis = static_cast<std::int16_t>(below(2) * number());
+            if (below(3) == 0) {
+                input.aim.emplace().yaw = static_cast<std::int32_t>(number());
+                input.aim->pitch = static_cast<std::int32_t>(number() - 9999);
+            }
             made.held.push_back({made.tick + 9 - number() % 100000, body(), input});
         }
         for (std::uint32_t n = below(4) * below(20); n > 0; --n) {
@@ -99,6 +103,18 @@ TEST_CASE("packed inputs say all that the table says") {
         packed.pop_back();
         REQUIRE_FALSE(unpack_inputs(packed, tick, back, acks_back));
     }
+}
+
+TEST_CASE("an aim follows all else, so a batch without one is no longer for it") {
+    InputBatch batch{.tick = 100, .held = {{.tick = 100, .input = {.axes = {0, 0, 9}}}}};
+    Bytes plain, aimed;
+    pack_inputs(batch, {}, plain);
+    batch.held[0].input.set_aim(-3, 1.5);
+    pack_inputs(batch, {}, aimed);
+    // 33 bits of header, 10 of acks and view, 24 of the change and 1 of pushes.
+    CHECK(plain.size() == 9);
+    CHECK(aimed.size() <= plain.size() + 7);
+    CHECK(std::equal(plain.begin(), plain.end() - 1, aimed.begin()));
 }
 
 TEST_CASE("any bytes unpack to a bounded batch, or are refused") {

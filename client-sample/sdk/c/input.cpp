@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "client-sample/sdk/c/boundary.hpp"
 
 namespace fulcrum::c {
@@ -5,6 +7,7 @@ namespace {
 
 static_assert(FULCRUM_MODE_VELOCITY_CHANGE == static_cast<int>(ForceMode::velocity_change));
 static_assert(FULCRUM_BUTTON_JUMP == button::jump && FULCRUM_BUTTON_HANDBRAKE == button::handbrake);
+static_assert(FULCRUM_BUTTON_CROUCH == button::crouch);
 
 template <class Vector>
 auto read_finite(const Vector& in, const char* field) {
@@ -29,6 +32,10 @@ Input read_input(const FulcrumInput& in) {
     input.set_axis(Axis::pitch, turn.x);
     input.set_axis(Axis::yaw, turn.y);
     input.set_axis(Axis::roll, turn.z);
+    require(std::isfinite(in.aim_yaw) && std::isfinite(in.aim_pitch), "aim", "must be finite");
+    if (in.has_aim != 0 || in.aim_yaw != 0 || in.aim_pitch != 0) {
+        input.set_aim(in.aim_yaw, in.aim_pitch);
+    }
     return input;
 }
 

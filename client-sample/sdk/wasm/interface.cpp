@@ -70,7 +70,8 @@ void web_hold(FulcrumWeb* client, uint32_t id, uint32_t generation, const double
               size_t size, uint32_t buttons, uint32_t frame) {
     fulcrum::Input input{.buttons = buttons, .frame = static_cast<fulcrum::Frame>(frame)};
     const size_t axes = input.axes.size();
-    if (size != axes + 6) return;
+    if (size != axes + 6 && size != axes + 8) return;
+    if (size == axes + 8) input.set_aim(numbers[axes + 6], numbers[axes + 7]);
     for (size_t i = 0; i < axes; ++i) {
         input.set_axis(static_cast<fulcrum::Axis>(i), static_cast<float>(numbers[i]));
     }

@@ -45,7 +45,7 @@ const double* web_frame(FulcrumWeb* client, double now);
 
 // Requests. A body is its id and generation, and generation 0 names none.
 
-/// `numbers` has the six axes, the force and the torque.
+/// `numbers` has the six axes, the force, the torque, and any aim's yaw and pitch.
 void web_hold(FulcrumWeb* client, uint32_t id, uint32_t generation, const double* numbers,
               size_t size, uint32_t buttons, uint32_t frame);
 /// `numbers` has the vector, and then the point if there is one. False if too many pushes wait.

@@ -43,11 +43,13 @@ namespace Fulcrum.Unity
 
         /// <summary>
         /// Holds a controller's axes, each from -1 to 1, until they are set again. Move is along Unity's
-        /// axes, and turn is about them: (0, 1, 0) turns right.
+        /// axes, and turn is about them: (0, 1, 0) turns right. The aim is a direction in the world,
+        /// such as a camera's forward.
         /// </summary>
-        public void SetInput(Vector3 move, Vector3 turn = default, Buttons buttons = Buttons.None)
+        public void SetInput(Vector3 move, Vector3 turn = default, Buttons buttons = Buttons.None, Vector3? aim = null)
         {
             var input = new HeldInput { Move = move.ToFulcrum(), Turn = turn.ToFulcrumAngular(), Buttons = buttons };
+            if (aim.HasValue) input.Aim = Aim.Along(aim.Value.ToFulcrum());
             Client?.SetInput(input);
             held = input;
         }

@@ -209,6 +209,9 @@ function Joint:set_limits(min, max) end
 ---@field buttons integer
 ---@field force Vec
 ---@field torque Vec
+---@field aim Vec Of length 1: the last aim that the player gave, at first along -z.
+---@field aim_yaw number rad, to the left of -z
+---@field aim_pitch number rad, upwards
 
 ---A handle, like a body.
 ---@class Player

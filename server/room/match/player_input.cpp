@@ -25,8 +25,11 @@ void room::take_input(Room& room, PlayerId id) {
     seat.views.take(room.tick() + 1);
     player->input_age = due.age;
     player->previous_buttons = player->input.buttons;
+    const std::optional<Aim> last_aim = player->input.aim;
     player->input = is_finite(due.held.input) ? due.held.input : Input{};
     player->input.buttons = due.buttons;
+    // A button stays held through a silence, so what it fires must not swing round.
+    if (!player->input.aim) player->input.aim = last_aim;
     const BodyId first = player->bodies.empty() ? BodyId{} : player->bodies.front();
     const auto or_first = [first](BodyId body) { return body == BodyId{} ? first : body; };
     const BodyId target = or_first(due.held.body);

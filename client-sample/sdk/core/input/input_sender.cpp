@@ -38,7 +38,10 @@ bool is_after(std::uint16_t a, std::uint16_t b) {
 void InputSender::hold(const Input& input, BodyId body, std::uint32_t ticks) {
     const std::uint32_t before = std::exchange(buttons_, input.buttons);
     // The frame of a press counts for more than that of a release which follows it.
-    pressed_ |= before != buttons_ && (flipped_ & before) == 0 && earlier_buttons_.empty();
+    if (before != buttons_ && (flipped_ & before) == 0 && earlier_buttons_.empty()) {
+        pressed_ = true;
+        aim_at_press_ = input.aim;
+    }
     if ((flipped_ & (before ^ buttons_)) != 0 && earlier_buttons_.size() < max_earlier_buttons) {
         earlier_buttons_.push_back(before);
         flipped_ = 0;
@@ -215,18 +218,24 @@ void InputSender::drop_old_change() {
 
 void InputSender::stamp(std::uint64_t first_tick) {
     if (!pending_ && is_rounded_) pending_ = {last_set_->input, last_set_->body};
+    const std::optional<Aim> aim_at_press = std::exchange(aim_at_press_, std::nullopt);
     if (!earlier_buttons_.empty()) {
         // However quickly a button went down and up, the rules see each of its states for a tick.
         Input input = pending_->input;
         for (std::size_t i = 0; i < 2; ++i) {
             input.buttons = i < earlier_buttons_.size() ? earlier_buttons_[i] : buttons_;
+            input.aim = i == 0 && aim_at_press ? aim_at_press : pending_->input.aim;
             change({first_tick + i, pending_->body, input});
         }
         earlier_buttons_.pop_front();
     } else if (std::optional<PendingInput> pending = std::exchange(pending_, std::nullopt)) {
         flipped_ = 0;
         round_if_streaming(*pending, first_tick);
-        change({first_tick, pending->body, pending->input});
+        // A shot goes where the frame of its press aimed. A later frame's aim waits a tick.
+        Input first = pending->input;
+        if (aim_at_press && !stopped_at_) first.aim = aim_at_press;
+        change({first_tick, pending->body, first});
+        if (first != pending->input) change({first_tick + 1, pending->body, pending->input});
         if (pending->ticks > 0) change({.tick = first_tick + pending->ticks});
     }
     for (ScheduledPush& push : new_pushes_) {

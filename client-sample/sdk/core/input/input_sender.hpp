@@ -106,6 +106,7 @@ private:
         earlier_buttons_;              ///< States that came between two ticks, oldest first.
     bool pressed_ = false;             ///< They have changed since the last update.
     std::optional<DrawnFrame> aimed_;  ///< The frame in which they did, until a batch has said so.
+    std::optional<Aim> aim_at_press_;  ///< That frame's, until it is stamped.
 
     std::optional<PendingInput> pending_;  ///< Set since the last batch.
     std::deque<InputChange> changes_;      ///< From the one in force at the last tick acknowledged.

@@ -15,6 +15,30 @@ namespace Fulcrum
         Brake = 1 << 18,
         Boost = 1 << 19,
         Handbrake = 1 << 20,
+        Crouch = 1 << 21,
+    }
+
+    /// <summary>Where a player looks, in the world frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Aim
+    {
+        /// <summary>Radians to the left of -z.</summary>
+        public float Yaw;
+        /// <summary>Radians upwards.</summary>
+        public float Pitch;
+
+        public Aim(float yaw, float pitch)
+        {
+            Yaw = yaw;
+            Pitch = pitch;
+        }
+
+        /// <summary>Along a direction of any length.</summary>
+        public static Aim Along(Vec3 direction)
+        {
+            double x = direction.X, z = direction.Z;
+            return new Aim((float)Math.Atan2(-x, -z), (float)Math.Atan2(direction.Y, Math.Sqrt(x * x + z * z)));
+        }
     }
 
     /// <summary>What a player holds from tick to tick. The default is neutral.</summary>
@@ -32,6 +56,19 @@ namespace Fulcrum
         /// <summary>Of the force and the torque.</summary>
         public Frame Frame;
         public Buttons Buttons;
+        private Aim aim;
+        private ulong hasAim;
+
+        /// <summary>Null if the player does not aim.</summary>
+        public Aim? Aim
+        {
+            get => hasAim != 0 ? aim : (Aim?)null;
+            set
+            {
+                aim = value ?? default;
+                hasAim = value.HasValue ? 1ul : 0ul;
+            }
+        }
     }
 
     public enum PushKind : uint { Force, ForceAtPoint, Torque }

@@ -5,4 +5,5 @@ export const buttons = {
   brake: 1 << 18,
   boost: 1 << 19,
   handbrake: 1 << 20,
+  crouch: 1 << 21,
 } as const;

@@ -56,16 +56,20 @@ export function joinRequest(options: ClientOptions): Argument[] {
   return [...texts, ...choices, maxBodies, smoothingMs];
 }
 
-export function holdRequest({ axes, buttons, force, torque, frame, body }: Input): Argument[] {
+export function holdRequest(input: Input): Argument[] {
+  const { axes, aim, buttons, force, torque, frame, body } = input;
   const stick = axisNames.map((name) => {
     if (!Number.isFinite(axes?.[name] ?? 0)) throw new RangeError(`axes.${name} must be finite`);
     return Math.min(Math.max(axes?.[name] ?? 0, -1), 1);
   });
   if (!Number.isFinite(Number(buttons ?? 0))) throw new RangeError('buttons must be finite');
-  const numbers = new Float64Array(12);
+  const angles = aim ? [aim.yaw, aim.pitch] : [];
+  if (!angles.every(Number.isFinite)) throw new RangeError('aim.yaw and aim.pitch must be finite');
+  const numbers = new Float64Array(12 + angles.length);
   numbers.set(stick);
   numbers.set(vector('force', force), 6);
   numbers.set(vector('torque', torque), 9);
+  numbers.set(angles, 12);
   return [...reference(body), numbers, (buttons ?? 0) | 0, choice('frame', frame, frames)];
 }
 

@@ -158,6 +158,8 @@ export type ForceMode = 'force' | 'acceleration' | 'impulse' | 'velocityChange';
 export interface Input {
   /** Each from -1 to 1. The body's controller gives them their meaning. */
   axes?: Partial<Record<'x' | 'y' | 'z' | 'pitch' | 'yaw' | 'roll', number>>;
+  /** Where the player looks, in the world: radians to the left of -z, and upwards. */
+  aim?: { yaw: number; pitch: number };
   /** A bit for each. */
   buttons?: number;
   force?: Vec3;

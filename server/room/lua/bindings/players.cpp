@@ -21,13 +21,16 @@ int first_body(lua_State* lua) {
 int input(lua_State* lua) {
     constexpr std::array axes{"x", "y", "z", "pitch", "yaw", "roll"};
     const Input& held = this_player(lua).input;
-    lua_createtable(lua, 0, axes.size() + 3);
+    lua_createtable(lua, 0, axes.size() + 6);
     for (std::size_t i = 0; i < axes.size(); ++i) {
         set_field(lua, axes[i], held.axis(static_cast<Axis>(i)));
     }
     set_field(lua, "buttons", held.buttons);
     set_field(lua, "force", held.force);
     set_field(lua, "torque", held.torque);
+    set_field(lua, "aim", held.aim_direction());
+    set_field(lua, "aim_yaw", held.aim_yaw());
+    set_field(lua, "aim_pitch", held.aim_pitch());
     return 1;
 }
 

@@ -104,6 +104,7 @@ static void test_layout(void) {
     CHECK(offsetof(FulcrumClientDef, max_memory) == 72);
     CHECK(offsetof(FulcrumClosure, by_server) == 20);
     CHECK(offsetof(FulcrumInput, buttons) == 60);
+    CHECK(offsetof(FulcrumInput, has_aim) == 72);
     CHECK(offsetof(FulcrumPush, ticks) == 56);
     CHECK(offsetof(FulcrumBody, flags) == 92);
     CHECK(offsetof(FulcrumBody, server_angular_velocity) == 156);

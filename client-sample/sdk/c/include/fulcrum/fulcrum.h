@@ -137,7 +137,8 @@ enum {
     FULCRUM_BUTTON_RUN = 1 << 17,
     FULCRUM_BUTTON_BRAKE = 1 << 18,
     FULCRUM_BUTTON_BOOST = 1 << 19,
-    FULCRUM_BUTTON_HANDBRAKE = 1 << 20
+    FULCRUM_BUTTON_HANDBRAKE = 1 << 20,
+    FULCRUM_BUTTON_CROUCH = 1 << 21
 };
 
 typedef struct FulcrumInput {
@@ -148,6 +149,9 @@ typedef struct FulcrumInput {
     FulcrumVec3 torque;
     uint32_t frame;  ///< Of `force` and `torque`.
     uint32_t buttons;
+    float aim_yaw;     ///< rad, to the left of -z, in the world frame
+    float aim_pitch;   ///< rad, upwards
+    uint64_t has_aim;  ///< 1 sends the aim even if both of those are 0.
 } FulcrumInput;
 
 /// Holds an input until another is set.

@@ -19,7 +19,20 @@ inline constexpr std::uint32_t run = 1 << 17;
 inline constexpr std::uint32_t brake = 1 << 18;
 inline constexpr std::uint32_t boost = 1 << 19;
 inline constexpr std::uint32_t handbrake = 1 << 20;
+inline constexpr std::uint32_t crouch = 1 << 21;
 }  // namespace button
+
+/// Where a player looks, in the world frame. A step is 6 mm at a range of 1 km.
+struct Aim {
+    static constexpr std::int32_t steps_per_turn = 1 << 20;
+
+    std::int32_t yaw = 0;    ///< Steps to the left of -z, about +y.
+    std::int32_t pitch = 0;  ///< Steps above the level.
+
+    /// With the yaw wrapped to half a turn either way, and the pitch clamped to a quarter.
+    [[nodiscard]] Aim bounded() const;
+    friend bool operator==(Aim, Aim) = default;
+};
 
 /// What a player holds from tick to tick. The default is neutral.
 struct Input {
@@ -28,11 +41,19 @@ struct Input {
     Vec3 force{};                ///< N
     Vec3 torque{};               ///< N m
     Frame frame = Frame::world;  ///< Of `force` and `torque`.
+    std::optional<Aim> aim{};
 
     /// From -1 to 1.
     [[nodiscard]] float axis(Axis which) const;
     /// Clamps to that range, and rounds as the wire does.
     void set_axis(Axis which, float value);
+    /// rad, from -pi to pi and from -pi/2 to pi/2. Both are 0 if there is no aim.
+    [[nodiscard]] float aim_yaw() const;
+    [[nodiscard]] float aim_pitch() const;
+    /// Of length 1. It is -z if there is no aim.
+    [[nodiscard]] Vec3 aim_direction() const;
+    /// In radians. Wraps the yaw, clamps the pitch, and rounds as the wire does.
+    void set_aim(double yaw, double pitch);
     friend bool operator==(const Input&, const Input&) = default;
 };
 
@@ -91,10 +112,14 @@ bool is_finite(const Push& push);
 namespace model {
 
 template <>
-inline constexpr auto fields<Input> =
-    table("input", "", Field{"axes", &Input::axes, no_key},
-          Field{"buttons", &Input::buttons, no_key}, Field{"force", &Input::force, no_key},
-          Field{"torque", &Input::torque, no_key}, Field{"frame", &Input::frame, no_key});
+inline constexpr auto fields<Aim> =
+    table("aim", "", Field{"yaw", &Aim::yaw, no_key}, Field{"pitch", &Aim::pitch, no_key});
+
+template <>
+inline constexpr auto fields<Input> = table(
+    "input", "", Field{"axes", &Input::axes, no_key}, Field{"buttons", &Input::buttons, no_key},
+    Field{"force", &Input::force, no_key}, Field{"torque", &Input::torque, no_key},
+    Field{"frame", &Input::frame, no_key}, Field{"aim", &Input::aim, no_key});
 
 template <>
 inline constexpr auto fields<Push> = table(
