@@ -7,6 +7,7 @@ fulcrum_library(physics
     math.cpp
     state/body_setup.cpp
     state/contact_patch.cpp
+    state/gears.cpp
     state/graph.cpp
     state/joint_setup.cpp
     state/sleep.cpp
@@ -18,6 +19,7 @@ fulcrum_library(physics
     step/contacts/hidden_contacts.cpp
     step/contacts/rocking.cpp
     step/contacts/seams.cpp
+    step/contacts/surface_effects.cpp
     step/course.cpp
     step/crushing_speed.cpp
     step/finish/reports.cpp

@@ -24,6 +24,10 @@ Result<JointDef> scene::placed(const SceneJoint& joint, const World& world, cons
     JointDef def = joint.def;
     def.a = joint.a ? ids.bodies[*joint.a] : BodyId{};
     def.b = ids.bodies[joint.b];
+    if (auto* pulley = std::get_if<PulleyJoint>(&def.kind)) {
+        for (DVec3* wheel : {&pulley->wheel_a, &pulley->wheel_b})
+            *wheel = transformed(pose, Pose{*wheel}).position;
+    }
     const Status framed =
         world.place_joint(def, transformed(pose, joint.frame_a), transformed(pose, joint.frame_b));
     if (!framed) return framed.error();

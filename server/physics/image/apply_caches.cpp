@@ -117,6 +117,7 @@ bool apply_pairs(const Caches& caches, State& state) {
     for (const Caches::OfPair& pair : caches.pairs) contact_count += pair.contacts.size();
     state.pairs.resize(caches.pairs.size() + caches.free_pairs.size());
     state.contacts.resize(contact_count), state.contact_nodes.resize(contact_count);
+    if (state.surface_effect_bodies > 0) state.surface_effects.resize(contact_count);
 
     Slots pair_slots(state.pairs.size()), contact_slots(contact_count);
     for (const auto& [index, a, b, cache, reported, contacts] : caches.pairs) {
@@ -127,10 +128,12 @@ bool apply_pairs(const Caches& caches, State& state) {
         Pair& pair = state.pairs[index];
         pair.cache = cache, pair.reported = reported;
         if (!may_hold_contacts(state, pair, contacts.size())) return false;
-        for (const auto& [slot, node, contact] : contacts) {
+        for (const auto& [slot, node, contact, rolling_torque] : contacts) {
             if (node.count < 1 || node.count > 4) return false;
             if (!contact_slots.take(slot, state.free_contacts)) return false;
             add_contact(state, index, contact, node);
+            if (slot < state.surface_effects.size())
+                state.surface_effects[slot].rolling_torque = rolling_torque;
         }
     }
     return pair_slots.take(caches.free_pairs, state.free_pairs) &&

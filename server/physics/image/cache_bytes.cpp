@@ -31,7 +31,6 @@ auto fields(Is<SensorEvent> auto& e) { return std::tie(e.sensor, e.visitor, e.en
 auto fields(Is<JointBreakEvent> auto& e) { return std::tie(e.joint, e.a, e.b, e.force, e.torque); }
 auto fields(Is<Caches::Watched> auto& w) { return std::tie(w.pair, w.slack); }
 auto fields(Is<Caches::Awake> auto& l) { return std::tie(l.contact, l.colour); }
-auto fields(Is<Caches::OfContact> auto& c) { return std::tie(c.slot, c.node, c.contact); }
 // clang-format on
 
 auto fields(Is<Motion> auto& m) {
@@ -60,6 +59,9 @@ auto fields(Is<Caches::OfBody> auto& b) {
 }
 auto fields(Is<Caches::OfJoint> auto& j) {
     return std::tie(j.lock_forces, j.force, j.torque, j.drive_forces);
+}
+auto fields(Is<Caches::OfContact> auto& c) {
+    return std::tie(c.slot, c.node, c.contact, c.rolling_torque);
 }
 auto fields(Is<Caches::OfPair> auto& p) {
     return std::tie(p.slot, p.a, p.b, p.cache.words, p.reported, p.contacts);

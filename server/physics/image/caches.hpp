@@ -26,6 +26,7 @@ struct Caches {
         Index slot = none;
         ContactNode node;
         Contact contact;
+        Vec3 rolling_torque;
     };
     struct OfPair {
         Index slot = none, a = none, b = none;

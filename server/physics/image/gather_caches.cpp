@@ -23,6 +23,8 @@ Caches::OfPair of_pair(const State& state, Index index) {
     Caches::OfPair kept{index, pair.bodies[0], pair.bodies[1], pair.cache, pair.reported};
     state.for_each_contact(index, [&](Index slot) {
         kept.contacts.push_back({slot, state.contact_nodes[slot], state.contacts[slot]});
+        if (slot < state.surface_effects.size())
+            kept.contacts.back().rolling_torque = state.surface_effects[slot].rolling_torque;
         // What a single point does not use is left over from whichever thread made it.
         Contact& contact = kept.contacts.back().contact;
         if (state.contact_nodes[slot].count == 1) {

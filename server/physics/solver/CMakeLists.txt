@@ -50,6 +50,7 @@ target_sources(fulcrum_kernels_1 PRIVATE
     direct/equations.cpp
     direct/row_solver.cpp
     direct/sway.cpp
+    direct/transmission.cpp
 )
 
 fulcrum_unite(fulcrum_kernels_1)

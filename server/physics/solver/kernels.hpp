@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <span>
 
+#include <fulcrum/physics/joint.hpp>
+
 #include "physics/solver/records.hpp"
 #include "physics/solver/softness.hpp"
 
@@ -66,8 +68,10 @@ struct GroupView {
     const Motion* motions = nullptr;
     const Dynamics* dynamics = nullptr;
     Contact* contacts = nullptr;
+    SurfaceEffect* surface_effects = nullptr;  ///< By contact, if the world has any.
     JointRows* joints = nullptr;
-    JointDrives* drives = nullptr;  ///< Only for joints with `driven_axes`.
+    JointDrives* drives = nullptr;     ///< Only for joints with `driven_axes`.
+    const JointKind* kinds = nullptr;  ///< Only for joints that transmit.
 
     const Index* bodies = nullptr;  ///< By row; `none` for the static row and for padding.
     Index own_rows = 0;             ///< Rows from here on are only read, so lanes may share them.

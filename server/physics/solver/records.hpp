@@ -92,6 +92,14 @@ struct alignas(64) Contact {
 };
 static_assert(sizeof(Contact) == 128);
 
+/// What a conveyor, or rolling resistance, adds to a contact.
+struct alignas(32) SurfaceEffect {
+    Vec3 slip;              ///< m/s, of b's surface past a's while both bodies stand still
+    float rolling_arm = 0;  ///< m: the most torque against turning, over the normal force
+    Vec3 rolling_torque;    ///< N m on b in the last sub-step
+    float padding = 0;
+};
+
 constexpr float select(bool condition, float when_true, float when_false) {
     return condition ? when_true : when_false;
 }
@@ -148,14 +156,16 @@ struct alignas(64) JointRows {
     std::array<Axis, joint_axes> axes{};
 
     Vec3 force;       ///< N on b, averaged over the last step
-    float twist = 0;  ///< rad, with whole turns counted
+    float twist = 0;  ///< rad, with whole turns counted; or a gear's slip
     Vec3 torque;      ///< N m on b about its anchor, likewise
     float padding = 0;
 
     Index body_a = none, body_b = none;
     std::uint8_t driven_axes = 0;  ///< A bit for each drive in use.
     bool angular = false;          ///< Whether any angle is locked or driven.
-    DVec3 world_anchor;            ///< Stands in for a's centre of mass when a is the world.
+    /// A gear or a pulley. Its one coordinate is the first, and only an assembly can solve it.
+    bool transmits = false;
+    DVec3 world_anchor;  ///< Stands in for a's centre of mass when a is the world.
     /// N s and N m s: its ratings, held for a tick.
     float break_impulse = no_lock, break_couple = no_lock;
 };

@@ -22,6 +22,7 @@ void write_form(Collidable& collidable, const BodyDef& def, Vec3 centre, Quat pr
         .sensor = def.sensor,
         .ccd = def.ccd,
         .reframed = centre != Vec3{} || principal != Quat{},
+        .surface_effects = def.surface_velocity != Vec3{} || def.rolling_resistance > 0,
         .material = {def.friction, def.restitution, def.restitution_combine, def.friction_combine},
         .extent = shape_extent(def.shape, centre),
         .reach = combined_filter(def.shape, def.filter),

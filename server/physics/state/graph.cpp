@@ -144,6 +144,7 @@ void update_muting(State& state, Index a, Index b) {
 void add_contact(State& state, Index pair, const Contact& contact, const ContactNode& node) {
     const Index index = take_slot(state.free_contacts, state.contacts, state.contact_nodes);
     state.contacts[index] = contact;
+    if (index < state.surface_effects.size()) state.surface_effects[index] = {};
     ContactNode& added = state.contact_nodes[index] = node;
     added.pair = pair;
     added.next = std::exchange(state.pairs[pair].first_contact, index);

@@ -10,7 +10,7 @@ namespace {
 struct Layout {
     std::array<JointAxis, joint_axes> axes{locked_axis, locked_axis, locked_axis,
                                            locked_axis, locked_axis, locked_axis};
-    bool distance = false, cone = false;
+    bool distance = false, cone = false, transmits = false;
     std::uint8_t first_axis = 0;
 };
 
@@ -48,6 +48,14 @@ struct LayOut {
         Layout layout{.axes = {joint.length}, .distance = true};
         // A length is never negative, and a stop at 0 would brake an anchor that passes near the
         // other.
+        if (joint.length.limits.min <= 0) layout.axes[0].limits.min = -unlimited;
+        return layout;
+    }
+    Layout operator()(const GearJoint& /*joint*/) const {
+        return {.axes = {locked_axis}, .distance = true, .transmits = true};
+    }
+    Layout operator()(const PulleyJoint& joint) const {
+        Layout layout{.axes = {joint.length}, .distance = true, .transmits = true};
         if (joint.length.limits.min <= 0) layout.axes[0].limits.min = -unlimited;
         return layout;
     }
@@ -113,12 +121,12 @@ void keep_joint_def(State& state, Index index, const JointDef& def) {
                                                     .break_force = def.break_force,
                                                     .break_torque = def.break_torque};
     const auto keep_kind = [&]<class Kind>(const Kind& kind) {
-        if constexpr (std::is_same_v<Kind, SixAxisJoint>) {
-            if (state.six_axis_kinds.size() <= index) state.six_axis_kinds.resize(index + 1);
-            state.six_axis_kinds[index] = kind;
-            kept.six_axis = true;
-        } else {
+        if constexpr (requires { kept.kind = kind; }) {
             kept.kind = kind;
+        } else {
+            if (state.rare_kinds.size() <= index) state.rare_kinds.resize(index + 1);
+            state.rare_kinds[index] = kind;
+            kept.rare = true;
         }
     };
     std::visit(keep_kind, def.kind);
@@ -130,7 +138,7 @@ JointDef read_joint_def(const State& state, Index index) {
     const Joint& joint = state.joints[index];
     const KeptJointDef& kept = state.joint_defs[index];
     const auto widened = [](const auto& kind) { return JointKind{kind}; };
-    return {.kind = kept.six_axis ? state.six_axis_kinds[index] : std::visit(widened, kept.kind),
+    return {.kind = kept.rare ? state.rare_kinds[index] : std::visit(widened, kept.kind),
             .a = state.id_of(joint.bodies[0]),
             .b = state.id_of(joint.bodies[1]),
             .frame_a = kept.frame_a,
@@ -162,6 +170,7 @@ void write_joint_rows(State& state, Index index) {
                 : pinned        ? linear_mode::point
                                 : linear_mode::frame;
     rows.cone = layout.cone ? 1 : 0;
+    joint.transmits = rows.transmits = layout.transmits;
     JointDrives drives = rows.driven_axes != 0 ? state.joint_drives[index] : JointDrives{};
     rows.driven_axes = 0, rows.angular = false;
     for (int i = 0; i < joint_axes; ++i) write_axis(rows, drives[i], i, layout.axes[i]);

@@ -24,6 +24,7 @@ struct alignas(64) Collidable {
     BodyType type = BodyType::static_;
     bool sensor = false, ccd = false;
     bool reframed = false;  ///< Whether `centre` or `principal` sets `Motion` apart from the shape.
+    bool surface_effects = false;  ///< It has a surface velocity or rolling resistance.
     Material material;
     ShapeExtent extent;
     Filter reach;    ///< Every layer and mask bit that any of its colliders has.
@@ -136,16 +137,16 @@ struct Joint {
     std::uint8_t first_axis = 0;  ///< Which of the definition's axes the solver calls x.
     bool alive = false;
     bool running = false;  ///< A motor is trying to move it.
-    bool breakable = false, collide = false;
+    bool breakable = false, collide = false, transmits = false;
 
     [[nodiscard]] int side_of(Index body) const { return bodies[0] == body ? 0 : 1; }
     [[nodiscard]] Index other(Index body) const { return bodies[1 - side_of(body)]; }
 };
 
-/// What only a joint's definition says. A six-axis kind would double its size, so is kept apart.
+/// What only a joint's definition says. The rare kinds would double its size, so are kept apart.
 struct KeptJointDef {
     std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint> kind;
-    bool six_axis = false;
+    bool rare = false;
     Pose frame_a, frame_b;
     float break_force = unlimited, break_torque = unlimited;
 };
@@ -205,6 +206,7 @@ struct State {
     std::vector<Stance> stances, coming_stances;
     Index reporting_bodies = 0, ccd_bodies = 0, tiered_bodies = 0, lagging_bodies = 0;
     Index surface_bodies = 0;  ///< Those with a mesh or a height field.
+    Index surface_effect_bodies = 0;
 
     BoxTree obstacles;  ///< Static and kinematic bodies.
     BoxTree movers;     ///< Dynamic ones.
@@ -215,6 +217,7 @@ struct State {
 
     std::vector<Contact> contacts;
     std::vector<ContactNode> contact_nodes;
+    std::vector<SurfaceEffect> surface_effects;  ///< By contact; empty while no body has any.
     std::vector<Index> free_contacts;
     std::vector<AwakeContact> awake_contacts;
     Index unsorted_contacts = 0;
@@ -223,7 +226,7 @@ struct State {
     std::vector<JointRows> joint_rows;
     std::vector<JointDrives> joint_drives;  ///< Reaches only as far as the last joint that had any.
     std::vector<KeptJointDef> joint_defs;
-    std::vector<SixAxisJoint> six_axis_kinds;  ///< Reaches only as far as the last of that kind.
+    std::vector<JointKind> rare_kinds;  ///< Reaches only as far as the last joint of such a kind.
     std::vector<Index> free_joints;
 
     std::uint64_t membership_version = 0;  ///< Counts changes to the joints, and to who is awake.
@@ -284,6 +287,13 @@ inline Pose shape_pose(const Collidable& collidable, const Motion& motion) {
 
 inline Pose shape_pose(const State& state, Index body) {
     return shape_pose(state.collidables[body], state.motions[body]);
+}
+
+/// m/s, in the world frame.
+inline Vec3 surface_velocity(const State& state, Index body) {
+    if (!state.collidables[body].surface_effects) return {};
+    return rotate(shape_pose(state, body).rotation,
+                  state.bodies[body].settings.get<&BodyDef::surface_velocity>());
 }
 
 /// Takes a freed slot, or adds one to the end of each array.

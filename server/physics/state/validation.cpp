@@ -45,6 +45,12 @@ struct JointRelations {
         return require(joint.length.limits.max >= 0, "length.limits",
                        "a length cannot be negative");
     }
+    Status operator()(const GearJoint& joint) const {
+        return require(std::abs(joint.ratio) >= 1e-4f, "ratio", "must be at least 0.0001 from 0");
+    }
+    Status operator()(const PulleyJoint& joint) const {
+        return require(joint.length.limits.max > 0, "length.limits", "a length must be positive");
+    }
 };
 
 }  // namespace

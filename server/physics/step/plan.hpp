@@ -38,6 +38,7 @@ struct Candidate {
     bool hinged = false;    ///< A joint locks an angle.
     bool exacting = false;  ///< A joint is a weld or a slider, or has a running motor.
     bool breakable = false;
+    bool transmits = false;  ///< It has a gear or a pulley, which is never iterated.
 
     // What follows is found in each step.
     float load = 0, speed_squared = 0, momentum_squared = 0;  ///< The most of any of its bodies.

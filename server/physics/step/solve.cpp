@@ -45,8 +45,11 @@ public:
                  .motions = state.motions.data(),
                  .dynamics = state.dynamics.data(),
                  .contacts = state.contacts.data(),
+                 .surface_effects =
+                     state.surface_effects.empty() ? nullptr : state.surface_effects.data(),
                  .joints = state.joint_rows.data(),
                  .drives = state.joint_drives.data(),
+                 .kinds = state.rare_kinds.data(),
                  .bodies = step.scratch.plan.row_bodies.data() + group.first_row,
                  .own_rows = group.own_rows};
         std::vector<CacheLine>& memory = step.scratch.per_thread[worker].solver_memory;

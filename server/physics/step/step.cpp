@@ -70,6 +70,7 @@ void run_stages(const Step& step) {
     update_contacts(step);
     drop_hidden_contacts(step);
     relieve_crushed_bodies(step);
+    find_surface_effects(step);
 
     const bool same_members = !step.tiered && plan.membership_version == state.membership_version;
     const bool same_graph = same_members && plan.contact_version == state.contact_version &&

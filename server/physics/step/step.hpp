@@ -169,14 +169,15 @@ void find_new_pairs(const Step& step);
 /// Takes the pairs that exist out of `keys`, which are sorted.
 void drop_known_pairs(const Step& step, std::vector<std::uint64_t>& keys);
 
-// collide.cpp, contact_changes.cpp, hidden_contacts.cpp, seams.cpp, crushing.cpp
+// contacts/
 void update_contacts(const Step& step);
 void apply_contact_changes(const Step& step);
 void drop_hidden_contacts(const Step& step);
 void smooth_seams(State& state, Index body);
 void relieve_crushed_bodies(const Step& step);
+void find_surface_effects(const Step& step);
 
-// joint_list.cpp, islands.cpp, assemblies.cpp, groups.cpp, zones.cpp, seating.cpp, plan.cpp
+// schedule/
 void list_joints(const Step& step);
 void find_islands(const Step& step);
 void find_candidates(const Step& step);

@@ -16,6 +16,10 @@ std::vector<JointDef> World::joints_of(BodyId id) const {
     return defs;
 }
 
+Vec3 World::surface_velocity(BodyId id) const {
+    return physics::surface_velocity(impl_->state, id.index);
+}
+
 float World::friction_between(BodyId a, BodyId b) const {
     const State& state = impl_->state;
     const Index pair = find_pair(state, a.index, b.index);

@@ -20,6 +20,7 @@ void enrol(State& state, Index body, bool joining) {
     count(state.ccd_bodies, state.collidables[body].ccd);
     count(state.tiered_bodies, state.activities[body].tiering == Tiering::on);
     count(state.surface_bodies, has_triangles(state.collidables[body].shape));
+    count(state.surface_effect_bodies, state.collidables[body].surface_effects);
     if (!state.bodies[body].important) return;
     joining ? state.important.push_back(body) : void(std::erase(state.important, body));
 }

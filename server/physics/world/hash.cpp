@@ -56,6 +56,10 @@ void add_body(Hasher& hasher, const State& state, Index body) {
     hasher.add(static_cast<Index>(collidable.shape.index()), collidable.extent.outer_radius,
                collidable.centre, collidable.material.friction, collidable.material.restitution,
                collidable.filter.layers, collidable.filter.mask, collidable.sensor, collidable.ccd);
+    if (!collidable.surface_effects) return;
+    const BodySettings& settings = state.bodies[body].settings;
+    hasher.add(settings.get<&BodyDef::surface_velocity>(),
+               settings.get<&BodyDef::rolling_resistance>());
 }
 
 void add_contact(Hasher& hasher, const State& state, Index index) {

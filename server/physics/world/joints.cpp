@@ -3,6 +3,7 @@
 
 #include <fulcrum/physics/validation.hpp>
 
+#include "physics/state/gears.hpp"
 #include "physics/state/joint_setup.hpp"
 #include "physics/world/impl.hpp"
 
@@ -61,6 +62,19 @@ JointState measure(const State& state, Index index) {
     const Motion a =
         rows.body_a == none ? Motion{.position = rows.world_anchor} : state.motions[rows.body_a];
     const Motion& b = state.motions[rows.body_b];
+    if (rows.transmits) {
+        JointState result{.force = rows.force, .torque = rows.torque};
+        if (const auto* pulley = std::get_if<PulleyJoint>(&state.rare_kinds[index])) {
+            const auto reach = [](const Motion& body, Vec3 anchor, const DVec3& wheel) {
+                return length(narrow(body.position - wheel) + rotate(body.rotation, anchor));
+            };
+            result.travel.x = reach(a, rows.anchor_a, pulley->wheel_a) +
+                              pulley->ratio * reach(b, rows.anchor_b, pulley->wheel_b);
+        } else {
+            result.angles.x = rows.twist;
+        }
+        return result;
+    }
     const Quat frame_a = a.rotation * rows.frame_a;
     const Vec3 gap = narrow(b.position - a.position) + rotate(b.rotation, rows.anchor_b) -
                      rotate(a.rotation, rows.anchor_a);
@@ -95,6 +109,7 @@ Status World::place_joint(JointDef& def, const Pose& frame_a, const Pose& frame_
     const State& state = impl_->state;
     Status status = first_failure({check_bodies(state, def), check(frame_a), check(frame_b)});
     if (!status) return status;
+    if (std::holds_alternative<GearJoint>(def.kind)) return mount_gear(state, def);
     const auto local = [&](BodyId id, const Pose& frame) {
         if (id == BodyId{}) return frame;
         const Pose pose = pose_or_world(state, id);

@@ -80,10 +80,18 @@ std::vector<fb::DebugJoint> find_joints(const World& world, const Interest& inte
         if (!interest.holds(def.b) || !(to_world || interest.holds(def.a))) continue;
         const Pose a = in_world(world, def.a, def.frame_a);
         const Pose b = in_world(world, def.b, def.frame_b);
-        found.emplace_back(write(a.position), write(b.position),
-                           write(rotate(a.rotation, Vec3{1, 0, 0})),
-                           to_world ? ~std::uint32_t{0} : def.a.index, def.b.index,
-                           static_cast<fb::JointType>(def.kind.index()));
+        const auto add_line = [&](const DVec3& from, const DVec3& to) {
+            found.emplace_back(write(from), write(to), write(rotate(a.rotation, Vec3{1, 0, 0})),
+                               to_world ? ~std::uint32_t{0} : def.a.index, def.b.index,
+                               static_cast<fb::JointType>(def.kind.index()));
+        };
+        if (const auto* pulley = std::get_if<PulleyJoint>(&def.kind)) {
+            add_line(a.position, pulley->wheel_a);
+            add_line(pulley->wheel_a, pulley->wheel_b);
+            add_line(pulley->wheel_b, b.position);
+        } else {
+            add_line(a.position, b.position);
+        }
     }
     const auto distance = [&](const fb::DebugJoint& joint) {
         return length_squared(wire::read(&joint.anchor_b()) - interest.focus());

@@ -92,6 +92,8 @@ state = {}
 ---@field extras table Its `extras` in the scene or level, or empty. A write holds; clients do not see it.
 ---@field friction number Coulomb's coefficient; a pair takes the geometric mean.
 ---@field restitution number A pair takes the greater. Impacts under 1 m/s do not bounce.
+---@field rolling_resistance number The most torque against rolling and spinning, over the normal force and the radius; a pair takes the greater.
+---@field surface_velocity VecLike m/s, body frame, at which its surface slides along while the body stays, as a conveyor's does.
 local Body = {}
 
 ---@class ForceOptions
@@ -178,12 +180,12 @@ function Body:visibility_for(player) end
 ---@field name string?
 ---@field a Body? Nil for the world.
 ---@field b Body
----@field position number A hinge's angle, a slider's travel or a distance joint's length.
+---@field position number A hinge's angle, a slider's travel, or the length of a distance joint or a pulley.
 ---@field force Vec On `b`, over the last step.
 ---@field torque Vec
 local Joint = {}
 
----Of a hinge, slider or distance joint, as are the next two. A `max_force` of 0 turns it off.
+---Of a hinge, slider, pulley or distance joint, as are the next two. A `max_force` of 0 turns it off.
 ---@param speed number
 ---@param max_force? number N or N m; by default as it was, unless the motor is off.
 function Joint:set_motor(speed, max_force) end
@@ -196,6 +198,10 @@ function Joint:set_spring(target, stiffness, damping) end
 ---@param min number? Nil leaves that end open.
 ---@param max number?
 function Joint:set_limits(min, max) end
+
+---Of a gear.
+---@param ratio number
+function Joint:set_ratio(ratio) end
 
 -- Players -----------------------------------------------------------------------------------------
 

@@ -130,6 +130,14 @@ void read_kind(Fields& fields, SixAxisJoint& six) {
     fields.read("angular", six.angular, as_three_axes(Motion::angular));
 }
 
+void read_kind(Fields& fields, GearJoint& gear) {
+    fields.read("ratio", gear.ratio, as_float);
+}
+
+void read_kind(Fields& fields, PulleyJoint& pulley) {
+    pulley.length = read_axis(fields, Motion::linear, pulley.length);
+}
+
 /// Places a new joint, and reads its kind's keys.
 template <class Type>
 JointKind read_new_kind(std::type_identity<Type> /*type*/, Fields& fields, SceneJoint& joint) {
@@ -151,19 +159,45 @@ JointKind read_new_kind(std::type_identity<Type> /*type*/, Fields& fields, Scene
     return kind;
 }
 
+/// `undriven` holds if no key says how the length may change.
+JointAxis read_length(Fields& fields, float at_load, Limits undriven) {
+    JointAxis axis{.spring = {.target = at_load}};
+    read_drives(fields, axis, Motion::linear);
+    const bool driven =
+        axis.motor.max_force > 0 || axis.spring.stiffness > 0 || axis.spring.damping > 0;
+    if (!driven) axis.limits = undriven;
+    fields.read("limits", axis.limits, as_limits);
+    return axis;
+}
+
 /// A rod of the length that it has at load, unless a key says how that length may change.
 JointKind read_new_kind(std::type_identity<DistanceJoint> /*type*/, Fields& fields,
                         SceneJoint& joint) {
     joint.frame_a.position = as_point(fields.require("anchor_a"));
     joint.frame_b.position = as_point(fields.require("anchor_b"));
     const float at_load = length(narrow(joint.frame_b.position - joint.frame_a.position));
-    JointAxis axis{.spring = {.target = at_load}};
-    read_drives(fields, axis, Motion::linear);
-    const bool driven =
-        axis.motor.max_force > 0 || axis.spring.stiffness > 0 || axis.spring.damping > 0;
-    if (!driven) axis.limits = {at_load, at_load};
-    fields.read("limits", axis.limits, as_limits);
-    return DistanceJoint{axis};
+    return DistanceJoint{read_length(fields, at_load, {at_load, at_load})};
+}
+
+JointKind read_new_kind(std::type_identity<GearJoint> /*type*/, Fields& fields,
+                        SceneJoint& /*joint*/) {
+    GearJoint gear;
+    read_kind(fields, gear);
+    return gear;
+}
+
+/// A rope that is taut at load, unless a key says otherwise.
+JointKind read_new_kind(std::type_identity<PulleyJoint> /*type*/, Fields& fields,
+                        SceneJoint& joint) {
+    joint.frame_a.position = as_point(fields.require("anchor_a"));
+    joint.frame_b.position = as_point(fields.require("anchor_b"));
+    PulleyJoint pulley{.wheel_a = as_point(fields.require("wheel_a")),
+                       .wheel_b = as_point(fields.require("wheel_b"))};
+    fields.read("ratio", pulley.ratio, within(1e-3, 1e3));
+    const float at_load = length(narrow(joint.frame_a.position - pulley.wheel_a)) +
+                          pulley.ratio * length(narrow(joint.frame_b.position - pulley.wheel_b));
+    pulley.length = read_length(fields, at_load, {0, at_load});
+    return pulley;
 }
 
 /// Reads all but the type and the bodies, and finishes `fields`.

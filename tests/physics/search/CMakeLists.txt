@@ -5,6 +5,7 @@ add_executable(physics-search
     families.cpp
     joint_families.cpp
     laws.cpp
+    machine_families.cpp
     main.cpp
     run.cpp
     scene.cpp

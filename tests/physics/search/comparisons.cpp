@@ -38,6 +38,9 @@ Twin reordered_twin(const Scene& scene) {
     shuffle(order, dice);
     Twin twin{.scene = with_bodies(scene, order), .order = order};
     shuffle(twin.scene.joints, dice);
+    std::ranges::stable_partition(twin.scene.joints, [](const SceneJoint& joint) {
+        return !std::holds_alternative<GearJoint>(joint.kind);
+    });
     return twin;
 }
 

@@ -17,6 +17,10 @@ std::span<const Family> families() {
         Family{"linkage", draw_linkage},
         Family{"ragdoll", draw_ragdoll},
         Family{"free", draw_free},
+        Family{"conveyor", draw_conveyor},
+        Family{"rolling", draw_rolling},
+        Family{"gears", draw_gears},
+        Family{"pulley", draw_pulley},
     };
     return all;
 }

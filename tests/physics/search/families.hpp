@@ -33,4 +33,9 @@ void draw_linkage(Draft& draft);
 void draw_ragdoll(Draft& draft);
 void draw_free(Draft& draft);
 
+void draw_conveyor(Draft& draft);
+void draw_rolling(Draft& draft);
+void draw_gears(Draft& draft);
+void draw_pulley(Draft& draft);
+
 }  // namespace fulcrum::search

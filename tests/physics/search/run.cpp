@@ -18,6 +18,7 @@ public:
             inertias_.push_back(masses_.back().inertia.matrix());
             run_.radii.push_back(is_dynamic(body) ? bounding_radius(body.shape) : 0);
             run_.mass += is_dynamic(body) ? body.mass : 0;
+            belt_ += world_.surface_velocity(bodies_[i]);
         }
     }
 
@@ -55,8 +56,9 @@ private:
         const DVec3 momentum = widen(body.velocity) * mass, arm = body.centre - centre_of_all;
         const Vec3 own_spin = unrotate(body.rotation, body.angular_velocity);
         const DVec3 spin = widen(rotate(body.rotation, inertias_[index] * own_spin));
-        const double kinetic =
-            (dot(momentum, widen(body.velocity)) + dot(spin, widen(body.angular_velocity))) / 2;
+        const double kinetic = (mass * length_squared(widen(body.velocity - belt_)) +
+                                dot(spin, widen(body.angular_velocity))) /
+                               2;
         sample.kinetic += kinetic;
         sample.energy += kinetic - mass * dot(widen(scene_.world.gravity), body.centre);
         sample.momentum += momentum;
@@ -87,6 +89,7 @@ private:
     std::vector<JointId> joints_;
     std::vector<MassProperties> masses_;
     std::vector<Mat3> inertias_;
+    Vec3 belt_;  ///< m/s. A level conveyor does no work in its own frame, so energy is taken there.
     Run run_;
 };
 

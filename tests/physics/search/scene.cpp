@@ -86,6 +86,10 @@ Scene transformed(Scene scene, const Pose& by) {
         joint.axis = rotate(turn, joint.axis);
         joint.rotation = turn * joint.rotation;
         joint.span = rotate(turn, joint.span);
+        if (auto* pulley = std::get_if<PulleyJoint>(&joint.kind)) {
+            pulley->wheel_a = by.position + rotate(exact, pulley->wheel_a);
+            pulley->wheel_b = by.position + rotate(exact, pulley->wheel_b);
+        }
     }
     for (Vec3& normal : scene.promises.mirrors) normal = rotate(turn, normal);
     return scene;

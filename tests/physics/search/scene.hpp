@@ -18,7 +18,7 @@ struct SceneJoint {
     DVec3 anchor{};
     Vec3 axis{1, 0, 0};
     Quat rotation{};  ///< Of a six-axis joint's frame, which has no use for `axis`.
-    Vec3 span{};      ///< m, from a distance joint's anchor on `a` to that on `b`
+    Vec3 span{};      ///< m, from a distance joint's or a pulley's anchor on `a` to that on `b`
 };
 
 /// These still hold when the last body is taken away, but not when any other is.
@@ -83,6 +83,10 @@ void for_each_axis(Kind& kind, const JointState& state, const Visit& visit) {
         visit_from(locked, 1, 0);
     } else if (auto* distance = std::get_if<DistanceJoint>(&kind)) {
         visit(distance->length, Motion::linear, state.travel.x);
+    } else if (auto* pulley = std::get_if<PulleyJoint>(&kind)) {
+        visit(pulley->length, Motion::linear, state.travel.x);
+    } else if (std::holds_alternative<GearJoint>(kind)) {
+        visit(locked.angular[0], Motion::angular, angles.x);
     } else if (auto* six = std::get_if<SixAxisJoint>(&kind)) {
         visit_from(*six, 0, 0);
     } else {

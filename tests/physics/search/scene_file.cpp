@@ -126,6 +126,8 @@ string body_text(const BodyDef& body, int index) {
         .set_unless(usual.mass, "mass", body.mass)
         .set_unless(usual.friction, "friction", body.friction)
         .set_unless(usual.restitution, "restitution", body.restitution)
+        .set_unless(usual.rolling_resistance, "rolling_resistance", body.rolling_resistance)
+        .set_unless(usual.surface_velocity, "surface_velocity", body.surface_velocity)
         .set_unless(usual.linear_damping, "linear_damping", body.linear_damping)
         .set_unless(usual.angular_damping, "angular_damping", body.angular_damping)
         .set_unless(usual.min_substeps, "min_substeps", body.min_substeps)
@@ -189,6 +191,18 @@ struct JointText {
         Object object = start("distance", "anchor_a");
         object.set("anchor_b", joint.anchor + widen(joint.span));
         return with_axis(object, distance.length, Motion::linear);
+    }
+    Object operator()(const GearJoint& gear) const {
+        Object object("gear");
+        return object.set("a", body_name(joint.a))
+            .set("b", body_name(joint.b))
+            .set("ratio", gear.ratio);
+    }
+    Object operator()(const PulleyJoint& pulley) const {
+        Object object = start("pulley", "anchor_a");
+        object.set("anchor_b", joint.anchor + widen(joint.span)).set("ratio", pulley.ratio);
+        object.set("wheel_a", pulley.wheel_a).set("wheel_b", pulley.wheel_b);
+        return with_axis(object, pulley.length, Motion::linear);
     }
     Object operator()(const SixAxisJoint& six) const {
         return start("six_axis")

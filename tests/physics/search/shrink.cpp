@@ -33,7 +33,11 @@ bool drop_a_part(const Law& law, Failure& failure) {
     for (int i = last; i >= 0; --i) {
         if (adopt(law, failure, without_body(scene, i))) return true;
     }
+    const bool geared = std::ranges::any_of(scene.joints, [](const SceneJoint& joint) {
+        return std::holds_alternative<GearJoint>(joint.kind);
+    });
     for (int i = 0; i < std::ssize(scene.joints); ++i) {
+        if (geared && std::holds_alternative<HingeJoint>(scene.joints[i].kind)) continue;
         Scene smaller = scene;
         smaller.joints.erase(smaller.joints.begin() + i);
         if (adopt(law, failure, smaller)) return true;

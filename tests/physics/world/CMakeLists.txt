@@ -15,8 +15,10 @@ fulcrum_test(physics_world
         redefinition_test.cpp
         sampler.cpp
         shape_cast_test.cpp
+        surface_effect_test.cpp
         sweep_test.cpp
         tick_rate_test.cpp
+        transmission_test.cpp
     LIBRARIES Fulcrum::physics physics_samples
 )
 

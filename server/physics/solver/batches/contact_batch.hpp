@@ -6,6 +6,7 @@
 
 #include "physics/solver/batches/axis_locks.hpp"
 #include "physics/solver/batches/patch.hpp"
+#include "physics/solver/batches/surface_batch.hpp"
 
 namespace fulcrum::physics::FULCRUM_TARGET {
 
@@ -38,6 +39,9 @@ struct ContactBatch {
     };
     struct Nothing {};
 
+    bool uniform;  ///< Whether every body in the batch is.
+    bool bounced;  ///< Whether any lane did, in this sub-step.
+    bool has_surface;
     RowIndices rows;
     Vec3s normal, arm_a, arm_b;
     Lanes separation[points];
@@ -51,6 +55,7 @@ struct ContactBatch {
     Lanes total_impulse;
     [[no_unique_address]] std::conditional_t<is_patch, Rim, Nothing> rim;
     Lanes least, restitution, inverse_mass_sum;  ///< `least` is the `least_response`.
+    SurfaceBatch surface;                        ///< Only if `has_surface`.
 
     [[nodiscard]] Vec3s bitangent() const { return cross(normal, tangent); }
 
@@ -202,7 +207,9 @@ struct ContactBatch {
                         const Mask& lanes = Mask(true)) const {
         if constexpr (is_patch) solve_twist(sides, impulses, lanes);
         Lanes &friction_t = impulses.along_tangent, &friction_b = impulses.along_bitangent;
-        const Vec3s side = bitangent(), slip = sides.b.at(arm_b) - sides.a.at(arm_a);
+        const Vec3s side = bitangent();
+        Vec3s slip = sides.b.at(arm_b) - sides.a.at(arm_a);
+        if (has_surface) slip += surface.slip;
         const Lanes slip_t = dot(slip, tangent), slip_b = dot(slip, side);
         const Lanes limit = friction * impulses.pressure();
         const Lanes stick_t = friction_t - (grip_tt * slip_t + grip_tb * slip_b);
@@ -241,6 +248,7 @@ struct ContactBatch {
         const Mask impact = held.pressure() * inverse_mass_sum > all(tuning::least_blow);
         const Lanes kept = select(impact, all(0), all(1));
         for (Lanes& impulse : held.normal) impulse *= kept;
+        if (has_surface) surface.rolling *= kept;
         held.along_tangent *= kept, held.along_bitangent *= kept;
         if constexpr (is_patch) held.twist *= kept;
     }
@@ -260,10 +268,8 @@ private:
         const Lanes rate = dot(sides.b.angular - sides.a.angular, normal);
         const Lanes total = select(
             lanes, clamp(impulses.twist - rim.twist_mass * rate, -limit, limit), impulses.twist);
-        const Vec3s couple = normal * (total - impulses.twist);
+        sides.turn(normal * (total - impulses.twist));
         impulses.twist = total;
-        sides.a.angular -= sides.a.spin(couple);
-        sides.b.angular += sides.b.spin(couple);
     }
 };
 

@@ -18,8 +18,6 @@ private:
     static constexpr ConstraintKind kind = patch ? patch_contact : point_contact;
 
     struct Entry {
-        bool uniform;  ///< Whether every body in the batch is.
-        bool bounced;  ///< Whether any lane did, in this sub-step.
         Batch batch;
         ContactBounce<points> bounce;
     };
@@ -37,7 +35,7 @@ private:
             pass(e.batch, sides);
             sides.write(group, e.batch.rows);
         };
-        if (e.uniform) {
+        if (e.batch.uniform) {
             run(Sides<UniformSide>(group, e.batch.rows));
         } else {
             run(Sides<GeneralSide>(group, e.batch.rows));
@@ -78,6 +76,11 @@ private:
         for (int i = 0; i < points; ++i) c.start_separation[i] = c.separation[i];
     }
 
+    static Records<SurfaceEffect> effects_of(const GroupView& group, Index index,
+                                             SurfaceEffect& spare) {
+        return records_of(slots(group, index), group.surface_effects, spare);
+    }
+
     static void prefetch(const GroupView& group, Index index) {
         for (Index lane = 0; lane < width; ++lane) {
             const Index record = slots(group, index)[lane].record;
@@ -89,26 +92,33 @@ private:
 
     FULCRUM_KERNEL static void prepare(const GroupView& group, Index begin, Index end) {
         Contact spare{};
+        SurfaceEffect no_effect;
         for (Index index = begin; index < end; ++index) {
             if (index + 1 < end) prefetch(group, index + 1);
             Entry& e = entry(group, index);
-            e.bounced = false;
+            e.batch.bounced = false;
             e.batch.rows.load(slots(group, index));
             load(e.batch, records_of(slots(group, index), group.contacts, spare), all(group.h));
+            e.batch.has_surface =
+                group.surface_effects != nullptr &&
+                e.batch.surface.load(effects_of(group, index, no_effect), group.h);
             const Sides<UniformSide> peek(group, e.batch.rows);
-            e.uniform = !any(smaller(peek.a.uniform_inertia, peek.b.uniform_inertia) < all(0));
+            e.batch.uniform =
+                !any(smaller(peek.a.uniform_inertia, peek.b.uniform_inertia) < all(0));
             with_sides(group, e, [](Batch& c, auto& sides) {
                 c.inverse_mass_sum = dot(sides.a.push(c.normal) + sides.b.push(c.normal), c.normal);
                 c.least = least_response(sides);
                 c.find_masses(sides);
                 c.apply(sides, c.held, all(1));
+                if (c.has_surface) sides.turn(c.surface.rolling);
             });
         }
     }
 
     FULCRUM_KERNEL static void renew(const GroupView& group, Index begin, Index end) {
         for (Index index = begin; index < end; ++index) {
-            if (const Entry& e = entry(group, index); e.bounced) e.bounce.forget(group, e.batch);
+            if (const Entry& e = entry(group, index); e.batch.bounced)
+                e.bounce.forget(group, e.batch);
         }
     }
 
@@ -116,7 +126,7 @@ private:
         const GroupView before = group.before_last_kick();
         for (Index index = begin; index < end; ++index) {
             Entry& e = entry(group, index);
-            e.bounced = e.bounce.begin(group, before, e.batch);
+            e.batch.bounced = e.bounce.begin(group, before, e.batch);
         }
     }
 
@@ -135,7 +145,7 @@ private:
 
     FULCRUM_KERNEL static void rebound(const GroupView& group, Index begin, Index end) {
         for (Index index = begin; index < end; ++index) {
-            if (Entry& e = entry(group, index); e.bounced) e.bounce.end(group, e.batch);
+            if (Entry& e = entry(group, index); e.batch.bounced) e.bounce.end(group, e.batch);
         }
     }
 
@@ -175,6 +185,10 @@ private:
                      ++round) {
                     c.apply_normal(sides, c.stop(c.held, rates, least_speed,
                                                  tuning::patch_precision, pending));
+                    if (c.has_surface) {
+                        c.surface.template resist_rolling<patch>(sides, c.normal, c.tangent,
+                                                                 c.held.pressure(), pending);
+                    }
                     pending = c.solve_friction(sides, c.held, pending);
                     if (!thorough || !any(pending)) break;
                     rates = c.rates(sides.a, sides.b);
@@ -191,6 +205,7 @@ private:
     FULCRUM_KERNEL static void store(const GroupView& group, Index begin, Index end) {
         const Lanes inverse_h = all(1 / group.h);
         Contact spare{};
+        SurfaceEffect no_effect;
         for (Index index = begin; index < end; ++index) {
             if (index + 1 < end) prefetch(group, index + 1);
             Batch& c = entry(group, index).batch;
@@ -210,6 +225,11 @@ private:
                     c.held.normal[3] * inverse_h);
             } else {
                 records.write(offsetof(Contact, arm_b), c.arm_b, c.separation[0]);
+            }
+            if (c.has_surface) {
+                effects_of(group, index, no_effect)
+                    .write(offsetof(SurfaceEffect, rolling_torque), c.surface.rolling * inverse_h,
+                           all(0));
             }
             store_lanes(group.loads[kind] + std::size_t{index} * width,
                         pressure * c.inverse_mass_sum * inverse_h);

@@ -90,6 +90,11 @@ struct Sides {
         b.angular += b.spin(moment_b);
     }
 
+    void turn(const Vec3s& couple) {
+        a.angular -= a.spin(couple);
+        b.angular += b.spin(couple);
+    }
+
     void write(const GroupView& group, const RowIndices& rows) const {
         a.write(group, rows.a);
         b.write(group, rows.b);

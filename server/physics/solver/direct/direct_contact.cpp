@@ -22,14 +22,15 @@ bool is_outdated(const Row& row, double impulse, double limit) {
 DirectContact::DirectContact(const GroupView& group, const Equations& equations,
                              const DirectSlot& slot)
     : record_(group.contacts + slot.record),
+      effect_(group.surface_effects != nullptr ? group.surface_effects + slot.record : nullptr),
       coupling_(equations.couple(group, slot)),
       patch_(slot.kind == patch_contact) {
     const Contact& c = *record_;
     const Vec3 tangent = tangent_of(c.normal), bitangent = cross(c.normal, tangent);
     const Vec3 impulse = c.force * group.h;
     tangents_ = {tangent, bitangent};
-    friction_ = {dot(impulse, tangent), dot(impulse, bitangent),
-                 patch_ ? c.separation_or_twist * group.h : 0};
+    friction_.impulses = {dot(impulse, tangent), dot(impulse, bitangent),
+                          patch_ ? c.separation_or_twist * group.h : 0};
     for (; count_ < (patch_ ? 4U : 1U); ++count_) {
         const float separation = patch_ ? c.separation[count_] : c.separation_or_twist;
         if (count_ > 0 && separation > absent / 2) break;
@@ -40,6 +41,12 @@ DirectContact::DirectContact(const GroupView& group, const Equations& equations,
         point.radius = length(offset);
         point.impulse =
             patch_ ? c.normal_force[count_] * group.h : std::max(dot(impulse, c.normal), 0.0f);
+    }
+    friction_.twists = count_ > 1, rolling_.twists = !patch_;
+    if (effect_ != nullptr) {
+        const Vec3 couple = effect_->rolling_torque * group.h;
+        rolling_.impulses = {dot(couple, tangent), dot(couple, bitangent),
+                             patch_ ? 0 : dot(couple, c.normal)};
     }
     const lanes_1::Sides<lanes_1::GeneralSide> sides(group, {{slot.row_a}, {slot.row_b}});
     least_response_ = least_response(sides);
@@ -80,48 +87,88 @@ void DirectContact::add_rows(const GroupView& group, Equations& equations, const
         if (pass == Pass::relax && strength_ == 1) row.centre = point.impulse;
     }
     bouncing_ = pass == Pass::relax;
-    friction_row_ = none;
     if (record_->friction > 0) add_friction(group, equations, firmness);
+    if (effect_ != nullptr && effect_->rolling_arm > 0) add_rolling(group, equations, firmness);
 }
 
-DirectContact::Limits DirectContact::friction_limits() const {
-    Limits limits;
+DirectContact::Resistance::Limits DirectContact::friction_limits() const {
+    Resistance::Limits limits;
     for (const Point& point : std::span(points_).first(count_)) {
         const float grip = record_->friction * (point.impulse + (bouncing_ ? point.bounce : 0));
-        limits.slide += grip, limits.twist += grip * point.radius * twist_arm_share;
+        limits.across += grip, limits.twist += grip * point.radius * twist_arm_share;
     }
     return limits;
+}
+
+DirectContact::Resistance::Limits DirectContact::rolling_limits() const {
+    const float most = effect_->rolling_arm * pressure();
+    return {most, most};
 }
 
 void DirectContact::add_friction(const GroupView& group, Equations& equations,
                                  const Firmness& firmness) {
     const Contact& c = *record_;
-    std::vector<Row>& rows = equations.solver.rows;
-    const Limits limits = friction_limits();
-    friction_row_ = static_cast<Index>(rows.size());
-    const bool sticks = is_within(length(Vec3{friction_[0], friction_[1], 0}), limits.slide);
     // The arms are those of mid-step. On a turntable, one sub-step could not give a step's turn.
     const float time = group.h * (static_cast<float>(2 * substep_ + 1 - group.substeps) / 2);
     const auto arm_now = [&](const Vec3& arm, Index row) {
         return turned_arm(arm, c.normal, group.before_kick[row].angular_velocity * time);
     };
     const Vec3 arm_a = arm_now(c.arm_a, coupling_.row_a), arm_b = arm_now(c.arm_b, coupling_.row_b);
-    for (int i = 0; i < 2; ++i) {
-        Row& row =
-            equations.add(group.velocities, coupling_, Direction::along(tangents_[i], arm_a, arm_b),
-                          0, firmness.mass * tuning::direct_friction_hardness);
-        row.shape = i == 0 ? Row::disc_first : Row::disc_second;
-        row.centre = friction_[i], row.high = limits.slide, row.inside = sticks;
+    for (const Vec3& tangent : tangents_) {
+        equations.add(group.velocities, coupling_, Direction::along(tangent, arm_a, arm_b),
+                      effect_ != nullptr ? -dot(effect_->slip, tangent) : 0,
+                      firmness.mass * tuning::direct_friction_hardness);
     }
-    Row &first = rows[friction_row_], &second = rows[friction_row_ + 1];
+    friction_.bound(group, equations, coupling_, c.normal, friction_limits(), firmness.reach);
+}
+
+void DirectContact::add_rolling(const GroupView& group, Equations& equations,
+                                const Firmness& firmness) {
+    const double radius = effect_->rolling_arm + length(record_->arm_a);
+    for (const Vec3& tangent : tangents_) {
+        equations.add(group.velocities, coupling_, Direction::about(tangent), 0,
+                      firmness.mass * tuning::direct_friction_hardness * radius * radius);
+    }
+    rolling_.bound(group, equations, coupling_, record_->normal, rolling_limits(), 1);
+}
+
+void DirectContact::Resistance::bound(const GroupView& group, Equations& equations,
+                                      const Coupling& coupling, const Vec3& normal, Limits limits,
+                                      double twist_arm) {
+    std::vector<Row>& rows = equations.solver.rows;
+    row = static_cast<Index>(rows.size() - 2);
+    Row &first = rows[row], &second = rows[row + 1];
+    first.shape = Row::disc_first, second.shape = Row::disc_second;
+    first.centre = impulses[0], second.centre = impulses[1];
+    first.high = second.high = limits.across;
+    first.inside = second.inside =
+        is_within(length(Vec3{impulses[0], impulses[1], 0}), limits.across);
     first.stiffness = second.stiffness = std::min(first.stiffness, second.stiffness);
     first.response = std::max(first.response, second.response);
-    if (count_ == 1) return;
+    if (!twists) return;
 
-    Row& row = equations.add(group.velocities, coupling_, Direction::about(c.normal), 0,
-                             first.stiffness * firmness.reach * firmness.reach);
-    row.centre = friction_[2], row.low = -limits.twist, row.high = limits.twist;
-    row.inside = is_within(friction_[2], limits.twist);
+    Row& twist = equations.add(group.velocities, coupling, Direction::about(normal), 0,
+                               first.stiffness * twist_arm * twist_arm);
+    twist.centre = impulses[2], twist.low = -limits.twist, twist.high = limits.twist;
+    twist.inside = is_within(impulses[2], limits.twist);
+}
+
+bool DirectContact::Resistance::read(std::span<Row> rows, Limits limits) {
+    Row &first = rows[row], &second = rows[row + 1];
+    impulses[0] = static_cast<float>(first.impulse);
+    impulses[1] = static_cast<float>(second.impulse);
+    const float across = length(Vec3{impulses[0], impulses[1], 0});
+    bool outdated = is_outdated(first, across, limits.across);
+    first.high = limits.across;
+    first.inside = first.inside && across < limits.across;
+    if (!twists) return outdated;
+
+    Row& twist = rows[row + 2];
+    impulses[2] = bounded_impulse(twist);
+    outdated |= is_outdated(twist, impulses[2], limits.twist);
+    twist.low = -limits.twist, twist.high = limits.twist;
+    twist.inside = twist.inside && std::abs(impulses[2]) < limits.twist;
+    return outdated;
 }
 
 bool DirectContact::read_rows(std::span<Row> rows) {
@@ -132,24 +179,8 @@ bool DirectContact::read_rows(std::span<Row> rows) {
         if (point.impulse > 0)
             bias_ = std::max(bias_, targets_[i]), landing_ |= targets_[i] < -tuning::harmless_bias;
     }
-    if (friction_row_ == none) return false;
-
-    const Limits limits = friction_limits();
-    Row &first = rows[friction_row_], &second = rows[friction_row_ + 1];
-    friction_[0] = static_cast<float>(first.impulse),
-    friction_[1] = static_cast<float>(second.impulse);
-    const float slide = length(Vec3{friction_[0], friction_[1], 0});
-    bool outdated = is_outdated(first, slide, limits.slide);
-    first.high = limits.slide;
-    first.inside = first.inside && slide < limits.slide;
-    if (count_ == 1) return outdated;
-
-    Row& twist = rows[friction_row_ + 2];
-    friction_[2] = bounded_impulse(twist);
-    outdated |= is_outdated(twist, friction_[2], limits.twist);
-    twist.low = -limits.twist, twist.high = limits.twist;
-    twist.inside = twist.inside && std::abs(friction_[2]) < limits.twist;
-    return outdated;
+    const bool outdated = friction_.row != none && friction_.read(rows, friction_limits());
+    return (rolling_.row != none && rolling_.read(rows, rolling_limits())) || outdated;
 }
 
 void DirectContact::advance(const GroupView& group) {
@@ -175,12 +206,17 @@ float DirectContact::pressure() const {
 
 float DirectContact::store(const GroupView& group, float share) const {
     Contact& c = *record_;
-    const Vec3 friction = tangents_[0] * friction_[0] + tangents_[1] * friction_[1];
+    const auto across = [&](const Resistance& resistance) {
+        return tangents_[0] * resistance.impulses[0] + tangents_[1] * resistance.impulses[1];
+    };
+    const Vec3 friction = across(friction_);
     const float limit = c.friction * pressure(), slide = length(friction);
     const float to_force = share / group.h;
     c.force = (c.normal * pressure() + friction * (slide > limit ? limit / slide : 1)) * to_force;
     c.impulse = total_impulse_;
-    c.separation_or_twist = patch_ ? friction_[2] * to_force : points_[0].separation;
+    if (rolling_.row != none)
+        effect_->rolling_torque = (across(rolling_) + c.normal * rolling_.impulses[2]) * to_force;
+    c.separation_or_twist = patch_ ? friction_.impulses[2] * to_force : points_[0].separation;
     for (std::size_t i = 0; patch_ && i < count_; ++i)
         c.separation[i] = points_[i].separation, c.normal_force[i] = points_[i].impulse * to_force;
     return pressure() * inverse_mass_sum_ / group.h;

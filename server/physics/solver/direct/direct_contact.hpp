@@ -1,4 +1,5 @@
 // A contact in an assembly: a row for each point, two for friction, and one for the twist.
+// Rolling resistance has such rows of its own.
 #pragma once
 
 #include "physics/solver/direct/firmness.hpp"
@@ -47,21 +48,38 @@ public:
     [[nodiscard]] float store(const GroupView& group, float share) const;
 
 private:
-    struct Limits {
-        float slide = 0, twist = 0;
+    /// Impulses that the pressure bounds: two along or about the tangents, and one about the
+    /// normal.
+    struct Resistance {
+        struct Limits {
+            float across = 0, twist = 0;
+        };
+
+        std::array<float, 3> impulses{};
+        Index row = none;
+        bool twists = false;
+
+        /// Bounds the two rows that were added last, and adds the twist's.
+        void bound(const GroupView& group, Equations& equations, const Coupling& coupling,
+                   const Vec3& normal, Limits limits, double twist_arm);
+        /// True if the new limits call for a new solve.
+        bool read(std::span<Row> rows, Limits limits);
     };
-    [[nodiscard]] Limits friction_limits() const;
+
+    [[nodiscard]] Resistance::Limits friction_limits() const;
+    [[nodiscard]] Resistance::Limits rolling_limits() const;
+    void add_rolling(const GroupView& group, Equations& equations, const Firmness& firmness);
     void add_friction(const GroupView& group, Equations& equations, const Firmness& firmness);
 
     Contact* record_;
+    SurfaceEffect* effect_;  ///< Null if the world has none.
     Coupling coupling_;
     std::array<Point, 4> points_{};
     std::array<float, 4> targets_{};
     std::size_t count_ = 0;
     std::array<Vec3, 2> tangents_;
-    std::array<float, 3> friction_{};  ///< Along each tangent, then the twist.
+    Resistance friction_, rolling_;
     int substep_ = 0;
-    Index friction_row_ = none;
     bool patch_, landing_ = false;
     bool bouncing_ = false;  ///< Whether this pass's friction answers for the bounces too.
     float least_response_, inverse_mass_sum_;

@@ -65,6 +65,25 @@ private:
         if (pass == Pass::relax) row.centre = held;
     }
 
+    /// The coordinate may be an angle, or be geared far down, so its stiffness goes by its lever.
+    Row& add_transmission(const Transmission& sided, bool reversed, float target,
+                          double stiffness) const {
+        const double reach_squared = firmness.reach * firmness.reach;
+        const auto lever = [&](const Wrench& wrench) {
+            return dot(wrench.force, wrench.force) +
+                   dot(wrench.moment, wrench.moment) / reach_squared;
+        };
+        const double least = std::min(lever(sided.on_a), lever(sided.on_b));
+        return equations.add(velocities, owner.coupling_, reversed ? -sided.on_a : sided.on_a,
+                             reversed ? -sided.on_b : sided.on_b, target,
+                             least > 0 ? stiffness / least : 0);
+    }
+
+    [[nodiscard]] double rating_of(const Transmission& sided) const {
+        return std::min(owner.record_->break_impulse / (length(sided.on_b.force) + 1e-30),
+                        owner.record_->break_couple / (double{length(sided.couple())} + 1e-30));
+    }
+
     Row& add(Role role, float target, double stiffness, float bias = 0) const {
         const JointBatch& j = owner.joint_;
         Vec3 line = j.jacobian.axis[axis];
@@ -79,15 +98,20 @@ private:
                 j.coordinates.curvature[axis] + (pass == Pass::solve ? precession : -precession);
         }
         const bool reversed = role == upper;
+        target -= reversed ? -own_rate : own_rate;
+        const std::optional<Transmission>& sided = owner.transmission_;
         Row& row =
-            equations.add(velocities, owner.coupling_, reversed ? direction.reversed() : direction,
-                          target - (reversed ? -own_rate : own_rate), stiffness);
-        if (j.least > 0 &&
+            sided ? add_transmission(*sided, reversed, target, stiffness)
+                  : equations.add(velocities, owner.coupling_,
+                                  reversed ? direction.reversed() : direction, target, stiffness);
+        if (j.least > 0 && !sided &&
             (axis < 3 ? row.response <= j.least : !can_turn_about(Sides(group, j.rows), line)))
             row.stiffness = 0;
         // What smashes through a joint loses only what it takes to break it.
-        const float rating = axis < 3 ? owner.record_->break_impulse : owner.record_->break_couple;
-        row.high = tuning::breaking_excess * rating, row.low = -row.high;
+        const double rating = sided      ? rating_of(*sided)
+                              : axis < 3 ? owner.record_->break_impulse
+                                         : owner.record_->break_couple;
+        row.high = tuning::breaking_excess * static_cast<float>(rating), row.low = -row.high;
         owner.uses_[owner.rows_++] = {role, static_cast<std::uint8_t>(axis), bias};
         return row;
     }
@@ -101,6 +125,7 @@ DirectJoint::DirectJoint(const GroupView& group, const Equations& equations, con
     JointDrives idle{};
     joint_.rows.load(&slot);
     load_joints(group, joint_, {{record_}}, idle);
+    if (record_->transmits) transmission_.emplace(group, slot);
     joint_.least = least_response(Sides(group, joint_.rows));
     for (int axis = 0; axis < joint_.axes(); ++axis)
         sprung_ |= joint_.driven(axis) && joint_.drives[axis].stiffness > 0;
@@ -109,6 +134,10 @@ DirectJoint::DirectJoint(const GroupView& group, const Equations& equations, con
 JointBatch::Wrench DirectJoint::held_wrench() const {
     JointBatch::Wrench held;
     joint_.with_form([&]<class Terms>(Terms) { held = joint_.held_wrench<Terms>(); });
+    if (transmission_) {
+        const float drives = joint_.driven(0) ? joint_.drives[0].impulse() : 0;
+        held.couple = transmission_->couple() * (joint_.impulse[0] + drives);
+    }
     return held;
 }
 
@@ -118,7 +147,8 @@ float DirectJoint::pull() const {
 
 float DirectJoint::snapping_speed(const GroupView& group, float time) const {
     const JointBatch& j = joint_;
-    if (j.mode != linear_mode::distance || !j.driven(0) || !j.drives[0].used) return 0;
+    if (j.mode != linear_mode::distance || transmission_ || !j.driven(0) || !j.drives[0].used)
+        return 0;
     const Sides sides(group, j.rows);
     const float speed =
         dot(sides.b.at(j.jacobian.arm_b) - sides.a.at(j.jacobian.arm_a), j.jacobian.axis[0]);
@@ -153,6 +183,7 @@ void DirectJoint::measure(const GroupView& group, bool first) {
         j.total_impulse += held.impulse, j.total_couple += held.couple;
         snap_if_overloaded();
     }
+    if (transmission_) return measure_transmission(group.before_last_kick(), *transmission_);
     const Sides sides(group.before_last_kick(), j.rows);
     j.with_form([&]<class Terms>(Terms) {
         lanes_1::measure_joints<Terms>(group, j, sides, first);
@@ -162,6 +193,19 @@ void DirectJoint::measure(const GroupView& group, bool first) {
         j.find_response<Terms>(sides);
         j.eliminate_locks<Terms::n>(sides);
     });
+}
+
+void DirectJoint::measure_transmission(const GroupView& group, Transmission& transmission) {
+    transmission.measure(group);
+    JointBatch& j = joint_;
+    j.jacobian = {transmission.arm_a, transmission.arm_b, {narrow(transmission.on_b.force)}};
+    j.coordinates = {.value = {transmission.value}, .curvature = {transmission.curvature}};
+    const Sides sides(group, j.rows);
+    const auto response = [](const lanes_1::GeneralSide& side, const Wrench& wrench) {
+        return wrench.work(side.push(narrow(wrench.force)), side.spin(narrow(wrench.moment)));
+    };
+    j.at(0, 0) = static_cast<float>(response(sides.a, transmission.on_a) +
+                                    response(sides.b, transmission.on_b));
 }
 
 void DirectJoint::add_rows(const GroupView& group, const VelocityRow* velocities,
@@ -206,6 +250,11 @@ void DirectJoint::count_bounce(std::span<const Row> rows) {
 }
 
 float DirectJoint::store(const GroupView& group) {
+    if (transmission_) {
+        joint_.total_couple += held_wrench().couple;
+        transmission_->measure(group);
+        joint_.twist = transmission_->value;
+    }
     JointDrives idle;
     store_joints(group, joint_, {{record_}}, idle);
     return joint_.load * joint_load_scale / group.h;

@@ -4,6 +4,7 @@
 
 #include "physics/solver/batches/joint_batch.hpp"
 #include "physics/solver/direct/firmness.hpp"
+#include "physics/solver/direct/transmission.hpp"
 
 namespace fulcrum::physics {
 
@@ -51,12 +52,15 @@ private:
 
     /// One that has borne a whole tick's rating is sure to break, so it lets go at once.
     void snap_if_overloaded();
+    /// Puts a gear's or a pulley's coordinate in the place of the first.
+    void measure_transmission(const GroupView& group, Transmission& transmission);
     [[nodiscard]] float& impulse_of(const Use& use);
     [[nodiscard]] lanes_1::JointBatch::Wrench held_wrench() const;
 
     lanes_1::JointBatch joint_;
     JointRows* record_;
     Coupling coupling_;
+    std::optional<Transmission> transmission_;
     std::array<Use, std::size_t{4} * joint_axes> uses_;  ///< By row.
     Index first_row_ = 0, rows_ = 0;
     bool sprung_ = false, snapped_ = false;

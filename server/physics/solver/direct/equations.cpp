@@ -91,15 +91,30 @@ void Equations::find_roots(const GroupView& group) {
 
 Row& Equations::add(const VelocityRow* velocities, const Coupling& coupling,
                     const Direction& direction, double target, double stiffness) {
+    return add_row(
+        coupling, {-direction.axis, -direction.lever_a}, {direction.axis, direction.lever_b},
+        direction.rate(velocities[coupling.row_a], velocities[coupling.row_b]) - target, stiffness);
+}
+
+Row& Equations::add(const VelocityRow* velocities, const Coupling& coupling, const Wrench& on_a,
+                    const Wrench& on_b, double target, double stiffness) {
+    const VelocityRow &a = velocities[coupling.row_a], &b = velocities[coupling.row_b];
+    const double rate =
+        on_a.work(a.velocity, a.angular_velocity) + on_b.work(b.velocity, b.angular_velocity);
+    return add_row(coupling, on_a, on_b, rate - target, stiffness);
+}
+
+inline Row& Equations::add_row(const Coupling& coupling, const Wrench& push_a, const Wrench& push_b,
+                               double rate, double stiffness) {
     const auto [row_a, row_b, a, b, block] = coupling;
     Row& row = solver.rows.emplace_back();
     Six &on_a = a < b ? row.on_first : row.on_second, &on_b = a < b ? row.on_second : row.on_first;
-    on_a = a == none ? Six{} : roots[a].scaled(-direction.axis, -direction.lever_a);
-    on_b = b == none ? Six{} : roots[b].scaled(direction.axis, direction.lever_b);
+    on_a = a == none ? Six{} : roots[a].scaled(push_a.force, push_a.moment);
+    on_b = b == none ? Six{} : roots[b].scaled(push_b.force, push_b.moment);
     row.first = std::min(a, b), row.second = std::max(a, b), row.coupling = block;
     row.shape = Row::interval, row.inside = true;
     row.response = dot(on_a, on_a) + dot(on_b, on_b);
-    row.rate = direction.rate(velocities[row_a], velocities[row_b]) - target;
+    row.rate = rate;
     row.stiffness = stiffness * row.response > tuning::max_row_hardness
                         ? tuning::max_row_hardness / row.response
                         : stiffness;

@@ -31,6 +31,16 @@ struct Direction {
     }
 };
 
+struct Wrench {
+    DVec3 force, moment;
+
+    [[nodiscard]] Wrench operator-() const { return {-force, -moment}; }
+    /// Over a move and a turn; or its power, at a velocity and a spin.
+    [[nodiscard]] double work(const Vec3& linear, const Vec3& angular) const {
+        return dot(force, widen(linear)) + dot(moment, widen(angular));
+    }
+};
+
 /// S, where S S^T is a body's inverse mass. A locked axis leaves a column of zeros.
 class MassRoot {
 public:
@@ -78,8 +88,14 @@ public:
     /// Adds an unbounded row that wants the bodies' rate, from `velocities`, to be `target`.
     Row& add(const VelocityRow* velocities, const Coupling& coupling, const Direction& direction,
              double target, double stiffness);
+    /// The same, for a row whose impulses on the two bodies are not opposite.
+    Row& add(const VelocityRow* velocities, const Coupling& coupling, const Wrench& on_a,
+             const Wrench& on_b, double target, double stiffness);
 
 private:
+    Row& add_row(const Coupling& coupling, const Wrench& push_a, const Wrench& push_b, double rate,
+                 double stiffness);
+
     std::vector<Index> bodies_, places_;
     std::vector<std::array<Index, 2>> pairs_;
 

@@ -7,12 +7,14 @@ namespace fulcrum::physics {
 namespace {
 
 /// A body that is awake wakes what it meets. Two that are not wake only if they were put deep
-/// into each other, so that a world can start with its piles asleep.
+/// into each other, or one on a conveyor, so that a world can start with its piles asleep.
 void wake_on_contact(const Step& step, Index a, Index b, float separation) {
     State& state = step.state;
     const bool a_awake = state.activities[a].awake, b_awake = state.activities[b].awake;
     if (a_awake && (b_awake || !state.is_dynamic(b))) return;
-    if (!a_awake && !b_awake && separation > -contact_margin) return;
+    if (!a_awake && !b_awake && separation > -contact_margin &&
+        surface_velocity(state, a) == surface_velocity(state, b))
+        return;
 
     std::vector<std::uint8_t>& spans = step.scratch.spans;
     const std::uint8_t span = std::max({spans[a], spans[b], std::uint8_t{1}});

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "physics/state/contact_patch.hpp"
+#include "physics/state/gears.hpp"
 #include "physics/state/joint_setup.hpp"
 #include "physics/step/step.hpp"
 
@@ -114,6 +115,13 @@ bool is_creeping(const State& state, const Joint& joint) {
            length(to.angular_velocity - from.angular_velocity) * joint.turn_lag > near_enough;
 }
 
+/// A gear whose body has come off its hinge or slider breaks.
+bool is_unmounted(const State& state, Index joint) {
+    const auto [a, b] = state.joints[joint].bodies;
+    return std::holds_alternative<GearJoint>(state.rare_kinds[joint]) &&
+           (mount_of(state, a) == none || mount_of(state, b) == none);
+}
+
 }  // namespace
 
 void report_contacts(const Step& step) {
@@ -216,11 +224,12 @@ void check_joints(const Step& step) {
                 if (state.is_dynamic(body)) state.activities[body].still_time = 0;
             }
         }
-        if (!joint.breakable) continue;
+        const bool unmounted = joint.transmits && is_unmounted(state, index);
+        if (!joint.breakable && !unmounted) continue;
         const float force = length(state.joint_rows[index].force);
         const float torque = length(state.joint_rows[index].torque);
         const KeptJointDef& def = state.joint_defs[index];
-        if (force <= def.break_force && torque <= def.break_torque) continue;
+        if (force <= def.break_force && torque <= def.break_torque && !unmounted) continue;
         state.coming_events.joint_breaks.push_back(
             {{index, joint.generation}, state.id_of(edge.a), state.id_of(edge.b), force, torque});
         remove_joint(state, index);

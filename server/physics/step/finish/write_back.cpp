@@ -145,6 +145,7 @@ void forget_overflows(const Step& step) {
             state.for_each_contact(pair, [&](Index contact) {
                 switch_off(state.contacts[contact], state.contact_nodes[contact].count);
                 state.contacts[contact].impulse = 0;
+                if (contact < state.surface_effects.size()) state.surface_effects[contact] = {};
             });
             activate_pair(state, pair);
         });

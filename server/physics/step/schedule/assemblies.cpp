@@ -57,9 +57,12 @@ struct Survey {
         const auto is_locked = [](const JointRows::Axis& axis) { return axis.lock < no_lock; };
         const auto locked_angles = std::count_if(rows.axes.begin() + 3, rows.axes.end(), is_locked);
         ++candidate.joints;
-        candidate.anchored |= !edge.own_a || !edge.own_b;
+        candidate.anchored |=
+            !edge.own_a || !edge.own_b ||
+            (rows.transmits && std::holds_alternative<PulleyJoint>(state.rare_kinds[edge.record]));
         candidate.hinged |= locked_angles > 0;
-        candidate.exacting |= locked_angles == 3 || joint.running;
+        candidate.exacting |= locked_angles == 3 || joint.running || rows.transmits;
+        candidate.transmits |= rows.transmits;
         candidate.breakable |= joint.breakable;
     }
 };
@@ -143,6 +146,7 @@ bool needs_direct_solve(const State& state, const Candidate& candidate, const Is
         candidate.most_mass <= tuning::heap_crush_ratio * candidate.least_mass)
         return false;
     if (is_jam(candidate)) return false;
+    if (candidate.transmits) return true;
     // One constraint alone is solved exactly by the first iteration.
     const Index constraints = candidate.whole ? island.contacts + island.joints : candidate.joints;
     if (constraints > 1 && (candidate.struck || candidate.cold)) return true;
@@ -233,7 +237,7 @@ bool choose_assemblies(const Step& step) {
         const auto thorough =
             static_cast<std::uint8_t>(candidate.jolted && candidate.whole && !direct ? passes : 0);
         changed |= std::exchange(island.thorough_passes, thorough) != thorough;
-        plan.any_direct |= direct;
+        plan.any_direct |= direct || candidate.transmits;
     }
     for (const Index body : plan.candidate_bodies)
         step.state.activities[body].direct = plan.candidates[plan.candidate_of[body]].direct;

@@ -50,7 +50,11 @@ private:
         const Index index = plan_.candidate_of[edge.own_a ? edge.a : edge.b];
         if (index == none) return edge;
         const Candidate& candidate = plan_.candidates[index];
-        if (candidate.direct && (candidate.whole || edge.kind == joint_rows)) edge.assembly = index;
+        const bool is_joint = edge.kind == joint_rows;
+        if (candidate.direct
+                ? candidate.whole || is_joint
+                : is_joint && candidate.transmits && state_.joint_rows[edge.record].transmits)
+            edge.assembly = index;
         return edge;
     }
 

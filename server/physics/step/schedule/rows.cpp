@@ -33,7 +33,7 @@ void find_regions(const Step& step) {
         const Group& group = plan.groups[plan.islands[plan.island_of[body]].group];
         Index slab = group.zones == 1 ? 0 : plan.depths[body] * group.zones / 256;
         if (const Index index = plan.any_direct ? plan.candidate_of[body] : none;
-            index != none && plan.candidates[index].direct) {
+            index != none && (plan.candidates[index].direct || plan.candidates[index].transmits)) {
             // One thread solves an assembly, so its bodies go with its first.
             Index& shared = plan.candidates[index].slab;
             slab = shared = shared == none ? slab : shared;

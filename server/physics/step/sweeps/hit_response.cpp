@@ -32,6 +32,7 @@ public:
             a_.course->crushed_by = b_.body;
             return;
         }
+        if (count_ > 0 && !b_.dynamic) run_conveyor();
         ImpactBody a = as_it_leaves(a_), b = as_it_leaves(b_);
         if (closing_speed(points(), a, b) <= tuning::min_bounce_speed || a_.linkage || b_.linkage) {
             for (ImpactPoint& point : points()) point.restitution = 0;
@@ -126,6 +127,15 @@ private:
         const Vec3 surface = obstacle_.moved + cross(obstacle_.turn, narrow(points_[0].arm_b));
         const float room = dot(narrow(own.pose.position - own.backed_at), own.backing);
         return dot(surface, push) * (1 - now_) > std::max(room, 0.0f);
+    }
+
+    /// To what strikes it, a conveyor is an obstacle that moves along its surface.
+    void run_conveyor() {
+        const Vec3 normal = narrow(points_[0].normal), whole = surface_velocity(state_, b_.body);
+        const Vec3 along = whole - normal * dot(whole, normal);
+        obstacle_.velocity += along;
+        obstacle_.moved +=
+            along * (state_.steps.length * static_cast<float>(step_.scratch.spans[a_.body]));
     }
 
     [[nodiscard]] ImpactBody as_it_leaves(const Side& side) const {

@@ -112,6 +112,7 @@ private:
     void spread_from(Index body) {
         state_.for_each_joint(body, [&](Index joint) {
             const JointRows& rows = state_.joint_rows[joint];
+            if (rows.transmits) return;  // Its bodies do not move as one.
             const Index other = state_.joints[joint].other(body);
             if (!state_.is_dynamic(other)) {
                 if (!std::exchange(linkage_.anchored, true))

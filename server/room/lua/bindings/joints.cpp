@@ -21,14 +21,16 @@ struct OnlyAxis {
     JointAxis* operator()(HingeJoint& hinge) const { return &hinge.angle; }
     JointAxis* operator()(SliderJoint& slider) const { return &slider.travel; }
     JointAxis* operator()(DistanceJoint& distance) const { return &distance.length; }
+    JointAxis* operator()(PulleyJoint& pulley) const { return &pulley.length; }
     JointAxis* operator()(BallJoint& /*ball*/) const { return nullptr; }
     JointAxis* operator()(FixedJoint& /*fixed*/) const { return nullptr; }
     JointAxis* operator()(SixAxisJoint& /*six*/) const { return nullptr; }
+    JointAxis* operator()(GearJoint& /*gear*/) const { return nullptr; }
 };
 
 JointAxis& only_axis(lua_State* lua, JointDef& joint) {
     if (JointAxis* axis = std::visit(OnlyAxis{}, joint.kind)) return *axis;
-    fail(lua, "only a hinge, slider or distance joint has a single axis");
+    fail(lua, "only a hinge, slider, pulley or distance joint has a single axis");
 }
 
 template <class Change>
@@ -71,6 +73,15 @@ int set_limits(lua_State* lua) {
     });
 }
 
+int set_ratio(lua_State* lua) {
+    JointDef joint = joint_def(lua);
+    auto* gear = std::get_if<GearJoint>(&joint.kind);
+    if (gear == nullptr) fail(lua, "only a gear's ratio can be set");
+    gear->ratio = StackValue{lua, 2, "the ratio"}.number();
+    perform(lua, command::RedefineJoint{this_joint(lua), joint});
+    return 0;
+}
+
 int joint_exists(lua_State* lua) {
     const Handle handle = to_handle(lua, 1);
     return push(lua, room_of(lua).world().joint_def({handle.index, handle.generation}).has_value());
@@ -99,6 +110,7 @@ constexpr auto joint_methods = std::to_array<Function>({
     {"set_motor", set_motor, 50, 3},
     {"set_spring", set_spring, 50, 4},
     {"set_limits", set_limits, 50, 3},
+    {"set_ratio", set_ratio, 50, 2},
 });
 
 }  // namespace

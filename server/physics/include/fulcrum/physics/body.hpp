@@ -76,6 +76,8 @@ struct BodyDef {
     bool contact_events = false;
     bool important = false;
     Tiering tiering = Tiering::world;
+    Vec3 surface_velocity{};
+    float rolling_resistance = 0;
 };
 
 struct BodyState {
@@ -154,7 +156,14 @@ inline constexpr auto fields<BodyDef> = table(
     Field{"centre_of_mass", &BodyDef::centre_of_mass, up_to(1e6),
           "m, from the shape's origin. By default the shape's"},
     friction_row<BodyDef>, friction_combine_row<BodyDef>, restitution_row<BodyDef>,
-    restitution_combine_row<BodyDef>, Field{"filter", &BodyDef::filter, inlined},
+    restitution_combine_row<BodyDef>,
+    Field{"rolling_resistance", &BodyDef::rolling_resistance, within(0, 10) | kept | shown,
+          "the most torque against rolling and spinning, over the normal force and the radius; a "
+          "pair takes the greater"},
+    Field{"surface_velocity", &BodyDef::surface_velocity, up_to(1e3) | kept | shown,
+          "m/s, body frame, at which its surface slides along while the body stays, as a "
+          "conveyor's does"},
+    Field{"filter", &BodyDef::filter, inlined},
     Field{"linear_damping", &BodyDef::linear_damping, within(0, 1e6) | kept,
           "1/s; speed decays as exp(−damping × t)"},
     Field{"angular_damping", &BodyDef::angular_damping, within(0, 1e6) | kept,

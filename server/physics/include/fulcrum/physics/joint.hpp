@@ -73,8 +73,22 @@ struct SixAxisJoint {
     std::array<JointAxis, 3> angular{locked_axis, locked_axis, locked_axis};
 };
 
-using JointKind =
-    std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint, SixAxisJoint>;
+/// Ties the motion of `a` about its frame's x axis to that of `b`: a + ratio b stays the same.
+/// `World::place_joint` takes the frames, and whether each slides, from the bodies' own joints.
+struct GearJoint {
+    float ratio = 1;
+    bool a_slides = false, b_slides = false;  ///< Along the axis, as a rack does.
+};
+
+/// A rope from each anchor to its wheel. Its length is that on a's side, plus `ratio` times b's.
+struct PulleyJoint {
+    JointAxis length{};
+    float ratio = 1;
+    DVec3 wheel_a{}, wheel_b{};  ///< m; they are fixed in the world
+};
+
+using JointKind = std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint,
+                               SixAxisJoint, GearJoint, PulleyJoint>;
 
 struct JointDef {
     JointKind kind;
@@ -92,8 +106,8 @@ struct JointDef {
 };
 
 struct JointState {
-    Vec3 travel{};  ///< m, along the frame's axes; a distance joint's length is in x
-    Vec3 angles{};  ///< rad: twist or hinge angle, then the swing about y and z
+    Vec3 travel{};  ///< m, along the frame's axes; a distance joint's or pulley's length is in x
+    Vec3 angles{};  ///< rad: twist, hinge angle or a gear's slip, then the swing about y and z
     Vec3 force{};   ///< N, on `b`, world frame, averaged over the last step
     Vec3 torque{};  ///< N m, on `b` about its anchor, likewise
 };
@@ -143,6 +157,17 @@ template <>
 inline constexpr auto fields<SixAxisJoint> =
     table("six_axis", "", Field{"linear", &SixAxisJoint::linear, no_key},
           Field{"angular", &SixAxisJoint::angular, no_key});
+template <>
+inline constexpr auto fields<GearJoint> =
+    table("gear", "", Field{"ratio", &GearJoint::ratio, up_to(1e4) | no_key},
+          Field{"a_slides", &GearJoint::a_slides, no_key},
+          Field{"b_slides", &GearJoint::b_slides, no_key});
+template <>
+inline constexpr auto fields<PulleyJoint> =
+    table("pulley", "", Field{"length", &PulleyJoint::length, no_key},
+          Field{"ratio", &PulleyJoint::ratio, within(1e-3, 1e3) | no_key},
+          Field{"wheel_a", &PulleyJoint::wheel_a, up_to(max_coordinate) | no_key},
+          Field{"wheel_b", &PulleyJoint::wheel_b, up_to(max_coordinate) | no_key});
 
 template <>
 inline constexpr auto fields<JointDef> = table(

@@ -148,7 +148,8 @@ public:
 
     // Joints
 
-    /// Sets both of `def`'s frames from frames in the world, at the bodies' present poses.
+    /// Sets both of `def`'s frames from frames in the world, at the bodies' present poses. A gear
+    /// takes those of its bodies' hinges or sliders instead, which must exist.
     Status place_joint(JointDef& def, const Pose& frame_a, const Pose& frame_b) const;
     Result<JointId> create_joint(const JointDef& def);
     Status destroy_joint(JointId id);
@@ -169,6 +170,8 @@ public:
     void take_stance(Stance stance);
     /// Those of the last step, in order.
     [[nodiscard]] std::span<const Stance> stances() const;
+    /// m/s, in the world frame. The body must exist.
+    [[nodiscard]] Vec3 surface_velocity(BodyId id) const;
     /// The greatest coefficient among the contacts of two living bodies, or 0 if they have none.
     [[nodiscard]] float friction_between(BodyId a, BodyId b) const;
 
