@@ -163,7 +163,7 @@ def check_pod_security(cluster: Cluster, spec: dict[str, Any]) -> None:
     )
 
 
-def check_data_folder(pod: dict[str, Any], values: dict[str, Any]) -> None:
+def check_data_folder(pod: dict[str, Any], volume: dict[str, Any]) -> None:
     container = pod["containers"][0]
     names = [entry["name"] for entry in container["env"]]
     place = names.index("FULCRUM_DATA")
@@ -175,7 +175,7 @@ def check_data_folder(pod: dict[str, Any], values: dict[str, Any]) -> None:
     check(
         "it is on the chosen volume, which the image's group may write",
         {"name": "data", "mountPath": "/data"} in container["volumeMounts"]
-        and {"name": "data", **values.get("data", {"emptyDir": {}})} in pod["volumes"]
+        and {"name": "data", **volume} in pod["volumes"]
         and f":{pod['securityContext']['fsGroup']}\n" in (ROOT / "Dockerfile").read_text(),
     )
 
@@ -194,7 +194,11 @@ def check_release(cluster: Cluster, name: str, values: dict[str, Any], flags: se
     pod = server["template"]["spec"]
     env = {entry["name"]: entry.get("value", entry) for entry in pod["containers"][0]["env"]}
     check_pod_security(cluster, pod)
-    check_data_folder(pod, values)
+    claim = {"persistentVolumeClaim": {"claimName": f"{name}-data"}}
+    check_data_folder(pod, values.get("data", claim))
+    if "data" not in values:
+        modes = cluster.get("pvc", f"{name}-data")["spec"]["accessModes"]
+        check("by default that outlasts its pod", modes == ["ReadWriteMany"])
     check("`fulcrum serve` knows every variable", set(env) <= flags)
     check(
         "the values in `env` arrive",

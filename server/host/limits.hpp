@@ -48,6 +48,8 @@ inline constexpr std::uint32_t max_steps_per_request = 3600;
 /// Of one room's events, routine and not.
 inline constexpr std::size_t max_routine_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_result_bytes = std::size_t{4} << 20;
+/// Results that the backend has yet to take are never dropped. Past this, new ones are refused.
+inline constexpr std::size_t max_untaken_bytes = std::size_t{16} << 20;
 /// A page of events ends with the one that passes this.
 inline constexpr std::size_t event_page_bytes = std::size_t{64} << 10;
 /// How long a room's events outlive it: at least, and if they are stored or have not been taken.
@@ -55,7 +57,7 @@ inline constexpr std::chrono::minutes event_retention{5};
 inline constexpr std::chrono::hours max_event_retention{24};
 /// Of all closed rooms' events. Past it the oldest go as soon as they may.
 inline constexpr std::size_t max_closed_event_bytes = std::size_t{64} << 20;
-/// A room's file of events is written afresh once it has passed this.
+/// A room's file of events is written afresh once it has passed this, and has doubled.
 inline constexpr std::size_t max_event_file_bytes = std::size_t{8} << 20;
 inline constexpr std::chrono::seconds event_heartbeat{15};
 

@@ -1,5 +1,7 @@
 #include <fulcrum/script/default_tables.hpp>
 
+#include <fulcrum/script/data.hpp>
+
 namespace fulcrum::lua {
 namespace {
 
@@ -83,6 +85,35 @@ void remove_data(lua_State* lua, int table) {
         lua_pushnil(lua);
         lua_rawset(lua, table);
     }
+}
+
+std::string save_keys(lua_State* lua, int table) {
+    lua_newtable(lua);
+    const int keys = lua_gettop(lua);
+    bool has_any = false;
+    for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+        if (lua_isfunction(lua, -1) || step_of(lua, keys + 1).empty()) continue;
+        lua_pushvalue(lua, keys + 1);
+        push(lua, true);
+        lua_rawset(lua, keys);
+        has_any = true;
+    }
+    std::string saved = has_any ? to_saved({lua, keys, "state"}) : "";
+    lua_pop(lua, 1);
+    return saved;
+}
+
+void remove_keys(lua_State* lua, int table, std::string_view keys) {
+    if (keys.empty()) return;
+    push_saved(lua, keys);
+    const int saved = lua_gettop(lua);
+    if (!lua_istable(lua, saved)) fail(lua, "the saved state is not a script's");
+    for (lua_pushnil(lua); lua_next(lua, saved) != 0; lua_pop(lua, 1)) {
+        lua_pushvalue(lua, saved + 1);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+    lua_settop(lua, saved - 1);
 }
 
 void take_default_table(lua_State* lua) {

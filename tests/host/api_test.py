@@ -328,11 +328,12 @@ class Api(ServerTest):
         self.assertEqual(list(last)[-1]["code"], "shutting_down")
         api.server.process.wait(PATIENCE)
 
-    def test_events_that_were_dropped_are_counted(self):
+    def test_events_that_were_read_make_room_and_are_counted(self):
         api = self.start(scene={"rules": "rules.lua"})
         for _ in range(50):
             api("POST", ROOM + "/messages", {"name": "flood"})
         api("DELETE", ROOM)
+        self.assertEqual(len(list(api.follow("r"))), 503)
         lost, *kept = api.follow("r")
         self.assertEqual(lost["type"], "lost")
         self.assertEqual(lost["count"] + len(kept), 503)

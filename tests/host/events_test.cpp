@@ -62,6 +62,15 @@ TEST_CASE("the events of a room that will come back are never dropped", "[events
     CHECK(archive.sweep(start + 2 * max_event_retention));
 }
 
+TEST_CASE("a server that no backend can read never refuses a result", "[events]") {
+    EventLog log("room");
+    log.expect_no_reader();
+    const JsonObject large = JsonObject().add("x", std::string(max_untaken_bytes / 8, '.'));
+    for (int i = 0; i < 9; ++i) log.add(Importance::result, "rules", 0, large);
+    CHECK_FALSE(log.is_full());
+    CHECK(log.bytes() < max_result_bytes);
+}
+
 TEST_CASE("a log that is held shows nothing early, even when a flood drives events out",
           "[events]") {
     EventLog log("room");

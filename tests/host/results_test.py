@@ -196,8 +196,10 @@ class StoredResults(ScoringTest):
         end"""
         self.edit(SCENE | {"quotas": {"instructions": 100_000_000}}, noise)
         api, sizes = self.start(), [0]
+        cursor = ""
         while len(sizes) < 2 or sizes[-1] >= sizes[-2]:
             tell(api, "noise")
+            cursor = poll(api, cursor)[-1]["cursor"]
             sizes.append(sum(f.stat().st_size for f in (self.data / "events").iterdir()))
             self.assertLess(sizes[-1], 9 << 20)
         before = poll(api)
@@ -243,16 +245,97 @@ class StoredResults(ScoringTest):
         self.assertEqual(goals(poll(api)), [1, 2, 3])
         self.assertFalse(any("undone_after" in event for event in poll(api)))
 
-    def test_a_folder_that_is_put_back_from_a_copy_gives_no_id_twice(self):
-        self.start().server.stop()
-        copy, ids = shutil.copytree(self.data, self.folder / "copy"), []
-        for folder in (self.data, copy):
-            self.data = folder
-            api = self.start()
+    def test_a_folder_that_is_put_back_from_a_copy_repeats_no_id_and_skips_no_event(self):
+        api, copy = self.start(), self.folder / "copy"
+        for _ in range(2):
             tell(api, "goal")
-            ids.append(poll(api)[-1]["id"])
-            api.server.stop()
-        self.assertNotEqual(*ids)
+            api = self.restart(api)
+        tell(api, "goal")
+        shared = poll(api)
+        shutil.copytree(self.data, copy)
+        for _ in range(3):
+            tell(api, "goal")
+            api = self.restart(api)
+        tell(api, "goal")
+        old = poll(api)
+
+        self.data = copy
+        api = self.restart(api)
+        for _ in range(4):
+            tell(api, "goal")
+        new = poll(api)[len(shared) :]
+        self.assertEqual(goals(new), [4, 5, 6, 7])
+        for count, last_seen in enumerate(old, 1):
+            seen = {event["id"] for event in old[:count]}
+            rest = poll(api, last_seen["cursor"])
+            self.assertEqual([e for e in rest if e["id"] not in seen], shared[count:] + new)
+            if count <= len(shared) + 1:
+                self.assertEqual(rest, shared[count:] + new)
+
+    def test_a_kick_that_the_player_has_heard_of_outlasts_a_crash(self):
+        # The ballast makes a checkpoint take far longer than a goodbye.
+        rules = """
+        function on_message(_, name)
+          if name == "kick" then return room.players()[1]:kick("cheat") end
+          state.ballast = {}
+          for i = 1, 200 do state.ballast[i] = string.rep(tostring(math.random(0)), 2000) end
+        end"""
+        self.edit(SCENE | {"quotas": {"instructions": 100_000_000, "memory": 1 << 28}}, rules)
+        api, token = self.start(FULCRUM_SECRET=SECRET), sign()
+        client = self.tcp(api.server)
+        client.join(token)
+        eventually(lambda: api("GET", ROOM + "/players")["players"])
+        tell(api, "load")
+        tell(api, "kick", query="?wait=false")
+        self.assertEqual(client.receive_link()[0], "Close")
+        api = self.restart(api, FULCRUM_SECRET=SECRET)
+        self.tcp(api.server).join(token)
+        api.server.logs("ada .* was refused: .*revoked")
+
+    def test_unread_results_are_kept_and_more_are_refused(self):
+        rules = """
+        state.goals = 0
+        function on_message()
+          for _ = 1, 100 do
+            if not room.emit("goal", {state.goals + 1, string.rep(".", 14000)}) then return end
+            state.goals = state.goals + 1
+            room.set("goals", state.goals)
+          end
+        end"""
+        self.edit(SCENE | {"quotas": {"instructions": 100_000_000}}, rules)
+        api = self.start()
+        for _ in range(12):
+            tell(api, "goals")
+        api.server.logs("room.emit is refused")
+        api = self.restart(api)
+        self.assertIn("until its events are read", tell(api, "goals", fails=503))
+        count, events = api("GET", ROOM)["properties"]["goals"], poll(api)
+        self.assertTrue(1100 < count < 1200)
+        self.assertEqual([goal[0] for goal in goals(events)], list(range(1, count + 1)))
+        tell(api, "goals")
+        api = self.restart(api)
+        tell(api, "goals")
+        self.assertEqual(len(goals(poll(api, events[-1]["cursor"]))), 200)
+
+    def test_a_room_that_closes_for_good_tells_its_rules_who_leaves(self):
+        rules = """
+        function on_join(player) room.set("playing", player.id) end
+        function on_leave(player, closing)
+          room.set("playing", nil)
+          room.emit("goal", {player.id, closing, player.body.exists})
+        end"""
+        self.edit(SCENE, rules)
+        api = self.start("--drain-limit", 0)
+        self.tcp(api.server).join()
+        eventually(lambda: api("GET", ROOM + "/players")["players"])
+        self.assertIn("no on_message", tell(api, "goal", fails=409))
+        api.server.stop()
+        api = self.start()
+        self.assertEqual(goals(poll(api)), [])
+        api("DELETE", ROOM)
+        *_, result, left, closed = poll(api)
+        self.assertEqual((result["data"], left["type"]), ([1, True, True], "player_left"))
+        self.assertEqual(closed["properties"], {"playing": 1})
 
 
 class EditedScenes(ScoringTest):

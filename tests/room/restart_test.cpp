@@ -94,7 +94,11 @@ TEST_CASE("a reload takes an edit's constants, and keeps what play has removed",
     const auto script = [](const std::string& speed) {
         return "local SPEEDS, flag = {" + speed + R"(}, room.body("flag")
             state.warm_up = true
-            function on_message() print(SPEEDS[1], flag.exists, state.warm_up) state.warm_up = nil end)";
+            state[SPEEDS[1]] = "new"
+            function on_message()
+              print(SPEEDS[1], flag.exists, state.warm_up, state[SPEEDS[1]])
+              state.warm_up = nil
+            end)";
     };
     Game game(script("1"), field);
     game.tell("go");
@@ -104,7 +108,10 @@ TEST_CASE("a reload takes an edit's constants, and keeps what play has removed",
     REQUIRE(game.reload(script("2")));
     game.restart();
     game.tell("go");
-    CHECK(game.lines == Lines{"1 true true", "1 false nil", "2 false true"});
+    REQUIRE(game.reload(script("3")));
+    game.tell("go");
+    CHECK(game.lines ==
+          Lines{"1 true true new", "1 false nil new", "2 false nil new", "3 false nil new"});
 }
 
 TEST_CASE("variables that a checkpoint cannot keep are named, and cost it nothing else",

@@ -11,9 +11,11 @@ tlsSecretName: ""
 # has them, and set FULCRUM_GAMES in `env`.
 games: {}
 # The source of the volume for checkpoints, events and recordings, in which each server has a folder
-# of its own name. By default it is an emptyDir, which goes with the pod. To keep them, give one that
-# many pods can write, as in {persistentVolumeClaim: {claimName: matches}}.
+# of its own name. By default it is the claim below. {emptyDir: {}} needs no storage, and goes with
+# the pod.
 data: {}
+# The claim that the chart makes if `data` is empty. Its class must offer ReadWriteMany.
+claim: {size: 20Gi, storageClassName: ""}
 # Further settings, as in {FULCRUM_ALLOW_ORIGIN: "https://example.com"}.
 env: {}
 

@@ -120,8 +120,11 @@ void carry_out(const BodyChanges& wanted, Room& room, BodyId id) {
                       command::SetVelocity{id, old.velocity, old.angular_velocity});
     }
     if (wanted.properties) changes.set_properties(*wanted.properties, id);
-    if (wanted.owner) or_refuse(room.apply(command::SetOwner{id, *wanted.owner}));
-    // Last, as it has been checked and so cannot fail.
+    if (wanted.owner) {
+        changes.apply(command::SetOwner{id, *wanted.owner},
+                      command::SetOwner{id, room.body(id)->owner});
+    }
+    // Last, as a controller's state could not be given back.
     if (wanted.sets_controller)
         or_refuse(room.apply(command::SetController{id, wanted.controller}));
     changes.keep();

@@ -81,12 +81,12 @@ HttpResponse events_of(Lobby& lobby, const HttpRequest& request) {
         throw Failure(410, "the events that this cursor belongs to are no longer kept");
     }
     if (!log) throw Failure(404, "there is no room " + in_quotes(name) + ", nor was lately");
-    if (cursor->number > log->latest().number) throw Failure(400, "no event has that cursor yet");
+    const std::optional<std::uint64_t> seen = log->seen_up_to(*cursor);
+    if (!seen) throw Failure(400, "no event has that cursor yet");
 
-    const EventLog::Page page = log->read(cursor->number);
+    const EventLog::Page page = log->read(*seen);
     if (follow == "false") {
-        const Cursor next =
-            page.events.empty() ? Cursor{log->id(), cursor->number} : page.events.back().cursor;
+        const Cursor next = page.events.empty() ? log->cursor_at(*seen) : page.events.back().cursor;
         if (request.method != "HEAD") log->mark_read(next.number);
         const auto json_of = [](const EventLog::Event& event) { return event.json; };
         return reply(JsonObject()
@@ -98,7 +98,7 @@ HttpResponse events_of(Lobby& lobby, const HttpRequest& request) {
     if (page.is_last && page.events.empty()) return no_content();
     return {.content_type = "text/event-stream",
             .headers = {{"Cache-Control", "no-store"}, {"X-Accel-Buffering", "no"}},
-            .upgrade = [&loop = lobby.loop(), log, after = cursor->number](Stream& stream) {
+            .upgrade = [&loop = lobby.loop(), log, after = *seen](Stream& stream) {
                 return std::make_shared<Follower>(loop, stream, log, after);
             }};
 }

@@ -19,6 +19,12 @@ Work send_message(const Call& call) {
         if (!visit.room.def().rules) throw Failure(409, "the room has no rules to read a message");
         const RulesHealth before = visit.room.rules_health();
         if (before.status == RulesHealth::Status::stopped) throw Failure(409, before.last_error);
+        if (!visit.room.def().rules->reads_messages(visit.room)) {
+            throw Failure(409, "the room's script has no on_message");
+        }
+        if (visit.hosted.events()->is_full()) {
+            throw Failure(503, "the room can emit no more results until its events are read");
+        }
         visit.room.receive(no_player, message);
         const RulesHealth after = visit.room.rules_health();
         if (after.errors > before.errors) throw Failure(422, after.last_error);

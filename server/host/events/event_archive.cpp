@@ -48,9 +48,11 @@ bool EventArchive::sweep(Instant now) {
 }
 
 void EventArchive::drop(const std::shared_ptr<EventLog>& log) {
-    if (const std::size_t count = log->untaken_results().size(); count > 0) {
+    if (const std::vector<Json> results = log->untaken_results(); !results.empty()) {
         host::log(LogLevel::warning,
-                  "dropped " + std::to_string(count) + " results that the backend never took",
+                  "dropped " + std::to_string(results.size()) +
+                      " results that the backend never took; the last was " +
+                      results.back().text.substr(0, 1000),
                   log->room());
     }
     if (on_dropped) on_dropped(log);

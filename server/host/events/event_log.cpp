@@ -1,5 +1,6 @@
 #include "host/events/event_log.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -9,6 +10,18 @@
 
 namespace fulcrum::host {
 
+namespace {
+
+/// Its JSON starts with its id.
+std::uint64_t run_of(const storage::Event& event) {
+    constexpr std::string_view start = R"({"id":")";
+    if (!event.json.starts_with(start)) return 0;
+    const std::string_view id = std::string_view(event.json).substr(start.size());
+    return Cursor::parse(id.substr(0, id.find('"'))).value_or(Cursor{}).run;
+}
+
+}  // namespace
+
 std::optional<Cursor> Cursor::parse(std::string_view text) {
     if (text.empty() || text == "0") return Cursor{};
     const auto read = [](std::string_view digits, std::uint64_t& out) {
@@ -16,6 +29,10 @@ std::optional<Cursor> Cursor::parse(std::string_view text) {
         return fault == std::errc{} && end == digits.end();
     };
     Cursor cursor;
+    if (const std::size_t dot = text.find('.'); dot != std::string_view::npos) {
+        if (!read(text.substr(dot + 1), cursor.run)) return {};
+        text = text.substr(0, dot);
+    }
     const std::size_t dash = text.find('-');
     if (dash == std::string_view::npos || !read(text.substr(0, dash), cursor.log) ||
         !read(text.substr(dash + 1), cursor.number) || cursor.log == 0) {
@@ -25,7 +42,8 @@ std::optional<Cursor> Cursor::parse(std::string_view text) {
 }
 
 std::string Cursor::text() const {
-    return std::to_string(log) + '-' + std::to_string(number);
+    const std::string place = std::to_string(log) + '-' + std::to_string(number);
+    return run == 0 ? place : place + '.' + std::to_string(run);
 }
 
 EventLog::EventLog(std::string room)
@@ -44,9 +62,9 @@ void EventLog::end(Importance importance, std::optional<std::uint64_t> tick,
 void EventLog::append(Importance importance, std::string_view type,
                       std::optional<std::uint64_t> tick, const JsonObject& details, bool is_last) {
     Lock lock(mutex_);
-    const std::string place = Cursor{id_, count_ + 1}.text();
+    const std::string place = place_of(count_ + 1).text();
     JsonObject event;
-    event.add("id", place + id_suffix_).add("cursor", place).add("type", type);
+    event.add("id", place).add("cursor", place).add("type", type);
     if (tick) event.add("tick", *tick);
     if (const std::string object = details.json().text; object.size() > 2) {
         event.splice(std::string_view(object).substr(1, object.size() - 2));
@@ -59,25 +77,54 @@ void EventLog::append(Importance importance, std::string_view type,
 void EventLog::keep(storage::Event event) {
     count_ = event.number;
     if (event.importance == Importance::result) last_result_ = count_;
-    const bool is_routine = event.importance == Importance::routine;
-    Quota& quota = is_routine ? routine_ : others_;
+    Quota& quota = event.importance == Importance::routine ? routine_ : others_;
     quota.numbers.push_back(count_);
     quota.bytes += event.json.size();
     events_.emplace(count_, std::move(event));
-    const std::size_t bound = is_routine ? max_routine_bytes : max_result_bytes;
-    for (; quota.bytes > bound && quota.numbers.size() > 1; quota.numbers.pop_front()) {
-        quota.bytes -= events_.extract(quota.numbers.front()).mapped().json.size();
+    trim();
+}
+
+void EventLog::trim() {
+    const auto shrink = [&](Quota& quota, std::size_t bound, std::uint64_t last_to_go) {
+        while (quota.bytes > bound && quota.numbers.size() > 1 &&
+               quota.numbers.front() <= last_to_go) {
+            quota.bytes -= events_.extract(quota.numbers.front()).mapped().json.size();
+            quota.numbers.pop_front();
+        }
+    };
+    shrink(routine_, max_routine_bytes, count_);
+    shrink(others_, max_result_bytes, has_reader_ ? taken_ : count_);
+}
+
+Cursor EventLog::place_of(std::uint64_t number) const {
+    return {id_, number, std::prev(runs_.upper_bound(number))->second};
+}
+
+Cursor EventLog::cursor_at(std::uint64_t number) const {
+    const Lock lock(mutex_);
+    return place_of(number);
+}
+
+std::optional<std::uint64_t> EventLog::seen_up_to(const Cursor& cursor) const {
+    const Lock lock(mutex_);
+    const auto run =
+        std::ranges::find_if(runs_, [&](const auto& entry) { return entry.second == cursor.run; });
+    // A run that came after the backup was made does not tell when that was.
+    if (run == runs_.end()) return 0;
+    if (const auto next = std::next(run); next != runs_.end()) {
+        return std::min(cursor.number, next->first - 1);
     }
+    return cursor.number <= count_ ? std::optional(cursor.number) : std::nullopt;
 }
 
 Cursor EventLog::newest() const {
     const Lock lock(mutex_);
-    return {id_, shown_};
+    return place_of(shown_);
 }
 
 Cursor EventLog::latest() const {
     const Lock lock(mutex_);
-    return {id_, count_};
+    return place_of(count_);
 }
 
 EventLog::Page EventLog::read(std::uint64_t after) const {
@@ -86,12 +133,12 @@ EventLog::Page EventLog::read(std::uint64_t after) const {
     for (std::size_t bytes = 0; after < shown_ && bytes < event_page_bytes;) {
         const auto next = events_.upper_bound(after);
         if (next != events_.end() && next->first == after + 1) {
-            page.events.push_back({{id_, next->first}, {next->second.json}});
+            page.events.push_back({place_of(next->first), {next->second.json}});
         } else {
-            const Cursor gap{id_,
-                             next == events_.end() ? shown_ : std::min(next->first - 1, shown_)};
+            const Cursor gap =
+                place_of(next == events_.end() ? shown_ : std::min(next->first - 1, shown_));
             JsonObject lost;
-            lost.add("id", Cursor{id_, after + 1}.text() + '-' + std::to_string(gap.number));
+            lost.add("id", place_of(after + 1).text() + '-' + std::to_string(gap.number));
             lost.add("cursor", gap.text()).add("type", "lost").add("count", gap.number - after);
             page.events.push_back({gap, lost.json()});
         }
@@ -120,14 +167,22 @@ void EventLog::expect_delivery() {
     expects_delivery_ = true;
 }
 
+void EventLog::expect_no_reader() {
+    const Lock lock(mutex_);
+    has_reader_ = false;
+    trim();
+}
+
 void EventLog::mark_read(std::uint64_t number) {
     const Lock lock(mutex_);
     if (!expects_delivery_) taken_ = std::max(taken_, std::min(number, shown_));
+    trim();
 }
 
 void EventLog::mark_taken(std::uint64_t number) {
     const Lock lock(mutex_);
     taken_ = std::max(taken_, number);
+    trim();
 }
 
 std::uint64_t EventLog::taken() const {
@@ -138,6 +193,11 @@ std::uint64_t EventLog::taken() const {
 bool EventLog::is_awaited() const {
     const Lock lock(mutex_);
     return taken_ < (expects_delivery_ ? count_ : last_result_);
+}
+
+bool EventLog::is_full() const {
+    const Lock lock(mutex_);
+    return others_.bytes >= max_untaken_bytes;
 }
 
 std::vector<Json> EventLog::untaken_results() const {
@@ -181,12 +241,16 @@ void EventLog::seal() {
 
 void EventLog::restore(const std::vector<storage::Event>& events, std::uint64_t last, bool ended) {
     const Lock lock(mutex_);
+    runs_.erase(runs_.upper_bound(count_), runs_.end());
     for (const storage::Event& event : events) {
-        if (event.number > count_) keep(event);
+        if (event.number <= count_) continue;
+        if (const std::uint64_t run = run_of(event); run != runs_.rbegin()->second) {
+            runs_[event.number] = run;
+        }
+        keep(event);
     }
-    // A data folder that is put back from a copy gives the same numbers to other events.
-    id_suffix_ = '.' + std::to_string(protocol::random_number() >> 16);
     count_ = std::max(count_, last);
+    runs_[count_ + 1] = (protocol::random_number() >> 16) | 1;
     ended_ = ended;
 }
 

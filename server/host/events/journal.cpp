@@ -21,12 +21,12 @@ void Journal::note(std::string_view type, const JsonObject& details) {
     log_->add(Importance::routine, type, room_.tick(), details);
 }
 
-void Journal::close(const Closure& why) {
-    log_->end(room_.properties().empty() ? Importance::milestone : Importance::result, room_.tick(),
+void Journal::close(const Closure& why, const Properties& properties) {
+    log_->end(properties.empty() ? Importance::milestone : Importance::result, room_.tick(),
               JsonObject()
                   .add("code", to_string(why.code))
                   .add("reason", why.reason)
-                  .add("properties", JsonObject().add_all(room_.properties())));
+                  .add("properties", JsonObject().add_all(properties)));
     room_.remove_observer(*this);
 }
 

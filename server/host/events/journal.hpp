@@ -15,8 +15,8 @@ public:
     Journal(Room& room, std::shared_ptr<EventLog> log);
 
     void note(std::string_view type, const JsonObject& details = {});
-    /// The last event, which has the room's properties, such as its final score.
-    void close(const Closure& why);
+    /// The last event, with the room's properties as the match ended, such as its final score.
+    void close(const Closure& why, const Properties& properties);
 
 private:
     void on_join(const Player& player) override;
@@ -25,6 +25,7 @@ private:
     void on_leave(const Player& player) override;
     void after_step() override;
     void on_report(const Report& report) override;
+    [[nodiscard]] bool takes_events() const override { return !log_->is_full(); }
 
     Room& room_;
     std::shared_ptr<EventLog> log_;

@@ -174,14 +174,18 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
 void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (!server_) return;
     // After a failure the room's own state cannot be trusted to say goodbye.
-    if (code != CloseCode::internal_error) {
-        // A checkpoint keeps them for the next server.
-        if (code != CloseCode::shutting_down || !storage_) server_->room().finish_waiting_calls();
-        server_->close_all(code, reason);
-    }
+    const bool is_sound = code != CloseCode::internal_error;
+    // Otherwise a checkpoint keeps the players and the waiting calls for the next server.
+    const bool ends_match = is_sound && (code != CloseCode::shutting_down || !storage_);
+    Room& room = server_->room();
+    if (ends_match) room.finish_waiting_calls();
+    if (is_sound) server_->close_all(code, reason);
+    // Rules take a leaver off their scoreboard, which must not change the final score.
+    const Properties last_properties = room.properties();
+    if (ends_match) room.dismiss_players();
     const Closure why{code, reason};
     clients_.close_all(why);
-    journal_.close(why);
+    journal_.close(why, last_properties);
     if (storage_) storage_->close(why);
     on_closed_(*this);
     server_.reset();
@@ -208,6 +212,7 @@ void HostedRoom::tick(Instant now, WorkerPool& lane) {
     }
 
     const Instant stepped = current_time();
+    if (storage_) clients_.hold_kicks(*events_, storage_->saver().failure().empty());
     clients_.transmit(stepped, lane);
     if (!server_) return;
     const RoomMeter::Laps laps{now, fed, stepped, current_time()};

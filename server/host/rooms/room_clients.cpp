@@ -54,10 +54,21 @@ void RoomClients::close_all(const Closure& why) {
     for (const Client& client : clients_) client.link->close(why.code, why.reason);
 }
 
+void RoomClients::hold_kicks(const EventLog& events, bool can_be_stored) {
+    for (Client& client : clients_) {
+        const auto& why = client.link->closure();
+        if (!why || (why->code != CloseCode::kicked && why->code != CloseCode::revoked)) continue;
+        if (client.kick_event == 0) client.kick_event = events.latest().number;
+        client.is_held = can_be_stored && events.newest().number < client.kick_event;
+    }
+}
+
 void RoomClients::transmit(Instant now, Executor& helpers) {
     share_out(helpers, transmitters_, [now](std::span<Client> some) {
         DatagramBatch& batch = outgoing_batch();
-        for (Client& client : some) client.finished = client.connection->flush(now, batch);
+        for (Client& client : some) {
+            if (!client.is_held) client.finished = client.connection->flush(now, batch);
+        }
         batch.send();
     });
     const bool sample = meter_.links_are_due(now);

@@ -7,6 +7,7 @@
 #include <fulcrum/host/log.hpp>
 #include <fulcrum/replication/parallel_for.hpp>
 
+#include "host/events/event_log.hpp"
 #include "host/limits.hpp"
 #include "host/metrics/room_meter.hpp"
 
@@ -24,6 +25,9 @@ public:
     void admit(const std::shared_ptr<Connection>& connection, RoomServer* server);
     /// Gives each link what has arrived.
     void feed(Executor& helpers);
+    /// Before `transmit`. One who is kicked is told only once the disk has the events that had then
+    /// happened, so that no crash lets them back in; or else once the disk has failed.
+    void hold_kicks(const EventLog& events, bool can_be_stored);
     /// Sends what each link has, and lets go of those that have finished.
     void transmit(Instant now, Executor& helpers);
     /// Also those that are admitted later.
@@ -40,6 +44,8 @@ private:
         PlayerId player = no_player;  ///< Unless it has been given a seat.
         LinkStats counted{};          ///< As far as the metrics have its traffic.
         bool finished = false;
+        bool is_held = false;
+        std::uint64_t kick_event = 0;  ///< The number of the newest event when it was turned away.
     };
 
     /// Calls `work` for runs of the clients, on as many threads as `count` chooses.

@@ -7,6 +7,7 @@ namespace fulcrum::host {
 
 ResultDelivery::ResultDelivery(Def def, Lobby& lobby)
     : lobby_(lobby), has_api_(def.has_api), is_ephemeral_(def.is_ephemeral) {
+    if (!def.webhook && !has_api_) lobby.events().on_added = &EventLog::expect_no_reader;
     if (!def.webhook) return;
     webhook_.emplace(*std::move(def.webhook), lobby.loop(), lobby.metrics(),
                      [&lobby](const EventLog& log, std::uint64_t number) {

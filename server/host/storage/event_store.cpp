@@ -44,13 +44,16 @@ Status EventFile::write(std::uint64_t last, LogStage stage) {
     if (last <= written_ && stage == status_.stage) return {};
     storage::LogStatus status = status_;
     status.stage = stage;
+    status.delivered = std::min(log_->taken(), std::max(last, written_));
     if (last > written_) {
         status.written_at = microseconds_now();
         status.ended = log_->ends_at(last);
     }
     last = std::max(last, written_);
     // The log forgets its oldest events, and this is when the file does.
-    if (size_ == 0 || size_ > max_event_file_bytes) return replace(last, status);
+    if (size_ == 0 || size_ > std::max<std::uint64_t>(max_event_file_bytes, 2 * fresh_size_)) {
+        return replace(last, status);
+    }
     Status appended = append(unwritten(last), status, Disk::Sync::yes);
     if (appended) written_ = last;
     return appended;
@@ -90,7 +93,7 @@ Status EventFile::replace(std::uint64_t last, const storage::LogStatus& status) 
     // Until the folder is synced, a power cut could leave either file, so neither can be added to.
     size_ = 0;
     if (done = volume_.disk.sync(path_.parent_path()); !done) return done;
-    size_ = bytes.size();
+    size_ = fresh_size_ = bytes.size();
     status_ = status;
     written_ = last;
     return {};
@@ -132,9 +135,9 @@ Status EventStore::load(const fs::path& path, const Key& key) {
 
     const auto log = std::make_shared<EventLog>(key.first, key.second);
     log->hold();
+    log->mark_taken(stored->status.delivered);
     log->restore(stored->events, 0, stored->status.ended);
     log->show(log->latest().number);
-    log->mark_taken(stored->status.delivered);
     loaded_[key] = std::make_shared<EventFile>(volume_, log, stored->status, stored->whole_bytes);
     return {};
 }
@@ -155,7 +158,7 @@ std::shared_ptr<EventLog> EventStore::resume(const std::string& room,
 
     JsonObject details;
     if (log->latest().number > hosting.last_event) {
-        details.add("undone_after", Cursor{log->id(), hosting.last_event}.text());
+        details.add("undone_after", log->cursor_at(hosting.last_event).text());
     }
     log->restore(hosting.events, hosting.last_event, false);
     log->add(Importance::milestone, "room_restored", tick, details);

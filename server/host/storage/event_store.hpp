@@ -37,7 +37,8 @@ private:
     const std::filesystem::path path_;
     storage::LogStatus status_;
     std::uint64_t size_;
-    std::uint64_t written_;  ///< The number of the last event in the file.
+    std::uint64_t fresh_size_ = 0;  ///< When it was last written afresh.
+    std::uint64_t written_;         ///< The number of the last event in the file.
 };
 
 /// The files of all rooms' events, open or closed. For the I/O thread alone.

@@ -66,7 +66,7 @@ private:
 
     void on_join(const Player& /*player*/) override { changed_ = true; }
     void on_leave(const Player& /*player*/) override { changed_ = true; }
-    /// The player has been told, so it is not left to wait for other events.
+    /// The player is told once it is stored, so it is not left to wait for other events.
     void on_kick(const Player& /*player*/, std::string_view /*reason*/) override { next_ = {}; }
     void after_step() override { changed_ = true; }
     void on_effect(const Effect& effect) override;

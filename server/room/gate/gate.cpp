@@ -88,6 +88,14 @@ BodyTraits traits_of(const BodyDef& def) {
     return {def.friction, def.friction_combine, def.lock_rotation};
 }
 
+BodyType type_in(const State& /*state*/, const command::Spawn& command) {
+    return command.body.def.type;
+}
+
+BodyType type_in(const State& state, const command::SetController& command) {
+    return state.world.body_def(command.body).value().type;
+}
+
 template <class C>
 std::optional<Rejection> check(State& state, const C& command, PlayerId author) {
     if (author != no_player && !open_to_players<C>) {
@@ -129,6 +137,10 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
             !valid) {
             return Rejection{Refusal::invalid,
                              {"controller." + valid.error().field, valid.error().cause}};
+        }
+        if (command.controller && !state.is_replay &&
+            type_in(state, command) == BodyType::static_) {
+            return Rejection{Refusal::invalid, {"controller", "cannot move a static body"}};
         }
     }
     if (const Status valid = check_ranges(command); !valid) {

@@ -421,6 +421,7 @@ function room.send(name, data) end
 ---Adds an event to the room's stream, for the game's backend. Clients do not see it.
 ---@param name string
 ---@param data? Data
+---@return boolean taken false while too many results wait for the backend
 function room.emit(name, data) end
 
 -- Commands that are given as their field tables have them -----------------------------------------
@@ -463,7 +464,8 @@ function on_reconnect(player, replaced) end
 
 ---The player still has their bodies.
 ---@param player Player
-function on_leave(player) end
+---@param closing boolean the room is closing, so they have not quit
+function on_leave(player, closing) end
 
 ---Before each step, with the players' inputs for it in place.
 ---@param dt number

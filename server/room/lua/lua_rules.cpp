@@ -80,6 +80,7 @@ public:
         // There are no old rules to keep, and the match must not be lost with the script.
         if (Status empty = run_top_level(room, {}, {}, Recall::motion); !empty) return empty;
         answers_ = saved->answers;
+        default_keys_ = saved->default_keys;
         running_ = keeps_variables_ = false;
         const std::string error =
             ran.error().message() + "; the rules are stopped until they are reloaded";
@@ -117,7 +118,7 @@ public:
     }
 
     void on_leave(Room& room, const Player& player) override {
-        call(room, "on_leave", player_handle(player.id));
+        call(room, "on_leave", player_handle(player.id), room.is_dismissing());
     }
 
     void on_tick(Room& room) override {
@@ -140,6 +141,13 @@ public:
             push(lua, message.name);
             push_json(lua, message.data);
         });
+    }
+
+    [[nodiscard]] bool reads_messages(Room& room) override {
+        bool defined = true;
+        (void)attempt_with_headroom(
+            room, [&](lua_State* lua) { defined = push_global(lua, "on_message") != LUA_TNIL; });
+        return defined;
     }
 
     void on_contact(Room& room, const ContactEvent& event) override {
@@ -209,14 +217,18 @@ private:
         answers_ = std::move(top_level.given());
         if (!status) return status;
         with_variables(room, find_scopes);
-        return attempt_with_headroom(room, [](lua_State* lua) {
-            if (push_global(lua, "state") == LUA_TTABLE) name_default_tables(lua, 1);
+        return attempt_with_headroom(room, [&](lua_State* lua) {
+            if (push_global(lua, "state") != LUA_TTABLE) return;
+            name_default_tables(lua, 1);
+            default_keys_ = save_keys(lua, 1);
         });
     }
 
     Result<std::string> save_with(Room& room, std::string (*write_state)(const StackValue&)) {
         if (!sandbox_) return Error{"rules", "have not started"};
-        SavedScript saved{.random_state = sandbox_->random_state, .answers = answers_};
+        SavedScript saved{.random_state = sandbox_->random_state,
+                          .answers = answers_,
+                          .default_keys = default_keys_};
         with_variables(room, [&](lua_State* lua) {
             if (push_global(lua, "state") != LUA_TTABLE) return;
             push(lua, variables_key);
@@ -277,7 +289,10 @@ private:
             push_saved(lua, saved.state, replaces ? state : 0);
             if (!lua_istable(lua, kept)) fail(lua, not_a_script);
             take_variables(lua, kept);
-            if (!replaces) copy_entries(lua, kept, state);
+            if (!replaces) {
+                remove_keys(lua, state, saved.default_keys);
+                copy_entries(lua, kept, state);
+            }
             if (is_restart) restore_variables(lua, kept + 1);
             for (const std::string& extras : saved.extras) restore_extras(lua, extras);
         });
@@ -363,7 +378,8 @@ private:
     std::optional<RoomSandbox> sandbox_;
     Usage budget_;
     RulesEffort effort_;
-    Answers answers_;  ///< Those that the top level was given.
+    Answers answers_;           ///< Those that the top level was given.
+    std::string default_keys_;  ///< Those that it gave `state`.
     bool running_ = true;
     bool keeps_variables_ = true;
     bool has_lost_function_ = false;  ///< It has been reported.

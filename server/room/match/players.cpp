@@ -181,6 +181,19 @@ void Room::kick(PlayerId id, std::string_view reason) {
     leave(id);
 }
 
+void Room::dismiss_players() {
+    state_->is_dismissing = true;
+    while (!state_->seats.empty()) {
+        auto& [id, seat] = *state_->seats.begin();
+        seat.inbox = {};
+        leave(id);
+    }
+}
+
+bool Room::is_dismissing() const {
+    return state_->is_dismissing;
+}
+
 bool Room::is_revoked(std::uint64_t token_id) const {
     return state_->revoked_tokens.contains(token_id);
 }

@@ -1,6 +1,7 @@
 // What a room keeps for its rules: timers and reports. Also their saving, reloading and health.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
@@ -34,14 +35,30 @@ const std::map<TimerId, Timer>& Room::timers() const {
     return state_->timers.all();
 }
 
-void Room::report(Report report) {
+bool Room::report(Report report) {
+    if (report.kind == Report::Kind::event) {
+        const bool is_refused =
+            !std::ranges::all_of(state_->observers, &RoomObserver::takes_events);
+        const bool was_refusing = std::exchange(state_->refuses_events, is_refused);
+        if (is_refused && !was_refusing) {
+            this->report({Report::Kind::error,
+                          {},
+                          "room.emit is refused, from \"" + report.name +
+                              "\" on, until the backend takes the results that wait"});
+        }
+        if (is_refused) {
+            count(Refusal::overflow);
+            return false;
+        }
+    }
     report.tick = tick();
     for (RoomObserver* observer : state_->observers) observer->on_report(report);
-    if (state_->has_stepped) return;
+    if (state_->has_stepped) return true;
     const bool unheard_event = report.kind == Report::Kind::event && state_->observers.empty();
     if (unheard_event || state_->early_reports.size() < room::max_early_reports) {
         state_->early_reports.push_back(std::move(report));
     }
+    return true;
 }
 
 Result<std::string> Room::save_rules() {

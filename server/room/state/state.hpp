@@ -60,8 +60,10 @@ struct State {
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.
     bool has_stepped = false;
     bool paused = false;
-    bool saves_in_part = false;  ///< The last checkpoint could not have all of the rules' state.
-    bool is_replay = false;      ///< Its commands were taken once, under the limits of their day.
+    bool is_dismissing = false;
+    bool refuses_events = false;  ///< The last of the rules' events was refused.
+    bool saves_in_part = false;   ///< The last checkpoint could not have all of the rules' state.
+    bool is_replay = false;       ///< Its commands were taken once, under the limits of their day.
 
     // Reused from tick to tick.
     Events step_events;

@@ -96,7 +96,8 @@ spec:
                 {{- end }}
           volumes:
             - {name: secrets, secret: {secretName: {{ quote .Values.secretName }}}}
-            - {{ merge (dict "name" "data") (.Values.data | default (dict "emptyDir" dict)) | toJson }}
+            {{- $claim := dict "persistentVolumeClaim" (dict "claimName" (printf "%s-data" .Release.Name)) }}
+            - {{ merge (dict "name" "data") (.Values.data | default $claim) | toJson }}
             {{- with .Values.tlsSecretName }}
             - {name: tls, secret: {secretName: {{ quote . }}}}
             {{- end }}

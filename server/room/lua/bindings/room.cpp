@@ -96,8 +96,8 @@ int send(lua_State* lua) {
 
 int emit(lua_State* lua) {
     auto [name, data] = read_message({lua, 1, "the name"}, {lua, 2, "the data"});
-    room_to_change(lua).report({Report::Kind::event, std::move(name), std::move(data)});
-    return 0;
+    Room& room = room_to_change(lua);
+    return push(lua, room.report({Report::Kind::event, std::move(name), std::move(data)}));
 }
 
 double tick_rate(lua_State* lua) {

@@ -30,6 +30,8 @@ std::optional<SavedScript> SavedScript::parse(std::string_view text) {
             saved.extras.emplace_back(line);
         } else if (word == "variables") {
             saved.variables_of = line;
+        } else if (word == "defaults") {
+            saved.default_keys = line;
         } else if (word == "answer") {
             const std::string_view question = take_until(line, '\t');
             saved.answers.emplace(question, line);
@@ -43,6 +45,7 @@ std::optional<SavedScript> SavedScript::parse(std::string_view text) {
 std::string SavedScript::text() const {
     std::string out = std::to_string(random_state) + ' ' + state;
     if (!variables_of.empty()) out.append("\nvariables ").append(variables_of);
+    if (!default_keys.empty()) out.append("\ndefaults ").append(default_keys);
     for (const std::string& pair : extras) out.append("\nextras ").append(pair);
     for (const auto& [question, results] : answers) {
         out.append("\nanswer ").append(question).append("\t").append(results);

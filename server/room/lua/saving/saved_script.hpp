@@ -14,6 +14,8 @@ struct SavedScript {
     Answers answers;
     /// The digest of the script whose variables are in `state`; empty if they are not.
     std::string variables_of;
+    /// The keys that the top level gave `state`. One that it lacks now has been removed in play.
+    std::string default_keys;
 
     /// Checks only the form of the lines.
     static std::optional<SavedScript> parse(std::string_view text);

@@ -43,6 +43,8 @@ public:
     virtual void on_message_to(PlayerId /*recipient*/, const CustomMessage& /*message*/) {}
     /// One that is added before the first step also gets those that were made earlier.
     virtual void on_report(const Report& /*report*/) {}
+    /// False while it can keep no more of the rules' events, which are then refused.
+    [[nodiscard]] virtual bool takes_events() const { return true; }
 };
 
 }  // namespace fulcrum

@@ -131,9 +131,10 @@ public:
     /// In place of a step while it is paused: hands the rules the players' messages that wait.
     void skip_step();
     /// For a room that is closing: makes the calls of its rules that wait, with no more steps. It
-    /// is
-    /// bounded, and reports those that are left.
+    /// is bounded, and reports those that are left.
     void finish_waiting_calls();
+    /// After that, makes every player leave.
+    void dismiss_players();
     /// The gate. It checks the author's right and the arguments, and then acts at once.
     /// A refusal is counted, and changes nothing else.
     Result<Made> apply(const Command& command, PlayerId author = no_player);
@@ -178,7 +179,8 @@ public:
     /// `seconds` is rounded to whole ticks, and to at least one.
     Result<TimerId> start_timer(float seconds, Timer timer);
     void cancel_timer(TimerId id);
-    void report(Report report);
+    /// False for an event that an observer has no room for. None is then given it.
+    bool report(Report report);
     /// What the rules must remember. Neither this nor the next may be called from a hook.
     Result<std::string> save_rules();
     /// Goes on with the match under other rules. On failure the old ones stay.
@@ -193,6 +195,7 @@ public:
     [[nodiscard]] const World& world() const;
     [[nodiscard]] std::uint64_t tick() const;
     [[nodiscard]] bool paused() const;
+    [[nodiscard]] bool is_dismissing() const;
     [[nodiscard]] const RoomCounters& counters() const;
     [[nodiscard]] RulesHealth rules_health() const;
     [[nodiscard]] const std::map<PlayerId, Player>& players() const;

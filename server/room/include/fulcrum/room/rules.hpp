@@ -23,7 +23,7 @@ public:
     virtual void on_join(Room& /*room*/, const Player& /*player*/) {}
     /// The player has a new connection. With `replaced`, the last one was still up.
     virtual void on_reconnect(Room& /*room*/, const Player& /*player*/, bool /*replaced*/) {}
-    /// The player still has their bodies.
+    /// The player still has their bodies. `Room::is_dismissing` tells whether the room is closing.
     virtual void on_leave(Room& /*room*/, const Player& /*player*/) {}
     /// Before each step, after the inputs and the timers, and before the controllers.
     virtual void on_tick(Room& /*room*/) {}
@@ -31,6 +31,8 @@ public:
     /// `no_player` stands for the game's backend.
     virtual void on_message(Room& /*room*/, PlayerId /*sender*/, const CustomMessage& /*message*/) {
     }
+    /// False if `on_message` would surely do nothing.
+    [[nodiscard]] virtual bool reads_messages(Room& /*room*/) { return true; }
 
     // These follow the step, in this order.
 

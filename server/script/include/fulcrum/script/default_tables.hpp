@@ -10,6 +10,10 @@ namespace fulcrum::lua {
 void name_default_tables(lua_State* lua, int state, const std::string& root = {});
 /// Leaves only its functions, which no saved table could give back.
 void remove_data(lua_State* lua, int table);
+/// The keys of a table's data, in the saved form; empty if it has none.
+std::string save_keys(lua_State* lua, int table);
+/// Takes what that gave out of a table.
+void remove_keys(lua_State* lua, int table, std::string_view keys);
 /// Pushes a table's path, or nil if it has none, and gives whether it has.
 bool push_default_path(lua_State* lua, int table);
 /// Replaces the path on top of the stack with its table, emptied, or else with a new one.
