@@ -51,7 +51,9 @@ void draw_rolling(Draft& draft) {
     // A light body may leave a blow at the speed of the heavy one, and slows at over a third of c
     // g.
     const float time = 3 * (speed + draft.natural_speed()) / (resistance * gravity);
-    if (count == 1) draft.scene.promises.repeatable_for = time;
+    // A box trips over its edge, or just fails to.
+    if (count == 1 && !std::holds_alternative<Box>(draft.scene.bodies[1].shape))
+        draft.scene.promises.repeatable_for = time;
     draft.run_to_rest(time);
 }
 

@@ -185,11 +185,12 @@ private:
                      ++round) {
                     c.apply_normal(sides, c.stop(c.held, rates, least_speed,
                                                  tuning::patch_precision, pending));
+                    const Mask slipped = c.solve_friction(sides, c.held, pending);
                     if (c.has_surface) {
                         c.surface.template resist_rolling<patch>(sides, c.normal, c.tangent,
                                                                  c.held.pressure(), pending);
                     }
-                    pending = c.solve_friction(sides, c.held, pending);
+                    pending = slipped;
                     if (!thorough || !any(pending)) break;
                     rates = c.rates(sides.a, sides.b);
                 }
