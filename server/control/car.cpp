@@ -55,8 +55,8 @@ Controls read_controls(const CarDef& def, const Input& input, float steering, fl
 
     // A bend of curvature k takes the acceleration k v^2, so the lock narrows with speed.
     const float sideways = def.grip * gravity * (controls.handbrake ? 2 : cornering);
-    controls.curvature =
-        steering * std::min(1 / def.turn_radius, sideways / std::max(speed * speed, 1e-3f));
+    const float lock = std::min(1 / def.turn_radius, sideways / std::max(speed * speed, 1e-3f));
+    if (std::ranges::any_of(def.wheels, &Wheel::steers)) controls.curvature = steering * lock;
     return controls;
 }
 
@@ -88,11 +88,13 @@ float pivot(const CarDef& def) {
     return count > 0 ? sum / count : 0;
 }
 
-/// Points a wheel along its own circle round the centre of the bend (Ackermann steering).
+/// Points a wheel along its own circle round the centre of the bend (Ackermann steering). Those
+/// that do not steer yield to it too, as the tyres of a lorry's two rear axles do. Held straight,
+/// they would spend all their grip against each other in the gentlest bend.
 void aim(Tyre& tyre, Quat chassis, float pivot, float curvature) {
     const Wheel& wheel = *tyre.wheel;
-    Vec3 heading{0, 0, -1};
-    if (wheel.steers) heading += Vec3{wheel.position.z - pivot, 0, -wheel.position.x} * curvature;
+    const Vec3 heading =
+        Vec3{0, 0, -1} + Vec3{wheel.position.z - pivot, 0, -wheel.position.x} * curvature;
     const Vec3 side = cross(rotate(chassis, heading), tyre.normal);
     tyre.side = length_squared(side) > 1e-12f ? normalize(side) : perpendicular(tyre.normal);
     tyre.forward = cross(tyre.normal, tyre.side);

@@ -41,7 +41,7 @@ TEST_CASE("riders keep their spots on a turntable", "[turntable]") {
         const float rate = std::min(dice.between(0.1f, 1.5f), std::sqrt(3 / radius));
         const Vec3 spin = up * (dice.chance(0.5f) ? rate : -rate),
                    place = dice.direction() * radius;
-        const Vec3 drift = dice.direction() * (dice.chance(0.3f) ? dice.between(0, 10) : 0);
+        const Vec3 drift = dice.chance(0.3f) ? dice.offset(0, 10) : Vec3{};
         CAPTURE(drives, laden, radius, rate);
         const BodyId disc = stage.add({.type = BodyType::kinematic,
                                        .shape = Box{{20, 0.2f, 20}},
@@ -70,7 +70,7 @@ TEST_CASE("riders keep their spots on a turntable", "[turntable]") {
 TEST_CASE("a parked car stays and sleeps, whatever it carries, tows or stands on", "[parked]") {
     check_scene([](Dice& dice, Stage& stage) {
         const Actor car = random_car(dice);
-        const Quat tilt = from_axis_angle(dice.direction(), dice.between(0, 20) * degree);
+        const Quat tilt = dice.tilt(20 * degree);
         const Quat rotation = tilt * dice.heading();
         const bool on_board = dice.chance(0.3f);
         const int load = dice.below(4);
@@ -133,7 +133,7 @@ TEST_CASE("characters stand still and sleep, on slopes, on boards and on each ot
             upper.body.mass = lower.body.mass * dice.magnitude(0.2f, 2);
             upper.body.shape = Capsule{lower.half.x, lower.half.x};
             upper.body.position.y = 2 * lower.half.x;
-            const Vec3 aside = dice.direction() * (lower.half.x * dice.between(0, 0.7f));
+            const Vec3 aside = dice.offset(0, 0.7f * lower.half.x);
             const Vec3 head = feet + up * (2 * lower.half.y) + aside;
             bodies.push_back(stage.add(placed(upper.body, head), upper.controller));
         }

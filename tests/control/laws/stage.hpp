@@ -12,6 +12,7 @@ inline constexpr float degree = pi / 180;
 inline constexpr Vec3 up{0, 1, 0};
 
 /// The standard's distributions differ between libraries, and a seed must mean the same anywhere.
+/// Compilers order operands and arguments differently, so an expression may draw only once.
 class Dice {
 public:
     explicit Dice(unsigned seed) : engine_(seed) {}
@@ -25,6 +26,16 @@ public:
     bool chance(float probability) { return between(0, 1) < probability; }
     Quat heading() { return from_axis_angle(up, between(-pi, pi)); }
     Vec3 direction() { return rotate(heading(), Vec3{1, 0, 0}); }
+    /// By up to `most`, about any level axis.
+    Quat tilt(float most) {
+        const float angle = between(0, most);
+        return from_axis_angle(direction(), angle);
+    }
+    /// Level, and with a length in this range.
+    Vec3 offset(float low, float high) {
+        const float size = between(low, high);
+        return direction() * size;
+    }
 
 private:
     std::mt19937_64 engine_;

@@ -112,7 +112,7 @@ TEST_CASE("a character walks over hills to the same place", "[hills]") {
         stage.run(1);
         float depth = 0;
         for (int leg = 0; leg < 4; ++leg) {
-            const Vec3 way = dice.direction() * dice.between(0.3f, 1);
+            const Vec3 way = dice.offset(0.3f, 1);
             stage.hold(body, way, dice.chance(0.5f) ? button::run : 0);
             stage.run(0.75f, [&] { depth = std::max(depth, stage.depth(body)); });
         }
@@ -127,7 +127,7 @@ TEST_CASE("a character walks over hills to the same place", "[hills]") {
 TEST_CASE("a car drives to the same place", "[driving]") {
     check_scene([](Dice& dice, Stage& stage) -> std::vector<Figure> {
         const Actor car = random_car(dice);
-        const Quat tilt = from_axis_angle(dice.direction(), dice.between(0, 10) * degree);
+        const Quat tilt = dice.tilt(10 * degree);
         stage.add_plane(rotate(tilt, up), {}, dice.between(0.3f, 1));
         const BodyId body = stage.add(placed(car.body, {}, tilt), car.controller);
         float distance = 0;
