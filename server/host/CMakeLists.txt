@@ -3,6 +3,7 @@ fulcrum_library(host
     agones/sidecar.cpp
     api/admin_guard.cpp
     api/api.cpp
+    api/assemblies.cpp
     api/bodies.cpp
     api/call.cpp
     api/commands.cpp

@@ -1,2 +1,2 @@
-fulcrum_library(model prefabs.cpp)
+fulcrum_library(model prefabs.cpp ragdoll.cpp)
 target_link_libraries(fulcrum_model PUBLIC Fulcrum::control Fulcrum::protocol)

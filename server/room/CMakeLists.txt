@@ -3,10 +3,16 @@ fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/events.fbs
     ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
+    assemblies/free_place.cpp
+    assemblies/instances.cpp
+    assemblies/ragdolls.cpp
+    assemblies/seats.cpp
     gate/gate.cpp
+    gate/riders.cpp
     gate/sendable.cpp
     input/button_queue.cpp
     input/input_buffer.cpp
+    lua/bindings/assemblies.cpp
     lua/bindings/bodies.cpp
     lua/bindings/commands.cpp
     lua/bindings/extras.cpp
@@ -35,6 +41,7 @@ fulcrum_library(room
     rewind/view_claims.cpp
     state/backlog.cpp
     state/body_names.cpp
+    storage/assembly_tables.cpp
     storage/checkpoint.cpp
     storage/checkpoint_reader.cpp
     storage/checkpoint_writer.cpp

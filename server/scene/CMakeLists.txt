@@ -2,6 +2,7 @@ fulcrum_library(scene
     build.cpp
     definitions.cpp
     format/bodies.cpp
+    format/instances.cpp
     format/joints.cpp
     format/scene.cpp
     format/settings.cpp
@@ -22,6 +23,7 @@ fulcrum_library(scene
     gltf/meshopt.cpp
     gltf/motion.cpp
     gltf/surfaces.cpp
+    gltf/vehicles.cpp
     input/files.cpp
     input/import.cpp
     levels/levels.cpp

@@ -17,17 +17,21 @@ BodyDef scene::placed(BodyDef def, const Pose& pose) {
     return def;
 }
 
-Result<JointDef> scene::placed(const SceneJoint& joint, const World& world, const Spawned& ids,
-                               const Pose& pose) {
-    if (joint.b >= ids.bodies.size()) return Error{"b", "names no body"};
-    if (joint.a && *joint.a >= ids.bodies.size()) return Error{"a", "names no body"};
-    JointDef def = joint.def;
-    def.a = joint.a ? ids.bodies[*joint.a] : BodyId{};
-    def.b = ids.bodies[joint.b];
+JointDef scene::placed(JointDef def, const Pose& pose) {
     if (auto* pulley = std::get_if<PulleyJoint>(&def.kind)) {
         for (DVec3* wheel : {&pulley->wheel_a, &pulley->wheel_b})
             *wheel = transformed(pose, Pose{*wheel}).position;
     }
+    return def;
+}
+
+Result<JointDef> scene::placed(const SceneJoint& joint, const World& world, const Spawned& ids,
+                               const Pose& pose) {
+    if (joint.b >= ids.bodies.size()) return Error{"b", "names no body"};
+    if (joint.a && *joint.a >= ids.bodies.size()) return Error{"a", "names no body"};
+    JointDef def = placed(joint.def, pose);
+    def.a = joint.a ? ids.bodies[*joint.a] : BodyId{};
+    def.b = ids.bodies[joint.b];
     const Status framed =
         world.place_joint(def, transformed(pose, joint.frame_a), transformed(pose, joint.frame_b));
     if (!framed) return framed.error();

@@ -7,4 +7,5 @@ fulcrum_test(scene
         level_joints_test.cpp
         levels_test.cpp
         materials_test.cpp
+        vehicles_test.cpp
     LIBRARIES Fulcrum::scene ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})

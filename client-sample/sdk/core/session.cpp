@@ -72,9 +72,18 @@ void Session::update(Instant now, protocol::Link& link, Pass pass) {
         predictor_->update({local, inputs_.time(), inputs_.tick(), inputs_.stride(), paused_},
                            paused_ ? after_every_delay(view_) : view_, corrections_);
     }
+    if (pass > Pass::input) replica_.draw_riders();
     if (pass != Pass::frame) return;
     drawn_frame_.tick = view_.now;
-    if (predictor_) drawn_frame_.predicted = predictor_->drawn_ahead();
+    if (!predictor_) return;
+    drawn_frame_.predicted = predictor_->drawn_ahead();
+    // A rider was drawn at its vehicle's moment.
+    for (const BodyId rider : replica_.riders()) {
+        const BodyId vehicle = replica_.find(rider)->ride.value().vehicle;
+        for (const auto& [index, tick] : predictor_->drawn_ahead()) {
+            if (index == vehicle.index) drawn_frame_.predicted.push_back({rider.index, tick});
+        }
+    }
 }
 
 Status Session::check_memory(std::size_t received) {

@@ -23,6 +23,7 @@ void describe(ValueWriter& out, const PredictionStats& stats);
 
 /// All that `Body` has, but for its shape and what a frame's table gives.
 void describe(ValueWriter& out, const ClientBody& body);
+void describe(ValueWriter& out, const Ride& ride);
 void describe(ValueWriter& out, const ControllerDef& controller);
 void describe(ValueWriter& out, const Wheel& wheel);
 void describe(ValueWriter& out, const Shape& shape);

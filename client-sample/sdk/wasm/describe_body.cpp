@@ -69,7 +69,12 @@ struct ShapeDescriber {
 void describe(ValueWriter& out, const ClientBody& body) {
     out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
-               "properties", body.properties, "owner", body.owner, "controller", body.controller);
+               "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
+               body.controller);
+}
+
+void describe(ValueWriter& out, const Ride& ride) {
+    out.object("vehicle", ride.vehicle.index, "seat", ride.seat);
 }
 
 void describe(ValueWriter& out, const ControllerDef& controller) {

@@ -1,8 +1,12 @@
--- Runs the lift, and lets players carry and throw whatever the level marks as a `prop`.
+-- Runs the lift, and lets players carry and throw whatever the level marks as a `prop`. They
+-- can also drive the car into a dummy, or fall down like one.
 
-local GRAB, THROW = 0, 1
+local GRAB, THROW, ENTER, FALL = 0, 1, 2, 3
 local REACH = 1.9 -- m
 local STRENGTH = 120 -- m/s^2
+local CAR_REACH = 3.5 -- m
+local DUMMY_HOME = vec(33, 0.98, -4)
+local DUMMY_TICKS = 600 -- between two looks at whether it has fallen
 local LIFT_PERIOD = 10 -- s
 
 local function facing(body)
@@ -48,6 +52,35 @@ local function carry(player, prop, dt)
   prop:add_torque(prop.angular_velocity * -10, { mode = "acceleration" })
 end
 
+local function get_in_or_out(player)
+  local car = room.body("Car")
+  if player.vehicle then
+    player:exit()
+  elseif car and (car.position - player.body.position):length() < CAR_REACH then
+    local _ = player:drive(car) or player:ride(car)
+  end
+end
+
+-- True while they are in no state to carry anything.
+local function rides_or_lies(player)
+  local body = player.body
+  if body.ragdolled then
+    if player:pressed(FALL) then body:get_up() end
+  elseif player:pressed(FALL) then
+    body:ragdoll()
+  elseif player:pressed(ENTER) then
+    get_in_or_out(player)
+  end
+  return body.ragdolled or player.vehicle ~= nil
+end
+
+local function raise_dummy()
+  local dummy = room.body("Dummy")
+  if dummy and dummy:part("head").position.y < 1 then
+    dummy:teleport_assembly(DUMMY_HOME, quat({ 0, 1, 0 }, math.pi))
+  end
+end
+
 function on_start()
   state.carried, state.taken, state.homes, state.score = {}, {}, {}, 0
   state.lift_bottom = room.body("Lift").position
@@ -57,6 +90,7 @@ function on_start()
       body:change({ linear_damping = 0.1, angular_damping = 1 })
     end
   end
+  room.body("Dummy"):hold_pose({ left_elbow = 0.5, right_shoulder = vec(0, 0, 1.5), right_elbow = 1.2 })
   room.set("status", "Throw things in the blue bin")
 end
 
@@ -66,9 +100,11 @@ function on_tick(dt)
   local phase = math.max(0, math.min(1, 0.5 - 0.75 * math.cos(2 * math.pi * room.time / LIFT_PERIOD)))
   lift:move_to(state.lift_bottom + vec(0, lift.extras.travel * phase * phase * (3 - 2 * phase), 0))
 
+  if room.tick % DUMMY_TICKS == 0 then raise_dummy() end
+
   for _, player in ipairs(room.players()) do
     local prop = state.carried[player]
-    if not player.body or prop and not prop.exists then
+    if not player.body or rides_or_lies(player) or prop and not prop.exists then
       let_go(player)
     elseif not prop then
       if player:pressed(GRAB) then grab(player) end
@@ -92,6 +128,7 @@ end
 
 function on_fall(body)
   if body.extras.prop then go_home(body) end
+  if body.parts[1].name == "Dummy" then raise_dummy() end
 end
 
 on_leave = let_go

@@ -24,6 +24,7 @@ JsonObject in_full(const Room& room, BodyId id) {
             body.add(row.name, def.*row.member);
         }
     });
+    add_seating(body, room, id);
     return body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)})
         .add("properties", JsonObject().add_all(room.properties(id)))
         .add("extras", Json{info.extras});

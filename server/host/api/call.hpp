@@ -74,6 +74,7 @@ std::span<const Operation> body_operations();
 /// One for each command whose `model::Binding` has a path.
 std::span<const Operation> command_operations();
 std::span<const Operation> joint_operations();
+std::span<const Operation> assembly_operations();
 std::span<const Operation> force_and_query_operations();
 std::span<const Operation> storage_operations();
 
@@ -98,6 +99,8 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
 }
 [[nodiscard]] JsonObject describe(const HostedRoom& room, Awaits awaits = Awaits::nothing);
 [[nodiscard]] JsonObject describe(const RulesHealth& rules);
+/// Says whether the body is in a seat, or has become a ragdoll.
+void add_seating(JsonObject& object, const Room& room, BodyId body);
 
 /// Empty unless `text` is all digits.
 [[nodiscard]] std::optional<std::uint32_t> whole_number(std::string_view text);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fulcrum/base/visit.hpp>
+#include <fulcrum/room/assemblies.hpp>
 #include <fulcrum/wire/poses.hpp>
 
 #include "replication/limits.hpp"
@@ -162,7 +163,7 @@ void Ledger::describe(Entry& entry, BodyId id) {
     const BodyDef def = room_.world().body_def(id).value();
     entry.shape = shapes_.find(def.shape);
     entry.is_dynamic = def.type == BodyType::dynamic;
-    entry.is_movable = def.type != BodyType::static_ && !def.sensor;
+    entry.is_movable = def.type != BodyType::static_ && !def.sensor && !room::ride_of(room_, id);
 }
 
 void Ledger::note_audience(Entry& entry, BodyId id) const {

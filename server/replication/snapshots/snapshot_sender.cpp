@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include <fulcrum/protocol/snapshot/encoder.hpp>
+#include <fulcrum/room/assemblies.hpp>
 #include <fulcrum/wire/message.hpp>
 #include <fulcrum/wire/poses.hpp>
 
@@ -149,8 +150,17 @@ std::uint32_t SnapshotSender::patience(const LinkStats& link) const {
 
 void SnapshotSender::choose_exact(const Player& player) {
     exact_ids_.clear();
+    // A rider is drawn where its vehicle is, and a vehicle that is driven comes first.
+    const BodyId steered = room::steered_body(ledger_.room(), player);
+    const auto add = [&](BodyId body) {
+        if (exact_ids_.size() < max_exact_bodies && interest_.holds(body) &&
+            !room::ride_of(ledger_.room(), body)) {
+            exact_ids_.push_back(body);
+        }
+    };
+    if (steered != BodyId{}) add(steered);
     for (std::size_t i = 0; i < std::min(player.bodies.size(), max_exact_bodies); ++i) {
-        if (interest_.holds(player.bodies[i])) exact_ids_.push_back(player.bodies[i]);
+        if (player.bodies[i] != steered) add(player.bodies[i]);
     }
     std::erase_if(exact_, [&](const Exact& exact) {
         if (std::ranges::find(exact_ids_, exact.body) != exact_ids_.end()) return false;

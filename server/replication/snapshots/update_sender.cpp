@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/room/assemblies.hpp>
 #include <fulcrum/wire/definitions.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/inputs.hpp>
@@ -36,6 +37,11 @@ Offset<fb::BodyDef> write_physics(wire::Builder& out, BodyDef def) {
     def.velocity = def.angular_velocity = {};
     def.asleep = false;
     return wire::write(out, def, 0);
+}
+
+Offset<fb::Ride> write_ride(wire::Builder& out, const Ride* ride) {
+    if (!ride) return {};
+    return fb::CreateRide(out, wire::field(ride->vehicle), ride->seat, wire::field(ride->pose));
 }
 
 Offset<fb::ShapePart> write_part(wire::Builder& out, const wire::EncodedShape& shape,
@@ -192,7 +198,7 @@ void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
         wire::optional_text(out, info.extras),
         control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
         wire::write(out, room.properties(id)), mechanics_ ? write_physics(out, def) : 0,
-        mechanics_ ? entry.shape->reach : 0));
+        mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id))));
 }
 
 void UpdateSender::add_joints_of(BodyId body, const Interest& interest, Batch& batch) {

@@ -6,6 +6,8 @@
 #include <fulcrum/json/document.hpp>
 #include <fulcrum/physics/validation.hpp>
 
+#include "room/assemblies/consequences.hpp"
+#include "room/gate/riders.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
@@ -88,6 +90,14 @@ BodyTraits traits_of(const BodyDef& def) {
     return {def.friction, def.friction_combine, def.lock_rotation};
 }
 
+const std::optional<ControllerDef>& controller_in(const command::Spawn& command) {
+    return command.controller ? command.controller : command.body.controller;
+}
+
+const std::optional<ControllerDef>& controller_in(const command::SetController& command) {
+    return command.controller;
+}
+
 BodyType type_in(const State& /*state*/, const command::Spawn& command) {
     return command.body.def.type;
 }
@@ -133,13 +143,12 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
         }
     }
     if constexpr (requires { command.controller; }) {
-        if (const Status valid = command.controller ? validate(*command.controller) : Status{};
-            !valid) {
+        const std::optional<ControllerDef>& controller = controller_in(command);
+        if (const Status valid = controller ? validate(*controller) : Status{}; !valid) {
             return Rejection{Refusal::invalid,
                              {"controller." + valid.error().field, valid.error().cause}};
         }
-        if (command.controller && !state.is_replay &&
-            type_in(state, command) == BodyType::static_) {
+        if (controller && !state.is_replay && type_in(state, command) == BodyType::static_) {
             return Rejection{Refusal::invalid, {"controller", "cannot move a static body"}};
         }
     }
@@ -183,12 +192,15 @@ public:
         state_.body_names.add(state_.bodies, made.body);
         state_.bodies[made.body.index].made_for = c.owner;
         give(made.body, c.owner);
-        set_controller(made.body, c.controller);
+        set_controller(made.body, controller_in(c));
+        if (!c.body.seats.empty()) state_.assemblies.seats[made.body] = c.body.seats;
         return publish(effect::BodyAdded{made.body});
     }
 
     Status operator()(const command::Remove& c) {
+        room::detach_riders(state_, c.body);
         if (Status status = world_.destroy_body(c.body); !status) return status;
+        state_.assemblies.forget(c.body);
         give(c.body, no_player);
         state_.controls.erase(c.body);
         state_.properties.erase(c.body);
@@ -199,6 +211,10 @@ public:
     }
 
     Status operator()(const command::SetOwner& c) {
+        if (c.owner != no_player && state_.bodies[c.body.index].made_for == no_player) {
+            const BodyState now = world_.state(c.body).value();
+            state_.assemblies.homes.try_emplace(c.body, Pose{now.position, now.rotation});
+        }
         give(c.body, c.owner);
         return publish(OwnerChanged{c.body, c.owner});
     }
@@ -234,8 +250,12 @@ public:
     }
 
     Status operator()(const command::Teleport& c) {
-        return publish(Teleported{c.body}, world_.teleport(c.body, c.pose));
+        Status status = publish(Teleported{c.body}, world_.teleport(c.body, c.pose));
+        if (status) room::bring_riders_along(state_, c.body);
+        return status;
     }
+    Status operator()(const command::Attach& c) { return room::attach(state_, c); }
+    Status operator()(const command::Detach& c) { return room::detach(state_, c.body); }
     Status operator()(const command::MoveKinematic& c) {
         return publish(effect::KinematicMoved{c.body}, world_.move_kinematic(c.body, c.target));
     }
@@ -278,10 +298,14 @@ private:
 
     Status redefine(const command::Redefine& c) {
         Control* control = find_in(state_.controls, c.body);
-        if (!control || !control->own_traits) return world_.redefine_body(c.body, c.def);
+        const auto change = [&] {
+            return state_.assemblies.riders.contains(c.body) ? room::redefine_rider(state_, c)
+                                                             : world_.redefine_body(c.body, c.def);
+        };
+        if (!control || !control->own_traits) return change();
         // What is changed meanwhile is the body's own, though the controller overrules it for now.
         const BodyTraits was = traits_of(world_.body_def(c.body).value()), is = traits_of(c.def);
-        if (Status status = world_.redefine_body(c.body, c.def); !status) return status;
+        if (Status status = change(); !status) return status;
         BodyTraits& own = *control->own_traits;
         if (is.friction != was.friction) own.friction = is.friction;
         if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
@@ -350,6 +374,7 @@ private:
 
 Result<Made> Room::apply(const Command& command, PlayerId author) {
     State& state = *state_;
+    if (author == no_player && !state.is_replay) room::prepare_for(*this, command);
     const auto rejection =
         std::visit([&](const auto& kind) { return check(state, kind, author); }, command);
     if (rejection) {

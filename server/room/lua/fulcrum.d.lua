@@ -94,6 +94,13 @@ state = {}
 ---@field restitution number A pair takes the greater. Impacts under 1 m/s do not bounce.
 ---@field rolling_resistance number The most torque against rolling and spinning, over the normal force and the radius; a pair takes the greater.
 ---@field surface_velocity VecLike m/s, body frame, at which its surface slides along while the body stays, as a conveyor's does.
+---@field vehicle Body? What it is in a seat of.
+---@field seat integer? Which seat, from 1 for the driver's.
+---@field seats integer How many it has.
+---@field riders Body[] In the order of their seats.
+---@field parts Body[] Those that are left of its prefab's bodies, in order; or else itself alone.
+---@field part_name string? Its name in that prefab.
+---@field ragdolled boolean It is between `ragdoll` and `get_up`.
 local Body = {}
 
 ---@class ForceOptions
@@ -148,6 +155,53 @@ function Body:set(key, value) end
 ---@param key string
 ---@return Data
 function Body:get(key) end
+
+---Takes the first seat. Its owner's input then goes to the vehicle, which is lent until `exit`.
+---@param vehicle Body It must have a controller.
+---@return boolean seated False if someone else has that seat, or owns the vehicle.
+function Body:drive(vehicle) end
+
+---@param vehicle Body
+---@param seat? integer By default the first that is free, but for a driver's.
+---@return boolean seated False if it is taken.
+function Body:ride(vehicle, seat) end
+
+---Leaves the seat for the nearest free ground, upright and at the vehicle's speed.
+---@return boolean left False if no place is free.
+function Body:exit() end
+
+---Another body of the same copy of its prefab.
+---@param name string As the prefab has it.
+---@return Body?
+function Body:part(name) end
+
+---@param name string As the prefab has it.
+---@return Joint?
+function Body:part_joint(name) end
+
+---As `teleport`, and all its `parts` and their joints to the world go along.
+---@param position VecLike
+---@param rotation? QuatLike
+function Body:teleport_assembly(position, rotation) end
+
+---Removes all its `parts`.
+function Body:remove_assembly() end
+
+---Drives its prefab's joints to these angles, and those that are not named to 0.
+---@param pose? table<string, number|VecLike> rad, about each joint's x axis, or about all three.
+---@param stiffness? number N m/rad. By default enough to stand.
+function Body:hold_pose(pose, stiffness) end
+
+---Undoes `hold_pose`.
+function Body:relax() end
+
+---Becomes the first body of a ragdoll, with the same handle, owner and properties.
+---@param prefab? string By default a humanoid of its height and mass.
+function Body:ragdoll(prefab) end
+
+---Undoes `ragdoll`, upright, in the nearest free place.
+---@return boolean stands False if there is none.
+function Body:get_up() end
 
 ---@class Touch
 ---@field body Body The other body.
@@ -232,7 +286,23 @@ function Joint:set_ratio(ratio) end
 ---@field bodies Body[]
 ---@field input Input What they hold in this tick.
 ---@field rewind number Seconds by which `saw` and `seen_by` look back for them.
+---@field vehicle Body? What their own body is in a seat of.
+---@field seat integer? Which seat, from 1 for the driver's.
 local Player = {}
+
+---Takes the first seat. Their input then goes to the vehicle, which is lent until `exit`.
+---@param vehicle Body It must have a controller.
+---@return boolean seated False if someone else has that seat, or owns the vehicle.
+function Player:drive(vehicle) end
+
+---@param vehicle Body
+---@param seat? integer By default the first that is free, but for a driver's.
+---@return boolean seated False if it is taken.
+function Player:ride(vehicle, seat) end
+
+---Leaves the seat for the nearest free ground, upright and at the vehicle's speed.
+---@return boolean left False if no place is free.
+function Player:exit() end
 
 ---Where the body was on their screen when they gave this tick's input, or the message in hand.
 ---@param body Body

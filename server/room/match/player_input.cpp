@@ -1,6 +1,8 @@
 // Players' input, from its batches to the commands of each tick.
 #include <utility>
 
+#include <fulcrum/room/assemblies.hpp>
+
 #include "room/limits.hpp"
 #include "room/match/step.hpp"
 #include "room/state/state.hpp"
@@ -30,7 +32,7 @@ void room::take_input(Room& room, PlayerId id) {
     player->input.buttons = due.buttons;
     // A button stays held through a silence, so what it fires must not swing round.
     if (!player->input.aim) player->input.aim = last_aim;
-    const BodyId first = player->bodies.empty() ? BodyId{} : player->bodies.front();
+    const BodyId first = steered_body(room, *player);
     const auto or_first = [first](BodyId body) { return body == BodyId{} ? first : body; };
     const BodyId target = or_first(due.held.body);
     const BodyId driven = std::exchange(seat.driven, target);
@@ -38,6 +40,7 @@ void room::take_input(Room& room, PlayerId id) {
     // Only changes become commands, which keeps recordings small.
     const auto hold = [&](BodyId body, const Input& input) {
         const Control* now = room.control(body);
+        if (!now && is_ragdolled(room, body)) return true;
         const bool mine = now && room.body(body)->owner == id;
         if (input == (mine ? now->input : Input{})) return true;
         return static_cast<bool>(room.apply(command::Hold{body, input}, id));

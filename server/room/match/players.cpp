@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "room/assemblies/consequences.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -124,6 +125,9 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
         const Result<Made> made = apply(spawn);
         return made ? Result<BodyId>(made->body) : made.error();
     }
+    if (const Status stood = room::stand_at(*this, body, {def.position, def.rotation}); !stood) {
+        return stood.error();
+    }
     const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
     if (!moved) return moved.error();
     (void)apply(command::SetVelocity{body, def.velocity, def.angular_velocity});
@@ -160,6 +164,7 @@ void Room::leave(PlayerId id) {
     seat->in_on_leave = true;
     if (state_->def.rules) state_->def.rules->on_leave(*this, player);
     for (RoomObserver* observer : state_->observers) observer->on_leave(player);
+    for (const BodyId body : std::vector(player.bodies)) room::throw_off(*this, body);
     while (!player.bodies.empty()) {
         const BodyId body = player.bodies.back();
         const bool stays =

@@ -1,11 +1,35 @@
 #include <utility>
 
+#include "room/assemblies/consequences.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
 
 using room::find_in;
+
+namespace {
+
+/// Gives the scene's bodies what the world knows nothing of.
+Status fit_out(Room& room, const Spawned& ids) {
+    const Assembly& contents = room.scene().contents;
+    for (std::size_t i = 0; i < ids.bodies.size(); ++i) {
+        const SceneBody& body = contents.bodies[i];
+        if (!body.seats.empty())
+            room::Access::state(room).assemblies.seats[ids.bodies[i]] = body.seats;
+        if (!body.controller) continue;
+        const Result<Made> given =
+            room.apply(command::SetController{ids.bodies[i], body.controller});
+        if (!given) {
+            return Error{"bodies[" + std::to_string(i) + "]." + given.error().field,
+                         given.error().cause};
+        }
+    }
+    room::note_instances(room, contents, ids);
+    return {};
+}
+
+}  // namespace
 
 Result<Room> Room::create(RoomDef def) {
     if (!def.scene) return Error{"scene", "is missing"};
@@ -36,6 +60,7 @@ Result<Room> Room::create(RoomDef def) {
     state->def = std::move(def);
 
     Room room(std::move(state));
+    if (const Status fitted = fit_out(room, built->ids); !fitted) return fitted.error();
     const Status started = room.def().rules ? room.def().rules->on_start(room) : Status{};
     if (started) return room;
     if (room.def().on_failed_start) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "room/assemblies/consequences.hpp"
 #include "room/limits.hpp"
 #include "room/match/step.hpp"
 #include "room/state/state.hpp"
@@ -88,6 +89,7 @@ void run_kind(Room& room, std::deque<Event>& waiting, const std::vector<Event>& 
 void respawn_or_remove(Room& room, BodyId fallen) {
     const PlayerId owner = room.body(fallen)->owner;
     if (own_body(Access::state(room), owner) == fallen && room.respawn(owner)) return;
+    if (send_home(room, fallen)) return;
     (void)room.apply(command::Remove{fallen});
     if (const Player* player = room.player(owner); player && player->bodies.empty()) {
         (void)room.respawn(owner);

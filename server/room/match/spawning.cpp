@@ -4,6 +4,7 @@
 
 #include <fulcrum/scene/placing.hpp>
 
+#include "room/assemblies/consequences.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -60,6 +61,7 @@ Result<Spawned> Room::spawn(const Assembly& assembly, const SpawnOptions& option
     if (added && !assembly.markers.empty()) {
         place_markers(*this, {ids.bodies, assembly.markers}, options.pose);
     }
+    if (added) room::note_instances(*this, assembly, ids);
     if (added) return ids;
     for (const BodyId id : ids.bodies) (void)apply(command::Remove{id});
     return added.error();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "room/gate/riders.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
 
@@ -33,12 +34,17 @@ void Room::step(const StepOptions& options) {
     if (state_->def.rules) state_->def.rules->on_tick(*this);
     for (RoomObserver* observer : state_->observers) observer->before_step();
     for (auto& [body, control] : state_->controls) {
+        if (state_->assemblies.riders.contains(body)) {
+            control.pushes.clear();
+            continue;
+        }
         control.report =
             control.controller.drive(state_->world, body, control.input, control.pushes);
         control.pushes.clear();
         state_->counters.clamped += control.report.clamped ? 1 : 0;
     }
     state_->world.step(options);
+    room::carry_riders(*state_);
     record_poses(*state_);
     for (RoomObserver* observer : state_->observers) observer->after_step();
     room::run_step_events(*this);

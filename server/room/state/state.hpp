@@ -7,6 +7,7 @@
 #include "room/input/input_buffer.hpp"
 #include "room/rewind/pose_history.hpp"
 #include "room/rewind/view_claims.hpp"
+#include "room/state/assemblies.hpp"
 #include "room/state/backlog.hpp"
 #include "room/state/body_names.hpp"
 #include "room/state/joint_names.hpp"
@@ -55,6 +56,7 @@ struct State {
     TimerQueue timers;
     TimerId last_timer = 0;
     Backlog backlog;
+    Assemblies assemblies;
     std::vector<SpawnedMarkers> spawned_markers;
 
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.

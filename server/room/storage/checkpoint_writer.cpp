@@ -1,6 +1,7 @@
 #include <fulcrum/physics/world_image.hpp>
 #include <fulcrum/wire/events.hpp>
 
+#include "room/storage/assembly_tables.hpp"
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
 
@@ -165,9 +166,10 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         players, state.last_player, revoked.empty() ? 0 : w.out.CreateVector(revoked), timers,
         state.last_timer, checkpoint.rules ? write_rules(w, *checkpoint.rules) : 0,
         write_hosting(w, checkpoint.hosting), write_waiting_events(w, state.backlog),
-        write_ids(w, state.backlog.fallen), w.list(state.spawned_markers, [&](const auto& one) {
-            return write_spawned_markers(w, one);
-        }));
+        write_ids(w, state.backlog.fallen),
+        w.list(state.spawned_markers,
+               [&](const auto& one) { return write_spawned_markers(w, one); }),
+        write_assemblies(w, state.assemblies));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

@@ -34,6 +34,7 @@ Status make_inert(room::State& state) {
     Result<World> world = restore_world(image);
     if (!world) return world.error();
     state.world = std::move(world).value();
+    state.assemblies = {};
     for (auto& [body, control] : state.controls) control = {Controller(control.controller.def())};
     return {};
 }
@@ -97,8 +98,9 @@ private:
             (void)room.apply(std::move(given));
         } else {
             static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,
-                                command::SetVelocity, command::Apply, command::Blast,
-                                command::AddJoint, command::RedefineJoint, command::RemoveJoint>);
+                                command::SetVelocity, command::Attach, command::Detach,
+                                command::Apply, command::Blast, command::AddJoint,
+                                command::RedefineJoint, command::RemoveJoint>);
         }
     }
 

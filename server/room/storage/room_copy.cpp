@@ -34,6 +34,7 @@ RoomCopy::RoomCopy(const Room& room, RoomCopy spare)
     to.timers = from.timers;
     to.last_timer = from.last_timer;
     to.backlog = from.backlog;
+    to.assemblies = from.assemblies;
     to.spawned_markers = from.spawned_markers;
 }
 

@@ -46,6 +46,10 @@ SceneBody read_named(Fields& fields, Context& context) {
     try {
         json::read_fields(fields, body, read_inertia);
         read_shape_and_mass(fields, body.def, true, context);
+        if (const std::optional<Value> controller = fields.find("controller")) {
+            if (body.def.type == BodyType::static_) controller->refuse("cannot move a static body");
+            body.controller = as_controller(*controller);
+        }
         fields.finish();
     } catch (const InputError& refusal) {
         if (body.name.empty()) throw;

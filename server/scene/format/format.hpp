@@ -29,6 +29,8 @@ struct Context {
 
     /// Refuses `value` if these bodies take the scene past its limits.
     void count_bodies(Value value, std::size_t count, std::size_t text_bytes_each);
+    /// Likewise, for more of `text_bytes`.
+    void count_bytes(Value value, std::size_t bytes);
     /// The file that a key names.
     [[nodiscard]] std::filesystem::path resolve(Value name) const;
 };
@@ -38,6 +40,8 @@ SceneBody read_body(Value value, Context& context);
 BodyDef read_body_changes(Value value, BodyDef def, Context& context);
 /// An entry of `bodies`: one body, or a grid of copies.
 void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
+/// The key `instances`, which may name the prefabs that `scene` has so far.
+void add_instances(Value list, const Scene& scene, Assembly& assembly, Context& context);
 Shape read_shape(Value value, const Surface& surface, Context& context);
 /// One factor, or one for each axis. A negative one mirrors.
 Vec3 as_scale(Value value);

@@ -42,26 +42,31 @@ void read_level(Value value, Assembly& assembly, Context& context) {
 
 /// What an assembly has besides its own bodies.
 struct Parts {
-    std::optional<Value> levels, joints;
+    std::optional<Value> levels, instances, joints;
 };
 
 Parts find_parts(Fields& fields) {
-    return {fields.find("levels"), fields.find("joints")};
+    return {fields.find("levels"), fields.find("instances"), fields.find("joints")};
 }
 
-/// The joints come last, since they may name the levels' bodies.
-void read_parts(const Parts& parts, Assembly& assembly, Context& context) {
-    if (parts.levels) {
-        for (const Value level : parts.levels->items()) read_level(level, assembly, context);
-    }
+void read_levels(const Parts& parts, Assembly& assembly, Context& context) {
+    if (!parts.levels) return;
+    for (const Value level : parts.levels->items()) read_level(level, assembly, context);
+}
+
+/// The joints come last, since they may name the bodies of levels and instances.
+void read_instances_and_joints(const Parts& parts, const Scene& scene, Assembly& assembly,
+                               Context& context) {
+    if (parts.instances) add_instances(*parts.instances, scene, assembly, context);
     read_joints(parts.joints, assembly, context.origin);
 }
 
 /// One body, or bodies and joints as at the top level.
-Assembly read_prefab(Value value, Context& context) {
+Assembly read_prefab(Value value, const Scene& scene, Context& context) {
     bool is_group = false;
     for (const Value member : value.members()) {
-        is_group = is_group || member.key() == "bodies" || member.key() == "levels";
+        is_group = is_group || member.key() == "bodies" || member.key() == "levels" ||
+                   member.key() == "instances";
     }
     if (!is_group) return {.bodies = {read_body(value, context)}};
 
@@ -70,7 +75,9 @@ Assembly read_prefab(Value value, Context& context) {
     if (const std::optional<Value> bodies = fields.find("bodies")) {
         for (const Value body : bodies->items()) add_bodies(body, prefab.bodies, context);
     }
-    read_parts(find_parts(fields), prefab, context);
+    const Parts parts = find_parts(fields);
+    read_levels(parts, prefab, context);
+    read_instances_and_joints(parts, scene, prefab, context);
     fields.finish();
     if (prefab.bodies.empty()) value.refuse("needs at least one body");
     return prefab;
@@ -88,7 +95,11 @@ void Context::count_bodies(Value value, std::size_t count, std::size_t text_byte
     if (body_count > max_bodies) {
         value.refuse("a scene may have at most " + std::to_string(max_bodies) + " bodies");
     }
-    text_bytes += count * text_bytes_each;
+    count_bytes(value, count * text_bytes_each);
+}
+
+void Context::count_bytes(Value value, std::size_t bytes) {
+    text_bytes += bytes;
     if (text_bytes > max_file_bytes)
         value.refuse("the bodies' names and extras come to over 1 GiB");
 }
@@ -128,13 +139,14 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     read_settings(fields, scene, context);
     fields.finish();
 
-    read_parts(parts, scene.contents, context);
+    read_levels(parts, scene.contents, context);
     if (player) scene.player = read_player(*player, scene.contents, context);
     if (prefabs) {
         for (const Value prefab : prefabs->members()) {
-            scene.prefabs.emplace(prefab.key(), read_prefab(prefab, context));
+            scene.prefabs.emplace(prefab.key(), read_prefab(prefab, scene, context));
         }
     }
+    read_instances_and_joints(parts, scene, scene.contents, context);
     std::move(context.import).report_to(scene);
     return scene;
 }

@@ -51,6 +51,7 @@ ControllerDef as_controller(Value value) {
 PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
     Fields fields(value);
     PlayerDef player{.body = read_body(fields.require("body"), context)};
+    if (player.body.controller) value.at("body").at("controller").refuse("belongs beside `body`");
     fields.read("spawn_points", player.spawn_points,
                 list_of([&](Value point) { return read_spawn_point(point, contents); }));
     json::read_fields(fields, player,

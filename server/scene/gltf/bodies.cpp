@@ -5,7 +5,7 @@
 
 #include <fulcrum/base/text.hpp>
 
-#include "scene/gltf/gltf.hpp"
+#include "scene/gltf/vehicles.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {
@@ -73,6 +73,7 @@ public:
                 joint->name = prefixed(node->name());
                 assembly_.joints.push_back(std::move(*joint));
             }
+            for_node(*node, [&] { fit_out(*node); });
             if (!body_nodes_.contains(node)) add_marker(*node);
             report_extensions(*node);
         }
@@ -130,6 +131,10 @@ private:
                 owners.solid = open_group_for_each(*collider, false);
             }
         }
+        // A body that followed a vehicle for each of its seats would only slow it down.
+        if (is_seat(node) && owners.solid != nullptr && is_vehicle(*owners.solid->node)) {
+            physics.trigger.reset();
+        }
         if (physics.trigger) assign_trigger(*physics.trigger, owners);
         owners_[&node] = owners;
     }
@@ -160,12 +165,14 @@ private:
 
     void make_body(Group& group) {
         const Node& node = *group.node;
-        const Pose pose = rigid_part(group.world);
+        Pose pose = rigid_part(group.world);
         BodyDef def{.type = BodyType::static_,
                     .position = pose.position,
                     .rotation = pose.rotation,
                     .sensor = group.sensor};
         if (group.motion) for_node(node, [&] { read_motion(file_, node, *group.motion, def); });
+        if (group.motion && is_vehicle(node)) turn_round(def);
+        pose.rotation = def.rotation;
         const std::optional<std::uint32_t> carrier =
             group.sensor ? moving_body_of(node) : std::nullopt;
         if (carrier) {
@@ -196,6 +203,34 @@ private:
                                         .b = *group.body,
                                         .frame_a = pose,
                                         .frame_b = pose});
+        }
+    }
+
+    /// A seat is on the body that its node moves with, or else on the first at or below its node.
+    const Group* holder_of_seat(const Node& seat) {
+        if (const Group* solid = owners_[&seat].solid; solid != nullptr && solid->body)
+            return solid;
+        const std::vector<const Node*> below = seat.subtree();
+        const std::unordered_set<const Node*> within(below.begin(), below.end());
+        const auto found = std::ranges::find_if(
+            groups_, [&](const Group& group) { return group.body && within.contains(group.node); });
+        return found == groups_.end() ? nullptr : &*found;
+    }
+
+    void fit_out(const Node& node) {
+        if (is_vehicle(node)) {
+            const Group* own = owners_[&node].solid;
+            if (own != nullptr && own->node == &node && own->body) {
+                read_wheels(file_, node, assembly_.bodies[*own->body]);
+            } else {
+                file_.warn(node, "it is no body, so it is no vehicle");
+            }
+        }
+        if (!is_seat(node)) return;
+        if (const Group* holder = holder_of_seat(node); holder != nullptr && holder->body) {
+            add_seat(file_, node, *holder->node, assembly_.bodies[*holder->body]);
+        } else {
+            file_.warn(node, "its seat is on no body, so it is left out");
         }
     }
 

@@ -12,11 +12,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array read_extensions{"KHR_physics_rigid_bodies"sv,   "KHR_implicit_shapes"sv,
-                                     "OMI_physics_body"sv,           "OMI_physics_shape"sv,
-                                     "OMI_physics_joint"sv,          "KHR_mesh_quantization"sv,
-                                     "KHR_draco_mesh_compression"sv, "EXT_meshopt_compression"sv,
-                                     "KHR_meshopt_compression"sv,    "EXT_mesh_gpu_instancing"sv};
+constexpr std::array read_extensions{
+    "KHR_physics_rigid_bodies"sv,   "KHR_implicit_shapes"sv,     "OMI_physics_body"sv,
+    "OMI_physics_shape"sv,          "OMI_physics_joint"sv,       "OMI_seat"sv,
+    "OMI_vehicle_body"sv,           "OMI_vehicle_wheel"sv,       "KHR_mesh_quantization"sv,
+    "KHR_draco_mesh_compression"sv, "EXT_meshopt_compression"sv, "KHR_meshopt_compression"sv,
+    "EXT_mesh_gpu_instancing"sv};
 /// An extension with one of these in its name is about looks, sound or bookkeeping.
 constexpr std::array harmless_words{"material"sv,    "texture"sv,    "light"sv,       "audio"sv,
                                     "environment"sv, "technique"sv,  "xmp"sv,         "animation"sv,

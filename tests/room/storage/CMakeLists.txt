@@ -1,5 +1,6 @@
 fulcrum_test(storage
-    SOURCES checkpoint_test.cpp damage_test.cpp fixtures_test.cpp inventory.cpp matches.cpp
+    SOURCES assemblies_test.cpp
+        checkpoint_test.cpp damage_test.cpp fixtures_test.cpp inventory.cpp matches.cpp
         recording_test.cpp
     LIBRARIES Fulcrum::test_match)
 target_compile_definitions(test_storage PRIVATE FULCRUM_SOURCE="${PROJECT_SOURCE_DIR}")

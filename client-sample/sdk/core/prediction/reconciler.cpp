@@ -108,7 +108,7 @@ void Reconciler::mark_listed(const Neighbourhood& neighbourhood, Simulation& sim
     for (const Neighbourhood::Member& member : neighbourhood.members) {
         const DefinitionStore::Body* definition = definitions_.body(member.index);
         const ClientBody* body = definition ? replica_.find(definition->id) : nullptr;
-        if (!body || !body->shape || body->type == BodyType::static_) continue;
+        if (!body || !body->shape || body->type == BodyType::static_ || body->ride) continue;
         if (member.told && !wire::is_of_generation(member.told->teleports, body->id.generation)) {
             continue;
         }
@@ -124,8 +124,9 @@ void Reconciler::mark_listed(const Neighbourhood& neighbourhood, Simulation& sim
 void Reconciler::remove_unlisted(Simulation& simulation) {
     changed_ |= 0 < std::erase_if(simulation.bodies, [&](const SimulatedBody& simulated) {
                     const DefinitionStore::Body* definition = definitions_.body(simulated.id);
+                    const ClientBody* body = replica_.find(simulated.id);
                     if (definition && definition->def.type != BodyType::static_ &&
-                        (simulated.listed || view_.shows(simulated.id))) {
+                        !(body && body->ride) && (simulated.listed || view_.shows(simulated.id))) {
                         return false;
                     }
                     (void)simulation.world.destroy_body(simulated.local);

@@ -58,6 +58,7 @@ Status Replica::start_session(const fb::Welcome& welcome) {
     moving_.clear();
     unspawned_.clear();
     own_.clear();
+    riders_.clear();
     awaited_shapes_.clear();
 
     player_ = welcome.player();
@@ -134,6 +135,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.shape = shapes_.find(in.shape());
     if (!body.shape) awaited_shapes_.insert(in.shape());
     set_owner(body, in.owner());
+    set_ride(body, in.ride());
 
     const std::vector<StateSample> held = std::exchange(slot.held, {});
     add_sample(slot, first, view);
@@ -152,6 +154,7 @@ void Replica::remove(std::uint32_t index, bool destroyed, std::uint64_t tick) {
     Slot& slot = found->second;
     events_.push(BodyRemoved{bodies_[slot.body].id, destroyed});
     set_owner(bodies_[slot.body], no_player);
+    set_ride(bodies_[slot.body], nullptr);
 
     // A later state means that the body has come back, and that its spawn is on the way.
     if (slot.latest.tick >= tick) slot.held.push_back(slot.latest);
@@ -183,6 +186,19 @@ void Replica::set_owner(ClientBody& body, PlayerId owner) {
     if (body.owner == player_) std::erase(own_, body.id);
     if (owner == player_) own_.push_back(body.id);
     body.owner = owner;
+}
+
+void Replica::set_ride(ClientBody& body, const fb::Ride* in) {
+    if (body.ride) {
+        std::erase(riders_, body.id);
+        body.ride.reset();
+        body.predicted = false;
+    }
+    if (!in) return;
+    const Pose pose = read(in->pose());
+    if (!is_pose({.position = pose.position, .rotation = pose.rotation})) return;
+    body.ride = {read(in->vehicle()), in->seat(), pose};
+    riders_.push_back(body.id);
 }
 
 void Replica::receive(const OwnerChanged& change) {
@@ -304,6 +320,21 @@ void Replica::draw(BodyId id, const BodyState& state, bool predicted) {
     drawn_.push_back(id);
 }
 
+void Replica::draw_riders() {
+    for (const BodyId id : riders_) {
+        const Ride& ride = find(id)->ride.value();
+        const ClientBody* vehicle = find(ride.vehicle);
+        if (!vehicle || vehicle->ride) continue;
+        const Pose pose = ride.pose_on(vehicle->pose);
+        const Vec3 spin = vehicle->angular_velocity;
+        const Vec3 arm = narrow(pose.position - vehicle->pose.position);
+        draw(id,
+             {pose.position, pose.rotation, vehicle->velocity + cross(spin, arm), spin,
+              vehicle->asleep},
+             vehicle->predicted);
+    }
+}
+
 const ClientBody* Replica::find(BodyId id) const {
     const auto found = slots_.find(id.index);
     if (found == slots_.end() || found->second.body == no_body) return nullptr;
@@ -330,6 +361,11 @@ std::size_t Replica::footprint() const {
 }
 
 const ClientBody* Replica::own_body() const {
+    for (const BodyId id : riders_) {
+        const ClientBody& rider = *find(id);
+        if (rider.owner != player_ || !rider.ride || rider.ride->seat != driving_seat) continue;
+        if (owns(rider.ride->vehicle)) return find(rider.ride->vehicle);
+    }
     return own_.empty() ? nullptr : find(own_.front());
 }
 

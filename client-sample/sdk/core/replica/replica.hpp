@@ -42,11 +42,16 @@ public:
     [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
     /// Overrules that.
     void draw(BodyId id, const BodyState& state, bool predicted);
-    /// The bodies that those two have set, since `advance` last began.
+    /// Then puts each rider in its seat, wherever its vehicle is drawn.
+    void draw_riders();
+    /// Those bodies that have a `ride`.
+    [[nodiscard]] std::span<const BodyId> riders() const { return riders_; }
+    /// The bodies that those have set, since `advance` last began.
     [[nodiscard]] std::span<const BodyId> drawn() const { return drawn_; }
 
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
+    /// The vehicle that the player drives, or else their first.
     [[nodiscard]] const ClientBody* own_body() const;
     [[nodiscard]] bool owns(BodyId id) const;
     [[nodiscard]] std::size_t footprint() const;
@@ -69,6 +74,7 @@ private:
     [[nodiscard]] StateSample sample_of(const snapshot::Sample& sample, std::uint64_t tick) const;
     void add_sample(Slot& slot, StateSample sample, const ViewTime& view);
     void set_owner(ClientBody& body, PlayerId owner);
+    void set_ride(ClientBody& body, const fb::Ride* in);
     Slot& slot_for(std::uint32_t index);
     void forget_unspawned(std::uint64_t tick);
 
@@ -85,6 +91,7 @@ private:
     std::vector<Slot*> moving_;
     std::vector<std::uint32_t> unspawned_;  ///< Indices whose slot may have no body.
     std::vector<BodyId> own_;
+    std::vector<BodyId> riders_;
     std::vector<BodyId> drawn_;
     std::vector<snapshot::BodySample> decoded_;
 };

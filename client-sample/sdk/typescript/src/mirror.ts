@@ -5,7 +5,7 @@ import type * as types from './types.js';
 import type { Body, BodyRef, GameEvent, Player, Room, Shape } from './types.js';
 
 type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
-type Definition = 'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'controller';
+type Definition = 'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'ride' | 'controller';
 
 /** What the core says of a body that has come into view, or has been redefined. */
 export interface BodyNotice {
@@ -99,6 +99,10 @@ export class Mirror {
   }
 
   get ownBody(): Body | undefined {
+    for (const id of this.#owned) {
+      const ride = this.#entries.get(id)?.body.ride;
+      if (ride?.seat === 1 && this.#owned.has(ride.vehicle)) return this.bodies.get(ride.vehicle);
+    }
     const [first] = this.#owned;
     return this.bodies.get(first);
   }
@@ -181,6 +185,7 @@ export class Mirror {
     const body = Object.assign(entry.body, { name, type, sensor, controller });
     for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
     Object.assign(body.properties, properties);
+    body.ride = next.ride;
     this.#setOwner(entry, owner);
     // A renderer may place a static body only when it is told of it.
     if (type === 'static') readRow(body, Float64Array.from(row), 0);

@@ -84,6 +84,8 @@ export interface Body extends BodyRef {
   /** A player's id, or 0. */
   readonly owner: number;
   readonly controller?: Controller;
+  /** While it is in a seat: the id of its vehicle, and which seat, from 1 for the driver's. */
+  readonly ride?: { readonly vehicle: number; readonly seat: number };
   /** As of the last `Client.update`, which changes these arrays in place. */
   readonly position: Vec3;
   readonly rotation: Quat;

@@ -21,6 +21,8 @@ Class joint_class();
 Class player_class();
 Class room_class();
 std::span<const Function> query_functions();
+/// Those for seats, prefabs of several bodies, and ragdolls.
+void add_assembly_members(Handle::Kind kind, Class& type);
 
 /// A method for each command that has a `model::Binding`.
 std::vector<Function> command_methods(Handle::Kind kind);

@@ -11,6 +11,7 @@ Class whole_class(Handle::Kind kind, Class type, std::span<const Function> more 
     const std::vector<Function> commands = command_methods(kind);
     type.methods.insert(type.methods.end(), commands.begin(), commands.end());
     type.methods.insert(type.methods.end(), more.begin(), more.end());
+    add_assembly_members(kind, type);
     return type;
 }
 

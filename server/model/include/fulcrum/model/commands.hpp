@@ -92,6 +92,15 @@ struct SetRoomProperty {
     std::string key;
     std::string value;
 };
+/// The body turns kinematic, collides with nothing, and goes where its vehicle goes.
+struct Attach {
+    BodyId body;
+    Ride ride;
+};
+/// Undoes that, and leaves the body where it is.
+struct Detach {
+    BodyId body;
+};
 
 }  // namespace command
 
@@ -101,7 +110,8 @@ using Command =
                  command::Redefine, command::SetOwner, command::SetController, command::Teleport,
                  command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
                  command::AddJoint, command::RedefineJoint, command::RemoveJoint,
-                 command::SetGravity, command::SetProperty, command::SetRoomProperty>;
+                 command::SetGravity, command::SetProperty, command::SetRoomProperty,
+                 command::Attach, command::Detach>;
 
 /// The pose, `velocity` and `owner` are for all of an assembly's bodies, the rest for its first.
 struct SpawnOptions {
@@ -228,6 +238,15 @@ template <>
 inline constexpr auto fields<command::SetRoomProperty> =
     table("set_property", "", Field{"key", &command::SetRoomProperty::key, any},
           Field{"value", &command::SetRoomProperty::value, json_text});
+
+template <>
+inline constexpr auto fields<command::Attach> =
+    table("attach", "", Field{"body", &command::Attach::body, any},
+          Field{"ride", &command::Attach::ride, any});
+
+template <>
+inline constexpr auto fields<command::Detach> =
+    table("detach", "", Field{"body", &command::Detach::body, any});
 
 template <>
 inline constexpr auto fields<SpawnOptions> =

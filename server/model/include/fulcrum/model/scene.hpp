@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <fulcrum/control/controller.hpp>
+#include <fulcrum/model/seats.hpp>
 #include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
@@ -22,6 +23,8 @@ struct SceneBody {
     std::string extras;      ///< The game's own data, as the text of a JSON value; may be empty.
     std::uint32_t line = 0;  ///< Where the file defines it; 0 if unknown.
     bool always_relevant = false;
+    std::optional<ControllerDef> controller;
+    std::vector<SeatDef> seats;
 };
 
 struct SceneJoint {
@@ -42,11 +45,18 @@ struct Marker {
     std::string extras;
 };
 
+/// A prefab that is placed in an assembly. Its bodies and joints follow these, in its own order.
+struct PlacedPrefab {
+    std::string prefab;
+    std::uint32_t first_body = 0, first_joint = 0;
+};
+
 /// Bodies and the joints between them: the contents of a scene, or a prefab.
 struct Assembly {
     std::vector<SceneBody> bodies;
     std::vector<SceneJoint> joints;
     std::vector<Marker> markers;
+    std::vector<PlacedPrefab> instances;
 };
 
 /// What each player who joins is given.
@@ -125,6 +135,9 @@ inline constexpr auto fields<SceneBody> = table(
     Field{"always_relevant", &SceneBody::always_relevant, any,
           "every client is told of it, however far away"},
     Field{"extras", &SceneBody::extras, json_text, "any JSON; clients receive it with the body"},
+    Field{"controller", &SceneBody::controller, by_hand,
+          "it has this from the start, as a parked car needs for its wheels"},
+    Field{"seats", &SceneBody::seats, any, "the first is the driver's"},
     Field{"line", &SceneBody::line, no_key | no_slot});
 
 template <>
@@ -143,9 +156,16 @@ inline constexpr auto fields<Marker> =
           Field{"extras", &Marker::extras, no_key});
 
 template <>
+inline constexpr auto fields<PlacedPrefab> =
+    table("placed_prefab", "", Field{"prefab", &PlacedPrefab::prefab, no_key},
+          Field{"first_body", &PlacedPrefab::first_body, no_key},
+          Field{"first_joint", &PlacedPrefab::first_joint, no_key});
+
+template <>
 inline constexpr auto fields<Assembly> =
     table("assembly", "", Field{"bodies", &Assembly::bodies, no_key},
-          Field{"joints", &Assembly::joints, no_key}, Field{"markers", &Assembly::markers, no_key});
+          Field{"joints", &Assembly::joints, no_key}, Field{"markers", &Assembly::markers, no_key},
+          Field{"instances", &Assembly::instances, no_key});
 
 template <>
 inline constexpr auto fields<PlayerDef> =
@@ -192,7 +212,7 @@ inline constexpr auto fields<Scene> = table(
     Field{"contents", &Scene::contents, no_key | no_slot},
     Field{"prefabs", &Scene::prefabs, by_hand | no_slot,
           "what can be spawned later, by name: one body, or an object with its own `bodies`, "
-          "`joints` and `levels`"},
+          "`joints`, `levels` and `instances`"},
     Field{"player", &Scene::player, by_hand,
           "what each player is given; without it, everyone watches"},
     Field{"max_players", &Scene::max_players, within(0, 65535),

@@ -7,6 +7,8 @@ namespace fulcrum::scene {
 
 Pose transformed(const Pose& outer, const Pose& inner);
 BodyDef placed(BodyDef def, const Pose& pose);
+/// Moves a pulley's wheels, and leaves the frames as they are.
+JointDef placed(JointDef def, const Pose& pose);
 /// The definition of an assembly's joint, once its bodies have been made at `pose`.
 Result<JointDef> placed(const SceneJoint& joint, const World& world, const Spawned& ids,
                         const Pose& pose);

@@ -9,6 +9,7 @@
 
 #include <fulcrum/control/controller.hpp>
 #include <fulcrum/model/events.hpp>
+#include <fulcrum/model/seats.hpp>
 
 namespace fulcrum {
 
@@ -71,6 +72,7 @@ struct ClientBody {
     bool sensor = false;
     PlayerId owner = no_player;
     std::optional<ControllerDef> controller;
+    std::optional<Ride> ride;  ///< While it is in a seat. It is then drawn where its vehicle is.
     std::uint64_t shape_hash = 0;        ///< The same for equal shapes, in any room.
     std::shared_ptr<const Shape> shape;  ///< Null until it has arrived; see `ShapeArrived`.
 
