@@ -11,6 +11,8 @@ fulcrum_library(host
     api/forces_and_queries.cpp
     api/guess_limiter.cpp
     api/joints.cpp
+    api/players.cpp
+    api/properties.cpp
     api/rooms.cpp
     api/rules.cpp
     api/scene_library.cpp

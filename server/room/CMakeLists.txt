@@ -9,6 +9,7 @@ fulcrum_library(room
     assemblies/seats.cpp
     gate/gate.cpp
     gate/riders.cpp
+    gate/properties.cpp
     gate/sendable.cpp
     input/button_queue.cpp
     input/input_buffer.cpp
@@ -19,6 +20,7 @@ fulcrum_library(room
     lua/bindings/joints.cpp
     lua/bindings/objects.cpp
     lua/bindings/players.cpp
+    lua/bindings/properties.cpp
     lua/bindings/queries.cpp
     lua/bindings/room.cpp
     lua/bindings/room_sandbox.cpp
@@ -48,6 +50,7 @@ fulcrum_library(room
     storage/command_tables.cpp
     storage/container.cpp
     storage/events.cpp
+    storage/held_properties.cpp
     storage/playback.cpp
     storage/poses.cpp
     storage/recorded_players.cpp

@@ -29,7 +29,7 @@ inline constexpr std::size_t max_waiting_views = 256;
 inline constexpr std::size_t max_timers = 4096;
 inline constexpr std::size_t max_timer_bytes = 4096;  ///< Of one's handler and data.
 inline constexpr float max_timer_delay = 1e7f;        ///< s
-/// Of the room's or one body's properties: all keys and values together.
+/// Of the properties of the room, one body or one player: all keys and values together.
 inline constexpr std::size_t max_property_bytes = 15000;
 inline constexpr std::size_t max_properties = 128;
 inline constexpr std::size_t max_team_name_bytes = 64;

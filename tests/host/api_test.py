@@ -258,6 +258,23 @@ class Api(ServerTest):
         flat = {"type": "overlap", "origin": [0, 0, 0], "shape": {"type": "plane"}}
         self.assertIn("convex", api("POST", ROOM + "/queries", flat, fails=400))
 
+    def test_private_properties_are_set_read_and_undone(self):
+        api = self.start(FULCRUM_SECRET=SECRET)
+        api.play("r", "--token", sign(room="r"), *FOR_EVER)
+        eventually(lambda: api("GET", ROOM + "/players")["players"])
+        private = {"owner": {"coins": 4}, "team": {"health": 8}, "teams": {"red": {"seen": True}}}
+        for path in (ROOM + "/players/1", ROOM + "/bodies/1"):
+            api("PATCH", path, {"properties": {"rank": 3}, "private_properties": private})
+            mixed = {"private_properties": {"owner": {"rank": 1, "seen": 2}}, "properties": {"": 1}}
+            api("PATCH", path, mixed, fails=400)
+            read = api("GET", path)
+            self.assertEqual(read["properties"], {"rank": 3})
+            self.assertEqual(read["private_properties"], private)
+            changed = api("PATCH", path, {"properties": {"coins": 5}})
+            self.assertEqual(changed["private_properties"]["owner"], {"coins": 5})
+        self.assertIn("no owner", api("PATCH", ROOM, {"private_properties": private}, fails=400))
+        api("PATCH", ROOM + "/players/9", {}, fails=404)
+
     def test_a_kick_revokes_the_token(self):
         api = self.start(FULCRUM_SECRET=SECRET)
         token = sign(room="r")

@@ -234,6 +234,38 @@ TEST_CASE("the kill plane removes a body, respawns a player, and lets the rules 
     CHECK(game.room.find_body("saved") != BodyId{});
 }
 
+TEST_CASE("a script gives a property an audience, which later values keep", "[rules]") {
+    Match match(scripted(R"(
+        function on_join(player)
+            player:set_team(player.id < 3 and "red" or "blue")
+            player:set("health", 100, "team")
+            player:set("health", player:get("health") - player.id)
+            player:set("coins", 7, "owner")
+            player:set("rank", 1, "owner")
+            player:set("rank", 1, "all")
+            room.set("plan", player.team, {team = player.team})
+            assert(room.get("plan", {team = "red"}) == "red" and room.get("plan") == nil)
+            local function why(...) return select(2, pcall(room.set, ...)) end
+            assert(why("plan", 1):find("has a value for the team"))
+            assert(why("x", 1, "owner"):find("the room has no owner"))
+            assert(why("x", 1, "red"):find("{team = NAME}", 1, true))
+            assert(why("x", 1, {team = ""}):find("1 to"))
+            assert(why("x", 1, {}))
+        end)",
+                         yard));
+    Match::Seat& first = match.join();
+    match.join();
+    Match::Seat& third = match.join();
+    match.run(1s);
+    CHECK(match.room().rules_health().last_error.empty());
+    CHECK(first->player_properties(1) ==
+          Properties{{"coins", "7"}, {"health", "99"}, {"rank", "1"}});
+    CHECK(first->player_properties(2) == Properties{{"health", "98"}, {"rank", "1"}});
+    CHECK(third->player_properties(2) == Properties{{"rank", "1"}});
+    CHECK(first->room().properties == Properties{{"plan", R"("red")"}});
+    CHECK(third->room().properties == Properties{{"plan", R"("blue")"}});
+}
+
 TEST_CASE("properties, messages and buttons cross a lossy network", "[rules]") {
     Match match(scripted(R"(
         function on_start()

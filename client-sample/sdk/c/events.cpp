@@ -90,6 +90,12 @@ struct EventWriter {
         set_text(event.key.c_str(), event.value);
     }
 
+    void operator()(const PlayerPropertyChanged& event) const {
+        out.type = FULCRUM_EVENT_PLAYER_PROPERTY_CHANGED;
+        out.player = event.player;
+        set_text(event.key.c_str(), event.value);
+    }
+
     template <model::Described Event>
     void operator()(const Event& event) const {
         out.name = model::fields<Event>.name.data();

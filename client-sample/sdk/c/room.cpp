@@ -50,6 +50,17 @@ const Properties* find_properties(const FulcrumClient* handle, FulcrumBodyId id)
     return body ? &body->properties : nullptr;
 }
 
+const char* value_in(const Properties* properties, const char* key) {
+    if (!properties || !key) return nullptr;
+    const auto found = properties->find(key);
+    return found == properties->end() ? nullptr : found->second.c_str();
+}
+
+const char* key_in(const Properties* properties, std::size_t index) {
+    if (!properties || index >= properties->size()) return nullptr;
+    return std::next(properties->begin(), static_cast<std::ptrdiff_t>(index))->first.c_str();
+}
+
 }  // namespace
 
 extern "C" {
@@ -133,17 +144,22 @@ FULCRUM_API FulcrumResult fulcrum_get_players(const FulcrumClient* client, Fulcr
 
 FULCRUM_API const char* fulcrum_property(const FulcrumClient* client, FulcrumBodyId id,
                                          const char* key) {
-    const Properties* properties = find_properties(client, id);
-    if (!properties || !key) return nullptr;
-    const auto found = properties->find(key);
-    return found == properties->end() ? nullptr : found->second.c_str();
+    return value_in(find_properties(client, id), key);
 }
 
 FULCRUM_API const char* fulcrum_property_key(const FulcrumClient* client, FulcrumBodyId id,
                                              size_t index) {
-    const Properties* properties = find_properties(client, id);
-    if (!properties || index >= properties->size()) return nullptr;
-    return std::next(properties->begin(), static_cast<std::ptrdiff_t>(index))->first.c_str();
+    return key_in(find_properties(client, id), index);
+}
+
+FULCRUM_API const char* fulcrum_player_property(const FulcrumClient* client, uint32_t player,
+                                                const char* key) {
+    return value_in(client ? &client->client.player_properties(player) : nullptr, key);
+}
+
+FULCRUM_API const char* fulcrum_player_property_key(const FulcrumClient* client, uint32_t player,
+                                                    size_t index) {
+    return key_in(client ? &client->client.player_properties(player) : nullptr, index);
 }
 
 }  // extern "C"

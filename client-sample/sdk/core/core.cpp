@@ -200,6 +200,10 @@ const std::map<PlayerId, PlayerJoined>& Core::players() const {
     return session_->players();
 }
 
+const Properties& Core::player_properties(PlayerId player) const {
+    return session_->player_properties(player);
+}
+
 ClientStats Core::stats() const {
     ClientStats stats = session_->stats();
     if (link_) stats.link = link_->stats();

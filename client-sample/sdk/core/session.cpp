@@ -96,9 +96,17 @@ Status Session::check_memory(std::size_t received) {
                         footprint_of(room_.properties) + footprint_of_nodes(players_) +
                         (predictor_ ? predictor_->footprint() : 0);
     for (const auto& [id, player] : players_) bytes += player.name.size();
+    bytes += footprint_of_nodes(player_properties_);
+    for (const auto& [id, properties] : player_properties_) bytes += footprint_of(properties);
     if (bytes <= max_memory_) return {};
     return Error{"room", "needs more than the client's max_memory of " +
                              std::to_string(max_memory_) + " bytes"};
+}
+
+const Properties& Session::player_properties(PlayerId player) const {
+    static const Properties none;
+    const auto found = player_properties_.find(player);
+    return found == player_properties_.end() ? none : found->second;
 }
 
 void Session::resume(Instant now, const protocol::Link& link) {
@@ -177,6 +185,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     welcomed_ = true;
     welcomed_at_ = now;
     players_.clear();
+    player_properties_.clear();
     log_ = {};
     newest_ = tick;
     newest_came_at_ = 0;
@@ -223,7 +232,14 @@ Status Session::receive_changes(const fb::Update& update) {
         std::optional<RoomEvent> event = wire::read(in, tick);
         if (!event) return;
         if (const auto* e = std::get_if<PlayerJoined>(&event->what)) players_[e->player] = *e;
-        if (const auto* e = std::get_if<PlayerLeft>(&event->what)) players_.erase(e->player);
+        if (const auto* e = std::get_if<PlayerLeft>(&event->what)) {
+            players_.erase(e->player);
+            player_properties_.erase(e->player);
+        }
+        if (const auto* e = std::get_if<PlayerPropertyChanged>(&event->what)) {
+            if (!players_.contains(e->player)) return;
+            set_or_erase(player_properties_[e->player], e->key, e->value);
+        }
         if (const auto* e = std::get_if<OwnerChanged>(&event->what)) replica_.receive(*e);
         if (const auto* e = std::get_if<PropertyChanged>(&event->what)) {
             e->body == BodyId{} ? e->apply_to(room_.properties) : replica_.receive(*e);

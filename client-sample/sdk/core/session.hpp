@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool welcomed() const { return welcomed_; }
     [[nodiscard]] const RoomInfo& room() const { return room_; }
     [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const { return players_; }
+    [[nodiscard]] const Properties& player_properties(PlayerId player) const;
     [[nodiscard]] const ViewTime& view() const { return view_; }
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] InputSender& inputs() { return inputs_; }
@@ -60,6 +61,7 @@ private:
     Instant welcomed_at_{};
     RoomInfo room_;
     std::map<PlayerId, PlayerJoined> players_;
+    std::map<PlayerId, Properties> player_properties_;
     Replica replica_;
     InputSender inputs_;
     MessageSender messages_{events_};

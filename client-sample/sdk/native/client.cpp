@@ -95,6 +95,10 @@ const std::map<PlayerId, PlayerJoined>& Client::players() const {
     return core_->players();
 }
 
+const Properties& Client::player_properties(PlayerId player) const {
+    return core_->player_properties(player);
+}
+
 ClientStats Client::stats() const {
     return core_->stats();
 }

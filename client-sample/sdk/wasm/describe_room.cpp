@@ -14,8 +14,10 @@ struct EventDescriber {
     }
 
     void operator()(const PlayerJoined& e) const {
-        event("playerJoined", "player",
-              [&] { out.object("id", e.player, "name", e.name, "role", to_string(e.role)); });
+        event("playerJoined", "player", [&] {
+            out.object("id", e.player, "name", e.name, "role", to_string(e.role), "properties",
+                       Properties{});
+        });
     }
     void operator()(const PlayerLeft& e) const {
         event("playerLeft", "player", [&] { out.object("id", e.player); });

@@ -94,9 +94,9 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
             respond(api::events_of(lobby_, request));
         });
     for (const auto operations :
-         {api::room_operations(), api::rules_operations(), api::body_operations(),
-          api::command_operations(), api::joint_operations(), api::assembly_operations(),
-          api::force_and_query_operations(), api::storage_operations()}) {
+         {api::room_operations(), api::player_operations(), api::rules_operations(),
+          api::body_operations(), api::command_operations(), api::joint_operations(),
+          api::assembly_operations(), api::force_and_query_operations(), api::storage_operations()}) {
         for (const api::Operation& operation : operations) {
             add(router, operation.method, room + operation.path,
                 [this, operation](const HttpRequest& request, const Responder& respond) {

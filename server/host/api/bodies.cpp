@@ -1,7 +1,7 @@
 #include <fulcrum/json/tables.hpp>
 #include <fulcrum/scene/definitions.hpp>
 
-#include "host/api/call.hpp"
+#include "host/api/properties.hpp"
 
 namespace fulcrum::host::api {
 namespace {
@@ -25,9 +25,8 @@ JsonObject in_full(const Room& room, BodyId id) {
         }
     });
     add_seating(body, room, id);
-    return body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)})
-        .add("properties", JsonObject().add_all(room.properties(id)))
-        .add("extras", Json{info.extras});
+    body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)});
+    return with_properties(std::move(body), room, id).add("extras", Json{info.extras});
 }
 
 PlayerId as_owner(Value value) {
@@ -58,7 +57,7 @@ const Assembly& prefab_in(const Room& room, Value name) {
 Work spawn(const Call& call) {
     Fields fields(call.json());
     SpawnOptions options;
-    const std::optional<Value> properties = fields.find("properties");
+    const PropertyChanges properties(fields);
     const std::optional<Value> prefab = fields.find("prefab");
     Assembly single;
     if (prefab) {
@@ -69,7 +68,8 @@ Work spawn(const Call& call) {
         fields.read("owner", options.owner, as_owner);
         if (const auto given = fields.find("controller"))
             read_controller(*given, options.controller);
-        const std::string json = call.json_without({"owner", "controller", "properties"});
+        const std::string json =
+            call.json_without({"owner", "controller", "properties", "private_properties"});
         single.bodies.push_back(or_refuse(parse_body(json, call.files)));
     }
     return [=](const Visit& visit) {
@@ -78,7 +78,7 @@ Work spawn(const Call& call) {
             or_refuse(room.spawn(prefab ? prefab_in(room, *prefab) : single, options));
         Transaction changes(room);
         for (const BodyId id : made.bodies) changes.on_failure(command::Remove{id});
-        if (properties) changes.set_properties(*properties, made.bodies.front());
+        properties.apply(made.bodies.front(), changes);
         changes.keep();
         const auto id_of = [](auto id) { return Json{std::to_string(id.index)}; };
         return reply(in_full(room, made.bodies.front())
@@ -96,7 +96,7 @@ struct BodyChanges {
     std::optional<PlayerId> owner;
     bool sets_controller = false;
     std::optional<ControllerDef> controller;
-    std::optional<Value> properties;
+    PropertyChanges properties;
     std::string physics;  ///< The other keys, as JSON.
 };
 
@@ -120,7 +120,7 @@ void carry_out(const BodyChanges& wanted, Room& room, BodyId id) {
         changes.apply(command::SetVelocity{id, wanted.velocity, wanted.angular_velocity},
                       command::SetVelocity{id, old.velocity, old.angular_velocity});
     }
-    if (wanted.properties) changes.set_properties(*wanted.properties, id);
+    wanted.properties.apply(id, changes);
     if (wanted.owner) {
         changes.apply(command::SetOwner{id, *wanted.owner},
                       command::SetOwner{id, room.body(id)->owner});
@@ -144,9 +144,10 @@ Work change_body(const Call& call) {
     const std::optional<Value> controller = fields.find("controller");
     if (controller) read_controller(*controller, wanted.controller);
     wanted.sets_controller = controller.has_value();
-    wanted.properties = fields.find("properties");
-    wanted.physics = call.json_without({"position", "rotation", "velocity", "angular_velocity",
-                                        "shape", "owner", "controller", "properties"});
+    wanted.properties = PropertyChanges(fields);
+    wanted.physics =
+        call.json_without({"position", "rotation", "velocity", "angular_velocity", "shape", "owner",
+                           "controller", "properties", "private_properties"});
     return [&call, wanted](const Visit& visit) {
         const BodyId id = body_at(visit.room, call);
         carry_out(wanted, visit.room, id);

@@ -114,17 +114,4 @@ void Transaction::apply(const Command& command, Command undo) {
     on_failure(std::move(undo));
 }
 
-void Transaction::set_properties(Value object, BodyId body) {
-    for (const Value member : object.members()) {
-        const std::string key(member.key());
-        const auto setting = [&](const std::string& json) {
-            return body == BodyId{} ? Command(command::SetRoomProperty{key, json})
-                                    : command::SetProperty{body, key, json};
-        };
-        const Properties& now = room_.properties(body);
-        apply(setting(member.kind() == json::Kind::null ? "" : member.dump()),
-              setting(now.contains(key) ? now.at(key) : ""));
-    }
-}
-
 }  // namespace fulcrum::host::api

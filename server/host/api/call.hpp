@@ -44,7 +44,7 @@ private:
 enum class Awaits : std::uint8_t {
     by_method,  ///< Nothing for a GET, and otherwise the room.
     nothing,
-    results,  ///< The room's events and its own properties.
+    results,  ///< The room's events, and its own and its players' properties.
     room,
 };
 
@@ -70,6 +70,7 @@ struct Operation {
 
 std::span<const Operation> room_operations();
 std::span<const Operation> rules_operations();
+std::span<const Operation> player_operations();
 std::span<const Operation> body_operations();
 /// One for each command whose `model::Binding` has a path.
 std::span<const Operation> command_operations();
@@ -122,8 +123,7 @@ public:
     Transaction& operator=(const Transaction&) = delete;
 
     void apply(const Command& command, Command undo);
-    /// Sets, or for null removes, those of a body; with no body, those of the room.
-    void set_properties(Value object, BodyId body = {});
+    [[nodiscard]] const Room& room() const { return room_; }
     void on_failure(Command undo) { undo_.push_back(std::move(undo)); }
     void keep() { undo_.clear(); }
 

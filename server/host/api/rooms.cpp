@@ -1,7 +1,5 @@
-// An open room as a whole: its clock and its players.
-#include <fulcrum/base/text.hpp>
-
-#include "host/api/call.hpp"
+// An open room as a whole: its settings and its clock.
+#include "host/api/properties.hpp"
 #include "host/limits.hpp"
 #include "host/storage/room_storage.hpp"
 
@@ -10,9 +8,9 @@ namespace {
 
 HttpResponse room_in_full(const Visit& visit) {
     visit.hosted.publish_status();
-    return reply(describe(visit.hosted, visit.awaits)
-                     .add("gravity", visit.room.world().def().gravity)
-                     .add("properties", JsonObject().add_all(visit.room.properties())));
+    return reply(with_properties(
+        describe(visit.hosted, visit.awaits).add("gravity", visit.room.world().def().gravity),
+        visit.room, {}));
 }
 
 Work read_room(const Call& /*call*/) {
@@ -23,11 +21,11 @@ Work change_room(const Call& call) {
     Fields fields(call.json());
     std::optional<Vec3> gravity;
     fields.read("gravity", gravity, json::as_vector);
-    const std::optional<Value> properties = fields.find("properties");
+    const PropertyChanges properties(fields);
     fields.finish();
     return [=](const Visit& visit) {
         Transaction changes(visit.room);
-        if (properties) changes.set_properties(*properties);
+        properties.apply({}, changes);
         if (gravity) or_refuse(visit.room.apply(command::SetGravity{*gravity}));
         changes.keep();
         return room_in_full(visit);
@@ -61,46 +59,12 @@ Work step(const Call& call) {
     };
 }
 
-Work list_players(const Call& call) {
-    return [subject = call.query("subject")](const Visit& visit) {
-        std::map<PlayerId, LinkStats> links;
-        for (const ClientInfo& client : visit.server.clients()) links[client.player] = client.link;
-        std::vector<const Player*> players;
-        for (const auto& [id, player] : visit.room.players()) {
-            if (!subject || player.identity.subject == *subject) players.push_back(&player);
-        }
-        const auto entry = [&](const Player* player) {
-            const auto id_of = [](BodyId body) { return Json{std::to_string(body.index)}; };
-            return host::describe(*player)
-                .add("connected", player->connected)
-                .add("bodies", json_list(player->bodies, id_of))
-                .add("round_trip_ms", protocol::in_seconds(links[player->id].round_trip) * 1000)
-                .json();
-        };
-        return reply(JsonObject().add("players", json_list(players, entry)));
-    };
-}
-
-Work kick(const Call& call) {
-    return [&call](const Visit& visit) {
-        const std::string& text = call.parameter("player");
-        const PlayerId id = whole_number(text).value_or(no_player);
-        if (!visit.room.player(id)) {
-            throw Failure(404, "no player has the id " + in_quotes(text));
-        }
-        visit.room.kick(id, call.query("reason").value_or("removed from the room"));
-        return no_content();
-    };
-}
-
 constexpr auto room_routes = std::to_array<Operation>({
     {"GET", "", read_room, Awaits::results},
     {"PATCH", "", change_room},
     {"POST", "/pause", set_paused<true>},
     {"POST", "/resume", set_paused<false>},
     {"POST", "/step", step},
-    {"GET", "/players", list_players, Awaits::results},
-    {"DELETE", "/players/{player}", kick},
 });
 
 }  // namespace

@@ -142,6 +142,7 @@ void RoomSaver::on_effect(const Effect& effect) {
     const auto* told = std::get_if<effect::Announced>(&effect);
     const auto* property = told ? std::get_if<PropertyChanged>(&told->what) : nullptr;
     properties_changed_ |= property != nullptr && property->body == BodyId{};
+    properties_changed_ |= told && std::holds_alternative<PlayerPropertyChanged>(told->what);
 }
 
 }  // namespace fulcrum::host

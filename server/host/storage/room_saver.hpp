@@ -42,7 +42,8 @@ public:
 
     /// Calls `done` once the disk has the room as it is now, or has refused it.
     void after_saving(OnSaved done);
-    /// The same for its events and its own properties, which are often on the disk already.
+    /// The same for its events and its own and its players' properties, which are often on the disk
+    /// already.
     void after_saving_results(OnSaved done);
 
     /// Checkpoints that have been taken and not yet written.

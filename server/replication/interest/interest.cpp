@@ -172,29 +172,25 @@ std::optional<std::uint32_t> Interest::next_arrival() {
     return std::nullopt;
 }
 
-bool Interest::concerns(const Notice& notice) const {
-    if (notice.recipient != no_player && notice.recipient != player_) return false;
+Interest::Concern Interest::concern(const Notice& notice) const {
+    if (!notice.is_for(player_)) return Concern::none;
     const Happening& what = notice.event.what;
     bool knows = true;
     for_each_member<BodyId>(what, [&](BodyId body) {
         knows = knows && (body == BodyId{} || holds(body) ||
                           std::ranges::binary_search(departures_, body, {}, &Departure::body));
     });
-    if (!knows) return false;
+    if (!knows) return Concern::none;
 
     for (const auto& [body, rules] : notice.visibility) {
         if (rules->for_player(*seat_) != Visibility::hidden) continue;
         const bool is_held = holds(body);
         if (is_held && ledger_[body.index].owner == player_) continue;
-        // Hidden and shown again within the round, it never left, and its description must stay
-        // true.
         const bool describes = std::holds_alternative<PropertyChanged>(what) ||
                                std::holds_alternative<OwnerChanged>(what);
-        if (!is_held || !describes || std::ranges::find(arrivals_, body.index) != arrivals_.end()) {
-            return false;
-        }
+        return is_held && describes ? Concern::outcome : Concern::none;
     }
-    return true;
+    return Concern::whole;
 }
 
 }  // namespace fulcrum::replication

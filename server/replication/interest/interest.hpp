@@ -18,6 +18,14 @@ public:
         bool destroyed = false;
     };
 
+    enum class Concern : std::uint8_t {
+        none,
+        whole,
+        /// It changed a body that was hidden then and is held now. The client needs how that
+        /// stands.
+        outcome,
+    };
+
     Interest(const Ledger& ledger, PlayerId player);
 
     /// Call it once in every round. It looks at what has been filed nearby, and now and then, if
@@ -37,9 +45,9 @@ public:
                (page_of(body.index).held & snapshot::bit_of(body.index)) != 0 &&
                ledger_[body.index].generation == body.generation;
     }
-    /// Whether it is for this client: one that knew each of its bodies in this round, and from whom
-    /// none was hidden when it happened.
-    [[nodiscard]] bool concerns(const Notice& notice) const;
+    /// An event is for a client that knew each of its bodies in this round, and from whom none was
+    /// hidden when it happened.
+    [[nodiscard]] Concern concern(const Notice& notice) const;
     /// Calls `visit` with the index of each body that the client holds.
     template <class Visit>
     void for_each_held(Visit&& visit) const {

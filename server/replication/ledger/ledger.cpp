@@ -213,11 +213,14 @@ void Ledger::on_leave(const Player& player) {
 }
 
 void Ledger::on_message_to(PlayerId recipient, const CustomMessage& message) {
-    notices_.push_back({{room_.tick(), message}, recipient});
+    announce(message,
+             recipient == no_player ? std::nullopt : std::optional(std::vector{recipient}));
 }
 
-void Ledger::announce(const Happening& what) {
-    Notice& notice = notices_.emplace_back(Notice{{room_.tick(), what}});
+void Ledger::announce(const Happening& what,
+                      const std::optional<std::vector<PlayerId>>& recipients) {
+    if (recipients && recipients->empty()) return;
+    Notice& notice = notices_.emplace_back(Notice{{room_.tick(), what}, recipients});
     for_each_member<BodyId>(what, [&](BodyId body) {
         if (auto rules = room_.visibility_rules(body))
             notice.visibility.emplace_back(body, std::move(rules));
@@ -238,7 +241,7 @@ void Ledger::on_effect(const Effect& effect) {
         [&](const effect::BodyRemoved& e) { mark(e.body, moved); },
         [&](const effect::BodyRedefined& e) { mark(e.body, redefined); },
         [&](const effect::ControllerChanged& e) { mark(e.body, redefined); },
-        [&](const effect::Announced& e) { announce(e.what); },
+        [&](const effect::Announced& e) { announce(e.what, e.recipients); },
         [&](const OwnerChanged& e) {
             mark(e.body, reassigned);
             announce(e);

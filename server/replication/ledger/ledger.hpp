@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -38,9 +40,13 @@ struct Entry {
 
 struct Notice {
     RoomEvent event;
-    PlayerId recipient = no_player;  ///< Everyone, if no one.
+    std::optional<std::vector<PlayerId>> recipients{};  ///< In order. Without it, everyone.
     /// Of the bodies that it names, those that had rules when it happened.
     std::vector<std::pair<BodyId, std::shared_ptr<const VisibilityRules>>> visibility{};
+
+    [[nodiscard]] bool is_for(PlayerId player) const {
+        return !recipients || std::ranges::binary_search(*recipients, player);
+    }
 };
 
 /// How a player is shown to the others, who need not know that someone is debugging.
@@ -100,7 +106,8 @@ private:
 
     void mark(BodyId body, Mark mark);
 
-    void announce(const Happening& what);
+    void announce(const Happening& what,
+                  const std::optional<std::vector<PlayerId>>& recipients = {});
     void refresh(std::uint32_t index, unsigned marks);
     void describe(Entry& entry, BodyId id);
     void note_audience(Entry& entry, BodyId id) const;

@@ -51,6 +51,20 @@ Offset<fb::ShapePart> write_part(wire::Builder& out, const wire::EncodedShape& s
                                out.CreateVector(shape.bytes.data() + offset, size));
 }
 
+/// The same change of a body's owner or property, but to what that now is for this player.
+std::optional<RoomEvent> outcome_of(RoomEvent event, const Room& room, const Player& seat) {
+    if (auto* handed = std::get_if<OwnerChanged>(&event.what)) {
+        handed->owner = room.body(handed->body)->owner;
+    } else if (auto* change = std::get_if<PropertyChanged>(&event.what)) {
+        const Properties now = room.properties_for(change->body, seat);
+        const auto found = now.find(change->key);
+        // If it has gone, its removal is among the round's events.
+        if (found == now.end() && !change->value.empty()) return std::nullopt;
+        change->value = found == now.end() ? "" : found->second;
+    }
+    return event;
+}
+
 }  // namespace
 
 /// An `Update` being filled.
@@ -110,9 +124,10 @@ UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, pro
 
 void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     const Room& room = ledger_.room();
+    const Player& seat = *room.player(interest.player());
     const bool is_first = !std::exchange(welcomed_, true);
     if (is_first) download_.began_at = ledger_.tick();
-    if (is_first) welcome(*room.player(interest.player()), builder);
+    if (is_first) welcome(seat, builder);
 
     Batch batch(builder, link_, Stream::events, ledger_.tick());
     for (const Interest::Departure& departure : interest.departures()) {
@@ -127,20 +142,21 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
            link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
         const std::optional<std::uint32_t> index = interest.next_arrival();
         if (!index) break;
-        add_spawn(*index, batch);
+        add_spawn(*index, seat, batch);
         if (mechanics_) add_joints_of({*index, ledger_[*index].generation}, interest, batch);
         batch.send_if_full();
     }
     if (mechanics_) add_changed_joints(interest, max_backlog, batch);
 
-    if (is_first) {
-        for (const auto& [id, player] : room.players())
-            batch.add({room.tick(), arrival_of(player)});
-    }
+    if (is_first) add_roster(seat, batch);
+    add_player_properties(seat, max_backlog, batch);
     for (const Notice& notice : ledger_.notices()) {
         // A newcomer has just been told how the rest turned out.
         if (is_first && !std::holds_alternative<CustomMessage>(notice.event.what)) continue;
-        if (interest.concerns(notice)) batch.add(notice.event);
+        const Interest::Concern concern = interest.concern(notice);
+        if (concern == Interest::Concern::whole) batch.add(notice.event);
+        if (concern != Interest::Concern::outcome) continue;
+        if (const auto outcome = outcome_of(notice.event, room, seat)) batch.add(*outcome);
     }
     batch.send();
     forget_unused_shapes(interest, builder);
@@ -150,9 +166,10 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
 void UpdateSender::send_last_messages(PlayerId player, wire::Builder& builder) {
     if (!welcomed_) return;
     Batch batch(builder, link_, Stream::events, ledger_.tick());
-    for (const auto& [event, recipient, visibility] : ledger_.notices()) {
-        const bool addressed = recipient == no_player || recipient == player;
-        if (addressed && std::holds_alternative<CustomMessage>(event.what)) batch.add(event);
+    for (const Notice& notice : ledger_.notices()) {
+        if (notice.is_for(player) && std::holds_alternative<CustomMessage>(notice.event.what)) {
+            batch.add(notice.event);
+        }
     }
     batch.send();
 }
@@ -177,11 +194,40 @@ void UpdateSender::welcome(const Player& player, wire::Builder& out) {
         ledger_.precision().steps_per_metre, ledger_.precision().rotation_bits, &packed_gravity,
         player.receipt.last_push, wire::field(room.world().def().gravity),
         may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras),
-        wire::write(out, room.properties()), player.last_message);
+        wire::write(out, room.properties_for({}, player)), player.last_message);
     link_.send_reliable(Stream::events, wire::finish(out, message));
 }
 
-void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
+void UpdateSender::add_roster(const Player& seat, Batch& batch) {
+    const Room& room = ledger_.room();
+    for (const auto& [id, player] : room.players()) batch.add({room.tick(), arrival_of(player)});
+    add_properties_of(seat.id, seat, batch);
+    undescribed_ = {1, room.players().rbegin()->first + 1};
+}
+
+// Each change is told as it comes, so those that wait here need only their values of the moment.
+void UpdateSender::add_player_properties(const Player& seat, std::size_t max_backlog,
+                                         Batch& batch) {
+    auto& [first, end] = undescribed_;
+    if (first == end) return;
+    const std::map<PlayerId, Player>& players = ledger_.room().players();
+    for (auto next = players.lower_bound(first); next != players.end() && next->first < end;
+         ++next) {
+        first = next->first;
+        if (link_.backlog(Stream::events) + batch.builder.GetSize() >= max_backlog) return;
+        if (first != seat.id) add_properties_of(first, seat, batch);
+    }
+    first = end;
+}
+
+void UpdateSender::add_properties_of(PlayerId player, const Player& seat, Batch& batch) {
+    const Room& room = ledger_.room();
+    for (const auto& [key, value] : room.properties_for(player, seat)) {
+        batch.add({room.tick(), PlayerPropertyChanged{player, key, value}});
+    }
+}
+
+void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& batch) {
     const Entry& entry = ledger_[index];
     const BodyId id{index, entry.generation};
     const Room& room = ledger_.room();
@@ -197,7 +243,7 @@ void UpdateSender::add_spawn(std::uint32_t index, Batch& batch) {
         def.sensor, info.owner, wire::optional_text(out, info.name),
         wire::optional_text(out, info.extras),
         control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
-        wire::write(out, room.properties(id)), mechanics_ ? write_physics(out, def) : 0,
+        wire::write(out, room.properties_for(id, seat)), mechanics_ ? write_physics(out, def) : 0,
         mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id))));
 }
 

@@ -35,7 +35,10 @@ private:
     };
 
     void welcome(const Player& player, wire::Builder& out);
-    void add_spawn(std::uint32_t index, Batch& batch);
+    void add_roster(const Player& seat, Batch& batch);
+    void add_player_properties(const Player& seat, std::size_t max_backlog, Batch& batch);
+    void add_properties_of(PlayerId player, const Player& seat, Batch& batch);
+    void add_spawn(std::uint32_t index, const Player& seat, Batch& batch);
     void add_joints_of(BodyId body, const Interest& interest, Batch& batch);
     void add_changed_joints(const Interest& interest, std::size_t max_backlog, Batch& batch);
     void add_joint(JointId joint, Batch& batch);
@@ -50,6 +53,10 @@ private:
     protocol::Link& link_;
     bool welcomed_ = false;
     bool knows_of_drain_ = false;
+    /// The ids of those who were here first, and whose properties wait their turn as spawns do.
+    struct {
+        PlayerId first = no_player, end = no_player;
+    } undescribed_;
     std::vector<SentShape> shapes_sent_;  ///< By hash.
     struct {
         std::size_t count = 0, bytes = 0;

@@ -2,12 +2,11 @@
 // `CommandRunner` tries it and publishes its effects. The world checks its own arguments.
 #include <algorithm>
 
-#include <fulcrum/base/input_error.hpp>
-#include <fulcrum/json/document.hpp>
 #include <fulcrum/physics/validation.hpp>
 
 #include "room/assemblies/consequences.hpp"
 #include "room/gate/riders.hpp"
+#include "room/gate/properties.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
@@ -123,6 +122,11 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
             return Rejection{Refusal::stale_id, {"joint", "does not exist"}};
         }
     }
+    if constexpr (requires { command.player; }) {
+        if (!state.players.contains(command.player)) {
+            return Rejection{Refusal::stale_id, {"player", "is not in the room"}};
+        }
+    }
     if constexpr (requires { command.owner; }) {
         const Player* owner = find_in(state.players, command.owner);
         if (command.owner != no_player && !owner) {
@@ -203,7 +207,7 @@ public:
         state_.assemblies.forget(c.body);
         give(c.body, no_player);
         state_.controls.erase(c.body);
-        state_.properties.erase(c.body);
+        room::erase_properties(state_, c.body);
         state_.visibility.erase(c.body);
         state_.body_names.remove(state_.bodies, c.body);
         state_.bodies[c.body.index] = {};
@@ -215,8 +219,11 @@ public:
             const BodyState now = world_.state(c.body).value();
             state_.assemblies.homes.try_emplace(c.body, Pose{now.position, now.rotation});
         }
+        const PlayerId old_owner = state_.bodies[c.body.index].owner;
         give(c.body, c.owner);
-        return publish(OwnerChanged{c.body, c.owner});
+        state_.publish(OwnerChanged{c.body, c.owner});
+        room::announce_new_owner(state_, c.body, old_owner);
+        return {};
     }
 
     Status operator()(const command::SetController& c) {
@@ -270,10 +277,13 @@ public:
     }
     Status operator()(const command::SetGravity& c) { return world_.set_gravity(c.gravity); }
     Status operator()(const command::SetProperty& c) {
-        return set_property(c.body, c.key, c.value);
+        return room::set_property(state_, c.body, {c.key, c.value, c.audience});
     }
     Status operator()(const command::SetRoomProperty& c) {
-        return set_property({}, c.key, c.value);
+        return room::set_property(state_, {}, {c.key, c.value, c.audience});
+    }
+    Status operator()(const command::SetPlayerProperty& c) {
+        return room::set_property(state_, c.player, {c.key, c.value, c.audience});
     }
 
     Made made;
@@ -317,32 +327,6 @@ private:
         if (p.torque) return world_.add_torque(body, p.vector, p.mode, p.frame);
         if (p.point) return world_.add_force_at(body, p.vector, *p.point, p.mode, p.frame);
         return world_.add_force(body, p.vector, p.mode, p.frame);
-    }
-
-    Status set_property(BodyId holder, const std::string& key, const std::string& value) {
-        if (key.empty()) return Error{"key", "must not be empty"};
-        Properties& properties = state_.properties[holder];
-        if (value.empty()) {
-            properties.erase(key);
-            return publish(effect::Announced{PropertyChanged{holder, key}});
-        }
-        // Written out again, since the reader forgives what a client's would not.
-        Result<std::string> json =
-            as_result([&] { return json::Value(json::parse_json(value, "value"), 0).dump(); });
-        if (!json) return json.error();
-        std::size_t count = 1, bytes = key.size() + std::max(value.size(), json->size());
-        for (const auto& [other, text] : properties) {
-            if (other == key) continue;
-            ++count;
-            bytes += other.size() + text.size();
-        }
-        if (count > room::max_properties || bytes > room::max_property_bytes) {
-            return Error{"", "the room or one body may have at most " +
-                                 std::to_string(room::max_properties) + " properties, of " +
-                                 std::to_string(room::max_property_bytes) + " bytes in all"};
-        }
-        properties[key] = json.value();
-        return publish(effect::Announced{PropertyChanged{holder, key, std::move(json).value()}});
     }
 
     void give_back(BodyId id, const BodyTraits& traits) {

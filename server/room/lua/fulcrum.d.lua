@@ -67,6 +67,9 @@ function Quat:inverse() end
 ---In JSON a vector is a list, and a body, joint or player is its `id`.
 ---@alias Data any
 
+---Who is told a property: all, the owner alone, the owner and their team, or a team by its name.
+---@alias PropertyAudience "all"|"owner"|"team"|{team: string}
+
 ---All that must outlive a reload or a checkpoint. It holds `Data` only, as keys too.
 ---@type table
 state = {}
@@ -147,14 +150,16 @@ function Body:change(changes) end
 ---@param player Player?
 function Body:set_owner(player) end
 
----Sets a property that every client sees; nil removes it. The viewer draws `colour`.
+---Sets a property for clients; nil removes it. The viewer draws `colour`.
 ---@param key string
 ---@param value Data
-function Body:set(key, value) end
+---@param audience? PropertyAudience By default the one that the key has, or all for a new key.
+function Body:set(key, value, audience) end
 
 ---@param key string
+---@param audience? PropertyAudience Needed only for a named team's value.
 ---@return Data
-function Body:get(key) end
+function Body:get(key, audience) end
 
 ---Takes the first seat. Its owner's input then goes to the vehicle, which is lent until `exit`.
 ---@param vehicle Body It must have a controller.
@@ -333,7 +338,18 @@ function Player:respawn(position, rotation) end
 ---@param data? Data
 function Player:send(name, data) end
 
----Puts them in a team, for `Body:set_visibility`.
+---Sets a property for clients, which lasts as long as their seat; nil removes it.
+---@param key string
+---@param value Data
+---@param audience? PropertyAudience By default the one that the key has, or all for a new key.
+function Player:set(key, value, audience) end
+
+---@param key string
+---@param audience? PropertyAudience Needed only for a named team's value.
+---@return Data
+function Player:get(key, audience) end
+
+---Puts them in a team, for `Body:set_visibility` and for properties.
 ---@param team? string With none, they are in no team.
 function Player:set_team(team) end
 
@@ -473,15 +489,17 @@ function room.every(seconds, handler, data) end
 ---@param timer integer?
 function room.cancel(timer) end
 
----Sets a property that every client sees; nil removes it. The viewer shows `score` (a value, or a
+---Sets a property for clients; nil removes it. The viewer shows `score` (a value, or a
 ---table of them by side), `status` (a small line under it) and `banner` (large text).
 ---@param key string
 ---@param value Data
-function room.set(key, value) end
+---@param audience? PropertyAudience By default the one that the key has, or all for a new key.
+function room.set(key, value, audience) end
 
 ---@param key string
+---@param audience? PropertyAudience Needed only for a named team's value.
 ---@return Data
-function room.get(key) end
+function room.get(key, audience) end
 
 ---Sends a message to every client, with `data` as JSON.
 ---@param name string

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "room/assemblies/consequences.hpp"
+#include "room/gate/properties.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -171,6 +172,7 @@ void Room::leave(PlayerId id) {
             scene().leavers_bodies == LeaversBodies::keep || this->body(body)->made_for != id;
         apply(stays ? Command(command::SetOwner{body}) : command::Remove{body}).value();
     }
+    room::erase_properties(*state_, id);
     state_->players.erase(id);
     state_->seats.erase(id);
 }

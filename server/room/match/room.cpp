@@ -115,12 +115,6 @@ const RoomDef& Room::def() const {
     return state_->def;
 }
 
-const Properties& Room::properties(BodyId body) const {
-    static const Properties none;
-    const Properties* found = find_in(state_->properties, body);
-    return found ? *found : none;
-}
-
 BodyId Room::find_body(std::string_view name) const {
     return state_->body_names.find(state_->bodies, name);
 }

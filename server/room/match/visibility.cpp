@@ -1,6 +1,8 @@
 // Who is told of which bodies. Replication acts on it.
 #include <algorithm>
+#include <utility>
 
+#include "room/gate/properties.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
 
@@ -74,7 +76,9 @@ Status Room::set_team(PlayerId id, std::string team) {
     Player* member = room::find_in(state_->players, id);
     if (!member) return Error{"player", "is not in the room"};
     if (Status fits = check_team(team); !fits) return fits;
-    member->team = std::move(team);
+    if (team == member->team) return {};
+    const std::string old_team = std::exchange(member->team, std::move(team));
+    room::announce_new_team(*state_, *member, old_team);
     return {};
 }
 

@@ -49,7 +49,8 @@ struct State {
 
     BodyNames body_names;
     JointNames joint_names;
-    std::map<BodyId, Properties> properties;  ///< The room's own are under `BodyId{}`.
+    std::map<PropertyHolder, Properties> properties;  ///< Those that are for all.
+    std::map<PropertyHolder, std::vector<PrivateProperty>> private_properties;
     std::map<BodyId, std::shared_ptr<const VisibilityRules>>
         visibility;  ///< Of those that have any.
     std::size_t max_bodies = 0, max_joints = 0;

@@ -3,6 +3,7 @@
 #include <fulcrum/wire/events.hpp>
 
 #include "room/storage/assembly_tables.hpp"
+#include "room/storage/held_properties.hpp"
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
 
@@ -219,6 +220,7 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
     require(state.last_player <= INT32_MAX, "last_player", "is too large");
     wire::for_each(in.players(), [&](const auto& player) { read_player(r, player, state); });
     read_loans(*in.world(), state);
+    read_held_properties(r, in.more_properties(), state);
     read_backlog(r, in, state.backlog);
     read_assemblies(r, in.assemblies(), state);
     state.spawned_markers = r.list(in.spawned_markers(), [&](const stored::SpawnedMarkers& one) {

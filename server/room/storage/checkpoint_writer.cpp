@@ -2,6 +2,7 @@
 #include <fulcrum/wire/events.hpp>
 
 #include "room/storage/assembly_tables.hpp"
+#include "room/storage/held_properties.hpp"
 #include "room/storage/limits.hpp"
 #include "room/storage/tables.hpp"
 
@@ -169,7 +170,8 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         write_ids(w, state.backlog.fallen),
         w.list(state.spawned_markers,
                [&](const auto& one) { return write_spawned_markers(w, one); }),
-        write_assemblies(w, state.assemblies));
+        write_assemblies(w, state.assemblies),
+        write_held_properties(w, state));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

@@ -22,7 +22,8 @@ auto write_kind(TableWriter& w, const command::AddJoint& command, const Made& ma
 }
 
 auto write_kind(TableWriter& w, const command::SetRoomProperty& command, const Made& made) {
-    return write_kind(w, command::SetProperty{{}, command.key, command.value}, made);
+    return write_kind(w, command::SetProperty{{}, command.key, command.value, command.audience},
+                      made);
 }
 
 }  // namespace
@@ -42,8 +43,10 @@ RecordedCommand read_command(TableReader& reader, const stored::Entry& entry) {
     if (const auto* spawn = entry.what_as_Spawn()) recorded.made.body = wire::read(spawn->made());
     if (const auto* join = entry.what_as_AddJoint()) recorded.made.joint = joint_id(join->made());
     if (const auto* set = entry.what_as_SetProperty(); set && !set->body()) {
-        auto [body, key, value] = std::get<command::SetProperty>(std::move(recorded.command));
-        recorded.command = command::SetRoomProperty{std::move(key), std::move(value)};
+        auto [body, key, value, audience] =
+            std::get<command::SetProperty>(std::move(recorded.command));
+        recorded.command =
+            command::SetRoomProperty{std::move(key), std::move(value), std::move(audience)};
     }
     return recorded;
 }

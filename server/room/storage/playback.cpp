@@ -94,7 +94,8 @@ private:
             given.body = body_for(given.body.index);
             if constexpr (OneOf<C, command::Redefine>) given.def = inert(std::move(given.def));
             (void)room.apply(std::move(given));
-        } else if constexpr (OneOf<C, command::SetRoomProperty, command::SetGravity>) {
+        } else if constexpr (OneOf<C, command::SetRoomProperty, command::SetPlayerProperty,
+                                   command::SetGravity>) {
             (void)room.apply(std::move(given));
         } else {
             static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,

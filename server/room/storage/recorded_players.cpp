@@ -2,6 +2,7 @@
 
 #include <fulcrum/base/visit.hpp>
 
+#include "room/gate/properties.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum::storage {
@@ -51,7 +52,11 @@ void RecordedPlayers::follow(Room& room, const Entry& entry) {
 }
 
 void RecordedPlayers::clear_leavers(Room& room) {
-    for (const PlayerId id : leavers_) room::Access::state(room).players.erase(id);
+    room::State& state = room::Access::state(room);
+    for (const PlayerId id : leavers_) {
+        room::erase_properties(state, id);
+        state.players.erase(id);
+    }
     leavers_.clear();
 }
 

@@ -28,6 +28,7 @@ RoomCopy::RoomCopy(const Room& room, RoomCopy spare)
     to.revoked_tokens = from.revoked_tokens;
     to.joint_names = from.joint_names;
     to.properties = from.properties;
+    to.private_properties = from.private_properties;
     to.visibility = from.visibility;
     to.max_bodies = from.max_bodies;
     to.max_joints = from.max_joints;

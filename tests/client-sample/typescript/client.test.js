@@ -286,6 +286,25 @@ test('at 150 ms, shots at a fast target are judged on the frame that was shown',
   });
 });
 
+test('a player has the properties that this client may see', async (t) => {
+  const rules = scratchFile(
+    'rules.lua',
+    `function on_join(player)
+       player:set("coins", {gold = 3}, "owner")
+       player:set("rank", player.id)
+     end
+     function on_message(player) player:set("rank", nil) end`,
+  );
+  const server = await startServer(t, { ...emptySpace, rules });
+  const [first, second] = [await play(t, server.url), await play(t, server.url)];
+  const seen = (client) => client.players.get(first.room.player)?.properties;
+  await until('both have the rank', () => seen(first)?.rank && seen(second)?.rank);
+  assert.deepEqual({ ...seen(first) }, { coins: { gold: 3 }, rank: 1 });
+  assert.deepEqual({ ...seen(second) }, { rank: 1 });
+  first.send('retire', '');
+  await until('the rank has gone', () => !('rank' in seen(second)));
+});
+
 test('a body that the rules change stays the same object, and its successor does not', async (t) => {
   const rules = scratchFile(
     'rules.lua',

@@ -61,6 +61,11 @@ void Crowd::come_and_go(Room& room) {
     }
     const auto& players = room.players();
     const PlayerId someone = std::next(players.begin(), std::ssize(players) / 2)->first;
+    if (room.tick() % 23 == 0) {
+        const auto scope = static_cast<PropertyScope>(room.tick() % 4);
+        const std::string tick = std::to_string(room.tick());
+        room.apply(command::SetPlayerProperty{someone, "seen", tick, {scope}}).value();
+    }
     if (one_in(60)) room.disconnect(someone);
     if (one_in(150)) room.kick(someone, "out");
 }

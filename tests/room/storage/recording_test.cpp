@@ -90,6 +90,9 @@ TEST_CASE("a recording plays on any engine revision, but is verified only on its
         REQUIRE(shown.tick() == truth.tick());
         REQUIRE(farthest_apart(shown, truth) < rounding);
         REQUIRE(shown.properties() == truth.properties());
+        for (const auto& [id, player] : truth.players()) {
+            REQUIRE(shown.properties_for(id, player) == truth.properties_for(id, player));
+        }
         REQUIRE(shown.players().size() == truth.players().size());
     }
     CHECK_FALSE(ended);

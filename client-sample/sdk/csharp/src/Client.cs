@@ -226,6 +226,20 @@ namespace Fulcrum
             while (Text(fulcrum_property_key(handle, body.Bits, list.Count)) is string key) list.Add(key);
         }
 
+        /// <summary>What the rules tell this client about a player, as JSON. Null if nothing.</summary>
+        public string GetPlayerProperty(string key, uint player)
+        {
+            Utf8.Encode(key, ref nameBuffer);
+            fixed (byte* text = nameBuffer) return Text(fulcrum_player_property(handle, player, text));
+        }
+
+        /// <summary>Replaces what the list holds with the keys of those.</summary>
+        public void GetPlayerPropertyKeys(List<string> list, uint player)
+        {
+            list.Clear();
+            while (Text(fulcrum_player_property_key(handle, player, list.Count)) is string key) list.Add(key);
+        }
+
         private void CopyBodies()
         {
             nint count;

@@ -45,6 +45,8 @@ namespace Fulcrum
         MessageUnconfirmed,
         /// <summary>Any other of the room's events. Name is its table's in game.fbs, in snake case.</summary>
         Named,
+        /// <summary>Player, the key in Name, and JSON in Data, which is empty if it has gone.</summary>
+        PlayerPropertyChanged,
     }
 
     public readonly struct ClientEvent
@@ -55,7 +57,7 @@ namespace Fulcrum
             (this.raw, Name, Data) = (raw, name, data);
 
         public ClientEventType Type => raw.Type;
-        /// <summary>When it happened in the room; 0 for the first five types and the last two.</summary>
+        /// <summary>When it happened in the room; 0 for the first five types, BodyChanged and MessageUnconfirmed.</summary>
         public ulong Tick => raw.Tick;
         public BodyId Body => raw.Body;
         public BodyId Other => raw.Other;

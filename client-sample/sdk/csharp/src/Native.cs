@@ -141,6 +141,10 @@ namespace Fulcrum
         [DllImport(Library, CallingConvention = C)]
         public static extern byte* fulcrum_property_key(Handle client, ulong id, nint index);
         [DllImport(Library, CallingConvention = C)]
+        public static extern byte* fulcrum_player_property(Handle client, uint player, byte* key);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte* fulcrum_player_property_key(Handle client, uint player, nint index);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_stats(Handle client, ClientStats* stats, nint size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_poll_event(Handle client, Event* next, nint size);

@@ -59,6 +59,15 @@ function extrasOf(value: unknown): types.Extras {
   return typeof value === 'object' && value !== null ? (value as types.Extras) : {};
 }
 
+function setProperty(
+  holder: { properties: types.Properties } | undefined,
+  { key, value }: { key: string; value: unknown },
+): void {
+  if (!holder) return;
+  if (value === undefined) Reflect.deleteProperty(holder.properties, key);
+  else Reflect.set(holder.properties, key, value);
+}
+
 /** NaN makes each array one of doubles from the start, so that filling it allocates nothing. */
 function newBody({ body, row }: BodyNotice): Entry['body'] {
   const made: Entry['body'] = {
@@ -159,10 +168,9 @@ export class Mirror {
       if (entry) this.#setOwner(entry, event.owner);
     }
     if (event.type === 'propertyChanged') {
-      const values = (event.body ? this.#find(event.body)?.body : this.#room)?.properties ?? {};
-      if (event.value === undefined) Reflect.deleteProperty(values, event.key);
-      else Reflect.set(values, event.key, event.value);
+      setProperty(event.body ? this.#find(event.body)?.body : this.#room, event);
     }
+    if (event.type === 'playerPropertyChanged') setProperty(this.players.get(event.player), event);
     this.#emit('event', event);
   }
 

@@ -113,6 +113,8 @@ export interface Player {
   readonly id: number;
   readonly name: string;
   readonly role: Role;
+  /** Those that this client may see. Each comes with a `playerPropertyChanged` event. */
+  readonly properties: Properties;
 }
 
 export interface Room {
@@ -185,6 +187,7 @@ export type GameEvent = { tick: number } & (
   | { type: 'ownerChanged'; body: BodyRef; owner: number }
   | { type: 'teleported'; body: BodyRef }
   | PropertyEvent
+  | PlayerPropertyEvent
   | ContactEvent
   | { type: 'sensorEntered' | 'sensorExited'; sensor: BodyRef; visitor: BodyRef }
   | { type: 'jointBroke'; a?: BodyRef; b: BodyRef; force: number; torque: number }
@@ -203,6 +206,15 @@ export interface PropertyEvent {
   type: 'propertyChanged';
   /** Undefined for the room's own. */
   body?: BodyRef;
+  key: string;
+  /** Undefined if it was removed. */
+  value: unknown;
+}
+
+export interface PlayerPropertyEvent {
+  type: 'playerPropertyChanged';
+  /** A key of `Client.players`. */
+  player: number;
   key: string;
   /** Undefined if it was removed. */
   value: unknown;

@@ -33,9 +33,12 @@ void open_objects(lua_State* lua);
 // Shared between the classes.
 
 int add_joint(lua_State* lua);
-/// With no body, the room's own. Setting the value that it has already is no command.
-void set_property(BodyId holder, const StackValue& key, const StackValue& value);
-int push_property(BodyId holder, const StackValue& key);
+/// Setting the value that it has already is no command.
+void set_property(const PropertyHolder& holder, const StackValue& key, const StackValue& value,
+                  const PropertyAudience& audience);
+// These two take their arguments from the stack, starting with the key at `first`.
+int set_property_from(lua_State* lua, const PropertyHolder& holder, int first);
+int push_property(lua_State* lua, const PropertyHolder& holder, int first);
 /// Nil for an empty name.
 int push_name(lua_State* lua, std::string_view name);
 void send_message(PlayerId recipient, const StackValue& name, const StackValue& data);

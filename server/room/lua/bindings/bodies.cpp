@@ -97,11 +97,6 @@ int set_owner(lua_State* lua) {
     return 0;
 }
 
-int set_body_property(lua_State* lua) {
-    set_property(this_body(lua), {lua, 2, "the key"}, {lua, 3, "the value"});
-    return 0;
-}
-
 Audience as_audience(const StackValue& value) {
     if (!value.given()) return {};
     if (lua_type(value.lua, value.index) == LUA_TSTRING) return utf8_text(value);
@@ -193,9 +188,8 @@ constexpr auto body_methods = std::to_array<Function>({
     {"move_to", move_to, 30, 3},
     {"change", change, 200, 2},
     {"set_owner", set_owner, 100, 2},
-    {"set", set_body_property, 20, 3},
-    {"get", [](lua_State* lua) { return push_property(this_body(lua), {lua, 2, "the key"}); }, 4,
-     2},
+    {"set", [](lua_State* lua) { return set_property_from(lua, this_body(lua), 2); }, 20, 4},
+    {"get", [](lua_State* lua) { return push_property(lua, this_body(lua), 2); }, 4, 3},
     {"set_visibility", set_visibility, 30, 3},
     {"visibility_for", visibility_for, 10, 2},
     {"contacts", contacts, 30, 1},

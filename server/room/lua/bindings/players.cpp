@@ -1,6 +1,7 @@
 #include <fulcrum/room/player_view.hpp>
 
 #include "room/lua/bindings/bindings.hpp"
+#include "room/state/state.hpp"
 
 namespace fulcrum::lua {
 namespace {
@@ -81,8 +82,13 @@ int kick(lua_State* lua) {
 
 int set_team(lua_State* lua) {
     const StackValue team{lua, 2, "the team"};
-    or_fail(lua,
-            room_to_change(lua).set_team(this_player(lua).id, team.given() ? utf8_text(team) : ""));
+    const std::string name = team.given() ? utf8_text(team) : "";
+    // It may change who is told any private property.
+    if (name != this_player(lua).team) {
+        charge(lua, std::ssize(room_of(lua).players()) +
+                        4 * std::ssize(room::Access::state(room_of(lua)).private_properties));
+    }
+    or_fail(lua, room_to_change(lua).set_team(this_player(lua).id, name));
     return 0;
 }
 
@@ -128,6 +134,8 @@ constexpr auto player_methods = std::to_array<Function>({
     {"saw", saw, 40, 2},
     {"respawn", respawn, 200, 3},
     {"send", send_to_player, 100, 3},
+    {"set", [](lua_State* lua) { return set_property_from(lua, this_player(lua).id, 2); }, 20, 4},
+    {"get", [](lua_State* lua) { return push_property(lua, this_player(lua).id, 2); }, 4, 3},
     {"set_team", set_team, 20, 2},
     {"set_interest", set_interest, 200, 2},
     {"kick", kick, 500, 2},

@@ -24,7 +24,7 @@ void set_properties(BodyId body, const StackValue& table) {
         lua_rawgeti(lua, keys, i);
         lua_pushvalue(lua, -1);
         lua_rawget(lua, table.index);
-        set_property(body, {lua, keys + 1, "a property's key"}, {lua, keys + 2, "a property"});
+        set_property(body, {lua, keys + 1, "a property's key"}, {lua, keys + 2, "a property"}, {});
     }
 }
 
@@ -77,11 +77,6 @@ int cancel(lua_State* lua) {
     return 0;
 }
 
-int set(lua_State* lua) {
-    set_property({}, {lua, 1, "the key"}, {lua, 2, "the value"});
-    return 0;
-}
-
 CustomMessage read_message(const StackValue& name, const StackValue& data) {
     CustomMessage message{utf8_text(name), to_json(data)};
     charge(name.lua, std::ssize(message.name) + std::ssize(message.data));
@@ -123,8 +118,8 @@ constexpr auto room_methods = std::to_array<Function>({
     {"after", [](lua_State* lua) { return start_timer(lua, false); }, 50, 3},
     {"every", [](lua_State* lua) { return start_timer(lua, true); }, 50, 3},
     {"cancel", cancel, 20, 1},
-    {"set", set, 20, 2},
-    {"get", [](lua_State* lua) { return push_property({}, {lua, 1, "the key"}); }, 4, 1},
+    {"set", [](lua_State* lua) { return set_property_from(lua, {}, 1); }, 20, 3},
+    {"get", [](lua_State* lua) { return push_property(lua, {}, 1); }, 4, 2},
     {"send", send, 200, 2},
     {"emit", emit, 500, 2},
 });
@@ -133,22 +128,6 @@ constexpr auto room_methods = std::to_array<Function>({
 
 Class room_class() {
     return {{room_fields.begin(), room_fields.end()}, {room_methods.begin(), room_methods.end()}};
-}
-
-void set_property(BodyId holder, const StackValue& key, const StackValue& value) {
-    const std::string name = utf8_text(key), json = to_json(value);
-    const Properties& properties = room_of(key.lua).properties(holder);
-    const auto old = properties.find(name);
-    if (old == properties.end() ? json.empty() : old->second == json) return;
-    charge(key.lua, 200 + std::ssize(name) + std::ssize(json));
-    perform(key.lua, holder == BodyId{} ? Command(command::SetRoomProperty{name, json})
-                                        : command::SetProperty{holder, name, json});
-}
-
-int push_property(BodyId holder, const StackValue& key) {
-    const Properties& properties = room_of(key.lua).properties(holder);
-    const auto found = properties.find(key.text());
-    return found == properties.end() ? push_nil(key.lua) : push_json(key.lua, found->second);
 }
 
 int push_name(lua_State* lua, std::string_view name) {

@@ -383,6 +383,12 @@ static void test_events(void) {
     NEAR(event.normal, 0, 0, event.body == shot ? 1 : -1);
     CHECK(fabs(event.point.z - 2.5) < 0.2 && fabs(event.impulse - 20) < 1);
 
+    OK(fulcrum_send(client, "pay", NULL, 0));
+    event = await(client, FULCRUM_EVENT_PLAYER_PROPERTY_CHANGED);
+    SAME(fulcrum_player_property(client, event.player, event.name), "3");
+    SAME(fulcrum_player_property_key(client, own(client).owner, 0), "coins");
+    CHECK(!fulcrum_player_property_key(client, event.player + 1, 0));
+
     OK(fulcrum_send(client, "weigh_down", NULL, 0));
     CHECK(await(client, FULCRUM_EVENT_BODY_CHANGED).body == ball);
     OK(fulcrum_send(client, "give", NULL, 0));

@@ -68,6 +68,10 @@ internal static class ClientTests
         var keys = new List<string>();
         client.GetPropertyKeys(keys);
         True(keys.Single() == "score" && client.GetProperty("score").Contains("red") && client.GetProperty("x") == null);
+        client.Send("pay", "");
+        Until(client.Update, () => client.GetPlayerProperty("coins", room.Player) == "3");
+        client.GetPlayerPropertyKeys(keys, room.Player);
+        Equal(keys.Single(), "coins");
         True(client.OwnBody is { IsOwn: true, IsSensor: false, Type: BodyType.Dynamic, Controller: ControllerType.Direct });
 
         Body ball = Named(client, "ball").Value;

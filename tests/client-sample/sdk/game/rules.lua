@@ -6,6 +6,7 @@ local orders = {}
 function orders.echo(player, data) player:send("echo", data) end
 function orders.kick(player) player:kick("as asked") end
 function orders.give(player) room.body("ball"):set_owner(player) end
+function orders.pay(player) player:set("coins", 3, "owner") end
 function orders.remove() room.body("tent"):remove() end
 function orders.reshape() room.body("ball"):change({ shape = BALL }) end
 function orders.weigh_down() room.body("ball"):change({ mass = 9 }) end

@@ -317,6 +317,11 @@ FULCRUM_API const char* fulcrum_property(const FulcrumClient* client, FulcrumBod
 /// The keys of those, counting from 0. Null past the last.
 FULCRUM_API const char* fulcrum_property_key(const FulcrumClient* client, FulcrumBodyId id,
                                              size_t index);
+/// The same two for a player.
+FULCRUM_API const char* fulcrum_player_property(const FulcrumClient* client, uint32_t player,
+                                                const char* key);
+FULCRUM_API const char* fulcrum_player_property_key(const FulcrumClient* client, uint32_t player,
+                                                    size_t index);
 
 typedef struct FulcrumStats {
     uint64_t server_tick;  ///< That of the newest snapshot.
@@ -373,7 +378,9 @@ enum {
     /// `name`, `data`: the seat has gone before the server confirmed this message of the client's.
     FULCRUM_EVENT_MESSAGE_UNCONFIRMED,
     /// Any other of the room's events. `name` is its table's in game.fbs, in snake case.
-    FULCRUM_EVENT_NAMED
+    FULCRUM_EVENT_NAMED,
+    /// `player`, the key in `name`; `data` is empty if it has gone
+    FULCRUM_EVENT_PLAYER_PROPERTY_CHANGED
 };
 
 enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4 };

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include <fulcrum/model/events.hpp>
+#include <fulcrum/model/properties.hpp>
 #include <fulcrum/model/scene.hpp>
 
 namespace fulcrum {
@@ -82,15 +83,23 @@ struct RemoveJoint {
 struct SetGravity {
     Vec3 gravity;
 };
-/// Every client that knows the body sees its properties.
+/// A key has one scope at a time, so giving it another replaces all its values.
 struct SetProperty {
     BodyId body;
     std::string key;
     std::string value;  ///< JSON; empty to remove it.
+    PropertyAudience audience{};
 };
 struct SetRoomProperty {
     std::string key;
     std::string value;
+    PropertyAudience audience{};
+};
+struct SetPlayerProperty {
+    PlayerId player = no_player;
+    std::string key;
+    std::string value;
+    PropertyAudience audience{};
 };
 /// The body turns kinematic, collides with nothing, and goes where its vehicle goes.
 struct Attach {
@@ -111,7 +120,20 @@ using Command =
                  command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
                  command::AddJoint, command::RedefineJoint, command::RemoveJoint,
                  command::SetGravity, command::SetProperty, command::SetRoomProperty,
-                 command::Attach, command::Detach>;
+                 command::Attach, command::Detach,
+                 command::SetPlayerProperty>;
+
+/// Whichever of the three commands sets that holder's.
+[[nodiscard]] inline Command property_command(const PropertyHolder& holder,
+                                              const PrivateProperty& wanted) {
+    const auto& [key, value, audience] = wanted;
+    if (const auto* player = std::get_if<PlayerId>(&holder)) {
+        return command::SetPlayerProperty{*player, key, value, audience};
+    }
+    const BodyId body = std::get<BodyId>(holder);
+    if (body == BodyId{}) return command::SetRoomProperty{key, value, audience};
+    return command::SetProperty{body, key, value, audience};
+}
 
 /// The pose, `velocity` and `owner` are for all of an assembly's bodies, the rest for its first.
 struct SpawnOptions {
@@ -231,13 +253,22 @@ template <>
 inline constexpr auto fields<command::SetProperty> =
     table("set_property", "", Field{"body", &command::SetProperty::body, any},
           Field{"key", &command::SetProperty::key, any},
-          Field{"value", &command::SetProperty::value, json_text});
+          Field{"value", &command::SetProperty::value, json_text},
+          Field{"audience", &command::SetProperty::audience, any});
 
 /// It is stored as a `SetProperty` with no body.
 template <>
 inline constexpr auto fields<command::SetRoomProperty> =
     table("set_property", "", Field{"key", &command::SetRoomProperty::key, any},
-          Field{"value", &command::SetRoomProperty::value, json_text});
+          Field{"value", &command::SetRoomProperty::value, json_text},
+          Field{"audience", &command::SetRoomProperty::audience, any});
+
+template <>
+inline constexpr auto fields<command::SetPlayerProperty> = table(
+    "set_player_property", "", Field{"player", &command::SetPlayerProperty::player, player_id},
+    Field{"key", &command::SetPlayerProperty::key, any},
+    Field{"value", &command::SetPlayerProperty::value, json_text},
+    Field{"audience", &command::SetPlayerProperty::audience, any});
 
 template <>
 inline constexpr auto fields<command::Attach> =

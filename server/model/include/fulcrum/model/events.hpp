@@ -41,21 +41,30 @@ struct CustomMessage {
     std::string data;
 };
 
-/// What the rules publish about the room or a body: JSON values by key.
+/// What the rules publish about the room, a body or a player: JSON values by key.
 using Properties = std::map<std::string, std::string, std::less<>>;
+
+/// An empty `value` removes it.
+inline void set_or_erase(Properties& properties, const std::string& key, const std::string& value) {
+    if (value.empty()) {
+        properties.erase(key);
+    } else {
+        properties[key] = value;
+    }
+}
 
 struct PropertyChanged {
     BodyId body{};  ///< Names nothing for the room's own.
     std::string key;
     std::string value;  ///< JSON; empty if it was removed.
 
-    void apply_to(Properties& properties) const {
-        if (value.empty()) {
-            properties.erase(key);
-        } else {
-            properties[key] = value;
-        }
-    }
+    void apply_to(Properties& properties) const { set_or_erase(properties, key, value); }
+};
+
+struct PlayerPropertyChanged {
+    PlayerId player = no_player;
+    std::string key;
+    std::string value;  ///< JSON; empty if it was removed.
 };
 
 /// The server is going to stop.
@@ -66,7 +75,7 @@ struct Draining {
 /// Each has a table below, named as its member of the union in game.fbs.
 using Happening =
     std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent, SensorEvent,
-                 JointBreakEvent, CustomMessage, PropertyChanged, Draining>;
+                 JointBreakEvent, CustomMessage, PropertyChanged, Draining, PlayerPropertyChanged>;
 
 struct RoomEvent {
     std::uint64_t tick = 0;
@@ -122,6 +131,12 @@ template <>
 inline constexpr auto fields<PropertyChanged> = table(
     "property_changed", "", Field{"body", &PropertyChanged::body, any},
     Field{"key", &PropertyChanged::key, any}, Field{"value", &PropertyChanged::value, json_text});
+
+template <>
+inline constexpr auto fields<PlayerPropertyChanged> =
+    table("player_property_changed", "", Field{"player", &PlayerPropertyChanged::player, player_id},
+          Field{"key", &PlayerPropertyChanged::key, any},
+          Field{"value", &PlayerPropertyChanged::value, json_text});
 
 template <>
 inline constexpr auto fields<Draining> =

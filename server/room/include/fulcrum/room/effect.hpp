@@ -2,7 +2,9 @@
 // know the commands. What only the next step will show, such as a new velocity, is no effect.
 #pragma once
 
+#include <optional>
 #include <variant>
+#include <vector>
 
 #include <fulcrum/control/input.hpp>
 #include <fulcrum/model/events.hpp>
@@ -51,6 +53,7 @@ struct JointRemoved {
 /// An event that clients are told, and that changes nothing else that they know.
 struct Announced {
     Happening what;
+    std::optional<std::vector<PlayerId>> recipients{};  ///< In order. Without it, everyone.
 };
 
 }  // namespace effect

@@ -43,7 +43,7 @@ struct Player {
     Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
     std::uint64_t last_message = 0;      ///< The number of the last that was taken.
-    std::string team;  ///< Empty for none. It serves only the rules of visibility.
+    std::string team;  ///< Empty for none. It says which bodies and properties they see.
     PlayerInterest interest;
 };
 

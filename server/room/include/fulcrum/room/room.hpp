@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -205,8 +206,14 @@ public:
     /// The scene's, and then those of each spawned prefab of which a body is left. They last until
     /// the room next changes.
     [[nodiscard]] std::vector<const Marker*> markers() const;
-    /// A body's, or with no body the room's own.
-    [[nodiscard]] const Properties& properties(BodyId body = {}) const;
+    /// Those that are for all. By default, of the room itself.
+    [[nodiscard]] const Properties& properties(const PropertyHolder& holder = {}) const;
+    /// The others, by key and then by team.
+    [[nodiscard]] std::span<const PrivateProperty> private_properties(
+        const PropertyHolder& holder = {}) const;
+    /// Those of both kinds that this player may be told.
+    [[nodiscard]] Properties properties_for(const PropertyHolder& holder,
+                                            const Player& reader) const;
     /// Null if the body has none. They are never changed, only replaced.
     [[nodiscard]] std::shared_ptr<const VisibilityRules> visibility_rules(BodyId body) const;
     /// What comes of its owner, those rules and `always_relevant`. A body that is gone is hidden.

@@ -70,6 +70,7 @@ public:
     [[nodiscard]] const std::string& resume_key() const;
     [[nodiscard]] const RoomInfo& room() const;
     [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const;
+    [[nodiscard]] const Properties& player_properties(PlayerId player) const;
     [[nodiscard]] ClientStats stats() const;
     [[nodiscard]] std::uint64_t server_tick() const;
     [[nodiscard]] double view_tick() const;

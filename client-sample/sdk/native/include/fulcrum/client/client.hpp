@@ -77,6 +77,8 @@ public:
     [[nodiscard]] const std::string& resume_key() const;
     [[nodiscard]] const RoomInfo& room() const;
     [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const;
+    /// Those that this client may see. `PlayerPropertyChanged` tells of each change.
+    [[nodiscard]] const Properties& player_properties(PlayerId player) const;
     [[nodiscard]] ClientStats stats() const;
 
     /// That of the newest snapshot.
