@@ -5,6 +5,7 @@
 
 #include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/base/printable.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/limits.hpp>
 
 #include "protocol/admission/jwt.hpp"
@@ -93,6 +94,11 @@ void check_header(const json& header) {
     if (header.is_null()) throw Refusal(CloseCode::bad_token, "the token is not a JWT");
     if (optional_text(header, "alg") != "HS256") refuse_claim("alg", "must be HS256");
     if (header.contains("crit")) refuse_claim("crit", "names an extension that is not supported");
+}
+
+std::string own_claims(json claims) {
+    for (const char* name : server_claims) claims.erase(name);
+    return claims.empty() ? "" : claims.dump();
 }
 
 std::string resume_key_for(const Admission& admission, std::string_view secret) {
@@ -208,6 +214,7 @@ Admission Authenticator::identify_holder(const JoinRequest& request,
     } else {
         check_period(claims, def_.calendar ? static_cast<double>(def_.calendar()) : 0.0);
         check_audience(claims, def_.audience);
+        admission.claims = own_claims(claims);
         const Key digest = sha256({as_bytes(text)});
         admission.token_id = ByteReader(digest).read<std::uint64_t>();
     }

@@ -23,7 +23,10 @@ json decode_jwt_part(std::string_view part) {
 }
 
 std::string sign_token(const TokenClaims& claims, std::string_view secret) {
-    json object{{"sub", claims.subject}, {"room", claims.room}, {"exp", claims.expires}};
+    json object = json::parse(claims.own, nullptr, false);
+    if (!object.is_object()) object = json::object();
+    for (const char* name : server_claims) object.erase(name);
+    object.update({{"sub", claims.subject}, {"room", claims.room}, {"exp", claims.expires}});
     if (claims.role != Role::player) object["role"] = to_string(claims.role);
     if (!claims.audience.empty()) object["aud"] = claims.audience;
     if (!claims.name.empty()) object["name"] = claims.name;

@@ -4,9 +4,11 @@ add_executable(fulcrum
     check.cpp
     games.cpp
     main.cpp
+    new.cpp
     replay.cpp
     serve.cpp
     simulate.cpp
+    test.cpp
     token.cpp
 )
 fulcrum_configure(fulcrum)
@@ -39,6 +41,22 @@ file(GLOB_RECURSE game_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/game
 file(CONFIGURE OUTPUT game_files.txt CONTENT "${game_files}")
 fulcrum_embed(game_files ${PROJECT_SOURCE_DIR}/server/games
     ${game_files} ${CMAKE_CURRENT_BINARY_DIR}/game_files.txt)
+
+# A new game is the folder `starter`, and the two files that an editor reads.
+file(GLOB_RECURSE starter_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/starter/*)
+set(editor_files ${PROJECT_SOURCE_DIR}/server/scene/scene.schema.json
+    ${PROJECT_SOURCE_DIR}/server/room/lua/fulcrum.d.lua)
+file(CONFIGURE OUTPUT starter_files.txt CONTENT "${starter_files}")
+add_custom_command(OUTPUT starter.stamp
+    COMMAND ${CMAKE_COMMAND} -E rm -rf starter
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/starter starter
+    COMMAND ${CMAKE_COMMAND} -E make_directory starter/dot.fulcrum
+    COMMAND ${CMAKE_COMMAND} -E copy ${editor_files} starter/dot.fulcrum
+    COMMAND ${CMAKE_COMMAND} -E touch starter.stamp
+    DEPENDS ${starter_files} ${editor_files} ${CMAKE_CURRENT_BINARY_DIR}/starter_files.txt
+    VERBATIM)
+fulcrum_embed(starter_files ${CMAKE_CURRENT_BINARY_DIR}/starter
+    ${CMAKE_CURRENT_BINARY_DIR}/starter.stamp)
 
 if(FULCRUM_BUILD_VIEWER)
     fulcrum_embed(viewer_files ${FULCRUM_VIEWER_FOLDER} viewer ${FULCRUM_VIEWER_FOLDER}/viewer.js)

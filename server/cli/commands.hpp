@@ -13,6 +13,8 @@ class App;
 
 namespace fulcrum::cli {
 
+void add_new(CLI::App& app);
+void add_test(CLI::App& app);
 void add_serve(CLI::App& app);
 void add_token(CLI::App& app);
 void add_health(CLI::App& app);
@@ -43,5 +45,7 @@ std::string variable(const char* name);
 void print_warnings(const Scene& scene);
 /// Writes to standard output, and throws if it cannot.
 void print(std::string_view text);
+/// Throws if it cannot.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace fulcrum::cli

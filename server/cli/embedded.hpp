@@ -13,6 +13,8 @@ struct EmbeddedFile {
 
 /// All of server/games.
 std::span<const EmbeddedFile> game_files();
+/// All that `fulcrum new` writes, with `dot.` for the dot that starts a name.
+std::span<const EmbeddedFile> starter_files();
 /// The built viewer, with "index.html" at its top. Empty if the build left it out.
 std::span<const EmbeddedFile> viewer_files();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fulcrum/scene/scripts.hpp>
+
 #include "cli/embedded.hpp"
 
 namespace fulcrum::cli {
@@ -11,7 +13,18 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view scene_file = "scene.json";
 
+std::string list_bundled_scripts(const fs::path& folder) {
+    const std::string start = (folder / "").lexically_normal().generic_string();
+    std::string listing;
+    for (const EmbeddedFile& file : game_files()) {
+        if (file.path.starts_with(start) && file.path.ends_with(".lua"))
+            listing.append(file.path.substr(start.size())) += '\n';
+    }
+    return listing;
+}
+
 Result<std::string> read_bundled(const fs::path& path) {
+    if (path.filename() == script_listing) return list_bundled_scripts(path.parent_path());
     const std::string wanted = path.lexically_normal().generic_string();
     for (const EmbeddedFile& file : game_files()) {
         if (file.path == wanted) return std::string(file.bytes);
@@ -43,6 +56,11 @@ std::vector<std::string> game_names() {
 Result<Scene> load_game(const std::string& name) {
     if (!is_game(name)) return Error{name, "is not a bundled game; those are " + game_list()};
     return load_scene(fs::path(name) / scene_file, read_bundled);
+}
+
+FileReader files_of(const Scene& scene) {
+    std::error_code ignored;
+    return fs::exists(scene.origin, ignored) ? read_file : read_bundled;
 }
 
 Result<Scene> open_scene(const std::string& name, const FileReader& files) {

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -29,6 +30,13 @@ void print(std::string_view text) {
     }
 }
 
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    std::ofstream file(path, std::ios::binary);
+    file.write(bytes.data(), std::ssize(bytes));
+    file.close();
+    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+}
+
 namespace {
 
 int run(int argc, char** argv) {
@@ -36,6 +44,8 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "fulcrum " FULCRUM_VERSION ", engine revision " +
                                           std::to_string(engine_revision));
     app.require_subcommand(1);
+    add_new(app);
+    add_test(app);
     add_serve(app);
     add_token(app);
     add_health(app);

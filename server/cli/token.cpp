@@ -2,7 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <fulcrum/base/input_error.hpp>
 #include <fulcrum/host/credentials.hpp>
+#include <fulcrum/json/document.hpp>
 #include <fulcrum/protocol/admission/authenticator.hpp>
 
 #include "cli/commands.hpp"
@@ -28,6 +30,17 @@ void check_admissible(const std::string& token, const TokenOptions& options,
     if (const auto* refusal = std::get_if<Closure>(&verdict)) throw BadInput(refusal->reason);
 }
 
+std::string read_claims(const std::string& text) {
+    return or_exit(as_result([&] {
+        const json::Document document = json::parse_json(text, "--claims");
+        const json::Value claims(document, 0);
+        for (const char* name : protocol::server_claims) {
+            if (const auto taken = claims.find(name)) taken->refuse("is read by the server itself");
+        }
+        return claims.dump();
+    }));
+}
+
 void sign(TokenOptions options) {
     const auto secrets = or_exit(host::load_secrets(
         {.secret = variable("FULCRUM_SECRET"), .secret_file = options.secret_file}));
@@ -37,6 +50,7 @@ void sign(TokenOptions options) {
     for (const Role role : {Role::spectator, Role::debugger}) {
         if (options.role == to_string(role)) options.claims.role = role;
     }
+    if (std::string& own = options.claims.own; !own.empty()) own = read_claims(own);
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     options.claims.expires = now / std::chrono::seconds(1) + options.lifetime;
     const std::string token = protocol::sign_token(options.claims, secrets.front());
@@ -59,6 +73,7 @@ void add_token(CLI::App& app) {
         ->check(CLI::Range(1, INT32_MAX))
         ->capture_default_str();
     command->add_option("--name", claims.name, "What other players are shown");
+    command->add_option("--claims", claims.own, "A JSON object, which rules see as player.claims");
     command->add_option("--aud", claims.audience, "The server's name, if it has one")
         ->envname("FULCRUM_SERVER_NAME");
     command->add_option("--secret-file", options->secret_file, "File that holds FULCRUM_SECRET")

@@ -15,9 +15,11 @@ fulcrum_library(room
     input/input_buffer.cpp
     lua/bindings/assemblies.cpp
     lua/bindings/bodies.cpp
+    lua/bindings/bots.cpp
     lua/bindings/commands.cpp
     lua/bindings/extras.cpp
     lua/bindings/joints.cpp
+    lua/bindings/match.cpp
     lua/bindings/objects.cpp
     lua/bindings/players.cpp
     lua/bindings/properties.cpp
@@ -26,10 +28,18 @@ fulcrum_library(room
     lua/bindings/room_sandbox.cpp
     lua/fault_log.cpp
     lua/lua_rules.cpp
+    lua/modules.cpp
     lua/saving/saved_script.cpp
     lua/saving/top_level.cpp
     lua/saving/variables.cpp
+    lua/testing/expect.cpp
+    lua/testing/game.cpp
+    lua/testing/game_tests.cpp
+    lua/testing/tested_room.cpp
+    match/levels.cpp
+    match/lifecycle.cpp
     match/messages.cpp
+    match/paths.cpp
     match/player_input.cpp
     match/player_view.cpp
     match/players.cpp
@@ -39,6 +49,11 @@ fulcrum_library(room
     match/spawning.cpp
     match/step.cpp
     match/visibility.cpp
+    navigation/geometry.cpp
+    navigation/nav_mesh.cpp
+    navigation/navigator.cpp
+    navigation/tile_builder.cpp
+    navigation/tiles.cpp
     rewind/pose_history.cpp
     rewind/view_claims.cpp
     state/backlog.cpp
@@ -64,7 +79,9 @@ fulcrum_library(room
 )
 find_package(PkgConfig REQUIRED)
 pkg_search_module(Zstd REQUIRED IMPORTED_TARGET libzstd)
+find_library(FULCRUM_RECAST Recast REQUIRED)
+find_library(FULCRUM_DETOUR Detour REQUIRED)
 target_link_libraries(fulcrum_room
     PUBLIC Fulcrum::scene Fulcrum::wire
     PRIVATE Fulcrum::game_schema Fulcrum::protocol Fulcrum::stored_schema
-        Fulcrum::script PkgConfig::Zstd)
+        Fulcrum::script PkgConfig::Zstd ${FULCRUM_RECAST} ${FULCRUM_DETOUR})

@@ -29,6 +29,7 @@ fulcrum_library(scene
     levels/levels.cpp
     levels/obj.cpp
     load.cpp
+    scripts.cpp
 )
 find_package(PkgConfig REQUIRED)
 # Debian's CMake package for Qhull also demands its command-line programs.

@@ -2,6 +2,7 @@
 #include <fulcrum/room/rules.hpp>
 
 #include <fulcrum/base/text.hpp>
+#include <fulcrum/scene/scripts.hpp>
 #include <fulcrum/wire/limits.hpp>
 
 #include "host/api/call.hpp"
@@ -33,12 +34,17 @@ Work send_message(const Call& call) {
 }
 
 /// The room `default` has its files where the command line said, and the others in `--games`.
-Result<RulesFile> read_script(const Call& call, const Room& room,
-                              const std::filesystem::path& path) {
-    Result<std::string> source = room.name() == "default" ? read_file(path) : call.files(path);
-    if (!source) return source.error();
-    normalize_text(source.value());
-    return RulesFile{path, std::move(source).value()};
+FileReader files_of(const Call& call, const Room& room) {
+    return room.name() == "default" ? read_file : call.files;
+}
+
+/// Its modules are as their files are now, or where those cannot be read, as the old script's.
+RulesFile sent_script(std::string source, const RulesFile& old, const FileReader& files) {
+    RulesFile script{old.path, std::move(source), old.folder};
+    normalize_text(script.source);
+    (void)add_modules(script, files);
+    script.modules.insert(old.modules.begin(), old.modules.end());
+    return script;
 }
 
 Work reload(const Call& call) {
@@ -53,7 +59,8 @@ Work reload(const Call& call) {
         ScriptOrigin unstored;
         ScriptOrigin& origin =
             visit.hosted.storage() ? visit.hosted.storage()->script_origin() : unstored;
-        const Result<RulesFile> file = read_script(call, room, old->path);
+        const FileReader files = files_of(call, room);
+        const Result<RulesFile> file = load_script(old->path, old->folder, files);
         if (!source && !file)
             throw Failure(409, file.error().message() + "; send the script as `source`");
         if (!source && origin.scene_is_edited) {
@@ -61,8 +68,7 @@ Work reload(const Call& call) {
                           "the scene has been edited since this match began, so its script may not "
                           "fit; send one that does as `source`");
         }
-        RulesFile script{old->path, source ? *source : file->source};
-        if (source) normalize_text(script.source);
+        const RulesFile script = source ? sent_script(*source, *old, files) : file.value();
         // A bundled game has no file, so its own script is the one that ran before any was sent.
         std::uint64_t own = file ? storage::digest_of(file.value()) : origin.replaced_script;
         if (own == 0) own = storage::digest_of(*old);

@@ -8,4 +8,7 @@ namespace fulcrum::host {
 /// rules.
 Result<Room> create_room(RoomDef def);
 
+/// For all rooms, so that a level's mesh is made once. It keeps nothing that no room holds.
+[[nodiscard]] const std::shared_ptr<navigation::TileCache>& shared_navigation_tiles();
+
 }  // namespace fulcrum::host

@@ -18,7 +18,7 @@ void update_script(Room& room, const RulesFile& script, ScriptOrigin& origin) {
                        " has not changed",
                    room.name());
     }
-    const bool is_same = rules && rules->script() && rules->script()->source == script.source;
+    const bool is_same = rules && rules->script() && storage::digest_of(*rules->script()) == storage::digest_of(script);
     const Status replaced = is_same ? Status() : room.replace_rules(lua_rules(script));
     if (!replaced)
         return log(LogLevel::error, "kept its old rules: " + replaced.error().message(),
@@ -33,7 +33,7 @@ Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
     const std::string saved = game_of(*checkpoint.state.def().scene), given = game_of(*def.scene);
     const Edited edited = compare_scenes(checkpoint, *def.scene);
     const auto source_of = [](const Scene& scene) {
-        return scene.rules ? scene.rules->source : "";
+        return scene.rules ? storage::digest_of(*scene.rules) : 0;
     };
     const bool is_renamed =
         edited == Edited::no && source_of(*checkpoint.state.def().scene) == source_of(*def.scene);
@@ -64,7 +64,7 @@ Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
 }
 
 Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, ScriptOrigin& origin) {
-    storage::RestoreDef restoring{.cpu_clock = thread_cpu_time};
+    storage::RestoreDef restoring{.cpu_clock = thread_cpu_time, .navigation_tiles = shared_navigation_tiles()};
     if (def) {
         restoring.rules = def->rules;
         if (def->cpu_clock) restoring.cpu_clock = def->cpu_clock;

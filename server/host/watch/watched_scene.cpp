@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fulcrum/base/text.hpp>
+#include <fulcrum/scene/scripts.hpp>
 
 namespace fulcrum::host {
 namespace {
@@ -16,23 +16,28 @@ constexpr std::uintmax_t max_compared_bytes = 1 << 18;
 
 WatchedScene::Loaded WatchedScene::load() {
     // Until a scene has opened, the script alone is no use: the fault may have been in either.
-    script_.clear();
-    return loader_([this](const fs::path& path) {
-        loaded_[path] = fingerprint(path);
-        return files_(path);
+    script_files_.clear();
+    return loader_([this](const fs::path& path) { return read_noting(path); });
+}
+
+Result<std::string> WatchedScene::read_noting(const fs::path& path) {
+    loaded_[path] = fingerprint(path);
+    return files_(path);
+}
+
+Result<RulesFile> WatchedScene::load_script() {
+    return fulcrum::load_script(script_, game_folder_, [this](const fs::path& path) {
+        script_files_.insert(path);
+        return read_noting(path);
     });
 }
 
-Result<RulesFile> WatchedScene::load_script() const {
-    Result<std::string> source = files_(script_);
-    if (!source) return source.error();
-    RulesFile script{script_, std::move(source).value()};
-    normalize_text(script.source);
-    return script;
-}
-
 void WatchedScene::accept(const Scene& scene) {
-    if (scene.rules) script_ = scene.rules->path;
+    if (!scene.rules) return;
+    script_ = scene.rules->path;
+    game_folder_ = scene.rules->folder;
+    script_files_ = {script_, game_folder_ / script_listing};
+    for (const auto& [file, source] : scene.rules->modules) script_files_.insert(game_folder_ / file);
 }
 
 WatchedScene::Change WatchedScene::poll() {
@@ -40,7 +45,9 @@ WatchedScene::Change WatchedScene::poll() {
     for (const auto& [path, old] : loaded_) now[path] = fingerprint(path);
     if (std::exchange(polled_, now) != now || now == loaded_) return Change::none;
     Fingerprints others = std::exchange(loaded_, now);
-    if (!script_.empty()) others[script_] = now[script_];
+    for (auto& [path, old] : others) {
+        if (script_files_.contains(path)) old = now[path];
+    }
     return others == now ? Change::script : Change::scene;
 }
 

@@ -70,6 +70,12 @@ void Watcher::reload_script(const Subject& subject) {
         if (!room || !is_current(subject)) return;
         room->visit([script, name = subject.name, stored = room->storage()](RoomServer* open) {
             if (!open) return;
+            // As when a Lua file that it does not require has come or gone.
+            const Rules* running = open->room().def().rules.get();
+            if (running && running->is_running() && running->script() &&
+                *running->script() == script) {
+                return;
+            }
             const Status replaced = open->room().replace_rules(lua_rules(script));
             if (!replaced) return log_refusal(replaced.error(), name);
             if (stored) stored->script_origin().replaced_script = 0;

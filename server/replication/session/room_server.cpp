@@ -44,7 +44,8 @@ public:
         }
 
         const Result<PlayerId> id =
-            room.join({who.subject, who.name, who.role, who.spectate, who.token_id});
+            room.join({who.subject, who.name, who.role, who.spectate, who.token_id,
+                       who.resumed ? seat->identity.claims : who.claims});
         if (!id && seat) room.disconnect(seat->id);
         if (!id) return refuse(CloseCode::room_full, id.error().message());
         if (!room.player(id.value())) return refuse(CloseCode::kicked, last_kick_);

@@ -74,6 +74,12 @@ function Quat:inverse() end
 ---@type table
 state = {}
 
+---Runs `bots.lua` of the game's folder for "bots", or `lib/maths.lua` for "lib.maths", once, and
+---gives what it has returned. The first call must be made at the top level.
+---@param name string
+---@return unknown
+function require(name) end
+
 -- Bodies ------------------------------------------------------------------------------------------
 
 ---A handle: it can be compared, used as a key and kept in `state`. Its fields are read-only. Once
@@ -284,7 +290,10 @@ function Joint:set_ratio(ratio) end
 ---@field id integer
 ---@field name string
 ---@field subject string Who their token says they are.
+---@field claims table A copy of their token's own claims; empty if it has none.
+---@field bot boolean
 ---@field spectator boolean
+---@field spectating Body? As `spectate` gave it, while that body lasts.
 ---@field connected boolean False while their seat is kept for them to come back to.
 ---@field team string? As `set_team` gave it.
 ---@field body Body? The first that they own.
@@ -315,18 +324,54 @@ function Player:exit() end
 ---@return Quat rotation
 function Player:saw(body) end
 
----@param button integer A bit of `input.buttons`, from 0 to 31.
+---A bit of `input.buttons`, from 0 to 31, or the name of one that controllers read.
+---@alias Button integer|"jump"|"run"|"brake"|"boost"|"handbrake"|"crouch"
+
+---@param button Button
 ---@return boolean
 function Player:held(button) end
 
 ---Whether it went down in this tick.
----@param button integer
+---@param button Button
 ---@return boolean
 function Player:pressed(button) end
 
----@param button integer
+---@param button Button
 ---@return boolean
 function Player:released(button) end
+
+---What is left out is let go, but for the aim, which stays.
+---@class HeldInput
+---@field x? number Each axis runs from -1 to 1.
+---@field y? number
+---@field z? number
+---@field pitch? number
+---@field yaw? number
+---@field roll? number
+---@field aim? VecLike A direction, of any length.
+---@field aim_yaw? number rad. With `aim_pitch`, in place of `aim`.
+---@field aim_pitch? number
+---@field jump? boolean
+---@field run? boolean
+---@field brake? boolean
+---@field boost? boolean
+---@field handbrake? boolean
+---@field crouch? boolean
+---@field buttons? Button[]|integer A list, or all their bits.
+---@field force? VecLike
+---@field torque? VecLike
+
+---Sets a bot's input, or in a test any player's, from the next tick until it is set again.
+---@param input? HeldInput|Input
+function Player:hold(input) end
+
+---Has such a player hold a button for the next tick alone.
+---@param button Button
+function Player:press(button) end
+
+---Moves their view and interest to a body, until `respawn`.
+---@param body Body? With none, they go back to their own.
+function Player:spectate(body) end
 
 ---Puts their own body back, or gives them the scene's `player.body` anew.
 ---@param position? VecLike By default their spawn point.
@@ -373,7 +418,40 @@ function Player:kick(reason) end
 ---@field dt number The length of a tick.
 ---@field gravity Vec
 ---@field extras table The scene's `extras`; empty if it has none.
+---@field params table A copy of what the room was opened with; empty if that was nothing.
+---@field max_players integer
+---@field locked boolean
+---@field level string? As `load_level` gave it.
 room = {}
+
+---Seats a player with no connection, and calls `on_join`. It is an error if the room is full.
+---@param options? {name?: string}
+---@return Player
+function room.add_bot(options) end
+
+---The corners of a way to walk over the static bodies, with both ends, all on the ground.
+---@param from VecLike
+---@param to VecLike
+---@param options? {partial?: boolean} With `partial`, a way that ends as near as it can will do.
+---@return Vec[]? corners Nil if there is no way.
+---@return boolean arrives
+function room.find_path(from, to, options) end
+
+---Seats no new player from now on. Those who have a seat can reconnect, and spectators can come.
+function room.lock() end
+
+function room.unlock() end
+
+---Ends the match after this tick.
+---@param result? Data For the backend, in the event `room_closed`.
+function room.close(result) end
+
+---Puts a prefab in the place of the last level. If it has spawn points, the players who have a body
+---are put on them.
+---@param prefab string? With none, the last level is only removed.
+---@return Body[] bodies
+---@return Joint[] joints
+function room.load_level(prefab) end
 
 ---@param name string
 ---@return Body?
@@ -408,7 +486,7 @@ function room.player(id) end
 ---@return Marker[]
 function room.markers(prefix) end
 
----The scene's `player.spawn_points`.
+---The level's spawn points, or else the scene's `player.spawn_points`.
 ---@return Vec[]
 function room.spawn_points() end
 
@@ -590,3 +668,104 @@ function on_fall(body) end
 ---@param name string
 ---@param data Data The message's JSON, or its text if that is not JSON.
 function on_message(player, name, data) end
+
+-- Tests: for the files of `tests/`, which also have all of the above but `state` and the hooks ----
+
+---@class TestOptions
+---@field params? table The room's.
+---@field seed? integer
+
+---Defines a test, which runs in a new room.
+---@param name string
+---@param options TestOptions
+---@param run fun()
+---@overload fun(name: string, run: fun())
+function test(name, options, run) end
+
+---@class Game
+---@field state table A copy of the rules' `state`.
+---@field closed boolean Whether the rules have called `room.close`.
+---@field result Data What they gave it.
+game = {}
+
+---@class Joiner
+---@field name? string
+---@field subject? string By default the name.
+---@field claims? table
+---@field spectator? boolean
+
+---@param who? string|Joiner
+---@return Player player Nil if the room is full or locked.
+---@return string? reason
+function game.join(who) end
+
+---@param player Player
+function game.leave(player) end
+
+---Their seat is kept for the scene's `reconnect_grace`.
+---@param player Player
+function game.disconnect(player) end
+
+---@param player Player
+function game.reconnect(player) end
+
+---Sends the rules a message.
+---@param from Player? Nil for the game's backend.
+---@param name string
+---@param data? Data
+function game.send(from, name, data) end
+
+---Calls a global function of the rules, as a timer would.
+---@param name string
+---@param data? Data
+function game.call(name, data) end
+
+---This and `run` stop early if the room closes.
+---@param ticks? integer 1 by default.
+function game.step(ticks) end
+
+---@param seconds number
+function game.run(seconds) end
+
+---Steps until the condition holds, and fails if it does not in time.
+---@param condition fun(): any
+---@param seconds? number 60 by default.
+---@return number seconds That it took.
+function game.run_until(condition, seconds) end
+
+---Saves the room and restores it, as a server's restart does. The players reconnect.
+function game.restart() end
+
+---Loads the script again, as `--watch` does.
+function game.reload() end
+
+---@class Message
+---@field name string
+---@field data Data
+
+---All that the player has been sent, or those with a name.
+---@param player Player
+---@param name? string
+---@return Message[]
+function game.messages(player, name) end
+
+---All that the rules have emitted, or those with a name.
+---@param name? string
+---@return Message[]
+function game.events(name) end
+
+expect = {}
+
+---Tables are compared by their contents.
+---@param actual any
+---@param expected any
+function expect.equal(actual, expected) end
+
+---@param actual number|VecLike
+---@param expected number|VecLike
+---@param tolerance? number 0.01 by default.
+function expect.near(actual, expected, tolerance) end
+
+---@param run fun() It must fail.
+---@param text? string What its error must hold.
+function expect.error(run, text) end

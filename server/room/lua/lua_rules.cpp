@@ -11,6 +11,7 @@
 #include "room/lua/bindings/bindings.hpp"
 #include "room/lua/bindings/extras.hpp"
 #include "room/lua/fault_log.hpp"
+#include "room/lua/modules.hpp"
 #include "room/lua/saving/saved_script.hpp"
 #include "room/lua/saving/variables.hpp"
 
@@ -176,8 +177,7 @@ private:
     using Work = std::function<void(lua_State*)>;
     using Recall = TopLevel::Recall;
 
-    /// Of `state` while it is saved, so that it and the variables can share tables.
-    static constexpr std::string_view variables_key{"\0variables", 10};
+    static constexpr std::string_view variables_key = SavedScript::variables_key;
     static constexpr const char* not_a_script = "the saved state is not a script's";
 
     /// False for a script that is being tried as a reload.
@@ -193,10 +193,6 @@ private:
                    std::max<CpuTime>(least_time, quotas.instructions * time_per_instruction)};
         sandbox_.emplace(quotas.memory, room.def().cpu_clock);
         sandbox_->random_state = room.scene().seed ? *room.scene().seed : room.def().seed;
-        sandbox_->copy_writes = find_copy_writes(source);
-        // As Lua does for a file, pass over a first line such as "#!/usr/bin/lua".
-        if (source.starts_with('#'))
-            source.remove_prefix(std::min(source.find('\n'), source.size()));
 
         TopLevel top_level(earlier, recall);
         sandbox_->top_level = &top_level;
@@ -206,10 +202,8 @@ private:
             open_objects(lua);
             lua_newtable(lua);
             lua_setglobal(lua, "state");
-            const std::string name = '@' + file_.path.string();
-            if (luaL_loadbufferx(lua, source.data(), source.size(), name.c_str(), "t") != LUA_OK) {
-                lua_error(lua);
-            }
+            open_modules(lua, file_);
+            push_chunk(lua, file_.path, source);
             lua_call(lua, 0, 0);
             warn_of_misspelt_hooks(lua);
         });
@@ -366,11 +360,10 @@ private:
         faults_.report(room, error);
     }
 
-    /// Makes sure that an error names the file. Lua cuts a long path down to its end.
+    /// Makes sure that an error names a file.
     [[nodiscard]] std::string describe(const std::string& error) const {
-        const std::string path = file_.path.string();
-        const bool named = error.starts_with(path) || error.starts_with("...");
-        return printable(named ? error : path + ": " + error, max_error_bytes);
+        const bool named = names_a_file(error, file_);
+        return printable(named ? error : file_.path.string() + ": " + error, max_error_bytes);
     }
 
     RulesFile file_;

@@ -4,6 +4,7 @@
 #include <fulcrum/room/assemblies.hpp>
 
 #include "room/limits.hpp"
+#include "room/match/lifecycle.hpp"
 #include "room/match/step.hpp"
 #include "room/state/state.hpp"
 
@@ -24,6 +25,7 @@ void room::take_input(Room& room, PlayerId id) {
     InputBuffer::Due& due = state.due;
     if (room.paused()) seat.inputs.prolong();
     seat.inputs.take(room.tick() + 1, due);
+    if (seat.scripted) take_scripted_input(*seat.scripted, player->connected, due);
     seat.views.take(room.tick() + 1);
     player->input_age = due.age;
     player->previous_buttons = player->input.buttons;

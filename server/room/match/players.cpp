@@ -4,6 +4,7 @@
 
 #include "room/assemblies/consequences.hpp"
 #include "room/gate/properties.hpp"
+#include "room/match/lifecycle.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -55,16 +56,35 @@ command::Spawn body_for(const State& state, const PlayerDef& def, PlayerId playe
     if (!def.spawn_points.empty()) {
         body.position = def.spawn_points[state.seats.at(player).spawn_point];
     }
+    if (const std::optional<Pose> point = room::level_spawn_point(state, player)) {
+        body.position = point->position;
+        body.rotation = point->rotation * body.rotation;
+    }
     body.position = free_place(state, player, body, body.position);
     body.important = true;
     return spawn;
+}
+
+/// A bot gives way to a person.
+Status make_seat_free(Room& room, const Identity& identity) {
+    const auto is_full = [&] {
+        return std::ranges::count_if(room.players(), [&](const auto& other) {
+                   return other.second.identity.plays() == identity.plays();
+               }) >= room.scene().max_players;
+    };
+    if (identity.plays() && !identity.bot) {
+        if (match_state(room).locked) return Error{"", "the room is locked"};
+        if (is_full()) room::free_bots_seat(room);
+    }
+    if (!is_full()) return {};
+    return Error{"", "the room is full: max_players is " + std::to_string(room.scene().max_players)};
 }
 
 }  // namespace
 
 Result<PlayerId> Room::join(const Identity& identity) {
     State& state = *state_;
-    const Player* known = find_player(identity.subject);
+    const Player* known = identity.bot ? nullptr : find_player(identity.subject);
     if (known && known->identity.plays() == identity.plays()) {
         Player& player = state.players.at(known->id);
         room::Seat& seat = state.seats.at(known->id);
@@ -77,18 +97,15 @@ Result<PlayerId> Room::join(const Identity& identity) {
         for (RoomObserver* observer : state.observers) {
             if (const Player* back = this->player(id)) observer->on_reconnect(*back, replaced);
         }
+        room::resume_spectating(*this, id);
         if (const Player* back = this->player(id); back && state.def.rules) {
             state.def.rules->on_reconnect(*this, *back, replaced);
         }
         return id;
     }
 
-    const auto alike = std::count_if(state.players.begin(), state.players.end(), [&](auto& other) {
-        return other.second.identity.plays() == identity.plays();
-    });
-    if (alike >= scene().max_players) {
-        return Error{"", "the room is full: max_players is " + std::to_string(scene().max_players)};
-    }
+    if (const Status free = make_seat_free(*this, identity); !free) return free.error();
+    if (known) known = find_player(identity.subject);  // A hook may have run.
     room::Seat seat{room::InputBuffer(state.world.def().tick_rate)};
     if (known) {
         // One who turns from watching to playing, or back, takes their waiting messages along.
@@ -117,6 +134,7 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
                              std::optional<Quat> rotation) {
     if (!player(id)) return Error{"player", "is not in the room"};
     if (!scene().player) return Error{"", "the scene has no `player`"};
+    if (player(id)->identity.plays()) (void)spectate(*this, id, {});
     command::Spawn spawn = body_for(*state_, *scene().player, id);
     BodyDef& def = spawn.body.def;
     def.position = position.value_or(def.position);
@@ -144,7 +162,7 @@ Status Room::give(BodyId body, PlayerId owner) {
 
 void Room::disconnect(PlayerId id) {
     Player* player = find_in(state_->players, id);
-    if (!player || !player->connected) return;
+    if (!player || !player->connected || player->identity.bot) return;
     room::Seat& seat = state_->seats.at(id);
     player->connected = false;
     seat.inputs.restart();
@@ -215,7 +233,7 @@ const Player* Room::player(PlayerId id) const {
 
 const Player* Room::find_player(std::string_view subject) const {
     for (const auto& [id, player] : state_->players) {
-        if (player.identity.subject == subject) return &player;
+        if (player.identity.subject == subject && !player.identity.bot) return &player;
     }
     return nullptr;
 }

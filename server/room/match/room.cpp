@@ -2,6 +2,7 @@
 
 #include "room/assemblies/consequences.hpp"
 #include "room/gate/sendable.hpp"
+#include "room/match/lifecycle.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -62,7 +63,10 @@ Result<Room> Room::create(RoomDef def) {
     Room room(std::move(state));
     if (const Status fitted = fit_out(room, built->ids); !fitted) return fitted.error();
     const Status started = room.def().rules ? room.def().rules->on_start(room) : Status{};
-    if (started) return room;
+    if (started) {
+        room::await_paths(room);
+        return room;
+    }
     if (room.def().on_failed_start) {
         for (const Report& report : room.state_->early_reports) room.def().on_failed_start(report);
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "room/limits.hpp"
+#include "room/match/lifecycle.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -75,6 +76,7 @@ Status Room::replace_rules(std::shared_ptr<Rules> rules) {
         state_->def.rules ? rules->on_resume(*this, saved.value()) : rules->on_start(*this);
     if (!taken_up) return taken_up;
     state_->def.rules = std::move(rules);
+    room::prepare_paths(*this);
     if (!lost.empty()) report({Report::Kind::error, {}, lost + "; the reload left all such out"});
     return taken_up;
 }

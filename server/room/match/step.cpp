@@ -48,6 +48,7 @@ void Room::step(const StepOptions& options) {
     record_poses(*state_);
     for (RoomObserver* observer : state_->observers) observer->after_step();
     room::run_step_events(*this);
+    if (state_->navigator) state_->navigator->catch_up();
 }
 
 void Room::set_paused(bool paused) {

@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include <fulcrum/room/match.hpp>
 #include <fulcrum/room/rules.hpp>
 
 #include "room/input/input_buffer.hpp"
+#include "room/navigation/navigator.hpp"
 #include "room/rewind/pose_history.hpp"
 #include "room/rewind/view_claims.hpp"
 #include "room/state/assemblies.hpp"
@@ -14,6 +16,12 @@
 #include "room/state/timer_queue.hpp"
 
 namespace fulcrum::room {
+
+/// What a script holds for a player, in place of a client.
+struct ScriptedInput {
+    Input held;
+    std::uint32_t pressed = 0;  ///< Buttons, for the next tick alone.
+};
 
 /// What a room keeps of a player and does not show.
 struct Seat {
@@ -25,6 +33,7 @@ struct Seat {
     Duration delay{};  ///< As in `Room::set_delay`.
     ViewClaims views;
     Inbox inbox;
+    std::optional<ScriptedInput> scripted;
 };
 
 /// The markers of a prefab that has been spawned, in the world frame.
@@ -59,6 +68,8 @@ struct State {
     Backlog backlog;
     Assemblies assemblies;
     std::vector<SpawnedMarkers> spawned_markers;
+    MatchState match;
+    std::shared_ptr<navigation::Navigator> navigator;  ///< Null until paths are wanted.
 
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.
     bool has_stepped = false;
@@ -87,6 +98,7 @@ struct State {
 
     void publish(const Effect& effect) {
         history.follow(world, tick(), effect);
+        if (navigator) navigator->follow(world, effect);
         for (RoomObserver* observer : observers) observer->on_effect(effect);
     }
 

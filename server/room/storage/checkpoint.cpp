@@ -1,5 +1,6 @@
 #include <fulcrum/room/storage/checkpoint.hpp>
 
+#include "room/match/lifecycle.hpp"
 #include "room/state/state.hpp"
 #include "room/storage/limits.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 void await_players(Room& room) {
     const auto grace = static_cast<std::uint64_t>(min_restore_grace * room.world().def().tick_rate);
     for (auto& [id, seat] : room::Access::state(room).seats) {
-        if (!room.player(id)->connected) continue;
+        if (!room.player(id)->connected || room.player(id)->identity.bot) continue;
         room.disconnect(id);
         seat.expires = std::max(seat.expires, room.tick() + grace);
     }
@@ -49,6 +50,7 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def) {
     room::State& state = *checkpoint.state;
     state.def.rules = def.rules;
     state.def.cpu_clock = std::move(def.cpu_clock);
+    state.def.navigation_tiles = std::move(def.navigation_tiles);
     state.body_names = room::BodyNames(state.bodies);
     Room room = room::Access::room_of(std::move(state));
     await_players(room);
@@ -56,6 +58,7 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def) {
     const Status begun =
         saved ? def.rules->on_resume(room, saved->state) : def.rules->on_start(room);
     if (!begun) return begun.error();
+    room::await_paths(room);
     return room;
 }
 

@@ -111,6 +111,8 @@ room::Seat read_seat(TableReader& r, const stored::Player& in, const State& stat
     room::ButtonQueue buttons(TableReader::read(in.input()).buttons);
     for (const std::uint32_t next : r.numbers(in.waiting_buttons())) buttons.add(0, next);
     seat.inputs.resume(in.last_push(), std::move(pushes), std::move(buttons));
+    if (in.scripted_input() || in.scripted_presses() != 0)
+        seat.scripted = {TableReader::read(in.scripted_input()), in.scripted_presses()};
     wire::for_each(in.messages(), [&](const fb::Custom& message) {
         require(seat.inbox.push({r.text(message.name()), r.text(message.data())}), "players",
                 "have too many messages waiting");
@@ -126,7 +128,7 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
     const Player& player = state.players[id] = {
         .id = id,
         .identity = {r.text(in.subject()), r.text(in.name()), known<Role>(in.role(), "role"),
-                     in.spectate(), in.token_id()},
+                     in.spectate(), in.token_id(), r.text(in.claims()), in.bot()},
         .bodies = read_ids(r, in.bodies()),
         .connected = !in.expires().has_value(),
         .receipt = seat.inputs.receipt(),
@@ -134,7 +136,8 @@ void read_player(TableReader& r, const stored::Player& in, State& state) {
         .previous_buttons = in.previous_buttons(),
         .last_message = in.last_message(),
         .team = r.text(in.team()),
-        .interest = read_interest(in)};
+        .interest = read_interest(in),
+        .spectated = wire::read(in.spectated())};
     for (const BodyId owned : player.bodies) {
         BodyInfo* body = state.find(owned);
         require(body != nullptr && body->owner == no_player, "players",
@@ -172,9 +175,25 @@ void read_backlog(TableReader& r, const stored::Checkpoint& in, room::Backlog& b
     for (const BodyId id : read_ids(r, in.fallen())) backlog.fallen.push_back(id);
 }
 
+RulesFile read_script(TableReader& r, const stored::Script& in) {
+    RulesFile script{r.text(in.path()), r.text(in.source())};
+    script.folder = in.folder() ? std::filesystem::path(r.text(in.folder())) : script.path.parent_path();
+    wire::for_each(in.modules(), [&](const stored::Module& module) {
+        script.modules[r.text(module.file())] = r.text(module.source());
+    });
+    return script;
+}
+
+void read_match(TableReader& r, const stored::Match& in, State& state) {
+    state.def.game = r.text(in.game());
+    state.def.params = r.text(in.params());
+    state.match = {in.locked(), in.closing(), r.text(in.result()), r.text(in.level()),
+                   read_ids(r, in.level_bodies())};
+}
+
 SavedRules read_rules(TableReader& r, const stored::Rules& in) {
     SavedRules rules{.state = r.text(in.state())};
-    if (in.script()) rules.script = {r.text(in.script()->path()), r.text(in.script()->source())};
+    if (in.script()) rules.script = read_script(r, *in.script());
     return rules;
 }
 
@@ -223,6 +242,7 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
     read_held_properties(r, in.more_properties(), state);
     read_backlog(r, in, state.backlog);
     read_assemblies(r, in.assemblies(), state);
+    if (in.match()) read_match(r, *in.match(), state);
     state.spawned_markers = r.list(in.spawned_markers(), [&](const stored::SpawnedMarkers& one) {
         return room::SpawnedMarkers{read_ids(r, one.bodies()), read_markers(r, one.markers())};
     });

@@ -17,6 +17,10 @@ auto write_properties(TableWriter& w, const State& state, BodyId holder) {
     return properties ? w.write(*properties) : 0;
 }
 
+auto text_if_any(TableWriter& w, const std::string& text) {
+    return text.empty() ? 0 : w.text(text);
+}
+
 auto write_ids(TableWriter& w, const auto& bodies) {
     return w.list(bodies, [](BodyId body) { return wire::write(body); });
 }
@@ -82,7 +86,7 @@ auto write_world(TableWriter& w, const State& state, std::uint32_t revision) {
 }
 
 auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
-    const auto& [subject, name, role, spectate, token_id] = player.identity;
+    const auto& [subject, name, role, spectate, token_id, claims, bot] = player.identity;
     seat.inputs.restart();
     const auto pushes = w.list(seat.inputs.pushes(), [&](const ScheduledPush& waiting) {
         return stored::CreateWaitingPush(w.out, waiting.tick, wire::optional_field(waiting.body),
@@ -103,7 +107,9 @@ auto write_player(TableWriter& w, const Player& player, room::Seat seat) {
         buttons.empty() ? 0 : w.out.CreateVector(buttons), messages, player.last_message,
         player.team.empty() ? 0 : w.text(player.team), nullable(player.interest.radius),
         wire::Field(wire::write(focus ? *focus : DVec3{}), focus != nullptr),
-        wire::optional_field(followed ? *followed : BodyId{}));
+        wire::optional_field(followed ? *followed : BodyId{}), bot, text_if_any(w, claims),
+        wire::optional_field(player.spectated), seat.scripted ? w.write(seat.scripted->held) : 0,
+        seat.scripted ? seat.scripted->pressed : 0);
 }
 
 auto write_timer(TableWriter& w, const Timer& timer) {
@@ -127,13 +133,25 @@ auto write_spawned_markers(TableWriter& w, const room::SpawnedMarkers& spawned) 
                                         write_markers(w, spawned.markers));
 }
 
+auto write_script(TableWriter& w, const RulesFile& script) {
+    const auto modules = w.list(script.modules, [&](const auto& module) {
+        return stored::CreateModule(w.out, w.text(module.first), w.text(module.second));
+    });
+    return stored::CreateScript(w.out, w.text(script.path.string()), w.text(script.source),
+                                w.text(script.folder.string()), modules);
+}
+
 auto write_rules(TableWriter& w, const SavedRules& rules) {
-    const std::optional<RulesFile>& script = rules.script;
-    return stored::CreateRules(
-        w.out,
-        script ? stored::CreateScript(w.out, w.text(script->path.string()), w.text(script->source))
-               : 0,
-        w.text(rules.state));
+    return stored::CreateRules(w.out, rules.script ? write_script(w, *rules.script) : 0,
+                               w.text(rules.state));
+}
+
+auto write_match(TableWriter& w, const State& state) {
+    const auto& [locked, closing, result, level, level_bodies] = state.match;
+    return stored::CreateMatch(w.out, text_if_any(w, state.def.game),
+                               text_if_any(w, state.def.params), locked, closing,
+                               text_if_any(w, result), text_if_any(w, level),
+                               write_ids(w, level_bodies));
 }
 
 auto write_hosting(TableWriter& w, const Hosting& hosting) {
@@ -171,7 +189,7 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         w.list(state.spawned_markers,
                [&](const auto& one) { return write_spawned_markers(w, one); }),
         write_assemblies(w, state.assemblies),
-        write_held_properties(w, state));
+        write_held_properties(w, state), write_match(w, state));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

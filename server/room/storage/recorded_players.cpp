@@ -24,9 +24,13 @@ Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) 
     state.seats.clear();
     state.timers = {};
     state.backlog = {};
+    state.match = {};
     state.is_replay = true;
     state.last_player = std::max(state.last_player, last_recorded_player);
-    for (auto& [id, player] : state.players) player.identity.subject.clear();
+    for (auto& [id, player] : state.players) {
+        player.identity.subject.clear();
+        player.identity.bot = false;  // It has no seat to give up to a viewer.
+    }
     opening.rules.reset();
     return restore_room(std::move(opening), {std::move(rules)});
 }

@@ -148,12 +148,15 @@ Checkpoint opening_of(const Room& room) {
     Checkpoint opening = copy_room(room);
     room::State& state = *opening.state;
     state.def.seed = 0;
+    state.def.params.clear();
+    state.def.game.clear();
     state.timers = {};
     state.revoked_tokens.clear();
     for (auto& [id, seat] : state.seats) seat.inbox = {};
     for (auto& [id, player] : state.players) {
         player.identity.subject.clear();
         player.identity.token_id = 0;
+        player.identity.claims.clear();
     }
     return opening;
 }

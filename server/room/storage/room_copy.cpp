@@ -18,7 +18,9 @@ RoomCopy::RoomCopy(const Room& room, RoomCopy spare)
     to.def = {.name = from.def.name,
               .scene = from.def.scene,
               .first_tick = from.def.first_tick,
-              .seed = from.def.seed};
+              .seed = from.def.seed,
+              .params = from.def.params,
+              .game = from.def.game};
     to.world = from.world;
     to.bodies = from.bodies;
     to.controls = from.controls;
@@ -37,6 +39,7 @@ RoomCopy::RoomCopy(const Room& room, RoomCopy spare)
     to.backlog = from.backlog;
     to.assemblies = from.assemblies;
     to.spawned_markers = from.spawned_markers;
+    to.match = from.match;
 }
 
 RoomCopy& RoomCopy::operator=(RoomCopy other) noexcept {

@@ -19,7 +19,9 @@ Result<std::uint64_t> digest_of(Scene scene) {
 }
 
 std::uint64_t digest_of(const RulesFile& script) {
-    const protocol::Key digest = protocol::sha256({as_bytes(script.source)});
+    protocol::Key digest = protocol::sha256({as_bytes(script.source)});
+    for (const auto& [file, source] : script.modules)
+        digest = protocol::sha256({digest, as_bytes(file), as_bytes("\n"), as_bytes(source)});
     return ByteReader(digest).read<std::uint64_t>();
 }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fulcrum/base/input_error.hpp>
 
 #include "scene/format/format.hpp"
@@ -42,11 +44,21 @@ void read_level(Value value, Assembly& assembly, Context& context) {
 
 /// What an assembly has besides its own bodies.
 struct Parts {
-    std::optional<Value> levels, instances, joints;
+    std::optional<Value> levels, instances, joints, markers;
 };
 
 Parts find_parts(Fields& fields) {
-    return {fields.find("levels"), fields.find("instances"), fields.find("joints")};
+    return {fields.find("levels"), fields.find("instances"), fields.find("joints"), fields.find("markers")};
+}
+
+Marker read_marker(Value value) {
+    Fields fields(value);
+    Marker marker{.name = as_text(fields.require("name"))};
+    fields.read("position", marker.pose.position, as_point);
+    fields.read("rotation", marker.pose.rotation, as_rotation);
+    fields.read("extras", marker.extras, json::as_json);
+    fields.finish();
+    return marker;
 }
 
 void read_levels(const Parts& parts, Assembly& assembly, Context& context) {
@@ -58,6 +70,9 @@ void read_levels(const Parts& parts, Assembly& assembly, Context& context) {
 void read_instances_and_joints(const Parts& parts, const Scene& scene, Assembly& assembly,
                                Context& context) {
     if (parts.instances) add_instances(*parts.instances, scene, assembly, context);
+    if (parts.markers) {
+        for (const Value one : parts.markers->items()) assembly.markers.push_back(read_marker(one));
+    }
     read_joints(parts.joints, assembly, context.origin);
 }
 
@@ -71,6 +86,7 @@ Assembly read_prefab(Value value, const Scene& scene, Context& context) {
     if (!is_group) return {.bodies = {read_body(value, context)}};
 
     Fields fields(value);
+    (void)fields.find("$schema");
     Assembly prefab;
     if (const std::optional<Value> bodies = fields.find("bodies")) {
         for (const Value body : bodies->items()) add_bodies(body, prefab.bodies, context);
@@ -80,6 +96,29 @@ Assembly read_prefab(Value value, const Scene& scene, Context& context) {
     read_instances_and_joints(parts, scene, prefab, context);
     fields.finish();
     if (prefab.bodies.empty()) value.refuse("needs at least one body");
+    return prefab;
+}
+
+/// A level, or a JSON file that holds a prefab. The files that it names are relative to it.
+Assembly read_prefab_file(Value name, Context& context) {
+    const std::filesystem::path path = context.resolve(name);
+    Assembly prefab;
+    if (is_level(path)) {
+        read_level(name, prefab, context);
+        if (prefab.bodies.empty()) name.refuse("needs at least one body");
+        return prefab;
+    }
+    Result<std::string> text = context.import.files(path);
+    if (!text) name.refuse(text.error().message());
+    const Document document = parse_json(std::move(text).value(), path.string());
+    std::string origin = std::exchange(context.origin, path.string());
+    std::filesystem::path folder = std::exchange(context.folder, path.parent_path());
+    prefab = read_prefab(Value(document, 0), context);
+    context.origin = std::move(origin);
+    context.folder = std::move(folder);
+    // Later messages give a line of the scene's own file.
+    for (SceneBody& body : prefab.bodies) body.line = name.line();
+    for (SceneJoint& joint : prefab.joints) joint.line = name.line();
     return prefab;
 }
 
@@ -143,7 +182,8 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     if (player) scene.player = read_player(*player, scene.contents, context);
     if (prefabs) {
         for (const Value prefab : prefabs->members()) {
-            scene.prefabs.emplace(prefab.key(), read_prefab(prefab, scene, context));
+            const auto read = prefab.kind() == Kind::text ? read_prefab_file : read_prefab;
+            scene.prefabs.emplace(prefab.key(), read(prefab, scene, context));
         }
     }
     read_instances_and_joints(parts, scene, scene.contents, context);

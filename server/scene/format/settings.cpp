@@ -2,6 +2,7 @@
 
 #include <fulcrum/base/text.hpp>
 #include <fulcrum/json/tables.hpp>
+#include <fulcrum/scene/scripts.hpp>
 
 #include "scene/format/format.hpp"
 
@@ -24,12 +25,9 @@ TierDef as_tiers(Value value) {
 }
 
 RulesFile read_rules(Value name, const Context& context) {
-    RulesFile rules{.path = context.resolve(name)};
-    Result<std::string> source = context.import.files(rules.path);
-    if (!source) name.refuse(source.error().message());
-    rules.source = std::move(source).value();
-    normalize_text(rules.source);
-    return rules;
+    Result<RulesFile> rules = load_script(context.resolve(name), context.folder, context.import.files);
+    if (!rules) name.refuse(rules.error().message());
+    return std::move(rules).value();
 }
 
 }  // namespace

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <fstream>
 
-#include <fulcrum/scene/load.hpp>
+#include <fulcrum/scene/scripts.hpp>
 
 #include "scene/input/limits.hpp"
 
@@ -24,7 +25,48 @@ std::string scene::extension_of(const fs::path& path) {
     return extension;
 }
 
+namespace {
+
+/// Nearest first, so that a game in a vast folder still finds what is beside it.
+std::string lua_files_below(const fs::path& folder) {
+    constexpr int most_entries = 20'000;
+    std::error_code error;
+    const fs::path root = fs::canonical(folder.empty() ? "." : folder, error);
+    const auto is_inside = [&](const fs::path& path) {
+        std::error_code broken;
+        const fs::path inside = fs::canonical(path, broken).lexically_relative(root);
+        return !inside.empty() && *inside.begin() != "..";
+    };
+    std::vector<std::string> files;
+    int seen = 0;
+    for (std::deque<fs::path> open{root}; !open.empty(); open.pop_front()) {
+        for (fs::directory_iterator next(open.front(), error), end;
+             !error && next != end && ++seen <= most_entries; next.increment(error)) {
+            const fs::path& path = next->path();
+            const std::string name = path.filename().string();
+            std::error_code ignored;
+            if (name.starts_with('.') || name == "node_modules" ||
+                name.find('\n') != std::string::npos ||
+                (next->is_symlink(ignored) && !is_inside(path))) {
+                continue;
+            }
+            if (next->is_directory(ignored)) {
+                open.push_back(path);
+            } else if (name.ends_with(".lua") && next->is_regular_file(ignored)) {
+                files.push_back(path.lexically_relative(root).generic_string());
+            }
+        }
+    }
+    std::ranges::sort(files);
+    std::string listing;
+    for (const std::string& file : files) listing.append(file) += '\n';
+    return listing;
+}
+
+}  // namespace
+
 Result<std::string> read_file(const fs::path& path) {
+    if (path.filename() == script_listing) return lua_files_below(path.parent_path());
     const auto refused = [&](std::string cause) { return Error{path.string(), std::move(cause)}; };
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) return refused("is a folder, not a file");

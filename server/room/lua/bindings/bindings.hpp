@@ -23,6 +23,9 @@ Class room_class();
 std::span<const Function> query_functions();
 /// Those for seats, prefabs of several bodies, and ragdolls.
 void add_assembly_members(Handle::Kind kind, Class& type);
+// More of the room, or of a player.
+Class bot_members(Handle::Kind kind);
+Class match_members(Handle::Kind kind);
 
 /// A method for each command that has a `model::Binding`.
 std::vector<Function> command_methods(Handle::Kind kind);
@@ -33,6 +36,8 @@ void open_objects(lua_State* lua);
 // Shared between the classes.
 
 int add_joint(lua_State* lua);
+/// Its bit, from its number or its name.
+std::uint32_t as_button(const StackValue& value);
 /// Setting the value that it has already is no command.
 void set_property(const PropertyHolder& holder, const StackValue& key, const StackValue& value,
                   const PropertyAudience& audience);

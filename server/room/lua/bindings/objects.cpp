@@ -12,6 +12,11 @@ Class whole_class(Handle::Kind kind, Class type, std::span<const Function> more 
     type.methods.insert(type.methods.end(), commands.begin(), commands.end());
     type.methods.insert(type.methods.end(), more.begin(), more.end());
     add_assembly_members(kind, type);
+    if (kind != Handle::Kind::none && kind != Handle::Kind::player) return type;
+    for (const Class& part : {bot_members(kind), match_members(kind)}) {
+        type.fields.insert(type.fields.end(), part.fields.begin(), part.fields.end());
+        type.methods.insert(type.methods.end(), part.methods.begin(), part.methods.end());
+    }
     return type;
 }
 
@@ -44,12 +49,9 @@ int call_member(lua_State* lua) {
 
 /// The field's name is the second argument, and its value is on top of the stack.
 void refuse_write_to_copy(lua_State* lua) {
-    const CopyWrites& writes = RoomSandbox::of(lua).copy_writes;
-    lua_Debug caller{};
-    if (writes.empty() || !lua_istable(lua, -1) || lua_getstack(lua, 1, &caller) == 0) return;
-    lua_getinfo(lua, "l", &caller);
+    if (!lua_istable(lua, -1)) return;
     const std::string field(view(lua, 2));
-    if (!writes.contains({caller.currentline, field})) return;
+    if (!writes_to_copy(lua, field)) return;
     fail(lua,
          "a " + noun(to_handle(lua, 1).kind) + "'s " + field +
              " is a copy, so assigning to a part of it changes nothing; call one of its methods");

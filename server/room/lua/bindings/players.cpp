@@ -36,9 +36,7 @@ int input(lua_State* lua) {
 }
 
 int push_button(lua_State* lua, std::uint32_t buttons) {
-    const lua_Integer bit = luaL_checkinteger(lua, 2);
-    luaL_argcheck(lua, bit >= 0 && bit < 32, 2, "a button is from 0 to 31");
-    return push(lua, (buttons >> bit & 1) != 0);
+    return push(lua, (buttons & as_button({lua, 2, "the button"})) != 0);
 }
 
 int pressed(lua_State* lua) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fulcrum/physics/shape_traits.hpp>
+#include <fulcrum/room/match.hpp>
 #include <fulcrum/room/player_view.hpp>
 #include <fulcrum/scene/definitions.hpp>
 
@@ -168,8 +169,7 @@ int markers(lua_State* lua) {
 }
 
 int spawn_points(lua_State* lua) {
-    const std::optional<PlayerDef>& def = room_of(lua).scene().player;
-    return push(lua, def ? def->spawn_points : std::vector<DVec3>());
+    return push(lua, fulcrum::spawn_points(room_of(lua)));
 }
 
 std::string name(lua_State* lua) {

@@ -1,5 +1,7 @@
 #include "room/lua/bindings/room_sandbox.hpp"
 
+#include <algorithm>
+
 namespace fulcrum::lua {
 
 RoomSandbox::RoomSandbox(std::size_t memory, std::function<CpuTime()> cpu_clock)
@@ -13,6 +15,16 @@ Sandbox& RoomSandbox::in(Room& now) {
     room = &now;
     if (!is_running()) spawned.clear();
     return *this;
+}
+
+bool writes_to_copy(lua_State* lua, const std::string& field) {
+    lua_Debug caller{};
+    if (lua_getstack(lua, 1, &caller) == 0) return false;
+    lua_getinfo(lua, "Sl", &caller);
+    return std::ranges::any_of(RoomSandbox::of(lua).copy_writes, [&](const auto& file) {
+        return !file.second.empty() && file.first == caller.source &&
+               file.second.contains({caller.currentline, field});
+    });
 }
 
 Room& room_to_change(lua_State* lua) {

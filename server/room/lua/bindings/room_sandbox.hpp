@@ -22,9 +22,15 @@ public:
     /// Set while the script's top level is running, which may only look at the room.
     TopLevel* top_level = nullptr;
     std::vector<BodyId> spawned;     ///< In this call, with no owner.
-    CopyWrites copy_writes;          ///< Of the script's source.
+    std::map<std::string, CopyWrites> copy_writes;  ///< By the name of each file's chunk.
     std::int64_t extras_credit = 0;  ///< Bytes of extras that may be read before the next sweep.
+    const RulesFile* script = nullptr;
+    std::vector<std::string> loading;  ///< The modules whose top level is running, innermost last.
+    bool is_test = false;              ///< It runs a game's test, and not its rules.
 };
+
+/// Whether the script's line that has called this function assigns to a part of that field.
+bool writes_to_copy(lua_State* lua, const std::string& field);
 
 /// For looking and reporting, which a script may do even while it loads.
 inline Room& room_of(lua_State* lua) {

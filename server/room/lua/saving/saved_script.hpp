@@ -17,6 +17,9 @@ struct SavedScript {
     /// The keys that the top level gave `state`. One that it lacks now has been removed in play.
     std::string default_keys;
 
+    /// Of `state` while it is saved, so that it and the variables can share tables.
+    static constexpr std::string_view variables_key{"\0variables", 10};
+
     /// Checks only the form of the lines.
     static std::optional<SavedScript> parse(std::string_view text);
     [[nodiscard]] std::string text() const;

@@ -96,6 +96,11 @@ void restore_scope(lua_State* lua, int scopes, int scope, int saved) {
 
 }  // namespace
 
+int push_loaded_modules(lua_State* lua) {
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, "modules");
+    return lua_gettop(lua);
+}
+
 void find_scopes(lua_State* lua) {
     const int scopes = push_scopes(lua), queue = scopes + 1, next = scopes + 2;
     lua_newtable(lua);
@@ -103,8 +108,17 @@ void find_scopes(lua_State* lua) {
     std::unordered_set<const void*> seen{state_pointer(lua), lua_topointer(lua, -1)};
     lua_Integer queued = 1, count = 0;
     lua_rawseti(lua, queue, queued);
+    // What a module has returned may be held by nothing but `require`.
+    const int modules = push_loaded_modules(lua);
+    lua_pushnil(lua);
+    if (lua_next(lua, modules) != 0) {
+        lua_pushvalue(lua, modules);
+        lua_rawseti(lua, queue, ++queued);
+    }
+    lua_settop(lua, queue);
+    const lua_Integer roots = queued;
     for (lua_Integer i = 1; i <= queued; ++i, lua_settop(lua, queue)) {
-        bool is_scope = lua_rawgeti(lua, queue, i) == LUA_TFUNCTION || i == 1;
+        bool is_scope = lua_rawgeti(lua, queue, i) == LUA_TFUNCTION || i <= roots;
         for_each_variable(lua, next, [&](std::string_view /*name*/) {
             const bool is_function = is_script_function(lua, -1);
             is_scope |= is_function;

@@ -9,6 +9,8 @@
 
 namespace fulcrum::lua {
 
+/// Pushes what each module has returned, by its file, and gives where that table is.
+int push_loaded_modules(lua_State* lua);
 /// Call it once the top level has run.
 void find_scopes(lua_State* lua);
 /// Gives the tables that the variables now hold their paths, as default_tables.hpp tells.

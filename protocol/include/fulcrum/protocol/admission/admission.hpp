@@ -41,6 +41,9 @@ struct Admission {
     /// revokes them all by refusing this id, with `revoked`.
     std::uint64_t token_id = 0;
     bool packed_inputs = false;  ///< On the client: the server takes them.
+    /// On the server: the token's claims that mean nothing to it, as a JSON object. It is empty if
+    /// there are none, and for a resume key.
+    std::string claims;
 };
 
 }  // namespace fulcrum::protocol

@@ -1,6 +1,7 @@
 // HS256 JSON Web Tokens (RFC 7519).
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -19,7 +20,11 @@ struct TokenClaims {
     Role role = Role::player;
     std::string audience;  ///< The server's name; may be empty.
     std::string name;      ///< For display; may be empty.
+    std::string own;       ///< The game's own claims, as a JSON object; may be empty.
 };
+
+/// Those that a server reads itself. All others are the game's.
+inline constexpr std::array<const char*, 7> server_claims{"sub", "room", "exp", "nbf", "role", "aud", "name"};
 
 [[nodiscard]] std::string sign_token(const TokenClaims& claims, std::string_view secret);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include <fulcrum/scene/load.hpp>
 
@@ -21,7 +22,8 @@ public:
 
     /// Notes the files that it reads, even if it fails.
     Loaded load();
-    [[nodiscard]] Result<RulesFile> load_script() const;
+    /// With its modules.
+    [[nodiscard]] Result<RulesFile> load_script();
     /// Says that the scene that was loaded last is in play, so that its script can change alone.
     void accept(const Scene& scene);
     /// A bundled game has none.
@@ -33,12 +35,14 @@ public:
 private:
     using Fingerprints = std::map<std::filesystem::path, std::string>;
 
+    Result<std::string> read_noting(const std::filesystem::path& path);
     [[nodiscard]] std::string fingerprint(const std::filesystem::path& path) const;
 
     Loader loader_;
     FileReader files_;
     std::filesystem::path folder_;
-    std::filesystem::path script_;
+    std::filesystem::path script_, game_folder_;
+    std::set<std::filesystem::path> script_files_;  ///< All that loading the script has read.
     Fingerprints loaded_, polled_;
 };
 

@@ -83,6 +83,16 @@ struct InterestDef {
 struct RulesFile {
     std::filesystem::path path;  ///< As it was opened.
     std::string source;
+    std::filesystem::path folder;  ///< The game's, in which `require` looks.
+    /// The sources that it may require, by their paths in that folder.
+    std::map<std::string, std::string> modules;
+
+    friend bool operator==(const RulesFile&, const RulesFile&) = default;
+};
+
+/// Who paths are found for, where that is not the scene's player.
+struct NavigationDef {
+    std::optional<float> radius, height, step_height, max_slope;
 };
 
 /// What one room may use.
@@ -117,6 +127,7 @@ struct Scene {
     /// What the loader left out or approximated, for the user to read.
     std::vector<std::string> warnings;
     std::size_t hull_triangles = 0;  ///< How many triangles of files became hulls, not meshes.
+    std::optional<NavigationDef> navigation;
 };
 
 /// Fails with the nearest name, if one is near.
@@ -193,6 +204,18 @@ inline constexpr auto fields<InterestDef> =
                 "m: a client is told only of bodies this near to its own"});
 
 template <>
+inline constexpr auto fields<NavigationDef> = table(
+    "navigation", "",
+    Field{"radius", &NavigationDef::radius, within(0.05, 20),
+          "m that a path keeps from walls and edges. By default that of the player's body"},
+    Field{"height", &NavigationDef::height, within(0.1, 50),
+          "m of headroom that it needs. By default the height of the player's body"},
+    Field{"step_height", &NavigationDef::step_height, within(0, 10),
+          "m that it steps up or down. By default the player's character's, or 0.35"},
+    Field{"max_slope", &NavigationDef::max_slope, within(0, 1.5),
+          "rad: the steepest that it walks. By default the player's character's, or 0.8"});
+
+template <>
 inline constexpr auto fields<Quotas> = table(
     "quotas", "",
     Field{"bodies", &Quotas::bodies, within(0, max_bodies),
@@ -211,8 +234,9 @@ inline constexpr auto fields<Scene> = table(
     Field{"world", &Scene::world, inlined | no_slot},
     Field{"contents", &Scene::contents, no_key | no_slot},
     Field{"prefabs", &Scene::prefabs, by_hand | no_slot,
-          "what can be spawned later, by name: one body, or an object with its own `bodies`, "
-          "`joints`, `levels` and `instances`"},
+          "what can be spawned later, by name: one body, an object with its own `bodies`, "
+          "`joints`, `levels`, `instances` and `markers`, or the name of a level or of a JSON "
+          "file with either"},
     Field{"player", &Scene::player, by_hand,
           "what each player is given; without it, everyone watches"},
     Field{"max_players", &Scene::max_players, within(0, 65535),
@@ -234,6 +258,7 @@ inline constexpr auto fields<Scene> = table(
         "seed", &Scene::seed, any,
         "of `math.random`. By default it is fresh for each room, and 0 in `simulate` and `check`"},
     Field{"extras", &Scene::extras, json_text, "any JSON, for the game's own use"},
+    Field{"navigation", &Scene::navigation, any, "the walker for whom `room.find_path` searches"},
     Field{"warnings", &Scene::warnings, no_key | no_slot},
     Field{"hull_triangles", &Scene::hull_triangles, no_key | no_slot});
 

@@ -19,6 +19,8 @@ struct Identity {
     Role role = Role::player;
     bool spectate = false;       ///< Wants no body, whatever the role.
     std::uint64_t token_id = 0;  ///< What a kick revokes.
+    std::string claims;          ///< The token's own, as a JSON object; may be empty.
+    bool bot = false;            ///< The rules play it.
 
     [[nodiscard]] bool plays() const { return role != Role::spectator && !spectate; }
 };
@@ -45,6 +47,7 @@ struct Player {
     std::uint64_t last_message = 0;      ///< The number of the last that was taken.
     std::string team;  ///< Empty for none. It says which bodies and properties they see.
     PlayerInterest interest;
+    BodyId spectated{};  ///< The body that they watch in place of their own.
 };
 
 }  // namespace fulcrum

@@ -15,6 +15,10 @@ namespace fulcrum {
 
 class Rules;
 
+namespace navigation {
+class TileCache;
+}
+
 namespace room {
 struct Access;
 struct State;
@@ -30,6 +34,9 @@ struct RoomDef {
     std::function<Duration()> cpu_clock;
     /// If the rules fail to start, this is given what they had reported, as no observer can be.
     std::function<void(const Report&)> on_failed_start;
+    std::string params;  ///< For the rules, as a JSON object; may be empty.
+    std::string game;    ///< The name by which a server's matchmaking finds it; may be empty.
+    std::shared_ptr<navigation::TileCache> navigation_tiles;  ///< Rooms may share one.
 };
 
 /// What a room knows of a body, beyond its physics.

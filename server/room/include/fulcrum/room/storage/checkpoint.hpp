@@ -47,6 +47,7 @@ Result<Checkpoint> take_checkpoint(Room& room, Checkpoint spare = {});
 struct RestoreDef {
     std::shared_ptr<Rules> rules;  ///< If empty, the script that was running.
     std::function<Duration()> cpu_clock;
+    std::shared_ptr<navigation::TileCache> navigation_tiles;
 };
 
 /// The room is as the original would be had every player just lost their connection, except that
@@ -55,7 +56,7 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def = {});
 
 /// Of all that a scene says but its script, however its files spell that and wherever they are.
 Result<std::uint64_t> digest_of(Scene scene);
-/// Of its source.
+/// Of its source and its modules.
 [[nodiscard]] std::uint64_t digest_of(const RulesFile& script);
 
 /// By hash. Checkpoints that are read with the same one share their shapes.
