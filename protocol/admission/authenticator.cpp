@@ -5,7 +5,6 @@
 
 #include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/base/printable.hpp>
-#include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/limits.hpp>
 
 #include "protocol/admission/jwt.hpp"
@@ -145,6 +144,13 @@ std::variant<Admission, Closure> Authenticator::admit(
     } catch (const Refusal& refusal) {
         return Closure{refusal.code, printable(refusal.what(), max_reason_size)};
     }
+}
+
+std::string Authenticator::sign(TokenClaims claims, std::int64_t lifetime) const {
+    if (admits_guests()) return {};
+    claims.audience = def_.audience;
+    claims.expires = (def_.calendar ? def_.calendar() : 0) + lifetime;
+    return sign_token(claims, def_.secrets.front());
 }
 
 std::vector<std::string> Authenticator::resume_secrets() const {

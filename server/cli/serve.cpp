@@ -101,6 +101,10 @@ host::HostDef host_for(const ServeOptions& options) {
     }
     def.storage.restart_if_edited = on_edit.empty() ? def.api.watch : on_edit == "restart";
     def.api.games.bundled = load_game;
+    // Whoever serves games of their own does not mean to serve the samples.
+    std::error_code ignored;
+    if (def.api.games.folder.empty() && !std::filesystem::exists(options.scene, ignored))
+        def.api.games.listed = game_names();
     for (const EmbeddedFile& file : viewer_files()) def.files.push_back({file.path, file.bytes});
     return def;
 }

@@ -69,7 +69,7 @@ private:
         for (int n = 2; !recordings_.insert(name).second; ++n)
             name = base + '-' + std::to_string(n);
         fs::path path = fs::path(options_.record) / (name + ".recording");
-        write_file(path, as_text(result.recording));
+        write_file(path, fulcrum::as_text(result.recording));
         return path;
     }
 

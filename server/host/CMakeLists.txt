@@ -10,9 +10,11 @@ fulcrum_library(host
     api/events.cpp
     api/forces_and_queries.cpp
     api/guess_limiter.cpp
+    api/join.cpp
     api/joints.cpp
     api/players.cpp
     api/properties.cpp
+    api/matchmaker.cpp
     api/rooms.cpp
     api/rules.cpp
     api/scene_library.cpp
@@ -44,6 +46,7 @@ fulcrum_library(host
     rooms/restore.cpp
     rooms/room_clients.cpp
     rooms/room_job.cpp
+    rooms/seat_book.cpp
     server/credentials.cpp
     server/health_probe.cpp
     server/host.cpp

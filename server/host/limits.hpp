@@ -45,6 +45,18 @@ inline constexpr std::size_t unguessable_token_size = 32;
 
 inline constexpr std::size_t max_api_body_bytes = std::size_t{16} << 20;
 inline constexpr std::uint32_t max_steps_per_request = 3600;
+inline constexpr std::size_t max_params_bytes = 4096;
+inline constexpr std::size_t max_game_name_bytes = 256;
+/// For which /v1/join holds a seat, and by which its token outlasts that.
+inline constexpr std::chrono::seconds default_seat_hold{15};
+inline constexpr std::chrono::seconds join_token_slack{60};
+/// For which a room that it has opened may be empty.
+inline constexpr std::chrono::seconds joined_room_patience{30};
+/// Seats that guests of one address may ask for at once, and the time in which they earn another.
+inline constexpr int guest_join_burst = 32;
+inline constexpr std::chrono::seconds guest_join_interval{1};
+/// The least time from one opening of the room `default` to the next, when its rules close it.
+inline constexpr std::chrono::seconds reopening_interval{1};
 /// Of one room's events, routine and not.
 inline constexpr std::size_t max_routine_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_result_bytes = std::size_t{4} << 20;

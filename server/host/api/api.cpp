@@ -5,7 +5,9 @@
 
 #include "host/api/call.hpp"
 #include "host/api/events.hpp"
+#include "host/api/join.hpp"
 #include "host/rooms/create_room.hpp"
+#include "host/storage/scene_edits.hpp"
 
 namespace fulcrum::host {
 namespace {
@@ -63,8 +65,17 @@ HttpResponse opening_reply(const std::string& name, JsonObject room,
 
 }  // namespace
 
+struct Api::RoomRequest {
+    RoomDef def;        ///< With no scene, `scene` says which to load.
+    std::string scene;  ///< A game's name, or JSON.
+    bool is_named = true;
+    Overrides overrides;
+    RoomOptions options;
+};
+
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
-    : def_(def), guard_(std::move(admin_token)), lobby_(lobby), scenes_(def.games) {
+    : def_(def), guard_(std::move(admin_token)), lobby_(lobby), scenes_(def.games), matchmaker_(lobby, std::bind_front(&Api::open_for_players, this)) {
+    lobby.on_default_match_over([this] { reopen_default_room(); });
     if (def.watch) watcher_.emplace(lobby);
     if (guard_.has_token()) {
         loaders_.emplace(threads_per_pool);
@@ -79,7 +90,11 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
         respond(api::reply(JsonObject().add("rooms", json_list(lobby_.rooms(), entry))));
     });
     add(router, "POST", "/v1/rooms", [this](const HttpRequest& request, const Responder& respond) {
-        parse_on(*loaders_, request, respond, [this](const auto& call) { load_room(*call); });
+        parse_on(*loaders_, request, respond, [this](const auto& call) { load_room(read_room_request(*call), call->respond); });
+    });
+    add(router, "POST", "/v1/join", [this](const HttpRequest& request, const Responder& respond) {
+        parse_on(*parsers_, request, respond,
+                 [this](const auto& call) { api::join_for_backend(*call, lobby_, matchmaker_); });
     });
     const std::string room = "/v1/rooms/{room}";
     add(router, "DELETE", room, [this](const HttpRequest& request, const Responder& respond) {
@@ -118,6 +133,10 @@ void Api::add(Router& router, const std::string& method, const std::string& patt
              },
          .max_body = method == "GET" ? 0 : max_api_body_bytes,
          .guard = [this](const HttpRequest& request) { return objection_to(request); }});
+}
+
+void Api::add_guest_routes(Router& router, const OriginPolicy& origins) {
+    api::add_guest_routes(router, origins, def_.games, lobby_, matchmaker_);
 }
 
 std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
@@ -169,45 +188,84 @@ void Api::operate(const api::Operation& operation, const HttpRequest& request,
     parse_on(*parsers_, request, respond, hand_to_room);
 }
 
-void Api::load_room(const Call& call) {
+Api::RoomRequest Api::read_room_request(const Call& call) {
     Fields fields(call.json());
-    const std::string name = as_room_name(fields.require("name"));
+    RoomRequest request{.def = {.name = as_room_name(fields.require("name"))}};
     const Value source = fields.require("scene");
-    Overrides overrides;
+    Overrides& overrides = request.overrides;
     fields.read("tick_rate", overrides.tick_rate, json::within(1, 1000));
     fields.read("max_players", overrides.max_players, json::whole<std::uint32_t>(0, 65535));
     fields.read("seed", overrides.seed, json::whole<std::uint32_t>());
-    RoomOptions options;
+    fields.read("params", request.def.params, api::read_params);
+    RoomOptions& options = request.options;
     fields.read("paused", options.paused, json::as_bool);
     fields.read("record", options.record, json::as_bool);
-    fields.read("close_when_empty", options.close_when_empty, [](Value seconds) {
-        return protocol::from_seconds(json::number_within(seconds, 0.1, 86400));
-    });
+    fields.read("close_when_empty", options.close_when_empty, api::read_close_when_empty);
     fields.finish();
 
-    const bool is_named = source.kind() == json::Kind::text;
-    if (!is_named && source.kind() != json::Kind::object) {
+    request.is_named = source.kind() == json::Kind::text;
+    if (!request.is_named && source.kind() != json::Kind::object) {
         source.refuse_kind("a game's name or a scene object");
     }
-    const auto load = [this, is_named, overrides,
-                       text = is_named ? json::as_text(source) : source.dump()](
+    request.scene = request.is_named ? json::as_text(source) : source.dump();
+    return request;
+}
+
+void Api::open_for_players(const std::string& name, const SeatRequest& wanted,
+                           const Responder& respond) {
+    RoomRequest request{.def = {.name = name, .params = wanted.params, .game = wanted.game},
+                        .scene = wanted.game,
+                        .options = {.close_when_empty = wanted.close_when_empty}};
+    const std::shared_ptr<const Scene>& served = lobby_.served_scene();
+    if (served && game_of(*served) == wanted.game) request.def.scene = served;
+    start_loading(std::move(request), respond);
+}
+
+void Api::reopen_default_room() {
+    if (!lobby_.served_scene() || !lobby_.is_ready() || lobby_.find_room("default")) return;
+    if (const Duration early = next_reopening_ - current_time(); early > Duration(0))
+        return lobby_.loop().after(early, [this] { reopen_default_room(); });
+    next_reopening_ = current_time() + reopening_interval;
+    start_loading({.def = {.scene = lobby_.served_scene()}}, [](const HttpResponse& outcome) {
+        if (outcome.status >= 400) log(LogLevel::error, "not reopened: " + outcome.body, "default");
+    });
+}
+
+void Api::start_loading(RoomRequest request, const Responder& respond) {
+    if (!loaders_) loaders_.emplace(threads_per_pool);
+    loaders_->post([this, request = std::move(request), respond] {
+        try {
+            api::answer_failures(respond, [&] { load_room(request, respond); });
+        } catch (const std::exception& error) {
+            log(LogLevel::error, std::string("not opened: ") + error.what(), request.def.name);
+        }
+    });
+}
+
+void Api::load_room(const RoomRequest& request, const Responder& respond) {
+    const auto load = [this, is_named = request.is_named, overrides = request.overrides,
+                       text = request.scene](
                           const FileReader& reader) -> SceneLibrary::Loaded {
         const auto loaded =
             is_named ? scenes_.by_name(text, reader) : scenes_.from_json(text, reader);
         if (!loaded) return loaded.error();
         return overrides.on(loaded.value());
     };
+    RoomDef def = request.def;
     const auto watched =
-        watcher_ ? std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder)
+        watcher_ && !def.scene ? std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder)
                  : nullptr;
-    const auto scene = or_refuse(watched ? watched->load() : load({}));
-    const auto server = std::make_shared<RoomServer>(
-        or_refuse(create_room({.name = name, .scene = scene})), current_time);
-    if (watched) watched->accept(*scene);
-    lobby_.loop().post([this, name, server, watched, options, respond = call.respond] {
+    if (!def.scene) def.scene = or_refuse(watched ? watched->load() : load({}));
+    const auto server = std::make_shared<RoomServer>(or_refuse(create_room(def)), current_time);
+    if (watched) watched->accept(*def.scene);
+    lobby_.loop().post([this, def, server, watched, options = request.options, respond] {
         api::answer_failures(respond, [&] {
             open_room(std::move(*server), options, respond);
-            if (watched) watcher_->follow({name, watched, options});
+            if (watched) {
+                watcher_->follow({def.name, watched, options, false, def.params, def.game});
+            } else if (watcher_) {
+                watcher_->follow_successor(def.name);
+            }
         });
     });
 }
@@ -238,7 +296,8 @@ void Api::watch_restored_rooms() {
         }
         watcher_->follow({name,
                           watched,
-                          {.paused = status.paused, .close_when_empty = room->close_when_empty()}});
+                          {.paused = status.paused, .close_when_empty = room->close_when_empty()},
+ false, room->params(), room->game()});
     }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "host/api/admin_guard.hpp"
+#include "host/api/matchmaker.hpp"
 #include "host/api/scene_library.hpp"
 #include "host/http/router.hpp"
+#include "host/http/trust.hpp"
 #include "host/rooms/lobby.hpp"
 #include "host/watch/watcher.hpp"
 
@@ -26,6 +28,8 @@ public:
     /// Adds a route that needs the token.
     void add(Router& router, const std::string& method, const std::string& pattern,
              Handler handler);
+    /// Adds those by which a guest finds a game and a seat. They need no token.
+    void add_guest_routes(Router& router, const OriginPolicy& origins);
     /// For an API that is on.
     void replace_token(std::string admin_token) { guard_.replace_token(std::move(admin_token)); }
 
@@ -35,6 +39,7 @@ public:
     void watch_restored_rooms();
 
 private:
+    struct RoomRequest;
     using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
 
     [[nodiscard]] std::optional<HttpResponse> objection_to(const HttpRequest& request);
@@ -43,7 +48,12 @@ private:
                   CallHandler handler);
     void operate(const api::Operation& operation, const HttpRequest& request,
                  const Responder& respond);
-    void load_room(const api::Call& call);
+    [[nodiscard]] static RoomRequest read_room_request(const api::Call& call);
+    void open_for_players(const std::string& name, const SeatRequest& wanted, const Responder& respond);
+    void reopen_default_room();
+    /// For the I/O thread. It does `load_room` on another.
+    void start_loading(RoomRequest request, const Responder& respond);
+    void load_room(const RoomRequest& request, const Responder& respond);
     void open_room(RoomServer server, const RoomOptions& options, const Responder& respond);
 
     const ApiDef def_;
@@ -52,6 +62,8 @@ private:
     SceneLibrary scenes_;
     std::optional<Watcher> watcher_;
     std::vector<std::string> routes_;
+    Matchmaker matchmaker_;
+    Instant next_reopening_{};
     // Apart, so that a large level holds up no other kind of request. Last, so that their threads
     // end first.
     std::optional<WorkerPool> loaders_;

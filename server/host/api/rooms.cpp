@@ -84,6 +84,8 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
             .add("paused", status.paused)
             .add("players", status.players)
             .add("spectators", status.spectators)
+            .add("bots", status.bots)
+            .add("locked", status.locked)
             .add("max_players", status.max_players)
             .add("bodies", status.bodies)
             .add("rules", status.rules ? describe(*status.rules).json() : Json{})
@@ -93,6 +95,8 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
             .add("snapshot_rate", status.snapshot_rate)
             .add("snapshot_byte_share", status.shedding.byte_share)
             .add("cursor", (will_be_stored ? events.latest() : events.newest()).text());
+    if (!room.game().empty()) description.add("game", room.game());
+    if (!room.params().empty()) description.add("params", Json{room.params()});
     if (!failure.empty()) description.add("unsaved", failure);
     return description;
 }

@@ -1,14 +1,17 @@
 #include "host/events/journal.hpp"
 
+#include <fulcrum/room/match.hpp>
+
 namespace fulcrum::host {
 
 JsonObject describe(const Player& player) {
     const Identity& who = player.identity;
-    return JsonObject()
-        .add("id", player.id)
+    JsonObject object;
+    object.add("id", player.id)
         .add("subject", who.subject)
         .add("name", who.name)
         .add("role", to_string(who.plays() ? who.role : Role::spectator));
+    return who.bot ? object.add("bot", true) : object;
 }
 
 Journal::Journal(Room& room, std::shared_ptr<EventLog> log) : room_(room), log_(std::move(log)) {

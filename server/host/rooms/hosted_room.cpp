@@ -1,5 +1,7 @@
 #include "host/rooms/hosted_room.hpp"
 
+#include <fulcrum/room/match.hpp>
+
 #include "host/net/event_loop.hpp"
 
 namespace fulcrum::host {
@@ -10,7 +12,11 @@ float seconds_until(Instant deadline) {
 }
 
 bool plays(const std::pair<const PlayerId, Player>& entry) {
-    return entry.second.identity.plays();
+    return entry.second.identity.plays() && !entry.second.identity.bot;
+}
+
+bool is_bot(const std::pair<const PlayerId, Player>& entry) {
+    return entry.second.identity.bot;
 }
 
 }  // namespace
@@ -19,6 +25,8 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, WorkerPool
                        Metrics& metrics, std::function<void(HostedRoom&)> on_closed)
     : RoomJob(pools),
       name_(server.room().name()),
+      game_(server.room().def().game),
+      params_(server.room().def().params),
       tick_rate_(server.room().scene().world.tick_rate),
       close_when_empty_(options.close_when_empty),
       events_(options.events ? options.events : std::make_shared<EventLog>(name_)),
@@ -27,7 +35,8 @@ HostedRoom::HostedRoom(RoomServer server, const RoomOptions& options, WorkerPool
       server_(std::move(server)),
       journal_(server_->room(), events_),
       meter_(server_->room(), metrics),
-      clients_(server_->room(), meter_, metrics),
+      seats_(server_->room()),
+      clients_(server_->room(), seats_, meter_, metrics),
       reports_(server_->room(), metrics),
       paused_(options.paused),
       commands_stepped_(server_->room().counters().commands) {
@@ -54,10 +63,16 @@ void HostedRoom::publish_status() {
         room.players(), [](const auto& entry) { return plays(entry) && !entry.second.connected; });
     const WorldStats world = room.world().stats();
     meter_.count_totals(*server_);
+    const MatchState& match = match_state(room);
+    seats_.set_locked(match.locked);
     const std::scoped_lock lock(mutex_);
     status_.tick = room.tick();
     status_.players = static_cast<std::uint32_t>(playing);
-    status_.spectators = static_cast<std::uint32_t>(room.players().size()) - status_.players;
+    status_.bots = static_cast<std::uint32_t>(std::ranges::count_if(room.players(), is_bot));
+    status_.spectators =
+        static_cast<std::uint32_t>(room.players().size()) - status_.players - status_.bots;
+    status_.locked = match.locked;
+    status_.is_over = match.closing;
     status_.away = static_cast<std::uint32_t>(away);
     status_.awaited = static_cast<std::uint32_t>(clients_.awaited());
     status_.bodies = world.bodies;
@@ -113,10 +128,13 @@ void HostedRoom::guarded(const Action& action) {
 std::optional<Instant> HostedRoom::take_turn(const std::vector<Work>& posted, WorkerPool& lane) {
     for (const Work& work : posted) guarded(work);
 
+    close_if_over();
+
     const Instant now = current_time();
     if (!schedule_ && !is_idle()) schedule_.emplace(tick_rate_, now);
     // A closed room has no tick to wait for before it says goodbye.
     if (schedule_ && (now >= schedule_->due() || !server_ || !steps_.empty())) tick(now, lane);
+    close_if_over();
     publish_status();
     std::optional<Instant> next = close_if_empty(now);
     while (!steps_.empty() && (steps_.front().left == 0 || !server_)) {
@@ -153,6 +171,12 @@ bool HostedRoom::is_drained() {
            });
 }
 
+void HostedRoom::close_if_over() {
+    if (!server_ || !match_state(server_->room()).closing) return;
+    publish_status();
+    guarded([&] { shut(CloseCode::room_closed, "the match is over"); });
+}
+
 /// Gives the time at which it will, unless someone comes.
 std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     // A match that began now would only be cut short.
@@ -161,18 +185,20 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     }
     if (!close_when_empty_ || !server_) return {};
     // A paused room would hold a lost player's seat for ever.
-    if (!clients_.empty() || (!paused_ && !server_->room().players().empty())) {
+    if (!clients_.empty() || (!paused_ && !std::ranges::all_of(server_->room().players(), is_bot))) {
         empty_since_.reset();
         return {};
     }
     if (!empty_since_) empty_since_ = now;
     if (const Instant end = *empty_since_ + *close_when_empty_; now < end) return end;
+    if (!seats_.close_unless_awaited(now)) return now + *close_when_empty_;
     guarded([&] { shut(CloseCode::room_closed, "the room was empty"); });
     return {};
 }
 
 void HostedRoom::shut(CloseCode code, const std::string& reason) {
     if (!server_) return;
+    seats_.close();
     // After a failure the room's own state cannot be trusted to say goodbye.
     const bool is_sound = code != CloseCode::internal_error;
     // Otherwise a checkpoint keeps the players and the waiting calls for the next server.

@@ -10,6 +10,7 @@
 #include "host/rooms/report_log.hpp"
 #include "host/rooms/room_clients.hpp"
 #include "host/rooms/room_job.hpp"
+#include "host/rooms/seat_book.hpp"
 #include "host/rooms/tick_schedule.hpp"
 #include "host/storage/room_storage.hpp"
 
@@ -33,6 +34,9 @@ struct RoomStatus {
     std::uint32_t max_players = 0;
     std::uint64_t tick = 0;
     std::uint32_t players = 0, spectators = 0, bodies = 0, awake_bodies = 0;
+    std::uint32_t bots = 0;     ///< They are not among `players`.
+    bool locked = false;
+    bool is_over = false;       ///< Its rules have ended the match.
     std::uint32_t away = 0;     ///< Those of `players` whose seat is held for them.
     std::uint32_t awaited = 0;  ///< Those of `players` for whom a drain would wait.
     bool paused = false;
@@ -59,6 +63,10 @@ public:
     [[nodiscard]] RoomStorage* storage() const { return storage_.get(); }
 
     [[nodiscard]] const std::string& name() const { return name_; }
+    // As its `RoomDef` has them.
+    [[nodiscard]] const std::string& game() const { return game_; }
+    [[nodiscard]] const std::string& params() const { return params_; }
+    [[nodiscard]] SeatBook& seats() { return seats_; }
     [[nodiscard]] const TickCounters& counters() const { return meter_.ticks(); }
     [[nodiscard]] const std::shared_ptr<EventLog>& events() const { return events_; }
     [[nodiscard]] RoomStatus status() const;
@@ -90,6 +98,7 @@ private:
     std::optional<Instant> take_turn(const std::vector<Work>& posted, WorkerPool& lane) override;
     [[nodiscard]] bool is_idle() const;
     [[nodiscard]] bool is_drained();
+    void close_if_over();
     std::optional<Instant> close_if_empty(Instant now);
     template <class Action>
     void guarded(const Action& action);
@@ -98,7 +107,7 @@ private:
     /// `late` is in s.
     void shed_load(double late, const RoomMeter::Laps& laps);
 
-    const std::string name_;
+    const std::string name_, game_, params_;
     const double tick_rate_;
     const std::optional<Duration> close_when_empty_;
     const std::shared_ptr<EventLog> events_;
@@ -113,6 +122,7 @@ private:
     Journal journal_;
     RoomMeter meter_;
     LoadShedder shedder_{tick_rate_, server_->snapshot_rate()};
+    SeatBook seats_;
     RoomClients clients_;
     ReportLog reports_;
     bool paused_;

@@ -49,6 +49,11 @@ public:
 
     /// Null if there is none.
     [[nodiscard]] std::shared_ptr<HostedRoom> find_room(std::string_view name) const;
+    /// That of the room `default`, as its files now have it. Null if the server has none.
+    [[nodiscard]] const std::shared_ptr<const Scene>& served_scene() const { return served_scene_; }
+    void set_served_scene(std::shared_ptr<const Scene> scene) { served_scene_ = std::move(scene); }
+    /// `action` is called whenever the rules of the room `default` have closed it.
+    void on_default_match_over(std::function<void()> action) { on_default_over_ = std::move(action); }
     [[nodiscard]] EventArchive& events() { return events_; }
     /// Keeps the events of a room that closed `age` ago, in an earlier process.
     void adopt_events(const std::shared_ptr<EventLog>& log, Duration age);
@@ -97,6 +102,8 @@ private:
     std::unique_ptr<Storage> storage_;
     unsigned storage_rounds_ = 0;
     Rooms rooms_;
+    std::shared_ptr<const Scene> served_scene_;
+    std::function<void()> on_default_over_;
     std::size_t unclosed_rooms_ = 0;
     EventArchive events_;
     bool sweep_is_planned_ = false;

@@ -22,10 +22,13 @@ std::string describe(const Connection& connection) {
 void RoomClients::admit(const std::shared_ptr<Connection>& connection, RoomServer* server) {
     Client& client = clients_.emplace_back(Client{connection, connection->link()});
     if (!server) return client.link->close(closure_.code, closure_.reason);
+    const protocol::Admission& admission = *client.link->admission();
+    if (!seats_.claim(admission, current_time()))
+        return client.link->close(CloseCode::room_full, "the room's last seats are held for others");
     client.player = server->admit(client.link);
+    seats_.release(admission.subject);
     if (client.player == no_player) return;
     if (server->room().player(client.player)->identity.plays()) awaited_.insert(client.player);
-    const protocol::Admission& admission = *client.link->admission();
     log_(LogLevel::info,
          describe(*connection) + (admission.resumed ? " came back as " : " joined as ") +
              std::string(to_string(admission.role)),

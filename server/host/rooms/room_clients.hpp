@@ -10,14 +10,15 @@
 #include "host/events/event_log.hpp"
 #include "host/limits.hpp"
 #include "host/metrics/room_meter.hpp"
+#include "host/rooms/seat_book.hpp"
 
 namespace fulcrum::host {
 
 /// The connections of one room, from their admission to their last byte. For its task alone.
 class RoomClients final : private RoomObserver {
 public:
-    RoomClients(Room& room, RoomMeter& meter, Metrics& metrics)
-        : room_name_(room.name()), meter_(meter), metrics_(metrics) {
+    RoomClients(Room& room, SeatBook& seats, RoomMeter& meter, Metrics& metrics)
+        : room_name_(room.name()), seats_(seats), meter_(meter), metrics_(metrics) {
         room.add_observer(*this);
     }
 
@@ -55,6 +56,7 @@ private:
     void on_leave(const Player& player) override { awaited_.erase(player.id); }
 
     const std::string room_name_;
+    SeatBook& seats_;
     RoomMeter& meter_;
     Metrics& metrics_;
     std::vector<Client> clients_;

@@ -66,6 +66,7 @@ public:
           certificate_files_({sources_.certificate_file, sources_.key_file}),
           drain_limit_(def.drain_limit) {
         add_health_routes(router, lobby);
+        api_.add_guest_routes(router, settings.origins);
         add_websocket_route(router, lobby, std::move(settings.origins));
         add_file_routes(router, def.files);
         add_metrics_route(admin_router(), lobby);
@@ -265,6 +266,8 @@ Host::Host(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Host::~Host() = default;
 
 Status Host::open_room(RoomDef def) {
+    // Rules in C++ serve one room, so no other could be made like it.
+    if (def.name == "default" && !def.rules) impl_->lobby.set_served_scene(def.scene);
     return resume_or_open(impl_->lobby, std::move(def));
 }
 

@@ -15,6 +15,14 @@ void log_refusal(const Error& error, const std::string& room) {
     log(LogLevel::error, "not reloaded: " + error.message(), room);
 }
 
+/// For the matches that follow this one.
+void serve_with(Lobby& lobby, const RulesFile& script) {
+    if (!lobby.served_scene()) return;
+    const auto scene = std::make_shared<Scene>(*lobby.served_scene());
+    scene->rules = script;
+    lobby.set_served_scene(scene);
+}
+
 }  // namespace
 
 Watcher::Watcher(Lobby& lobby)
@@ -31,6 +39,12 @@ void Watcher::follow(Subject subject) {
     Entry& entry = entries_[subject.name];
     entry.room = lobby_.find_room(subject.name);
     entry.subject = std::move(subject);
+}
+
+void Watcher::follow_successor(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto entry = entries_.find(name); entry != entries_.end())
+        entry->second.room = lobby_.find_room(name);
 }
 
 bool Watcher::follows(const std::string& name) const {
@@ -68,7 +82,7 @@ void Watcher::reload_script(const Subject& subject) {
     lobby_.loop().post([this, subject, script = script.value()] {
         const auto room = lobby_.find_room(subject.name);
         if (!room || !is_current(subject)) return;
-        room->visit([script, name = subject.name, stored = room->storage()](RoomServer* open) {
+        room->visit([&lobby = lobby_, script, name = subject.name, stored = room->storage()](RoomServer* open) {
             if (!open) return;
             // As when a Lua file that it does not require has come or gone.
             const Rules* running = open->room().def().rules.get();
@@ -79,6 +93,7 @@ void Watcher::reload_script(const Subject& subject) {
             const Status replaced = open->room().replace_rules(lua_rules(script));
             if (!replaced) return log_refusal(replaced.error(), name);
             if (stored) stored->script_origin().replaced_script = 0;
+            if (name == "default") lobby.loop().post([&lobby, script] { serve_with(lobby, script); });
             log(LogLevel::info, "reloaded " + script.path.string(), name);
         });
     });
@@ -90,12 +105,12 @@ void Watcher::reopen_room(const Subject& subject) {
     const std::shared_ptr<const Scene>& scene = loaded.value();
     for (const std::string& warning : scene->warnings)
         log(LogLevel::warning, warning, subject.name);
-    Result<Room> room = create_room({subject.name, scene});
+    Result<Room> room = create_room({.name = subject.name, .scene = scene, .params = subject.params, .game = subject.game});
     if (!room) return log_refusal(room.error(), subject.name);
     subject.scene->accept(*scene);
 
     const auto next = std::make_shared<RoomServer>(std::move(room).value(), current_time);
-    lobby_.loop().post([this, subject, next, origin = scene->origin] {
+    lobby_.loop().post([this, subject, next, scene] {
         // A server that is draining could not open it again.
         if (!is_current(subject) || !lobby_.is_ready()) return;
         // This is the code on which clients come back by themselves.
@@ -103,7 +118,8 @@ void Watcher::reopen_room(const Subject& subject) {
         const auto opened = lobby_.open_room(std::move(*next), subject.options);
         if (!opened) return log_refusal(opened.error(), subject.name);
         follow(subject);
-        log(LogLevel::info, "reloaded " + origin + ", and started the match again", subject.name);
+        if (subject.lasting) lobby_.set_served_scene(scene);
+        log(LogLevel::info, "reloaded " + scene->origin + ", and started the match again", subject.name);
     });
 }
 

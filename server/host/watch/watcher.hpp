@@ -19,12 +19,15 @@ public:
         std::shared_ptr<WatchedScene> scene;
         RoomOptions options;   ///< For opening it anew.
         bool lasting = false;  ///< It opens anew even if it has closed since.
+        std::string params, game;  ///< As in its `RoomDef`.
     };
 
     explicit Watcher(Lobby& lobby);
 
     /// Follows the open room of that name. For the I/O thread, as is the next.
     void follow(Subject subject);
+    /// The same, for one that has taken the place of a room that it followed.
+    void follow_successor(const std::string& name);
     [[nodiscard]] bool follows(const std::string& name) const;
 
 private:

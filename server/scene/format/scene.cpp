@@ -100,7 +100,7 @@ Assembly read_prefab(Value value, const Scene& scene, Context& context) {
 }
 
 /// A level, or a JSON file that holds a prefab. The files that it names are relative to it.
-Assembly read_prefab_file(Value name, Context& context) {
+Assembly read_prefab_file(Value name, const Scene& scene, Context& context) {
     const std::filesystem::path path = context.resolve(name);
     Assembly prefab;
     if (is_level(path)) {
@@ -113,7 +113,7 @@ Assembly read_prefab_file(Value name, Context& context) {
     const Document document = parse_json(std::move(text).value(), path.string());
     std::string origin = std::exchange(context.origin, path.string());
     std::filesystem::path folder = std::exchange(context.folder, path.parent_path());
-    prefab = read_prefab(Value(document, 0), context);
+    prefab = read_prefab(Value(document, 0), scene, context);
     context.origin = std::move(origin);
     context.folder = std::move(folder);
     // Later messages give a line of the scene's own file.

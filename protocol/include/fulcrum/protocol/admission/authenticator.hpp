@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <fulcrum/protocol/admission/admission.hpp>
+#include <fulcrum/protocol/admission/token.hpp>
 #include <fulcrum/protocol/crypto/primitives.hpp>
 
 namespace fulcrum::protocol {
@@ -40,6 +41,10 @@ public:
     /// holds a given key, and is asked about each signature that the token could have.
     [[nodiscard]] std::variant<Admission, Closure> admit(
         const JoinRequest& request, const std::function<bool(const Key&)>& knows) const;
+
+    [[nodiscard]] bool admits_guests() const { return def_.secrets.empty(); }
+    /// A token that this admits for `lifetime` seconds. Empty if it has no secret.
+    [[nodiscard]] std::string sign(TokenClaims claims, std::int64_t lifetime) const;
 
     [[nodiscard]] std::uint32_t engine_revision() const { return def_.engine_revision; }
 

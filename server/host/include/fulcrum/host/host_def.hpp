@@ -16,6 +16,7 @@ namespace fulcrum::host {
 struct Games {
     std::string folder;  ///< All that such a scene may read. Empty for nothing.
     std::function<Result<Scene>(const std::string& name)> bundled;
+    std::vector<std::string> listed;  ///< Those of the bundled ones that guests may open.
 };
 
 struct ApiDef {
