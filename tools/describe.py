@@ -206,6 +206,7 @@ class Model:
             (root["properties"]["tiers"]["anyOf"][1], nested["tiers"]),
             (root["properties"]["player"], nested["player"]),
             (named["body"], self.rows["scene_body"]),
+            (named["body"]["properties"]["model"]["anyOf"][1], self.rows["model"]),
             (named["inertia"]["anyOf"][2], self.rows["inertia"]),
             (child, self.rows["material"] + self.rows["filter"]),
             (named["spring"], self.rows["spring"]),
@@ -344,7 +345,7 @@ def main(program: str, *options: str) -> int:
     texts = {
         ROOT / name: write((ROOT / name).read_text("utf-8")) for name, write in writers.items()
     }
-    pages = [ROOT / f"docs/{name}.md" for name in ("scenes", "rules", "controllers")]
+    pages = [ROOT / f"docs/{name}.md" for name in ("scenes", "rules", "controllers", "art")]
     texts |= model.manual({page: page.read_text("utf-8") for page in pages})
 
     faults = [f"docs/scenes.md lacks `{word}`" for word in model.unmentioned(texts[pages[0]])]

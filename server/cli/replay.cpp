@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/embedded.hpp"
+#include "cli/games.hpp"
 #include "cli/serve.hpp"
 
 namespace fulcrum::cli {
@@ -125,6 +126,15 @@ bool verify(const ReplayOptions& options, Recording recording, const Summary& su
     return !difference;
 }
 
+/// The game as it is now. Assets are named by content, so one that has changed is never taken.
+Result<Scene> game_with_assets_of(const Scene& recorded) {
+    if (recorded.assets.empty()) return Scene{};
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(recorded.origin, ignored))
+        return load_scene(recorded.origin);
+    return load_game(std::filesystem::path(recorded.origin).parent_path().string());
+}
+
 void serve_recording(const ReplayOptions& options, const Recording& unread, std::uint64_t from) {
     std::signal(SIGPIPE, SIG_IGN);
     host::HostDef def = options.host;
@@ -134,6 +144,8 @@ void serve_recording(const ReplayOptions& options, const Recording& unread, std:
 
     const auto server = or_exit(host::Host::create(def));
     server->handle_signals();
+    const Result<Scene> game = game_with_assets_of(*unread.opening().state.def().scene);
+    if (game) server->serve_assets(game.value());
     if (const Status opened = server->play(unread, from); !opened) {
         throw BadInput(options.file + ": " + opened.error().message());
     }

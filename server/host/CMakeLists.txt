@@ -47,6 +47,7 @@ fulcrum_library(host
     rooms/room_clients.cpp
     rooms/room_job.cpp
     rooms/seat_book.cpp
+    rooms/served_assets.cpp
     server/credentials.cpp
     server/health_probe.cpp
     server/host.cpp
@@ -57,6 +58,7 @@ fulcrum_library(host
     server/routes.cpp
     server/server.cpp
     server/settings.cpp
+    storage/asset_store.cpp
     storage/checkpoint_store.cpp
     storage/data_folder.cpp
     storage/disk.cpp

@@ -4,6 +4,7 @@ fulcrum_library(scene
     format/bodies.cpp
     format/instances.cpp
     format/joints.cpp
+    format/models.cpp
     format/scene.cpp
     format/settings.cpp
     format/shapes.cpp
@@ -11,6 +12,7 @@ fulcrum_library(scene
     geometry/hull.cpp
     geometry/triangles.cpp
     gltf/accessors.cpp
+    gltf/art.cpp
     gltf/axis_rules.cpp
     gltf/bodies.cpp
     gltf/buffers.cpp

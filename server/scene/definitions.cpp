@@ -10,7 +10,7 @@ namespace {
 template <class Reader>
 auto parse_part(std::string_view json, const char* what, const FileReader& files, Reader reader) {
     return as_result([&] {
-        scene::Context context{.origin = what, .import = {files}};
+        scene::Context context{.origin = what, .import = {files}, .reads_assets = false};
         const json::Document document = json::parse_json(std::string(json), context.origin);
         return reader(json::Value(document, 0), context);
     });

@@ -13,7 +13,7 @@ Result<Scene> load_scene(const std::filesystem::path& path, const FileReader& fi
             return scene::read_scene(or_refuse(files(path)), path, files);
         }
         Scene level{.origin = path.string()};
-        scene::Import import{files};
+        scene::Import import{.files = files, .folder = path.parent_path()};
         const scene::LevelSettings settings = scene::add_level(path, {}, level.contents, import);
         level.world.gravity = settings.gravity.value_or(level.world.gravity);
         level.extras = settings.extras;

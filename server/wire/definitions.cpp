@@ -51,6 +51,15 @@ Result<JointDef> read(const fb::JointDef& in) {
     return def;
 }
 
+Offset<fb::Model> write(Builder& out, const SharedModel& model) {
+    Writer writer{out};
+    return model ? write_table<fb::Model>(writer, *model) : 0;
+}
+
+SharedModel read(const fb::Model* in) {
+    return in ? std::make_shared<const Model>(read_table<Model>(*in).value()) : nullptr;
+}
+
 Offset<fb::Controller> write(Builder& out, const ControllerDef& def) {
     Writer writer{out};
     const auto [type, kind] = write_union<fb::ControllerKind>(writer, def);

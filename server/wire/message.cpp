@@ -74,6 +74,10 @@ std::size_t unpacked_size(const fb::Update& update) {
     for_each(update.shapes(), [&](const fb::ShapePart& in) { size += sizes(in.bytes()); });
     for_each(update.spawns(), [&](const fb::Spawn& in) {
         size += sizes(in.name(), in.extras()) + unpacked_size(in.properties());
+        if (const fb::Model* model = in.model()) {
+            size += sizes(model->file(), model->url());
+            size += model->parts() ? model->parts()->size() * sizeof(fb::ModelPart) : 0;
+        }
         if (const fb::Controller* controller = in.controller()) {
             size += unpacked_size(controller->kind_type(), controller->kind());
         }

@@ -57,8 +57,10 @@ struct BareStream final : Stream {
         handler = std::move(next);
         notify([](StreamHandler& started) { started.on_start(); });
     }
-    void write(Bytes bytes) override { write_lasting(bytes); }
-    void write_lasting(ByteView bytes) override { written += as_text(bytes); }
+    void write(Bytes bytes) override { write_lasting(bytes, nullptr); }
+    void write_lasting(ByteView bytes, std::shared_ptr<const void> /*owner*/) override {
+        written += as_text(bytes);
+    }
     std::size_t unwritten() const override { return 0; }
     void pause_reading(bool) override {}
     void set_deadline(std::optional<Duration>) override {}

@@ -1,5 +1,6 @@
 fulcrum_test(scene
     SOURCES
+        art_test.cpp
         compression_test.cpp
         format_test.cpp
         hull_test.cpp

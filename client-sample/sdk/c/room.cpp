@@ -101,6 +101,27 @@ FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, Fulcrum
     return body ? body->extras.c_str() : nullptr;
 }
 
+FULCRUM_API FulcrumResult fulcrum_get_model(const FulcrumClient* client, FulcrumBodyId id,
+                                            FulcrumModel* model, size_t size) {
+    return guarded(client, [&](const Client& self) {
+        require_struct(model, size, "model");
+        const ClientBody* body = self.body(from_c(id));
+        if (!body || !body->model) return FULCRUM_NONE;
+        const auto& [file, position, rotation, scale, parts, url] = *body->model;
+        static_assert(sizeof(ModelPart) == 2 * sizeof(int32_t));
+        const void* pairs = parts ? parts->data() : nullptr;
+        copy_out(FulcrumModel{.file = file.c_str(),
+                              .url = url.c_str(),
+                              .parts = static_cast<const int32_t*>(pairs),
+                              .position = to_c(position),
+                              .rotation = to_c(rotation),
+                              .scale = to_c(scale),
+                              .part_count = parts ? static_cast<int32_t>(parts->size()) : -1},
+                 model, size);
+        return FULCRUM_OK;
+    });
+}
+
 FULCRUM_API FulcrumResult fulcrum_get_corrections(const FulcrumClient* client,
                                                   FulcrumCorrection* corrections, size_t size,
                                                   size_t capacity, size_t* count) {

@@ -25,6 +25,8 @@ void describe(ValueWriter& out, const PredictionStats& stats);
 void describe(ValueWriter& out, const ClientBody& body);
 void describe(ValueWriter& out, const Ride& ride);
 void describe(ValueWriter& out, const ControllerDef& controller);
+void describe(ValueWriter& out, const SharedModel& model);
+void describe(ValueWriter& out, ModelPart part);
 void describe(ValueWriter& out, const Wheel& wheel);
 void describe(ValueWriter& out, const Shape& shape);
 void describe(ValueWriter& out, const Collider& collider);

@@ -70,7 +70,8 @@ void describe(ValueWriter& out, const ClientBody& body) {
     out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
-               body.controller);
+               body.controller,
+               "model", body.model);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {
@@ -79,6 +80,18 @@ void describe(ValueWriter& out, const Ride& ride) {
 
 void describe(ValueWriter& out, const ControllerDef& controller) {
     std::visit(ControllerDescriber{out}, controller);
+}
+
+void describe(ValueWriter& out, const SharedModel& model) {
+    if (!model) return out.undefined();
+    const auto parts = [&] { model->parts ? out.list(*model->parts) : out.undefined(); };
+    out.object("file", model->file, "url", model->url, "position", model->position, "rotation",
+               model->rotation, "scale", model->scale, "parts", parts);
+}
+
+void describe(ValueWriter& out, ModelPart part) {
+    const auto instance = part.instance < 0 ? std::nullopt : std::optional(part.instance);
+    out.object("node", part.node, "instance", instance);
 }
 
 void describe(ValueWriter& out, const Wheel& wheel) {

@@ -30,7 +30,7 @@ public:
 
     /// A comment keeps proxies from closing a quiet stream.
     void on_deadline() override {
-        if (stream_.unwritten() == 0) stream_.write_lasting(as_bytes(":\n\n"));
+        if (stream_.unwritten() == 0) stream_.write_lasting(as_bytes(":\n\n"), nullptr);
         stream_.set_deadline(event_heartbeat);
     }
 

@@ -89,7 +89,7 @@ private:
         stream_.set_deadline(http_request_timeout +
                              std::chrono::seconds(max_body / min_http_body_bytes_per_second));
         if (request.header_lists("expect", "100-continue") && !request.before_http_1_1) {
-            stream_.write_lasting(as_bytes("HTTP/1.1 100 Continue\r\n\r\n"));
+            stream_.write_lasting(as_bytes("HTTP/1.1 100 Continue\r\n\r\n"), nullptr);
         }
     }
 
@@ -151,7 +151,8 @@ private:
         append(bytes, as_bytes(response.head(keep_alive)));
         if (wants_body_) append(bytes, as_bytes(response.body));
         stream_.write(std::move(bytes));
-        if (wants_body_) stream_.write_lasting(as_bytes(response.lasting_body));
+        if (wants_body_)
+            stream_.write_lasting(as_bytes(response.lasting_body), response.body_owner);
     }
 
     EventLoop& loop_;

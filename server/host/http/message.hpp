@@ -35,12 +35,14 @@ struct HttpResponse {
     int status = 200;
     std::string content_type = "text/plain; charset=utf-8";
     std::string body;
-    std::string_view lasting_body;  ///< Follows `body`, uncopied, so it must outlive the server.
+    /// Follows `body`, uncopied, so it must outlive the server or else have `body_owner`.
+    std::string_view lasting_body;
     std::vector<std::pair<std::string, std::string>> headers;
     /// Makes the handler that takes the connection over: with status 101 for another protocol, and
     /// otherwise to write a body that ends when the connection does.
     std::function<std::shared_ptr<StreamHandler>(Stream&)> upgrade;
     Duration delay{};  ///< For which a guard's refusal is held back.
+    std::shared_ptr<const void> body_owner;
 
     /// JSON, as in {"error": "no such page"}.
     [[nodiscard]] static HttpResponse error(int status, std::string_view cause);

@@ -35,8 +35,8 @@ public:
     virtual void hand_over(std::shared_ptr<StreamHandler> handler) = 0;
 
     virtual void write(Bytes bytes) = 0;
-    /// Without a copy, for bytes that outlive the stream.
-    virtual void write_lasting(ByteView bytes) = 0;
+    /// Without a copy, for bytes that outlive the stream or that `owner` keeps.
+    virtual void write_lasting(ByteView bytes, std::shared_ptr<const void> owner) = 0;
     /// What the system has not yet taken. While this is large, nothing more is read.
     [[nodiscard]] virtual std::size_t unwritten() const = 0;
 

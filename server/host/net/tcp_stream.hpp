@@ -67,7 +67,9 @@ public:
         enqueue({std::move(bytes), view});
     }
 
-    void write_lasting(ByteView bytes) override { enqueue({{}, bytes}); }
+    void write_lasting(ByteView bytes, std::shared_ptr<const void> owner) override {
+        enqueue({{}, bytes, std::move(owner)});
+    }
     [[nodiscard]] std::size_t unwritten() const override { return unwritten_; }
 
     void pause_reading(bool paused) override {
@@ -92,6 +94,7 @@ private:
     struct Piece {
         Bytes owned;
         ByteView rest;
+        std::shared_ptr<const void> owner{};
     };
 
     static bool is_end(std::error_code error) { return error == asio::error::eof; }

@@ -75,6 +75,8 @@ Result<std::shared_ptr<HostedRoom>> Lobby::open_room(RoomServer server,
                                                      const RoomOptions& options) {
     if (!is_ready()) return Error{"", stopping};
     if (rooms_.contains(server.room().name())) return Error{"name", "is taken by another room"};
+    assets_.add(server.room().scene(), server.room().name(),
+                storage_ ? &storage_->assets() : nullptr);
     const auto on_closed = [this](HostedRoom& closed) {
         loop_.post([this, &closed, alive = closed.shared_from_this()] { forget(closed); });
     };

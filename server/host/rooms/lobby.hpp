@@ -8,6 +8,7 @@
 #include "host/events/event_archive.hpp"
 #include "host/net/event_loop.hpp"
 #include "host/rooms/hosted_room.hpp"
+#include "host/rooms/served_assets.hpp"
 
 namespace fulcrum::host {
 
@@ -54,6 +55,7 @@ public:
     void set_served_scene(std::shared_ptr<const Scene> scene) { served_scene_ = std::move(scene); }
     /// `action` is called whenever the rules of the room `default` have closed it.
     void on_default_match_over(std::function<void()> action) { on_default_over_ = std::move(action); }
+    [[nodiscard]] ServedAssets& assets() { return assets_; }
     [[nodiscard]] EventArchive& events() { return events_; }
     /// Keeps the events of a room that closed `age` ago, in an earlier process.
     void adopt_events(const std::shared_ptr<EventLog>& log, Duration age);
@@ -104,6 +106,7 @@ private:
     Rooms rooms_;
     std::shared_ptr<const Scene> served_scene_;
     std::function<void()> on_default_over_;
+    ServedAssets assets_;
     std::size_t unclosed_rooms_ = 0;
     EventArchive events_;
     bool sweep_is_planned_ = false;

@@ -146,6 +146,7 @@ Status resume_others(Lobby& lobby) {
         if (const auto resumed = resume_room(lobby, name, nullptr, shapes); !resumed)
             return resumed.error();
     }
+    stores->assets().remove_others();
     for (const auto& [log, age] : stores->events().close_others()) lobby.adopt_events(log, age);
     return {};
 }

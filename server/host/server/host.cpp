@@ -68,6 +68,7 @@ public:
         add_health_routes(router, lobby);
         api_.add_guest_routes(router, settings.origins);
         add_websocket_route(router, lobby, std::move(settings.origins));
+        add_asset_route(router, lobby);
         add_file_routes(router, def.files);
         add_metrics_route(admin_router(), lobby);
         api_.add(admin_router(), "GET", "/v1/server",
@@ -283,6 +284,10 @@ Status Host::restore_rooms(const std::shared_ptr<WatchedScene>& default_source) 
 
 Status Host::play(const storage::Recording& unread, std::uint64_t from) {
     return impl_->playback.emplace(unread, from, impl_->lobby).open();
+}
+
+void Host::serve_assets(const Scene& scene) {
+    impl_->lobby.assets().add(scene, "", nullptr);
 }
 
 std::vector<std::string> Host::greeting(const std::string& what) const {

@@ -1,5 +1,6 @@
 #include "host/server/routes.hpp"
 
+#include "host/rooms/lobby.hpp"
 #include "host/transports/game_stream.hpp"
 #include "host/transports/websocket.hpp"
 
@@ -93,6 +94,29 @@ void add_websocket_route(Router& router, Lobby& lobby, OriginPolicy origins) {
                  }});
     };
     router.add({"GET", "/ws", upgrade});
+}
+
+void add_asset_route(Router& router, Lobby& lobby) {
+    const auto serve = [&lobby](const HttpRequest& request, const Responder& respond) {
+        const std::string& name = request.parameters.at("name");
+        auto bytes = lobby.assets().find("assets/" + name);
+        if (!bytes) return respond(HttpResponse::error(404, "no open room has this asset"));
+        // The name follows from the content, so a copy is good for ever. Only a client that was
+        // admitted is told the name, so a game's page may be on any site.
+        const std::string tag = '"' + name + '"';
+        HttpResponse response{.content_type = "model/gltf-binary",
+                              .headers = {{"ETag", tag},
+                                          {"Cache-Control", "public, max-age=31536000, immutable"},
+                                          {"Access-Control-Allow-Origin", "*"}}};
+        if (request.header("if-none-match").find(tag) != std::string_view::npos) {
+            response.status = 304;
+        } else {
+            response.lasting_body = *bytes;
+            response.body_owner = std::move(bytes);
+        }
+        respond(std::move(response));
+    };
+    router.add({"GET", "/assets/{name}", serve});
 }
 
 void add_file_routes(Router& router, const std::vector<StaticFile>& files) {

@@ -14,6 +14,8 @@ class Lobby;
 void add_health_routes(Router& router, const Lobby& lobby);
 /// /ws.
 void add_websocket_route(Router& router, Lobby& lobby, OriginPolicy origins);
+/// /assets/NAME.
+void add_asset_route(Router& router, Lobby& lobby);
 void add_file_routes(Router& router, const std::vector<StaticFile>& files);
 
 }  // namespace fulcrum::host

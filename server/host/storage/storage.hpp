@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/storage/asset_store.hpp"
 #include "host/storage/data_folder.hpp"
 #include "host/storage/recording_store.hpp"
 
@@ -12,6 +13,7 @@ public:
     Storage(const StorageDef& def, DataFolder folder, Metrics& metrics);
 
     [[nodiscard]] const StorageDef& def() const { return def_; }
+    [[nodiscard]] AssetStore& assets() { return assets_; }
     [[nodiscard]] EventStore& events() { return events_; }
     [[nodiscard]] CheckpointStore& checkpoints() { return checkpoints_; }
     [[nodiscard]] RecordingStore& recordings() { return recordings_; }
@@ -27,6 +29,7 @@ private:
     RecordingStore recordings_;
     SystemDisk disk_;
     const Volume volume_;
+    AssetStore assets_{volume_};
     EventStore events_;
     CheckpointStore checkpoints_;
     /// Each room keeps to one. There are several so that a large room, or a slow sync, holds up few

@@ -88,6 +88,9 @@ Status check_spawn(const SceneBody& body, const Scene& scene) {
         const Status fits = check_text(field, body.*text);
         if (!fits && !is_in_templates(scene, text, body.*text)) return fits;
     }
+    if (body.model && body.model->url.empty()) {
+        if (const auto asset = find_asset(scene, body.model->file); !asset) return asset.error();
+    }
     return check_sendable(body.def.shape);
 }
 

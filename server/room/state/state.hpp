@@ -88,6 +88,7 @@ struct State {
     void add_record(BodyId id, const SceneBody& body) {
         if (id.index >= bodies.size()) bodies.resize(id.index + 1);
         bodies[id.index] = {id, body.name, body.extras, no_player, body.always_relevant};
+        bodies[id.index].model = with_url(body.model, *def.scene);
     }
 
     /// Null once the body is gone.

@@ -80,6 +80,7 @@ void read_world(TableReader& r, const stored::World& in, State& state) {
         SceneBody body = r.read(*live.body());
         state.bodies[id.index] = {id, std::move(body.name), std::move(body.extras), no_player,
                                   body.always_relevant};
+        state.bodies[id.index].model = std::move(body.model);
         image.bodies.emplace_back(id, std::move(body.def));
         if (live.control()) state.controls.emplace(id, read_control(r, *live.control()));
         if (live.visibility()) state.visibility[id] = read_visibility(r, live);

@@ -53,10 +53,11 @@ auto write_visibility(TableWriter& w, const State& state, BodyId body) {
 }
 
 auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& def) {
-    const auto& [id, name, extras, owner, always_relevant, made_for] = state.bodies[body.index];
+    const auto& [id, name, extras, owner, always_relevant, made_for, model] =
+        state.bodies[body.index];
     const Control* control = find_in(state.controls, id);
     return stored::CreateLiveBody(
-        w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant}),
+        w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant, model}),
         control ? write_control(w, *control) : 0, write_properties(w, state, id),
         nullable(made_for == owner ? std::nullopt : std::optional(made_for)),
         write_visibility(w, state, id));

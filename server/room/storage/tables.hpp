@@ -49,6 +49,7 @@ public:
     Offset<flatbuffers::Vector<std::uint8_t>> bytes(ByteView bytes);
     Offset<fb::BodyDef> write(const BodyDef& def);
     Offset<fb::JointDef> write(const JointDef& def) { return wire::write(out, def); }
+    Offset<fb::Model> write(const SharedModel& model) { return wire::write(out, model); }
     static stored::JointRef write(JointId id) { return {id.index, id.generation}; }
     Offset<stored::PrefabJoint> write(const SceneJoint& joint);
     Offset<stored::Body> write(const SceneBody& body);
@@ -112,6 +113,7 @@ public:
     std::string text(const flatbuffers::String* in);
     BodyDef read(const fb::BodyDef& in);
     static JointDef read(const fb::JointDef& in) { return or_refuse(wire::read(in)); }
+    static SharedModel read(const fb::Model& in) { return wire::read(&in); }
     static JointId read(const stored::JointRef& id) { return joint_id(&id); }
     SceneJoint read(const stored::PrefabJoint& in);
     SceneBody read(const stored::Body& in);

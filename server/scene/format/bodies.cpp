@@ -50,6 +50,7 @@ SceneBody read_named(Fields& fields, Context& context) {
             if (body.def.type == BodyType::static_) controller->refuse("cannot move a static body");
             body.controller = as_controller(*controller);
         }
+        if (const auto model = fields.find("model")) body.model = read_model(*model, context);
         fields.finish();
     } catch (const InputError& refusal) {
         if (body.name.empty()) throw;

@@ -26,6 +26,8 @@ struct Context {
     std::size_t text_bytes = 0;  ///< Of all bodies' names and extras.
     /// Large shapes by the digest of their JSON, so that equal ones are built and stored once.
     std::map<std::array<std::uint64_t, 2>, Shape> shapes;
+    /// False for a piece that is read alone, whose room has the assets.
+    bool reads_assets = true;
 
     /// Refuses `value` if these bodies take the scene past its limits.
     void count_bodies(Value value, std::size_t count, std::size_t text_bytes_each);
@@ -43,6 +45,10 @@ void add_bodies(Value value, std::vector<SceneBody>& bodies, Context& context);
 /// The key `instances`, which may name the prefabs that `scene` has so far.
 void add_instances(Value list, const Scene& scene, Assembly& assembly, Context& context);
 Shape read_shape(Value value, const Surface& surface, Context& context);
+/// Adds the file that `name` names to the scene's assets, and gives a model of all of it.
+Model read_asset(Value name, Context& context);
+/// A file's name, or an object that also places it.
+SharedModel read_model(Value value, Context& context);
 /// One factor, or one for each axis. A negative one mirrors.
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.

@@ -20,6 +20,7 @@ void read_level(Value value, Assembly& assembly, Context& context) {
         fields.read("rotation", placement.pose.rotation, as_rotation);
         fields.read("scale", placement.scale, as_scale);
         fields.read("prefix", placement.prefix, as_text);
+        fields.read("drawn", placement.drawn, as_bool);
         fields.finish();
     }
     const std::filesystem::path path = context.resolve(file);
@@ -146,6 +147,7 @@ void Context::count_bytes(Value value, std::size_t bytes) {
 Scene read_scene(std::string json, const std::filesystem::path& path, const FileReader& files) {
     Scene scene{.origin = path.string()};
     Context context{.origin = scene.origin, .folder = path.parent_path(), .import = {files}};
+    context.import.folder = context.folder;
 
     // Bodies are most of a large file, so each is read as it passes. A fault in one waits its turn:
     // bad syntax or a newer format, wherever it shows, is the likelier cause.
@@ -173,6 +175,9 @@ Scene read_scene(std::string json, const std::filesystem::path& path, const File
     const std::optional<Value> prefabs = fields.find("prefabs");
     const std::optional<Value> player = fields.find("player");
     const Parts parts = find_parts(fields);
+    if (const auto assets = fields.find("assets")) {
+        for (const Value name : assets->items()) (void)read_asset(name, context);
+    }
     std::string schema;
     fields.read("$schema", schema, as_text);
     read_settings(fields, scene, context);

@@ -5,6 +5,8 @@
 
 #include <fulcrum/base/text.hpp>
 
+#include "scene/gltf/art.hpp"
+#include "scene/gltf/gltf.hpp"
 #include "scene/gltf/vehicles.hpp"
 
 namespace fulcrum::scene::gltf {
@@ -19,6 +21,7 @@ struct Group {
     bool is_copy = false;  ///< It is for an instance after the node's first.
     std::vector<Volume> volumes;
     std::optional<std::uint32_t> body;  ///< Its index in the assembly, once it is made.
+    std::int32_t instance = -1;         ///< As in `BodySource`.
 };
 
 /// What one node's extensions say.
@@ -80,6 +83,14 @@ public:
         report_animations();
     }
 
+    [[nodiscard]] std::vector<BodySource> sources() const {
+        std::vector<BodySource> all;
+        for (const Group& group : groups_) {
+            if (group.body) all.push_back({group.node, *group.body, group.instance});
+        }
+        return all;
+    }
+
 private:
     /// The groups that a node's colliders and triggers would join.
     struct Owners {
@@ -102,12 +113,14 @@ private:
     /// Gives each instance a body of its own, so that they share one shape. Returns the first.
     Group* open_group_for_each(Volume volume, bool sensor) {
         Group* first = nullptr;
+        std::int32_t count = 0;
         for (const Affine& instance : instances_of(file_, *volume.node)) {
             volume.instance = instance;
             Group* group = open_group(*volume.node, std::nullopt, sensor);
             group->world = volume.world();
             group->volumes = {volume};
             group->is_copy = first != nullptr;
+            if (is_instanced(*volume.node)) group->instance = count++;
             if (first == nullptr) first = group;
         }
         return first;
@@ -325,8 +338,10 @@ private:
 
 }  // namespace
 
-LevelSettings add_level(File& file, const std::string& prefix, Assembly& assembly) {
-    LevelBuilder(file, prefix, assembly).build();
+LevelSettings add_level(File& file, const Placement& placement, Assembly& assembly) {
+    LevelBuilder builder(file, placement.prefix, assembly);
+    builder.build();
+    share_meshes(file, placement, builder.sources(), assembly);
     LevelSettings settings{.extras = extras_of(file.scene())};
     if (const auto gravity = find(file.root(), {"extensions", "OMI_physics_gravity"})) {
         settings.gravity = member_or(gravity, "direction", Vec3{0, -1, 0}, as_direction) *

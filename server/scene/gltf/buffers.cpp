@@ -72,10 +72,13 @@ std::string_view Buffers::bytes(Value buffer, std::size_t index) {
         return loaded_[index] = decode_base64(text.substr(start + marker.size()), uri);
     }
     if (text.find("://") != std::string_view::npos) uri.refuse("must name a file, not a URL");
-    Result<std::string> read =
-        as_result([&] { return import_.read(beside(folder_, decode_percents(text))); });
+    Result<std::string> read = read_beside(text);
     if (!read) uri.refuse(read.error().message());
     return loaded_[index] = std::move(read).value();
+}
+
+Result<std::string> Buffers::read_beside(std::string_view uri) const {
+    return as_result([&] { return import_.read(beside(folder_, decode_percents(uri))); });
 }
 
 }  // namespace fulcrum::scene::gltf

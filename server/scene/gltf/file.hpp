@@ -1,5 +1,5 @@
-// A glTF 2.0 or GLB file: its JSON, its tree of nodes, and its binary data. Only what collision
-// needs is ever read, so nothing that is wrong or missing in how the file looks can stop it.
+// A glTF 2.0 or GLB file: its JSON, its tree of nodes, and its binary data. Nothing that is wrong
+// or missing in how a level looks can stop it from loading.
 #pragma once
 
 #include <map>
@@ -54,6 +54,9 @@ public:
     /// Gives the JSON of a file, and keeps the binary chunk if it is a GLB.
     std::string unpack(std::string file, const std::string& origin);
     std::string_view bytes(Value buffer, std::size_t index);
+    [[nodiscard]] const std::optional<std::string>& chunk() const { return chunk_; }
+    /// The file that a relative URI names.
+    [[nodiscard]] Result<std::string> read_beside(std::string_view uri) const;
 
 private:
     std::filesystem::path folder_;
@@ -72,6 +75,7 @@ public:
     [[nodiscard]] Value root() const { return {document_, 0}; }
     [[nodiscard]] const std::string& origin() const { return document_.origin; }
     [[nodiscard]] Import& import() const { return import_; }
+    [[nodiscard]] Buffers& buffers() { return buffers_; }
     /// The default scene's object, if the file has scenes.
     [[nodiscard]] std::optional<Value> scene() const { return scene_; }
     /// The nodes of that scene, each before its children.

@@ -8,7 +8,7 @@
 
 namespace fulcrum::scene::gltf {
 
-LevelSettings add_level(File& file, const std::string& prefix, Assembly& assembly);
+LevelSettings add_level(File& file, const Placement& placement, Assembly& assembly);
 
 /// Of the mesh that `index` names. `user` is the node that warnings name.
 MeshDef mesh_triangles(File& file, Value index, const Node& user);

@@ -13,6 +13,8 @@ struct Import {
     std::size_t instances = 0, instance_text_bytes = 0;
     /// Each collision system has the layer that it was given when it was first met.
     std::map<std::string, std::uint32_t> collision_layers;
+    std::filesystem::path folder;  ///< The scene's, from which assets are named.
+    std::vector<Asset> assets;
 
     /// The bytes of a level, or of a file that it names.
     [[nodiscard]] std::string read(const std::filesystem::path& path) const;
@@ -21,6 +23,14 @@ struct Import {
     /// Likewise. Each instance may become a body, with a copy of its node's name and extras.
     void count_instances(std::size_t count, std::size_t text_bytes_each, const std::string& place);
     void report_to(Scene& scene) &&;
+};
+
+/// Where a level stands in the scene that it is part of.
+struct Placement {
+    Pose pose;
+    Vec3 scale{1, 1, 1};
+    std::string prefix;  ///< Goes before each name, so that a level can be placed twice.
+    bool drawn = true;   ///< Whether clients are given its meshes and materials.
 };
 
 /// What a level says of the whole scene.

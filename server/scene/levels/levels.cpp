@@ -26,7 +26,7 @@ LevelSettings add_level(const std::filesystem::path& path, const Placement& plac
     if (!is_level(path)) throw InputError(path.string(), "must be a .gltf, .glb or .obj file");
     if (!is_obj(path)) {
         gltf::File file(path, affine_of(placement.pose, widen(placement.scale)), import);
-        return gltf::add_level(file, placement.prefix, assembly);
+        return gltf::add_level(file, placement, assembly);
     }
     const Result<Mesh> mesh = Mesh::create(load_triangles(path, placement.scale, import));
     if (!mesh) throw InputError(path.string(), mesh.error().message());

@@ -5,13 +5,6 @@
 
 namespace fulcrum::scene {
 
-/// Where a level stands in the scene that it is part of.
-struct Placement {
-    Pose pose;
-    Vec3 scale{1, 1, 1};
-    std::string prefix;  ///< Goes before each name, so that a level can be placed twice.
-};
-
 /// Goes by the file's extension.
 bool is_level(const std::filesystem::path& path);
 

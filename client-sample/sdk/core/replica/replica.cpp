@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/wire/definitions.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/inputs.hpp>
 #include <fulcrum/wire/neighbours.hpp>
@@ -130,6 +131,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.type =
         in.type() > fb::BodyType::MAX ? BodyType::kinematic : static_cast<BodyType>(in.type());
     body.sensor = in.sensor();
+    body.model = wire::read(in.model());
     body.controller = read(in.controller());
     body.shape_hash = in.shape();
     body.shape = shapes_.find(in.shape());
@@ -350,8 +352,8 @@ std::size_t Replica::footprint() const {
     std::size_t bytes = shapes_.footprint() + footprint_of_nodes(awaited_shapes_) +
                         footprint_of_nodes(slots_) + unspawned_.size() * sizeof(std::uint32_t);
     for (const ClientBody& body : bodies_) {
-        bytes +=
-            sizeof(body) + body.name.size() + body.extras.size() + footprint_of(body.properties);
+        bytes += sizeof(body) + body.name.size() + body.extras.size() +
+                 footprint_of(body.properties) + footprint_of(body.model);
     }
     for (const auto& [index, slot] : slots_) {
         bytes += slot.buffer.footprint() + slot.held.capacity() * sizeof(StateSample) +

@@ -101,4 +101,25 @@ namespace Fulcrum
         /// <summary>Three to a triangle, counter-clockwise from outside.</summary>
         public int[] Indices = Array.Empty<int>();
     }
+
+    /// <summary>A glTF file's scene, scaled, then turned, then moved, which puts it in a body's frame.</summary>
+    public struct BodyModel
+    {
+        /// <summary>As the scene names it.</summary>
+        public string File;
+        /// <summary>Of a GLB, relative to the server's HTTP address.</summary>
+        public string Url;
+        public DVec3 Position;
+        public Quat Rotation;
+        public Vec3 Scale;
+        /// <summary>For a level's body, its share of the file. Null to draw all of the file.</summary>
+        public ModelPart[] Parts;
+    }
+
+    /// <summary>One node's own mesh. The instance is -1 for all that the node has.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct ModelPart
+    {
+        public readonly int Node, Instance;
+    }
 }

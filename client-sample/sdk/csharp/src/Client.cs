@@ -194,6 +194,19 @@ namespace Fulcrum
         /// <summary>Its own data from the scene, as JSON, or empty.</summary>
         public string GetExtras(BodyId id) => Text(fulcrum_body_extras(handle, id.Bits));
 
+        /// <summary>What to draw in place of its shape, or null.</summary>
+        public BodyModel? GetModel(BodyId id)
+        {
+            Model raw;
+            if (!Check(fulcrum_get_model(handle, id.Bits, &raw, sizeof(Model)))) return null;
+            return new BodyModel
+            {
+                File = Text(raw.File), Url = Text(raw.Url), Position = raw.Position, Rotation = raw.Rotation,
+                Scale = raw.Scale,
+                Parts = raw.PartCount < 0 ? null : new ReadOnlySpan<ModelPart>(raw.Parts, raw.PartCount).ToArray(),
+            };
+        }
+
         /// <summary>A new copy of its shape. It is also null until a large shape has arrived.</summary>
         public ShapePart[] GetShape(BodyId id)
         {

@@ -62,6 +62,17 @@ namespace Fulcrum
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        public struct Model
+        {
+            public byte* File, Url;
+            public ModelPart* Parts;
+            public DVec3 Position;
+            public Quat Rotation;
+            public Vec3 Scale;
+            public int PartCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         public struct Room
         {
             public byte* Name, Extras;
@@ -130,6 +141,8 @@ namespace Fulcrum
         public static extern byte* fulcrum_body_extras(Handle client, ulong id);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_shape(Handle client, ulong id, int part, Shape* shape, nint size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result fulcrum_get_model(Handle client, ulong id, Model* model, nint size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_room(Handle client, Room* room, nint size);
         [DllImport(Library, CallingConvention = C)]

@@ -232,6 +232,7 @@ export class Client extends Emitter<ClientEvents> {
         return this.#setStatus({ state: 'reconnecting', cause });
       }
       case 'spawn':
+        if (notice.body.model) notice.body.model.url = this.#assetUrl(notice.body.model.url);
         return this.#mirror.spawn(notice);
       case 'changed':
         return this.#mirror.change(notice);
@@ -250,6 +251,12 @@ export class Client extends Emitter<ClientEvents> {
       case 'debug':
         return this.emit('debug', notice.data);
     }
+  }
+
+  /** Beside the WebSocket's own path, so that it holds behind a proxy, and on no other site. */
+  #assetUrl(path: string): string {
+    const name = encodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
+    return new URL(`assets/${name}`, this.#url.href.replace(/^ws/, 'http')).href;
   }
 
   async #dial(afresh: boolean): Promise<void> {

@@ -68,6 +68,19 @@ export interface CarController {
 
 export type Controller = DirectController | ShipController | CharacterController | CarController;
 
+/** What to draw in place of a shape: a file's scene, scaled, turned and moved into the body's frame. */
+export interface Model {
+  /** As the scene names it. */
+  file: string;
+  /** Of a GLB that needs no other file. It changes whenever the content does. */
+  url: string;
+  position: Vec3;
+  rotation: Quat;
+  scale: Vec3;
+  /** For a level's body: the nodes whose own meshes are its share, if any. Otherwise draw all. */
+  parts?: { node: number; instance?: number }[];
+}
+
 /** Ids are used again once a body is gone, with another generation. */
 export interface BodyRef {
   readonly id: number;
@@ -78,6 +91,7 @@ export interface Body extends BodyRef {
   readonly name: string;
   readonly type: 'dynamic' | 'kinematic' | 'static';
   readonly shape: Shape;
+  readonly model?: Model;
   readonly sensor: boolean;
   readonly extras: Extras;
   readonly properties: Properties;

@@ -225,6 +225,12 @@ static void test_room(void) {
     NEAR(ball.position, 1, -20, 3);
     CHECK(fabs(ball.rotation.y * ball.rotation.w - 0.48) < 0.01);
     CHECK(strstr(fulcrum_body_extras(client, ball.id), "red") != NULL);
+    FulcrumModel model;
+    CHECK(fulcrum_get_model(client, ball.id, &model, sizeof model) == FULCRUM_OK);
+    CHECK(strcmp(model.file, "ball.gltf") == 0 && strncmp(model.url, "assets/", 7) == 0);
+    CHECK(model.position.y == -1 && model.scale.z == 2 && model.part_count == -1);
+    CHECK(fulcrum_get_model(client, fulcrum_own_body(client), &model, sizeof model) ==
+          FULCRUM_NONE);
     CHECK(fulcrum_get_body(client, ball.id + (1ULL << 32), &ball, sizeof ball) == FULCRUM_NONE);
 
     FulcrumClient* watcher = connect_with((FulcrumClientDef){.flags = FULCRUM_JOIN_SPECTATE});

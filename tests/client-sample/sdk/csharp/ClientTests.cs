@@ -77,6 +77,8 @@ internal static class ClientTests
         Body ball = Named(client, "ball").Value;
         Near(ball.Position, 1, -20, 3);
         True(Math.Abs(ball.Rotation.Y * ball.Rotation.W - 0.48) < 0.01 && client.GetExtras(ball.Id).Contains("red"));
+        True(client.GetModel(ball.Id) is { File: "ball.gltf", Position: { Y: -1 }, Scale: { Z: 2 }, Parts: null } model
+             && model.Url.StartsWith("assets/"));
         ShapePart[] tool = client.GetShape(Named(client, "tool").Value.Id);
         Equal(string.Join(" ", tool.Select(part => part.Type)), "Box Capsule Cylinder Hull");
         Near(tool[0].HalfExtents, 1, 2, 3);

@@ -237,6 +237,24 @@ FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBo
 /// Its own data from the scene, as JSON, or empty. Null if there is no such body.
 FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id);
 
+/// What to draw in place of a body's shape: a glTF file's scene, scaled, then turned, then moved,
+/// which puts it in the body's frame.
+typedef struct FulcrumModel {
+    const char* file;  ///< As the scene names it.
+    const char* url;   ///< Of a GLB, relative to the server's HTTP address.
+    /// For a level's body: `part_count` pairs of a node, whose own mesh is to be drawn, and of its
+    /// instance, or -1 for all of them.
+    const int32_t* parts;
+    FulcrumDVec3 position;
+    FulcrumQuat rotation;
+    FulcrumVec3 scale;
+    int32_t part_count;  ///< -1 to draw the whole file.
+} FulcrumModel;
+
+/// `FULCRUM_NONE` if the body has no model, or is not in view.
+FULCRUM_API FulcrumResult fulcrum_get_model(const FulcrumClient* client, FulcrumBodyId id,
+                                            FulcrumModel* model, size_t size);
+
 /// A snapshot has moved the present position of a predicted body, by 0.1 mm or more.
 typedef struct FulcrumCorrection {
     FulcrumBodyId body;

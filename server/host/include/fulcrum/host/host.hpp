@@ -33,6 +33,8 @@ public:
     /// Serves a recording, which must outlive the server, as the room `default`. It waits at the
     /// tick `from` until someone joins, and goes back there after its end.
     [[nodiscard]] Status play(const storage::Recording& unread, std::uint64_t from);
+    /// For as long as `scene` lasts. A recording names its assets, but does not hold them.
+    void serve_assets(const Scene& scene);
     /// The lines that say where `what` is served.
     [[nodiscard]] std::vector<std::string> greeting(const std::string& what) const;
 

@@ -11,6 +11,7 @@
 
 #include <fulcrum/control/controller.hpp>
 #include <fulcrum/model/seats.hpp>
+#include <fulcrum/model/art.hpp>
 #include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
@@ -25,6 +26,7 @@ struct SceneBody {
     bool always_relevant = false;
     std::optional<ControllerDef> controller;
     std::vector<SeatDef> seats;
+    SharedModel model{};
 };
 
 struct SceneJoint {
@@ -123,7 +125,8 @@ struct Scene {
     Quotas quotas;
     LeaversBodies leavers_bodies = LeaversBodies::remove;
     std::optional<double> kill_plane;
-    std::string extras;  ///< The game's own data, as the text of a JSON value; may be empty.
+    std::string extras;         ///< The game's own data, as the text of a JSON value; may be empty.
+    std::vector<Asset> assets;  ///< Every file that a body's model may name.
     /// What the loader left out or approximated, for the user to read.
     std::vector<std::string> warnings;
     std::size_t hull_triangles = 0;  ///< How many triangles of files became hulls, not meshes.
@@ -132,6 +135,10 @@ struct Scene {
 
 /// Fails with the nearest name, if one is near.
 Result<const Assembly*> find_prefab(const Scene& scene, std::string_view name);
+/// Likewise.
+Result<const Asset*> find_asset(const Scene& scene, std::string_view file);
+/// A model that was read apart from the scene has only its file's name.
+SharedModel with_url(const SharedModel& model, const Scene& scene);
 
 namespace model {
 
@@ -149,6 +156,8 @@ inline constexpr auto fields<SceneBody> = table(
     Field{"controller", &SceneBody::controller, by_hand,
           "it has this from the start, as a parked car needs for its wheels"},
     Field{"seats", &SceneBody::seats, any, "the first is the driver's"},
+    Field{"model", &SceneBody::model, by_hand,
+          "a glTF file that clients draw in place of the shape, or an object that also places it"},
     Field{"line", &SceneBody::line, no_key | no_slot});
 
 template <>
@@ -259,6 +268,8 @@ inline constexpr auto fields<Scene> = table(
         "of `math.random`. By default it is fresh for each room, and 0 in `simulate` and `check`"},
     Field{"extras", &Scene::extras, json_text, "any JSON, for the game's own use"},
     Field{"navigation", &Scene::navigation, any, "the walker for whom `room.find_path` searches"},
+    Field{"assets", &Scene::assets, by_hand,
+          "glTF files that no body of the scene names, but one that the rules or the API make may"},
     Field{"warnings", &Scene::warnings, no_key | no_slot},
     Field{"hull_triangles", &Scene::hull_triangles, no_key | no_slot});
 

@@ -47,6 +47,7 @@ struct BodyInfo {
     PlayerId owner = no_player;
     bool always_relevant = false;
     PlayerId made_for = no_player;  ///< To any other owner it is only lent.
+    SharedModel model{};
 };
 
 /// What a controller may change of its body, and gives back when it is taken off.

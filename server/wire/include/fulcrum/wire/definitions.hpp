@@ -2,6 +2,7 @@
 // only the form: the world that is given a definition checks its numbers.
 #pragma once
 
+#include <fulcrum/model/art.hpp>
 #include <fulcrum/physics/world.hpp>
 #include <fulcrum/wire/values.hpp>
 
@@ -17,5 +18,8 @@ Result<BodyDef> read(const fb::BodyDef& in, Shape shape);
 
 Offset<fb::JointDef> write(Builder& out, const JointDef& def);
 Result<JointDef> read(const fb::JointDef& in);
+
+Offset<fb::Model> write(Builder& out, const SharedModel& model);
+SharedModel read(const fb::Model* in);
 
 }  // namespace fulcrum::wire

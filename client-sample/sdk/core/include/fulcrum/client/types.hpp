@@ -8,6 +8,7 @@
 #include <variant>
 
 #include <fulcrum/control/controller.hpp>
+#include <fulcrum/model/art.hpp>
 #include <fulcrum/model/events.hpp>
 #include <fulcrum/model/seats.hpp>
 
@@ -75,6 +76,7 @@ struct ClientBody {
     std::optional<Ride> ride;  ///< While it is in a seat. It is then drawn where its vehicle is.
     std::uint64_t shape_hash = 0;        ///< The same for equal shapes, in any room.
     std::shared_ptr<const Shape> shape;  ///< Null until it has arrived; see `ShapeArrived`.
+    SharedModel model;                   ///< What to draw in place of the shape, or null.
 
     /// Where to draw it now: interpolated, a little in the past, unless it is `predicted`.
     Pose pose{};
