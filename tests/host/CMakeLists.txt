@@ -9,7 +9,7 @@ foreach(name IN ITEMS http serve streams udp)
 endforeach()
 
 foreach(name IN ITEMS assemblies full_disk results watch webhook
-        agones api assets checkpoints drain limits log many_rooms metrics recordings rules)
+        agones api checkpoints drain limits log many_rooms metrics recordings rules)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
         "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")

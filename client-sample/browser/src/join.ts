@@ -1,6 +1,6 @@
 import { Client } from '@fulcrum/client';
 
-const seatKey = `seat:${location.pathname}${location.search}`;
+import { asObject, asText } from './settings.js';
 
 /** Storage throws in some private windows and frames, where a reload then takes a new seat. */
 function storage(): Storage | undefined {
@@ -22,10 +22,36 @@ export function asksForRoom(): boolean {
 /** Loads the page again with another token, which names its own room, or with none as a guest. */
 export function rejoin(newToken: string): void {
   const address = new URL(location.href);
-  address.searchParams.delete('room');
+  for (const key of ['room', 'game']) address.searchParams.delete(key);
   address.hash = new URLSearchParams({ token: newToken }).toString();
   history.replaceState(null, '', address);
   location.reload();
+}
+
+/** The page's address for a game or one of its rooms, with the player's other choices kept. */
+export function addressOf({ game, room }: { game: string; room?: string }): string {
+  const query = new URLSearchParams(location.search);
+  query.set('game', game);
+  if (room) query.set('room', room);
+  else query.delete('room');
+  return `${location.pathname}?${query.toString()}`;
+}
+
+/** For `?game=`, has the server find a seat, and adds its room to the address. Gives any refusal. */
+export async function findRoom(): Promise<string | undefined> {
+  const query = new URLSearchParams(location.search);
+  const game = query.get('game');
+  if (game === null || query.has('room')) return undefined;
+  try {
+    const headers = { 'Content-Type': 'application/json' };
+    const answer = await fetch('join', { method: 'POST', headers, body: JSON.stringify({ game }) });
+    const { room, error } = asObject(await answer.json());
+    if (typeof room !== 'string') return asText(error);
+    history.replaceState(null, '', addressOf({ game, room }));
+    return undefined;
+  } catch (error) {
+    return `no seat was found: ${String(error)}`;
+  }
 }
 
 /**
@@ -33,6 +59,7 @@ export function rejoin(newToken: string): void {
  * The token is in the fragment because browsers never send that.
  */
 export function join(): Client {
+  const seatKey = `seat:${location.pathname}${location.search}`;
   const query = new URLSearchParams(location.search);
   const given = new URLSearchParams(location.hash.slice(1)).get('token');
   if (given !== null) history.replaceState(null, '', location.pathname + location.search);

@@ -3,6 +3,7 @@ import type { Body, Client } from '@fulcrum/client';
 import { byId, definitions, element } from '../hud/dom.js';
 import { displayName } from '../hud/roster.js';
 import type { BodyMeshes } from '../view/bodies.js';
+import type { CameraRig } from '../view/cameras/rig.js';
 import type { DebugFeed } from './feed.js';
 
 const refreshMs = 100;
@@ -21,14 +22,15 @@ export class Inspector {
   readonly #card = byId('inspector');
   readonly #feed: DebugFeed;
 
-  constructor(client: Client, meshes: BodyMeshes, feed: DebugFeed) {
+  constructor(client: Client, meshes: BodyMeshes, feed: DebugFeed, rig: CameraRig) {
     this.#client = client;
     this.#feed = feed;
     let down = { x: 0, y: 0, slack: 0 };
     meshes.stage.canvas.addEventListener('pointerdown', ({ x, y, pointerType }) => {
-      // A thumb often brushes the screen in play, so a tap counts only among the debug tools.
-      const fingerSlack = byId('debug').hasAttribute('open') ? clickSlack.finger : -1;
-      down = { x, y, slack: pointerType === 'touch' ? fingerSlack : clickSlack.mouse };
+      // A thumb, or a mouse that aims, is busy with the game, unless the debug tools are open.
+      const inPlay = pointerType === 'touch' || rig.looks || rig.look.captured;
+      const slack = pointerType === 'touch' ? clickSlack.finger : clickSlack.mouse;
+      down = { x, y, slack: inPlay && !byId('debug').hasAttribute('open') ? -1 : slack };
     });
     meshes.stage.canvas.addEventListener('click', ({ x, y }) => {
       if (Math.hypot(x - down.x, y - down.y) <= down.slack) this.select(meshes.pick(x, y));

@@ -2,7 +2,7 @@
 import type { Client, Vec3, Watch } from '@fulcrum/client';
 
 import { byId, element, swatch } from '../hud/dom.js';
-import type { CameraRig } from '../view/camera.js';
+import type { CameraRig } from '../view/cameras/rig.js';
 import type { DebugFeed } from './feed.js';
 import type { Inspector } from './inspector.js';
 import { overlayKinds, type OverlayName, type Overlays } from './overlays.js';
@@ -54,6 +54,7 @@ export class DebugPanel {
 
   toggle(): void {
     this.#card.open = !this.#card.open;
+    if (this.rig.look.captured) document.exitPointerLock();
   }
 
   /** Turns on those of the named overlays that exist, each only the first time that it is named. */

@@ -22,6 +22,11 @@ export function swatch(colour: string): HTMLElement {
   return made;
 }
 
+/** Shows something that is otherwise clear, and fades it out. */
+export function flash(node: HTMLElement, ms: number): void {
+  node.animate([{ opacity: 1 }, { opacity: 0 }], { duration: ms, easing: 'ease-in' });
+}
+
 /** The children of a `dl`. */
 export function definitions(rows: [term: (Node | string)[], meaning: string][]): HTMLElement[] {
   return rows.flatMap(([term, meaning]) => [

@@ -2,6 +2,7 @@
 import type { Client } from '@fulcrum/client';
 
 import { byId } from './dom.js';
+import { clockText } from './scoreboard.js';
 
 export function showDrain(client: Client): void {
   const card = byId('drain');
@@ -15,9 +16,7 @@ export function showDrain(client: Client): void {
     if (event.type !== 'draining') return;
     const end = performance.now() + event.seconds * 1000;
     const draw = (): void => {
-      const left = Math.max(Math.ceil((end - performance.now()) / 1000), 0);
-      const seconds = String(left % 60).padStart(2, '0');
-      card.textContent = `This server stops within ${Math.floor(left / 60)}:${seconds}`;
+      card.textContent = `This server stops within ${clockText((end - performance.now()) / 1000)}`;
     };
     hide();
     draw();

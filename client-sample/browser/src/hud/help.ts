@@ -1,11 +1,16 @@
 import type { Controls, Pilot } from '../input/pilot.js';
 import type { TouchControls } from '../input/touch.js';
-import type { CameraRig } from '../view/camera.js';
+import type { CameraRig } from '../view/cameras/rig.js';
 import { byId, definitions, element } from './dom.js';
 
 type Row = [keys: string[], meaning: string];
 
-const padNames = ['A', 'B', 'X', 'Y', 'LB', 'RB', 'LT', 'RT'];
+const padNames = ['A', 'B', 'X', 'Y', 'LB', 'RB', 'LT', 'RT', 'Back', 'Start', 'LS', 'RS'];
+const mouseNames = new Map([
+  ['Mouse0', 'Click'],
+  ['Mouse1', 'Middle click'],
+  ['Mouse2', 'Right click'],
+]);
 
 export class Help {
   readonly #card = byId('help') as HTMLDetailsElement;
@@ -19,15 +24,12 @@ export class Help {
   ) {
     // The touch controls carry their own labels.
     this.#card.open = !touch.inUse;
-  }
-
-  toggle(): void {
-    this.#card.open = !this.#card.open;
+    document.addEventListener('pointerlockchange', () => (this.#card.open = false), { once: true });
   }
 
   update(): void {
     const { controls, devices } = this.pilot;
-    const state = [controls, devices.hasGamepad, this.rig.chasing, this.touch.inUse];
+    const state = [controls, devices.hasGamepad, this.rig.view, this.touch.inUse];
     if (state.every((value, i) => value === this.#shown[i])) return;
     this.#shown = state;
     const rows = this.touch.inUse ? this.#touchRows(controls) : this.#keyRows(controls);
@@ -41,7 +43,7 @@ export class Help {
   #touchRows(controls?: Controls): Row[] {
     const rows: Row[] = controls ? [[['Stick'], controls.scheme.stick]] : [];
     rows.push([['Drag'], 'Look']);
-    if (!this.rig.chasing) rows.push([['Pinch'], 'Zoom']);
+    if (this.rig.view === 'orbit') rows.push([['Pinch'], 'Zoom']);
     return [...rows, [['Tap'], 'Inspect, with Debug open']];
   }
 
@@ -55,13 +57,17 @@ export class Help {
       if (typeof move === 'string') row(move, ['W', 'A', 'S', 'D'], 'left stick');
       else for (const { label, keys, pad } of move) row(label, keys, pad);
       for (const { label, key, twin, pad = -1 } of [...controls.actions, ...controls.buttons]) {
-        row(label, [key.replace(twin ? /(Left|Right)$/ : /^(Key|Digit)/, '')], padNames[pad]);
+        const name =
+          mouseNames.get(key) ?? key.replace(twin ? /(Left|Right)$/ : /^(Key|Digit)/, '');
+        row(label, [name], padNames[pad]);
       }
     }
     if (controls && this.rig.landmark) row(`Face the ${this.rig.landmark}`, ['V'], 'Y');
-    if (this.rig.chasing) row('Look round', ['Drag']);
+    if (this.rig.view === 'chase') row('Look round', ['Drag']);
+    else if (this.rig.looks) row('Look', ['Mouse'], 'right stick');
     else row('Look and zoom', ['Drag', 'Wheel'], 'right stick');
-    row('Inspect a body', ['Click']);
+    if (this.rig.looks) row('Free the mouse', ['Esc']);
+    else row('Inspect a body', ['Click']);
     if (controls) row('Follow or orbit', ['C']);
     row('Debug tools', ['G']);
     row('Hide this help', ['H']);

@@ -1,7 +1,8 @@
 import type { Status } from '@fulcrum/client';
 
-import { asksForRoom, rejoin } from '../join.js';
+import { addressOf, asksForRoom, rejoin } from '../join.js';
 import { byId, element } from './dom.js';
+import { gameLinks } from './games.js';
 
 export function showNotice(title: string, detail: string, ...more: Node[]): void {
   const sentence = detail.replace(/^./, (first) => first.toUpperCase());
@@ -25,8 +26,24 @@ export function showStatus(status: Status): void {
       return showNotice('Reconnecting…', status.cause.message);
     case 'closed':
       if (status.cause.code === 'left') return;
-      return showNotice('Not connected', status.cause.message, retryForm());
+      return showRefusal(status.cause.message);
   }
+}
+
+/** It becomes the front page, if the server has games for guests. */
+export function showRefusal(cause: string): void {
+  if (document.pointerLockElement) document.exitPointerLock();
+  showNotice('Not connected', cause, retryForm());
+  void gameLinks().then((links) => {
+    if (links.length === 0) return;
+    const game = new URLSearchParams(location.search).get('game');
+    const again = game
+      ? [element('a', { href: addressOf({ game }), className: 'again' }, 'Play again')]
+      : [];
+    const list = element('nav', { className: 'games' }, ...links);
+    showNotice('Choose a game', location.search === '' ? '' : cause, ...again, list);
+    byId('games').hidden = true;
+  });
 }
 
 /** Whatever the refusal, another token or another room may get past it. */

@@ -1,9 +1,11 @@
 // Who is here: the list in the corner, and a name above each other player's body.
 import type { Body, Client, Player } from '@fulcrum/client';
-import { Vector3 } from 'three';
+import { Ray, Vector3 } from 'three';
 
+import { isShown } from '../body-state.js';
 import { reachOf } from '../view/extent.js';
 import { colours, ownerColour } from '../view/palette.js';
+import { castRay, mayReach } from '../view/rays.js';
 import type { Stage } from '../view/stage.js';
 import { byId, element, swatch } from './dom.js';
 
@@ -49,9 +51,24 @@ export class Roster {
     for (const [body, label] of this.#labels) {
       this.#stage.place(body.position, point).y += reachOf(body.shape);
       const { x, y, z } = point.project(this.#stage.camera);
-      label.hidden = Math.abs(z) > 1;
+      label.hidden = Math.abs(z) > 1 || !isShown(body) || this.#isOutOfSight(body);
       label.style.translate = `calc(${50 + 50 * x}vw - 50%) calc(${50 - 50 * y}vh - 120%)`;
     }
+  }
+
+  /** In the first person a name must not give away one who is behind a wall. */
+  #isOutOfSight(body: Body): boolean {
+    const { inside, camera, origin } = this.#stage;
+    if (!inside) return false;
+    const eye = camera.position.clone().add(origin);
+    const sight = new Vector3(...body.position).sub(eye);
+    const [far, middle] = [sight.length(), eye.clone().addScaledVector(sight, 0.5)];
+    const ray = new Ray(eye, sight.normalize());
+    for (const other of this.#client.bodies.values()) {
+      if (other.sensor || other.owner !== 0 || !mayReach(other, middle, far / 2)) continue;
+      if (castRay(other, ray, far) < Infinity) return true;
+    }
+    return false;
   }
 
   #rebuild(): void {
@@ -68,7 +85,8 @@ export class Roster {
       seen.add(owner);
       this.#colours.set(owner, ownerColour(body).getStyle());
       if (owner.id === room.player) continue;
-      this.#labels.set(body, element('div', {}, displayName(owner, players)));
+      const mark = swatch(ownerColour(body).getStyle());
+      this.#labels.set(body, element('div', {}, mark, displayName(owner, players)));
     }
     byId('labels').replaceChildren(...this.#labels.values());
 

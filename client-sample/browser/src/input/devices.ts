@@ -1,6 +1,6 @@
 // The keyboard, the gamepad and the touch controls, read alike.
 
-/** A key's `KeyboardEvent.code`, and the button that does the same on a standard gamepad. */
+/** A key's `KeyboardEvent.code` or `Mouse0` to `Mouse2`, and the button that does the same on a standard gamepad. */
 export interface Button {
   key: string;
   /** The like key on the other side of the keyboard, if that works too. */
@@ -21,7 +21,16 @@ export class Devices {
   #reserved: Button[] = [];
   #changed = (): void => {};
 
-  constructor() {
+  constructor(canvas: HTMLElement) {
+    // Not pointer events, which tell only of the first button to go down and the last to come up.
+    canvas.addEventListener('mousedown', ({ button }) => this.#click(button, true));
+    addEventListener('mouseup', ({ button }) => this.#click(button, false));
+    canvas.addEventListener('contextmenu', (event) => event.preventDefault());
+    // Or a tap would be followed by a mouse's events.
+    canvas.addEventListener(
+      'pointerdown',
+      (event) => event.pointerType === 'touch' && event.preventDefault(),
+    );
     addEventListener('keydown', (event) => this.#keyDown(event));
     addEventListener('keyup', (event) => {
       this.#down.delete(event.code);
@@ -44,6 +53,12 @@ export class Devices {
     };
     addEventListener('blur', releaseAll);
     document.addEventListener('visibilitychange', releaseAll);
+  }
+
+  #click(button: number, down: boolean): void {
+    if (down) this.#down.add(`Mouse${button}`);
+    else this.#down.delete(`Mouse${button}`);
+    this.#changed();
   }
 
   #keyDown(event: KeyboardEvent): void {

@@ -1,7 +1,9 @@
 // Turns the devices into the player's input, by the scheme that suits their body's controller.
-import type { Client, Controller, Extras } from '@fulcrum/client';
+import type { Client, Controller, Extras, Input } from '@fulcrum/client';
+import { Vector3 } from 'three';
 
-import type { CameraRig } from '../view/camera.js';
+import { controllerOf } from '../body-state.js';
+import type { CameraRig } from '../view/cameras/rig.js';
 import { carScheme } from './car.js';
 import { characterScheme } from './character.js';
 import type { Devices } from './devices.js';
@@ -77,7 +79,7 @@ export class Pilot {
   #read(): void {
     const [client, devices] = [this.#client, this.devices];
     const body = client.ownBody;
-    if (body?.controller !== this.#controller) this.#adopt(body?.controller);
+    if (controllerOf(body) !== this.#controller) this.#adopt(controllerOf(body));
     // A reconnection takes the body away for a moment, which must not release a button.
     if (!body || !this.controls) return client.hold({ buttons: this.#buttons() });
 
@@ -87,7 +89,14 @@ export class Pilot {
     const pressed = (action: Action): boolean =>
       this.#held.includes(action) && !before.includes(action);
     const input = scheme.read({ client, body, devices, heading: this.#rig.heading, pressed });
-    client.hold({ ...input, buttons: (input.buttons ?? 0) | this.#buttons() });
+    client.hold({ ...input, ...this.#aim(), buttons: (input.buttons ?? 0) | this.#buttons() });
+  }
+
+  /** A camera that only drifts after the body would change the input on every tick, for nothing. */
+  #aim(): Pick<Input, 'aim'> {
+    if (!this.#rig.looks && this.#controller?.type !== 'character') return {};
+    const { x, y, z } = new Vector3(0, 0, -1).applyQuaternion(this.#rig.gaze);
+    return { aim: { yaw: Math.atan2(-x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) } };
   }
 
   #buttons(): number {

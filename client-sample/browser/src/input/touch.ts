@@ -1,6 +1,6 @@
 // The stick and the buttons of a touch screen. A drag anywhere else turns the camera.
 import { byId, element } from '../hud/dom.js';
-import type { CameraRig } from '../view/camera.js';
+import type { CameraRig } from '../view/cameras/rig.js';
 import type { Controls, Pilot } from './pilot.js';
 import type { Action } from './scheme.js';
 
@@ -73,8 +73,15 @@ export class TouchControls {
     const { devices } = this.pilot;
     const button = element('button', { tabIndex: -1 }, action.label);
     let latchesUntil = 0;
+    let last: PointerEvent;
     trackFinger(button, {
-      down: ({ timeStamp }) => {
+      // A thumb that holds the trigger can go on aiming.
+      move: (event) => {
+        if (this.rig.looks) this.rig.look.drag(last, event);
+        last = event;
+      },
+      down: (event) => {
+        const { timeStamp } = (last = event);
         latchesUntil = action.latches && !devices.held(action) ? timeStamp + tapMs : 0;
         devices.touch(action, true);
       },

@@ -1,10 +1,14 @@
-// Draws the bodies, with one instanced mesh for each shape.
+// Draws the bodies: each as its model, or until that has come, with one instanced mesh for each shape.
 import type { Body, Client, Shape } from '@fulcrum/client';
 import * as THREE from 'three';
 
+import { isShown, trait } from '../body-state.js';
+import { type Finish, finishNamed, materialOf } from './finishes.js';
 import { geometryOf } from './geometry.js';
 import { Ground } from './ground.js';
 import { Instances } from './instances.js';
+import type { Models } from './models/models.js';
+import { castRay } from './rays.js';
 import type { Stage } from './stage.js';
 
 interface Batch {
@@ -12,100 +16,101 @@ interface Batch {
   bodies: Set<Body>;
 }
 
-const solid = new THREE.MeshPhongMaterial({
-  vertexColors: true,
-  shininess: 40,
-  specular: 0x303030,
-});
-const ghost = new THREE.MeshLambertMaterial({
-  transparent: true,
-  opacity: 0.25,
-  depthWrite: false,
-});
-const unitScale = new THREE.Vector3(1, 1, 1);
-
 export class BodyMeshes {
-  readonly #solids = new Map<Shape, Batch>();
-  readonly #sensors = new Map<Shape, Batch>();
+  readonly #batches = new Map<Shape, Map<Finish, Batch>>();
   readonly #grounds = new Map<Body, Ground>();
 
   constructor(
     readonly stage: Stage,
-    client: Client,
+    private readonly client: Client,
+    private readonly models: Models,
   ) {
-    client.on('spawn', (body) => this.#add(body));
+    client.on('spawn', (body) => this.#refresh(body));
+    client.on('changed', (body) => this.#refresh(body));
     client.on('remove', (body) => this.#remove(body));
-    client.on('changed', (body) => {
-      // It keeps its shape, but may have become a sensor or ceased to be one.
-      const batch = (body.sensor ? this.#sensors : this.#solids).get(body.shape);
-      if (batch?.bodies.has(body)) return;
-      this.#remove(body);
-      this.#add(body);
+    client.on('event', (event) => {
+      if (event.type !== 'propertyChanged' || !/^(visible|pattern)$/.test(event.key)) return;
+      const body = event.body && client.bodies.get(event.body.id);
+      if (body) this.#refresh(body);
     });
+    models.onDrawn = (body) => this.#remove(body);
   }
 
   update(colourOf: (body: Body) => THREE.Color): void {
     const matrix = new THREE.Matrix4();
-    const [position, rotation] = [new THREE.Vector3(), new THREE.Quaternion()];
-    for (const { instances, bodies } of [...this.#solids.values(), ...this.#sensors.values()]) {
-      instances.begin();
-      for (const body of bodies) {
-        this.stage.place(body.position, position);
-        matrix.compose(position, rotation.fromArray(body.rotation), unitScale);
-        instances.add(matrix, colourOf(body));
+    for (const finishes of this.#batches.values()) {
+      for (const { instances, bodies } of finishes.values()) {
+        instances.begin();
+        for (const body of bodies) {
+          if (body === this.stage.inside) continue;
+          instances.add(this.stage.frameOf(body, matrix), colourOf(body));
+        }
+        instances.end();
       }
-      instances.end();
     }
     for (const ground of this.#grounds.values()) ground.update(this.stage);
   }
 
   /** The solid body under a point of the window, planes apart. */
   pick(x: number, y: number): Body | undefined {
-    const ray = new THREE.Raycaster();
+    const caster = new THREE.Raycaster();
     const point = new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight);
-    ray.setFromCamera(point, this.stage.camera);
-    let picked: Body | undefined;
-    for (const { instances, bodies } of this.#solids.values()) {
-      instances.mesh.computeBoundingSphere();
-      const hit = ray.intersectObject(instances.mesh).at(0);
-      if (hit?.instanceId === undefined) continue;
-      ray.far = hit.distance;
-      picked = [...bodies][hit.instanceId];
+    caster.setFromCamera(point, this.stage.camera);
+    caster.ray.origin.add(this.stage.origin);
+    let [picked, nearest]: [Body | undefined, number] = [undefined, Infinity];
+    for (const body of this.client.bodies.values()) {
+      if (body.sensor || body.shape.type === 'plane' || body === this.stage.inside) continue;
+      const distance =
+        trait(body, 'visible') === false ? Infinity : castRay(body, caster.ray, nearest);
+      if (distance < nearest) [picked, nearest] = [body, distance];
     }
     return picked;
   }
 
-  #add(body: Body): void {
+  #refresh(body: Body): void {
+    const finish = this.#finishOf(body);
+    if (finish && this.#batches.get(body.shape)?.get(finish)?.bodies.has(body)) return;
+    this.#remove(body);
+    if (finish) this.#add(body, finish);
+  }
+
+  /** Undefined if its shape is not to be drawn. */
+  #finishOf(body: Body): Finish | undefined {
+    if (!isShown(body) || this.models.draws(body)) return undefined;
+    const finish = finishNamed(trait(body, 'pattern'));
+    return body.sensor && finish === 'plain' ? 'ghost' : finish;
+  }
+
+  #add(body: Body, finish: Finish): void {
     const { shape, sensor } = body;
-    if (body.extras.visible === false) return;
     if (shape.type === 'plane') {
       if (sensor) return;
-      const ground = new Ground(body, shape);
+      const ground = new Ground(body, shape, finish);
       this.#grounds.set(body, ground);
       this.stage.scene.add(ground.mesh);
       return;
     }
-    const batches = sensor ? this.#sensors : this.#solids;
-    const batch = batches.get(shape) ?? {
-      instances: new Instances(this.stage.scene, geometryOf(shape), sensor ? ghost : solid, {
-        castShadow: !sensor,
-        receiveShadow: !sensor,
+    const finishes = this.#batches.get(shape) ?? new Map<Finish, Batch>();
+    const batch = finishes.get(finish) ?? {
+      instances: new Instances(this.stage.scene, geometryOf(shape), materialOf(finish), {
+        castShadow: finish !== 'ghost' && finish !== 'glow',
+        receiveShadow: finish !== 'ghost',
       }),
       bodies: new Set(),
     };
     batch.bodies.add(body);
-    batches.set(shape, batch);
+    this.#batches.set(shape, finishes.set(finish, batch));
   }
 
   #remove(body: Body): void {
     this.#grounds.get(body)?.dispose();
     this.#grounds.delete(body);
-    for (const batches of [this.#solids, this.#sensors]) {
-      const batch = batches.get(body.shape);
-      if (batch?.bodies.delete(body) && batch.bodies.size === 0) {
-        batch.instances.dispose();
-        batches.delete(body.shape);
-      }
+    const finishes = this.#batches.get(body.shape);
+    for (const [finish, { instances, bodies }] of finishes ?? []) {
+      if (!bodies.delete(body) || bodies.size > 0) continue;
+      instances.dispose();
+      finishes?.delete(finish);
     }
+    if (finishes?.size === 0) this.#batches.delete(body.shape);
   }
 }

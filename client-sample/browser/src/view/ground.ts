@@ -1,6 +1,7 @@
 import type { Body, Shape } from '@fulcrum/client';
 import * as THREE from 'three';
 
+import { type Finish, createMaterial } from './finishes.js';
 import { colours, ownColour } from './palette.js';
 import type { Stage } from './stage.js';
 
@@ -13,15 +14,21 @@ let pattern: THREE.Texture | undefined;
 
 /** An endless plane: a large tiled one that keeps up with the camera in whole tiles. */
 export class Ground {
-  readonly mesh: THREE.Mesh<THREE.PlaneGeometry, THREE.MeshLambertMaterial>;
+  readonly mesh: THREE.Mesh<
+    THREE.PlaneGeometry,
+    THREE.MeshLambertMaterial | THREE.MeshPhongMaterial
+  >;
 
   constructor(
     readonly body: Body,
     private readonly plane: Shape & { type: 'plane' },
+    finish: Finish,
   ) {
     this.mesh = new THREE.Mesh(
       new THREE.PlaneGeometry(period * tiles, period * tiles, 32, 32),
-      new THREE.MeshLambertMaterial({ map: (pattern ??= drawPattern()) }),
+      finish === 'plain'
+        ? new THREE.MeshLambertMaterial({ map: (pattern ??= drawPattern()) })
+        : Object.assign(createMaterial(finish), { vertexColors: false }),
     );
     this.mesh.receiveShadow = true;
   }
@@ -35,7 +42,9 @@ export class Ground {
       .premultiply(new THREE.Quaternion(...this.body.rotation));
     stage.place(this.body.position, position);
     const offset = stage.focus.clone().sub(position).applyQuaternion(quaternion.clone().invert());
-    offset.divideScalar(period).round().multiplyScalar(period).setZ(this.plane.distance);
+    // A finish does not repeat, so it would be seen to jump if the ground kept up closely.
+    const step = material.map ? period : (period * tiles) / 4;
+    offset.divideScalar(step).round().multiplyScalar(step).setZ(this.plane.distance);
     position.add(offset.applyQuaternion(quaternion));
   }
 

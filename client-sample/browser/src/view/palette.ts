@@ -1,16 +1,10 @@
-// Every colour of the scene, and the rule that gives each body its own.
+// The colours of bodies, and the rule that gives each body its own.
 import type { Body, DebugBody } from '@fulcrum/client';
 import { Color } from 'three';
 
 import { parseColour } from './css-colour.js';
 
 export const colours = {
-  zenith: '#4f97f0',
-  horizon: '#d9e8fa',
-  space: '#070a16',
-  sun: '#fff1dc',
-  skyLight: '#d5e4ff',
-  bouncedLight: '#c3cbdc',
   ground: '#93abcb',
   static: '#9fadc0',
   kinematic: '#58b8b0',
@@ -41,6 +35,11 @@ export function ownColour({ properties, extras }: Body): Color | undefined {
 /** Of a player's body, and of all that stands for that player. */
 export function ownerColour(body: Body): Color {
   return ownColour(body) ?? known(playerColours[(body.owner - 1) % playerColours.length]);
+}
+
+/** What multiplies the parts of a model that take the body's colour. The result is shared. */
+export function paintOf(body: Body): Color {
+  return body.owner !== 0 ? ownerColour(body) : (ownColour(body) ?? known(colours.awake));
 }
 
 /** What the debug tools say of a body. */

@@ -17,8 +17,12 @@ export class Pen {
   readonly #turn = new THREE.Quaternion();
   readonly #scale = new THREE.Vector3();
 
-  constructor(stage: Stage) {
-    const ink = new THREE.MeshBasicMaterial({ depthTest: false, transparent: true, fog: false });
+  constructor(stage: Stage, { hiddenByWalls = false } = {}) {
+    const ink = new THREE.MeshBasicMaterial({
+      depthTest: hiddenByWalls,
+      transparent: true,
+      fog: false,
+    });
     const instances = (geometry: THREE.BufferGeometry): Instances =>
       new Instances(stage.scene, geometry, ink, { renderOrder: 1 });
     this.#stage = stage;
@@ -40,8 +44,8 @@ export class Pen {
     this.#dots.add(this.#matrix.makeScale(radius, radius, radius).setPosition(at), colour);
   }
 
-  line(from: THREE.Vector3, along: THREE.Vector3, colour: THREE.Color): void {
-    this.#stroke(this.#shafts, from, along, this.#radius(from), colour);
+  line(from: THREE.Vector3, along: THREE.Vector3, colour: THREE.Color, weight = 1): void {
+    this.#stroke(this.#shafts, from, along, weight * this.#radius(from), colour);
   }
 
   arrow(from: THREE.Vector3, along: THREE.Vector3, colour: THREE.Color, weight = 1): void {

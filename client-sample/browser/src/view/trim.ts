@@ -3,34 +3,26 @@ import type { Body, CarController, Client } from '@fulcrum/client';
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
+import { controllerOf, isShown } from '../body-state.js';
 import { Instances } from './instances.js';
+import type { Models } from './models/models.js';
 import type { Stage } from './stage.js';
+import { wheelPoses } from './wheels.js';
 
 const [white, dark, sightInk] = ['#ffffff', '#1b2230', '#7dffb0'].map((c) => new THREE.Color(c));
 /** m ahead of the player's ship. */
 const sightDistance = 60;
-const maxSteering = 0.6;
-
-/** The server does not send the wheels' angles, so they follow from how the car is seen to move. */
-interface Odometer {
-  position: THREE.Vector3;
-  rotation: THREE.Quaternion;
-  /** m, forwards */
-  travelled: number;
-  /** 1/m, to the left */
-  curvature: number;
-}
 
 export class Trim {
   readonly #wheels: Instances;
   readonly #visors: Instances;
   readonly #sight: Instances;
-  readonly #odometers = new WeakMap<Body, Odometer>();
   readonly #controlled = new Set<Body>();
 
   constructor(
     private readonly stage: Stage,
     private readonly client: Client,
+    private readonly models: Models,
   ) {
     const rubber = new THREE.MeshLambertMaterial({ vertexColors: true });
     const glass = new THREE.MeshPhongMaterial({ shininess: 90 });
@@ -45,13 +37,19 @@ export class Trim {
     client.on('remove', (body) => void this.#controlled.delete(body));
   }
 
-  update(): void {
+  update(seconds: number): void {
     const all = [this.#wheels, this.#visors, this.#sight];
     for (const instances of all) instances.begin();
     for (const body of this.#controlled) {
-      const { controller, shape } = body;
-      if (controller?.type === 'car') this.#drawWheels(body, controller);
-      if (controller?.type === 'character' && shape.type === 'capsule') {
+      const [controller, { shape }] = [controllerOf(body), body];
+      if (!isShown(body) || body === this.stage.inside) continue;
+      if (controller?.type === 'car' && !this.models.drawsWheels(body))
+        this.#drawWheels(body, controller, seconds);
+      if (
+        controller?.type === 'character' &&
+        shape.type === 'capsule' &&
+        !this.models.draws(body)
+      ) {
         this.#visors.add(this.#on(body, [0, shape.halfHeight * 0.9, 0], shape.radius), dark);
       }
       if (controller?.type === 'ship' && body === this.client.ownBody) {
@@ -69,40 +67,11 @@ export class Trim {
     return new THREE.Matrix4().compose(position, rotation, new THREE.Vector3().setScalar(size));
   }
 
-  #drawWheels(body: Body, car: CarController): void {
-    const { travelled, curvature } = this.#measure(body);
-    const gravity = Math.hypot(...(this.client.room?.gravity ?? [0]));
-    const sag = gravity / (2 * Math.PI * car.suspensionFrequency) ** 2;
-    const droop = Math.max(car.suspensionTravel - sag, 0);
-    for (const { position, steers } of car.wheels) {
-      const [x, y, z] = position;
-      const lock = steers
-        ? THREE.MathUtils.clamp(-2 * z * curvature, -maxSteering, maxSteering)
-        : 0;
-      const turn = new THREE.Euler(-travelled / car.wheelRadius, lock, 0, 'YXZ');
-      const hub = this.#on(body, [x, y - droop, z], car.wheelRadius);
-      this.#wheels.add(hub.multiply(new THREE.Matrix4().makeRotationFromEuler(turn)), white);
+  #drawWheels(body: Body, car: CarController, seconds: number): void {
+    for (const { hub, turn } of wheelPoses(this.client, body, car, seconds)) {
+      const place = this.#on(body, hub.toArray(), car.wheelRadius);
+      this.#wheels.add(place.multiply(new THREE.Matrix4().makeRotationFromEuler(turn)), white);
     }
-  }
-
-  #measure(body: Body): Odometer {
-    const position = new THREE.Vector3(...body.position);
-    const rotation = new THREE.Quaternion(...body.rotation);
-    const last = this.#odometers.get(body) ?? { position, rotation, travelled: 0, curvature: 0 };
-    const back = rotation.clone().invert();
-    const advance = -position.clone().sub(last.position).applyQuaternion(back).z;
-    const since = back.multiply(last.rotation);
-    const turned = -2 * since.y * Math.sign(since.w);
-    // An average over the last half metre or so, in which the rounding of poses is lost.
-    const weight = 1 - Math.exp(-2 * Math.abs(advance));
-    const next = {
-      position,
-      rotation,
-      travelled: last.travelled + advance,
-      curvature: last.curvature + (weight > 0 ? weight * (turned / advance - last.curvature) : 0),
-    };
-    this.#odometers.set(body, next);
-    return next;
   }
 }
 

@@ -5,7 +5,8 @@ import type * as types from './types.js';
 import type { Body, BodyRef, GameEvent, Player, Room, Shape } from './types.js';
 
 type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
-type Definition = 'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'ride' | 'controller' | 'model';
+type Definition =
+  'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'ride' | 'controller' | 'model';
 
 /** What the core says of a body that has come into view, or has been redefined. */
 export interface BodyNotice {

@@ -1,8 +1,9 @@
 import type { Body } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { reachOf } from './extent.js';
-import type { Stage } from './stage.js';
+import { controllerOf } from '../../body-state.js';
+import { reachOf } from '../extent.js';
+import type { Stage } from '../stage.js';
 
 /** Lengths are in the vehicle's reach, and `turnRate` in 1/s. */
 const mounts = {
@@ -40,14 +41,15 @@ export class Chase {
     }
   }
 
-  static suits(body: Body | undefined): body is Body {
-    return body?.controller?.type === 'car' || body?.controller?.type === 'ship';
+  static suits(body: Body): boolean {
+    const type = controllerOf(body)?.type;
+    return type === 'car' || type === 'ship';
   }
 
   /** Behind a car, it keeps any `landmark` ahead. */
   update(vehicle: Body, seconds: number, landmark?: Body): void {
     const [{ focus }, eye] = [this.stage, this.eye];
-    const flies = vehicle.controller?.type === 'ship';
+    const flies = controllerOf(vehicle)?.type === 'ship';
     const { behind, above, lookAbove, turnRate } = flies ? mounts.ship : mounts.car;
     const place = this.stage.place(vehicle.position, new THREE.Vector3());
 

@@ -1,9 +1,10 @@
 import type { Body, Client } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { reachOf } from './extent.js';
-import { castRay, mayReach } from './rays.js';
-import type { Stage } from './stage.js';
+import { trait } from '../../body-state.js';
+import { reachOf } from '../extent.js';
+import { castRay, mayReach } from '../rays.js';
+import type { Stage } from '../stage.js';
 
 /** The room that the camera keeps round itself, over its distance. It exceeds the near plane's. */
 const clearance = 0.04;
@@ -60,6 +61,6 @@ export class Boom {
 
 /** Other players and loose things smaller than this one pass by, and would only jerk the camera. */
 function mayHide(body: Body, player: Body): boolean {
-  if (body.sensor || body.owner !== 0 || body.extras.visible === false) return false;
+  if (body.sensor || body.owner !== 0 || trait(body, 'visible') === false) return false;
   return body.type !== 'dynamic' || reachOf(body.shape) > reachOf(player.shape);
 }

@@ -1,11 +1,14 @@
 import type { Client, Vec3 } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { ownerColour } from './palette.js';
-import { Pen } from './pen.js';
-import type { Stage } from './stage.js';
+import { asNumber, asObject, asPoint, onCue } from '../../settings.js';
+import { ownerColour } from '../palette.js';
+import { Pen } from '../pen.js';
+import type { Stage } from '../stage.js';
 
 const lifeMs = 120;
+/** In the camera's frame: where the player's own beams start, in the first person. */
+const muzzle = new THREE.Vector3(0.135, -0.115, -0.57);
 
 interface Beam {
   shooter: number;
@@ -23,11 +26,10 @@ export class Beams {
     private readonly stage: Stage,
     private readonly client: Client,
   ) {
-    this.#pen = new Pen(stage);
-    client.on('event', (event) => {
-      if (event.type !== 'message' || event.name !== 'beam' || document.hidden) return;
-      const beam = parseBeam(event.data);
-      if (beam) this.#beams.push(beam);
+    this.#pen = new Pen(stage, { hiddenByWalls: true });
+    onCue(client, 'beam', (data) => {
+      const [shooter, to] = [asNumber(asObject(data).from), asPoint(asObject(data).to)];
+      if (shooter !== undefined && to && !document.hidden) this.#beams.push({ shooter, to });
     });
   }
 
@@ -40,19 +42,11 @@ export class Beams {
         const start = this.stage.place(body.position, new THREE.Vector3());
         const end = this.stage.place(to, new THREE.Vector3());
         const colour = new THREE.Color(body.owner === 0 ? 'white' : ownerColour(body));
-        this.#pen.line(start, end.clone().sub(start), colour.addScalar(0.3));
+        colour.addScalar(0.3);
+        if (body === this.stage.inside) this.stage.camera.localToWorld(start.copy(muzzle));
+        this.#pen.line(start, end.clone().sub(start), colour, body === this.stage.inside ? 8 : 1);
         this.#pen.dot(end, colour);
       }
     });
-  }
-}
-
-function parseBeam(json: string): Beam | undefined {
-  try {
-    const { from, to } = JSON.parse(json) as { from: number; to: Vec3 };
-    return { shooter: from, to: [to[0], to[1], to[2]] };
-  } catch {
-    // Another game may mean something else by the name.
-    return undefined;
   }
 }

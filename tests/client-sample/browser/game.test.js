@@ -1,0 +1,169 @@
+// What makes the viewer a game: models, mouse look, and what the rules put on the screen.
+import assert from 'node:assert/strict';
+import { after, before, describe, it } from 'node:test';
+
+import { PNG } from 'pngjs';
+
+import { gameFolder } from '../support/art.js';
+import { canvasShares, holds, launchBrowser, openPage } from '../support/browser.js';
+import { until } from '../support/project.js';
+import { startServer } from '../support/server.js';
+
+const red = (r, g, b) => r > 120 && g < 70 && b < 70;
+const green = (r, g, b) => g > r + 90 && g > b + 90;
+const violet = (r, g, b) => r > g + 90 && b > g + 90;
+const ground = { type: 'static', shape: { type: 'plane' } };
+const capsule = { type: 'capsule', radius: 0.35, half_height: 0.55 };
+const walker = (body) => ({
+  body: { shape: capsule, ...body },
+  spawn_points: [[0, 0.9, 0]],
+  controller: { type: 'character' },
+});
+
+/** An upright square of 2 m with a red texture, as scenery; and a wall of the same with no mesh. */
+const level = {
+  'square.bin': new Uint8Array(
+    new Float32Array([-1, 0, 0, 1, 0, 0, -1, 2, 0, 1, 2, 0, 0, 0, 1, 0, 0, 1, 1, 1]).buffer,
+  ),
+  'red.png': PNG.sync.write({ width: 1, height: 1, data: Buffer.from([255, 0, 0, 255]) }),
+  'level.gltf': {
+    asset: { version: '2.0' },
+    buffers: [{ uri: 'square.bin', byteLength: 80 }],
+    bufferViews: [
+      { buffer: 0, byteLength: 48 },
+      { buffer: 0, byteOffset: 48, byteLength: 32 },
+    ],
+    accessors: [
+      {
+        bufferView: 0,
+        componentType: 5126,
+        count: 4,
+        type: 'VEC3',
+        min: [-1, 0, 0],
+        max: [1, 2, 0],
+      },
+      { bufferView: 1, componentType: 5126, count: 4, type: 'VEC2' },
+    ],
+    images: [{ uri: 'red.png' }],
+    textures: [{ source: 0 }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
+    meshes: [
+      { primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, mode: 5, material: 0 }] },
+    ],
+    extensions: { KHR_implicit_shapes: { shapes: [{ type: 'box', box: { size: [2, 2, 2] } }] } },
+    nodes: [
+      { name: 'poster', mesh: 0, translation: [1, 0, 0] },
+      {
+        translation: [-2, 0, 0],
+        rotation: [0, 0.6, 0, 0.8],
+        extras: { colour: 'magenta' },
+        extensions: { KHR_physics_rigid_bodies: { collider: { geometry: { shape: 0 } } } },
+      },
+    ],
+  },
+};
+
+describe('a game in the viewer', () => {
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+
+  async function play(t, folder, viewport) {
+    const page = await openPage(
+      t,
+      browser,
+      `${(await startServer(t, folder)).url}?name=Ada`,
+      viewport,
+    );
+    await holds(page, 'Boolean(window.fulcrum?.ownBody)');
+    return page;
+  }
+  /** Waits for an expression, with a frame drawn before each try. */
+  const drawn = (page, expression) =>
+    until(expression, () => page.evaluate(`drawFrame().then(() => ${expression})`));
+
+  it("draws a level's own meshes, and a character in its colour that walks", async (t) => {
+    const scene = {
+      levels: [{ file: 'level.gltf', position: [1, 0, -2], scale: 1.5 }],
+      bodies: [ground],
+      player: walker({ model: 'character.glb', extras: { colour: 'lime' } }),
+    };
+    const page = await play(t, gameFolder(['character'], { ...level, 'scene.json': scene }));
+    const thigh = `stage.scene.getObjectByName('thigh_left')`;
+    const poster = `stage.scene.getObjectsByProperty('type', 'Mesh').find((m) => m.material.map?.image.width === 1)`;
+    await holds(page, `Boolean(${thigh} && ${poster})`);
+    const shares = await canvasShares(page, { red, green, violet });
+    assert.ok(shares.red > 0.02 && shares.green > 0.002 && !shares.violet, JSON.stringify(shares));
+    const corner = await page.evaluate(`${poster}.localToWorld(stage.focus.clone().set(1, 2, 0))`);
+    assert.ok(Math.hypot(corner.x - 4, corner.y - 3, corner.z + 2) < 0.01, JSON.stringify(corner));
+
+    assert.ok(Math.abs(await page.evaluate(`${thigh}.rotation.x`)) < 0.1);
+    await page.keyboard.down('s');
+    await drawn(page, `${thigh}.rotation.x < -0.2`);
+    assert.deepEqual(page.faults, []);
+  });
+
+  it('aims with the mouse, shows gauges and a clock, and follows a spectated body', async (t) => {
+    const rules = `
+      function on_join(player)
+        player.body:set("health", 100)
+        room.set("countdown_to", room.time + 600)
+      end
+      function on_tick()
+        for _, player in ipairs(room.players()) do
+          room.set("aim", { player.input.aim_yaw, player.input.aim_pitch })
+          if player.input:held(0) then player.body:set("health", 25) end
+        end
+      end
+      function on_message(player, name, data) player:send(name, data) end`;
+    const scene = {
+      rules: 'rules.lua',
+      bodies: [ground, { name: 'far', type: 'static', shape: capsule, position: [300, 1, 0] }],
+      player: walker({ extras: { colour: 'lime' } }),
+      extras: {
+        view: 'first_person',
+        buttons: [{ label: 'Fire', key: 'Mouse0' }],
+        gauges: [{ property: 'health', label: '<b>', max: 100 }, { property: 'absent' }],
+      },
+    };
+    const folder = gameFolder([], { 'scene.json': scene, 'rules.lua': rules });
+    const page = await play(t, folder, { width: 400, height: 400 });
+    await page.keyboard.press('h');
+    assert.equal((await canvasShares(page, { green })).green, 0);
+    assert.ok(Math.abs((await page.evaluate('stage.camera.position.y')) - 1.6) < 0.03);
+    assert.equal(await page.locator('#gauges').textContent(), '<b>100');
+    assert.match(await page.locator('#countdown').textContent(), /^(10:00|9:\d\d)$/);
+    assert.ok(await page.locator('#crosshair').isVisible());
+
+    await page.mouse.move(300, 250);
+    await page.mouse.down();
+    await holds(
+      page,
+      'Boolean(document.pointerLockElement) && fulcrum.ownBody.properties.health === 25',
+    );
+    await page.mouse.up();
+    await drawn(page, `document.querySelector('.bar i').style.width === '25%'`);
+
+    const aims = (yaw, pitch) =>
+      holds(
+        page,
+        `Math.hypot(fulcrum.room.properties.aim[0] - ${yaw}, fulcrum.room.properties.aim[1] - ${pitch}) < 1e-4`,
+      );
+    await page.evaluate(`fulcrum.send('look', '[-1, 0, 0]')`);
+    await aims(Math.PI / 2, 0);
+    await page.evaluate(
+      `dispatchEvent(new MouseEvent('mousemove', { movementX: 200, movementY: -100 }))`,
+    );
+    await aims(Math.PI / 2 - 0.5, 0.25);
+    await page.keyboard.down('w');
+    await holds(page, 'fulcrum.ownBody.velocity[0] < -2');
+    const [x, , z] = await page.evaluate('fulcrum.ownBody.velocity');
+    assert.ok(Math.abs(Math.atan2(-x, -z) - (Math.PI / 2 - 0.5)) < 0.01);
+
+    await page.evaluate(`fulcrum.send('fulcrum.spectate',
+      String([...fulcrum.bodies.values()].find(({ name }) => name === 'far').id))`);
+    await drawn(page, 'Math.abs(stage.focus.x - 300) < 1');
+    assert.equal(await page.locator('#crosshair').isVisible(), false);
+    assert.deepEqual(page.faults, []);
+  });
+});
