@@ -19,6 +19,7 @@ import { setting } from './settings.js';
 import { BodyMeshes } from './view/bodies.js';
 import { CameraRig } from './view/cameras/rig.js';
 import { Beams } from './view/effects/beams.js';
+import { Belts } from './view/effects/belts.js';
 import { Bursts } from './view/effects/bursts.js';
 import { Models } from './view/models/models.js';
 import { Palette } from './view/palette.js';
@@ -39,6 +40,7 @@ function start(stage: Stage): void {
   const meshes = new BodyMeshes(stage, client, models);
   const trim = new Trim(stage, client, models);
   const beams = new Beams(stage, client);
+  const belts = new Belts(stage, client);
   const bursts = new Bursts(stage, client);
   const feed = new DebugFeed(client);
   const overlays = new Overlays(stage, client, feed);
@@ -80,6 +82,7 @@ function start(stage: Stage): void {
     );
     models.update(seconds);
     trim.update(seconds);
+    belts.update(seconds);
     beams.update(now);
     bursts.update(now);
     overlays.update(now);

@@ -67,11 +67,13 @@ struct ShapeDescriber {
 }  // namespace
 
 void describe(ValueWriter& out, const ClientBody& body) {
+    const auto belt =
+        body.surface_velocity == Vec3{} ? std::nullopt : std::optional(body.surface_velocity);
     out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
                body.controller,
-               "model", body.model);
+               "model", body.model, "surfaceVelocity", belt);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {

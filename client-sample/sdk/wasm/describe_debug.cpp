@@ -42,8 +42,11 @@ void describe(ValueWriter& out, const fb::DebugData& data) {
     });
     const auto joints = each_of(out, list, data.joints(), [&](const fb::DebugJoint& joint) {
         constexpr std::uint32_t the_world = 0xffffffff;
-        out.object("anchorA", read(&joint.anchor_a()), "anchorB", read(&joint.anchor_b()), "axis",
-                   read(&joint.axis()), "a",
+        constexpr std::array types{"ball",    "hinge", "slider", "fixed", "distance",
+                                   "sixAxis", "gear",  "pulley", "other"};
+        const auto type = std::min(static_cast<std::size_t>(joint.type()), types.size() - 1);
+        out.object("type", types[type], "anchorA", read(&joint.anchor_a()), "anchorB",
+                   read(&joint.anchor_b()), "axis", read(&joint.axis()), "a",
                    joint.a() == the_world ? std::nullopt : std::optional(joint.a()), "b",
                    joint.b());
     });

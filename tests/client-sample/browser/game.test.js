@@ -103,6 +103,42 @@ describe('a game in the viewer', () => {
     assert.deepEqual(page.faults, []);
   });
 
+  it("moves a belt's chevrons as its surface moves", async (t) => {
+    const belt = {
+      name: 'belt',
+      type: 'static',
+      shape: { type: 'box', half_extents: [3, 0.1, 3] },
+    };
+    const folder = gameFolder([], {
+      'scene.json': {
+        rules: 'rules.lua',
+        bodies: [ground, { ...belt, position: [0, 0, -4] }],
+        player: walker(),
+      },
+      'rules.lua': `function on_message(_, _, speed)
+        room.body("belt"):change({ surface_velocity = { speed, 0, 0 } })
+      end`,
+    });
+    const page = await play(t, folder);
+    const yellow = (r, g, b) => r > 200 && g > 150 && b < 120;
+    const share = async () => (await canvasShares(page, { yellow })).yellow;
+    const run = async (speed) => {
+      await page.evaluate(`fulcrum.send('', '${speed}')`);
+      await holds(
+        page,
+        `[...fulcrum.bodies.values()].find((b) => b.name).surfaceVelocity?.[0] === ${speed || undefined}`,
+      );
+    };
+    assert.equal(await share(), 0);
+    await run(2);
+    const first = await share();
+    assert.ok(first > 0.005);
+    await until('they have moved', async () => (await share()) !== first);
+    await run(0);
+    assert.equal(await share(), await share());
+    assert.deepEqual(page.faults, []);
+  });
+
   it('aims with the mouse, shows gauges and a clock, and follows a spectated body', async (t) => {
     const rules = `
       function on_join(player)

@@ -15,7 +15,7 @@ export const overlayKinds = {
   targetSpin: { label: 'Target spin', needs: 'bodies', colours: ['#ffd400'] },
   mass: { label: 'Centres and axes', needs: 'bodies', colours: ['#e5322d', '#17a34a', '#1f6bff'] },
   contacts: { label: 'Contacts', needs: 'contacts', colours: ['#f0134d'] },
-  joints: { label: 'Joints', needs: 'joints', colours: ['#00b3c7'] },
+  joints: { label: 'Joints', needs: 'joints', colours: ['#00b3c7', '#ff9f1a', '#8a5a2b'] },
   tiers: { label: 'Update tiers', needs: 'bodies', colours: Object.values(tierColours) },
   prediction: { label: 'Prediction', needs: undefined, colours: Object.values(predictionColours) },
 } as const;
@@ -107,13 +107,14 @@ export class Overlays {
   }
 
   #drawJoints({ joints }: DebugData): void {
-    const [ink] = inks.joints;
-    for (const { anchorA, anchorB, axis } of joints) {
+    const [plain, gear, rope] = inks.joints;
+    for (const { type, anchorA, anchorB, axis } of joints) {
+      const ink = type === 'gear' ? gear : type === 'pulley' ? rope : plain;
       const [a, b] = [this.#place(anchorA), this.#place(anchorB)];
       this.#pen.dot(a, ink);
       this.#pen.dot(b, ink);
       this.#pen.line(a, b.clone().sub(a), ink);
-      this.#pen.arrow(a, new Vector3(...axis).multiplyScalar(0.5), ink);
+      if (ink === plain) this.#pen.arrow(a, new Vector3(...axis).multiplyScalar(0.5), ink);
     }
   }
 }

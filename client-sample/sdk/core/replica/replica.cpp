@@ -131,6 +131,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.type =
         in.type() > fb::BodyType::MAX ? BodyType::kinematic : static_cast<BodyType>(in.type());
     body.sensor = in.sensor();
+    body.surface_velocity = read(in.surface_velocity());
     body.model = wire::read(in.model());
     body.controller = read(in.controller());
     body.shape_hash = in.shape();

@@ -6,7 +6,15 @@ import type { Body, BodyRef, GameEvent, Player, Room, Shape } from './types.js';
 
 type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
 type Definition =
-  'name' | 'type' | 'sensor' | 'extras' | 'properties' | 'owner' | 'ride' | 'controller' | 'model';
+  | 'name'
+  | 'type'
+  | 'sensor'
+  | 'extras'
+  | 'properties'
+  | 'owner'
+  | 'ride' | 'controller'
+  | 'model'
+  | 'surfaceVelocity';
 
 /** What the core says of a body that has come into view, or has been redefined. */
 export interface BodyNotice {
@@ -190,8 +198,8 @@ export class Mirror {
   }
 
   #redefine(entry: Entry, { body: next, row }: BodyNotice): void {
-    const { name, type, sensor, controller, properties, owner } = next;
-    const body = Object.assign(entry.body, { name, type, sensor, controller });
+    const { name, type, sensor, controller, properties, owner, surfaceVelocity } = next;
+    const body = Object.assign(entry.body, { name, type, sensor, controller, surfaceVelocity });
     for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
     Object.assign(body.properties, properties);
     body.ride = next.ride;

@@ -93,6 +93,8 @@ export interface Body extends BodyRef {
   readonly shape: Shape;
   readonly model?: Model;
   readonly sensor: boolean;
+  /** Of a conveyor, in its own frame. Undefined while it is zero. */
+  readonly surfaceVelocity?: Vec3;
   readonly extras: Extras;
   readonly properties: Properties;
   /** A player's id, or 0. */
@@ -269,6 +271,9 @@ export interface DebugBody {
   tier: 'near' | 'middle' | 'far';
 }
 
+export type JointType =
+  'ball' | 'hinge' | 'slider' | 'fixed' | 'distance' | 'sixAxis' | 'gear' | 'pulley' | 'other';
+
 export interface DebugData {
   tick: number;
   stepMs: number;
@@ -278,7 +283,8 @@ export interface DebugData {
   /** By id. */
   bodies: Map<number, DebugBody>;
   contacts: { point: Vec3; normal: Vec3; force: number }[];
-  joints: { anchorA: Vec3; anchorB: Vec3; axis: Vec3; a?: number; b: number }[];
+  /** A pulley is three, which follow its rope. */
+  joints: { type: JointType; anchorA: Vec3; anchorB: Vec3; axis: Vec3; a?: number; b: number }[];
 }
 
 export interface Stats {

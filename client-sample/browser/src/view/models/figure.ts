@@ -3,7 +3,6 @@ import * as THREE from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 
 import { controllerOf, isShown } from '../../body-state.js';
-import { boundsOf } from '../extent.js';
 import { paintOf } from '../palette.js';
 import type { Stage } from '../stage.js';
 import { wheelPoses } from '../wheels.js';
@@ -27,8 +26,6 @@ export class Figure {
   readonly #wheels: Wheel[];
   /** Its own copy of each material that takes the body's colour, by the file's. */
   readonly #paints = new Map<THREE.MeshStandardMaterial, THREE.MeshStandardMaterial>();
-  /** m: how far its feet are above the bottom of the body's shape. */
-  readonly #footGap: number;
   /** rad, of the sway of what it holds. */
   #stride = 0;
 
@@ -44,8 +41,6 @@ export class Figure {
     this.#placed.matrixAutoUpdate = this.#frame.matrixAutoUpdate = false;
     this.#placed.add(copy).matrix.copy(placement);
     this.#frame.add(this.#placed).updateMatrixWorld(true);
-    const feet = new THREE.Vector3(0, file.bottom, 0).applyMatrix4(placement);
-    this.#footGap = feet.y - boundsOf(body.shape).min.y;
 
     this.#wheels = parts ? [] : wheelsIn(copy).map((node) => this.#mount(node));
     if (!parts && file.clips.length > 0) this.#animator = new Animator(copy, file.clips);
@@ -73,10 +68,6 @@ export class Figure {
     this.#frame.visible = isShown(body) && body !== stage.inside;
     if (!this.#frame.visible) return;
     stage.frameOf(body, this.#frame.matrix);
-    // A crouch shortens the shape, and the feet stay at its bottom.
-    if ((body as { crouching?: boolean }).crouching) {
-      this.#frame.matrix.multiply(new THREE.Matrix4().makeTranslation(0, -this.#footGap, 0));
-    }
     this.#frame.matrixWorldNeedsUpdate = true;
     this.#animator?.update(this.client, body, seconds);
     this.#turnWheels(seconds);

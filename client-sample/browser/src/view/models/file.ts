@@ -28,8 +28,6 @@ export class ModelFile {
   readonly clips: THREE.AnimationClip[];
   /** What the player who looks out of the body sees of it, in the camera's frame. */
   readonly firstPerson?: THREE.Object3D;
-  /** m: the height of its lowest point, at rest. */
-  readonly bottom: number;
   /** Whether no part of it moves against another, so that copies can be instances. */
   readonly rigid: boolean;
 
@@ -55,7 +53,6 @@ export class ModelFile {
     this.#roots = [this.scene, ...gltf.scenes];
     this.#isNode = new Set(nodes);
     for (const root of this.#roots) prepare(root, gltf, stage);
-    this.bottom = new THREE.Box3().setFromObject(this.scene).min.y;
     this.rigid =
       this.clips.length === 0 &&
       !this.firstPerson &&

@@ -17,7 +17,7 @@ export function walkingVelocity(client: Client, body: Body): Vector3 {
   );
   const depth = groundGap - boundsOf(body.shape).min.y;
   for (const other of client.bodies.values()) {
-    const belt = (other as { surfaceVelocity?: number[] }).surfaceVelocity;
+    const belt = other.surfaceVelocity;
     if (other === body || other.sensor || (!belt && (other.type === 'static' || other.asleep)))
       continue;
     if (!mayReach(other, ray.origin, depth) || castRay(other, ray, depth) === Infinity) continue;

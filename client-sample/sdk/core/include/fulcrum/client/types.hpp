@@ -71,6 +71,7 @@ struct ClientBody {
     Properties properties;  ///< As in `RoomInfo`.
     BodyType type = BodyType::dynamic;
     bool sensor = false;
+    Vec3 surface_velocity{};  ///< m/s, in its own frame, at which it carries what touches it.
     PlayerId owner = no_player;
     std::optional<ControllerDef> controller;
     std::optional<Ride> ride;  ///< While it is in a seat. It is then drawn where its vehicle is.
