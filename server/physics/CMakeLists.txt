@@ -8,7 +8,9 @@ fulcrum_library(physics
     state/body_setup.cpp
     state/contact_patch.cpp
     state/gears.cpp
+    state/field_search.cpp
     state/graph.cpp
+    state/immersion.cpp
     state/joint_setup.cpp
     state/sleep.cpp
     state/validation.cpp
@@ -22,6 +24,7 @@ fulcrum_library(physics
     step/contacts/surface_effects.cpp
     step/course.cpp
     step/crushing_speed.cpp
+    step/fields/field_forces.cpp
     step/finish/reports.cpp
     step/finish/write_back.cpp
     step/pairs/forecast.cpp
@@ -47,6 +50,7 @@ fulcrum_library(physics
     threads/workers.cpp
     world/attachments.cpp
     world/bodies.cpp
+    world/fields.cpp
     world/following.cpp
     world/forces.cpp
     world/hash.cpp

@@ -254,6 +254,19 @@ inline constexpr int max_crushed_bodies = 32;
 /// m that is searched for ground above a placed body, and for a floor beneath it.
 inline constexpr float max_burial_depth = 1e4f;
 
+// Fluids, wind and gravity zones
+
+/// 1/s at which a fluid slows a body of its own density, however slowly that moves.
+inline constexpr double fluid_drag_rate = 1;
+/// A light body that bobs at the surface has about 0.7 times this as its damping ratio.
+inline constexpr double wave_damping = 0.4;
+/// How much of a body's speed through a fluid counts towards the drag on its spin.
+inline constexpr double spin_drag_share = 0.25;
+/// Of `unit_distance`. An inverse square grows no further within this, or it would fling bodies out.
+inline constexpr double least_gravity_distance = 0.1;
+/// m/s and rad/s. A dynamic zone that is slower is only trembling, and lets what is in it sleep.
+inline constexpr float still_field_speed = 0.02f;
+
 // Sleep
 
 /// s that all of an island must be still for.

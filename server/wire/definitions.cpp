@@ -4,6 +4,20 @@
 #include <fulcrum/wire/tables.hpp>
 
 namespace fulcrum::wire {
+namespace {
+
+template <class Table, class Zone>
+Offset<Table> write_zone(Builder& out, const std::optional<Zone>& zone) {
+    Writer writer{out};
+    return zone ? write_table<Table>(writer, *zone) : 0;
+}
+
+template <class Zone, class Table>
+std::optional<Zone> read_zone(const Table* in) {
+    return in ? std::optional(read_table<Zone>(*in).value()) : std::nullopt;
+}
+
+}  // namespace
 
 Offset<fb::WorldDef> write(Builder& out, const WorldDef& def) {
     Writer writer{out};
@@ -25,6 +39,30 @@ Result<BodyDef> read(const fb::BodyDef& in, Shape shape) {
     Result<BodyDef> def = read_table<BodyDef>(in);
     if (def) def->shape = std::move(shape);
     return def;
+}
+
+Offset<fb::Fluid> write(Builder& out, const std::optional<Fluid>& fluid) {
+    return write_zone<fb::Fluid>(out, fluid);
+}
+
+std::optional<Fluid> read(const fb::Fluid* in) {
+    return read_zone<Fluid>(in);
+}
+
+Offset<fb::GravityZone> write(Builder& out, const std::optional<GravityZone>& gravity) {
+    return write_zone<fb::GravityZone>(out, gravity);
+}
+
+std::optional<GravityZone> read(const fb::GravityZone* in) {
+    return read_zone<GravityZone>(in);
+}
+
+Offset<fb::Wind> write(Builder& out, const std::optional<Wind>& wind) {
+    return write_zone<fb::Wind>(out, wind);
+}
+
+std::optional<Wind> read(const fb::Wind* in) {
+    return read_zone<Wind>(in);
 }
 
 Offset<fb::JointDef> write(Builder& out, const JointDef& def) {

@@ -18,8 +18,30 @@ Offset<Points> write_points(Builder& out, const std::vector<Vec3>& points) {
     return out.CreateVectorOfStructs(structs);
 }
 
+Field<fb::Material> material_field(const std::optional<Material>& material) {
+    const Material m = material.value_or(Material{});
+    return {{m.friction, m.restitution, static_cast<fb::Combine>(m.restitution_combine)},
+            material.has_value()};
+}
+
+fb::Combine friction_rule(const std::optional<Material>& material) {
+    return static_cast<fb::Combine>(material.value_or(Material{}).friction_combine);
+}
+
 // Lists are written one statement at a time: the order in which arguments are evaluated differs
 // between compilers, and the hash must not.
+
+auto write_materials(Builder& out, const std::vector<SurfaceMaterial>& materials,
+                     const std::vector<std::uint8_t>& uses) {
+    std::vector<Offset<fb::SurfaceMaterial>> tables;
+    tables.reserve(materials.size());
+    for (const auto& [name, material] : materials) {
+        tables.push_back(fb::CreateSurfaceMaterial(out, optional_text(out, name),
+                                                   material_field(material), friction_rule(material)));
+    }
+    const auto list = optional_list(out, tables);
+    return std::pair(list, uses.empty() ? 0 : out.CreateVector(uses));
+}
 
 auto write_geometry(Builder& out, const Hull& hull) {
     std::vector<std::uint32_t> sizes, corners;
@@ -39,27 +61,28 @@ auto write_geometry(Builder& out, const Mesh& mesh) {
         corners.insert(corners.end(), triangle.begin(), triangle.end());
     }
     const auto vertices = write_points(out, mesh.def().vertices);
-    return fb::CreateMesh(out, vertices, out.CreateVector(corners));
+    const auto [materials, uses] = write_materials(out, mesh.def().materials, mesh.def().triangle_materials);
+    return fb::CreateMesh(out, vertices, out.CreateVector(corners), materials, uses);
 }
 
 auto write_geometry(Builder& out, const HeightField& terrain) {
     const HeightFieldDef& def = terrain.def();
+    const auto [materials, uses] = write_materials(out, def.materials, def.cell_materials);
     return fb::CreateHeightField(out, def.columns, def.rows, def.spacing_x, def.spacing_z,
-                                 out.CreateVector(def.heights));
+                                 out.CreateVector(def.heights), materials, uses);
 }
 
 auto write_geometry(Builder& out, const Compound& compound) {
     std::vector<Offset<fb::Collider>> children;
     for (const Collider& child : compound.children()) {
-        const Material m = child.material.value_or(Material{});
+        const auto material_name = optional_text(out, child.material_name);
+        const auto name = optional_text(out, child.name);
         const Filter filter = child.filter.value_or(Filter{});
         children.push_back(fb::CreateCollider(
             out, write_shape(out, child.shape), field(child.position), field(child.rotation),
-            Field(fb::Material(m.friction, m.restitution,
-                               static_cast<fb::Combine>(m.restitution_combine)),
-                  child.material.has_value()),
+            material_field(child.material),
             Field(fb::Filter(filter.layers, filter.mask), child.filter.has_value()),
-            static_cast<fb::Combine>(m.friction_combine)));
+            friction_rule(child.material), material_name, name));
     }
     return fb::CreateCompound(out, out.CreateVector(children));
 }
@@ -84,6 +107,14 @@ Offset<fb::Shape> write_shape(Builder& out, const Shape& shape) {
 
 Combine known_rule(fb::Combine rule) {
     return static_cast<Combine>(std::min(rule, fb::Combine::Unspecified));
+}
+
+/// Of a collider, or of some triangles.
+std::optional<Material> material_in(const auto& table) {
+    const fb::Material* m = table.material();
+    if (!m) return std::nullopt;
+    return Material{m->friction(), m->restitution(), known_rule(m->restitution_combine()),
+                    known_rule(table.friction_combine())};
 }
 
 /// Children may share one large table, so what a buffer unpacks to is counted against its size.
@@ -133,6 +164,23 @@ private:
 
     static Error too_large() { return {"shape", "unpacks to more than its own size"}; }
 
+    /// One that is too long stays so, for the shape to refuse.
+    static std::string name(const flatbuffers::String* in) {
+        return in ? std::string(in->string_view().substr(0, max_surface_name + 1)) : std::string();
+    }
+
+    /// False if they are more than is left.
+    bool read_materials(const flatbuffers::Vector<Offset<fb::SurfaceMaterial>>* in,
+                        const flatbuffers::Vector<std::uint8_t>* uses_in,
+                        std::vector<SurfaceMaterial>& materials, std::vector<std::uint8_t>& uses) {
+        if (!spend((in ? in->size() : 0) + (uses_in ? uses_in->size() / 4 : 0))) return false;
+        for_each(in, [&](const fb::SurfaceMaterial& each) {
+            if (materials.size() <= max_materials) materials.push_back({name(each.name()), material_in(each)});
+        });
+        if (uses_in) uses.assign(uses_in->begin(), uses_in->end());
+        return true;
+    }
+
     Result<Shape> build(const fb::Hull& in) {
         const auto& corners = *in.corners();
         if (!spend(std::size_t{3} * in.vertices()->size() + in.face_sizes()->size() +
@@ -158,16 +206,16 @@ private:
         for (flatbuffers::uoffset_t i = 0; i < corners.size(); i += 3) {
             def.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
         }
+        if (!read_materials(in.materials(), in.triangle_materials(), def.materials, def.triangle_materials)) return too_large();
         return made(Mesh::create(std::move(def)));
     }
 
     Result<Shape> build(const fb::HeightField& in) {
         if (!spend(in.heights()->size())) return too_large();
-        return made(HeightField::create({in.columns(),
-                                         in.rows(),
-                                         in.spacing_x(),
-                                         in.spacing_z(),
-                                         {in.heights()->begin(), in.heights()->end()}}));
+        HeightFieldDef def{in.columns(), in.rows(), in.spacing_x(), in.spacing_z()};
+        def.heights.assign(in.heights()->begin(), in.heights()->end());
+        if (!read_materials(in.materials(), in.cell_materials(), def.materials, def.cell_materials)) return too_large();
+        return made(HeightField::create(std::move(def)));
     }
 
     Result<Shape> build(const fb::Compound& in) {
@@ -177,11 +225,9 @@ private:
             Result<Shape> part = shape(*child->shape());
             if (!part) return part;
             Collider collider{part.value(), read(child->position()), read(child->rotation())};
-            if (const fb::Material* m = child->material()) {
-                collider.material = {m->friction(), m->restitution(),
-                                     known_rule(m->restitution_combine()),
-                                     known_rule(child->friction_combine())};
-            }
+            collider.material = material_in(*child);
+            collider.material_name = name(child->material_name());
+            collider.name = name(child->name());
             if (const fb::Filter* f = child->filter()) collider.filter = {f->layers(), f->mask()};
             children.push_back(std::move(collider));
         }

@@ -140,6 +140,8 @@ TEST_CASE("a world gives back each field of a body") {
         CAPTURE(row.name);
         BodyDef def;
         def.*row.member = changed(def.*row.member, row.range);
+        def.sensor |= def.is_zone();
+        if (def.gravity) def.gravity->acceleration.reset();
         World world;
         const BodyId id = world.create_body(def).value();
         CHECK(same(world.body_def(id).value().*row.member, def.*row.member));

@@ -28,6 +28,9 @@ void describe(ValueWriter& out, const ControllerDef& controller);
 void describe(ValueWriter& out, const SharedModel& model);
 void describe(ValueWriter& out, ModelPart part);
 void describe(ValueWriter& out, const Wheel& wheel);
+void describe(ValueWriter& out, const Fluid& fluid);
+void describe(ValueWriter& out, const GravityZone& zone);
+void describe(ValueWriter& out, const Wind& wind);
 void describe(ValueWriter& out, const Shape& shape);
 void describe(ValueWriter& out, const Collider& collider);
 

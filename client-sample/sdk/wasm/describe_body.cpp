@@ -73,11 +73,26 @@ void describe(ValueWriter& out, const ClientBody& body) {
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
                body.controller,
-               "model", body.model, "surfaceVelocity", belt);
+               "model", body.model, "surfaceVelocity", belt, "fluid", body.fluid, "gravity", body.gravity, "wind", body.wind);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {
     out.object("vehicle", ride.vehicle.index, "seat", ride.seat);
+}
+
+void describe(ValueWriter& out, const Fluid& fluid) {
+    out.object("density", fluid.density, "drag", fluid.drag, "flow", fluid.flow);
+}
+
+void describe(ValueWriter& out, const GravityZone& zone) {
+    const std::optional<Vec3> centre = zone.acceleration ? std::nullopt : std::optional(zone.centre);
+    out.object("acceleration", zone.acceleration, "centre", centre, "strength", zone.strength,
+               "unitDistance", zone.unit_distance, "priority", zone.priority, "additive",
+               zone.additive, "replace", zone.replace);
+}
+
+void describe(ValueWriter& out, const Wind& wind) {
+    out.object("velocity", wind.velocity, "density", wind.density);
 }
 
 void describe(ValueWriter& out, const ControllerDef& controller) {

@@ -35,6 +35,7 @@ struct Manifold {
     std::uint8_t count = 0;
     /// Whether the normal is that of a flat face of the shape, rather than of an edge or a curve.
     bool on_face_a = false, on_face_b = false;
+    std::uint8_t material = 0;  ///< Among those of the side that has triangles.
 };
 
 inline constexpr int max_manifolds = 16;
@@ -82,6 +83,7 @@ struct ShapeHit {
     Vec3 normal{};             ///< Out of the target.
     std::uint32_t child = 0;   ///< Of the target.
     bool from_behind = false;  ///< A ray has met the back of a triangle.
+    std::uint8_t material = 0;  ///< Among those of a mesh or height field.
 };
 
 /// `origin` is measured from the target's. Only children on a layer in `mask` are hit.

@@ -42,14 +42,14 @@ auto fields(Is<Activity> auto& p) {
                     p.tier, p.wanted_tier, p.awake, p.constrained, p.placed);
 }
 auto fields(Is<ContactNode> auto& n) {
-    return std::tie(n.child_a, n.child_b, n.count, n.on_face_b);
+    return std::tie(n.child_a, n.child_b, n.count, n.on_face_b, n.material);
 }
 auto fields(Is<Contact> auto& c) {
     return std::tie(c.normal, c.friction, c.arm_a, c.restitution, c.arm_b, c.separation_or_twist,
                     c.force, c.impulse, c.x, c.y, c.separation, c.normal_force);
 }
 auto fields(Is<ContactEvent> auto& e) {
-    return std::tie(e.a, e.b, e.began, e.point, e.normal, e.impulse);
+    return std::tie(e.a, e.b, e.began, e.point, e.normal, e.impulse, e.child_a, e.child_b, e.part_a, e.part_b, e.material_a, e.material_b);
 }
 auto fields(Is<Events> auto& e) {
     return std::tie(e.contacts, e.sensors, e.sleeps, e.joint_breaks);
@@ -83,7 +83,7 @@ public:
             const auto raw = std::bit_cast<std::array<std::byte, sizeof(T)>>(value);
             bytes.insert(bytes.end(), raw.begin(), raw.end());
         } else if constexpr (requires { value.begin(); }) {
-            if constexpr (requires { value.capacity(); }) write(size_of(value));
+            if constexpr (requires { value.capacity(); }) write(static_cast<Index>(value.size()));
             for (const auto& item : value) write(item);
         } else {
             std::apply([&](const auto&... field) { (write(field), ...); }, fields(value));
@@ -114,6 +114,13 @@ public:
 
     bool read(bool& flag) { return read_up_to(flag, true); }
     bool read(Tier& tier) { return read_up_to(tier, Tier::far); }
+
+    bool read(std::string& text) {
+        std::vector<char> letters;
+        if (!read(letters)) return false;
+        text.assign(letters.begin(), letters.end());
+        return true;
+    }
 
     /// It grows an item at a time, so a false count cannot claim memory.
     template <class T>

@@ -3,8 +3,11 @@ target_sources(fulcrum_physics PRIVATE
     fixed_tree.cpp
     height_field.cpp
     hull.cpp
+    interior.cpp
     mass.cpp
     mesh.cpp
+    portions.cpp
     shape.cpp
     shape_traits.cpp
+    surfaces.cpp
 )

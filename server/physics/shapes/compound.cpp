@@ -5,6 +5,7 @@
 #include "physics/shapes/compound_data.hpp"
 #include "physics/shapes/limits.hpp"
 #include "physics/shapes/mass.hpp"
+#include "physics/shapes/surfaces.hpp"
 
 namespace fulcrum {
 
@@ -19,14 +20,9 @@ Status check_child(const Collider& child) {
     if (!std::isfinite(squared) || squared < 1e-12f) {
         return Error{"rotation", "must be finite and not zero"};
     }
-    if (!child.material) return {};
-    if (!std::isfinite(child.material->friction) || child.material->friction < 0) {
-        return Error{"friction", "must be finite and not negative"};
-    }
-    if (!(child.material->restitution >= 0 && child.material->restitution <= 1)) {
-        return Error{"restitution", "must be between 0 and 1"};
-    }
-    return {};
+    if (Status status = physics::check_name("name", child.name); !status) return status;
+    if (Status status = physics::check_name("material", child.material_name); !status) return status;
+    return physics::check_material(child.material);
 }
 
 /// Leaves a rotation alone if it is near enough, so that a stored compound comes back the same.
@@ -39,7 +35,9 @@ Collider lifted(const Collider& parent, const Collider& child) {
     return {child.shape, parent.position + rotate(parent.rotation, child.position),
             of_unit_length(parent.rotation * child.rotation),
             child.material ? child.material : parent.material,
-            child.filter ? child.filter : parent.filter};
+            child.filter ? child.filter : parent.filter,
+ child.material_name.empty() ? parent.material_name : child.material_name,
+ child.name.empty() ? parent.name : child.name};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "physics/shapes/limits.hpp"
 #include "physics/shapes/surface_data.hpp"
+#include "physics/shapes/surfaces.hpp"
 
 namespace fulcrum {
 
@@ -28,7 +29,7 @@ Status check(const MeshDef& def) {
             return Error{element("triangles", i), "there is no vertex " + std::to_string(index)};
         }
     }
-    return {};
+    return physics::check_materials(def.materials, "triangle_materials", def.triangle_materials, def.triangles.size());
 }
 
 /// Whether it is too small or too narrow to have a normal.
@@ -132,8 +133,28 @@ void find_neighbours(MeshData& mesh) {
     }
 }
 
+/// Leaves these triangles, in this order.
+void keep_triangles(MeshDef& def, const std::vector<std::uint32_t>& order) {
+    const auto pick = [&](auto& list) {
+        std::remove_reference_t<decltype(list)> picked(list.empty() ? 0 : order.size());
+        for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = list[order[i]];
+        list = std::move(picked);
+    };
+    pick(def.triangles), pick(def.triangle_materials);
+}
+
+void drop_degenerate(MeshDef& def) {
+    std::vector<std::uint32_t> sound;
+    sound.reserve(def.triangles.size());
+    for (std::uint32_t i = 0; i < def.triangles.size(); ++i) {
+        const auto& [a, b, c] = def.triangles[i];
+        if (!is_degenerate({def.vertices[a], def.vertices[b], def.vertices[c]})) sound.push_back(i);
+    }
+    if (sound.size() < def.triangles.size()) keep_triangles(def, sound);
+}
+
 void build_tree(MeshData& mesh) {
-    auto& triangles = mesh.def.triangles;
+    const auto& triangles = mesh.def.triangles;
     std::vector<Aabb> boxes(triangles.size());
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
         const auto [a, b, c] = mesh.triangle(i);
@@ -141,18 +162,14 @@ void build_tree(MeshData& mesh) {
     }
     std::vector<std::uint32_t> order;
     mesh.tree = FixedTree::build(boxes, 2, order);
-    std::vector<std::array<std::uint32_t, 3>> ordered(order.size());
-    for (std::size_t i = 0; i < order.size(); ++i) ordered[i] = triangles[order[i]];
-    triangles = std::move(ordered);
+    keep_triangles(mesh.def, order);
 }
 
 }  // namespace
 
 Result<Mesh> Mesh::create(MeshDef def) {
     if (const Status status = check(def); !status) return status.error();
-    std::erase_if(def.triangles, [&](const auto& t) {
-        return is_degenerate({def.vertices[t[0]], def.vertices[t[1]], def.vertices[t[2]]});
-    });
+    drop_degenerate(def);
     if (def.triangles.empty()) return Error{"triangles", "needs at least one that has an area"};
 
     auto mesh = std::make_shared<MeshData>();

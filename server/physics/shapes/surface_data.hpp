@@ -1,4 +1,4 @@
-// Meshes and height fields. Both offer their triangles through the same three functions.
+// Meshes and height fields. Both offer their triangles through the same four functions.
 #pragma once
 
 #include <algorithm>
@@ -33,6 +33,10 @@ struct MeshData {
     [[nodiscard]] Triangle triangle(std::uint32_t index) const {
         const auto& [a, b, c] = def.triangles[index];
         return {def.vertices[a], def.vertices[b], def.vertices[c]};
+    }
+
+    [[nodiscard]] std::uint8_t material(std::uint32_t index) const {
+        return def.triangle_materials.empty() ? 0 : def.triangle_materials[index];
     }
 
     /// The far corner of the triangle across an edge; empty on the border.
@@ -70,6 +74,11 @@ struct HeightFieldData {
 
     [[nodiscard]] Triangle triangle(std::uint32_t index) const;
     [[nodiscard]] std::optional<Vec3> beyond(std::uint32_t index, std::size_t edge) const;
+
+    [[nodiscard]] std::uint8_t material(std::uint32_t index) const {
+        // A row has one cell fewer than it has samples.
+        return def.cell_materials.empty() ? 0 : def.cell_materials[index / 2 - index / 2 / def.columns];
+    }
 
     template <class Probe, class Visit>
     void search(Probe& probe, Visit&& visit) const {

@@ -96,6 +96,9 @@ void write_body(State& state, Index index, const BodyDef& def) {
 
     Body& body = state.bodies[index];
     body.settings.store(def);
+    if (!def.material.empty() && index >= state.material_names.size())
+        state.material_names.resize(index + 1);
+    if (index < state.material_names.size()) state.material_names[index] = def.material;
     body.mass = def.mass, body.gravity_scale = def.gravity_scale;
     body.moments = inertia.moments;
     body.constant_force = def.force, body.constant_torque = def.torque;
@@ -152,6 +155,9 @@ BodyDef read_body(const State& state, Index index) {
                 .important = body.important,
                 .tiering = activity.tiering};
     body.settings.load(def);
+    if (index < state.material_names.size()) def.material = state.material_names[index];
+    if (const ForceField* field = collidable.sensor ? state.force_fields.of(index) : nullptr)
+        def.fluid = field->fluid, def.gravity = field->gravity, def.wind = field->wind;
     if (body.own_inertia) def.inertia = Inertia{body.moments, collidable.principal};
     if (body.own_centre) def.centre_of_mass = collidable.centre;
     return def;

@@ -1,15 +1,14 @@
 #include "physics/state/contact_patch.hpp"
 
+#include "physics/shapes/surfaces.hpp"
 #include "physics/state/materials.hpp"
 
 namespace fulcrum::physics {
 namespace {
 
-const Material& material_of(const Collidable& collidable, unsigned child) {
-    const auto* compound = std::get_if<Compound>(&collidable.shape);
-    if (compound == nullptr) return collidable.material;
-    const std::optional<Material>& own = compound->children()[child].material;
-    return own ? *own : collidable.material;
+const Material& material_of(const Collidable& collidable, Spot spot) {
+    const Material* own = surface_at(collidable.shape, spot).material;
+    return own != nullptr ? *own : collidable.material;
 }
 
 /// Where friction acts: among the points that touch, not those that merely might.
@@ -29,8 +28,8 @@ ManifoldPoint patch_centre(const Manifold& manifold, float margin) {
 }  // namespace
 
 void make_contact(const PairView& view, const Manifold& manifold, Contact& contact) {
-    const Material& a = material_of(*view.collidable_a, manifold.child_a);
-    const Material& b = material_of(*view.collidable_b, manifold.child_b);
+    const Material& a = material_of(*view.collidable_a, {manifold.child_a});
+    const Material& b = material_of(*view.collidable_b, {manifold.child_b, manifold.material});
     contact.friction = combined_friction(a, b);
     contact.restitution = combined_restitution(a, b);
     contact.force = {};

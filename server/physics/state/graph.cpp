@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "physics/state/touches.hpp"
+
 namespace fulcrum::physics {
 namespace {
 
@@ -174,6 +176,7 @@ void report_parting(State& state, Index index) {
     if (pair.sensor) return state.coming_events.sensors.push_back({a, b, false});
     state.coming_events.contacts.push_back({a, b, false, contact_centre(state, pair.first_contact),
                                             state.contacts[pair.first_contact].normal});
+    describe_sides(state, pair.first_contact, state.coming_events.contacts.back());
 }
 
 std::uint8_t free_colour(std::uint32_t used, bool from_top) {

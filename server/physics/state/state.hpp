@@ -10,6 +10,7 @@
 #include "physics/broad_phase/box_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/state/body_settings.hpp"
+#include "physics/state/force_fields.hpp"
 #include "physics/tuning.hpp"
 
 namespace fulcrum::physics {
@@ -115,6 +116,7 @@ struct ContactNode {
     std::uint16_t child_a = 0, child_b = 0;
     std::uint8_t count = 0;
     bool on_face_b = false;
+    std::uint8_t material = 0;  ///< Among those of body b's triangles.
 };
 
 inline constexpr std::uint8_t colour_count = 32;
@@ -193,6 +195,7 @@ struct State {
     std::vector<Proxy> proxies;
     std::vector<std::uint32_t> colours;  ///< A bit for each colour among its awake contacts.
     std::vector<Index> free_bodies;
+    std::vector<std::string> material_names;  ///< Reaches only as far as the last that had one.
 
     /// Until `tidy_awake`, it may be out of order, and have repeats and bodies that now sleep.
     std::vector<Index> awake;
@@ -210,6 +213,7 @@ struct State {
 
     BoxTree obstacles;  ///< Static and kinematic bodies.
     BoxTree movers;     ///< Dynamic ones.
+    ForceFields force_fields;
 
     std::vector<Pair> pairs;
     std::vector<Index> free_pairs;

@@ -3,6 +3,8 @@
 #include <fulcrum/base/number_text.hpp>
 #include <fulcrum/physics/shape_traits.hpp>
 
+#include "physics/shapes/surfaces.hpp"
+
 namespace fulcrum::physics {
 namespace {
 
@@ -20,6 +22,22 @@ Status check_shape(const BodyDef& def) {
     });
 }
 
+Status check_zone(const BodyDef& def) {
+    if (!def.is_zone()) return {};
+    const char* const field = def.fluid ? "fluid" : def.gravity ? "gravity" : "wind";
+    const GravityZone plain, zone = def.gravity.value_or(plain);
+    const bool has_centre = zone.centre != plain.centre || zone.strength != plain.strength ||
+                            zone.unit_distance != plain.unit_distance;
+    return first_failure({
+        require(def.sensor, field, "only a sensor can have this; set `sensor` to true"),
+        require(!has_triangles(def.shape), field,
+                "a mesh or height field has no inside; use convex shapes or a plane"),
+        require(!def.fluid || !def.wind, "wind", "a sensor is full of fluid or of air, not both"),
+        require(!zone.acceleration || !has_centre, "gravity.acceleration",
+                "has one direction, so it takes no `centre`, `strength` or `unit_distance`"),
+    });
+}
+
 /// As `check_value`, but with no `Status` for a number, which is most of what a body has.
 template <class T>
 bool is_valid(const T& value, model::Range range) {
@@ -27,6 +45,8 @@ bool is_valid(const T& value, model::Range range) {
         return is_valid(value.x, range) && is_valid(value.y, range) && is_valid(value.z, range);
     } else if constexpr (std::is_arithmetic_v<T>) {
         return static_cast<double>(value) >= range.min && static_cast<double>(value) <= range.max;
+    } else if constexpr (model::Optional<T>) {
+        return !value || is_valid(*value, range);
     } else {
         return std::is_enum_v<T> || static_cast<bool>(check_value(value, range));
     }
@@ -126,6 +146,8 @@ Status check(const BodyDef& def) {
     const bool valid = model::fields<BodyDef>.with_rows(
         [&](const auto&... row) { return (is_valid(def.*row.member, row.range) && ...); });
     if (Status status = valid ? Status{} : check_fields(def); !status) return status;
+    if (Status status = check_name("material", def.material); !status) return status;
+    if (Status status = check_zone(def); !status) return status;
     if (def.type != BodyType::static_) return {};
     const char* const cannot_move = "a static body cannot move; make it kinematic";
     return first_failure(

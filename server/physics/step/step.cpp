@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "physics/state/field_search.hpp"
 #include "physics/step/look_ahead.hpp"
 #include "physics/step/substeps.hpp"
 #include "physics/threads/float_mode.hpp"
@@ -82,7 +83,9 @@ void run_stages(const Step& step) {
     const bool new_assemblies = choose_assemblies(step), new_substeps = choose_substeps(step);
     if (!same_graph || new_assemblies || new_substeps) make_plan(step);
 
+    apply_fields(step);
     solve_groups(step);
+    withdraw_fields(step);
     note_bends(step);
     forget_overflows(step);
     stop_tunnelling(step);
@@ -208,6 +211,7 @@ void publish(const Step& step) {
 void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     const FloatMode mode;
     renew_stances(state);
+    wake_in_moving_fields(state);
     tidy_awake(state);
     scratch.workers.assemble(state.awake.size() >= min_bodies_for_threads ? options.executor
                                                                           : nullptr);

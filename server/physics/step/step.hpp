@@ -6,6 +6,7 @@
 #include "physics/solver/direct/assembly.hpp"
 #include "physics/state/graph.hpp"
 #include "physics/step/course.hpp"
+#include "physics/state/immersion.hpp"
 #include "physics/step/plan.hpp"
 #include "physics/threads/workers.hpp"
 
@@ -33,6 +34,11 @@ struct Blow {
     bool exacting = false;  ///< It is a bounce or a jerk, which iteration would get wrong.
 };
 
+struct FieldScratch {
+    ImmersionFinder finder;
+    std::vector<std::pair<Index, Dynamics>> changed;  ///< With what they had before this step.
+};
+
 /// What one thread gathers during a stage. The caller merges these in a fixed order.
 struct alignas(128) ThreadScratch {
     struct Change {
@@ -54,6 +60,7 @@ struct alignas(128) ThreadScratch {
     std::array<Contact, max_manifolds> fresh;
     std::vector<CacheLine> solver_memory;
     std::vector<Assembly> assemblies;
+    FieldScratch fields;
 };
 
 /// Memory that outlives a step only so that the next need not allocate.
@@ -189,6 +196,12 @@ void find_regions(const Step& step);
 void lay_out_rows(const Step& step);
 void make_plan(const Step& step);
 void sleep_still_islands(const Step& step);
+
+// fields/
+
+/// Puts the forces of gravity zones, fluids and wind into the bodies' `Dynamics`, for one solve.
+void apply_fields(const Step& step);
+void withdraw_fields(const Step& step);
 
 // solve.cpp, finish.cpp
 void solve_groups(const Step& step);

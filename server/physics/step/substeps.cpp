@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "physics/state/contact_patch.hpp"
+#include "physics/state/field_search.hpp"
 #include "physics/step/crushing_speed.hpp"
 
 namespace fulcrum::physics {
@@ -28,7 +29,7 @@ float allowed_sag(const Island& island) {
 /// and a figure's limbs each rest on the ground.
 float sag_in_series(const State& state, const Candidate& candidate) {
     const float weight =
-        2 * length(state.def.gravity) * (candidate.joints > 0 ? joint_load_scale : 1);
+        2 * length(gravity_round(state, candidate.first_body)) * (candidate.joints > 0 ? joint_load_scale : 1);
     const auto bodies = static_cast<float>(candidate.bodies);
     const float in_series = is_figure(candidate) ? 1
                             : candidate.load < weight * (2 * bodies - 1)
@@ -51,7 +52,7 @@ float sag_in_series(const State& state, const Candidate& candidate) {
 float rate_for_size(const State& state, const Candidate& candidate) {
     const float size = candidate.least_radius *
                        (candidate.anchored ? std::sqrt(static_cast<float>(candidate.bodies)) : 1);
-    return std::sqrt(length(state.def.gravity) / size) *
+    return std::sqrt(length(gravity_round(state, candidate.first_body)) / size) *
            (candidate.anchored ? tuning::substeps_per_swing : tuning::substeps_per_fall);
 }
 

@@ -4,6 +4,7 @@
 #include <fulcrum/physics/validation.hpp>
 
 #include "physics/state/body_setup.hpp"
+#include "physics/state/field_search.hpp"
 #include "physics/state/joint_setup.hpp"
 #include "physics/world/impl.hpp"
 
@@ -107,6 +108,7 @@ Result<BodyId> World::create_body(const BodyDef& def) {
     write_body(s, body, def);
     enrol(s, body, true);
     enter_world(s, body, starts_awake(s, body, def));
+    add_field(s, body, def);
     return s.id_of(body);
 }
 
@@ -114,6 +116,7 @@ Status World::destroy_body(BodyId id) {
     State& state = impl_->state;
     if (!state.contains(id)) return no_such_body();
     state.for_each_joint(id.index, [&](Index joint) { remove_joint(state, joint); });
+    remove_field(state, id.index);
     leave_world(state, id.index);
     enrol(state, id.index, false);
     state.bodies[id.index].alive = false;
@@ -136,6 +139,7 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
                              def.angular_velocity == state.motions[body].angular_velocity;
     const std::optional<Pose> target = cancel_kinematic_move(state, id);
     enrol(state, body, false);
+    remove_field(state, body);
     const std::vector<Visit> visits = in_place ? std::vector<Visit>{} : suspend_visits(state, body);
     in_place ? wake_neighbours(state, body) : leave_world(state, body);
     write_body(state, body, def);
@@ -143,6 +147,7 @@ Status World::redefine_body(BodyId id, const BodyDef& def) {
     state.for_each_joint(body, [&](Index joint) { write_joint_rows(state, joint); });
     if (!in_place) enter_world(state, body, was_awake && def.type != BodyType::static_);
     resume_visits(state, visits);
+    add_field(state, body, def);
     physics::wake(state, body);
     if (!state.is_dynamic(body)) state.activities[body].ticks_behind = 0;
     note_placed(state, body);
@@ -210,11 +215,13 @@ Status World::teleport(BodyId id, const Pose& pose) {
     cancel_kinematic_move(state, id);
     wake_neighbours(state, id.index);
     physics::wake(state, id.index);
+    note_field_placed(state, id.index);
     const Motion placed = motion_at(state.collidables[id.index], pose);
     state.motions[id.index].position = placed.position;
     state.motions[id.index].rotation = placed.rotation;
     state.activities[id.index].ticks_behind = 0;
     note_placed(state, id.index);
+    note_field_placed(state, id.index);
     return {};
 }
 

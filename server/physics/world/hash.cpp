@@ -97,6 +97,13 @@ std::uint64_t World::hash() const {
     for (Index joint = 0; joint < state.joints.size(); ++joint) {
         if (state.joints[joint].alive) add_joint(hasher, state, joint);
     }
+    for (const auto& [body, fluid, gravity, wind] : state.force_fields.all) {
+        if (fluid) hasher.add(body, fluid->density, fluid->drag, fluid->flow);
+        if (wind) hasher.add(body, wind->velocity, wind->density);
+        if (!gravity) continue;
+        hasher.add(body, gravity->acceleration.value_or(gravity->centre), gravity->strength,
+                   gravity->unit_distance, gravity->priority, gravity->additive, gravity->replace);
+    }
     for (const Push& push : state.pushes) hasher.add(push.body, push.force, push.torque);
     return hasher.value();
 }

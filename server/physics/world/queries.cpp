@@ -3,6 +3,7 @@
 #include <fulcrum/physics/validation.hpp>
 
 #include "physics/state/contact_patch.hpp"
+#include "physics/state/touches.hpp"
 #include "physics/world/impl.hpp"
 
 namespace fulcrum {
@@ -40,6 +41,7 @@ std::optional<Hit> first_hit(const State& state, const Aabb& box, Vec3 translati
                              const QueryFilter& filter, const Cast& cast) {
     std::optional<Hit> first;
     float fraction = 1;
+    Spot spot;
     const auto visit = [&](const Target& target) {
         const std::optional<ShapeHit> hit = cast(target);
         if (!hit) return;
@@ -48,12 +50,13 @@ std::optional<Hit> first_hit(const State& state, const Aabb& box, Vec3 translati
             return;
         }
         fraction = hit->fraction;
-        first = {state.id_of(target.body), fraction, target.origin + widen(hit->point), hit->normal,
-                 hit->child};
+        first = {state.id_of(target.body), fraction, target.origin + widen(hit->point), hit->normal};
+        spot = {hit->child, hit->material};
     };
     for (const BoxTree* tree : {&state.obstacles, &state.movers}) {
         tree->search_along(box, translation, fraction, filtered(state, filter, visit));
     }
+    if (first) describe_spot(state, first->body.index, spot, *first);
     return first;
 }
 
@@ -142,11 +145,9 @@ void World::collide(const Shape& shape, const Pose& pose, float margin, const Qu
                 const auto after = std::upper_bound(
                     out.begin() + first, out.end(), id,
                     [](BodyId body, const ContactPoint& other) { return body < other.b; });
-                out.insert(after, {{},
-                                   id,
-                                   pose.position + widen(point.position),
-                                   manifold.normal,
-                                   point.separation});
+                const DVec3 place = pose.position + widen(point.position);
+                describe_spot(impl_->state, target.body, {manifold.child_b, manifold.material},
+                              *out.insert(after, {{}, id, place, manifold.normal, point.separation}));
             }
         }
     });
@@ -157,7 +158,8 @@ void World::contacts(BodyId id, std::vector<ContactPoint>& out) const {
     if (!state.contains(id)) return;
     state.for_each_pair(id.index, [&](Index pair) {
         const BodyId other = state.id_of(state.pairs[pair].other(id.index));
-        const float sign = state.pairs[pair].side_of(id.index) == 0 ? 1 : -1;
+        const int side = state.pairs[pair].side_of(id.index);
+        const float sign = side == 0 ? 1 : -1;
         state.for_each_contact(pair, [&](Index index) {
             const Contact& contact = state.contacts[index];
             const int count = state.contact_nodes[index].count;
@@ -167,8 +169,9 @@ void World::contacts(BodyId id, std::vector<ContactPoint>& out) const {
                     count == 1 ? dot(contact.force, contact.normal) : contact.normal_force[i];
                 const DVec3 point =
                     contact_centre(state, index) + widen(point_offset(contact, count, i));
-                if (gap < absent / 2)
-                    out.push_back({id, other, point, contact.normal * sign, gap, force});
+                if (!(gap < absent / 2)) continue;
+                out.push_back({id, other, point, contact.normal * sign, gap, force});
+                describe_spot(state, other.index, spot_of(state.contact_nodes[index], 1 - side), out.back());
             }
         });
     });

@@ -33,7 +33,7 @@ struct Entry {
     bool on_slow_tier = false;
     bool asleep = false;
     bool is_dynamic = false;
-    bool is_movable = false;  ///< Neither static nor a sensor.
+    bool is_movable = false;  ///< Neither static, nor a sensor that only reports.
     snapshot::History history;
     std::shared_ptr<const CataloguedShape> shape;
 };

@@ -219,7 +219,10 @@ void NeighbourSearch::find_supports(BodyId body) {
                                     [&](const Linkage::Edge& edge) { need(edge.other(body)); });
     contacts_.clear();
     world.contacts(body, contacts_);
-    const Vec3 gravity = world.def().gravity;
+    zones_.clear();
+    world.zones_near(body, window_, zones_);
+    for (const BodyId zone : zones_) need(zone);
+    const Vec3 gravity = world.gravity_at(ledger_[body.index].position);
     for (const ContactPoint& contact : contacts_) {
         if (dot(contact.normal, gravity) > least_bearing * length(gravity)) need(contact.b);
     }

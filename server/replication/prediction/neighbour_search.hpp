@@ -82,6 +82,7 @@ private:
     std::vector<Candidate> queue_;      ///< A heap, in which a body may be more than once.
     std::vector<BodyId> found_;
     std::vector<ContactPoint> contacts_;
+    std::vector<BodyId> zones_;
 };
 
 }  // namespace fulcrum::replication

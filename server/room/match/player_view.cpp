@@ -70,8 +70,11 @@ private:
                                .shape = def.shape,
                                .position = pose.position,
                                .rotation = pose.rotation,
-                               .filter = def.filter,
-                               .sensor = def.sensor})) {
+                               .friction = def.friction,
+.restitution = def.restitution,
+.filter = def.filter,
+                               .sensor = def.sensor,
+ .material = def.material})) {
             originals_.push_back(body);
         }
     }

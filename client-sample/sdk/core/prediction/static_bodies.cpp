@@ -73,7 +73,8 @@ bool StaticBodies::update(Simulation& simulation, float lead) {
 
     bool changed = false;
     for (const auto& [index, definition] : definitions_.statics()) {
-        const bool is_near = !definition.def.sensor && covered_.meets(definition);
+        const bool acts = !definition.def.sensor || definition.def.is_zone();
+        const bool is_near = acts && covered_.meets(definition);
         if (!is_near && !anchors_.contains(definition.id)) continue;
         changed |= add_static(simulation.world, definition);
         if (statics_.contains(definition.id)) continue;

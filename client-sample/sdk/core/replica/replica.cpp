@@ -133,6 +133,9 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.sensor = in.sensor();
     body.surface_velocity = read(in.surface_velocity());
     body.model = wire::read(in.model());
+    body.fluid = read(in.fluid());
+    body.gravity = read(in.gravity());
+    body.wind = read(in.wind());
     body.controller = read(in.controller());
     body.shape_hash = in.shape();
     body.shape = shapes_.find(in.shape());

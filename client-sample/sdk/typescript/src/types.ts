@@ -87,6 +87,29 @@ export interface BodyRef {
   readonly generation: number;
 }
 
+/** Fills a sensor's shape. A zone's vectors are in the sensor's own frame. */
+export interface Fluid {
+  readonly density: number;
+  readonly drag: number;
+  readonly flow: Vec3;
+}
+
+/** It has either an `acceleration`, or a `centre` that it pulls towards. */
+export interface GravityZone {
+  readonly acceleration?: Vec3;
+  readonly centre?: Vec3;
+  readonly strength: number;
+  readonly unitDistance: number;
+  readonly priority: number;
+  readonly additive: boolean;
+  readonly replace: boolean;
+}
+
+export interface Wind {
+  readonly velocity: Vec3;
+  readonly density: number;
+}
+
 export interface Body extends BodyRef {
   readonly name: string;
   readonly type: 'dynamic' | 'kinematic' | 'static';
@@ -95,6 +118,10 @@ export interface Body extends BodyRef {
   readonly sensor: boolean;
   /** Of a conveyor, in its own frame. Undefined while it is zero. */
   readonly surfaceVelocity?: Vec3;
+  /** What a sensor does to the bodies in it, as are the next two. */
+  readonly fluid?: Fluid;
+  readonly gravity?: GravityZone;
+  readonly wind?: Wind;
   readonly extras: Extras;
   readonly properties: Properties;
   /** A player's id, or 0. */
@@ -244,6 +271,13 @@ export interface ContactEvent {
   /** From `a` to `b`. */
   normal: Vec3;
   impulse: number;
+  /** Where each was touched: the child of a compound, its name, and the name of the material. */
+  childA: number;
+  childB: number;
+  partA: string;
+  partB: string;
+  materialA: string;
+  materialB: string;
 }
 
 export interface Watch {

@@ -73,7 +73,7 @@ std::optional<Vec3> lift_off(const Convex& target, const Convex& moving, Vec3 tr
     return gap.normal * (clearance + lesser(greater(closing, 0.0f) - gap.distance, deepest));
 }
 
-/// Calls `visit(part, piece, mover)` for the pieces of the target that a collider of the moving
+/// Calls `visit(part, piece, material, mover)` for the pieces of the target that a collider of the moving
 /// shape may meet. `probe(bounds, frame)` searches a part's frame for that collider's bounds.
 template <class Probe, class Visit>
 void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const Probe& probe,
@@ -90,7 +90,7 @@ void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const
                 if (!can_meet(part.filter, mover.filter)) return;
                 const Convex placed = mover.seen_from(part).convex();
                 search_pieces(*part.shape, probe_in(part),
-                              [&](const Convex& piece) { visit(part, piece, placed); });
+                              [&](const Convex& piece, std::uint8_t material) { visit(part, piece, material, placed); });
             });
     });
 }
@@ -98,7 +98,7 @@ void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const
 bool colliders_overlap(const Part& a, const Part& b) {
     bool found = false;
     const auto test = [&](const Convex& piece, const Aabb& bounds) {
-        search_pieces(*a.shape, BoxProbe(bounds), [&](const Convex& other) {
+        search_pieces(*a.shape, BoxProbe(bounds), [&](const Convex& other, std::uint8_t) {
             CollisionCache cache;
             found = found || measure(other, piece, 0, cache).distance <= 0;
         });
@@ -109,7 +109,7 @@ bool colliders_overlap(const Part& a, const Part& b) {
         return found;
     }
     BoxProbe probe(a.seen_from(b).bounds());
-    search_triangles(*b.shape, probe, [&](Triangle triangle) {
+    search_triangles(*b.shape, probe, [&](Triangle triangle, std::uint8_t) {
         if (found) return;
         for (Vec3& corner : triangle) corner = placed.position + rotate(placed.rotation, corner);
         // Between two things with no thickness, no overlap is shallow enough to take on trust.
@@ -128,7 +128,7 @@ void find_lifts(const Placed& target, const Placed& moving, Vec3 origin, Vec3 tr
         return BoxProbe({box.min - splat(support_reach), box.max + splat(support_reach)});
     };
     search_pairs(target, moving, origin, probe,
-                 [&](const Part& part, const Convex& piece, const Convex& mover) {
+                 [&](const Part& part, const Convex& piece, std::uint8_t, const Convex& mover) {
                      const auto lift = lift_off(piece, mover, unrotate(part.rotation, translation));
                      if (lift) lifts.push_back(rotate(part.rotation, *lift));
                  });
@@ -154,7 +154,7 @@ std::optional<ShapeHit> cast_shape(const Placed& target, const Placed& moving, V
     const auto probe = [&](const Aabb& box, const Part& frame) {
         return PathProbe(box, unrotate(frame.rotation, translation), limit);
     };
-    const auto cast_at = [&](const Part& part, const Convex& piece, const Convex& mover) {
+    const auto cast_at = [&](const Part& part, const Convex& piece, std::uint8_t material, const Convex& mover) {
         const Vec3 path = unrotate(part.rotation, translation);
         const auto arrival = cast_lifted(piece, mover, path, lifts, part.rotation);
         if (!arrival || (first && arrival->fraction >= limit)) return;
@@ -162,7 +162,7 @@ std::optional<ShapeHit> cast_shape(const Placed& target, const Placed& moving, V
         const Vec3 point = gap.point - gap.normal * (gap.distance / 2);
         limit = arrival->fraction;
         first = {limit, part.position + rotate(part.rotation, point),
-                 rotate(part.rotation, gap.normal), part.child};
+                 rotate(part.rotation, gap.normal), part.child, false, material};
     };
     search_pairs(target, moving, origin, probe, cast_at);
     return first;

@@ -233,7 +233,7 @@ std::optional<float> first_impact(const Sweep& frame, const Sweep& mover, Vec3 o
             if (!can_meet(own.filter, target.filter)) return;
             const Flight flight(motion, ends, own, target);
             const Aabb region = is_convex(*target.shape) ? Aabb{} : flight.bounds();
-            search_pieces(*target.shape, BoxProbe(region), [&](const Convex& other) {
+            search_pieces(*target.shape, BoxProbe(region), [&](const Convex& other, std::uint8_t) {
                 if (const auto time = flight.impact(other, depth, first.value_or(1))) first = time;
             });
         };

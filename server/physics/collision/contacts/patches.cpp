@@ -2,14 +2,17 @@
 
 #include <span>
 
+#include "physics/shapes/surfaces.hpp"
+
 namespace fulcrum::inline geometry {
 
 namespace {
 
-bool same_material(const Shape& shape, std::uint16_t child, std::uint16_t other) {
-    if (child == other) return true;
-    const auto children = std::get<Compound>(shape).children();
-    return children[child].material == children[other].material;
+bool same_material(const Shape& shape, physics::Spot one, physics::Spot other) {
+    if (one.child == other.child && one.material == other.material) return true;
+    const Material* a = physics::surface_at(shape, one).material;
+    const Material* b = physics::surface_at(shape, other).material;
+    return a == b || (a != nullptr && b != nullptr && *a == *b);
 }
 
 void join(Manifold& patch, const Manifold& more, float spacing) {
@@ -51,8 +54,8 @@ bool Patches::can_join(const Manifold& a, const Manifold& b, float spacing) cons
     const float step = std::abs(dot(apart, a.normal)) -
                        std::abs(b.points[0].separation - a.points[0].separation) / 2;
     return step <= query_.margin + spacing + 0.03f * rough_length(apart) &&
-           same_material(*query_.a.shape, a.child_a, b.child_a) &&
-           same_material(*query_.b.shape, a.child_b, b.child_b);
+           same_material(*query_.a.shape, {a.child_a, a.material}, {b.child_a, b.material}) &&
+           same_material(*query_.b.shape, {a.child_b, a.material}, {b.child_b, b.material});
 }
 
 void Patches::add(Manifold manifold, float spacing) {

@@ -252,6 +252,7 @@ private:
     void add_touch(const Candidate& candidate, Manifold& manifold) {
         clearance_ = 0;
         if (manifold.count == 0) return;
+        manifold.material = surface_.material(candidate.index);
         if (solid_.kind == Kind::sphere) {
             for (Touch& touch : touches_) {
                 if (dot(touch.manifold.normal, manifold.normal) < same_normal) continue;

@@ -62,26 +62,28 @@ float search_colliders(const Part& whole, MakeProbe&& make_probe, Visit&& visit)
     return 0;
 }
 
-/// Calls `visit(triangle)` for the triangles of a mesh or height field that `probe` meets.
+/// Calls `visit(triangle, material)` for the triangles of a mesh or height field that `probe` meets.
 template <class Probe, class Visit>
 void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
-    const auto take = [&](std::uint32_t /*index*/, const Vec3& a, const Vec3& b, const Vec3& c) {
-        visit(Triangle{a, b, c});
+    const auto search = [&](const auto& data) {
+        data.search(probe, [&](std::uint32_t index, const Vec3& a, const Vec3& b, const Vec3& c) {
+            visit(Triangle{a, b, c}, data.material(index));
+        });
     };
     if (const auto* mesh = std::get_if<Mesh>(&surface)) {
-        mesh->data().search(probe, take);
+        search(mesh->data());
     } else {
-        std::get<HeightField>(surface).data().search(probe, take);
+        search(std::get<HeightField>(surface).data());
     }
 }
 
-/// Calls `visit(piece)` for a convex collider, or for each of a surface's triangles that `probe`
+/// Calls `visit(piece, material)` for a convex collider, or for each of a surface's triangles that `probe`
 /// meets. The probe and the pieces are in the collider's frame.
 template <class Probe, class Visit>
 void search_pieces(const Shape& collider, Probe probe, Visit&& visit) {
-    if (is_convex(collider)) return visit(make_convex(collider, {}, {}));
+    if (is_convex(collider)) return visit(make_convex(collider, {}, {}), std::uint8_t{0});
     search_triangles(collider, probe,
-                     [&](const Triangle& triangle) { visit(make_convex(triangle, triangle[0])); });
+                     [&](const Triangle& triangle, std::uint8_t material) { visit(make_convex(triangle, triangle[0]), material); });
 }
 
 }  // namespace fulcrum::inline geometry

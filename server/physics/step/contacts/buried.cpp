@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "physics/state/body_setup.hpp"
+#include "physics/state/field_search.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
@@ -18,12 +19,12 @@ class Lifter {
 public:
     explicit Lifter(const Step& step)
         : state_(step.state),
-          members_(step.scratch.indices),
-          up_(length(state_.def.gravity) > 1e-6f ? -normalize(state_.def.gravity) : Vec3{0, 1, 0}) {
-    }
+          members_(step.scratch.indices) {}
 
     /// Lifts a body with all that is joined to it, unless something holds them in place.
     void lift_linkage(Index body) {
+        gravity_ = gravity_round(state_, body);
+        up_ = length(gravity_) > 1e-6f ? -normalize(gravity_) : Vec3{0, 1, 0};
         members_.assign(1, body);
         bool held = false;
         float lift = 0;
@@ -98,7 +99,7 @@ private:
 
     /// With a floor beneath it, a body may be meant to be where it is: in a cellar, or on a storey.
     [[nodiscard]] bool would_fall(Index body, const DVec3& point, Filter filter) const {
-        return dot(state_.def.gravity, up_) * state_.bodies[body].gravity_scale < 0 &&
+        return dot(gravity_, up_) * state_.bodies[body].gravity_scale < 0 &&
                !first_obstacle(point, -up_, filter);
     }
 
@@ -145,7 +146,7 @@ private:
 
     State& state_;
     std::vector<Index>& members_;
-    Vec3 up_;
+    Vec3 gravity_, up_;  ///< Of the body in hand.
 };
 
 /// Marks the bodies in the box of a surface that has been placed, and all that is joined to any

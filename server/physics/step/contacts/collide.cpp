@@ -56,7 +56,7 @@ Index forerunner(const State& state, Index pair, const Manifold& manifold, unsig
         const ContactNode& node = state.contact_nodes[contact];
         const float match = dot(state.contacts[contact].normal, manifold.normal);
         if ((taken & bit) == 0 && match > best_match && node.child_a == manifold.child_a &&
-            node.child_b == manifold.child_b) {
+            node.child_b == manifold.child_b && node.material == manifold.material) {
             best = contact, best_bit = bit, best_match = match;
         }
         bit <<= 1U;
@@ -69,7 +69,8 @@ ContactNode node_for(const Manifold& manifold) {
     return {.child_a = manifold.child_a,
             .child_b = manifold.child_b,
             .count = manifold.count,
-            .on_face_b = manifold.on_face_b};
+            .on_face_b = manifold.on_face_b,
+.material = manifold.material};
 }
 
 void overwrite(State& state, ThreadScratch& local, Index index, const Contact& contact,
@@ -82,7 +83,7 @@ void overwrite(State& state, ThreadScratch& local, Index index, const Contact& c
     std::memcpy(static_cast<void*>(&held), &contact, offsetof(Contact, x));
     if (fresh.count > 1) held = contact;
     node.child_a = fresh.child_a, node.child_b = fresh.child_b;
-    node.count = fresh.count, node.on_face_b = fresh.on_face_b;
+    node.count = fresh.count, node.on_face_b = fresh.on_face_b, node.material = fresh.material;
     if (node.awake_contact == none || same_kind) return;
     state.awake_contacts[node.awake_contact].patch = node.count > 1;
     state.awake_contacts[node.awake_contact].bouncy = contact.restitution > 0;

@@ -5,6 +5,7 @@
 #include "physics/state/contact_patch.hpp"
 #include "physics/state/gears.hpp"
 #include "physics/state/joint_setup.hpp"
+#include "physics/state/touches.hpp"
 #include "physics/step/step.hpp"
 
 namespace fulcrum::physics {
@@ -33,6 +34,7 @@ void report_pair(const Step& step, Index index) {
     state.coming_events.contacts.push_back({state.id_of(a), state.id_of(b), true,
                                             contact_centre(state, strongest),
                                             state.contacts[strongest].normal, impulse});
+    describe_sides(state, strongest, state.coming_events.contacts.back());
 }
 
 /// A begin has the impulse of the whole tick, or of as much of it as the touch lasts.

@@ -2,6 +2,7 @@
 // to the velocities that they leave it with.
 #include "physics/state/body_setup.hpp"
 #include "physics/state/contact_patch.hpp"
+#include "physics/state/field_search.hpp"
 #include "physics/step/sweeps/impact.hpp"
 #include "physics/step/sweeps/sweeps.hpp"
 
@@ -200,7 +201,7 @@ private:
         }
         side.course->moved = narrow(after.velocity), side.course->turn = narrow(after.spin);
         const Body& body = state_.bodies[side.body];
-        return -double{body.mass} * body.gravity_scale * dot(state_.def.gravity, change) *
+        return -double{body.mass} * body.gravity_scale * dot(gravity_round(state_, side.body), change) *
                (1 - now_);
     }
 

@@ -3,8 +3,10 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include <fulcrum/physics/shape.hpp>
+#include <fulcrum/physics/zone.hpp>
 
 namespace fulcrum {
 
@@ -78,6 +80,12 @@ struct BodyDef {
     Tiering tiering = Tiering::world;
     Vec3 surface_velocity{};
     float rolling_resistance = 0;
+    std::string material{};
+    std::optional<Fluid> fluid{};
+    std::optional<GravityZone> gravity{};
+    std::optional<Wind> wind{};
+
+    [[nodiscard]] bool is_zone() const { return fluid || gravity || wind; }
 };
 
 struct BodyState {
@@ -189,7 +197,12 @@ inline constexpr auto fields<BodyDef> = table(
     Field{"important", &BodyDef::important, any,
           "distance from such bodies sets the update tier of the others"},
     Field{"tiering", &BodyDef::tiering, any,
-          "`on` or `off` overrides the scene's `tiers` for this body"});
+          "`on` or `off` overrides the scene's `tiers` for this body"},
+    Field{"material", &BodyDef::material, shown,
+          "a name for what it is made of, which casts and contacts report"},
+    Field{"fluid", &BodyDef::fluid, shown, "fills a sensor, so that bodies float or sink in it"},
+    Field{"gravity", &BodyDef::gravity, shown, "gives a sensor its own gravity"},
+    Field{"wind", &BodyDef::wind, shown, "fills a sensor with air, which drags bodies along"});
 
 template <>
 inline constexpr auto fields<RadialImpulse> = table(

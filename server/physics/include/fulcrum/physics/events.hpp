@@ -14,6 +14,9 @@ struct ContactEvent {
     DVec3 point{};      ///< m; for an end, where they last touched
     Vec3 normal{};      ///< From `a` to `b`.
     float impulse = 0;  ///< N s along the normal over the step; 0 for an end
+    // Where each was touched: the child of a compound, its name, and the name of the material.
+    std::uint16_t child_a = 0, child_b = 0;
+    std::string part_a{}, part_b{}, material_a{}, material_b{};
 };
 
 /// Every enter is followed by one exit, also when either body is removed.

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -33,6 +34,16 @@ struct Material {
     Combine friction_combine = Combine::unspecified;
     friend bool operator==(const Material&, const Material&) = default;
 };
+
+/// What some of the triangles of a mesh, or cells of a height field, are made of.
+struct SurfaceMaterial {
+    std::string name;                  ///< That of the collider or the body, if empty.
+    std::optional<Material> material;  ///< Likewise.
+    friend bool operator==(const SurfaceMaterial&, const SurfaceMaterial&) = default;
+};
+
+inline constexpr std::size_t max_materials = 256;  ///< In one mesh or height field.
+inline constexpr std::size_t max_surface_name = 128;  ///< bytes, of a material or a part
 
 /// Two colliders meet when each is on a layer that is in the other's mask.
 struct Filter {
@@ -91,6 +102,8 @@ private:
 struct MeshDef {
     std::vector<Vec3> vertices;
     std::vector<std::array<std::uint32_t, 3>> triangles;  ///< Counter-clockwise from outside.
+    std::vector<SurfaceMaterial> materials{};
+    std::vector<std::uint8_t> triangle_materials{};  ///< An index for each, if there are any.
 };
 
 /// A surface of triangles. For static and kinematic bodies only.
@@ -114,6 +127,8 @@ struct HeightFieldDef {
     float spacing_x = 1;         ///< m
     float spacing_z = 1;         ///< m
     std::vector<float> heights;  ///< m, row by row
+    std::vector<SurfaceMaterial> materials{};
+    std::vector<std::uint8_t> cell_materials{};  ///< An index for each, row by row, if there are any.
 };
 
 /// For static and kinematic bodies only.
@@ -152,6 +167,8 @@ struct Collider {
     Quat rotation{};
     std::optional<Material> material;  ///< The body's, if empty.
     std::optional<Filter> filter;      ///< The body's, if empty.
+    std::string material_name{};  ///< The body's, if empty.
+    std::string name{};
 };
 
 struct Aabb {

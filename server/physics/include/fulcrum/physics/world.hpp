@@ -195,6 +195,19 @@ public:
     void bodies_near(BodyId id, Vec3 travel, float margin, std::uint32_t mask,
                      std::vector<BodyId>& out) const;
 
+    // Gravity and fluids. A point is in the zones that a collider with that filter would meet.
+
+    /// m/s^2
+    [[nodiscard]] Vec3 gravity_at(const DVec3& point, Filter filter = {}) const;
+    /// m/s^2 that the next step gives a body, with its `gravity_scale`.
+    [[nodiscard]] Vec3 gravity_on(BodyId id) const;
+    [[nodiscard]] std::optional<FluidSample> fluid_at(const DVec3& point, Filter filter = {}) const;
+    /// Empty if no part of the body is in a fluid.
+    [[nodiscard]] std::optional<FluidSample> fluid_on(BodyId id) const;
+    /// Appends, in no order, the sensors with a fluid, gravity or wind that a body may meet within
+    /// `time` seconds.
+    void zones_near(BodyId id, float time, std::vector<BodyId>& out) const;
+
     // Queries. One with a number that is not finite, or a shape that is not valid, finds nothing.
 
     [[nodiscard]] std::optional<Hit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;

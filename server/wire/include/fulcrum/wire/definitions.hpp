@@ -16,6 +16,14 @@ Offset<fb::BodyDef> write(Builder& out, const BodyDef& def, std::uint64_t shape)
 /// `shape` is the one that `in.shape()` names.
 Result<BodyDef> read(const fb::BodyDef& in, Shape shape);
 
+// A zone that is empty is absent.
+Offset<fb::Fluid> write(Builder& out, const std::optional<Fluid>& fluid);
+Offset<fb::GravityZone> write(Builder& out, const std::optional<GravityZone>& gravity);
+Offset<fb::Wind> write(Builder& out, const std::optional<Wind>& wind);
+std::optional<Fluid> read(const fb::Fluid* in);
+std::optional<GravityZone> read(const fb::GravityZone* in);
+std::optional<Wind> read(const fb::Wind* in);
+
 Offset<fb::JointDef> write(Builder& out, const JointDef& def);
 Result<JointDef> read(const fb::JointDef& in);
 

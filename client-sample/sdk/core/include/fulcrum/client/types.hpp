@@ -72,6 +72,9 @@ struct ClientBody {
     BodyType type = BodyType::dynamic;
     bool sensor = false;
     Vec3 surface_velocity{};  ///< m/s, in its own frame, at which it carries what touches it.
+    std::optional<Fluid> fluid;  ///< What a sensor does to the bodies in it, as are the next two.
+    std::optional<GravityZone> gravity;
+    std::optional<Wind> wind;
     PlayerId owner = no_player;
     std::optional<ControllerDef> controller;
     std::optional<Ride> ride;  ///< While it is in a seat. It is then drawn where its vehicle is.
