@@ -209,6 +209,7 @@ class Model:
             (named["body"]["properties"]["model"]["anyOf"][1], self.rows["model"]),
             (named["inertia"]["anyOf"][2], self.rows["inertia"]),
             (child, self.rows["material"] + self.rows["filter"]),
+            (named["materials"]["items"], self.rows["material"]),
             (named["spring"], self.rows["spring"]),
             (named["linear_motor"], self.rows["motor"]),
             (named["angular_motor"], self.rows["motor"]),
@@ -269,7 +270,7 @@ class Model:
         return dumped(root) + "\n"
 
     def lua(self, text: str) -> str:
-        readable = [{**row, "required": True} for row in self.shown]
+        readable = [{**row, "required": "optional" not in row} for row in self.shown]
         classes = {"Body": readable, "ForceOptions": self.rows["push"]}
         classes["SpawnOptions"] = self.rows["spawn_options"]
         for name, rows in classes.items():

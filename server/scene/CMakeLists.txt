@@ -5,11 +5,13 @@ fulcrum_library(scene
     format/instances.cpp
     format/joints.cpp
     format/models.cpp
+    format/materials.cpp
     format/scene.cpp
     format/settings.cpp
     format/shapes.cpp
     geometry/affine.cpp
     geometry/hull.cpp
+    geometry/materials.cpp
     geometry/triangles.cpp
     gltf/accessors.cpp
     gltf/art.cpp
@@ -19,6 +21,7 @@ fulcrum_library(scene
     gltf/colliders.cpp
     gltf/draco.cpp
     gltf/file.cpp
+    gltf/gravity.cpp
     gltf/instances.cpp
     gltf/joints.cpp
     gltf/meshes.cpp
@@ -32,6 +35,9 @@ fulcrum_library(scene
     levels/obj.cpp
     load.cpp
     scripts.cpp
+    splitting/piece.cpp
+    splitting/split.cpp
+    splitting/surfaces.cpp
 )
 find_package(PkgConfig REQUIRED)
 # Debian's CMake package for Qhull also demands its command-line programs.

@@ -13,16 +13,30 @@ JsonObject in_brief(const Room& room, BodyId id) {
     return JsonObject().add("id", id.index).splice(members);
 }
 
+/// One that is empty is left out.
+template <class T>
+void add_setting(JsonObject& object, std::string_view key, const T& value) {
+    if constexpr (model::Optional<T>) {
+        if (value) add_setting(object, key, *value);
+    } else if constexpr (model::Described<T>) {
+        JsonObject members;
+        model::for_each_field<T>([&](const auto& row) { add_setting(members, row.name, value.*row.member); });
+        object.add(key, members);
+    } else if constexpr (std::is_enum_v<T>) {
+        object.add(key, model::word_of(value));
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        if (!value.empty()) object.add(key, value);
+    } else {
+        object.add(key, value);
+    }
+}
+
 JsonObject in_full(const Room& room, BodyId id) {
     const BodyInfo& info = *room.body(id);
     const BodyDef def = room.world().body_def(id).value();
     JsonObject body = in_brief(room, id).add("generation", id.generation);
     model::for_each_field<BodyDef>([&]<class Row>(const Row& row) {
-        if constexpr (Row::is(model::shown) && std::is_enum_v<typename Row::Type>) {
-            body.add(row.name, model::word_of(def.*row.member));
-        } else if constexpr (Row::is(model::shown)) {
-            body.add(row.name, def.*row.member);
-        }
+        if constexpr (Row::is(model::shown)) add_setting(body, row.name, def.*row.member);
     });
     add_seating(body, room, id);
     body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)});

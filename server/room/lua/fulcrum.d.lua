@@ -219,10 +219,27 @@ function Body:get_up() end
 ---@field point Vec
 ---@field normal Vec Towards the other body.
 ---@field force number
+---@field child integer Which child of a compound, from 1.
+---@field part string? That child's `name`.
+---@field material string? The name of the material there.
+---@field friction number
+---@field restitution number
 
 ---The points at which it touches other bodies now.
 ---@return Touch[]
 function Body:contacts() end
+
+---@class FluidSample
+---@field body Body The sensor that has the fluid.
+---@field depth number Of the point, or of the centre of mass; negative above the surface.
+---@field density number
+---@field flow Vec
+---@field submerged number The share of the body's volume; 1 for a point.
+---@field buoyancy Vec The force on the body.
+
+---The fluid that any part of it is in.
+---@return FluidSample?
+function Body:immersion() end
 
 ---@alias Visibility "nearby"|"always"|"hidden"
 
@@ -530,6 +547,11 @@ function room.set_gravity(gravity) end
 ---@field normal Vec
 ---@field fraction number Of the translation.
 ---@field distance number
+---@field child integer Which child of a compound, from 1.
+---@field part string? That child's `name`.
+---@field material string? The name of the material there.
+---@field friction number
+---@field restitution number
 
 ---@param origin VecLike
 ---@param translation VecLike
@@ -549,6 +571,15 @@ function room.cast_shape(shape, origin, translation, options) end
 ---@param options? QueryOptions
 ---@return Body[]
 function room.overlap(shape, position, options) end
+
+---The gravity there, of the zones or of the world.
+---@param point VecLike
+---@return Vec
+function room.gravity_at(point) end
+
+---@param point VecLike
+---@return FluidSample?
+function room.fluid_at(point) end
 
 ---Calls the global function named `handler` with a copy of `data`, once.
 ---@param seconds number
@@ -642,6 +673,12 @@ function on_tick(dt) end
 ---@field point Vec
 ---@field normal Vec From `a` to `b`.
 ---@field impulse number
+---@field child_a integer Which child of `a` was touched, from 1.
+---@field child_b integer
+---@field part_a string? That child's `name`.
+---@field part_b string?
+---@field material_a string? The name of `a`'s material there.
+---@field material_b string?
 
 ---For bodies with `contact_events`.
 ---@param a Body

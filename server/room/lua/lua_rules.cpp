@@ -160,6 +160,8 @@ public:
             set_field(lua, "point", event.point);
             set_field(lua, "normal", event.normal);
             set_field(lua, "impulse", event.impulse);
+            set_spot(lua, event.child_a, event.part_a, event.material_a, "_a");
+            set_spot(lua, event.child_b, event.part_b, event.material_b, "_b");
         });
     }
 

@@ -26,12 +26,41 @@ void read_inertia(Value value, Inertia& inertia) {
     inertia = turned.value();
 }
 
+/// The readers of a body's keys that are not just their tables.
+struct BodyReaders {
+    void operator()(Value value, Inertia& inertia) const { read_inertia(value, inertia); }
+    void operator()(Value value, std::optional<Fluid>& fluid) const { read_zone(value, fluid); }
+    void operator()(Value value, std::optional<Wind>& wind) const { read_zone(value, wind); }
+    void operator()(Value value, std::optional<GravityZone>& zone) const {
+        // The one kind of gravity replaces the other.
+        const GravityZone plain;
+        if (zone && value.kind() == Kind::object) {
+            if (value.find("centre") || value.find("strength") || value.find("unit_distance"))
+                zone->acceleration.reset();
+            if (value.find("acceleration"))
+                zone->centre = plain.centre, zone->strength = plain.strength, zone->unit_distance = 0;
+        }
+        read_zone(value, zone);
+    }
+
+    /// A change keeps the keys that it does not name, and `false` takes the zone away.
+    template <class Zone>
+    static void read_zone(Value value, std::optional<Zone>& zone) {
+        if (value.kind() == Kind::boolean && !as_bool(value)) return zone.reset();
+        if (!zone) zone.emplace();
+        // An empty table of a script's comes as an empty list.
+        if (value.kind() != Kind::list || value.items().size() > 0) json::read_object(value, *zone);
+    }
+};
+
 /// Call it after the table's keys, on which these two depend.
 void read_shape_and_mass(Fields& fields, BodyDef& def, bool needs_shape, Context& context) {
     if (const auto shape = needs_shape ? fields.require("shape") : fields.find("shape")) {
         const Material material{def.friction, def.restitution, def.restitution_combine,
                                 def.friction_combine};
-        def.shape = read_shape(*shape, {material, def.filter}, context);
+        def.shape = read_shape(*shape, {material, def.filter, def.type == BodyType::dynamic}, context);
+    } else if (def.type == BodyType::dynamic) {
+        def.shape = with_hulls(def.shape, fields.object(), context);
     }
     // Other engines mark what does not move by a mass of 0, and here too it has no effect.
     const std::optional<Value> mass = fields.find("mass");
@@ -44,7 +73,7 @@ SceneBody read_named(Fields& fields, Context& context) {
     SceneBody body{.line = fields.object().line()};
     fields.read("name", body.name, as_text);
     try {
-        json::read_fields(fields, body, read_inertia);
+        json::read_fields(fields, body, BodyReaders{});
         read_shape_and_mass(fields, body.def, true, context);
         if (const std::optional<Value> controller = fields.find("controller")) {
             if (body.def.type == BodyType::static_) controller->refuse("cannot move a static body");
@@ -84,7 +113,7 @@ SceneBody read_body(Value value, Context& context) {
 
 BodyDef read_body_changes(Value value, BodyDef def, Context& context) {
     Fields fields(value);
-    json::read_fields(fields, def, read_inertia);
+    json::read_fields(fields, def, BodyReaders{});
     read_shape_and_mass(fields, def, false, context);
     fields.finish();
     if (def.type == BodyType::static_) {

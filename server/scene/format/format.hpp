@@ -8,6 +8,7 @@
 
 #include "scene/input/json.hpp"
 #include "scene/levels/levels.hpp"
+#include "scene/splitting/split.hpp"
 
 namespace fulcrum::scene {
 
@@ -15,6 +16,7 @@ namespace fulcrum::scene {
 struct Surface {
     Material material;
     Filter filter;
+    bool dynamic = false;  ///< So its meshes are split into hulls.
 };
 
 /// What the readers of one file share.
@@ -49,6 +51,24 @@ Shape read_shape(Value value, const Surface& surface, Context& context);
 Model read_asset(Value name, Context& context);
 /// A file's name, or an object that also places it.
 SharedModel read_model(Value value, Context& context);
+/// `shape`, with each mesh in it split into hulls. `value` is what a refusal or a warning names.
+Shape with_hulls(const Shape& shape, Value value, Context& context, std::uint32_t max_hulls = default_max_hulls);
+
+template <class T>
+bool has_a_key_of(Value object) {
+    return model::fields<T>.with_rows(
+        [&](const auto&... row) { return (object.find(row.name) || ...); });
+}
+
+/// Of a material or a part.
+std::string as_surface_name(Value value);
+/// One that sets some of its coefficients takes the rest from `body`.
+std::vector<SurfaceMaterial> read_materials(Value list, const Material& body);
+/// A place in the list, or a name.
+std::uint8_t as_material_index(Value value, std::span<const SurfaceMaterial> materials);
+/// Has `load` read a file, whose materials take their coefficients from those of their name in `list`.
+void with_materials(std::optional<Value> list, const Material& body, Import& import,
+                    const std::function<void()>& load);
 /// One factor, or one for each axis. A negative one mirrors.
 Vec3 as_scale(Value value);
 /// Adds the joints in `list` to an assembly, which must have all its bodies.

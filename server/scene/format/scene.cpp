@@ -13,6 +13,7 @@ namespace {
 void read_level(Value value, Assembly& assembly, Context& context) {
     Value file = value;
     Placement placement;
+    std::optional<Value> materials;
     if (value.kind() != Kind::text) {
         Fields fields(value);
         file = fields.require("file");
@@ -21,11 +22,13 @@ void read_level(Value value, Assembly& assembly, Context& context) {
         fields.read("scale", placement.scale, as_scale);
         fields.read("prefix", placement.prefix, as_text);
         fields.read("drawn", placement.drawn, as_bool);
+        materials = fields.find("materials");
         fields.finish();
     }
     const std::filesystem::path path = context.resolve(file);
     const std::size_t bodies_before = assembly.bodies.size();
     const std::size_t joints_before = assembly.joints.size();
+    with_materials(materials, {}, context.import, [&] {
     try {
         if (add_level(path, placement, assembly, context.import).gravity) {
             context.import.warnings.push_back(path.string() +
@@ -34,6 +37,7 @@ void read_level(Value value, Assembly& assembly, Context& context) {
     } catch (const InputError& refusal) {
         file.refuse(refusal.error().message());
     }
+});
     for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before)) {
         context.count_bodies(file, 1, body.name.size() + body.extras.size());
         body.line = file.line();

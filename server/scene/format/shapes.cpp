@@ -3,6 +3,7 @@
 
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/json/tables.hpp>
+#include <fulcrum/physics/shape_traits.hpp>
 
 #include "scene/format/format.hpp"
 
@@ -43,34 +44,45 @@ Shape read_kind(std::type_identity<Plane> /*type*/, const Source& source) {
 }
 
 /// The triangles of the file that a shape names, if it names one.
-std::optional<MeshDef> read_mesh_file(Fields& fields, Context& context) {
+std::optional<MeshDef> read_mesh_file(const Source& source, std::optional<Value> materials = {}) {
+    Fields& fields = source.fields;
+    Context& context = source.context;
     const std::optional<Value> file = fields.find("file");
     if (!file) return std::nullopt;
     Vec3 scale{1, 1, 1};
     fields.read("scale", scale, as_scale);
     fields.finish();
     const std::filesystem::path path = context.resolve(*file);
+    MeshDef mesh;
+    with_materials(materials, source.surface.material, context.import, [&] {
     try {
-        return load_triangles(path, scale, context.import);
+        mesh = load_triangles(path, scale, context.import);
     } catch (const InputError& refusal) {
         file->refuse(refusal.error().message());
     }
+    });
+    return mesh;
 }
 
 Shape read_kind(std::type_identity<Hull> /*type*/, const Source& source) {
     const auto& [fields, surface, context] = source;
-    std::optional<MeshDef> mesh = read_mesh_file(fields, context);
+    std::optional<MeshDef> mesh = read_mesh_file(source);
     if (mesh) context.import.hull_triangles += mesh->triangles.size();
     const std::vector<Vec3> points =
         mesh ? std::move(mesh->vertices) : list_of(as_vector)(fields.require("points"));
     return built(fields.object(), convex_hull(points));
 }
 
-Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
-    const auto& [fields, surface, context] = source;
-    if (std::optional<MeshDef> mesh = read_mesh_file(fields, context)) {
-        return built(fields.object(), Mesh::create(std::move(*mesh)));
-    }
+/// Fills `materials`, and gives the key that says where each is used. They come together or not at all.
+std::optional<Value> read_material_uses(const Source& source, const char* key,
+                                        std::vector<SurfaceMaterial>& materials) {
+    if (!source.fields.find("materials") && !source.fields.find(key)) return std::nullopt;
+    materials = read_materials(source.fields.require("materials"), source.surface.material);
+    return source.fields.require(key);
+}
+
+MeshDef read_triangles(const Source& source) {
+    Fields& fields = source.fields;
     const Value vertices = fields.require("vertices");
     MeshDef mesh{.vertices = list_of(as_vector)(vertices)};
     if (mesh.vertices.size() < 3) vertices.refuse("needs at least 3 vertices");
@@ -82,7 +94,20 @@ Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
         for (const Value index : corners.items()) triangle[corner++] = as_index(index);
         return triangle;
     })(fields.require("triangles"));
-    return built(fields.object(), Mesh::create(std::move(mesh)));
+    if (const auto uses = read_material_uses(source, "triangle_materials", mesh.materials)) {
+        for (const Value use : uses->items())
+            mesh.triangle_materials.push_back(as_material_index(use, mesh.materials));
+    }
+    return mesh;
+}
+
+Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
+    Fields& fields = source.fields;
+    std::uint32_t max_hulls = default_max_hulls;
+    fields.read("max_hulls", max_hulls, whole<std::uint32_t>(1, 256));
+    std::optional<MeshDef> from_file = read_mesh_file(source, fields.find("materials"));
+    Shape mesh = built(fields.object(), Mesh::create(from_file ? std::move(*from_file) : read_triangles(source)));
+    return source.surface.dynamic ? with_hulls(mesh, fields.object(), source.context, max_hulls) : mesh;
 }
 
 Shape read_kind(std::type_identity<HeightField> /*type*/, const Source& source) {
@@ -107,13 +132,15 @@ Shape read_kind(std::type_identity<HeightField> /*type*/, const Source& source) 
         field.spacing_x = static_cast<float>(steps[0]);
         field.spacing_z = static_cast<float>(steps[1]);
     }
+    if (const auto uses = read_material_uses(source, "cell_materials", field.materials)) {
+        for (const Value row : uses->items()) {
+            if (row.items().size() + 1 != field.columns || uses->items().size() + 1 != field.rows)
+                row.refuse("there must be one row and one column fewer than in `heights`");
+            for (const Value use : row.items())
+                field.cell_materials.push_back(as_material_index(use, field.materials));
+        }
+    }
     return built(fields.object(), HeightField::create(std::move(field)));
-}
-
-template <class T>
-bool has_a_key_of(Value object) {
-    return model::fields<T>.with_rows(
-        [&](const auto&... row) { return (object.find(row.name) || ...); });
 }
 
 Collider read_collider(Value value, const Surface& body, Context& context) {
@@ -124,6 +151,8 @@ Collider read_collider(Value value, const Surface& body, Context& context) {
     Collider collider{.shape = read_shape(fields.require("shape"), own, context)};
     fields.read("position", collider.position, as_vector);
     fields.read("rotation", collider.rotation, as_rotation);
+    fields.read("name", collider.name, as_surface_name);
+    fields.read("material", collider.material_name, as_surface_name);
     fields.finish();
     if (has_a_key_of<Material>(value)) collider.material = own.material;
     if (has_a_key_of<Filter>(value)) collider.filter = own.filter;
@@ -138,8 +167,8 @@ Shape read_kind(std::type_identity<Compound> /*type*/, const Source& source) {
                  Compound::create(list_of(as_collider)(source.fields.require("children"))));
 }
 
-/// A child that sets part of its surface takes the rest from the body, so two compounds are the
-/// same only under the same surface.
+/// A child that sets part of its surface takes the rest from the body, as does a material, so two
+/// such shapes are the same only under the same surface.
 void mix_in(std::array<std::uint64_t, 2>& digest, const Surface& surface) {
     const Material& material = surface.material;
     digest[0] ^= std::bit_cast<std::uint64_t>(std::array{material.friction, material.restitution});
@@ -149,6 +178,24 @@ void mix_in(std::array<std::uint64_t, 2>& digest, const Surface& surface) {
 }
 
 }  // namespace
+
+Shape with_hulls(const Shape& shape, Value value, Context& context, std::uint32_t max_hulls) {
+    if (const auto* compound = std::get_if<Compound>(&shape); compound && physics::has_triangles(shape)) {
+        std::vector<Collider> children(compound->children().begin(), compound->children().end());
+        for (Collider& child : children) child.shape = with_hulls(child.shape, value, context, max_hulls);
+        return built(value, Compound::create(std::move(children)));
+    }
+    const auto* mesh = std::get_if<Mesh>(&shape);
+    if (mesh == nullptr) return shape;
+    const Result<SplitMesh> split = split_into_hulls(mesh->def(), max_hulls);
+    if (!split) value.refuse(split.error().cause);
+    if (!split->warning.empty()) {
+        context.import.warnings.push_back(context.origin + ':' + std::to_string(value.line()) + ": " +
+                                          split->warning + "; `max_hulls` allows more");
+    }
+    context.import.hull_triangles += mesh->def().triangles.size();
+    return split->shape;
+}
 
 Vec3 as_scale(Value value) {
     const Vec3 scale = value.is_number() ? Vec3{1, 1, 1} * as_float(value) : as_vector(value);
@@ -163,7 +210,8 @@ Shape read_shape(Value value, const Surface& surface, Context& context) {
         std::array<std::uint64_t, 2> digest{};
         if constexpr (shared) {
             digest = value.digest();
-            if constexpr (std::is_same_v<Type, Compound>) mix_in(digest, surface);
+            if (std::is_same_v<Type, Compound> || value.find("materials")) mix_in(digest, surface);
+            if (surface.dynamic && !std::is_same_v<Type, Hull>) digest[0] = ~digest[0];
             const auto known = context.shapes.find(digest);
             if (known != context.shapes.end()) return known->second;
         }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "scene/geometry/materials.hpp"
+
 namespace fulcrum::scene {
 namespace {
 
@@ -73,6 +75,7 @@ void append(MeshDef& mesh, MeshDef part, const Affine& by) {
     mesh.vertices.insert(mesh.vertices.end(), part.vertices.begin(), part.vertices.end());
     for (const auto& [a, b, c] : part.triangles)
         mesh.triangles.push_back({first + a, first + b, first + c});
+    append_materials(mesh, part);
 }
 
 void drop_unused_vertices(MeshDef& mesh) {

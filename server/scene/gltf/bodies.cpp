@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include <fulcrum/base/text.hpp>
+#include <fulcrum/physics/shape_traits.hpp>
 
 #include "scene/gltf/art.hpp"
 #include "scene/gltf/gltf.hpp"
@@ -208,7 +209,9 @@ private:
             parts.push_back(
                 {.shape = Sphere{0.1f}, .material = Material{}, .filter = Filter{0, 0}});
         }
-        group.body = add_body(group, def, combine(std::move(parts), node));
+        const Collider whole = combine(std::move(parts), node);
+        if (group.sensor) give_gravity(group, whole.shape, def);
+        group.body = add_body(group, def, whole);
         if (carrier) {
             file_.warn(node, "its trigger is a light body, fixed to the one that carries it");
             assembly_.joints.push_back({.def = {FixedJoint{}},
@@ -247,6 +250,16 @@ private:
         }
     }
 
+    void give_gravity(const Group& group, const Shape& shape, BodyDef& def) {
+        const Node& node = *group.node;
+        const Affine stretch = relative_to({def.position, def.rotation}, group.world);
+        def.gravity = for_node(node, [&] { return read_gravity_zone(file_, node, stretch); });
+        gravity_nodes_.insert(&node);
+        if (!def.gravity || !physics::has_triangles(shape)) return;
+        file_.warn(node, "its gravity is left out, since a mesh has no inside");
+        def.gravity.reset();
+    }
+
     std::optional<std::uint32_t> moving_body_of(const Node& node) {
         const Group* group = owners_[&node].solid;
         if (group == nullptr || !group->body) return std::nullopt;
@@ -261,6 +274,11 @@ private:
         for (Collider& child : parts) {
             if (child.material == whole.material) child.material.reset();
             if (child.filter == whole.filter) child.filter.reset();
+        }
+        // One that is alone is not named, so that bodies which differ only so share their shape.
+        if (parts.size() == 1) {
+            parts[0].name.clear();
+            whole.material_name = std::exchange(parts[0].material_name, {});
         }
         const Result<Compound> compound = Compound::create(std::move(parts));
         if (!compound) node.json.refuse(node.label() + ": " + compound.error().message());
@@ -277,6 +295,7 @@ private:
         def.restitution_combine = material.restitution_combine;
         def.friction_combine = material.friction_combine;
         def.filter = collider.filter.value();
+        def.material = collider.material_name;
         body_nodes_.insert(&node);
         for (const Node* at = &node; at != nullptr && posed_.insert(at).second;) at = at->parent;
         assembly_.bodies.push_back({unique_name(group), std::move(def), extras_of(node.json)});
@@ -309,7 +328,8 @@ private:
         const std::optional<Value> extensions = find(node.json, {"extensions"});
         if (!extensions) return;
         for (const Value extension : extensions->members()) {
-            if (!is_accounted_for(extension.key()))
+            const bool is_zone = extension.key() == "OMI_physics_gravity" && gravity_nodes_.contains(&node);
+            if (!is_zone && !is_accounted_for(extension.key()))
                 file_.warn(node, "its " + in_quotes(extension.key()) + " is left out");
         }
     }
@@ -331,7 +351,7 @@ private:
     std::deque<Group> groups_;  ///< In the order of their nodes.
     std::unordered_map<const Node*, Owners> owners_;
     std::unordered_map<const Node*, Group*> listed_in_;
-    std::unordered_set<const Node*> body_nodes_;
+    std::unordered_set<const Node*> body_nodes_, gravity_nodes_;
     std::unordered_set<const Node*> posed_;  ///< Nodes whose transform places some body.
     std::unordered_map<std::string, std::size_t> names_;  ///< How many bodies have wanted each.
 };

@@ -3,8 +3,10 @@
 
 #include <fulcrum/base/text.hpp>
 
+#include "scene/geometry/materials.hpp"
 #include "scene/geometry/triangles.hpp"
 #include "scene/gltf/gltf.hpp"
+#include "scene/splitting/split.hpp"
 
 namespace fulcrum::scene::gltf {
 namespace {
@@ -189,6 +191,8 @@ std::optional<Collider> Colliders::make(const Volume& volume, const Pose& frame,
             volume.node->json.refuse(valid.error().message());
         collider->material = read_material(file_, volume);
         collider->filter = read_filter(file_, volume);
+        collider->material_name = read_material_name(file_, volume);
+        collider->name = surface_name(volume.node->name());
         return collider;
     });
 }
@@ -220,12 +224,17 @@ std::optional<Collider> Colliders::place(const Volume& volume, const Pose& frame
         if (!shape) return std::nullopt;
         return Collider{std::move(*shape), narrow(pose.position), pose.rotation};
     }
-    if (type == BodyType::dynamic && !std::exchange(convex, true)) {
-        file_.warn(node, "a mesh cannot be dynamic, so its convex hull stands in for it");
-    }
     std::optional<Shape> shape = from_triangles(source, node, in_body, convex, type);
     if (!shape) return std::nullopt;
     return Collider{std::move(*shape)};
+}
+
+Shape Colliders::split(const MeshDef& mesh, const Node& user) {
+    const Result<SplitMesh> hulls = split_into_hulls(mesh);
+    if (!hulls) user.json.refuse(hulls.error().cause);
+    if (!hulls->warning.empty()) file_.warn(user, hulls->warning);
+    file_.import().hull_triangles += mesh.triangles.size();
+    return hulls->shape;
 }
 
 MeshDef Colliders::gather(const Source& source, const Node& user) {
@@ -263,7 +272,7 @@ std::optional<Shape> Colliders::from_triangles(const Source& source, const Node&
     std::array<std::int64_t, 16> key{
         index != nullptr ? whole<std::int64_t>(0, INT32_MAX)(*index)
                          : ~static_cast<std::int64_t>(std::get<const Node*>(source)->index),
-        convex ? 1 : 0, personal ? static_cast<std::int64_t>(user.index) : -1, exponent};
+        convex ? 1 : type == BodyType::dynamic ? 2 : 0, personal ? static_cast<std::int64_t>(user.index) : -1, exponent};
     std::size_t filled = 4;
     for (const DVec3& v :
          {linear.x / unit, linear.y / unit, linear.z / unit, transform.translation}) {
@@ -295,6 +304,7 @@ std::optional<Shape> Colliders::from_triangles(const Source& source, const Node&
         file_.warn(user, "its mesh stands in for its hull (" + hull.error().cause + ')');
         return from_triangles(source, user, transform, false, type);
     }
+    if (type == BodyType::dynamic) return shapes_[key] = split(mesh, user);
     Result<Mesh> made = Mesh::create(std::move(mesh));
     if (!made && made.error().field == "triangles") {
         file_.warn(user, "its mesh has no area, so nothing collides with it");

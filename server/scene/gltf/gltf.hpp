@@ -65,6 +65,7 @@ private:
     std::optional<Collider> place(const Volume& volume, const Pose& frame, BodyType type);
     std::optional<Shape> from_triangles(const Source& source, const Node& user,
                                         const Affine& transform, bool convex, BodyType type);
+    Shape split(const MeshDef& mesh, const Node& user);
     MeshDef gather(const Source& source, const Node& user);
 
     File& file_;
@@ -72,7 +73,13 @@ private:
 };
 
 Material read_material(File& file, const Volume& volume);
+std::string read_material_name(File& file, const Volume& volume);
+/// The name of the material that a primitive is drawn with, and the coefficients in its `extras`.
+std::optional<SurfaceMaterial> read_drawn_material(File& file, Value primitive);
 Filter read_filter(File& file, const Volume& volume);
+
+/// `stretch` leads from the node's frame to the sensor's.
+std::optional<GravityZone> read_gravity_zone(File& file, const Node& node, const Affine& stretch);
 
 /// The index in the assembly of the body that each node moves with; empty for the world.
 using BodyOfNode = std::function<std::optional<std::uint32_t>(const Node&)>;

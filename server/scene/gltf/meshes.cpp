@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "scene/geometry/materials.hpp"
 #include "scene/geometry/triangles.hpp"
 #include "scene/gltf/accessors.hpp"
 #include "scene/gltf/gltf.hpp"
@@ -70,6 +71,7 @@ MeshDef read_primitive(File& file, Value primitive, const std::vector<Value>& we
         const std::size_t swapped = mode == strip ? i % 2 : 0;
         mesh.triangles.push_back({v[mode == fan ? 0 : i], v[i + 1 + swapped], v[i + 2 - swapped]});
     }
+    if (const auto material = read_drawn_material(file, primitive)) paint_rest(mesh, *material);
     // Vertices that no triangle uses cost as much to read, so they count towards the limit too.
     file.import().count_triangles(std::max(mesh.triangles.size(), mesh.vertices.size() / 3),
                                   file.origin());

@@ -1,8 +1,10 @@
 // Physics materials and collision filters.
 #include <array>
+#include <cmath>
 
 #include <fulcrum/base/text.hpp>
 
+#include "scene/geometry/materials.hpp"
 #include "scene/gltf/gltf.hpp"
 
 namespace fulcrum::scene::gltf {
@@ -17,6 +19,18 @@ std::optional<Value> shared(File& file, const Volume& volume, std::string_view k
     const std::optional<Value> index = find(volume.json, {key});
     if (!index || index->number() < 0) return std::nullopt;
     return file.entry(*index, {"extensions", body_extension(volume.dialect), list});
+}
+
+/// As `find`, for what is only about looks, and so may be of any kind.
+std::optional<Value> member_of_kind(std::optional<Value> object, std::string_view key, Kind kind) {
+    if (!object || object->kind() != Kind::object) return std::nullopt;
+    const std::optional<Value> member = object->find(key);
+    return member && member->kind() == kind ? member : std::nullopt;
+}
+
+std::string name_in(std::optional<Value> object) {
+    const std::optional<Value> name = member_of_kind(object, "name", Kind::text);
+    return name ? surface_name(name->text()) : "";
 }
 
 }  // namespace
@@ -48,6 +62,36 @@ Material read_material(File& file, const Volume& volume) {
         material.restitution = 1;
     }
     return material;
+}
+
+std::string read_material_name(File& file, const Volume& volume) {
+    return name_in(shared(file, volume, "physicsMaterial", "physicsMaterials"));
+}
+
+std::optional<SurfaceMaterial> read_drawn_material(File& file, Value primitive) {
+    const std::optional<Value> index = primitive.find("material");
+    const std::optional<Value> list = member_of_kind(file.root(), "materials", Kind::list);
+    if (!index || !list || !index->is_number()) return std::nullopt;
+    const double place = index->number();
+    if (!(place >= 0 && place < list->items().size()) || place != std::floor(place))
+        return std::nullopt;
+    const Value json = file.entry(*index, {"materials"});
+    SurfaceMaterial found{name_in(json)};
+    const std::optional<Value> extras = member_of_kind(json, "extras", Kind::object);
+    const auto take = [&](std::string_view key, float Material::* member, double most) {
+        const std::optional<Value> value = find(extras, {key});
+        if (!value) return;
+        if (!value->is_number() || !(value->number() >= 0 && value->number() <= most)) {
+            return file.warn("the " + std::string(key) + " of material " + in_quotes(found.name) +
+                             " is left out; it is not a number in range");
+        }
+        Material material = found.material.value_or(Material{});
+        material.*member = as_float(*value);
+        found.material = material;
+    };
+    take("friction", &Material::friction, 1e6), take("restitution", &Material::restitution, 1);
+    if (found == SurfaceMaterial{}) return std::nullopt;
+    return file.import().material_for(std::move(found));
 }
 
 Filter read_filter(File& file, const Volume& volume) {

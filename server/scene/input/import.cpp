@@ -1,5 +1,7 @@
 #include "scene/input/import.hpp"
 
+#include <algorithm>
+
 #include <fulcrum/base/input_error.hpp>
 
 #include "scene/input/limits.hpp"
@@ -12,6 +14,13 @@ std::string Import::read(const std::filesystem::path& path) const {
         throw InputError(path.string(), "is a Git LFS pointer, not the file; run `git lfs pull`");
     }
     return bytes;
+}
+
+SurfaceMaterial Import::material_for(SurfaceMaterial in_file) {
+    if (!given_materials.empty()) material_names.insert(in_file.name);
+    const auto given = std::ranges::find(given_materials, in_file.name, &SurfaceMaterial::name);
+    if (given != given_materials.end() && given->material) in_file.material = given->material;
+    return in_file;
 }
 
 void Import::count_triangles(std::size_t count, const std::string& place) {

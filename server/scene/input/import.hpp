@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <fulcrum/scene/load.hpp>
 
 namespace fulcrum::scene {
@@ -15,7 +17,12 @@ struct Import {
     std::map<std::string, std::uint32_t> collision_layers;
     std::filesystem::path folder;  ///< The scene's, from which assets are named.
     std::vector<Asset> assets;
+    /// What the scene says of the materials of the file in hand, and the names that this has used.
+    std::vector<SurfaceMaterial> given_materials{};
+    std::set<std::string> material_names{};
 
+    /// What the scene makes of a material that a file has, or else that material.
+    SurfaceMaterial material_for(SurfaceMaterial in_file);
     /// The bytes of a level, or of a file that it names.
     [[nodiscard]] std::string read(const std::filesystem::path& path) const;
     /// Refuses `place` once the scene has too many.

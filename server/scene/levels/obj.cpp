@@ -7,6 +7,7 @@
 #include <fulcrum/base/input_error.hpp>
 #include <fulcrum/base/text.hpp>
 
+#include "scene/geometry/materials.hpp"
 #include "scene/geometry/triangles.hpp"
 #include "scene/input/limits.hpp"
 
@@ -14,8 +15,8 @@ namespace fulcrum::scene {
 namespace {
 
 /// Statements that say how a surface looks or is grouped.
-constexpr std::array<std::string_view, 14> only_looks{
-    "vt",     "vn",     "vp",  "s",     "mg",       "mtllib",   "usemtl",
+constexpr std::array<std::string_view, 13> only_looks{
+    "vt",     "vn",     "vp",  "s",     "mg",       "mtllib",
     "maplib", "usemap", "lod", "bevel", "c_interp", "d_interp", "shadow_obj"};
 
 /// Reads all of `word`, or fails.
@@ -39,12 +40,15 @@ public:
                 read_vertex();
             } else if (keyword == "f") {
                 read_face();
+            } else if (keyword == "usemtl") {
+                use_material();
             } else if (keyword == "o" || keyword == "g") {
                 if (words_.size() > 1) object_ = words_[1];
             } else if (std::ranges::count(only_looks, keyword) == 0) {
                 warn_once(in_quotes(keyword) + " statements are left out; only faces collide");
             }
         }
+        if (material_) paint_rest(mesh_, *material_);
         import_.count_triangles(mesh_.triangles.size(), origin_);
         return std::move(mesh_);
     }
@@ -70,6 +74,15 @@ private:
             if (!continued && !words_.empty()) break;
         }
         return !words_.empty();
+    }
+
+    /// A name may have spaces in it.
+    void use_material() {
+        paint_rest(mesh_, material_.value_or(SurfaceMaterial{}));
+        std::string name;
+        for (const std::string_view word : std::span(words_).subspan(1))
+            name.append(name.empty() ? "" : " ").append(word);
+        material_ = import_.material_for({surface_name(name)});
     }
 
     void read_vertex() {
@@ -130,6 +143,7 @@ private:
     std::vector<std::string_view> words_;
     std::vector<std::uint32_t> corners_;
     std::set<std::string> warned_;
+    std::optional<SurfaceMaterial> material_;  ///< Of the faces that have none yet.
     MeshDef mesh_;
 };
 

@@ -46,6 +46,18 @@ int set_property_from(lua_State* lua, const PropertyHolder& holder, int first);
 int push_property(lua_State* lua, const PropertyHolder& holder, int first);
 /// Nil for an empty name.
 int push_name(lua_State* lua, std::string_view name);
+/// Says, in the table on top of the stack, where a body was touched. `suffix` ends each key.
+void set_spot(lua_State* lua, std::uint32_t child, std::string_view part, std::string_view material,
+              std::string_view suffix = "");
+/// The same for a `Hit` or a `ContactPoint`, with its coefficients.
+template <class Found>
+void set_surface(lua_State* lua, const Found& found) {
+    set_spot(lua, found.child, found.part, found.material_name);
+    set_field(lua, "friction", found.material.friction);
+    set_field(lua, "restitution", found.material.restitution);
+}
+/// Nil if it is empty.
+int push_fluid(lua_State* lua, const std::optional<FluidSample>& fluid);
 void send_message(PlayerId recipient, const StackValue& name, const StackValue& data);
 
 /// One of the scene format's readers, on a table. Its errors lose their line, which means nothing.

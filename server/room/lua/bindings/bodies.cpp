@@ -142,19 +142,40 @@ int contacts(lua_State* lua) {
         set_field(lua, "point", point.point);
         set_field(lua, "normal", point.normal);
         set_field(lua, "force", point.force);
+        set_surface(lua, point);
         lua_rawseti(lua, -2, ++place);
     }
     return 1;
 }
 
-template <std::size_t Index>
-int push_setting(lua_State* lua) {
-    const auto value = def(lua).*model::row_at<BodyDef, Index>.member;
-    if constexpr (std::is_enum_v<decltype(value)>) {
+int immersion(lua_State* lua) {
+    const BodyDef body = def(lua);
+    if (const auto* compound = std::get_if<Compound>(&body.shape))
+        charge(lua, 200 * std::ssize(compound->children()));
+    return push_fluid(lua, room_of(lua).world().fluid_on(this_body(lua)));
+}
+
+template <class T>
+int push_described(lua_State* lua, const T& value) {
+    if constexpr (model::Optional<T>) {
+        return value ? push_described(lua, *value) : push_nil(lua);
+    } else if constexpr (model::Described<T>) {
+        lua_newtable(lua);
+        model::for_each_field<T>([&](const auto& row) {
+            push_described(lua, value.*row.member);
+            lua_setfield(lua, -2, row.name.data());
+        });
+        return 1;
+    } else if constexpr (std::is_enum_v<T>) {
         return push(lua, model::word_of(value));
     } else {
         return push(lua, value);
     }
+}
+
+template <std::size_t Index>
+int push_setting(lua_State* lua) {
+    return push_described(lua, def(lua).*model::row_at<BodyDef, Index>.member);
 }
 
 template <std::size_t Index>
@@ -193,6 +214,7 @@ constexpr auto body_methods = std::to_array<Function>({
     {"set_visibility", set_visibility, 30, 3},
     {"visibility_for", visibility_for, 10, 2},
     {"contacts", contacts, 30, 1},
+    {"immersion", immersion, 200, 1},
 });
 
 }  // namespace

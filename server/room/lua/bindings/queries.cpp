@@ -82,13 +82,14 @@ int push_hit(lua_State* lua, const Query& query, Vec3 translation, const Cast& c
     const World& world = room_of(lua).world();
     const std::optional<Hit> hit = query.view ? cast(*query.view) : cast(world);
     if (!hit) return push_nil(lua);
-    lua_createtable(lua, 0, 6);
+    lua_createtable(lua, 0, 11);
     set_field(lua, "body", hit->body);
     set_field(lua, "point", hit->point);
     if (query.view) set_field(lua, "point_now", point_now(world, *query.view, *hit));
     set_field(lua, "normal", hit->normal);
     set_field(lua, "fraction", hit->fraction);
     set_field(lua, "distance", hit->fraction * length(translation));
+    set_surface(lua, *hit);
     return 1;
 }
 
@@ -119,6 +120,14 @@ int overlap(lua_State* lua) {
         query.view ? search(*query.view) : search(room_of(lua).world());
     charge(lua, 20 * std::ssize(found));
     return push(lua, found);
+}
+
+int gravity_at(lua_State* lua) {
+    return push(lua, room_of(lua).world().gravity_at(finite({lua, 1, "the point"})));
+}
+
+int fluid_at(lua_State* lua) {
+    return push_fluid(lua, room_of(lua).world().fluid_at(finite({lua, 1, "the point"})));
 }
 
 std::string prefix(lua_State* lua) {
@@ -187,9 +196,31 @@ constexpr auto functions = std::to_array<Function>({
     {"cast_ray", cast_ray, 150, 3},
     {"cast_shape", cast_shape, 500, 4},
     {"overlap", overlap, 300, 3},
+    {"gravity_at", gravity_at, 50, 1},
+    {"fluid_at", fluid_at, 100, 1},
 });
 
 }  // namespace
+
+void set_spot(lua_State* lua, std::uint32_t child, std::string_view part, std::string_view material,
+              std::string_view suffix) {
+    const auto key = [&](const char* start) { return std::string(start).append(suffix); };
+    set_field(lua, key("child").c_str(), child + 1);
+    if (!part.empty()) set_field(lua, key("part").c_str(), part);
+    if (!material.empty()) set_field(lua, key("material").c_str(), material);
+}
+
+int push_fluid(lua_State* lua, const std::optional<FluidSample>& fluid) {
+    if (!fluid) return push_nil(lua);
+    lua_createtable(lua, 0, 6);
+    set_field(lua, "body", fluid->zone);
+    set_field(lua, "depth", fluid->depth);
+    set_field(lua, "density", fluid->density);
+    set_field(lua, "flow", fluid->flow);
+    set_field(lua, "submerged", fluid->submerged);
+    set_field(lua, "buoyancy", fluid->buoyancy);
+    return 1;
+}
 
 std::span<const Function> query_functions() {
     return functions;
