@@ -34,7 +34,8 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
     std::ofstream file(path, std::ios::binary);
     file.write(bytes.data(), std::ssize(bytes));
     file.close();
-    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    if (!file)
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
 }
 
 namespace {

@@ -262,7 +262,8 @@ inline constexpr double fluid_drag_rate = 1;
 inline constexpr double wave_damping = 0.4;
 /// How much of a body's speed through a fluid counts towards the drag on its spin.
 inline constexpr double spin_drag_share = 0.25;
-/// Of `unit_distance`. An inverse square grows no further within this, or it would fling bodies out.
+/// Of `unit_distance`. An inverse square grows no further within this, or it would fling bodies
+/// out.
 inline constexpr double least_gravity_distance = 0.1;
 /// m/s and rad/s. A dynamic zone that is slower is only trembling, and lets what is in it sleep.
 inline constexpr float still_field_speed = 0.02f;

@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view module_letters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
 
-/// What a source may ask for. It need not parse Lua, since a module that is read in vain is not run.
+/// What a source may ask for. It need not parse Lua, since a module that is read in vain is not
+/// run.
 struct Requests {
     std::vector<std::string> files;
     bool computes_names = false;
@@ -80,12 +81,11 @@ Status add_modules(RulesFile& script, const FileReader& files) {
     std::set<std::string> tried;
     for (bool has_all = false;;) {
         if (listed && requests.computes_names && !std::exchange(has_all, true)) {
-            std::ranges::copy_if(listed.value(), std::back_inserter(requests.files),
-                                 [&](const std::string& file) {
-                                     return !file.starts_with("tests/") &&
-                                            !file.ends_with(".d.lua") &&
-                                            script.folder / file != script.path;
-                                 });
+            std::ranges::copy_if(
+                listed.value(), std::back_inserter(requests.files), [&](const std::string& file) {
+                    return !file.starts_with("tests/") && !file.ends_with(".d.lua") &&
+                           script.folder / file != script.path;
+                });
         }
         if (requests.files.empty()) return {};
         const std::string file = std::move(requests.files.back());

@@ -36,8 +36,8 @@ auto write_materials(Builder& out, const std::vector<SurfaceMaterial>& materials
     std::vector<Offset<fb::SurfaceMaterial>> tables;
     tables.reserve(materials.size());
     for (const auto& [name, material] : materials) {
-        tables.push_back(fb::CreateSurfaceMaterial(out, optional_text(out, name),
-                                                   material_field(material), friction_rule(material)));
+        tables.push_back(fb::CreateSurfaceMaterial(
+            out, optional_text(out, name), material_field(material), friction_rule(material)));
     }
     const auto list = optional_list(out, tables);
     return std::pair(list, uses.empty() ? 0 : out.CreateVector(uses));
@@ -61,7 +61,8 @@ auto write_geometry(Builder& out, const Mesh& mesh) {
         corners.insert(corners.end(), triangle.begin(), triangle.end());
     }
     const auto vertices = write_points(out, mesh.def().vertices);
-    const auto [materials, uses] = write_materials(out, mesh.def().materials, mesh.def().triangle_materials);
+    const auto [materials, uses] =
+        write_materials(out, mesh.def().materials, mesh.def().triangle_materials);
     return fb::CreateMesh(out, vertices, out.CreateVector(corners), materials, uses);
 }
 
@@ -175,7 +176,8 @@ private:
                         std::vector<SurfaceMaterial>& materials, std::vector<std::uint8_t>& uses) {
         if (!spend((in ? in->size() : 0) + (uses_in ? uses_in->size() / 4 : 0))) return false;
         for_each(in, [&](const fb::SurfaceMaterial& each) {
-            if (materials.size() <= max_materials) materials.push_back({name(each.name()), material_in(each)});
+            if (materials.size() <= max_materials)
+                materials.push_back({name(each.name()), material_in(each)});
         });
         if (uses_in) uses.assign(uses_in->begin(), uses_in->end());
         return true;
@@ -206,7 +208,9 @@ private:
         for (flatbuffers::uoffset_t i = 0; i < corners.size(); i += 3) {
             def.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
         }
-        if (!read_materials(in.materials(), in.triangle_materials(), def.materials, def.triangle_materials)) return too_large();
+        if (!read_materials(in.materials(), in.triangle_materials(), def.materials,
+                            def.triangle_materials))
+            return too_large();
         return made(Mesh::create(std::move(def)));
     }
 
@@ -214,7 +218,8 @@ private:
         if (!spend(in.heights()->size())) return too_large();
         HeightFieldDef def{in.columns(), in.rows(), in.spacing_x(), in.spacing_z()};
         def.heights.assign(in.heights()->begin(), in.heights()->end());
-        if (!read_materials(in.materials(), in.cell_materials(), def.materials, def.cell_materials)) return too_large();
+        if (!read_materials(in.materials(), in.cell_materials(), def.materials, def.cell_materials))
+            return too_large();
         return made(HeightField::create(std::move(def)));
     }
 

@@ -72,8 +72,8 @@ void describe(ValueWriter& out, const ClientBody& body) {
     out.object("id", body.id.index, "generation", body.id.generation, "name", body.name, "type",
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
-               body.controller,
-               "model", body.model, "surfaceVelocity", belt, "fluid", body.fluid, "gravity", body.gravity, "wind", body.wind);
+               body.controller, "model", body.model, "surfaceVelocity", belt, "fluid", body.fluid,
+               "gravity", body.gravity, "wind", body.wind);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {
@@ -85,7 +85,8 @@ void describe(ValueWriter& out, const Fluid& fluid) {
 }
 
 void describe(ValueWriter& out, const GravityZone& zone) {
-    const std::optional<Vec3> centre = zone.acceleration ? std::nullopt : std::optional(zone.centre);
+    const std::optional<Vec3> centre =
+        zone.acceleration ? std::nullopt : std::optional(zone.centre);
     out.object("acceleration", zone.acceleration, "centre", centre, "strength", zone.strength,
                "unitDistance", zone.unit_distance, "priority", zone.priority, "additive",
                zone.additive, "replace", zone.replace);

@@ -24,7 +24,9 @@ struct EventDescriber {
     }
     void operator()(const ContactEvent& e) const {
         event(e.began ? "contactBegan" : "contactEnded", "a", e.a, "b", e.b, "point", e.point,
-              "normal", e.normal, "impulse", e.impulse, "childA", std::uint32_t{e.child_a}, "childB", std::uint32_t{e.child_b}, "partA", e.part_a, "partB", e.part_b, "materialA", e.material_a, "materialB", e.material_b);
+              "normal", e.normal, "impulse", e.impulse, "childA", std::uint32_t{e.child_a},
+              "childB", std::uint32_t{e.child_b}, "partA", e.part_a, "partB", e.part_b, "materialA",
+              e.material_a, "materialB", e.material_b);
     }
     void operator()(const SensorEvent& e) const {
         event(e.entered ? "sensorEntered" : "sensorExited", "sensor", e.sensor, "visitor",

@@ -74,7 +74,11 @@ struct Api::RoomRequest {
 };
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
-    : def_(def), guard_(std::move(admin_token)), lobby_(lobby), scenes_(def.games), matchmaker_(lobby, std::bind_front(&Api::open_for_players, this)) {
+    : def_(def),
+      guard_(std::move(admin_token)),
+      lobby_(lobby),
+      scenes_(def.games),
+      matchmaker_(lobby, std::bind_front(&Api::open_for_players, this)) {
     lobby.on_default_match_over([this] { reopen_default_room(); });
     if (def.watch) watcher_.emplace(lobby);
     if (guard_.has_token()) {
@@ -90,7 +94,8 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
         respond(api::reply(JsonObject().add("rooms", json_list(lobby_.rooms(), entry))));
     });
     add(router, "POST", "/v1/rooms", [this](const HttpRequest& request, const Responder& respond) {
-        parse_on(*loaders_, request, respond, [this](const auto& call) { load_room(read_room_request(*call), call->respond); });
+        parse_on(*loaders_, request, respond,
+                 [this](const auto& call) { load_room(read_room_request(*call), call->respond); });
     });
     add(router, "POST", "/v1/join", [this](const HttpRequest& request, const Responder& respond) {
         parse_on(*parsers_, request, respond,
@@ -111,7 +116,8 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
     for (const auto operations :
          {api::room_operations(), api::player_operations(), api::rules_operations(),
           api::body_operations(), api::command_operations(), api::joint_operations(),
-          api::assembly_operations(), api::force_and_query_operations(), api::storage_operations()}) {
+          api::assembly_operations(), api::force_and_query_operations(),
+          api::storage_operations()}) {
         for (const api::Operation& operation : operations) {
             add(router, operation.method, room + operation.path,
                 [this, operation](const HttpRequest& request, const Responder& respond) {
@@ -244,17 +250,16 @@ void Api::start_loading(RoomRequest request, const Responder& respond) {
 
 void Api::load_room(const RoomRequest& request, const Responder& respond) {
     const auto load = [this, is_named = request.is_named, overrides = request.overrides,
-                       text = request.scene](
-                          const FileReader& reader) -> SceneLibrary::Loaded {
+                       text = request.scene](const FileReader& reader) -> SceneLibrary::Loaded {
         const auto loaded =
             is_named ? scenes_.by_name(text, reader) : scenes_.from_json(text, reader);
         if (!loaded) return loaded.error();
         return overrides.on(loaded.value());
     };
     RoomDef def = request.def;
-    const auto watched =
-        watcher_ && !def.scene ? std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder)
-                 : nullptr;
+    const auto watched = watcher_ && !def.scene ? std::make_shared<WatchedScene>(
+                                                      load, scenes_.files(), def_.games.folder)
+                                                : nullptr;
     if (!def.scene) def.scene = or_refuse(watched ? watched->load() : load({}));
     const auto server = std::make_shared<RoomServer>(or_refuse(create_room(def)), current_time);
     if (watched) watched->accept(*def.scene);
@@ -297,7 +302,9 @@ void Api::watch_restored_rooms() {
         watcher_->follow({name,
                           watched,
                           {.paused = status.paused, .close_when_empty = room->close_when_empty()},
- false, room->params(), room->game()});
+                          false,
+                          room->params(),
+                          room->game()});
     }
 }
 

@@ -49,7 +49,8 @@ private:
     void operate(const api::Operation& operation, const HttpRequest& request,
                  const Responder& respond);
     [[nodiscard]] static RoomRequest read_room_request(const api::Call& call);
-    void open_for_players(const std::string& name, const SeatRequest& wanted, const Responder& respond);
+    void open_for_players(const std::string& name, const SeatRequest& wanted,
+                          const Responder& respond);
     void reopen_default_room();
     /// For the I/O thread. It does `load_room` on another.
     void start_loading(RoomRequest request, const Responder& respond);

@@ -20,7 +20,8 @@ void add_setting(JsonObject& object, std::string_view key, const T& value) {
         if (value) add_setting(object, key, *value);
     } else if constexpr (model::Described<T>) {
         JsonObject members;
-        model::for_each_field<T>([&](const auto& row) { add_setting(members, row.name, value.*row.member); });
+        model::for_each_field<T>(
+            [&](const auto& row) { add_setting(members, row.name, value.*row.member); });
         object.add(key, members);
     } else if constexpr (std::is_enum_v<T>) {
         object.add(key, model::word_of(value));

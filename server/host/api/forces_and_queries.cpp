@@ -52,11 +52,13 @@ Json hits_of(const Room& room, QueryType type, const ShapeCast& cast, const Quer
                                : world.cast_shape(cast, filter);
     if (!hit) return {"[]"};
     JsonObject nearest = hit_on(room, hit->body)
-                                   .add("point", hit->point)
-                                   .add("normal", hit->normal)
-                                   .add("fraction", hit->fraction)
-                                   .add("distance", hit->fraction * length(cast.translation))
- .add("child", hit->child).add("friction", hit->material.friction).add("restitution", hit->material.restitution);
+                             .add("point", hit->point)
+                             .add("normal", hit->normal)
+                             .add("fraction", hit->fraction)
+                             .add("distance", hit->fraction * length(cast.translation))
+                             .add("child", hit->child)
+                             .add("friction", hit->material.friction)
+                             .add("restitution", hit->material.restitution);
     if (!hit->part.empty()) nearest.add("part", hit->part);
     if (!hit->material_name.empty()) nearest.add("material", hit->material_name);
     return {'[' + nearest.json().text + ']'};

@@ -58,7 +58,8 @@ void seat_with_token(SeatRequest request, protocol::TokenClaims claims, Lobby& l
                      respond = request.refuse](const std::string& room) mutable {
         JsonObject answer;
         answer.add("room", claims.room = room).add("hold", protocol::in_seconds(hold));
-        if (!authenticator.admits_guests()) answer.add("token", authenticator.sign(claims, lifetime));
+        if (!authenticator.admits_guests())
+            answer.add("token", authenticator.sign(claims, lifetime));
         respond(reply(answer));
     };
     matchmaker.seat(std::move(request));
@@ -107,9 +108,10 @@ public:
         matchmaker_.seat({.game = game,
                           .subject = "guest " + std::to_string(++guests_),
                           .takes_default_room = game == served_game(),
-                          .grant = [respond](const std::string& room) {
-                              respond(reply(JsonObject().add("room", room)));
-                          },
+                          .grant =
+                              [respond](const std::string& room) {
+                                  respond(reply(JsonObject().add("room", room)));
+                              },
                           .refuse = refuse});
     }
 
@@ -143,7 +145,8 @@ private:
     bool take_turn(const protocol::IpAddress& address) {
         const Instant now = current_time();
         std::erase_if(paid_until_, [now](const auto& entry) { return entry.second <= now; });
-        Instant& paid = paid_until_.try_emplace(protocol::subscriber_of(address), now).first->second;
+        Instant& paid =
+            paid_until_.try_emplace(protocol::subscriber_of(address), now).first->second;
         if (paid - now >= guest_join_interval * guest_join_burst) return false;
         paid += guest_join_interval;
         return true;
@@ -185,9 +188,10 @@ Duration read_close_when_empty(Value seconds) {
 
 void join_for_backend(const Call& call, Lobby& lobby, Matchmaker& matchmaker) {
     Fields fields(call.json());
-    SeatRequest request{.game = read_printable(fields.require("game"), max_game_name_bytes),
-                        .subject = read_printable(fields.require("sub"), protocol::max_subject_size),
-                        .refuse = call.respond};
+    SeatRequest request{
+        .game = read_printable(fields.require("game"), max_game_name_bytes),
+        .subject = read_printable(fields.require("sub"), protocol::max_subject_size),
+        .refuse = call.respond};
     protocol::TokenClaims claims{.subject = request.subject};
     fields.read("params", request.params, read_params);
     fields.read("name", claims.name,
@@ -208,7 +212,9 @@ void add_guest_routes(Router& router, const OriginPolicy& origins, const Games& 
                       Matchmaker& matchmaker) {
     constexpr std::size_t max_body = 1024;
     const auto routes = std::make_shared<GuestRoutes>(origins, games, lobby, matchmaker);
-    const auto guard = [routes](const HttpRequest& request) { return routes->objection_to(request); };
+    const auto guard = [routes](const HttpRequest& request) {
+        return routes->objection_to(request);
+    };
     const auto list = [routes](const HttpRequest& request, const Responder& respond) {
         routes->list(for_page_of(request, respond));
     };

@@ -185,7 +185,8 @@ std::optional<Instant> HostedRoom::close_if_empty(Instant now) {
     }
     if (!close_when_empty_ || !server_) return {};
     // A paused room would hold a lost player's seat for ever.
-    if (!clients_.empty() || (!paused_ && !std::ranges::all_of(server_->room().players(), is_bot))) {
+    if (!clients_.empty() ||
+        (!paused_ && !std::ranges::all_of(server_->room().players(), is_bot))) {
         empty_since_.reset();
         return {};
     }

@@ -34,7 +34,7 @@ struct RoomStatus {
     std::uint32_t max_players = 0;
     std::uint64_t tick = 0;
     std::uint32_t players = 0, spectators = 0, bodies = 0, awake_bodies = 0;
-    std::uint32_t bots = 0;     ///< They are not among `players`.
+    std::uint32_t bots = 0;  ///< They are not among `players`.
     bool locked = false;
     bool is_over = false;       ///< Its rules have ended the match.
     std::uint32_t away = 0;     ///< Those of `players` whose seat is held for them.

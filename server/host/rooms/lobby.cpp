@@ -96,7 +96,8 @@ void Lobby::forget(const HostedRoom& closed) {
     --unclosed_rooms_;
     events_.close(closed.events(), current_time());
     plan_sweep();
-    if (closed.name() == "default" && closed.status().is_over && on_default_over_) on_default_over_();
+    if (closed.name() == "default" && closed.status().is_over && on_default_over_)
+        on_default_over_();
 }
 
 void Lobby::adopt_events(const std::shared_ptr<EventLog>& log, Duration age) {

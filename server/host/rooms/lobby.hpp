@@ -54,7 +54,9 @@ public:
     [[nodiscard]] const std::shared_ptr<const Scene>& served_scene() const { return served_scene_; }
     void set_served_scene(std::shared_ptr<const Scene> scene) { served_scene_ = std::move(scene); }
     /// `action` is called whenever the rules of the room `default` have closed it.
-    void on_default_match_over(std::function<void()> action) { on_default_over_ = std::move(action); }
+    void on_default_match_over(std::function<void()> action) {
+        on_default_over_ = std::move(action);
+    }
     [[nodiscard]] ServedAssets& assets() { return assets_; }
     [[nodiscard]] EventArchive& events() { return events_; }
     /// Keeps the events of a room that closed `age` ago, in an earlier process.

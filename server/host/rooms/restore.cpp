@@ -18,7 +18,8 @@ void update_script(Room& room, const RulesFile& script, ScriptOrigin& origin) {
                        " has not changed",
                    room.name());
     }
-    const bool is_same = rules && rules->script() && storage::digest_of(*rules->script()) == storage::digest_of(script);
+    const bool is_same = rules && rules->script() &&
+                         storage::digest_of(*rules->script()) == storage::digest_of(script);
     const Status replaced = is_same ? Status() : room.replace_rules(lua_rules(script));
     if (!replaced)
         return log(LogLevel::error, "kept its old rules: " + replaced.error().message(),
@@ -64,7 +65,8 @@ Result<bool> follows_scene(storage::Checkpoint& checkpoint, const RoomDef& def,
 }
 
 Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, ScriptOrigin& origin) {
-    storage::RestoreDef restoring{.cpu_clock = thread_cpu_time, .navigation_tiles = shared_navigation_tiles()};
+    storage::RestoreDef restoring{.cpu_clock = thread_cpu_time,
+                                  .navigation_tiles = shared_navigation_tiles()};
     if (def) {
         restoring.rules = def->rules;
         if (def->cpu_clock) restoring.cpu_clock = def->cpu_clock;

@@ -24,7 +24,8 @@ void RoomClients::admit(const std::shared_ptr<Connection>& connection, RoomServe
     if (!server) return client.link->close(closure_.code, closure_.reason);
     const protocol::Admission& admission = *client.link->admission();
     if (!seats_.claim(admission, current_time()))
-        return client.link->close(CloseCode::room_full, "the room's last seats are held for others");
+        return client.link->close(CloseCode::room_full,
+                                  "the room's last seats are held for others");
     client.player = server->admit(client.link);
     seats_.release(admission.subject);
     if (client.player == no_player) return;

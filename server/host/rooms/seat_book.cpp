@@ -55,7 +55,8 @@ bool SeatBook::claim(const protocol::Admission& who, Instant now) {
     if (who.spectate || who.resumed || seated_.contains(who.subject)) return true;
     const bool has_free = count_free(now) > 0;
     if (who.guest && !held_.empty()) {
-        held_.erase(std::ranges::min_element(held_, {}, [](const auto& hold) { return hold.second; }));
+        held_.erase(
+            std::ranges::min_element(held_, {}, [](const auto& hold) { return hold.second; }));
     } else if (!has_free && !held_.empty() && !held_.contains(who.subject)) {
         return false;
     }

@@ -37,7 +37,8 @@ void WatchedScene::accept(const Scene& scene) {
     script_ = scene.rules->path;
     game_folder_ = scene.rules->folder;
     script_files_ = {script_, game_folder_ / script_listing};
-    for (const auto& [file, source] : scene.rules->modules) script_files_.insert(game_folder_ / file);
+    for (const auto& [file, source] : scene.rules->modules)
+        script_files_.insert(game_folder_ / file);
 }
 
 WatchedScene::Change WatchedScene::poll() {

@@ -82,7 +82,8 @@ void Watcher::reload_script(const Subject& subject) {
     lobby_.loop().post([this, subject, script = script.value()] {
         const auto room = lobby_.find_room(subject.name);
         if (!room || !is_current(subject)) return;
-        room->visit([&lobby = lobby_, script, name = subject.name, stored = room->storage()](RoomServer* open) {
+        room->visit([&lobby = lobby_, script, name = subject.name,
+                     stored = room->storage()](RoomServer* open) {
             if (!open) return;
             // As when a Lua file that it does not require has come or gone.
             const Rules* running = open->room().def().rules.get();
@@ -93,7 +94,8 @@ void Watcher::reload_script(const Subject& subject) {
             const Status replaced = open->room().replace_rules(lua_rules(script));
             if (!replaced) return log_refusal(replaced.error(), name);
             if (stored) stored->script_origin().replaced_script = 0;
-            if (name == "default") lobby.loop().post([&lobby, script] { serve_with(lobby, script); });
+            if (name == "default")
+                lobby.loop().post([&lobby, script] { serve_with(lobby, script); });
             log(LogLevel::info, "reloaded " + script.path.string(), name);
         });
     });
@@ -105,7 +107,8 @@ void Watcher::reopen_room(const Subject& subject) {
     const std::shared_ptr<const Scene>& scene = loaded.value();
     for (const std::string& warning : scene->warnings)
         log(LogLevel::warning, warning, subject.name);
-    Result<Room> room = create_room({.name = subject.name, .scene = scene, .params = subject.params, .game = subject.game});
+    Result<Room> room = create_room(
+        {.name = subject.name, .scene = scene, .params = subject.params, .game = subject.game});
     if (!room) return log_refusal(room.error(), subject.name);
     subject.scene->accept(*scene);
 
@@ -119,7 +122,8 @@ void Watcher::reopen_room(const Subject& subject) {
         if (!opened) return log_refusal(opened.error(), subject.name);
         follow(subject);
         if (subject.lasting) lobby_.set_served_scene(scene);
-        log(LogLevel::info, "reloaded " + scene->origin + ", and started the match again", subject.name);
+        log(LogLevel::info, "reloaded " + scene->origin + ", and started the match again",
+            subject.name);
     });
 }
 

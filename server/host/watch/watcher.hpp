@@ -17,8 +17,8 @@ public:
     struct Subject {
         std::string name;
         std::shared_ptr<WatchedScene> scene;
-        RoomOptions options;   ///< For opening it anew.
-        bool lasting = false;  ///< It opens anew even if it has closed since.
+        RoomOptions options;       ///< For opening it anew.
+        bool lasting = false;      ///< It opens anew even if it has closed since.
         std::string params, game;  ///< As in its `RoomDef`.
     };
 

@@ -79,10 +79,10 @@ std::optional<float> time_of_impact(const Sweep& a, const Sweep& b, Vec3 offset,
 
 struct ShapeHit {
     float fraction = 0;
-    Vec3 point{};              ///< m, from the origin of the target
-    Vec3 normal{};             ///< Out of the target.
-    std::uint32_t child = 0;   ///< Of the target.
-    bool from_behind = false;  ///< A ray has met the back of a triangle.
+    Vec3 point{};               ///< m, from the origin of the target
+    Vec3 normal{};              ///< Out of the target.
+    std::uint32_t child = 0;    ///< Of the target.
+    bool from_behind = false;   ///< A ray has met the back of a triangle.
     std::uint8_t material = 0;  ///< Among those of a mesh or height field.
 };
 

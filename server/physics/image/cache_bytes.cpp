@@ -49,7 +49,8 @@ auto fields(Is<Contact> auto& c) {
                     c.force, c.impulse, c.x, c.y, c.separation, c.normal_force);
 }
 auto fields(Is<ContactEvent> auto& e) {
-    return std::tie(e.a, e.b, e.began, e.point, e.normal, e.impulse, e.child_a, e.child_b, e.part_a, e.part_b, e.material_a, e.material_b);
+    return std::tie(e.a, e.b, e.began, e.point, e.normal, e.impulse, e.child_a, e.child_b, e.part_a,
+                    e.part_b, e.material_a, e.material_b);
 }
 auto fields(Is<Events> auto& e) {
     return std::tie(e.contacts, e.sensors, e.sleeps, e.joint_breaks);

@@ -21,7 +21,8 @@ Status check_child(const Collider& child) {
         return Error{"rotation", "must be finite and not zero"};
     }
     if (Status status = physics::check_name("name", child.name); !status) return status;
-    if (Status status = physics::check_name("material", child.material_name); !status) return status;
+    if (Status status = physics::check_name("material", child.material_name); !status)
+        return status;
     return physics::check_material(child.material);
 }
 
@@ -32,12 +33,13 @@ Quat of_unit_length(Quat q) {
 
 /// A child of the compound in `parent`, as a child of what holds `parent`.
 Collider lifted(const Collider& parent, const Collider& child) {
-    return {child.shape, parent.position + rotate(parent.rotation, child.position),
+    return {child.shape,
+            parent.position + rotate(parent.rotation, child.position),
             of_unit_length(parent.rotation * child.rotation),
             child.material ? child.material : parent.material,
             child.filter ? child.filter : parent.filter,
- child.material_name.empty() ? parent.material_name : child.material_name,
- child.name.empty() ? parent.name : child.name};
+            child.material_name.empty() ? parent.material_name : child.material_name,
+            child.name.empty() ? parent.name : child.name};
 }
 
 }  // namespace

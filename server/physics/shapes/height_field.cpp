@@ -40,7 +40,8 @@ Status check(const HeightFieldDef& def) {
     for (std::size_t i = 0; i < samples; ++i) {
         if (!in_range({0, def.heights[i], 0})) return out_of_range(element("heights", i));
     }
-    return physics::check_materials(def.materials, "cell_materials", def.cell_materials, std::size_t{def.columns - 1} * (def.rows - 1));
+    return physics::check_materials(def.materials, "cell_materials", def.cell_materials,
+                                    std::size_t{def.columns - 1} * (def.rows - 1));
 }
 
 Aabb tile_bounds(const HeightFieldData& field, std::uint32_t left, std::uint32_t top) {

@@ -17,7 +17,8 @@ void for_each_tangent(const Shape& round, const DVec3& point, const Visit& visit
     const auto visit_ring = [&](const DVec3& axis, const DVec3& first) {
         const DVec3 second = cross(axis, first);
         const double k = std::numbers::sqrt2 / 2;
-        for (const DVec3& normal : {axis, first, second, (first + second) * k, (first - second) * k})
+        for (const DVec3& normal :
+             {axis, first, second, (first + second) * k, (first - second) * k})
             visit(normal), visit(-normal);
     };
     const DVec3 y_axis{0, 1, 0}, outward = unit({point.x, 0, point.z});

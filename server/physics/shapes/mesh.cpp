@@ -29,7 +29,8 @@ Status check(const MeshDef& def) {
             return Error{element("triangles", i), "there is no vertex " + std::to_string(index)};
         }
     }
-    return physics::check_materials(def.materials, "triangle_materials", def.triangle_materials, def.triangles.size());
+    return physics::check_materials(def.materials, "triangle_materials", def.triangle_materials,
+                                    def.triangles.size());
 }
 
 /// Whether it is too small or too narrow to have a normal.

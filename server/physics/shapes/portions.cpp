@@ -1,5 +1,6 @@
 // A polyhedron is cut into tetrahedra, which a plane cuts into more. A sphere, capsule or cylinder
-// is a stack of discs: what planes leave of a disc has a closed form, which is summed along the axis.
+// is a stack of discs: what planes leave of a disc has a closed form, which is summed along the
+// axis.
 #include "physics/shapes/portions.hpp"
 
 #include <algorithm>

@@ -77,7 +77,8 @@ struct HeightFieldData {
 
     [[nodiscard]] std::uint8_t material(std::uint32_t index) const {
         // A row has one cell fewer than it has samples.
-        return def.cell_materials.empty() ? 0 : def.cell_materials[index / 2 - index / 2 / def.columns];
+        return def.cell_materials.empty() ? 0
+                                          : def.cell_materials[index / 2 - index / 2 / def.columns];
     }
 
     template <class Probe, class Visit>

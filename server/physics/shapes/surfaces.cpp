@@ -29,7 +29,8 @@ Status check_materials(std::span<const SurfaceMaterial> materials, const char* f
         Status status = check_material(materials[i].material);
         if (status) status = check_name("name", materials[i].name);
         if (!status)
-            return Error{element("materials", i) + "." + status.error().field, status.error().cause};
+            return Error{element("materials", i) + "." + status.error().field,
+                         status.error().cause};
     }
     if (uses.size() != count) {
         return Error{field, "must have " + std::to_string(count) + " numbers, but has " +

@@ -17,7 +17,8 @@ Aabb box_of_field(const State& state, Index body) {
 void wake_in_field(State& state, Index field, const Aabb& box) {
     std::vector<Index>& reached = state.force_fields.reached;
     state.movers.search(box, [&](Index body) {
-        if (body != field && can_meet(state.collidables[field].reach, state.collidables[body].reach))
+        if (body != field &&
+            can_meet(state.collidables[field].reach, state.collidables[body].reach))
             reached.push_back(body);
     });
     std::sort(reached.begin(), reached.end());
@@ -120,7 +121,8 @@ std::optional<Vec3> field_gravity(const State& state, const DVec3& point, Filter
         std::optional<Attraction> next;
         const auto offer = [&](const ForceField& field) {
             if (!field.gravity) return;
-            const auto found = attraction_of(state, field.body, *field.gravity, point, filter, time);
+            const auto found =
+                attraction_of(state, field.body, *field.gravity, point, filter, time);
             if (found && (!last || last->rank < found->rank) && (!next || found->rank < next->rank))
                 next = found;
         };

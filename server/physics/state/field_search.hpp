@@ -29,7 +29,8 @@ void for_each_field_near(const State& state, const Aabb& box, float time, Index 
         bool carried = false;
         if (visitor != none && state.is_dynamic(body)) {
             state.for_each_joint(body, [&](Index joint) {
-                carried |= state.joints[joint].other(body) == visitor && !state.joints[joint].collide;
+                carried |=
+                    state.joints[joint].other(body) == visitor && !state.joints[joint].collide;
             });
         }
         if (!carried) visit(*fields.of(body));

@@ -1,5 +1,6 @@
 // Each cell holds what is behind its own planes and in no cell before it. That remainder is cut
-// into convex regions: outside a rival's first plane; inside that but outside its second; and so on.
+// into convex regions: outside a rival's first plane; inside that but outside its second; and so
+// on.
 #include "physics/state/immersion.hpp"
 
 #include <tuple>
@@ -25,7 +26,8 @@ bool are_disjoint(const HalfSpace& a, const HalfSpace& b) {
 }  // namespace
 
 ImmersionFinder::Frame ImmersionFinder::Frame::of_child(const Collider& child) const {
-    return {origin + rotate(rotation, widen(child.position)), rotation * in_doubles(child.rotation)};
+    return {origin + rotate(rotation, widen(child.position)),
+            rotation * in_doubles(child.rotation)};
 }
 
 ImmersionFinder::Frame ImmersionFinder::frame_of(const State& state, Index body, const DVec3& from,
@@ -106,7 +108,8 @@ void ImmersionFinder::find_planes(Cell& cell, const Shape& solid, const Frame& f
 void ImmersionFinder::add_uncovered(const Shape& solid, std::size_t rival, std::size_t cell,
                                     Portion& sum) {
     const auto is_shut_out = [&](const HalfSpace& plane) {
-        return std::ranges::any_of(cuts_, [&](const auto& cut) { return are_disjoint(cut, plane); });
+        return std::ranges::any_of(cuts_,
+                                   [&](const auto& cut) { return are_disjoint(cut, plane); });
     };
     const auto planes_of = [&](const Cell& other) {
         return std::span(planes_).subspan(other.first_plane, other.end_plane - other.first_plane);
@@ -187,7 +190,8 @@ std::span<const Immersion> ImmersionFinder::find(const State& state, Index body,
     const Frame frame = frame_of(state, body, centre, time);
     if (const auto* compound = std::get_if<Compound>(&collidable.shape)) {
         for (const Collider& child : compound->children())
-            immerse(child.shape, frame.of_child(child), child.filter.value_or(collidable.filter), up);
+            immerse(child.shape, frame.of_child(child), child.filter.value_or(collidable.filter),
+                    up);
     } else {
         immerse(collidable.shape, frame, collidable.filter, up);
     }
@@ -203,7 +207,8 @@ std::optional<FluidSample> ImmersionFinder::sample(const State& state, const DVe
         const double above = found ? depth + pool_gap : 0;
         list_cells(state, point + up * above, 0, 0, visitor);
         const auto cell = std::ranges::find_if(cells_, [&](const Cell& each) {
-            return each.liquid && holds_point(*each.shape, each.filter, each.frame.local({}), filter);
+            return each.liquid &&
+                   holds_point(*each.shape, each.filter, each.frame.local({}), filter);
         });
         if (cell == cells_.end()) break;
         depth = above + depth_in(*cell, {}, up);

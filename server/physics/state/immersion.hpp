@@ -12,11 +12,11 @@ struct Immersion {
     const Shape* solid = nullptr;
     Quaternion<double> rotation;
     bool liquid = false;
-    double volume = 0;    ///< m^3
-    double mass = 0;      ///< kg that it displaces
-    double dragging = 0;  ///< kg: the same, times the fluid's `drag`
-    double depth = 0;     ///< m, of `centre`
-    DVec3 centre{};       ///< m, of the displaced mass, from the body's centre of mass
+    double volume = 0;     ///< m^3
+    double mass = 0;       ///< kg that it displaces
+    double dragging = 0;   ///< kg: the same, times the fluid's `drag`
+    double depth = 0;      ///< m, of `centre`
+    DVec3 centre{};        ///< m, of the displaced mass, from the body's centre of mass
     DVec3 flow{}, spin{};  ///< m/s and rad/s, of what is round it
 };
 

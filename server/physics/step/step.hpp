@@ -5,8 +5,8 @@
 
 #include "physics/solver/direct/assembly.hpp"
 #include "physics/state/graph.hpp"
-#include "physics/step/course.hpp"
 #include "physics/state/immersion.hpp"
+#include "physics/step/course.hpp"
 #include "physics/step/plan.hpp"
 #include "physics/threads/workers.hpp"
 

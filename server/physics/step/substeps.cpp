@@ -28,8 +28,8 @@ float allowed_sag(const Island& island) {
 /// bears half as much on average, unless it is mostly from one heavy body. Motion hides the sum,
 /// and a figure's limbs each rest on the ground.
 float sag_in_series(const State& state, const Candidate& candidate) {
-    const float weight =
-        2 * length(gravity_round(state, candidate.first_body)) * (candidate.joints > 0 ? joint_load_scale : 1);
+    const float weight = 2 * length(gravity_round(state, candidate.first_body)) *
+                         (candidate.joints > 0 ? joint_load_scale : 1);
     const auto bodies = static_cast<float>(candidate.bodies);
     const float in_series = is_figure(candidate) ? 1
                             : candidate.load < weight * (2 * bodies - 1)

@@ -50,11 +50,12 @@ std::optional<FluidSample> World::fluid_on(BodyId id) const {
     }
     if (volume == 0) return std::nullopt;
     const DVec3 wet = finder.wettest_point();
-    std::optional<FluidSample> found = finder.sample(
-        state, state.motions[id.index].position + wet, collidable.reach, up, id.index);
+    std::optional<FluidSample> found = finder.sample(state, state.motions[id.index].position + wet,
+                                                     collidable.reach, up, id.index);
     if (!found) return found;
     found->depth += static_cast<float>(dot(wet, up));
-    found->submerged = std::min(static_cast<float>(volume) / shape_mass(collidable.shape).volume, 1.0f);
+    found->submerged =
+        std::min(static_cast<float>(volume) / shape_mass(collidable.shape).volume, 1.0f);
     found->buoyancy = gravity * (-static_cast<float>(mass) * state.bodies[id.index].gravity_scale);
     return found;
 }

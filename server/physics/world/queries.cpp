@@ -50,7 +50,8 @@ std::optional<Hit> first_hit(const State& state, const Aabb& box, Vec3 translati
             return;
         }
         fraction = hit->fraction;
-        first = {state.id_of(target.body), fraction, target.origin + widen(hit->point), hit->normal};
+        first = {state.id_of(target.body), fraction, target.origin + widen(hit->point),
+                 hit->normal};
         spot = {hit->child, hit->material};
     };
     for (const BoxTree* tree : {&state.obstacles, &state.movers}) {
@@ -146,8 +147,9 @@ void World::collide(const Shape& shape, const Pose& pose, float margin, const Qu
                     out.begin() + first, out.end(), id,
                     [](BodyId body, const ContactPoint& other) { return body < other.b; });
                 const DVec3 place = pose.position + widen(point.position);
-                describe_spot(impl_->state, target.body, {manifold.child_b, manifold.material},
-                              *out.insert(after, {{}, id, place, manifold.normal, point.separation}));
+                describe_spot(
+                    impl_->state, target.body, {manifold.child_b, manifold.material},
+                    *out.insert(after, {{}, id, place, manifold.normal, point.separation}));
             }
         }
     });
@@ -171,7 +173,8 @@ void World::contacts(BodyId id, std::vector<ContactPoint>& out) const {
                     contact_centre(state, index) + widen(point_offset(contact, count, i));
                 if (!(gap < absent / 2)) continue;
                 out.push_back({id, other, point, contact.normal * sign, gap, force});
-                describe_spot(state, other.index, spot_of(state.contact_nodes[index], 1 - side), out.back());
+                describe_spot(state, other.index, spot_of(state.contact_nodes[index], 1 - side),
+                              out.back());
             }
         });
     });

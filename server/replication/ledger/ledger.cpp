@@ -163,7 +163,8 @@ void Ledger::describe(Entry& entry, BodyId id) {
     const BodyDef def = room_.world().body_def(id).value();
     entry.shape = shapes_.find(def.shape);
     entry.is_dynamic = def.type == BodyType::dynamic;
-    entry.is_movable = def.type != BodyType::static_ && (def.is_zone() || (!def.sensor && !room::ride_of(room_, id)));
+    entry.is_movable = def.type != BodyType::static_ &&
+                       (def.is_zone() || (!def.sensor && !room::ride_of(room_, id)));
 }
 
 void Ledger::note_audience(Entry& entry, BodyId id) const {

@@ -244,8 +244,9 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
         wire::optional_text(out, info.extras),
         control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
         wire::write(out, room.properties_for(id, seat)), mechanics_ ? write_physics(out, def) : 0,
-        mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id)), wire::write(out, info.model),
-        wire::optional_field(def.surface_velocity), wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind)));
+        mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id)),
+        wire::write(out, info.model), wire::optional_field(def.surface_velocity),
+        wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind)));
 }
 
 void UpdateSender::add_joints_of(BodyId body, const Interest& interest, Batch& batch) {

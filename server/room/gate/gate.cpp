@@ -5,8 +5,8 @@
 #include <fulcrum/physics/validation.hpp>
 
 #include "room/assemblies/consequences.hpp"
-#include "room/gate/riders.hpp"
 #include "room/gate/properties.hpp"
+#include "room/gate/riders.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"

@@ -33,10 +33,13 @@ std::size_t size_bound(const Shape& shape) {
             bytes += 3 * number * (mesh.def().vertices.size() + mesh.def().triangles.size());
             bytes += tables * mesh.def().materials.size() + mesh.def().triangle_materials.size();
         },
-        [&](const HeightField& field) { bytes += number * field.def().heights.size();
- bytes += tables * field.def().materials.size() + field.def().cell_materials.size(); },
+        [&](const HeightField& field) {
+            bytes += number * field.def().heights.size();
+            bytes += tables * field.def().materials.size() + field.def().cell_materials.size();
+        },
         [&](const Compound& compound) {
-            for (const Collider& child : compound.children()) bytes += size_bound(child.shape) + child.name.size() + child.material_name.size();
+            for (const Collider& child : compound.children())
+                bytes += size_bound(child.shape) + child.name.size() + child.material_name.size();
         });
     return bytes;
 }

@@ -110,6 +110,10 @@ function require(name) end
 ---@field parts Body[] Those that are left of its prefab's bodies, in order; or else itself alone.
 ---@field part_name string? Its name in that prefab.
 ---@field ragdolled boolean It is between `ragdoll` and `get_up`.
+---@field material string A name for what it is made of, which casts and contacts report.
+---@field fluid? table Fills a sensor, so that bodies float or sink in it.
+---@field gravity? table Gives a sensor its own gravity.
+---@field wind? table Fills a sensor with air, which drags bodies along.
 local Body = {}
 
 ---@class ForceOptions

@@ -24,7 +24,8 @@ private:
     std::vector<std::string>& files_;
 };
 
-void refuse_cycle(lua_State* lua, const std::vector<std::string>& loading, const std::string& file) {
+void refuse_cycle(lua_State* lua, const std::vector<std::string>& loading,
+                  const std::string& file) {
     std::string chain;
     for (auto next = std::ranges::find(loading, file); next != loading.end(); ++next)
         chain += *next + " -> ";

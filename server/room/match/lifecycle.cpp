@@ -21,7 +21,8 @@ room::ScriptedInput* scripted_input_of(Room& room, PlayerId player) {
 }
 
 void tell_whom_to_watch(Room& room, const Player& player) {
-    const std::string id = room.body(player.spectated) ? std::to_string(player.spectated.index) : "";
+    const std::string id =
+        room.body(player.spectated) ? std::to_string(player.spectated.index) : "";
     (void)room.send({std::string(spectate_message), id}, player.id);
 }
 
@@ -94,7 +95,8 @@ Status spectate(Room& room, PlayerId player, BodyId body) {
     auto& focus = watcher->interest.focus;
     if (body != BodyId{}) {
         focus = body;
-    } else if (const auto* followed = std::get_if<BodyId>(&focus); followed && *followed == before) {
+    } else if (const auto* followed = std::get_if<BodyId>(&focus);
+               followed && *followed == before) {
         focus = std::monostate();
     }
     if (body != before) tell_whom_to_watch(room, *watcher);

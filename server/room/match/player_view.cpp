@@ -71,10 +71,10 @@ private:
                                .position = pose.position,
                                .rotation = pose.rotation,
                                .friction = def.friction,
-.restitution = def.restitution,
-.filter = def.filter,
+                               .restitution = def.restitution,
+                               .filter = def.filter,
                                .sensor = def.sensor,
- .material = def.material})) {
+                               .material = def.material})) {
             originals_.push_back(body);
         }
     }

@@ -77,7 +77,8 @@ Status make_seat_free(Room& room, const Identity& identity) {
         if (is_full()) room::free_bots_seat(room);
     }
     if (!is_full()) return {};
-    return Error{"", "the room is full: max_players is " + std::to_string(room.scene().max_players)};
+    return Error{"",
+                 "the room is full: max_players is " + std::to_string(room.scene().max_players)};
 }
 
 }  // namespace

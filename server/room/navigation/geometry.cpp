@@ -70,7 +70,8 @@ public:
         const DVec3 level{plane.normal.z, 0, -plane.normal.x};
         const DVec3 along = level * (max_x - min_x);
         const DVec3 up = cross(plane.normal, level) * wall_half_height;
-        add_quad(middle - along - up, middle + along - up, middle + along + up, middle - along + up);
+        add_quad(middle - along - up, middle + along - up, middle + along + up,
+                 middle - along + up);
     }
 
     void operator()(const Hull& hull) {
@@ -267,8 +268,8 @@ std::uint64_t digest_of(const Obstacle& obstacle) {
         digest = combined(digest, wire::encode_shape(obstacle.shape).hash);
     }
     const auto& [position, turn] = obstacle.pose;
-    add_list(std::array<double, 7>{position.x, position.y, position.z, turn.x, turn.y, turn.z,
-                                   turn.w});
+    add_list(
+        std::array<double, 7>{position.x, position.y, position.z, turn.x, turn.y, turn.z, turn.w});
     return digest;
 }
 

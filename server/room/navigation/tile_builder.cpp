@@ -176,8 +176,9 @@ VoxelGrid::VoxelGrid(const Walker& walker, int coarseness)
       radius(std::max(cells_in(walker.radius, cell), 1)),
       height(std::clamp(cells_in(walker.height, cell_height), 3, 250)),
       // Recast compares a cell's two neighbours, so a slope needs the climb of two cells.
-      climb(std::max(static_cast<int>(walker.step_height / cell_height + 1e-3f),
-                     cells_in(2 * cell * std::min(std::tan(walker.max_slope), 1.25f), cell_height))),
+      climb(
+          std::max(static_cast<int>(walker.step_height / cell_height + 1e-3f),
+                   cells_in(2 * cell * std::min(std::tan(walker.max_slope), 1.25f), cell_height))),
       border(radius + 3) {}
 
 Rectangle VoxelGrid::area_of(TilePlace place) const {

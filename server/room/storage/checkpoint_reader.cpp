@@ -178,7 +178,8 @@ void read_backlog(TableReader& r, const stored::Checkpoint& in, room::Backlog& b
 
 RulesFile read_script(TableReader& r, const stored::Script& in) {
     RulesFile script{r.text(in.path()), r.text(in.source())};
-    script.folder = in.folder() ? std::filesystem::path(r.text(in.folder())) : script.path.parent_path();
+    script.folder =
+        in.folder() ? std::filesystem::path(r.text(in.folder())) : script.path.parent_path();
     wire::for_each(in.modules(), [&](const stored::Module& module) {
         script.modules[r.text(module.file())] = r.text(module.source());
     });

@@ -57,7 +57,12 @@ auto write_body(TableWriter& w, const State& state, BodyId body, const BodyDef& 
         state.bodies[body.index];
     const Control* control = find_in(state.controls, id);
     return stored::CreateLiveBody(
-        w.out, wire::field(id), w.write(SceneBody{name, def, extras, 0, always_relevant, model}),
+        w.out, wire::field(id),
+        w.write(SceneBody{.name = name,
+                          .def = def,
+                          .extras = extras,
+                          .always_relevant = always_relevant,
+                          .model = model}),
         control ? write_control(w, *control) : 0, write_properties(w, state, id),
         nullable(made_for == owner ? std::nullopt : std::optional(made_for)),
         write_visibility(w, state, id));
@@ -149,10 +154,9 @@ auto write_rules(TableWriter& w, const SavedRules& rules) {
 
 auto write_match(TableWriter& w, const State& state) {
     const auto& [locked, closing, result, level, level_bodies] = state.match;
-    return stored::CreateMatch(w.out, text_if_any(w, state.def.game),
-                               text_if_any(w, state.def.params), locked, closing,
-                               text_if_any(w, result), text_if_any(w, level),
-                               write_ids(w, level_bodies));
+    return stored::CreateMatch(
+        w.out, text_if_any(w, state.def.game), text_if_any(w, state.def.params), locked, closing,
+        text_if_any(w, result), text_if_any(w, level), write_ids(w, level_bodies));
 }
 
 auto write_hosting(TableWriter& w, const Hosting& hosting) {
@@ -189,8 +193,8 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         write_ids(w, state.backlog.fallen),
         w.list(state.spawned_markers,
                [&](const auto& one) { return write_spawned_markers(w, one); }),
-        write_assemblies(w, state.assemblies),
-        write_held_properties(w, state), write_match(w, state));
+        write_assemblies(w, state.assemblies), write_held_properties(w, state),
+        write_match(w, state));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

@@ -38,7 +38,8 @@ struct BodyReaders {
             if (value.find("centre") || value.find("strength") || value.find("unit_distance"))
                 zone->acceleration.reset();
             if (value.find("acceleration"))
-                zone->centre = plain.centre, zone->strength = plain.strength, zone->unit_distance = 0;
+                zone->centre = plain.centre, zone->strength = plain.strength,
+                zone->unit_distance = 0;
         }
         read_zone(value, zone);
     }
@@ -58,7 +59,8 @@ void read_shape_and_mass(Fields& fields, BodyDef& def, bool needs_shape, Context
     if (const auto shape = needs_shape ? fields.require("shape") : fields.find("shape")) {
         const Material material{def.friction, def.restitution, def.restitution_combine,
                                 def.friction_combine};
-        def.shape = read_shape(*shape, {material, def.filter, def.type == BodyType::dynamic}, context);
+        def.shape =
+            read_shape(*shape, {material, def.filter, def.type == BodyType::dynamic}, context);
     } else if (def.type == BodyType::dynamic) {
         def.shape = with_hulls(def.shape, fields.object(), context);
     }

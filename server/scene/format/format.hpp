@@ -52,7 +52,8 @@ Model read_asset(Value name, Context& context);
 /// A file's name, or an object that also places it.
 SharedModel read_model(Value value, Context& context);
 /// `shape`, with each mesh in it split into hulls. `value` is what a refusal or a warning names.
-Shape with_hulls(const Shape& shape, Value value, Context& context, std::uint32_t max_hulls = default_max_hulls);
+Shape with_hulls(const Shape& shape, Value value, Context& context,
+                 std::uint32_t max_hulls = default_max_hulls);
 
 template <class T>
 bool has_a_key_of(Value object) {
@@ -66,7 +67,8 @@ std::string as_surface_name(Value value);
 std::vector<SurfaceMaterial> read_materials(Value list, const Material& body);
 /// A place in the list, or a name.
 std::uint8_t as_material_index(Value value, std::span<const SurfaceMaterial> materials);
-/// Has `load` read a file, whose materials take their coefficients from those of their name in `list`.
+/// Has `load` read a file, whose materials take their coefficients from those of their name in
+/// `list`.
 void with_materials(std::optional<Value> list, const Material& body, Import& import,
                     const std::function<void()>& load);
 /// One factor, or one for each axis. A negative one mirrors.

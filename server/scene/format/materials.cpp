@@ -35,7 +35,8 @@ std::uint8_t as_material_index(Value value, std::span<const SurfaceMaterial> mat
     if (found != materials.end()) return static_cast<std::uint8_t>(found - materials.begin());
     std::vector<std::string_view> names;
     for (const SurfaceMaterial& each : materials) names.emplace_back(each.name);
-    value.refuse(in_quotes(value.text()) + " is not in `materials`" + did_you_mean(value.text(), names));
+    value.refuse(in_quotes(value.text()) + " is not in `materials`" +
+                 did_you_mean(value.text(), names));
 }
 
 void with_materials(std::optional<Value> list, const Material& body, Import& import,
@@ -45,11 +46,13 @@ void with_materials(std::optional<Value> list, const Material& body, Import& imp
     load();
     const std::vector<SurfaceMaterial> given = std::exchange(import.given_materials, {});
     if (!list) return;
-    const std::vector<std::string_view> names(import.material_names.begin(), import.material_names.end());
+    const std::vector<std::string_view> names(import.material_names.begin(),
+                                              import.material_names.end());
     for (auto material = given.begin(); const Value value : list->items()) {
         const std::string& name = material++->name;
         if (import.material_names.contains(name)) continue;
-        value.refuse("no mesh that is read from the file has a material " + in_quotes(name) + did_you_mean(name, names));
+        value.refuse("no mesh that is read from the file has a material " + in_quotes(name) +
+                     did_you_mean(name, names));
     }
 }
 

@@ -29,15 +29,15 @@ void read_level(Value value, Assembly& assembly, Context& context) {
     const std::size_t bodies_before = assembly.bodies.size();
     const std::size_t joints_before = assembly.joints.size();
     with_materials(materials, {}, context.import, [&] {
-    try {
-        if (add_level(path, placement, assembly, context.import).gravity) {
-            context.import.warnings.push_back(path.string() +
-                                              ": its gravity is left out; the scene's holds");
+        try {
+            if (add_level(path, placement, assembly, context.import).gravity) {
+                context.import.warnings.push_back(path.string() +
+                                                  ": its gravity is left out; the scene's holds");
+            }
+        } catch (const InputError& refusal) {
+            file.refuse(refusal.error().message());
         }
-    } catch (const InputError& refusal) {
-        file.refuse(refusal.error().message());
-    }
-});
+    });
     for (SceneBody& body : std::span(assembly.bodies).subspan(bodies_before)) {
         context.count_bodies(file, 1, body.name.size() + body.extras.size());
         body.line = file.line();
@@ -53,7 +53,8 @@ struct Parts {
 };
 
 Parts find_parts(Fields& fields) {
-    return {fields.find("levels"), fields.find("instances"), fields.find("joints"), fields.find("markers")};
+    return {fields.find("levels"), fields.find("instances"), fields.find("joints"),
+            fields.find("markers")};
 }
 
 Marker read_marker(Value value) {

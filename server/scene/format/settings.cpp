@@ -25,7 +25,8 @@ TierDef as_tiers(Value value) {
 }
 
 RulesFile read_rules(Value name, const Context& context) {
-    Result<RulesFile> rules = load_script(context.resolve(name), context.folder, context.import.files);
+    Result<RulesFile> rules =
+        load_script(context.resolve(name), context.folder, context.import.files);
     if (!rules) name.refuse(rules.error().message());
     return std::move(rules).value();
 }

@@ -55,11 +55,11 @@ std::optional<MeshDef> read_mesh_file(const Source& source, std::optional<Value>
     const std::filesystem::path path = context.resolve(*file);
     MeshDef mesh;
     with_materials(materials, source.surface.material, context.import, [&] {
-    try {
-        mesh = load_triangles(path, scale, context.import);
-    } catch (const InputError& refusal) {
-        file->refuse(refusal.error().message());
-    }
+        try {
+            mesh = load_triangles(path, scale, context.import);
+        } catch (const InputError& refusal) {
+            file->refuse(refusal.error().message());
+        }
     });
     return mesh;
 }
@@ -73,7 +73,8 @@ Shape read_kind(std::type_identity<Hull> /*type*/, const Source& source) {
     return built(fields.object(), convex_hull(points));
 }
 
-/// Fills `materials`, and gives the key that says where each is used. They come together or not at all.
+/// Fills `materials`, and gives the key that says where each is used. They come together or not at
+/// all.
 std::optional<Value> read_material_uses(const Source& source, const char* key,
                                         std::vector<SurfaceMaterial>& materials) {
     if (!source.fields.find("materials") && !source.fields.find(key)) return std::nullopt;
@@ -106,8 +107,10 @@ Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
     std::uint32_t max_hulls = default_max_hulls;
     fields.read("max_hulls", max_hulls, whole<std::uint32_t>(1, 256));
     std::optional<MeshDef> from_file = read_mesh_file(source, fields.find("materials"));
-    Shape mesh = built(fields.object(), Mesh::create(from_file ? std::move(*from_file) : read_triangles(source)));
-    return source.surface.dynamic ? with_hulls(mesh, fields.object(), source.context, max_hulls) : mesh;
+    Shape mesh = built(fields.object(),
+                       Mesh::create(from_file ? std::move(*from_file) : read_triangles(source)));
+    return source.surface.dynamic ? with_hulls(mesh, fields.object(), source.context, max_hulls)
+                                  : mesh;
 }
 
 Shape read_kind(std::type_identity<HeightField> /*type*/, const Source& source) {
@@ -180,9 +183,11 @@ void mix_in(std::array<std::uint64_t, 2>& digest, const Surface& surface) {
 }  // namespace
 
 Shape with_hulls(const Shape& shape, Value value, Context& context, std::uint32_t max_hulls) {
-    if (const auto* compound = std::get_if<Compound>(&shape); compound && physics::has_triangles(shape)) {
+    if (const auto* compound = std::get_if<Compound>(&shape);
+        compound && physics::has_triangles(shape)) {
         std::vector<Collider> children(compound->children().begin(), compound->children().end());
-        for (Collider& child : children) child.shape = with_hulls(child.shape, value, context, max_hulls);
+        for (Collider& child : children)
+            child.shape = with_hulls(child.shape, value, context, max_hulls);
         return built(value, Compound::create(std::move(children)));
     }
     const auto* mesh = std::get_if<Mesh>(&shape);
@@ -190,8 +195,8 @@ Shape with_hulls(const Shape& shape, Value value, Context& context, std::uint32_
     const Result<SplitMesh> split = split_into_hulls(mesh->def(), max_hulls);
     if (!split) value.refuse(split.error().cause);
     if (!split->warning.empty()) {
-        context.import.warnings.push_back(context.origin + ':' + std::to_string(value.line()) + ": " +
-                                          split->warning + "; `max_hulls` allows more");
+        context.import.warnings.push_back(context.origin + ':' + std::to_string(value.line()) +
+                                          ": " + split->warning + "; `max_hulls` allows more");
     }
     context.import.hull_triangles += mesh->def().triangles.size();
     return split->shape;

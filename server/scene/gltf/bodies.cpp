@@ -328,7 +328,8 @@ private:
         const std::optional<Value> extensions = find(node.json, {"extensions"});
         if (!extensions) return;
         for (const Value extension : extensions->members()) {
-            const bool is_zone = extension.key() == "OMI_physics_gravity" && gravity_nodes_.contains(&node);
+            const bool is_zone =
+                extension.key() == "OMI_physics_gravity" && gravity_nodes_.contains(&node);
             if (!is_zone && !is_accounted_for(extension.key()))
                 file_.warn(node, "its " + in_quotes(extension.key()) + " is left out");
         }

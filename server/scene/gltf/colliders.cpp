@@ -272,7 +272,10 @@ std::optional<Shape> Colliders::from_triangles(const Source& source, const Node&
     std::array<std::int64_t, 16> key{
         index != nullptr ? whole<std::int64_t>(0, INT32_MAX)(*index)
                          : ~static_cast<std::int64_t>(std::get<const Node*>(source)->index),
-        convex ? 1 : type == BodyType::dynamic ? 2 : 0, personal ? static_cast<std::int64_t>(user.index) : -1, exponent};
+        convex                      ? 1
+        : type == BodyType::dynamic ? 2
+                                    : 0,
+        personal ? static_cast<std::int64_t>(user.index) : -1, exponent};
     std::size_t filled = 4;
     for (const DVec3& v :
          {linear.x / unit, linear.y / unit, linear.z / unit, transform.translation}) {

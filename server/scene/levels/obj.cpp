@@ -16,8 +16,8 @@ namespace {
 
 /// Statements that say how a surface looks or is grouped.
 constexpr std::array<std::string_view, 13> only_looks{
-    "vt",     "vn",     "vp",  "s",     "mg",       "mtllib",
-    "maplib", "usemap", "lod", "bevel", "c_interp", "d_interp", "shadow_obj"};
+    "vt",     "vn",  "vp",    "s",        "mg",       "mtllib",    "maplib",
+    "usemap", "lod", "bevel", "c_interp", "d_interp", "shadow_obj"};
 
 /// Reads all of `word`, or fails.
 template <class Number>

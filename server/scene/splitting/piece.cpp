@@ -57,7 +57,8 @@ void deal_facet(const Facet& facet, const Cut& cut, std::array<Piece, 2>& halves
     const auto [lowest, highest] = std::ranges::minmax(heights);
     if (lowest >= 0 || highest <= 0) {
         // One that lies in the cut goes with the solid behind it.
-        const bool in_front = lowest == highest && lowest == 0 ? dot(facet.normal, cut.normal) < 0 : highest > 0;
+        const bool in_front =
+            lowest == highest && lowest == 0 ? dot(facet.normal, cut.normal) < 0 : highest > 0;
         return halves[in_front ? 1 : 0].facets.push_back(facet);
     }
     for (const std::size_t side : {0U, 1U}) {
@@ -70,7 +71,8 @@ void deal_facet(const Facet& facet, const Cut& cut, std::array<Piece, 2>& halves
             if (here * next < 0) outline[count++] = from + (to - from) * (here / (here - next));
         }
         for (std::size_t k = 2; k < count; ++k) {
-            halves[side].facets.emplace_back(facet).corners = {outline[0], outline[k - 1], outline[k]};
+            halves[side].facets.emplace_back(facet).corners = {outline[0], outline[k - 1],
+                                                               outline[k]};
         }
     }
 }
@@ -185,7 +187,8 @@ std::optional<Cut> best_cut(const std::vector<Sample>& samples) {
     std::vector<std::array<double, 256>> by_byte(8);
     for (const auto& [a, b, weight] : conflicts) {
         const std::uint64_t parted = sides[a] ^ sides[b];
-        for (std::size_t byte = 0; byte < 8; ++byte) by_byte[byte][parted >> (8 * byte) & 255] += weight;
+        for (std::size_t byte = 0; byte < 8; ++byte)
+            by_byte[byte][parted >> (8 * byte) & 255] += weight;
     }
     std::optional<Cut> best;
     double most = 0;

@@ -44,7 +44,8 @@ struct Wrapped {
 std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
     Vec3 low = points[0], high = low;
     for (const Vec3& p : points) {
-        for (int k = 0; k < 3; ++k) low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
+        for (int k = 0; k < 3; ++k)
+            low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
     }
     std::vector<Vec3> kept;
     // Towards the points of a 5 x 5 x 5 grid's outside, stretched to suit a flat or a long piece.
@@ -53,7 +54,8 @@ std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
         if (std::ranges::none_of(steps, [](int step) { return std::abs(step) == 2; })) continue;
         Vec3 way;
         for (int k = 0; k < 3; ++k)
-            way[k] = static_cast<float>(steps[static_cast<std::size_t>(k)]) / (high[k] - low[k] + 1e-3f);
+            way[k] =
+                static_cast<float>(steps[static_cast<std::size_t>(k)]) / (high[k] - low[k] + 1e-3f);
         kept.push_back(*std::ranges::max_element(points, {}, [&](Vec3 p) { return dot(p, way); }));
     }
     return kept;
@@ -93,8 +95,10 @@ std::vector<Cut> planes_of(const HullDef& hull) {
         const DVec3 first = widen(hull.vertices[face[0]]);
         DVec3 area;
         for (std::size_t i = 2; i < face.size(); ++i)
-            area += cross(widen(hull.vertices[face[i - 1]]) - first, widen(hull.vertices[face[i]]) - first);
-        if (length_squared(area) > 1e-20) planes.push_back({normalize(area), dot(normalize(area), first)});
+            area += cross(widen(hull.vertices[face[i - 1]]) - first,
+                          widen(hull.vertices[face[i]]) - first);
+        if (length_squared(area) > 1e-20)
+            planes.push_back({normalize(area), dot(normalize(area), first)});
     }
     return planes;
 }
@@ -114,7 +118,8 @@ void measure_air(Wrapped& wrapped) {
                 if (rate > 1e-6) run = std::min(run, -plane.height(start) / rate);
             }
             if (run <= 0) continue;
-            for (const Cut& plane : planes) depth = std::min(depth, -plane.height(start + way * (run / 2)));
+            for (const Cut& plane : planes)
+                depth = std::min(depth, -plane.height(start + way * (run / 2)));
             wrapped.hollow = std::max(wrapped.hollow, 2 * depth);
             wrapped.air += sample.area * std::max(2 * depth, 0.0);
         }
@@ -173,19 +178,22 @@ private:
     static bool are_beside(const Wrapped& a, const Wrapped& b) {
         const Aabb one = shape_bounds(a.hull), other = shape_bounds(b.hull);
         for (int k = 0; k < 3; ++k) {
-            if (std::max(one.min[k] - other.max[k], other.min[k] - one.max[k]) > 1e-4f) return false;
+            if (std::max(one.min[k] - other.max[k], other.min[k] - one.max[k]) > 1e-4f)
+                return false;
         }
         return a.piece.surface == b.piece.surface;
     }
 
     bool try_to_join(std::size_t i, std::size_t j) {
         const Wrapped &a = parts_[i], &b = parts_[j];
-        if (!a.settled || !b.settled || !tried_.emplace(a.serial, b.serial).second || !are_beside(a, b))
+        if (!a.settled || !b.settled || !tried_.emplace(a.serial, b.serial).second ||
+            !are_beside(a, b))
             return false;
         std::vector<Vec3> points = a.hull.def().vertices;
         points.insert(points.end(), b.hull.def().vertices.begin(), b.hull.def().vertices.end());
         const Result<Hull> hull = hull_round(std::move(points));
-        if (!hull || shape_mass(hull.value()).volume > (1 + tolerated_growth) * (a.volume + b.volume))
+        if (!hull ||
+            shape_mass(hull.value()).volume > (1 + tolerated_growth) * (a.volume + b.volume))
             return false;
         Piece both{a.piece.surface, a.piece.facets};
         both.facets.insert(both.facets.end(), b.piece.facets.begin(), b.piece.facets.end());
@@ -233,14 +241,16 @@ Result<Hull> restored(const Wrapped& part, const DVec3& origin, double size) {
 }  // namespace splitting
 
 Result<SplitMesh> split_into_hulls(const MeshDef& mesh, std::uint32_t max_hulls) {
-    const Error no_volume{"triangles", "no hull can be made of them: they have no area, or are under 1 mm across"};
+    const Error no_volume{
+        "triangles", "no hull can be made of them: they have no area, or are under 1 mm across"};
     if (mesh.triangles.empty()) return no_volume;
     DVec3 low = widen(mesh.vertices[mesh.triangles[0][0]]), high = low;
     for (const auto& triangle : mesh.triangles) {
         for (const std::uint32_t corner : triangle) {
             const DVec3 p = widen(mesh.vertices[corner]);
             if (!is_finite(p)) return Error{"vertices", "must be finite"};
-            for (int k = 0; k < 3; ++k) low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
+            for (int k = 0; k < 3; ++k)
+                low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
         }
     }
     const DVec3 origin = (low + high) / 2.0;
@@ -253,7 +263,8 @@ Result<SplitMesh> split_into_hulls(const MeshDef& mesh, std::uint32_t max_hulls)
          splitting::Splitter(splitting::surfaces_of(mesh, origin, size), max_hulls).run()) {
         const Result<Hull> hull = splitting::restored(part, origin, size);
         if (!hull) continue;
-        splitting::take_material(mesh, part.piece.facets, children.emplace_back(Collider{hull.value()}));
+        splitting::take_material(mesh, part.piece.facets,
+                                 children.emplace_back(Collider{hull.value()}));
         hollow = std::max(hollow, part.hollow);
     }
     if (children.empty()) return no_volume;

@@ -15,6 +15,7 @@ struct SplitMesh {
 };
 
 /// A closed surface stands for the solid in it, and an open one for a thin wall.
-Result<SplitMesh> split_into_hulls(const MeshDef& mesh, std::uint32_t max_hulls = default_max_hulls);
+Result<SplitMesh> split_into_hulls(const MeshDef& mesh,
+                                   std::uint32_t max_hulls = default_max_hulls);
 
 }  // namespace fulcrum::scene

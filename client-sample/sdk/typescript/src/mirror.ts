@@ -5,15 +5,16 @@ import type * as types from './types.js';
 import type { Body, BodyRef, GameEvent, Player, Room, Shape } from './types.js';
 
 type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
-type Sensing =
-  | 'sensor' | 'fluid'
-  | 'gravity' | 'wind';
-type Definition = 'name'
+type Sensing = 'sensor' | 'fluid' | 'gravity' | 'wind';
+type Definition =
+  | 'name'
   | 'type'
-  | Sensing | 'extras'
+  | Sensing
+  | 'extras'
   | 'properties'
   | 'owner'
-  | 'ride' | 'controller'
+  | 'ride'
+  | 'controller'
   | 'model'
   | 'surfaceVelocity';
 
@@ -199,8 +200,28 @@ export class Mirror {
   }
 
   #redefine(entry: Entry, { body: next, row }: BodyNotice): void {
-    const { name, type, sensor, fluid, gravity, wind, controller, properties, owner, surfaceVelocity } = next;
-    const body = Object.assign(entry.body, { name, type, sensor, fluid, gravity, wind, controller, surfaceVelocity });
+    const {
+      name,
+      type,
+      sensor,
+      fluid,
+      gravity,
+      wind,
+      controller,
+      properties,
+      owner,
+      surfaceVelocity,
+    } = next;
+    const body = Object.assign(entry.body, {
+      name,
+      type,
+      sensor,
+      fluid,
+      gravity,
+      wind,
+      controller,
+      surfaceVelocity,
+    });
     for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
     Object.assign(body.properties, properties);
     body.ride = next.ride;

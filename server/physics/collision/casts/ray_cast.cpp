@@ -144,17 +144,21 @@ std::optional<ShapeHit> cast_ray(const Placed& target, Vec3 origin, Vec3 transla
         const auto offer = [&](const std::optional<Entry>& entry, std::uint8_t material) {
             if (!entry || (first && entry->fraction >= limit)) return;
             limit = static_cast<float>(entry->fraction);
-            first = {limit, part.position + rotate(part.rotation, narrow(line.at(entry->fraction))),
-                     rotate(part.rotation, narrow(normalize(entry->normal))), part.child,
-                     entry->from_behind, material};
+            first = {limit,
+                     part.position + rotate(part.rotation, narrow(line.at(entry->fraction))),
+                     rotate(part.rotation, narrow(normalize(entry->normal))),
+                     part.child,
+                     entry->from_behind,
+                     material};
         };
         if (is_convex(*part.shape)) {
             offer(enter_convex(*part.shape, line), 0);
             return;
         }
         PathProbe probe = probe_in(part);
-        search_triangles(*part.shape, probe,
-                         [&](const Triangle& triangle, std::uint8_t material) { offer(enter_triangle(triangle, line), material); });
+        search_triangles(*part.shape, probe, [&](const Triangle& triangle, std::uint8_t material) {
+            offer(enter_triangle(triangle, line), material);
+        });
     };
     const Part whole = Part::whole(target, {});
     search_colliders(whole, [&] { return probe_in(whole); }, cast_at);

@@ -73,8 +73,9 @@ std::optional<Vec3> lift_off(const Convex& target, const Convex& moving, Vec3 tr
     return gap.normal * (clearance + lesser(greater(closing, 0.0f) - gap.distance, deepest));
 }
 
-/// Calls `visit(part, piece, material, mover)` for the pieces of the target that a collider of the moving
-/// shape may meet. `probe(bounds, frame)` searches a part's frame for that collider's bounds.
+/// Calls `visit(part, piece, material, mover)` for the pieces of the target that a collider of the
+/// moving shape may meet. `probe(bounds, frame)` searches a part's frame for that collider's
+/// bounds.
 template <class Probe, class Visit>
 void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const Probe& probe,
                   const Visit& visit) {
@@ -90,7 +91,9 @@ void search_pairs(const Placed& target, const Placed& moving, Vec3 origin, const
                 if (!can_meet(part.filter, mover.filter)) return;
                 const Convex placed = mover.seen_from(part).convex();
                 search_pieces(*part.shape, probe_in(part),
-                              [&](const Convex& piece, std::uint8_t material) { visit(part, piece, material, placed); });
+                              [&](const Convex& piece, std::uint8_t material) {
+                                  visit(part, piece, material, placed);
+                              });
             });
     });
 }
@@ -154,15 +157,20 @@ std::optional<ShapeHit> cast_shape(const Placed& target, const Placed& moving, V
     const auto probe = [&](const Aabb& box, const Part& frame) {
         return PathProbe(box, unrotate(frame.rotation, translation), limit);
     };
-    const auto cast_at = [&](const Part& part, const Convex& piece, std::uint8_t material, const Convex& mover) {
+    const auto cast_at = [&](const Part& part, const Convex& piece, std::uint8_t material,
+                             const Convex& mover) {
         const Vec3 path = unrotate(part.rotation, translation);
         const auto arrival = cast_lifted(piece, mover, path, lifts, part.rotation);
         if (!arrival || (first && arrival->fraction >= limit)) return;
         const Gap& gap = arrival->gap;
         const Vec3 point = gap.point - gap.normal * (gap.distance / 2);
         limit = arrival->fraction;
-        first = {limit, part.position + rotate(part.rotation, point),
-                 rotate(part.rotation, gap.normal), part.child, false, material};
+        first = {limit,
+                 part.position + rotate(part.rotation, point),
+                 rotate(part.rotation, gap.normal),
+                 part.child,
+                 false,
+                 material};
     };
     search_pairs(target, moving, origin, probe, cast_at);
     return first;

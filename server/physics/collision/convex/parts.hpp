@@ -62,7 +62,8 @@ float search_colliders(const Part& whole, MakeProbe&& make_probe, Visit&& visit)
     return 0;
 }
 
-/// Calls `visit(triangle, material)` for the triangles of a mesh or height field that `probe` meets.
+/// Calls `visit(triangle, material)` for the triangles of a mesh or height field that `probe`
+/// meets.
 template <class Probe, class Visit>
 void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
     const auto search = [&](const auto& data) {
@@ -77,13 +78,14 @@ void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
     }
 }
 
-/// Calls `visit(piece, material)` for a convex collider, or for each of a surface's triangles that `probe`
-/// meets. The probe and the pieces are in the collider's frame.
+/// Calls `visit(piece, material)` for a convex collider, or for each of a surface's triangles that
+/// `probe` meets. The probe and the pieces are in the collider's frame.
 template <class Probe, class Visit>
 void search_pieces(const Shape& collider, Probe probe, Visit&& visit) {
     if (is_convex(collider)) return visit(make_convex(collider, {}, {}), std::uint8_t{0});
-    search_triangles(collider, probe,
-                     [&](const Triangle& triangle, std::uint8_t material) { visit(make_convex(triangle, triangle[0]), material); });
+    search_triangles(collider, probe, [&](const Triangle& triangle, std::uint8_t material) {
+        visit(make_convex(triangle, triangle[0]), material);
+    });
 }
 
 }  // namespace fulcrum::inline geometry

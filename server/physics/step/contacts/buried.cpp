@@ -17,9 +17,7 @@ struct Obstacle {
 
 class Lifter {
 public:
-    explicit Lifter(const Step& step)
-        : state_(step.state),
-          members_(step.scratch.indices) {}
+    explicit Lifter(const Step& step) : state_(step.state), members_(step.scratch.indices) {}
 
     /// Lifts a body with all that is joined to it, unless something holds them in place.
     void lift_linkage(Index body) {

@@ -70,7 +70,7 @@ ContactNode node_for(const Manifold& manifold) {
             .child_b = manifold.child_b,
             .count = manifold.count,
             .on_face_b = manifold.on_face_b,
-.material = manifold.material};
+            .material = manifold.material};
 }
 
 void overwrite(State& state, ThreadScratch& local, Index index, const Contact& contact,

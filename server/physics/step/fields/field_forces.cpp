@@ -85,8 +85,8 @@ public:
         const DVec3 drag = speed * -viscous - facing * speed * (pressure * pace);
         const double most = viscous + pressure * pace * greatest_gain(area);
         const double rim_speed = std::sqrt(std::max(dot(turning, gyration * turning), 0.0));
-        const double twisting =
-            viscous + pressure * trace_of(facing) / 3 * (rim_speed + tuning::spin_drag_share * pace);
+        const double twisting = viscous + pressure * trace_of(facing) / 3 *
+                                              (rim_speed + tuning::spin_drag_share * pace);
         sum_.add({drag, cross(arm, drag) - gyration * turning * twisting, most * (1 + e),
                   lever * most + gyration * twisting},
                  1, h_);
@@ -107,7 +107,8 @@ public:
         springs_.add(damper, stiffness, stiffness);
         // Bobbing makes waves, which carry off a like share of its energy at any size.
         const double dry = std::max(1 - part.volume / whole.volume, 0.0);
-        const double waves = tuning::wave_damping * part.dragging * dry * std::sqrt(gravity_ / depth);
+        const double waves =
+            tuning::wave_damping * part.dragging * dry * std::sqrt(gravity_ / depth);
         sum_.add(damper, waves, waves * h_);
     }
 
@@ -189,13 +190,14 @@ void apply_fields(const Step& step) {
     State& state = step.state;
     Scratch& scratch = step.scratch;
     if (state.force_fields.empty()) return;
-    scratch.workers.share(size_of(scratch.stepping), 64, [&](Index begin, Index end, unsigned worker) {
-        for (const Index body : std::span(scratch.stepping).subspan(begin, end - begin)) {
-            if (!state.is_dynamic(body)) continue;
-            const float time = static_cast<float>(scratch.spans[body]) * state.steps.length;
-            apply_fields_to(state, body, time, scratch.per_thread[worker].fields);
-        }
-    });
+    scratch.workers.share(
+        size_of(scratch.stepping), 64, [&](Index begin, Index end, unsigned worker) {
+            for (const Index body : std::span(scratch.stepping).subspan(begin, end - begin)) {
+                if (!state.is_dynamic(body)) continue;
+                const float time = static_cast<float>(scratch.spans[body]) * state.steps.length;
+                apply_fields_to(state, body, time, scratch.per_thread[worker].fields);
+            }
+        });
 }
 
 void withdraw_fields(const Step& step) {

@@ -201,8 +201,8 @@ private:
         }
         side.course->moved = narrow(after.velocity), side.course->turn = narrow(after.spin);
         const Body& body = state_.bodies[side.body];
-        return -double{body.mass} * body.gravity_scale * dot(gravity_round(state_, side.body), change) *
-               (1 - now_);
+        return -double{body.mass} * body.gravity_scale *
+               dot(gravity_round(state_, side.body), change) * (1 - now_);
     }
 
     const ImpactPoint& hardest() {

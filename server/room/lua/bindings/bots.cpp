@@ -47,7 +47,8 @@ void read_aim(const Options& options, Input& input) {
 
 Input read_input(const StackValue& table) {
     static const std::vector<std::string_view> keys = [] {
-        std::vector<std::string_view> all{"buttons", "force", "torque", "aim", "aim_yaw", "aim_pitch"};
+        std::vector<std::string_view> all{"buttons", "force",   "torque",
+                                          "aim",     "aim_yaw", "aim_pitch"};
         all.insert(all.end(), axis_keys.begin(), axis_keys.end());
         all.insert(all.end(), button_keys.begin(), button_keys.end());
         return all;

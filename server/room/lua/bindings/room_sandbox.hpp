@@ -21,7 +21,7 @@ public:
     Room* room = nullptr;
     /// Set while the script's top level is running, which may only look at the room.
     TopLevel* top_level = nullptr;
-    std::vector<BodyId> spawned;     ///< In this call, with no owner.
+    std::vector<BodyId> spawned;                    ///< In this call, with no owner.
     std::map<std::string, CopyWrites> copy_writes;  ///< By the name of each file's chunk.
     std::int64_t extras_credit = 0;  ///< Bytes of extras that may be read before the next sweep.
     const RulesFile* script = nullptr;

@@ -109,8 +109,8 @@ private:
         });
         if (outcome.error) {
             // No quota of the scene would raise this budget.
-            return outcome.error->substr(0, outcome.overran ? outcome.error->find(" (quotas")
-                                                            : std::string::npos);
+            return outcome.error->substr(
+                0, outcome.overran ? outcome.error->find(" (quotas") : std::string::npos);
         }
         if (const auto error = tested_->take_error()) return "the rules failed: " + *error;
         const Result<std::string> saved = tested_->room.save_rules();

@@ -54,7 +54,8 @@ std::optional<std::string> TestedRoom::take_error() {
 }
 
 Status TestedRoom::start_recording() {
-    Result<Bytes> opening = storage::encode(storage::opening_of(room), storage::FileKind::recording);
+    Result<Bytes> opening =
+        storage::encode(storage::opening_of(room), storage::FileKind::recording);
     if (!opening) return opening.error();
     recording_ = std::move(opening).value();
     attach_recorder();

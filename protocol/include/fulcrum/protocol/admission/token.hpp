@@ -24,7 +24,8 @@ struct TokenClaims {
 };
 
 /// Those that a server reads itself. All others are the game's.
-inline constexpr std::array<const char*, 7> server_claims{"sub", "room", "exp", "nbf", "role", "aud", "name"};
+inline constexpr std::array<const char*, 7> server_claims{"sub",  "room", "exp", "nbf",
+                                                          "role", "aud",  "name"};
 
 [[nodiscard]] std::string sign_token(const TokenClaims& claims, std::string_view secret);
 

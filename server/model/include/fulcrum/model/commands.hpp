@@ -120,8 +120,7 @@ using Command =
                  command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
                  command::AddJoint, command::RedefineJoint, command::RemoveJoint,
                  command::SetGravity, command::SetProperty, command::SetRoomProperty,
-                 command::Attach, command::Detach,
-                 command::SetPlayerProperty>;
+                 command::Attach, command::Detach, command::SetPlayerProperty>;
 
 /// Whichever of the three commands sets that holder's.
 [[nodiscard]] inline Command property_command(const PropertyHolder& holder,

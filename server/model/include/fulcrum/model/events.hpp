@@ -110,12 +110,10 @@ inline constexpr auto fields<ContactEvent> = table(
     "contact", "", Field{"a", &ContactEvent::a, any}, Field{"b", &ContactEvent::b, any},
     Field{"began", &ContactEvent::began, any}, Field{"point", &ContactEvent::point, any},
     Field{"normal", &ContactEvent::normal, any}, Field{"impulse", &ContactEvent::impulse, any},
- Field{"child_a", &ContactEvent::child_a, any},
- Field{"child_b", &ContactEvent::child_b, any},
- Field{"part_a", &ContactEvent::part_a, any},
- Field{"part_b", &ContactEvent::part_b, any},
- Field{"material_a", &ContactEvent::material_a, any},
- Field{"material_b", &ContactEvent::material_b, any});
+    Field{"child_a", &ContactEvent::child_a, any}, Field{"child_b", &ContactEvent::child_b, any},
+    Field{"part_a", &ContactEvent::part_a, any}, Field{"part_b", &ContactEvent::part_b, any},
+    Field{"material_a", &ContactEvent::material_a, any},
+    Field{"material_b", &ContactEvent::material_b, any});
 
 template <>
 inline constexpr auto fields<SensorEvent> = table(

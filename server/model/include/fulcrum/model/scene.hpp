@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <fulcrum/control/controller.hpp>
-#include <fulcrum/model/seats.hpp>
 #include <fulcrum/model/art.hpp>
+#include <fulcrum/model/seats.hpp>
 #include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
@@ -213,16 +213,16 @@ inline constexpr auto fields<InterestDef> =
                 "m: a client is told only of bodies this near to its own"});
 
 template <>
-inline constexpr auto fields<NavigationDef> = table(
-    "navigation", "",
-    Field{"radius", &NavigationDef::radius, within(0.05, 20),
-          "m that a path keeps from walls and edges. By default that of the player's body"},
-    Field{"height", &NavigationDef::height, within(0.1, 50),
-          "m of headroom that it needs. By default the height of the player's body"},
-    Field{"step_height", &NavigationDef::step_height, within(0, 10),
-          "m that it steps up or down. By default the player's character's, or 0.35"},
-    Field{"max_slope", &NavigationDef::max_slope, within(0, 1.5),
-          "rad: the steepest that it walks. By default the player's character's, or 0.8"});
+inline constexpr auto fields<NavigationDef> =
+    table("navigation", "",
+          Field{"radius", &NavigationDef::radius, within(0.05, 20),
+                "m that a path keeps from walls and edges. By default that of the player's body"},
+          Field{"height", &NavigationDef::height, within(0.1, 50),
+                "m of headroom that it needs. By default the height of the player's body"},
+          Field{"step_height", &NavigationDef::step_height, within(0, 10),
+                "m that it steps up or down. By default the player's character's, or 0.35"},
+          Field{"max_slope", &NavigationDef::max_slope, within(0, 1.5),
+                "rad: the steepest that it walks. By default the player's character's, or 0.8"});
 
 template <>
 inline constexpr auto fields<Quotas> = table(

@@ -32,8 +32,8 @@ struct Hit {
     DVec3 point{};
     Vec3 normal{};            ///< Out of the body that was hit.
     std::uint32_t child = 0;  ///< Which collider, in a compound.
-    std::string part{};  ///< That collider's name.
-    Material material{};  ///< Of the triangle, cell or collider; or else the body's.
+    std::string part{};       ///< That collider's name.
+    Material material{};      ///< Of the triangle, cell or collider; or else the body's.
     std::string material_name{};
 };
 
@@ -54,8 +54,8 @@ struct ContactPoint {
 /// The fluid at a point, or round a body.
 struct FluidSample {
     BodyId zone{};
-    float depth = 0;  ///< m, of the point or the centre of mass; negative above the surface
-    Vec3 up{};        ///< Against gravity.
+    float depth = 0;      ///< m, of the point or the centre of mass; negative above the surface
+    Vec3 up{};            ///< Against gravity.
     float density = 0;    ///< kg/m^3
     Vec3 flow{};          ///< m/s, world frame
     float submerged = 1;  ///< The share of the body's volume.

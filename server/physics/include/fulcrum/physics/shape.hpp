@@ -42,7 +42,7 @@ struct SurfaceMaterial {
     friend bool operator==(const SurfaceMaterial&, const SurfaceMaterial&) = default;
 };
 
-inline constexpr std::size_t max_materials = 256;  ///< In one mesh or height field.
+inline constexpr std::size_t max_materials = 256;     ///< In one mesh or height field.
 inline constexpr std::size_t max_surface_name = 128;  ///< bytes, of a material or a part
 
 /// Two colliders meet when each is on a layer that is in the other's mask.
@@ -128,7 +128,8 @@ struct HeightFieldDef {
     float spacing_z = 1;         ///< m
     std::vector<float> heights;  ///< m, row by row
     std::vector<SurfaceMaterial> materials{};
-    std::vector<std::uint8_t> cell_materials{};  ///< An index for each, row by row, if there are any.
+    std::vector<std::uint8_t>
+        cell_materials{};  ///< An index for each, row by row, if there are any.
 };
 
 /// For static and kinematic bodies only.
@@ -167,7 +168,7 @@ struct Collider {
     Quat rotation{};
     std::optional<Material> material;  ///< The body's, if empty.
     std::optional<Filter> filter;      ///< The body's, if empty.
-    std::string material_name{};  ///< The body's, if empty.
+    std::string material_name{};       ///< The body's, if empty.
     std::string name{};
 };
 

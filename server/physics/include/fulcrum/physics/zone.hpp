@@ -33,10 +33,10 @@ struct GravityZone {
 namespace model {
 
 template <>
-inline constexpr auto fields<Fluid> = table(
-    "fluid", "", Field{"density", &Fluid::density, within(1e-4, 1e5), "kg/m³"},
-    Field{"drag", &Fluid::drag, within(0, 100), "multiplies all its resistance to motion"},
-    Field{"flow", &Fluid::flow, up_to(1e3), "m/s, in the sensor's frame"});
+inline constexpr auto fields<Fluid> =
+    table("fluid", "", Field{"density", &Fluid::density, within(1e-4, 1e5), "kg/m³"},
+          Field{"drag", &Fluid::drag, within(0, 100), "multiplies all its resistance to motion"},
+          Field{"flow", &Fluid::flow, up_to(1e3), "m/s, in the sensor's frame"});
 
 template <>
 inline constexpr auto fields<Wind> =

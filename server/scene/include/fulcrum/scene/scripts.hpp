@@ -1,4 +1,5 @@
-// A game's Lua files. A room reads no file, so all that its script may `require` is read beforehand.
+// A game's Lua files. A room reads no file, so all that its script may `require` is read
+// beforehand.
 #pragma once
 
 #include <fulcrum/scene/load.hpp>

@@ -71,7 +71,7 @@ struct ClientBody {
     Properties properties;  ///< As in `RoomInfo`.
     BodyType type = BodyType::dynamic;
     bool sensor = false;
-    Vec3 surface_velocity{};  ///< m/s, in its own frame, at which it carries what touches it.
+    Vec3 surface_velocity{};     ///< m/s, in its own frame, at which it carries what touches it.
     std::optional<Fluid> fluid;  ///< What a sensor does to the bodies in it, as are the next two.
     std::optional<GravityZone> gravity;
     std::optional<Wind> wind;
