@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from art import characters, props, vehicles
+from art import characters, props, scenery, vehicles
 from art.glb import Glb
 
 MODELS: dict[str, Callable[[], Glb]] = {
@@ -15,7 +15,8 @@ MODELS: dict[str, Callable[[], Glb]] = {
         *(characters.character, characters.soldier, vehicles.car, vehicles.boat),
         *(props.crate, props.barrel, props.rocket, props.health, props.ammunition),
         *(props.beam, props.bumper, props.hammer, props.tile, props.arch, props.flag, props.crown),
-        *(props.tree, props.rock, props.cloud),
+        *(scenery.tree, scenery.palm, scenery.rock, scenery.cloud, scenery.island),
+        *(scenery.balloon, scenery.lighthouse, scenery.container),
     )
 }
 

@@ -16,7 +16,7 @@ from .paints import (
     WOOD,
     YELLOW,
 )
-from .solids import Paint, Solid, ball, box, cylinder, join, lathe, prism
+from .solids import Solid, ball, box, cylinder, join, lathe, prism
 
 
 def single(*solids: Solid) -> Glb:
@@ -117,32 +117,3 @@ def crown() -> Glb:
     point = lathe([(0.13, 0), (0, 0.35)], YELLOW, sides=4) + ball(0.06, RED, 6).at(y=0.35)
     band = lathe([(0.36, -0.25), (0.36, -0.17), (0.33, -0.17), (0.4, 0.05)], WHITE, WHITE, YELLOW)
     return single(band, *(point.at(z=0.29).turned(y=angle) for angle in range(0, 360, 60)))
-
-
-def tree() -> Glb:
-    """A fir, 5 m high, standing on its origin."""
-    tiers = (
-        lathe([(1.6 - 0.4 * i, 1 + 1.1 * i), (0, 2.9 + 1.05 * i)], paint, sides=7).turned(y=20 * i)
-        for i, paint in enumerate([DARK_GREEN, GREEN, GREEN])
-    )
-    return single(cylinder(0.25, 1.2, DARK_WOOD, 6).at(y=0.6), *tiers)
-
-
-def rock() -> Glb:
-    """For a sphere of radius 1."""
-    lump = ball(1, STEEL, 7).scaled(1.1, 0.9, 0.95).turned(25, 10, 35)
-    return single(lump, ball(0.55, STEEL, 5).turned(x=50).at(0.7, -0.35, 0.3))
-
-
-def cloud() -> Glb:
-    """8 m long."""
-    puffs = [
-        (-2.6, -0.3, 0, 1.3),
-        (-0.9, 0.3, 0.3, 1.9),
-        (1.1, 0, -0.3, 1.7),
-        (2.8, -0.4, 0.2, 1.2),
-    ]
-    shades = [Paint(colour, "glow") for colour in ("#c5d5ee", "#d8e4f5", "#ecf2fb", "#ffffff")]
-    outline = [(0.45, -0.7), (0.9, -0.4), (1, 0), (0.85, 0.5), (0.45, 0.85)]
-    puff = lathe(outline, *shades, sides=9)
-    return single(*(puff.scaled(r, r, r).turned(y=30 * x).at(x, y, z) for x, y, z, r in puffs))
