@@ -148,7 +148,7 @@ describe('a game in the viewer', () => {
       function on_tick()
         for _, player in ipairs(room.players()) do
           room.set("aim", { player.input.aim_yaw, player.input.aim_pitch })
-          if player.input:held(0) then player.body:set("health", 25) end
+          if player:held(0) then player.body:set("health", 25) end
         end
       end
       function on_message(player, name, data) player:send(name, data) end`;
