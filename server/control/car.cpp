@@ -88,14 +88,16 @@ float pivot(const CarDef& def) {
     return count > 0 ? sum / count : 0;
 }
 
-/// Points a wheel along its own circle round the centre of the bend (Ackermann steering). Those
-/// that do not steer yield to it too, as the tyres of a lorry's two rear axles do. Held straight,
-/// they would spend all their grip against each other in the gentlest bend.
+/// In the body frame, along the wheel's own circle round the centre of the bend (Ackermann
+/// steering). Those that do not steer yield to it too, as the tyres of a lorry's two rear axles do.
+/// Held straight, they would spend all their grip against each other in the gentlest bend.
+Vec3 heading_of(const Wheel& wheel, float pivot, float curvature) {
+    return Vec3{0, 0, -1} + Vec3{wheel.position.z - pivot, 0, -wheel.position.x} * curvature;
+}
+
 void aim(Tyre& tyre, Quat chassis, float pivot, float curvature) {
-    const Wheel& wheel = *tyre.wheel;
-    const Vec3 heading =
-        Vec3{0, 0, -1} + Vec3{wheel.position.z - pivot, 0, -wheel.position.x} * curvature;
-    const Vec3 side = cross(rotate(chassis, heading), tyre.normal);
+    const Vec3 side =
+        cross(rotate(chassis, heading_of(*tyre.wheel, pivot, curvature)), tyre.normal);
     tyre.side = length_squared(side) > 1e-12f ? normalize(side) : perpendicular(tyre.normal);
     tyre.forward = cross(tyre.normal, tyre.side);
 }
@@ -121,14 +123,15 @@ public:
           body_(body),
           input_(input),
           dt_(1 / world.def().tick_rate),
-          gravity_(world.def().gravity * body.gravity_scale),
+          gravity_(world.gravity_on(id)),
           chassis_(world, id, body),
           rotation_(body.rotation),
           suspension_(def, world, body, chassis_) {
         for (const Wheel& wheel : def.wheels) reach_ = std::max(reach_, length(wheel.position));
     }
 
-    void run() {
+    ControlStatus run() {
+        ControlStatus status;
         const DVec3 start = chassis_.centre;
         const int count = suspension_.sub_steps(dt_);
         const float h = dt_ / static_cast<float>(count);
@@ -136,6 +139,8 @@ public:
             const std::span<Tyre> tyres = suspension_.cast_wheels(chassis_, rotation_, h);
             if (i == 0) weigh_load();
             sub_step(tyres, h, Timing::at((static_cast<float>(i) + 0.5f) * h, dt_));
+            if (i + 1 == count)
+                status = {.grounded = !tyres.empty(), .wheels = wheel_states(tyres)};
         }
         keep_place(start);
         state_.rolling = suspension_.grounds().empty() ? 0 : 1;
@@ -149,9 +154,33 @@ public:
             if (driven_ || rolls_) ground.wake(world_);
             ground.commit(world_);
         }
+        return status;
     }
 
 private:
+    /// A wheel in the air keeps pace with the car, unless it is braked.
+    [[nodiscard]] std::vector<WheelState> wheel_states(std::span<const Tyre> tyres) const {
+        const bool brakes = (input_.buttons & button::brake) != 0;
+        const float pace = dot(chassis_.velocity, rotate(rotation_, Vec3{0, 0, -1}));
+        std::vector<WheelState> states;
+        states.reserve(def_.wheels.size());
+        for (const Wheel& wheel : def_.wheels) {
+            WheelState& own = states.emplace_back();
+            const auto tyre = std::ranges::find(tyres, &wheel, &Tyre::wheel);
+            own.contact = tyre != tyres.end();
+            own.travel = own.contact ? tyre->travel_left : def_.suspension_travel;
+            const float speed = own.contact ? dot(tyre->slip(chassis_, tyre->anchor), tyre->forward)
+                                : brakes    ? 0
+                                            : pace;
+            const bool locked = body_.asleep || (controls_.handbrake && !wheel.steers);
+            own.spin = locked ? 0 : speed / def_.wheel_radius;
+            if (!wheel.steers) continue;
+            const Vec3 heading = heading_of(wheel, pivot(def_), controls_.curvature);
+            own.steering = arc_tangent(0 - heading.x, -heading.z);
+        }
+        return states;
+    }
+
     /// At most that of its furthest wheel.
     [[nodiscard]] float speed_of(Vec3 velocity, Vec3 spin) const {
         return length(velocity) + length(spin) * reach_;
@@ -218,25 +247,24 @@ private:
     void sub_step(std::span<Tyre> tyres, float h, Timing timing) {
         Vec3 road_velocity{};
         for (const Tyre& tyre : tyres) {
-            road_velocity +=
-                tyre.ground->velocity_at(tyre.patch) / static_cast<float>(tyres.size());
+            road_velocity += (tyre.ground->velocity_at(tyre.patch) + tyre.belt) /
+                             static_cast<float>(tyres.size());
             const RigidBody& ground = tyre.ground->body();
             const float speed = length(ground.velocity_at(tyre.patch));
-            carried_ |= speed > (ground.is_dynamic() ? still_speed : 0);
+            carried_ |= speed > (ground.is_dynamic() ? still_speed : 0) || tyre.belt != Vec3{};
             rolls_ |= !body_.asleep && length(tyre.slip(chassis_, tyre.anchor)) > rolling_speed;
         }
 
         const Vec3 forward = rotate(rotation_, Vec3{0, 0, -1});
         state_.steering += capped(input_.axis(Axis::yaw) - state_.steering, steering_rate * h);
         const float speed = dot(chassis_.velocity - road_velocity, forward);
-        const Controls controls =
-            read_controls(def_, input_, state_.steering, speed, length(gravity_));
-        driven_ |= controls.boost != 0 || (controls.drive != 0 && !tyres.empty());
-        share_out(tyres, controls, chassis_.mass);
-        for (Tyre& tyre : tyres) aim(tyre, rotation_, pivot(def_), controls.curvature);
+        controls_ = read_controls(def_, input_, state_.steering, speed, length(gravity_));
+        driven_ |= controls_.boost != 0 || (controls_.drive != 0 && !tyres.empty());
+        share_out(tyres, controls_, chassis_.mass);
+        for (Tyre& tyre : tyres) aim(tyre, rotation_, pivot(def_), controls_.curvature);
 
         const RigidBody before = chassis_;
-        const Vec3 boost = forward * (controls.boost * chassis_.mass * h);
+        const Vec3 boost = forward * (controls_.boost * chassis_.mass * h);
         const Vec3 outside = (gravity_ + rotate(rotation_, state_.load)) * chassis_.mass;
         chassis_.velocity += chassis_.inverse_mass * ((outside + body_.force) * h + boost);
         chassis_.spin += rotate(rotation_, state_.angular_load) * h;
@@ -281,6 +309,7 @@ private:
     Quat rotation_;      ///< Likewise.
     Suspension suspension_;
     float reach_ = 0.01f;  ///< m to the furthest wheel
+    Controls controls_;    ///< Of the present sub-step.
     Effort effort_;
     bool driven_ = false, carried_ = false;
     bool rolls_ = false;  ///< It moves over the ground, or on its springs.
@@ -299,11 +328,12 @@ Status CarDef::check() const {
 
 ControlReport CarDef::step(State& state, const ControlTick& tick) const {
     const auto& [world, body, input, pushes] = tick;
+    ControlReport report = refuse_forces(input, pushes);
     const auto now = world.body_def(body);
     if (now && now->type == BodyType::dynamic && wheels.size() <= CarDef::max_wheels) {
-        CarStep(*this, state, world, body, *now, input).run();
+        report.status = CarStep(*this, state, world, body, *now, input).run();
     }
-    return refuse_forces(input, pushes);
+    return report;
 }
 
 }  // namespace fulcrum

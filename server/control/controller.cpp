@@ -50,11 +50,42 @@ ControlReport Controller::drive(World& world, BodyId body, const Input& input,
     return std::visit(
         [&]<class Def>(const Def& def) {
             auto state = load<typename Def::State>(state_);
-            const ControlReport report = def.step(state, {world, body, input, pushes});
+            ControlReport report = def.step(state, {world, body, input, pushes});
             store(state, state_);
             return report;
         },
         def_);
+}
+
+Status Controller::stun(World& world, BodyId body, float seconds) {
+    const auto stun_kind = [&]<class Def>(const Def& def) -> Status {
+        if constexpr (requires { &Def::stun; }) {
+            auto state = load<typename Def::State>(state_);
+            Status status = def.stun(state, world, body, seconds);
+            store(state, state_);
+            return status;
+        } else {
+            return Error{"body", "must have a character's controller"};
+        }
+    };
+    return std::visit(stun_kind, def_);
+}
+
+bool Controller::fit_body(World& world, BodyId body) const {
+    const auto fit_kind = [&]<class Def>(const Def& def) {
+        if constexpr (requires { &Def::fit_body; }) {
+            return def.fit_body(load<typename Def::State>(state_), world, body);
+        } else {
+            return false;
+        }
+    };
+    return std::visit(fit_kind, def_);
+}
+
+std::span<const float> Controller::brief_state() const {
+    std::size_t size = state_.size();
+    while (size > 1 && state_[size - 1] == 0) --size;
+    return state().first(size);
 }
 
 std::string_view Controller::type() const {

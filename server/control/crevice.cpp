@@ -36,25 +36,25 @@ struct Shares {
 Shares in_groove(NearContact& a, NearContact& b) {
     const float cos = dot(a.normal, b.normal), spread = 1 - cos * cos;
     if (spread < least_spread) return {};
-    return {{&a, &b},
-            {(a.normal.y - cos * b.normal.y) / spread, (b.normal.y - cos * a.normal.y) / spread},
-            2};
+    return {
+        {&a, &b}, {(a.upward - cos * b.upward) / spread, (b.upward - cos * a.upward) / spread}, 2};
 }
 
 /// Cramer's rule for `up` as a sum of the three normals.
-Shares in_pit(NearContact& a, NearContact& b, NearContact& c) {
+Shares in_pit(NearContact& a, NearContact& b, NearContact& c, Vec3 up) {
     const float volume = dot(a.normal, cross(b.normal, c.normal));
     if (std::abs(volume) < least_spread) return {};
-    return {{&a, &b, &c},
-            {cross(b.normal, c.normal).y / volume, cross(c.normal, a.normal).y / volume,
-             cross(a.normal, b.normal).y / volume},
-            3};
+    return {
+        {&a, &b, &c},
+        {dot(cross(b.normal, c.normal), up) / volume, dot(cross(c.normal, a.normal), up) / volume,
+         dot(cross(a.normal, b.normal), up) / volume},
+        3};
 }
 
 }  // namespace
 
-std::optional<NearContact> find_crevice(std::span<NearContact> touches, float least_normal_y,
-                                        Vec3 heading) {
+std::optional<NearContact> find_crevice(std::span<NearContact> touches, const Vertical& vertical,
+                                        float least_upward, Vec3 heading) {
     std::array<NearContact*, max_walls> walls{};
     std::size_t count = 0;
     for (NearContact& touch : touches) {
@@ -67,16 +67,20 @@ std::optional<NearContact> find_crevice(std::span<NearContact> touches, float le
 
     // The length of the lift is the cosine of the slope that the walls make together.
     // The nearest floor bears it, and of those that are within millimetres, the flattest.
-    const auto rank = [](const Shares& shares) { return shares.gap() - 0.01f * shares.lift().y; };
+    const auto rank = [&](const Shares& shares) {
+        return shares.gap() - 0.01f * vertical.of(shares.lift());
+    };
     Shares best;
     const auto consider = [&](const Shares& shares) {
-        if (length(shares.lift()) < least_normal_y) return;
+        if (length(shares.lift()) < least_upward) return;
         if (best.count == 0 || rank(shares) < rank(best)) best = shares;
     };
     for (std::size_t i = 0; i < count; ++i) {
         for (std::size_t j = 0; j < i; ++j) {
             consider(in_groove(*walls[i], *walls[j]));
-            for (std::size_t k = 0; k < j; ++k) consider(in_pit(*walls[i], *walls[j], *walls[k]));
+            for (std::size_t k = 0; k < j; ++k) {
+                consider(in_pit(*walls[i], *walls[j], *walls[k], vertical.up()));
+            }
         }
     }
     if (best.count == 0) return std::nullopt;
@@ -84,6 +88,7 @@ std::optional<NearContact> find_crevice(std::span<NearContact> touches, float le
     NearContact floor = *best.walls[std::ranges::max_element(best.of) - best.of.begin()];
     floor.kind = NearContact::Kind::crevice;
     floor.normal = normalize(best.lift());
+    floor.upward = vertical.of(floor.normal);
     floor.gap = best.gap();
     // The walls then bar only the way across the groove, and not the way along it.
     for (NearContact& touch : touches) {
@@ -91,7 +96,7 @@ std::optional<NearContact> find_crevice(std::span<NearContact> touches, float le
             return wall && dot(wall->normal, touch.normal) > 0.999f;
         };
         if (std::ranges::none_of(best.walls, is_alike)) continue;
-        touch.out = level(touch.normal - floor.normal * dot(touch.normal, floor.normal));
+        touch.out = vertical.level(touch.normal - floor.normal * dot(touch.normal, floor.normal));
     }
     return floor;
 }

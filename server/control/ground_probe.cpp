@@ -2,35 +2,48 @@
 
 #include <algorithm>
 
+#include "control/steering.hpp"
+
 namespace fulcrum::control {
 namespace {
 
 constexpr float slack = 0.01f;      // m by which a height may be out
 constexpr float toehold = 0.03f;    // m past an edge, where its top is looked for
 constexpr float foresight = 0.06f;  // s before meeting a step, when the climb starts
-/// A body lighter than this share of the character is kicked along, not climbed.
-constexpr float least_step_mass = 0.5f;
-constexpr float sheer = 0.05f;   // A normal with less of an upward part meets a flat foot.
-constexpr float max_travel = 2;  // m in a tick, beyond which the ground ahead is not looked at
+constexpr float sheer = 0.05f;      // A normal with less of an upward part meets a flat foot.
+constexpr float max_travel = 2;     // m in a tick, beyond which the ground ahead is not looked at
 
 /// The same whichever way the body faces.
-float half_width(const BodyDef& body) {
-    const Quat yaw{0, body.rotation.y, 0, body.rotation.w};
-    const Quat tilt = dot(yaw, yaw) > 1e-6f ? conjugate(normalize(yaw)) * body.rotation : Quat{};
+float half_width(const BodyDef& body, const Vertical& vertical) {
+    const Quat rotation = conjugate(vertical.frame()) * body.rotation;
+    const Quat yaw{0, rotation.y, 0, rotation.w};
+    const Quat tilt = dot(yaw, yaw) > 1e-6f ? conjugate(normalize(yaw)) * rotation : Quat{};
     const Aabb bounds = shape_bounds(body.shape, tilt);
     return std::max(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
+}
+
+/// Another character has no friction only because its controller has taken that away.
+bool is_character(const BodyDef& body) {
+    return body.type == BodyType::dynamic && body.friction == 0 &&
+           body.friction_combine == Combine::multiply && body.lock_rotation.x &&
+           body.lock_rotation.z;
 }
 
 }  // namespace
 
 GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
-                         const BodyDef& body, Vec3 heading, float speed)
-    : def_(def), world_(world), id_(self.id), body_(body), dt_(1 / world.def().tick_rate) {
-    const Aabb bounds = shape_bounds(body.shape, body.rotation);
+                         const BodyDef& body, const Vertical& vertical, Vec3 heading, float speed)
+    : def_(def),
+      world_(world),
+      id_(self.id),
+      body_(body),
+      vertical_(vertical),
+      dt_(1 / world.def().tick_rate) {
+    const Aabb bounds = vertical.bounds(body.shape, body.rotation);
     const Vec3 middle = (bounds.min + bounds.max) * 0.5f;
-    feet_ = body.position + widen(Vec3{middle.x, bounds.min.y, middle.z});
-    radius_ = half_width(body);
-    least_normal_y_ = sin_cos(def.max_slope).cos - 1e-4f;
+    feet_ = body.position + widen(rotate(vertical.frame(), Vec3{middle.x, bounds.min.y, middle.z}));
+    radius_ = half_width(body, vertical);
+    least_upward_ = sin_cos(def.max_slope).cos - 1e-4f;
 
     std::vector<ContactPoint> points;
     const float ahead = std::min(speed * (dt_ + foresight), max_travel);
@@ -41,51 +54,64 @@ GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const Rigi
     for (const ContactPoint& point : points) {
         const BodyDef other = world.body_def(point.b).value();
         if ((other.filter.mask & body.filter.layers) == 0) continue;
-        NearContact& touch = touches_.emplace_back();
-        touch.body = RigidBody(world, point.b, other);
-        touch.normal = -point.normal;
-        touch.out = level(touch.normal);
-        // A contact's point lies halfway across the gap.
-        touch.point = point.point + widen(point.normal * (point.separation / 2));
-        touch.gap = std::max(point.separation, 0.0f);
-        touch.velocity = touch.body.mean_velocity_at(touch.point, dt_);
-
-        const bool bears =
-            !touch.body.is_dynamic() || touch.body.mass >= body.mass * least_step_mass;
-        if (touch.normal.y >= least_normal_y_) {
+        NearContact& touch = touches_.emplace_back(touch_at(point, other));
+        if (touch.upward >= least_upward_) {
             touch.kind = NearContact::Kind::floor;
-        } else if (bears && dot(heading, touch.normal) < -0.1f) {
+        } else if (is_firm(other, body) && dot(heading, touch.normal) < -0.1f) {
             const std::optional<float> rise = step_rise(touch);
             if (rise) touch.kind = NearContact::Kind::step;
             touch.rise = rise.value_or(0);
         }
     }
     // From the bottom of a pit, a gentle groove leads out.
-    std::optional<NearContact> crevice = find_crevice(touches_, least_normal_y_, heading);
-    if (!crevice && heading != Vec3{}) crevice = find_crevice(touches_, least_normal_y_, {});
+    std::optional<NearContact> crevice = find_crevice(touches_, vertical, least_upward_, heading);
+    if (!crevice && heading != Vec3{})
+        crevice = find_crevice(touches_, vertical, least_upward_, {});
     if (crevice) touches_.push_back(*crevice);
 
-    // To keep its place on turning ground, it is the centre that must go round with it.
     for (NearContact& touch : touches_) {
         if (touch.kind == NearContact::Kind::wall) continue;
-        const DVec3 base{self.centre.x, touch.point.y, self.centre.z};
-        touch.velocity = level(touch.body.mean_velocity_at(base, dt_)) + up * touch.velocity.y;
+        // To keep its place on turning ground, it is the centre that must go round with it.
+        const DVec3 base = vertical.abreast(self.centre, touch.point);
+        touch.velocity = vertical.level(touch.body.mean_velocity_at(base, dt_)) +
+                         vertical.up() * vertical.of(touch.velocity);
+        const bool is_step = touch.kind == NearContact::Kind::step;
+        touch.belt = along_face(touch.belt, is_step ? vertical.up() : touch.normal);
     }
 }
 
+NearContact GroundProbe::touch_at(const ContactPoint& point, const BodyDef& other) const {
+    NearContact touch;
+    touch.body = RigidBody(world_, point.b, other);
+    touch.normal = -point.normal;
+    touch.upward = vertical_.of(touch.normal);
+    touch.out = vertical_.level(touch.normal);
+    // A contact's point lies halfway across the gap.
+    touch.point = point.point + widen(point.normal * (point.separation / 2));
+    touch.gap = std::max(point.separation, 0.0f);
+    touch.velocity = touch.body.mean_velocity_at(touch.point, dt_);
+    touch.friction = is_character(other) ? Material{}.friction : point.material.friction;
+    if (other.surface_velocity != Vec3{}) touch.belt = world_.surface_velocity(point.b);
+    return touch;
+}
+
+std::optional<Hit> GroundProbe::floor_between(const DVec3& place, float from, float to) const {
+    if (from <= to) return std::nullopt;
+    const DVec3 above = vertical_.abreast(place, feet_) + widen(vertical_.up() * from);
+    auto hit = feel(world_, {above, vertical_.up() * (to - from)}, id_, body_.filter);
+    if (hit && vertical_.of(hit->normal) < least_upward_) hit.reset();
+    return hit;
+}
+
 std::optional<float> GroundProbe::step_rise(const NearContact& touch) const {
-    const float height = static_cast<float>(touch.point.y - feet_.y);
-    if (touch.normal.y < -0.1f || height <= -def_.step_height) return std::nullopt;
+    const float height = height_of(touch.point);
+    if (touch.upward < -0.1f || height <= -def_.step_height) return std::nullopt;
     const Vec3 out = normalize(touch.out) * toehold;
     const auto floor_at = [&](Vec3 aside, float from, float to) -> std::optional<float> {
-        if (from <= to) return std::nullopt;
-        DVec3 above = touch.point + widen(aside);
-        above.y = feet_.y + from;
-        const auto hit = feel(world_, {above, up * (to - from)}, id_, body_.filter);
-        if (!hit || hit->normal.y < least_normal_y_) return std::nullopt;
+        const auto hit = floor_between(touch.point + widen(aside), from, to);
         // The foot of a slope may lie under another body's floor, which is not its top.
-        if (height <= 0 && hit->body != touch.body.id) return std::nullopt;
-        return static_cast<float>(hit->point.y - feet_.y);
+        if (!hit || (height <= 0 && hit->body != touch.body.id)) return std::nullopt;
+        return height_of(hit->point);
     };
     const float step = def_.step_height + slack;
     if (const auto top = floor_at(-out, step, height - toehold)) return top;
@@ -96,15 +122,29 @@ std::optional<float> GroundProbe::step_rise(const NearContact& touch) const {
     return tread ? floor_at(-out, *tread + step, std::max(*tread, height - toehold)) : std::nullopt;
 }
 
+bool GroundProbe::is_seam(const NearContact& touch) const {
+    return touch.gap > slack / 10 && std::abs(height_of(touch.point)) < slack / 10;
+}
+
+std::optional<float> GroundProbe::ledge_ahead(Vec3 heading, float reach) const {
+    for (const NearContact& touch : touches_) {
+        if (touch.gap > 2 * touching || dot(heading, touch.out) > -0.3f) continue;
+        const DVec3 beyond = touch.point - widen(normalize(touch.out) * toehold);
+        const auto top = floor_between(beyond, reach + slack, height_of(touch.point) - toehold);
+        if (top) return height_of(top->point);
+    }
+    return std::nullopt;
+}
+
 float GroundProbe::climb_to_meet(const NearContact& touch, Vec3 velocity) const {
     // The gap is to close exactly:  gap + dt n . (velocity + climb up) = 0.
-    const float closing = -dot(touch.normal, level(velocity - touch.velocity));
-    return (closing - touch.gap / dt_) / std::max(touch.normal.y, 0.1f);
+    const float closing = -dot(touch.normal, vertical_.level(velocity - touch.velocity));
+    return (closing - touch.gap / dt_) / std::max(touch.upward, 0.1f);
 }
 
 std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 velocity) const {
     float climb = climb_to_meet(touch, velocity);
-    const Vec3 travel = level(velocity - touch.velocity) * dt_;
+    const Vec3 travel = vertical_.level(velocity - touch.velocity) * dt_;
     // The solver takes what it touches for a plane until the tick ends. An edge that is further
     // off need only be cleared.
     const bool is_near = touch.gap <= touching;
@@ -112,13 +152,11 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
         const float closing = -dot(touch.normal, travel) / dt_;
         if (closing <= slack || touch.kind == NearContact::Kind::crevice) return climb;
         // A floor that rises to meet the feet is met gently, or the blow would break the stride.
-        const float gentle =
-            (closing - touch.gap / std::max(foresight, 1.5f * dt_)) / touch.normal.y;
-        const auto height = static_cast<float>(touch.point.y - feet_.y);
+        const float gentle = (closing - touch.gap / std::max(foresight, 1.5f * dt_)) / touch.upward;
+        const float height = height_of(touch.point);
         if (gentle * dt_ <= std::max(height, 0.0f)) return gentle;
         // An edge or a crest falls away from its tangent.
-        const auto end = floor_under(feet_ + widen(travel + up * (gentle * dt_)), gentle * dt_);
-        const float rest = end ? static_cast<float>(*end - feet_.y) : height;
+        const float rest = floor_under(travel, gentle * dt_, gentle * dt_).value_or(height);
         if (std::abs(rest - climb * dt_) < slack / 10) return gentle;
         const float enough = std::min(gentle, std::max(height, rest) / dt_);
         return is_near ? std::max(climb, enough) : enough;
@@ -126,11 +164,11 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
 
     const float approach = -dot(normalize(touch.out), travel);
     if (touch.gap > slack + approach * (foresight / dt_ + 1)) return std::nullopt;
-    if (!is_near || touch.normal.y < sheer) climb = std::min(climb, (touch.rise + slack) / dt_);
+    if (!is_near || touch.upward < sheer) climb = std::min(climb, (touch.rise + slack) / dt_);
     // Rising early, as if on a ramp, keeps the stride that the edge would break. A flat foot must
     // be over the top before it touches, and a round one can roll over it.
-    const float distance = length(level(narrow(touch.point - feet_)));
-    const float run = touch.normal.y < sheer
+    const float distance = length(vertical_.level(narrow(touch.point - feet_)));
+    const float run = touch.upward < sheer
                           ? std::max(touch.gap - touching - approach, slack)
                           : std::max(distance - (radius_ + approach) / 2, radius_ / 4);
     const float share = approach / std::max(run, approach);
@@ -142,59 +180,59 @@ std::optional<Support> GroundProbe::support(Vec3 velocity) const {
     for (const NearContact& touch : touches_) {
         if (touch.kind == NearContact::Kind::wall) continue;
         const std::optional<float> climb = climb_for(touch, velocity);
-        if (climb && (!best || *climb + touch.velocity.y > best->climb + best->touch->velocity.y)) {
+        if (climb && (!best || *climb + vertical_.of(touch.velocity) >
+                                   best->climb + vertical_.of(best->touch->velocity))) {
             best = Support{&touch, *climb};
         }
     }
     if (!best) return best;
-    const Vec3 travel = level(velocity - best->touch->velocity) * dt_;
+    const Vec3 travel = vertical_.level(velocity - best->touch->velocity) * dt_;
     // A flat foot has no touch with an edge that it is just above, or with a stair behind another.
-    if (best->touch->kind == NearContact::Kind::step && best->touch->normal.y < sheer) {
+    if (best->touch->kind == NearContact::Kind::step && best->touch->upward < sheer) {
         const float enough = (floor_ahead(travel * 2.0f).value_or(0) + slack / 2) / dt_;
         if (length(travel) > radius_ / 2) best->climb = std::max(best->climb, enough);
     }
     best->drop = best->climb;
     if (best->drop * dt_ < -slack / 4 && best->touch->gap > slack / 4) {
         const std::optional<float> ahead = floor_ahead(travel * 2.0f);
-        const float sag = world_.def().gravity.y * body_.gravity_scale * dt_ / 2;
+        const float sag = vertical_.of(world_.gravity_on(id_)) * dt_ / 2;
         if (ahead) best->drop = std::max(best->drop, *ahead / dt_ - sag);
     }
     for (const NearContact& touch : touches_) {
-        if (touch.kind != NearContact::Kind::wall || touch.normal.y < sheer) continue;
-        const float meets = climb_to_meet(touch, velocity) + touch.velocity.y;
-        best->drop = std::max(best->drop, meets - best->touch->velocity.y);
+        if (touch.kind != NearContact::Kind::wall || touch.upward < sheer) continue;
+        const float meets = climb_to_meet(touch, velocity) + vertical_.of(touch.velocity);
+        best->drop = std::max(best->drop, meets - vertical_.of(best->touch->velocity));
     }
     return best;
 }
 
-std::optional<double> GroundProbe::floor_under(const DVec3& place, float drop) const {
+std::optional<float> GroundProbe::floor_under(Vec3 travel, float height, float drop) const {
     // On a slope, a round foot's lowest point is above the ground by r (1 / cos - 1).
     const float above = std::max(radius_, def_.step_height + slack);
-    const float depth = above + radius_ * (1 / least_normal_y_ - 1) + drop;
-    const auto hit = feel(world_, {place + widen(up * above), up * -depth}, id_, body_.filter);
-    if (!hit || hit->normal.y < least_normal_y_) return std::nullopt;
-    return hit->point.y + radius_ * (1 / hit->normal.y - 1);
+    const float below = radius_ * (1 / least_upward_ - 1) + drop;
+    const auto hit = floor_between(feet_ + widen(travel), height + above, height - below);
+    if (!hit) return std::nullopt;
+    return height_of(hit->point) + radius_ * (1 / vertical_.of(hit->normal) - 1);
 }
 
 std::optional<float> GroundProbe::floor_ahead(Vec3 travel) const {
     const float distance = length(travel);
     if (distance < slack / 10 || distance > max_travel) return std::nullopt;
     const int pieces = std::min(static_cast<int>(2 * distance / radius_) + 1, 8);
-    std::optional<double> highest;
+    std::optional<float> highest;
     for (int i = 1; i <= pieces; ++i) {
         const float along = distance * static_cast<float>(i) / static_cast<float>(pieces);
-        DVec3 place = feet_ + widen(travel * ((radius_ + touching + along) / distance));
-        place.y = std::max(place.y, highest.value_or(place.y));
-        highest = std::max(highest, floor_under(place, def_.step_height));
+        const Vec3 toes = travel * ((radius_ + touching + along) / distance);
+        const float height = std::max(highest.value_or(0), 0.0f);
+        highest = std::max(highest, floor_under(toes, height, def_.step_height));
     }
-    if (!highest) return std::nullopt;
-    return static_cast<float>(*highest - feet_.y);
+    return highest;
 }
 
 bool GroundProbe::has_floor_below(Vec3 travel) const {
     const float step = def_.step_height + slack;
-    travel = level(travel);
-    if (floor_under(feet_ + widen(travel), step)) return true;
+    travel = vertical_.level(travel);
+    if (floor_under(travel, 0, step)) return true;
 
     // A long tick passes several stairs, and the feet are a tick late in following them down. So
     // the floor is traced from where they last bore on it.
@@ -202,13 +240,11 @@ bool GroundProbe::has_floor_below(Vec3 travel) const {
     if (distance < slack || distance > max_travel) return false;
     const float behind = distance + radius_, span = behind + distance;
     const int pieces = std::min(static_cast<int>(2 * span / radius_) + 1, 16);
-    std::optional<double> floor;
-    double height = feet_.y;
+    std::optional<float> floor;
+    float height = 0;
     for (int i = 0; i <= pieces; ++i) {
         const float along = span * static_cast<float>(i) / static_cast<float>(pieces) - behind;
-        DVec3 place = feet_ + widen(travel * (along / distance));
-        place.y = height;
-        floor = floor_under(place, i == 0 ? step + distance : step);
+        floor = floor_under(travel * (along / distance), height, i == 0 ? step + distance : step);
         height = floor.value_or(height);
     }
     return floor.has_value();

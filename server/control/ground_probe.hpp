@@ -4,15 +4,11 @@
 #include <fulcrum/control/character.hpp>
 
 #include "control/rigid_body.hpp"
+#include "control/vertical.hpp"
 
 namespace fulcrum::control {
 
-inline constexpr Vec3 up{0, 1, 0};
 inline constexpr float touching = 0.02f;  // m
-
-constexpr Vec3 level(Vec3 v) {
-    return {v.x, 0, v.z};
-}
 
 /// A place on another body, within a step of the character.
 struct NearContact {
@@ -26,11 +22,14 @@ struct NearContact {
     Kind kind = Kind::wall;
     RigidBody body;
     DVec3 point{};
-    Vec3 normal{};    ///< Towards the character.
-    Vec3 out{};       ///< The level part of that, which a wall bars the way against.
-    float gap = 0;    ///< m, never negative
-    Vec3 velocity{};  ///< m/s, of the point: its mean over the tick
-    float rise = 0;   ///< m from the feet to the top of a step
+    Vec3 normal{};     ///< Towards the character.
+    float upward = 0;  ///< The vertical part of that.
+    Vec3 out{};        ///< The level part, which a wall bars the way against.
+    float gap = 0;     ///< m, never negative
+    Vec3 velocity{};   ///< m/s, of the point: its mean over the tick
+    float rise = 0;    ///< m from the feet to the top of a step
+    float friction = 0;
+    Vec3 belt{};  ///< m/s at which its surface slides along
 };
 
 /// The place that bears a character.
@@ -43,15 +42,15 @@ struct Support {
 
 /// The floor that the walls among `touches` make, if any. Those that `heading` leads away from
 /// are left out.
-std::optional<NearContact> find_crevice(std::span<NearContact> touches, float least_normal_y,
-                                        Vec3 heading);
+std::optional<NearContact> find_crevice(std::span<NearContact> touches, const Vertical& vertical,
+                                        float least_upward, Vec3 heading);
 
 class GroundProbe {
 public:
     /// `heading` is the way that the character may step up in, or zero. `speed` is how fast it may
     /// go over the ground in this tick.
     GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
-                const BodyDef& body, Vec3 heading, float speed);
+                const BodyDef& body, const Vertical& vertical, Vec3 heading, float speed);
 
     [[nodiscard]] std::span<const NearContact> touches() const { return touches_; }
     /// Of all the floors and steps, the one that is highest after a tick at this level velocity.
@@ -59,25 +58,36 @@ public:
     /// Whether the floor goes on under the feet, in drops of at most a step, as they move by
     /// `travel`.
     [[nodiscard]] bool has_floor_below(Vec3 travel) const;
+    /// Whether it is only the edge of the next piece of a level floor, whose normal is no slope.
+    [[nodiscard]] bool is_seam(const NearContact& touch) const;
+    /// m from the feet up to the floor on top of a wall that `heading` pushes at, if that is within
+    /// `reach`.
+    [[nodiscard]] std::optional<float> ledge_ahead(Vec3 heading, float reach) const;
 
 private:
+    [[nodiscard]] NearContact touch_at(const ContactPoint& point, const BodyDef& other) const;
+    /// The first floor on the way down between two heights over the feet, in line with `place`.
+    [[nodiscard]] std::optional<Hit> floor_between(const DVec3& place, float from, float to) const;
+    [[nodiscard]] float height_of(const DVec3& point) const { return vertical_.of(point - feet_); }
     [[nodiscard]] std::optional<float> step_rise(const NearContact& touch) const;
     [[nodiscard]] float climb_to_meet(const NearContact& touch, Vec3 velocity) const;
     /// Empty for a step that is still too far off.
     [[nodiscard]] std::optional<float> climb_for(const NearContact& touch, Vec3 velocity) const;
     /// m from the feet up to the highest floor that the toes come to, step by step, on this way.
     [[nodiscard]] std::optional<float> floor_ahead(Vec3 travel) const;
-    /// The height of the feet on the floor that lies within `drop` below `place`.
-    [[nodiscard]] std::optional<double> floor_under(const DVec3& place, float drop) const;
+    /// m that the feet would be higher on the floor that lies within `drop` below them, once they
+    /// had moved by the level `travel` and risen by `height`.
+    [[nodiscard]] std::optional<float> floor_under(Vec3 travel, float height, float drop) const;
 
     const CharacterDef& def_;
     const World& world_;
     BodyId id_;
     const BodyDef& body_;
+    Vertical vertical_;
     float dt_;
     DVec3 feet_{};
     float radius_ = 0;
-    float least_normal_y_ = 0;  ///< Of a floor.
+    float least_upward_ = 0;  ///< Of a floor's normal.
     std::vector<NearContact> touches_;
 };
 

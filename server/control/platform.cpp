@@ -23,9 +23,11 @@ struct JointAxisToWorld {
 class PlatformSearch {
 public:
     PlatformSearch(const World& world, const RigidBody& ground, BodyId rider)
-        : world_(world), rider_(rider), members_{ground} {
-        const Vec3 gravity = world.def().gravity;
-        if (gravity != Vec3{}) up_ = -normalize(gravity);
+        : world_(world),
+          rider_(rider),
+          members_{ground},
+          gravity_(world.gravity_at(ground.centre)) {
+        if (length_squared(gravity_) > 0) up_ = -normalize(gravity_);
         for (std::size_t i = 0; i < members_.size() && hold_ < 1; ++i) {
             const BodyId id = members_[i].id;
             follow_contacts(id);
@@ -60,7 +62,7 @@ public:
         whole.inverse_mass = whole.inverse_mass * (1 - hold_);
         whole.inverse_inertia = whole.inverse_inertia * (1 - hold_);
         platform.freedom = without(identity, normal) * (1 - hold_);
-        if (hold_ == 0) platform.slide = whole.inverse_mass * world_.def().gravity * whole.mass;
+        if (hold_ == 0) platform.slide = whole.inverse_mass * gravity_ * whole.mass;
         return platform;
     }
 
@@ -165,6 +167,7 @@ private:
     BodyId rider_;
     std::vector<RigidBody> members_;
     std::vector<ContactPoint> points_;
+    Vec3 gravity_;
     Vec3 up_{0, 1, 0};
     Vec3 bearing_{};  ///< The sum of the normals on which the members rest.
     float hold_ = 0;  ///< The share of a level push that friction or a joint takes.

@@ -85,6 +85,12 @@ void Timing::add(Effort& effort, Vec3 impulse, Vec3 arm) const {
     effort.torque += moment * rate;
 }
 
+bool is_firm(const BodyDef& other, const BodyDef& character) {
+    constexpr float least_mass = 0.5f;  // Of the character's.
+    return (other.filter.mask & character.filter.layers) != 0 &&
+           (other.type != BodyType::dynamic || other.mass >= character.mass * least_mass);
+}
+
 std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter filter) {
     // A query knows nothing of the mask of what it finds, so such bodies are passed one by one.
     std::array<BodyId, 8> passed{self};

@@ -49,6 +49,9 @@ struct Timing {
     void add(Effort& effort, Vec3 impulse, Vec3 arm = {}) const;
 };
 
+/// Whether `other` stops a character, which would pass through it or kick it along if not.
+bool is_firm(const BodyDef& other, const BodyDef& character);
+
 /// The first hit on a body that `self`, with this filter, would collide with.
 std::optional<Hit> feel(const World& world, const Ray& ray, BodyId self, Filter filter);
 

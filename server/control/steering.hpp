@@ -14,6 +14,15 @@ inline ControlReport refuse_forces(const Input& input, std::span<const Push> pus
     return report;
 }
 
+inline Vec3 stick_of(const Input& input) {
+    return {input.axis(Axis::x), input.axis(Axis::y), input.axis(Axis::z)};
+}
+
+/// The part of a conveyor's surface velocity that runs along a face with this normal.
+inline Vec3 along_face(Vec3 velocity, Vec3 normal) {
+    return velocity - normal * dot(velocity, normal);
+}
+
 inline Vec3 capped(Vec3 v, float max) {
     const float size = length(v);
     return size > max ? v * (max / size) : v;

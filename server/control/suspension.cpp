@@ -14,12 +14,6 @@ constexpr float least_rate = 120, most_rate = 480;  // Hz, of sub-steps
 constexpr int max_sub_steps = 32;
 constexpr float max_bump = 300;  // m/s^2 that the bump stops give, when all of them strike
 
-float friction_at(const BodyDef& ground, const Hit& hit) {
-    const auto* compound = std::get_if<Compound>(&ground.shape);
-    if (!compound) return ground.friction;
-    return compound->children()[hit.child].material.value_or(Material{ground.friction}).friction;
-}
-
 }  // namespace
 
 Suspension::Suspension(const CarDef& def, const World& world, const BodyDef& body,
@@ -97,8 +91,9 @@ std::span<Tyre> Suspension::cast_wheels(const RigidBody& chassis, Quat rotation,
             std::min(2 * share * def_.suspension_damping * omega + stiffness * h / 2, most);
         const float parting = dot(tyre.slip(chassis, tyre.patch), tyre.normal);
         tyre.load = std::max(stiffness * reach * (1 - hit->fraction) - damping * parting, 0.0f);
-        const float friction = friction_at(*world_.body_def(hit->body), *hit);
-        tyre.grip = tyre.load * def_.grip * std::sqrt(friction / Material{}.friction);
+        tyre.grip = tyre.load * def_.grip * std::sqrt(hit->material.friction / Material{}.friction);
+        tyre.belt =
+            along_face(tyre.ground->from_start(world_.surface_velocity(hit->body)), tyre.normal);
     }
     elapsed_ += h;
     return {tyres_.data(), count_};

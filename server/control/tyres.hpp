@@ -13,6 +13,7 @@ struct Tyre {
     DVec3 patch{};  ///< Where it touches.
     Vec3 normal{}, forward{}, side{};
     DVec3 anchor{};         ///< Where its grip acts.
+    Vec3 belt{};            ///< m/s at which the ground's surface slides along
     float travel_left = 0;  ///< m before the bump stop
     float load = 0;         ///< The spring's push.
     float bump = 0;         ///< The bump stop's.
@@ -25,7 +26,7 @@ struct Tyre {
 
     [[nodiscard]] Vec3 traction() const { return forward * along + side * across; }
     [[nodiscard]] Vec3 slip(const RigidBody& chassis, const DVec3& point) const {
-        return chassis.velocity_at(point) - ground->velocity_at(point);
+        return chassis.velocity_at(point) - ground->velocity_at(point) - belt;
     }
     /// The slip that a unit impulse between the two gives. It is never 0, even if both are locked.
     [[nodiscard]] float inverse_mass_at(const RigidBody& chassis, const DVec3& point,

@@ -3,6 +3,7 @@ fulcrum_library(replication
     ledger/grid.cpp
     ledger/ledger.cpp
     ledger/shape_catalogue.cpp
+    ledger/status_board.cpp
     prediction/influences.cpp
     prediction/linkage.cpp
     prediction/neighbour_search.cpp

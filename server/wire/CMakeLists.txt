@@ -7,6 +7,7 @@ fulcrum_library(wire
     packed_inputs.cpp
     packed_series.cpp
     shapes.cpp
+    statuses.cpp
 )
 target_link_libraries(fulcrum_wire
     PUBLIC Fulcrum::model

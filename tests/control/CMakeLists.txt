@@ -1,9 +1,11 @@
 fulcrum_test(control
-    SOURCES aim_test.cpp car_test.cpp character_test.cpp direct_test.cpp ship_test.cpp
+    SOURCES aim_test.cpp car_test.cpp character_test.cpp direct_test.cpp ground_test.cpp
+        posture_test.cpp ship_test.cpp swimming_test.cpp
     LIBRARIES Fulcrum::control)
 
 fulcrum_test(control_laws
-    SOURCES laws/idle_test.cpp laws/momentum_test.cpp laws/stage.cpp laws/travel_test.cpp
+    SOURCES laws/idle_test.cpp laws/momentum_test.cpp laws/posture_test.cpp laws/stage.cpp
+        laws/surroundings_test.cpp laws/travel_test.cpp
     LIBRARIES Fulcrum::control)
 
 # tools/determinism.sh builds this with each compiler. Here it checks the usual build.

@@ -10,11 +10,6 @@ constexpr double half_height = 0.9;
 constexpr float radius = 0.3f, degree = pi / 180;
 const CharacterDef usual;
 
-BodyDef person(DVec3 feet = {}) {
-    return {
-        .shape = Capsule{radius, 0.6f}, .position = feet + DVec3{0, half_height, 0}, .mass = 80};
-}
-
 Rig on_ground(float tick_rate = 60) {
     Rig rig({.tick_rate = tick_rate}, person(), usual);
     rig.add_ground();
@@ -24,10 +19,6 @@ Rig on_ground(float tick_rate = 60) {
 
 double feet(const Rig& rig) {
     return rig.position().y - half_height;
-}
-
-Input east(std::uint32_t buttons = 0) {
-    return stick({{Axis::x, 1}}, buttons);
 }
 
 /// A block from x = `from` onwards, as a box or as the triangles that a level would have.

@@ -15,13 +15,26 @@ struct Driven {
     Controller controller;
 };
 
-/// A turntable at x = -20, stairs and a crevice at x = 0, and a raft on ice at x = 20.
+/// A turntable at x = -20, stairs and a crevice at x = 0, and a raft on ice at x = 20. Above
+/// them are a pool and a planet.
 void add_scenery(World& world) {
     const auto add_block = [&](Vec3 half, DVec3 position, float tilt) {
         const Quat rotation = from_axis_angle({0, 0, 1}, tilt);
         world.create_body({BodyType::static_, Box{half}, position, rotation}).value();
     };
     world.create_body({.type = BodyType::static_, .shape = Plane{}, .friction = 0}).value();
+    world
+        .create_body({.type = BodyType::static_,
+                      .shape = Box{{4, 0.01f, 4}},
+                      .friction = 0.3f,
+                      .surface_velocity = {0, 0, 0.2f}})
+        .value();
+    BodyDef zone{.type = BodyType::static_, .shape = Sphere{3}, .position = {0, 100, 0}};
+    world.create_body(zone).value();
+    zone.shape = Sphere{20}, zone.sensor = true, zone.gravity.emplace();
+    world.create_body(zone).value();
+    zone.position.y = 200, zone.gravity.reset(), zone.fluid.emplace();
+    world.create_body(zone).value();
     for (const float step : {1.0f, 2.0f, 3.0f}) {
         add_block({1, 0.2f * step, 2}, {1.2f + 0.3f * step, 0, 0}, 0);
     }
@@ -43,7 +56,8 @@ std::vector<Driven> add_driven(World& world) {
         const BodyDef body{.shape = shape, .position = position, .mass = mass};
         driven.push_back({world.create_body(body).value(), Controller(def)});
     };
-    for (const DVec3 place : {DVec3{0, 0.9, 0}, {0, 2.4, 10}, {-16, 1.1, 0}, {24, 1.1, 0}}) {
+    for (const DVec3 place :
+         {DVec3{0, 0.9, 0}, {0, 2.4, 10}, {-16, 1.1, 0}, {24, 1.1, 0}, {4, 100, 0}, {0, 218, 0}}) {
         add(CharacterDef{}, Capsule{0.3f, 0.6f}, place, 80);
     }
     for (const DVec3 place : {DVec3{-23, 0.86, 0}, {17, 2, 0}}) {
@@ -78,6 +92,7 @@ int main() {
     const auto mix = [&](std::uint64_t bits) { hash = std::rotl(hash ^ bits, 5) * 0x100000001b3; };
     for (std::uint32_t tick = 0; tick < 100; ++tick) {
         for (auto& [body, controller] : driven) {
+            if (tick == 50 + body.index) (void)controller.stun(world, body, 0.5f);
             controller.drive(world, body, input_for(body.index, tick / 10));
             for (const float number : controller.state()) mix(std::bit_cast<std::uint32_t>(number));
         }

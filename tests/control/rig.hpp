@@ -15,6 +15,38 @@ inline Input stick(std::initializer_list<std::pair<Axis, float>> axes, std::uint
     return input;
 }
 
+inline Input east(std::uint32_t buttons = 0) {
+    return stick({{Axis::x, 1}}, buttons);
+}
+
+/// 1.8 m high, and 0.6 m wide.
+inline BodyDef person(DVec3 feet = {}) {
+    return {.shape = Capsule{0.3f, 0.6f}, .position = feet + DVec3{0, 0.9, 0}, .mass = 80};
+}
+
+inline BodyDef block(Vec3 half, Vec3 centre, Quat rotation = {}) {
+    return {.type = BodyType::static_,
+            .shape = Box{half},
+            .position = widen(centre),
+            .rotation = rotation};
+}
+
+/// Its surface is at y = 0.
+inline BodyDef pool(float depth, Fluid fluid = {}) {
+    BodyDef water = block({200, depth / 2, 200}, {0, -depth / 2, 0});
+    water.sensor = true;
+    water.fluid = fluid;
+    return water;
+}
+
+/// The gravity of a planet at the origin.
+inline BodyDef pull_to_origin(float reach, float strength = earth_gravity) {
+    return {.type = BodyType::static_,
+            .shape = Sphere{reach},
+            .sensor = true,
+            .gravity = GravityZone{.strength = strength}};
+}
+
 /// A world with one controlled body. It is a value, as they are.
 struct Rig {
     Rig(const WorldDef& world_def, const BodyDef& body_def, const ControllerDef& def)
@@ -28,7 +60,8 @@ struct Rig {
     }
 
     ControlReport tick(const Input& input = {}) {
-        const ControlReport report = controller.drive(world, body, input);
+        ControlReport report = controller.drive(world, body, input);
+        status = report.status;
         world.step();
         return report;
     }
@@ -42,6 +75,7 @@ struct Rig {
 
     [[nodiscard]] BodyState state() const { return world.state(body).value(); }
     [[nodiscard]] DVec3 position() const { return state().position; }
+    [[nodiscard]] Vec3 axis(Vec3 own) const { return rotate(state().rotation, own); }
 
     /// Copies the world and the controller's floats, as a predicting client does, and replays.
     void check_replay(const Input& input) {
@@ -56,6 +90,7 @@ struct Rig {
     World world;
     Controller controller;
     BodyId body;
+    ControlStatus status;  ///< Of the last tick.
 };
 
 /// How far a body that starts with the platform's motion moves over it in a minute.

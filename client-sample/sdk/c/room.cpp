@@ -23,6 +23,7 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
     if (body.predicted) flags |= FULCRUM_BODY_PREDICTED;
     if (body.asleep) flags |= FULCRUM_BODY_ASLEEP;
     if (body.sensor) flags |= FULCRUM_BODY_SENSOR;
+    flags |= body.status.flags() * FULCRUM_BODY_GROUNDED;
     return {.id = to_c(body.id),
             .shape_hash = body.shape_hash,
             .position = to_c(body.pose.position),
@@ -38,6 +39,17 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
             .server_rotation = to_c(body.latest.rotation),
             .server_velocity = to_c(body.latest.velocity),
             .server_angular_velocity = to_c(body.latest.angular_velocity)};
+}
+
+std::vector<FulcrumWheel> wheels_of(const ClientBody* body) {
+    const auto* car = body && body->controller ? std::get_if<CarDef>(&*body->controller) : nullptr;
+    std::vector<FulcrumWheel> wheels;
+    if (!car || car->wheels.size() != body->status.wheels.size()) return wheels;
+    for (const auto& [contact, spin, steering, travel] : body->status.wheels) {
+        const Vec3 hub = car->wheels[wheels.size()].position - Vec3{0, travel, 0};
+        wheels.push_back({to_c(hub), car->wheel_radius, spin, steering, travel, contact ? 1U : 0U});
+    }
+    return wheels;
 }
 
 const ClientBody* find_body(const FulcrumClient* handle, FulcrumBodyId id) {
@@ -118,6 +130,16 @@ FULCRUM_API FulcrumResult fulcrum_get_model(const FulcrumClient* client, Fulcrum
                               .scale = to_c(scale),
                               .part_count = parts ? static_cast<int32_t>(parts->size()) : -1},
                  model, size);
+        return FULCRUM_OK;
+    });
+}
+
+FULCRUM_API FulcrumResult fulcrum_get_wheels(const FulcrumClient* client, FulcrumBodyId id,
+                                             FulcrumWheel* wheels, size_t size, size_t capacity,
+                                             size_t* count) {
+    return guarded(client, [&](const Client& self) {
+        OutArray{"wheels", wheels, size, capacity, count}.fill(
+            wheels_of(self.body(from_c(id))), [](const FulcrumWheel& wheel) { return wheel; });
         return FULCRUM_OK;
     });
 }

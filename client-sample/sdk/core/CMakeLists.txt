@@ -16,6 +16,7 @@ fulcrum_library(client_core
     replica/interpolation_buffer.cpp
     replica/replica.cpp
     replica/shape_store.cpp
+    replica/status_buffer.cpp
     session.cpp
 )
 target_link_libraries(fulcrum_client_core

@@ -11,7 +11,9 @@ struct ControllerDescriber {
         out.object("type", "ship", "maxSpin", def.max_spin, "maxSpeed", def.max_speed);
     }
     void operator()(const CharacterDef& def) const {
-        out.object("type", "character", "speed", def.speed, "runSpeed", def.run_speed);
+        out.object("type", "character", "speed", def.speed, "runSpeed", def.run_speed, "facing",
+                   model::word_of(def.facing), "crouchHeight", def.crouch_height, "crouchSpeed",
+                   def.crouch_speed, "swimSpeed", def.swim_speed);
     }
     void operator()(const CarDef& def) const {
         const auto wheels = [&] { out.list(def.wheels); };

@@ -19,8 +19,24 @@ FrameTable::Row FrameTable::row_of(const ClientBody& body, PlayerId player) {
             velocity.x, velocity.y, velocity.z,
             spin.x, spin.y, spin.z,
             latest.position.x, latest.position.y, latest.position.z,
-            latest.rotation.x, latest.rotation.y, latest.rotation.z, latest.rotation.w};
+            latest.rotation.x, latest.rotation.y, latest.rotation.z, latest.rotation.w,
+            static_cast<double>(body.status.flags() + 16 * body.status.wheels.size())};
     // clang-format on
+}
+
+void FrameTable::add(const ClientBody& body, PlayerId player) {
+    const Row row = row_of(body, player);
+    numbers_.insert(numbers_.end(), row.begin(), row.end());
+    ++numbers_[0];
+    for (const auto& [contact, spin, steering, travel] : body.status.wheels) {
+        wheels_.insert(wheels_.end(), {static_cast<double>(contact), spin, steering, travel});
+    }
+}
+
+const double* FrameTable::finish() {
+    numbers_.insert(numbers_.end(), wheels_.begin(), wheels_.end());
+    wheels_.clear();
+    return numbers_.data();
 }
 
 }  // namespace fulcrum::web

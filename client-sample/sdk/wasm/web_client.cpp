@@ -93,14 +93,14 @@ const double* WebClient::tick(Instant now) {
     table_.clear(core_.view_tick());
     for (const BodyId id : std::span(moved_).subspan(moved_before)) {
         const ClientBody* body = core_.body(id);
-        if (body && body->owner == player) table_.add(FrameTable::row_of(*body, player));
+        if (body && body->owner == player) table_.add(*body, player);
     }
     if (moved_.size() > 4 * core_.bodies().size()) {
         std::erase_if(moved_, [&](BodyId id) { return !core_.body(id); });
         std::ranges::sort(moved_);
         moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
     }
-    return table_.data();
+    return table_.finish();
 }
 
 const double* WebClient::frame(Instant now) {
@@ -109,10 +109,10 @@ const double* WebClient::frame(Instant now) {
     table_.clear(core_.view_tick());
     for (const BodyId id : moved_) {
         const ClientBody* body = core_.body(id);
-        if (body) table_.add(FrameTable::row_of(*body, core_.room().player));
+        if (body) table_.add(*body, core_.room().player);
     }
     moved_.clear();
-    return table_.data();
+    return table_.finish();
 }
 
 /// A stream loses nothing, but the server may skip a snapshot, or the view may have passed it.

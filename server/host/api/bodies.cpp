@@ -13,16 +13,19 @@ JsonObject in_brief(const Room& room, BodyId id) {
     return JsonObject().add("id", id.index).splice(members);
 }
 
+template <class T>
+JsonObject with_rows(JsonObject object, const T& value);
+
 /// One that is empty is left out.
 template <class T>
 void add_setting(JsonObject& object, std::string_view key, const T& value) {
     if constexpr (model::Optional<T>) {
         if (value) add_setting(object, key, *value);
     } else if constexpr (model::Described<T>) {
-        JsonObject members;
-        model::for_each_field<T>(
-            [&](const auto& row) { add_setting(members, row.name, value.*row.member); });
-        object.add(key, members);
+        object.add(key, with_rows({}, value));
+    } else if constexpr (std::is_same_v<T, std::vector<WheelState>>) {
+        const auto entry = [](const auto& item) { return with_rows({}, item).json(); };
+        if (!value.empty()) object.add(key, json_list(value, entry));
     } else if constexpr (std::is_enum_v<T>) {
         object.add(key, model::word_of(value));
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -32,6 +35,13 @@ void add_setting(JsonObject& object, std::string_view key, const T& value) {
     }
 }
 
+template <class T>
+JsonObject with_rows(JsonObject object, const T& value) {
+    model::for_each_field<T>(
+        [&](const auto& row) { add_setting(object, row.name, value.*row.member); });
+    return object;
+}
+
 JsonObject in_full(const Room& room, BodyId id) {
     const BodyInfo& info = *room.body(id);
     const BodyDef def = room.world().body_def(id).value();
@@ -39,6 +49,7 @@ JsonObject in_full(const Room& room, BodyId id) {
     model::for_each_field<BodyDef>([&]<class Row>(const Row& row) {
         if constexpr (Row::is(model::shown)) add_setting(body, row.name, def.*row.member);
     });
+    if (const Control* control = room.control(id)) body = with_rows(body, control->report.status);
     add_seating(body, room, id);
     body.add("owner", Json{info.owner == no_player ? "" : std::to_string(info.owner)});
     return with_properties(std::move(body), room, id).add("extras", Json{info.extras});

@@ -21,6 +21,7 @@ struct ForceFields {
     BoxTree fixed;                ///< The static ones, by body.
     std::vector<Index> moving;    ///< The bodies of the rest.
     std::vector<Index> reached;   ///< Empty between calls, and kept for its memory.
+    std::vector<Index> dry;       ///< The bodies that ignore liquids in this tick, in order.
 
     [[nodiscard]] bool empty() const { return all.empty(); }
 

@@ -171,6 +171,7 @@ void clear_pushes(const Step& step) {
         if (!push.allows_sleep) state.activities[body].still_time = 0;
     }
     state.pushes.clear();
+    state.force_fields.dry.clear();
 }
 
 /// Lands each exactly on its target, where it stops.

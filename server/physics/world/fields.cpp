@@ -60,6 +60,12 @@ std::optional<FluidSample> World::fluid_on(BodyId id) const {
     return found;
 }
 
+void World::ignore_liquids(BodyId id) {
+    ForceFields& fields = impl_->state.force_fields;
+    if (fields.empty() || !contains(id)) return;
+    fields.dry.insert(std::ranges::upper_bound(fields.dry, id.index), id.index);
+}
+
 void World::zones_near(BodyId id, float time, std::vector<BodyId>& out) const {
     const State& state = impl_->state;
     if (state.force_fields.empty() || !state.contains(id)) return;

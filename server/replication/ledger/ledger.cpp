@@ -75,6 +75,7 @@ void Ledger::begin_round(double least_radius) {
         refresh(index, std::exchange(marks_[index], 0));
         return marks_[index] == 0;
     });
+    statuses_.update(room_);
 
     while (!settling_.empty() &&
            ticks_after(tick_, settling_.front().second) > snapshot::baseline_window) {
@@ -160,7 +161,8 @@ void Ledger::fit_grid(double least_radius) {
 }
 
 void Ledger::describe(Entry& entry, BodyId id) {
-    const BodyDef def = room_.world().body_def(id).value();
+    const BodyDef def = standing(room_.world().body_def(id).value());
+    statuses_.describe(room_, id);
     entry.shape = shapes_.find(def.shape);
     entry.is_dynamic = def.type == BodyType::dynamic;
     entry.is_movable = def.type != BodyType::static_ &&

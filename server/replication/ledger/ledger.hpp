@@ -13,6 +13,7 @@
 
 #include "replication/ledger/grid.hpp"
 #include "replication/ledger/shape_catalogue.hpp"
+#include "replication/ledger/status_board.hpp"
 
 namespace fulcrum::replication {
 
@@ -85,6 +86,7 @@ public:
     /// Every body has been filed afresh in this round.
     [[nodiscard]] bool grid_is_new() const { return grid_is_new_; }
     [[nodiscard]] const std::vector<Notice>& notices() const { return notices_; }
+    [[nodiscard]] const StatusBoard& statuses() const { return statuses_; }
 
     [[nodiscard]] snapshot::Precision precision() const { return precision_; }
     [[nodiscard]] const snapshot::PackedSettings& packed() const { return packed_; }
@@ -138,6 +140,7 @@ private:
     /// The index and tick of each body that came to rest, until its history has been trimmed.
     std::deque<std::pair<std::uint32_t, std::uint32_t>> settling_;
     std::vector<Notice> notices_;
+    StatusBoard statuses_;
 };
 
 }  // namespace fulcrum::replication

@@ -44,7 +44,7 @@ constexpr auto goes_later = [](const auto& a, const auto& b) {
 std::size_t state_size(const Control* control) {
     constexpr std::size_t driver = 104;
     return sizeof(fb::Neighbour) +
-           (control ? driver + control->controller.state().size_bytes() : 0);
+           (control ? driver + control->controller.brief_state().size_bytes() : 0);
 }
 
 NeighbourSearch::NeighbourSearch(const Ledger& ledger, const Mechanics& mechanics,

@@ -259,7 +259,7 @@ void NeighbourSender::add_state(wire::Builder& out, const Member& member, const 
     if (!control) return;
     InputChange held{.input = control->input};
     held.input.buttons &= controller_buttons;
-    const std::span<const float> memory = control->controller.state();
+    const std::span<const float> memory = control->controller.brief_state();
     const auto input = held.input == Input{} ? 0 : wire::write(out, held);
     lists_.drivers.push_back(fb::CreateDriver(
         out, index, input, memory.empty() ? 0 : out.CreateVector(memory.data(), memory.size())));

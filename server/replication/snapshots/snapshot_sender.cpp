@@ -276,7 +276,7 @@ void SnapshotSender::write_own(const Player& player, Workspace& work) {
         const BodyState state = ledger_.room().world().state(id).value();
         const Control* control = ledger_.room().control(id);
         const std::span<const float> memory =
-            control ? control->controller.state() : std::span<const float>();
+            control ? control->controller.brief_state() : std::span<const float>();
         work.own.push_back(fb::CreateOwnBody(
             out, wire::field(id), wire::field(state.position), wire::field(state.rotation),
             wire::field(state.velocity), wire::field(state.angular_velocity), state.asleep,

@@ -76,20 +76,22 @@ public:
     }
 
     void send_if_full() {
-        const std::size_t listed =
-            removals.size() * sizeof(fb::Removal) + forgotten_shapes.size() * sizeof(std::uint64_t);
+        const std::size_t listed = removals.size() * sizeof(fb::Removal) +
+                                   forgotten_shapes.size() * sizeof(std::uint64_t) +
+                                   statuses.size();
         if (builder.GetSize() + listed >= update_size) send();
     }
 
     void send() {
         if (shapes.empty() && removals.empty() && spawns.empty() && events.empty() &&
-            joints.empty() && forgotten_shapes.empty())
+            joints.empty() && forgotten_shapes.empty() && statuses.empty())
             return;
         const auto update = fb::CreateUpdate(
             builder, tick_, wire::optional_list(builder, shapes),
             wire::optional_list(builder, removals), wire::optional_list(builder, spawns),
             wire::optional_list(builder, events), wire::optional_list(builder, joints),
-            forgotten_shapes.empty() ? 0 : builder.CreateVector(forgotten_shapes));
+            forgotten_shapes.empty() ? 0 : builder.CreateVector(forgotten_shapes),
+            statuses.empty() ? 0 : builder.CreateVector(statuses));
         link_.send_reliable(stream_, wire::finish(builder, update));
         builder.Clear();
         shapes.clear();
@@ -98,6 +100,7 @@ public:
         events.clear();
         joints.clear();
         forgotten_shapes.clear();
+        statuses.clear();
     }
 
     void add(const RoomEvent& event) {
@@ -112,6 +115,7 @@ public:
     std::vector<Offset<fb::Event>> events;
     std::vector<Offset<fb::Joint>> joints;
     std::vector<std::uint64_t> forgotten_shapes;
+    Bytes statuses;
 
 private:
     protocol::Link& link_;
@@ -127,6 +131,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     const Player& seat = *room.player(interest.player());
     const bool is_first = !std::exchange(welcomed_, true);
     if (is_first) download_.began_at = ledger_.tick();
+    if (is_first) status_edition_ = ledger_.statuses().edition();
     if (is_first) welcome(seat, builder);
 
     Batch batch(builder, link_, Stream::events, ledger_.tick());
@@ -147,6 +152,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
         batch.send_if_full();
     }
     if (mechanics_) add_changed_joints(interest, max_backlog, batch);
+    if (!is_first) add_changed_statuses(interest, max_backlog, batch);
 
     if (is_first) add_roster(seat, batch);
     add_player_properties(seat, max_backlog, batch);
@@ -235,6 +241,7 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
     const BodyDef def = room.world().body_def(id).value();
     const Control* control = room.control(id);
     add_shape(entry.shape, batch);
+    if (const auto* posting = ledger_.statuses().find(id)) append(batch.statuses, posting->record);
 
     wire::Builder& out = batch.builder;
     batch.spawns.push_back(fb::CreateSpawn(
@@ -247,6 +254,20 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
         mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id)),
         wire::write(out, info.model), wire::optional_field(def.surface_velocity),
         wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind)));
+}
+
+// On a slow link they wait, and then only each body's latest is sent.
+void UpdateSender::add_changed_statuses(const Interest& interest, std::size_t max_backlog,
+                                        Batch& batch) {
+    const StatusBoard& board = ledger_.statuses();
+    if (status_edition_ == board.edition() || link_.backlog(Stream::events) >= max_backlog / 2)
+        return;
+    board.for_each_since(status_edition_, [&](const StatusBoard::Posting& posting) {
+        if (!interest.holds(posting.body)) return;
+        append(batch.statuses, posting.record);
+        batch.send_if_full();
+    });
+    status_edition_ = board.edition();
 }
 
 void UpdateSender::add_joints_of(BodyId body, const Interest& interest, Batch& batch) {

@@ -39,6 +39,7 @@ private:
     void add_player_properties(const Player& seat, std::size_t max_backlog, Batch& batch);
     void add_properties_of(PlayerId player, const Player& seat, Batch& batch);
     void add_spawn(std::uint32_t index, const Player& seat, Batch& batch);
+    void add_changed_statuses(const Interest& interest, std::size_t max_backlog, Batch& batch);
     void add_joints_of(BodyId body, const Interest& interest, Batch& batch);
     void add_changed_joints(const Interest& interest, std::size_t max_backlog, Batch& batch);
     void add_joint(JointId joint, Batch& batch);
@@ -53,6 +54,7 @@ private:
     protocol::Link& link_;
     bool welcomed_ = false;
     bool knows_of_drain_ = false;
+    std::uint64_t status_edition_ = 0;  ///< The last that the client has been told.
     /// The ids of those who were here first, and whose properties wait their turn as spawns do.
     struct {
         PlayerId first = no_player, end = no_player;

@@ -89,7 +89,7 @@ private:
 }  // namespace
 
 Pose PlaceSearch::upright() const {
-    const Vec3 gravity = world.def().gravity;
+    const Vec3 gravity = world.gravity_at(from.position);
     if (length_squared(gravity) < 1e-6f) return from;
     const Vec3 up = -normalize(gravity);
     const auto level = [&](Vec3 local) {

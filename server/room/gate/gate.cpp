@@ -261,7 +261,23 @@ public:
         if (status) room::bring_riders_along(state_, c.body);
         return status;
     }
-    Status operator()(const command::Attach& c) { return room::attach(state_, c); }
+    Status operator()(const command::Stun& c) {
+        Control* control = find_in(state_.controls, c.body);
+        if (!control) return Error{"body", "must have a character's controller"};
+        if (c.seconds > 0 && state_.assemblies.riders.contains(c.body)) {
+            return Error{"body", "is in a seat"};
+        }
+        if (Status done = control->controller.stun(world_, c.body, c.seconds); !done) return done;
+        ControlStatus& status = control->report.status;
+        status.stunned = c.seconds > 0;
+        if (status.stunned) status.grounded = status.swimming = false;
+        return {};
+    }
+    Status operator()(const command::Attach& c) {
+        Status status = room::attach(state_, c);
+        if (status) (void)(*this)(command::Stun{c.body, 0});
+        return status;
+    }
     Status operator()(const command::Detach& c) { return room::detach(state_, c.body); }
     Status operator()(const command::MoveKinematic& c) {
         return publish(effect::KinematicMoved{c.body}, world_.move_kinematic(c.body, c.target));
@@ -330,7 +346,7 @@ private:
     }
 
     void give_back(BodyId id, const BodyTraits& traits) {
-        BodyDef def = world_.body_def(id).value();
+        BodyDef def = standing(world_.body_def(id).value());
         def.friction = traits.friction;
         def.friction_combine = traits.friction_combine;
         def.lock_rotation = traits.lock_rotation;

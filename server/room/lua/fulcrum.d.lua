@@ -84,6 +84,12 @@ function require(name) end
 
 ---A handle: it can be compared, used as a key and kept in `state`. Its fields are read-only. Once
 ---the body is gone, all but `exists` and `id` raise an error.
+---@class WheelState
+---@field contact boolean Whether it is on the ground.
+---@field spin number rad/s, positive when it rolls forward.
+---@field steering number rad about the body's +Y, so to the left.
+---@field travel number m by which the hub hangs below its `position`.
+
 ---@class Body
 ---@field exists boolean
 ---@field id integer As clients know it.
@@ -98,6 +104,11 @@ function require(name) end
 ---@field sensor boolean Reports what overlaps it, and collides with nothing.
 ---@field owner Player?
 ---@field controller string? The type of its controller.
+---@field grounded boolean A character's feet, or any of a car's wheels, are on the ground.
+---@field crouching boolean By choice, or for want of headroom.
+---@field swimming boolean
+---@field stunned boolean It tumbles, and takes no input.
+---@field wheels WheelState[] In the order of a car's `wheels`; empty for any other body.
 ---@field extras table Its `extras` in the scene or level, or empty. A write holds; clients do not see it.
 ---@field friction number Coulomb's coefficient; a pair takes the geometric mean.
 ---@field restitution number A pair takes the greater. Impacts under 1 m/s do not bounce.
@@ -648,6 +659,10 @@ function room.blast(blast) end
 
 ---Removes the joint.
 function Joint:remove() end
+
+---Makes a character tumble and take no input, and then get up.
+---@param seconds number From now, in place of what is left of an earlier stun; so 0 ends one.
+function Body:stun(seconds) end
 
 -- Hooks: define those that the game needs ---------------------------------------------------------
 

@@ -35,12 +35,13 @@ public:
           filter_(filter),
           ignored_(filter.ignore.begin(), filter.ignore.end()) {
         room::Access::state(view.room_).history.for_each([&](const Trail& trail) {
-            const Pose then = trail.at(view.seen_at(trail.body()));
+            const double tick = view.seen_at(trail.body());
+            const Pose then = trail.at(tick);
             const bool is_near = path.passes(trail.newest().position, trail.reach());
             const bool was_near = path.passes(then.position, trail.reach());
             if (is_near) ignored_.push_back(trail.body());
             if (was_near && std::ranges::count(filter.ignore, trail.body()) == 0) {
-                add(trail.body(), then);
+                add(trail.body(), then, trail.former_shape_at(tick));
             }
         });
     }
@@ -64,10 +65,10 @@ public:
     }
 
 private:
-    void add(BodyId body, const Pose& pose) {
+    void add(BodyId body, const Pose& pose, const Shape* former_shape) {
         const BodyDef def = present_.body_def(body).value();
         if (past_.create_body({.type = BodyType::static_,
-                               .shape = def.shape,
+                               .shape = former_shape ? *former_shape : def.shape,
                                .position = pose.position,
                                .rotation = pose.rotation,
                                .friction = def.friction,

@@ -150,6 +150,9 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
     }
     const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
     if (!moved) return moved.error();
+    if (const Control* own = control(body); own && own->report.status.stunned) {
+        (void)apply(command::Stun{body, 0});
+    }
     (void)apply(command::SetVelocity{body, def.velocity, def.angular_velocity});
     return body;
 }

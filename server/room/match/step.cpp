@@ -34,14 +34,18 @@ void Room::step(const StepOptions& options) {
     if (state_->def.rules) state_->def.rules->on_tick(*this);
     for (RoomObserver* observer : state_->observers) observer->before_step();
     for (auto& [body, control] : state_->controls) {
-        if (state_->assemblies.riders.contains(body)) {
+        if (state_->is_playback || state_->assemblies.riders.contains(body)) {
             control.pushes.clear();
+            control.report = {.status = {.crouching = control.report.status.crouching}};
             continue;
         }
         control.report =
             control.controller.drive(state_->world, body, control.input, control.pushes);
         control.pushes.clear();
         state_->counters.clamped += control.report.clamped ? 1 : 0;
+        if (const std::optional<Shape>& former = control.report.former_shape) {
+            state_->history.note_former_shape(state_->world, body, tick() + 1, *former);
+        }
     }
     state_->world.step(options);
     room::carry_riders(*state_);

@@ -40,6 +40,13 @@ Pose PoseHistory::Trail::at(double tick) const {
                    tick - static_cast<double>(before));
 }
 
+const Shape* PoseHistory::Trail::former_shape_at(double tick) const {
+    for (const auto& [until, shape] : former_shapes_) {
+        if (tick < static_cast<double>(until)) return &shape;
+    }
+    return nullptr;
+}
+
 void PoseHistory::start(const World& world, std::uint64_t tick, double ticks) {
     length_ = static_cast<std::size_t>(std::ceil(ticks)) + 1;
     for (const BodyId body : world.bodies()) begin_trail(world, body, tick);
@@ -52,6 +59,7 @@ void PoseHistory::begin_trail(const World& world, BodyId body, std::uint64_t tic
     trail.newest_ = pose_of(world.state(body).value());
     trail.first_ = trail.last_ = tick;
     trail.ring_.clear();
+    trail.former_shapes_.clear();
     trail.strides_ = false;
 }
 
@@ -67,18 +75,31 @@ void PoseHistory::record(const World& world, std::uint64_t tick) {
     }
     std::erase_if(moving_, [&](std::uint32_t index) {
         Trail& trail = trails_[index];
-        trail.listed_ = trail.last_ + length_ > tick;
+        std::erase_if(trail.former_shapes_,
+                      [&](const auto& former) { return former.first + length_ <= tick; });
+        trail.listed_ = trail.last_ + length_ > tick || !trail.former_shapes_.empty();
         if (!trail.listed_) trail.ring_ = std::vector<Pose>();
         return !trail.listed_;
     });
 }
 
+void PoseHistory::note_former_shape(const World& world, BodyId body, std::uint64_t tick,
+                                    const Shape& shape) {
+    if (!started()) return;
+    Trail& trail = trails_[body.index];
+    open_ring(world, trail);
+    trail.former_shapes_.emplace_back(tick, shape);
+}
+
+void PoseHistory::open_ring(const World& world, Trail& trail) {
+    if (!trail.ring_.empty()) return;
+    trail.ring_.assign(length_, trail.newest_);
+    trail.reach_ = reach_of(world.body_def(trail.body_)->shape);
+    if (!std::exchange(trail.listed_, true)) moving_.push_back(trail.body_.index);
+}
+
 void PoseHistory::extend(const World& world, Trail& trail, const Pose& pose, std::uint64_t tick) {
-    if (trail.ring_.empty()) {
-        trail.ring_.assign(length_, trail.newest_);
-        trail.reach_ = reach_of(world.body_def(trail.body_)->shape);
-        if (!std::exchange(trail.listed_, true)) moving_.push_back(trail.body_.index);
-    }
+    open_ring(world, trail);
     if (tick - trail.first_ >= length_) trail.first_ = tick + 1 - length_;
     const auto gap = static_cast<double>(tick - trail.last_);
     for (std::uint64_t skipped = std::max(trail.last_ + 1, trail.first_); skipped < tick;
@@ -93,17 +114,20 @@ void PoseHistory::extend(const World& world, Trail& trail, const Pose& pose, std
 
 void PoseHistory::follow(const World& world, std::uint64_t tick, const Effect& effect) {
     if (!started()) return;
+    // A body that has only been turned or reshaped was still seen where its trail says.
+    const auto place = [&](BodyId body, const DVec3& position) {
+        constexpr double rounding = 1e-4;  // m
+        if (length(position - trails_[body.index].newest_.position) > rounding) {
+            begin_trail(world, body, tick);
+        }
+    };
     visit_cases(
         effect, [&](const effect::BodyAdded& e) { begin_trail(world, e.body, tick); },
-        [&](const Teleported& e) { begin_trail(world, e.body, tick); },
+        [&](const Teleported& e) { place(e.body, world.state(e.body).value().position); },
         [&](const effect::BodyRemoved& e) { trails_[e.body.index].ring_.clear(); },
         [&](const effect::BodyRedefined& e) {
-            Trail& trail = trails_[e.body.index];
-            trail.reach_ = reach_of(e.def.shape);
-            constexpr double rounding = 1e-4;  // m
-            if (length(e.def.position - trail.newest_.position) > rounding) {
-                begin_trail(world, e.body, tick);
-            }
+            trails_[e.body.index].reach_ = reach_of(e.def.shape);
+            place(e.body, e.def.position);
         },
         Ignore<effect::ControllerChanged, effect::Pushed, effect::Blasted, effect::KinematicMoved,
                effect::JointAdded, effect::JointRedefined, effect::JointRemoved, OwnerChanged,

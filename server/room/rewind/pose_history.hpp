@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include <fulcrum/room/effect.hpp>
@@ -19,6 +20,8 @@ public:
         [[nodiscard]] const Pose& newest() const { return newest_; }
         /// Before the trail begins, the body is where it begins.
         [[nodiscard]] Pose at(double tick) const;
+        /// Null if it had the shape that it has now.
+        [[nodiscard]] const Shape* former_shape_at(double tick) const;
 
     private:
         friend class PoseHistory;
@@ -27,6 +30,8 @@ public:
         Pose newest_{};
         std::uint64_t first_ = 0, last_ = 0;  ///< The ticks that `ring_` speaks for.
         std::vector<Pose> ring_;              ///< By tick, modulo its size. Empty while still.
+        /// Each with the first tick on which it had another, the oldest first.
+        std::vector<std::pair<std::uint64_t, Shape>> former_shapes_;
         double reach_ = 0;
         bool strides_ = false;  ///< It is on a slow tier, so it moves between reports too.
         bool listed_ = false;   ///< In `moving_`.
@@ -38,6 +43,8 @@ public:
     /// Call it after each step.
     void record(const World& world, std::uint64_t tick);
     void follow(const World& world, std::uint64_t tick, const Effect& effect);
+    /// Call it before the step to `tick`, for a body whose controller has changed its shape.
+    void note_former_shape(const World& world, BodyId body, std::uint64_t tick, const Shape& shape);
 
     /// Null unless the body has moved within the history's reach.
     [[nodiscard]] const Trail* find(BodyId body) const;
@@ -51,6 +58,7 @@ public:
 
 private:
     void begin_trail(const World& world, BodyId body, std::uint64_t tick);
+    void open_ring(const World& world, Trail& trail);
     void extend(const World& world, Trail& trail, const Pose& pose, std::uint64_t tick);
 
     std::size_t length_ = 0;     ///< Of each ring.

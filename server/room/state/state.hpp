@@ -78,6 +78,7 @@ struct State {
     bool refuses_events = false;  ///< The last of the rules' events was refused.
     bool saves_in_part = false;   ///< The last checkpoint could not have all of the rules' state.
     bool is_replay = false;       ///< Its commands were taken once, under the limits of their day.
+    bool is_playback = false;     ///< It shows recorded poses, which no controller may change.
 
     // Reused from tick to tick.
     Events step_events;

@@ -1,6 +1,7 @@
 // Whatever a file says, the state that comes of it is one that a room can run.
 #include <fulcrum/physics/world_image.hpp>
 #include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/tables.hpp>
 
 #include "room/storage/assembly_tables.hpp"
 #include "room/storage/held_properties.hpp"
@@ -21,6 +22,16 @@ std::vector<BodyId> read_ids(TableReader& r, const flatbuffers::Vector<const fb:
     return r.list(in, [](const fb::BodyRef& body) { return wire::read(&body); });
 }
 
+ControlStatus read_status(TableReader& r, const stored::ControlStatus& in) {
+    auto status = wire::read_table<ControlStatus>(r, in);
+    require(status.wheels.size() <= CarDef::max_wheels, "wheels", "are too many");
+    for (const WheelState& wheel : status.wheels) {
+        require(is_finite(Vec3{wheel.spin, wheel.steering, wheel.travel}), "wheels",
+                "must be finite");
+    }
+    return status;
+}
+
 Control read_control(TableReader& r, const stored::Control& in) {
     Control control{Controller(TableReader::read(*in.controller())), TableReader::read(in.input()),
                     r.list(in.pushes(), [](const auto& push) { return TableReader::read(push); })};
@@ -30,6 +41,7 @@ Control read_control(TableReader& r, const stored::Control& in) {
         memory.resize(control.controller.state().size());  // A state grows only at its end.
         or_refuse(control.controller.set_state(memory));
     }
+    if (in.status()) control.report.status = read_status(r, *in.status());
     if (const stored::BodyTraits* own = in.own_traits()) {
         control.own_traits = {own->friction(),
                               known<Combine>(own->friction_combine(), "friction_combine"),

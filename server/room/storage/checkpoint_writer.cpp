@@ -1,5 +1,6 @@
 #include <fulcrum/physics/world_image.hpp>
 #include <fulcrum/wire/events.hpp>
+#include <fulcrum/wire/tables.hpp>
 
 #include "room/storage/assembly_tables.hpp"
 #include "room/storage/held_properties.hpp"
@@ -37,7 +38,10 @@ auto write_control(TableWriter& w, const Control& control) {
     return stored::CreateControl(w.out, w.write(std::optional(controller.def())),
                                  w.out.CreateVector(memory), w.write(input),
                                  w.list(pushes, [&](const Push& push) { return w.write(push); }),
-                                 own_traits ? write_traits(w, *own_traits) : 0);
+                                 own_traits ? write_traits(w, *own_traits) : 0,
+                                 report.status == ControlStatus{}
+                                     ? 0
+                                     : wire::write_table<stored::ControlStatus>(w, report.status));
 }
 
 auto write_visibility(TableWriter& w, const State& state, BodyId body) {

@@ -8,7 +8,7 @@
 namespace fulcrum::storage {
 namespace {
 
-/// A body that looks the same, and stays where it is put even if it has a controller.
+/// A body that looks the same, and stays where it is put.
 BodyDef inert(BodyDef def) {
     if (const auto* compound = std::get_if<Compound>(&def.shape)) {
         std::vector<Collider> children(compound->children().begin(), compound->children().end());
@@ -48,6 +48,7 @@ public:
 
     Status on_start(Room& room) override {
         state_ = &room::Access::state(room);
+        state_->is_playback = true;
         room.add_observer(*this);
         return {};
     }
@@ -100,7 +101,7 @@ private:
         } else {
             static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,
                                 command::SetVelocity, command::Attach, command::Detach,
-                                command::Apply, command::Blast, command::AddJoint,
+                                command::Stun, command::Apply, command::Blast, command::AddJoint,
                                 command::RedefineJoint, command::RemoveJoint>);
         }
     }

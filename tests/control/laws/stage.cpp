@@ -64,9 +64,9 @@ BodyDef placed(BodyDef body, Vec3 place, Quat rotation) {
 }
 
 Stage::Stage(const Variant& variant)
-    : world(World::create({.tick_rate = variant.tick_rate}).value()),
+    : world(World::create({variant.tick_rate, rotate(variant.tilt, up * -earth_gravity)}).value()),
       variant_(variant),
-      turn_(from_axis_angle(up, variant.yaw)) {}
+      turn_(variant.tilt * from_axis_angle(up, variant.yaw)) {}
 
 BodyId Stage::add(BodyDef body) {
     body = placed(body, {}, turn_);
@@ -78,7 +78,7 @@ BodyId Stage::add(BodyDef body) {
 BodyId Stage::add(const BodyDef& body, ControllerDef controller) {
     if (auto* legs = std::get_if<CharacterDef>(&controller)) legs->max_push *= variant_.mass_scale;
     validate(controller).value();
-    return driven_.emplace_back(Driven{add(body), Controller(controller), {}}).body;
+    return driven_.emplace_back(Driven{add(body), Controller(controller)}).body;
 }
 
 BodyId Stage::add_plane(Vec3 normal, Vec3 point, float friction) {
@@ -96,19 +96,40 @@ void Stage::join(const JointKind& kind, BodyId a, BodyId b, Vec3 anchor, Vec3 ax
     world.create_joint(def).value();
 }
 
+Stage::Driven& Stage::driven(BodyId body) {
+    return *std::ranges::find(driven_, body, &Driven::body);
+}
+
 void Stage::hold(BodyId body, Vec3 way, std::uint32_t buttons) {
-    Driven& driven = *std::ranges::find(driven_, body, &Driven::body);
-    if (std::holds_alternative<CarDef>(driven.controller.def())) {
-        driven.input = stick({{Axis::z, way.z}, {Axis::yaw, way.x}}, buttons);
+    Driven& own = driven(body);
+    if (std::holds_alternative<CarDef>(own.controller.def())) {
+        own.input = stick({{Axis::z, way.z}, {Axis::yaw, way.x}}, buttons);
     } else {
         way = rotate(turn_, way);
-        driven.input = stick({{Axis::x, way.x}, {Axis::z, way.z}}, buttons);
+        own.input = stick({{Axis::x, way.x}, {Axis::y, way.y}, {Axis::z, way.z}}, buttons);
     }
+}
+
+void Stage::aim(BodyId body, Vec3 way) {
+    way = rotate(turn_, way);
+    driven(body).input.set_aim(std::atan2(-way.x, -way.z),
+                               std::atan2(way.y, std::hypot(way.x, way.z)));
+}
+
+void Stage::stun(BodyId body, float seconds) {
+    driven(body).controller.stun(world, body, seconds).value();
+}
+
+void Stage::set_velocity(BodyId body, Vec3 velocity, Vec3 spin) {
+    world.set_velocity(body, rotate(turn_, velocity)).value();
+    world.set_angular_velocity(body, rotate(turn_, spin)).value();
 }
 
 void Stage::run(float seconds, const std::function<void()>& watch) {
     for (long n = std::lround(seconds * variant_.tick_rate); n > 0; --n) {
-        for (auto& [body, controller, input] : driven_) controller.drive(world, body, input);
+        for (auto& [body, controller, input, said] : driven_) {
+            said = controller.drive(world, body, input).status;
+        }
         world.step();
         if (watch) watch();
     }
@@ -156,8 +177,9 @@ void check_scene(const Scene& scene) {
                             .mass_scale = dice.magnitude(0.01f, 100)};
         // Inputs change on quarters of a second, which all these rates have a tick for.
         const Variant between{.tick_rate = static_cast<float>(24 + 4 * dice.below(26))};
-        for (const Variant& variant : {moved, Variant{20}, between, Variant{128}}) {
-            CAPTURE(variant.tick_rate, variant.yaw);
+        const Variant tipped{.yaw = moved.yaw, .tilt = dice.tilt(pi)};
+        for (const Variant& variant : {moved, tipped, Variant{20}, between, Variant{128}}) {
+            CAPTURE(variant.tick_rate, variant.yaw, variant.tilt.w);
             const std::vector<Figure> other = play(scene, seed, variant);
             for (std::size_t i = 0; i < plain.size(); ++i) {
                 const Figure& figure = plain[i];

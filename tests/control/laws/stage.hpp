@@ -47,6 +47,7 @@ struct Variant {
     float yaw = 0;
     DVec3 offset{};
     float mass_scale = 1;
+    Quat tilt{};  ///< Of all the world, with its gravity.
 };
 
 /// A body that stands on the origin, with its controller.
@@ -75,10 +76,15 @@ public:
 
     /// A character walks this way; a car takes z as its throttle and x as its steering.
     void hold(BodyId body, Vec3 way, std::uint32_t buttons = 0);
+    /// After `hold`.
+    void aim(BodyId body, Vec3 way);
+    void stun(BodyId body, float seconds);
+    void set_velocity(BodyId body, Vec3 velocity, Vec3 spin = {});
     /// Calls `watch` after every tick.
     void run(float seconds, const std::function<void()>& watch = {});
 
     [[nodiscard]] BodyState state(BodyId body) const;
+    [[nodiscard]] const ControlStatus& status(BodyId body) { return driven(body).status; }
     [[nodiscard]] Vec3 position(BodyId body) const { return narrow(state(body).position); }
     /// In the frame of `other`.
     [[nodiscard]] Vec3 position_on(BodyId body, BodyId other) const;
@@ -94,8 +100,11 @@ private:
     struct Driven {
         BodyId body;
         Controller controller;
-        Input input;
+        Input input{};
+        ControlStatus status{};
     };
+
+    Driven& driven(BodyId body);
 
     Variant variant_;
     Quat turn_;
@@ -106,13 +115,14 @@ private:
 struct Figure {
     const char* name = "";
     Vec3 value{};
-    float across_frames = 0;  ///< When the scene is turned, moved, or has its masses scaled.
+    float across_frames =
+        0;  ///< When the scene is turned, tipped, moved, or has its masses scaled.
     float across_rates = 0;
 };
 
 using Scene = std::function<std::vector<Figure>(Dice&, Stage&)>;
 
-/// Plays the scene for each seed: plainly, in another frame, and at other tick rates. The scene
+/// Plays the scene for each seed: plainly, in other frames, and at other tick rates. The scene
 /// checks its own laws. FULCRUM_SEEDS sets the count, and FULCRUM_FIRST_SEED where it starts.
 void check_scene(const Scene& scene);
 

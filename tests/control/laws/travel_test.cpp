@@ -8,13 +8,6 @@ using namespace fulcrum::laws;
 
 namespace {
 
-BodyDef block(Vec3 half, Vec3 centre, Quat rotation = {}) {
-    return {.type = BodyType::static_,
-            .shape = Box{half},
-            .position = widen(centre),
-            .rotation = rotation};
-}
-
 /// They rise eastwards from x = 0, as boxes or as the triangles that a level would have.
 void add_stairs(Stage& stage, int count, float rise, float run, bool as_mesh) {
     MeshDef mesh;

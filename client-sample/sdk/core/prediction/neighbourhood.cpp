@@ -102,6 +102,7 @@ bool NeighbourhoodReader::receive(const fb::Snapshot& snapshot, std::uint64_t ti
         Member& member = *find_member(neighbourhood, index);
         member.told = sleeper->second.told;
         member.is_own = sleeper->second.is_own;
+        member.input = sleeper->second.input;
     }
     std::erase_if(sleepers_,
                   [&](const auto& entry) { return !find_member(neighbourhood, entry.first); });
@@ -116,7 +117,7 @@ void NeighbourhoodReader::note_sleepers(const Neighbourhood& neighbourhood) {
         if (sleepers_.size() >= 4 * max_members && !sleepers_.contains(member.index)) continue;
         Sleeper& sleeper = sleepers_[member.index];
         if (neighbourhood.tick >= sleeper.tick)
-            sleeper = {neighbourhood.tick, *member.told, member.is_own};
+            sleeper = {neighbourhood.tick, *member.told, member.is_own, member.input};
     }
 }
 

@@ -41,6 +41,7 @@ private:
         std::uint64_t tick = 0;
         wire::Neighbour told;
         bool is_own = false;
+        Input input{};  ///< A sleeper may be holding a crouch.
     };
 
     static bool read(const fb::Snapshot& snapshot, Neighbourhood& out);

@@ -89,6 +89,7 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
         drawn.angular_velocity += (past.angular_velocity - drawn.angular_velocity) * behind;
         drawn.asleep = drawn.asleep && (weight == 1 || past.asleep);
         replica_.draw(body.id, drawn, wanted);
+        if (wanted && body.status) replica_.draw_status(body.id, *body.status);
         if (differs && weight > 0) {
             drawn_ahead_.push_back(
                 {body.id.index, view.now + weight * frame.lead * view.tick_rate});

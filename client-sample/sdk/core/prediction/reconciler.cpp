@@ -89,7 +89,7 @@ bool Reconciler::apply(const Neighbourhood& neighbourhood, float lead, Simulatio
     std::erase_if(received_, [&](const Received& told) {
         SimulatedBody* simulated = create(told, simulation);
         if (!simulated) return true;
-        set_controls(*told.member, *simulated);
+        set_controls(*told.member, *simulated, world);
         set_substeps(*told.member, *simulated, world);
         set_state(*told.member, *simulated, world);
         return false;
@@ -161,21 +161,27 @@ SimulatedBody* Reconciler::create(const Received& told, Simulation& simulation) 
     simulated->rounded = true;
     simulated->before = {def.position, def.rotation};
     simulated->controller.reset();
+    simulated->status.reset();
     if (body.controller && !state.pinned) simulated->controller.emplace(*body.controller);
     changed_ = true;
     return simulated;
 }
 
-void Reconciler::set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated) {
+void Reconciler::set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated,
+                              World& world) {
     simulated.undrawn = member.undrawn;
     set(simulated.teleports, member.told->teleports);
     set(simulated.mine, replica_.owns(simulated.id));
     set(simulated.input, member.input);
     set(simulated.forces, member.forces);
-    if (simulated.controller && !member.memory.empty() &&
-        !agrees(simulated.controller->state(), member.memory)) {
-        changed_ |= static_cast<bool>(simulated.controller->set_state(member.memory));
-    }
+    if (!simulated.controller || member.memory.empty()) return;
+    Controller& controller = *simulated.controller;
+    std::vector<float> told = member.memory;
+    told.resize(std::max(told.size(), controller.state().size()));
+    if (!agrees(controller.state(), told))
+        changed_ |= static_cast<bool>(controller.set_state(told));
+    // Before its velocities are set, since a tumble needs its locks off.
+    changed_ |= controller.fit_body(world, simulated.local);
 }
 
 void Reconciler::set_state(const Neighbourhood::Member& member, SimulatedBody& simulated,

@@ -33,7 +33,7 @@ private:
     void remove_unlisted(Simulation& simulation);
     /// Null if the world refuses it.
     SimulatedBody* create(const Received& told, Simulation& simulation);
-    void set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated);
+    void set_controls(const Neighbourhood::Member& member, SimulatedBody& simulated, World& world);
     void set_state(const Neighbourhood::Member& member, SimulatedBody& simulated, World& world);
     void set_substeps(const Neighbourhood::Member& member, const SimulatedBody& simulated,
                       World& world);

@@ -19,7 +19,7 @@ void apply_rules(Simulation& simulation) {
     }
 }
 
-void drive_as_player(Simulation& simulation, SimulatedBody& body, const InputLog& inputs) {
+ControlReport drive_as_player(Simulation& simulation, SimulatedBody& body, const InputLog& inputs) {
     const auto is_for_it = [&](BodyId named) {
         return body.id == (named == BodyId{} ? simulation.first_body : named);
     };
@@ -29,7 +29,8 @@ void drive_as_player(Simulation& simulation, SimulatedBody& body, const InputLog
     });
     const InputChange& held = inputs.held_at(simulation.tick);
     const bool acts = is_for_it(held.body) && is_finite(held.input);
-    body.controller->drive(simulation.world, body.local, acts ? held.input : Input{}, pushes);
+    return body.controller->drive(simulation.world, body.local, acts ? held.input : Input{},
+                                  pushes);
 }
 
 }  // namespace
@@ -42,11 +43,9 @@ void Simulation::run_to(std::uint64_t target, const InputLog& inputs) {
         apply_rules(*this);
         for (SimulatedBody& body : bodies) {
             if (!body.controller) continue;
-            if (body.mine) {
-                drive_as_player(*this, body, inputs);
-            } else {
-                body.controller->drive(world, body.local, body.input);
-            }
+            body.status = (body.mine ? drive_as_player(*this, body, inputs)
+                                     : body.controller->drive(world, body.local, body.input))
+                              .status;
         }
         world.step();
     }

@@ -27,6 +27,7 @@ struct SimulatedBody {
     Arrival arrival = Arrival::pending;
     std::uint64_t made_at = 0;  ///< Tick
     std::optional<Controller> controller;
+    std::optional<ControlStatus> status;  ///< What that said in the last step, if it has had one.
     Input input{};
     std::vector<wire::SteadyForce> forces;
     Pose before{};  ///< One tick ago.

@@ -8,6 +8,7 @@
 #include <fulcrum/wire/inputs.hpp>
 #include <fulcrum/wire/neighbours.hpp>
 #include <fulcrum/wire/poses.hpp>
+#include <fulcrum/wire/statuses.hpp>
 
 #include "client-sample/sdk/core/replica/footprint.hpp"
 
@@ -83,7 +84,9 @@ Status Replica::receive_shape(const fb::ShapePart& part) {
 }
 
 Status Replica::receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view) {
-    if (!update.removals() && !update.spawns()) return {};
+    const auto* records = update.statuses();
+    const ByteView statuses = records ? ByteView(records->data(), records->size()) : ByteView();
+    if (!update.removals() && !update.spawns()) return receive_statuses(statuses, tick);
     wire::for_each(update.removals(),
                    [&](const fb::Removal& in) { remove(in.id(), in.destroyed(), tick); });
     Status status;
@@ -98,7 +101,25 @@ Status Replica::receive(const fb::Update& update, std::uint64_t tick, const View
             if (!body.shape) awaited_shapes_.insert(body.shape_hash);
         }
     }
-    return status;
+    return status ? receive_statuses(statuses, tick) : status;
+}
+
+Status Replica::receive_statuses(ByteView records, std::uint64_t tick) {
+    for (ByteReader in(records); !in.rest().empty();) {
+        std::optional<wire::StatusRecord> record = wire::read_status(in);
+        if (!record) return Error{"statuses", "are malformed"};
+        const auto found = slots_.find(record->index);
+        if (found == slots_.end() || found->second.body == no_body) continue;
+        Slot& slot = found->second;
+        if (slot.status) {
+            slot.status->add(tick, std::move(record->status));
+        } else {
+            slot.status = std::make_unique<StatusBuffer>(record->status);
+            bodies_[slot.body].status = std::move(record->status);
+        }
+        if (!std::exchange(slot.moving, true)) moving_.push_back(&slot);
+    }
+    return {};
 }
 
 Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view) {
@@ -136,7 +157,12 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     body.fluid = read(in.fluid());
     body.gravity = read(in.gravity());
     body.wind = read(in.wind());
-    body.controller = read(in.controller());
+    const std::optional<ControllerDef> former =
+        std::exchange(body.controller, read(in.controller()));
+    if (!former || !body.controller || former->index() != body.controller->index()) {
+        slot.status.reset();
+        body.status = {};
+    }
     body.shape_hash = in.shape();
     body.shape = shapes_.find(in.shape());
     if (!body.shape) awaited_shapes_.insert(in.shape());
@@ -165,6 +191,7 @@ void Replica::remove(std::uint32_t index, bool destroyed, std::uint64_t tick) {
     // A later state means that the body has come back, and that its spawn is on the way.
     if (slot.latest.tick >= tick) slot.held.push_back(slot.latest);
     slot.buffer = {};
+    slot.status.reset();
     const std::size_t place = std::exchange(slot.body, no_body);
     if (place + 1 != bodies_.size()) {
         bodies_[place] = std::move(bodies_.back());
@@ -307,6 +334,11 @@ void Replica::advance(const ViewTime& view) {
         if (slot.body != no_body) drawn_.push_back(bodies_[slot.body].id);
         if (slot.body != no_body) set_drawn(bodies_[slot.body], slot.buffer.advance(view));
         slot.moving = slot.body != no_body && !slot.buffer.at_rest(view);
+        if (slot.status) {
+            slot.status->advance(view);
+            bodies_[slot.body].status = slot.status->shown();
+            slot.moving = slot.moving || !slot.status->at_rest();
+        }
         return !slot.moving;
     });
 }
@@ -320,10 +352,16 @@ Replica::Interpolated Replica::interpolate(BodyId id, const ViewTime& view) {
 
 void Replica::draw(BodyId id, const BodyState& state, bool predicted) {
     if (!find(id)) return;
-    ClientBody& body = bodies_[slots_.at(id.index).body];
+    const Slot& slot = slots_.at(id.index);
+    ClientBody& body = bodies_[slot.body];
     set_drawn(body, state);
     body.predicted = predicted;
+    if (slot.status) body.status = slot.status->shown();
     drawn_.push_back(id);
+}
+
+void Replica::draw_status(BodyId id, const ControlStatus& status) {
+    if (find(id)) bodies_[slots_.at(id.index).body].status = status;
 }
 
 void Replica::draw_riders() {
@@ -361,7 +399,8 @@ std::size_t Replica::footprint() const {
     }
     for (const auto& [index, slot] : slots_) {
         bytes += slot.buffer.footprint() + slot.held.capacity() * sizeof(StateSample) +
-                 slot.baselines.size() * sizeof(snapshot::Sample);
+                 slot.baselines.size() * sizeof(snapshot::Sample) +
+                 (slot.status ? slot.status->footprint() : 0);
     }
     return bytes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -10,6 +11,7 @@
 #include "client-sample/sdk/core/replica/event_queue.hpp"
 #include "client-sample/sdk/core/replica/interpolation_buffer.hpp"
 #include "client-sample/sdk/core/replica/shape_store.hpp"
+#include "client-sample/sdk/core/replica/status_buffer.hpp"
 
 namespace fulcrum::client {
 
@@ -25,7 +27,7 @@ public:
     void forget_unused_shapes() { shapes_.forget_unused(); }
     void forget_shape(std::uint64_t hash) { shapes_.forget(hash); }
     Status receive_shape(const fb::ShapePart& part);
-    /// Applies its removals and spawns. `tick` is the update's.
+    /// Applies its removals, spawns and statuses. `tick` is the update's.
     Status receive(const fb::Update& update, std::uint64_t tick, const ViewTime& view);
     void receive(const OwnerChanged& change);
     void receive(const PropertyChanged& change);
@@ -42,6 +44,8 @@ public:
     [[nodiscard]] Interpolated interpolate(BodyId id, const ViewTime& view);
     /// Overrules that.
     void draw(BodyId id, const BodyState& state, bool predicted);
+    /// After that, for a body that is predicted.
+    void draw_status(BodyId id, const ControlStatus& status);
     /// Then puts each rider in its seat, wherever its vehicle is drawn.
     void draw_riders();
     /// Those bodies that have a `ride`.
@@ -64,12 +68,14 @@ private:
         std::size_t body = no_body;  ///< In `bodies_`.
         snapshot::History baselines;
         InterpolationBuffer buffer;
-        StateSample latest;             ///< Of that body.
-        std::vector<StateSample> held;  ///< Those that have overtaken their spawn.
-        bool moving = false;            ///< It is in `moving_`.
+        std::unique_ptr<StatusBuffer> status;  ///< Null until the server has given one.
+        StateSample latest;                    ///< Of that body.
+        std::vector<StateSample> held;         ///< Those that have overtaken their spawn.
+        bool moving = false;                   ///< It is in `moving_`.
     };
 
     Status spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view);
+    Status receive_statuses(ByteView records, std::uint64_t tick);
     void remove(std::uint32_t index, bool destroyed, std::uint64_t tick);
     [[nodiscard]] StateSample sample_of(const snapshot::Sample& sample, std::uint64_t tick) const;
     void add_sample(Slot& slot, StateSample sample, const ViewTime& view);

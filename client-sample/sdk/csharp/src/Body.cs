@@ -36,6 +36,30 @@ namespace Fulcrum
         public bool IsPredicted => (flags & 2) != 0;
         public bool IsAsleep => (flags & 4) != 0;
         public bool IsSensor => (flags & 8) != 0;
+        /// <summary>A character's feet, or any of a car's wheels, are on the ground.</summary>
+        public bool IsGrounded => (flags & 16) != 0;
+        /// <summary>Its position and its shape stay those of it standing.</summary>
+        public bool IsCrouching => (flags & 32) != 0;
+        public bool IsSwimming => (flags & 64) != 0;
+        public bool IsStunned => (flags & 128) != 0;
+    }
+
+    /// <summary>One of a car's wheels, as it is to be drawn now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Wheel
+    {
+        /// <summary>In the body's frame, with its travel.</summary>
+        public readonly Vec3 Hub;
+        public readonly float Radius;
+        /// <summary>In rad/s, positive when it rolls forward.</summary>
+        public readonly float Spin;
+        /// <summary>In rad about the body's +Y, so to the left.</summary>
+        public readonly float Steering;
+        /// <summary>How far the hub is below where a fully compressed spring has it.</summary>
+        public readonly float Travel;
+        private readonly uint contact;
+
+        public bool HasContact => contact != 0;
     }
 
     /// <summary>A snapshot has moved the present position of a predicted body.</summary>

@@ -176,6 +176,17 @@ namespace Fulcrum
             for (int i = 0; i < count; ++i) list.Add(corrections[i]);
         }
 
+        /// <summary>Replaces what the list holds. Any body but a car in view has none.</summary>
+        public void GetWheels(BodyId id, List<Wheel> list)
+        {
+            const int most = 16;
+            Wheel* wheels = stackalloc Wheel[most];
+            nint count;
+            Check(fulcrum_get_wheels(handle, id.Bits, wheels, sizeof(Wheel), most, &count));
+            list.Clear();
+            for (int i = 0; i < Math.Min((int)count, most); ++i) list.Add(wheels[i]);
+        }
+
         public BodyList Bodies => new BodyList(bodies, bodyCount);
 
         /// <summary>The player's first body, if there is one.</summary>

@@ -132,6 +132,8 @@ namespace Fulcrum
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_corrections(Handle client, Correction* corrections, nint size, nint capacity, nint* count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result fulcrum_get_wheels(Handle client, ulong id, Wheel* wheels, nint size, nint capacity, nint* count);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_body(Handle client, ulong id, Body* body, nint size);
         [DllImport(Library, CallingConvention = C)]
         public static extern ulong fulcrum_own_body(Handle client);

@@ -28,7 +28,9 @@ export interface BodyNotice {
 
 interface Entry {
   /** It joins `Mirror.bodies` when its shape has come. */
-  readonly body: Writable<Omit<Body, 'shape'>>;
+  readonly body: Writable<Omit<Body, 'shape' | 'wheels'>> & {
+    wheels: Writable<types.WheelState>[];
+  };
   hash: bigint;
 }
 
@@ -44,8 +46,10 @@ const column = {
   angularVelocity: 14,
   serverPosition: 17,
   serverRotation: 20,
-  end: 24,
+  status: 24,
+  end: 25,
 } as const;
+const numbersPerWheel = 4;
 
 function copy(to: number[], from: Float64Array, at: number): void {
   for (let i = 0; i < to.length; i++) to[i] = from[at + i];
@@ -64,6 +68,27 @@ function readRow(body: Entry['body'], numbers: Float64Array, row: number): void 
   readVelocities(body, numbers, row);
   copy(body.serverPosition, numbers, row + column.serverPosition);
   copy(body.serverRotation, numbers, row + column.serverRotation);
+  const status = numbers[row + column.status];
+  body.grounded = (status & 1) !== 0;
+  body.crouching = (status & 2) !== 0;
+  body.swimming = (status & 4) !== 0;
+  body.stunned = (status & 8) !== 0;
+}
+
+function readWheels(
+  { wheels }: Entry['body'],
+  numbers: Float64Array,
+  at: number,
+  count: number,
+): void {
+  if (wheels.length > count) wheels.length = count;
+  for (let i = 0; i < count; i++, at += numbersPerWheel) {
+    const wheel = (wheels[i] ??= { contact: false, spin: NaN, steering: NaN, travel: NaN });
+    wheel.contact = numbers[at] !== 0;
+    wheel.spin = numbers[at + 1];
+    wheel.steering = numbers[at + 2];
+    wheel.travel = numbers[at + 3];
+  }
 }
 
 function extrasOf(value: unknown): types.Extras {
@@ -85,6 +110,11 @@ function newBody({ body, row }: BodyNotice): Entry['body'] {
     ...body,
     extras: extrasOf(body.extras),
     asleep: false,
+    grounded: false,
+    crouching: false,
+    swimming: false,
+    stunned: false,
+    wheels: [],
     predicted: false,
     position: [NaN, NaN, NaN],
     rotation: [NaN, NaN, NaN, NaN],
@@ -188,9 +218,15 @@ export class Mirror {
   /** Takes in the table that starts at `numbers[table]`, and allocates nothing. */
   read(numbers: Float64Array, table: number, what: 'all' | 'velocities'): void {
     const read = what === 'all' ? readRow : readVelocities;
+    let wheel = table + 2 + numbers[table] * column.end;
     for (let left = numbers[table], row = table + 2; left > 0; left--, row += column.end) {
+      const wheels = numbers[row + column.status] >> 4;
       const body = this.#entries.get(numbers[row + column.id] >>> 0)?.body;
-      if (body?.generation === numbers[row + column.generation]) read(body, numbers, row);
+      if (body?.generation === numbers[row + column.generation]) {
+        read(body, numbers, row);
+        if (what === 'all') readWheels(body, numbers, wheel, wheels);
+      }
+      wheel += wheels * numbersPerWheel;
     }
   }
 

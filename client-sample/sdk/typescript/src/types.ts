@@ -54,6 +54,11 @@ export interface CharacterController {
   type: 'character';
   speed: number;
   runSpeed: number;
+  facing: 'movement' | 'aim';
+  /** The share of its height that it keeps while it crouches. */
+  crouchHeight: number;
+  crouchSpeed: number;
+  swimSpeed: number;
 }
 
 export interface CarController {
@@ -64,6 +69,16 @@ export interface CarController {
   suspensionFrequency: number;
   boost: number;
   maxSpeed: number;
+}
+
+export interface WheelState {
+  readonly contact: boolean;
+  /** In rad/s, positive when it rolls forward. */
+  readonly spin: number;
+  /** In rad about the body's +Y, so to the left. */
+  readonly steering: number;
+  /** How far the hub hangs below its `position`. */
+  readonly travel: number;
 }
 
 export type Controller = DirectController | ShipController | CharacterController | CarController;
@@ -133,6 +148,14 @@ export interface Body extends BodyRef {
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly asleep: boolean;
+  /** A character's feet, or any of a car's wheels, are on the ground. */
+  readonly grounded: boolean;
+  /** Its `position` and its `shape` stay those of it standing. */
+  readonly crouching: boolean;
+  readonly swimming: boolean;
+  readonly stunned: boolean;
+  /** In the order of a car's `controller.wheels`. Empty until the first `Client.update`. */
+  readonly wheels: readonly WheelState[];
   /** Of that pose, or the server's newest for an owned body that is not predicted. */
   readonly velocity: Vec3;
   readonly angularVelocity: Vec3;

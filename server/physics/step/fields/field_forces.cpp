@@ -166,8 +166,11 @@ void apply_fields_to(State& state, Index body, float time, FieldScratch& local) 
         has_gravity ? field_gravity_on(state, body, time) : std::nullopt;
     const Vec3 gravity = zoned.value_or(state.def.gravity) * dynamics.gravity_scale;
     Medium medium(state.motions[body], gravity, time);
-    const std::span<const Immersion> parts =
+    std::span<const Immersion> parts =
         has_medium ? local.finder.find(state, body, time, medium.up()) : std::span<Immersion>();
+    if (std::ranges::binary_search(state.force_fields.dry, body) &&
+        std::ranges::any_of(parts, &Immersion::liquid))
+        parts = {};
     if (!zoned && parts.empty()) return;
 
     local.changed.emplace_back(body, dynamics);

@@ -159,6 +159,13 @@ template <class T>
 int push_described(lua_State* lua, const T& value) {
     if constexpr (model::Optional<T>) {
         return value ? push_described(lua, *value) : push_nil(lua);
+    } else if constexpr (std::is_same_v<T, std::vector<WheelState>>) {
+        lua_newtable(lua);
+        for (lua_Integer place = 0; const auto& item : value) {
+            push_described(lua, item);
+            lua_rawseti(lua, -2, ++place);
+        }
+        return 1;
     } else if constexpr (model::Described<T>) {
         lua_newtable(lua);
         model::for_each_field<T>([&](const auto& row) {
@@ -185,6 +192,13 @@ void add_if_shown(std::vector<Function>& getters) {
         getters.push_back({row.name.data(), push_setting<Index>, 10});
 }
 
+template <auto Member>
+int push_status(lua_State* lua) {
+    const Control* control = room_of(lua).control(this_body(lua));
+    const ControlStatus none;
+    return push_described(lua, (control ? control->report.status : none).*Member);
+}
+
 constexpr auto body_fields = std::to_array<Function>({
     {"exists", body_exists},
     {"id", [](lua_State* lua) { return push(lua, to_handle(lua, 1).id()); }},
@@ -196,6 +210,11 @@ constexpr auto body_fields = std::to_array<Function>({
     {"asleep", [](lua_State* lua) { return push(lua, state(lua).asleep); }},
     {"owner", [](lua_State* lua) { return push(lua, player_handle(info(lua).owner)); }},
     {"controller", controller_type},
+    {"grounded", push_status<&ControlStatus::grounded>},
+    {"crouching", push_status<&ControlStatus::crouching>},
+    {"swimming", push_status<&ControlStatus::swimming>},
+    {"stunned", push_status<&ControlStatus::stunned>},
+    {"wheels", push_status<&ControlStatus::wheels>, 100},
     {"extras", [](lua_State* lua) { return push_extras_of(lua, this_body(lua)); }},
 });
 

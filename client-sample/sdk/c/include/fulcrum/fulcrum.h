@@ -201,7 +201,11 @@ enum {
     FULCRUM_BODY_OWN = 1,  ///< This client's player owns it.
     FULCRUM_BODY_PREDICTED = 2,
     FULCRUM_BODY_ASLEEP = 4,
-    FULCRUM_BODY_SENSOR = 8
+    FULCRUM_BODY_SENSOR = 8,
+    FULCRUM_BODY_GROUNDED = 16,   ///< A character's feet, or any wheel, are on the ground.
+    FULCRUM_BODY_CROUCHING = 32,  ///< Its position and its shape stay those of it standing.
+    FULCRUM_BODY_SWIMMING = 64,
+    FULCRUM_BODY_STUNNED = 128
 };
 
 typedef struct FulcrumBody {
@@ -254,6 +258,21 @@ typedef struct FulcrumModel {
 /// `FULCRUM_NONE` if the body has no model, or is not in view.
 FULCRUM_API FulcrumResult fulcrum_get_model(const FulcrumClient* client, FulcrumBodyId id,
                                             FulcrumModel* model, size_t size);
+
+/// One of a car's wheels, as it is to be drawn now.
+typedef struct FulcrumWheel {
+    FulcrumVec3 hub;  ///< In the body's frame, with its travel.
+    float radius;
+    float spin;        ///< rad/s, positive when it rolls forward
+    float steering;    ///< rad about the body's +y, so to the left
+    float travel;      ///< m by which the hub is below where a fully compressed spring has it
+    uint32_t contact;  ///< 1 if it is on the ground.
+} FulcrumWheel;
+
+/// As `fulcrum_get_bodies`, for one body's wheels. Any body but a car in view has none.
+FULCRUM_API FulcrumResult fulcrum_get_wheels(const FulcrumClient* client, FulcrumBodyId id,
+                                             FulcrumWheel* wheels, size_t size, size_t capacity,
+                                             size_t* count);
 
 /// A snapshot has moved the present position of a predicted body, by 0.1 mm or more.
 typedef struct FulcrumCorrection {

@@ -17,7 +17,8 @@ namespace fulcrum {
 ///   such, and may grow at its end by numbers that start at 0.
 /// - `step`, which depends on nothing but its arguments.
 /// - `check`, if its table's ranges do not say all.
-/// - `changes_body`, if it sets its body's friction or locks.
+/// - `changes_body` and `fit_body`, if it sets its body's friction, locks or shape.
+/// - `stun`, if it can be stunned.
 using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef>;
 
 /// The error's field is relative to the controller, as in "max_force".
@@ -31,16 +32,23 @@ public:
     /// Call once before each step, with finite input.
     ControlReport drive(World& world, BodyId body, const Input& input,
                         std::span<const Push> pushes = {});
+    /// Makes a character tumble from now, for that long. With 0, one that tumbles gets up.
+    Status stun(World& world, BodyId body, float seconds);
 
     [[nodiscard]] const ControllerDef& def() const { return def_; }
     /// As the scene format names it.
     [[nodiscard]] std::string_view type() const;
-    /// Whether it sets its body's friction or locks.
+    /// Whether it sets its body's friction, locks or shape.
     [[nodiscard]] bool changes_body() const;
     /// All that it remembers between ticks. The numbers are opaque, and meant for `set_state`.
     [[nodiscard]] std::span<const float> state() const { return state_; }
+    /// The same without the zeros at its end, but for a first number.
+    [[nodiscard]] std::span<const float> brief_state() const;
     /// Refuses a state of another length, or one that is not finite.
     Status set_state(std::span<const float> state);
+    /// After that, gives the body the friction, locks and shape that go with the state. False if
+    /// it had them.
+    bool fit_body(World& world, BodyId body) const;
 
 private:
     ControllerDef def_;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include <fulcrum/control/input.hpp>
+#include <fulcrum/control/status.hpp>
 #include <fulcrum/physics/world.hpp>
 
 namespace fulcrum {
@@ -21,6 +22,8 @@ struct ControlTick {
 struct ControlReport {
     bool clamped = false;             ///< The player asked for more than is allowed.
     std::optional<Vec3> target_spin;  ///< rad/s, world frame, where the controller aims for one
+    ControlStatus status{};
+    std::optional<Shape> former_shape{};  ///< Its body's, if the controller has just changed that.
 };
 
 }  // namespace fulcrum

@@ -110,6 +110,10 @@ struct Attach {
 struct Detach {
     BodyId body;
 };
+struct Stun {
+    BodyId body;
+    float seconds = 0;
+};
 
 }  // namespace command
 
@@ -120,7 +124,7 @@ using Command =
                  command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
                  command::AddJoint, command::RedefineJoint, command::RemoveJoint,
                  command::SetGravity, command::SetProperty, command::SetRoomProperty,
-                 command::Attach, command::Detach, command::SetPlayerProperty>;
+                 command::Attach, command::Detach, command::SetPlayerProperty, command::Stun>;
 
 /// Whichever of the three commands sets that holder's.
 [[nodiscard]] inline Command property_command(const PropertyHolder& holder,
@@ -277,6 +281,15 @@ inline constexpr auto fields<command::Attach> =
 template <>
 inline constexpr auto fields<command::Detach> =
     table("detach", "", Field{"body", &command::Detach::body, any});
+
+template <>
+inline constexpr auto fields<command::Stun> =
+    table("stun", "makes a character tumble and take no input, and then get up",
+          Field{"body", &command::Stun::body, any},
+          Field{"seconds", &command::Stun::seconds, within(0, 3600) | required,
+                "from now, in place of what is left of an earlier stun; so 0 ends one"});
+template <>
+inline constexpr Binding binding<command::Stun>{"stun", 200, "POST", "/bodies/{body}/stun"};
 
 template <>
 inline constexpr auto fields<SpawnOptions> =

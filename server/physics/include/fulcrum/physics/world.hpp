@@ -170,6 +170,8 @@ public:
     void take_stance(Stance stance);
     /// Those of the last step, in order.
     [[nodiscard]] std::span<const Stance> stances() const;
+    /// In the next step, no liquid lifts or drags the body.
+    void ignore_liquids(BodyId id);
     /// m/s, in the world frame. The body must exist.
     [[nodiscard]] Vec3 surface_velocity(BodyId id) const;
     /// The greatest coefficient among the contacts of two living bodies, or 0 if they have none.

@@ -90,6 +90,9 @@ struct ClientBody {
     Vec3 angular_velocity{};  ///< rad/s
     bool asleep = false;
     bool predicted = false;  ///< The client is simulating it, ahead of the server.
+    /// Of a character or a car, at that moment too. While it crouches, `shape` is still its full
+    /// one.
+    ControlStatus status{};
 
     /// The newest that the server has said. The velocities are exact for the player's own bodies,
     /// and for others follow from their last two poses.
