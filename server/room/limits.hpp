@@ -47,8 +47,9 @@ inline constexpr double message_budgets_per_tick = 0.25;
 inline constexpr double max_message_budgets = 1;
 /// Ticks' worth of those that a closing room spends on what still waits.
 inline constexpr int max_closing_rounds = 600;
-/// Events of one kind that wait. Past it new ones are dropped.
-inline constexpr std::size_t max_waiting_events = 65536;
+/// Events of one kind that wait, and more for each body, so that no burst is too large: only rules
+/// that stay behind lose any.
+inline constexpr std::size_t max_waiting_events = 65536, waiting_events_per_body = 32;
 /// Of one player's messages that wait, each with `message_overhead`. Past it new ones are refused.
 inline constexpr std::size_t max_waiting_message_bytes = std::size_t{256} << 10;
 inline constexpr std::size_t message_overhead = 64;

@@ -49,6 +49,27 @@ TEST_CASE("events that the backend has read make room before those that it has n
     CHECK(dropped == std::vector<std::string>{"read", "oldest"});
 }
 
+TEST_CASE("unread results outlast all other events, and are never deleted early", "[events]") {
+    EventArchive archive;
+    std::vector<std::string> gone;
+    archive.on_dropped = [&](const auto& log) { gone.push_back("dropped " + log->room()); };
+    archive.on_displaced = [&](const auto& log) { gone.push_back("set aside " + log->room()); };
+    const auto noisy = std::make_shared<EventLog>("noisy");
+    archive.open(noisy);
+    noisy->add(Importance::routine, "sensor", 0,
+               JsonObject().add("x", std::string(max_closed_event_bytes, '.')));
+    noisy->end(Importance::result, 0, {});
+    archive.close(noisy, start);
+    archive.sweep(start + event_retention);
+    CHECK((gone.empty() && noisy->untaken_results().size() == 1));
+
+    close_room(archive, "large", false, max_closed_event_bytes);
+    close_room(archive, "newest", false);
+    archive.sweep(start + event_retention);
+    archive.sweep(start + max_event_retention);
+    CHECK(gone == std::vector<std::string>{"set aside noisy", "set aside large", "dropped newest"});
+}
+
 TEST_CASE("events from before a long outage can still be read", "[events]") {
     EventArchive archive;
     archive.adopt(std::make_shared<EventLog>("old"), start, 2 * max_event_retention);

@@ -136,6 +136,22 @@ TEST_CASE("every event reaches the rules once, however many come in a tick", "[b
     if (game.room.scene().kill_plane) CHECK(game.room.world().bodies().empty());
 }
 
+TEST_CASE("a large world's burst of events is not too much to wait", "[budgets]") {
+    Game game(R"(
+        state.count = 0
+        function on_sensor() state.count = state.count + 1 for i = 1, 100 do end end
+        function on_message() print(state.count) end)",
+              R"("gravity": [0, 0, 0], "bodies": [{"type": "static", "sensor": true,
+                  "shape": {"type": "sphere", "radius": 99},
+                  "grid": {"count": [25, 1, 1], "spacing": [0.1, 0, 0]}}, )" +
+                  balls(60) + ']');
+    game.run(1);
+    REQUIRE(game.room.rules_health().waiting > room::max_waiting_events);
+    game.run(30);
+    game.tell("count");
+    CHECK(game.lines == Lines{std::to_string(25 * 60 * 60)});
+}
+
 TEST_CASE("rules that cannot keep up are behind, and still get their ticks", "[budgets]") {
     Game game(work + R"(
         function on_start() for i = 1, 50 do room.every(0, "beat") end end

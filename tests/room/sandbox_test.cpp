@@ -13,9 +13,10 @@ namespace fulcrum::test {
 namespace {
 
 TEST_CASE("a script reaches no file, system call or bytecode", "[sandbox]") {
-    CHECK(outcome_of("print(io, os, debug, package, require, load, loadfile, dofile, coroutine, "
+    CHECK(outcome_of("print(io, os, debug, package, load, loadfile, dofile, coroutine, "
                      "collectgarbage, string.dump)") ==
-          "nil nil nil nil nil nil nil nil nil nil nil");
+          "nil nil nil nil nil nil nil nil nil nil");
+    CHECK(outcome_of("print(pcall(require, 'os'))").starts_with("false"));
     CHECK(open(scripted("\x1bLuaT")).error().message().find("binary chunk") != std::string::npos);
 }
 

@@ -38,10 +38,11 @@ void Process::open(Room& room) {
                                         .wake = [] {}},
                    checkpoint_store_, metrics_);
     saver_->open(room);
+    room_ = &room;
 }
 
 void Process::close(CloseCode code) {
-    journal_.value().close({code, "drawn by lot"});
+    journal_.value().close({code, "drawn by lot"}, room_->properties());
     saver().close(code);
 }
 

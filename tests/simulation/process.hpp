@@ -35,6 +35,7 @@ private:
     std::optional<std::uint64_t> scene_digest_;
     std::optional<host::Journal> journal_;
     std::optional<host::RoomSaver> saver_;
+    const Room* room_ = nullptr;
 };
 
 }  // namespace fulcrum::simulation

@@ -31,31 +31,45 @@ void EventArchive::adopt(const std::shared_ptr<EventLog>& log, Instant now, Dura
 bool EventArchive::sweep(Instant now) {
     std::size_t bytes = 0;
     for (const Closed& closed : closed_) bytes += closed.log->bytes();
-    // Those that the backend has taken make room first.
-    for (const bool taken : {true, false}) {
+    const auto may_go = [&](const Closed& closed) {
+        return now >= closed.earliest && !closed.log->may_resume();
+    };
+    const auto drop_those = [&](bool awaited) {
         closed_.remove_if([&](const Closed& closed) {
-            const EventLog& log = *closed.log;
-            if (now < closed.earliest || log.may_resume() || log.is_awaited() == taken)
-                return false;
-            const bool is_wanted = is_stored || !taken;
-            if (is_wanted && now < closed.latest && bytes <= max_closed_event_bytes) return false;
-            bytes -= log.bytes();
-            drop(closed.log);
+            if (!may_go(closed) || closed.log->is_awaited() != awaited) return false;
+            const bool is_wanted = (is_stored || awaited) && now < closed.latest;
+            if (is_wanted && bytes <= max_closed_event_bytes) return false;
+            bytes -= closed.log->bytes();
+            drop(closed.log, is_wanted);
             return true;
         });
+    };
+    // What the backend has taken makes room first, then what is no result.
+    drop_those(false);
+    for (const Closed& closed : closed_) {
+        if (bytes <= max_closed_event_bytes || !may_go(closed)) continue;
+        bytes -= closed.log->bytes();
+        closed.log->forget_routine_events();
+        bytes += closed.log->bytes();
     }
+    drop_those(true);
     return !closed_.empty();
 }
 
-void EventArchive::drop(const std::shared_ptr<EventLog>& log) {
-    if (const std::vector<Json> results = log->untaken_results(); !results.empty()) {
-        host::log(LogLevel::warning,
-                  "dropped " + std::to_string(results.size()) +
-                      " results that the backend never took; the last was " +
-                      results.back().text.substr(0, 1000),
-                  log->room());
+void EventArchive::drop(const std::shared_ptr<EventLog>& log, bool is_early) {
+    const std::vector<Json> results = log->untaken_results();
+    if (!results.empty() && is_early && on_displaced) {
+        on_displaced(log);
+    } else {
+        if (!results.empty()) {
+            host::log(LogLevel::warning,
+                      "dropped " + std::to_string(results.size()) +
+                          " results that the backend never took; the last was " +
+                          results.back().text.substr(0, 1000),
+                      log->room());
+        }
+        if (on_dropped) on_dropped(log);
     }
-    if (on_dropped) on_dropped(log);
     if (find(log->room(), 0) == log) newest_.erase(log->room());
     logs_.erase({log->room(), log->id()});
 }

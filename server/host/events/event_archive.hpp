@@ -16,6 +16,8 @@ public:
 
     /// Each may be empty.
     Listener on_added, on_dropped;
+    /// In place of `on_dropped`, for a log with unread results that goes early, for lack of memory.
+    Listener on_displaced;
     /// Closed rooms' logs are on a disk, and are kept even once the backend has taken them.
     bool is_stored = false;
 
@@ -37,7 +39,7 @@ private:
         Instant earliest, latest;  ///< At which it may go, and must.
     };
 
-    void drop(const std::shared_ptr<EventLog>& log);
+    void drop(const std::shared_ptr<EventLog>& log, bool is_early);
 
     std::map<std::string, std::shared_ptr<EventLog>, std::less<>> newest_;
     std::map<std::pair<std::string, std::uint64_t>, std::shared_ptr<EventLog>> logs_;

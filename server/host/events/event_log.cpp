@@ -96,6 +96,11 @@ void EventLog::trim() {
     shrink(others_, max_result_bytes, has_reader_ ? taken_ : count_);
 }
 
+void EventLog::forget_routine_events() {
+    const Lock lock(mutex_);
+    for (const std::uint64_t number : std::exchange(routine_, {}).numbers) events_.erase(number);
+}
+
 Cursor EventLog::place_of(std::uint64_t number) const {
     return {id_, number, std::prev(runs_.upper_bound(number))->second};
 }
@@ -192,7 +197,7 @@ std::uint64_t EventLog::taken() const {
 
 bool EventLog::is_awaited() const {
     const Lock lock(mutex_);
-    return taken_ < (expects_delivery_ ? count_ : last_result_);
+    return has_reader_ && taken_ < (expects_delivery_ ? count_ : last_result_);
 }
 
 bool EventLog::is_full() const {
@@ -203,6 +208,7 @@ bool EventLog::is_full() const {
 std::vector<Json> EventLog::untaken_results() const {
     const Lock lock(mutex_);
     std::vector<Json> results;
+    if (!has_reader_) return results;
     for (auto next = events_.upper_bound(taken_); next != events_.end(); ++next) {
         if (next->second.importance == Importance::result) results.push_back({next->second.json});
     }

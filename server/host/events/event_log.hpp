@@ -83,6 +83,8 @@ public:
     /// So many results wait for the backend that no more should be added.
     [[nodiscard]] bool is_full() const;
     [[nodiscard]] std::vector<Json> untaken_results() const;
+    /// Frees the memory of all but its results and milestones.
+    void forget_routine_events();
 
     // For storage.
 

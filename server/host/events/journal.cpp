@@ -43,7 +43,8 @@ void Journal::on_reconnect(const Player& player, bool replaced) {
 }
 
 void Journal::on_kick(const Player& player, std::string_view reason) {
-    note("player_kicked", JsonObject().add("player", describe(player)).add("reason", reason));
+    log_->add(Importance::milestone, "player_kicked", room_.tick(),
+              JsonObject().add("player", describe(player)).add("reason", reason));
 }
 
 void Journal::on_leave(const Player& player) {

@@ -26,6 +26,7 @@ void Lobby::set_storage(std::unique_ptr<Storage> storage) {
     storage_ = std::move(storage);
     events_.is_stored = true;
     events_.on_dropped = [this](const auto& log) { storage_->events().remove(*log); };
+    events_.on_displaced = [this](const auto& log) { storage_->events().set_aside(*log); };
     run_storage_round();
 }
 

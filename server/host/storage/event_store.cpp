@@ -71,6 +71,13 @@ void EventFile::remove() {
     }
 }
 
+void EventFile::set_aside() {
+    const Error why{"", "has unread results, and closed rooms' events have filled their memory"};
+    if (const Status moved = volume_.set_aside(path_, log_->room(), why); !moved) {
+        host::log(LogLevel::error, moved.error().message(), log_->room());
+    }
+}
+
 Status EventFile::append(const std::vector<storage::Event>& events,
                          const storage::LogStatus& status, Disk::Sync sync) {
     const Result<Bytes> part = storage::encode_events(events, status);
@@ -219,6 +226,12 @@ void EventStore::note_delivered(const EventLog& log, std::uint64_t number) {
 void EventStore::remove(const EventLog& log) {
     if (const auto entry = files_.extract({log.room(), log.id()})) {
         volume_.post(log.room(), [file = entry.mapped()] { file->remove(); });
+    }
+}
+
+void EventStore::set_aside(const EventLog& log) {
+    if (const auto entry = files_.extract({log.room(), log.id()})) {
+        volume_.post(log.room(), [file = entry.mapped()] { file->set_aside(); });
     }
 }
 

@@ -23,6 +23,7 @@ public:
     /// This may be lost in a power cut, and the events are then sent again.
     void note_delivered(std::uint64_t number);
     void remove();
+    void set_aside();
 
     [[nodiscard]] const std::shared_ptr<EventLog>& log() const { return log_; }
     [[nodiscard]] const storage::LogStatus& status() const { return status_; }
@@ -71,6 +72,8 @@ public:
     std::shared_ptr<EventFile> file_for(const std::shared_ptr<EventLog>& log);
     void note_delivered(const EventLog& log, std::uint64_t number);
     void remove(const EventLog& log);
+    /// As `remove`, but its file is kept.
+    void set_aside(const EventLog& log);
 
 private:
     using Key = std::pair<std::string, std::uint64_t>;  ///< A log's room and id.

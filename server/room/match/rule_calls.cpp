@@ -58,12 +58,12 @@ bool run_next_message(Room& room, PlayerId sender) {
     return true;
 }
 
-void drop_event(Room& room) {
+void drop_event(Room& room, std::size_t waiting) {
     room.count(Refusal::overflow);
     if (std::exchange(Access::state(room).backlog.has_dropped, true)) return;
     room.report({Report::Kind::error,
                  {},
-                 "events are being dropped, as " + std::to_string(max_waiting_events) +
+                 "events are being dropped, as " + std::to_string(waiting) +
                      " of one kind wait for the rules (quotas.instructions)"});
 }
 
@@ -75,13 +75,15 @@ void run_kind(Room& room, std::deque<Event>& waiting, const std::vector<Event>& 
     for (; !waiting.empty() && allowance.lasts(); waiting.pop_front()) {
         (rules.*hook)(room, waiting.front());
     }
+    const std::size_t most =
+        max_waiting_events + waiting_events_per_body * Access::state(room).bodies.size();
     for (const Event& event : fresh) {
         if (allowance.lasts()) {
             (rules.*hook)(room, event);
-        } else if (waiting.size() < max_waiting_events) {
+        } else if (waiting.size() < most) {
             waiting.push_back(event);
         } else {
-            drop_event(room);
+            drop_event(room, waiting.size());
         }
     }
 }
