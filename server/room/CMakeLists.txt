@@ -3,10 +3,13 @@ fulcrum_schemas(stored_schema ${schemas}/checkpoint.fbs ${schemas}/events.fbs
     ${schemas}/recording.fbs
     INCLUDES ${schemas}/definitions.fbs ${schemas}/game.fbs ${schemas}/shape.fbs)
 fulcrum_library(room
+    assemblies/consequences.cpp
     assemblies/free_place.cpp
+    assemblies/held_poses.cpp
     assemblies/instances.cpp
     assemblies/ragdolls.cpp
     assemblies/seats.cpp
+    assemblies/teleports.cpp
     gate/gate.cpp
     gate/riders.cpp
     gate/properties.cpp

@@ -1,5 +1,8 @@
 // Seats, prefabs of several bodies, and ragdolls.
+#include <random>
+
 #include <fulcrum/room/assemblies.hpp>
+#include <fulcrum/room/match.hpp>
 
 #include "tests/room/car_park.hpp"
 #include "tests/room/game.hpp"
@@ -7,7 +10,6 @@
 namespace fulcrum::test {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::WithinAbs;
 using Catch::Matchers::WithinRel;
 
@@ -104,6 +106,69 @@ TEST_CASE("a rider is put down on free ground, and never through a wall", "[seat
     CHECK_FALSE(exit_from(left + right + ends + wall("0, 2.1, 0", "4, 0.05, 4")));
 }
 
+TEST_CASE("among any walls, a rider is put where it fits and could have walked, or stays",
+          "[seats]") {
+    const unsigned seed = GENERATE(range(0U, 24U));
+    CAPTURE(seed);
+    std::mt19937 dice(seed);
+    const auto between = [&](float low, float high) {
+        return low + (high - low) * static_cast<float>(dice() % 1000) / 1000;
+    };
+    Game game("", car_park());
+    Room& room = game.room;
+    const BodyId rider = room.player(game.join("ada"))->bodies[0], car = room.find_body("car");
+    REQUIRE(room::drive(room, rider, car).value());
+    const Quat heading = from_axis_angle({0, 1, 0}, between(0, 6));
+    const Quat tilt = from_axis_angle({0, 0, 1}, between(-0.4f, 0.4f));
+    room.apply(command::Teleport{car, {{0, 1, 0}, heading * tilt}}).value();
+    const World& world = room.world();
+    const Shape shape = world.body_def(rider)->shape;
+    const DVec3 seat = world.state(rider)->position;
+    for (unsigned walls = 0; walls < 2 * seed;) {
+        SceneBody block;
+        block.def = {.type = BodyType::static_,
+                     .shape = Box{{between(0.02f, 2), between(0.02f, 2), between(0.02f, 0.3f)}},
+                     .position = {between(-4, 4), between(0, 4), between(-4, 4)},
+                     .rotation = from_axis_angle({0, 1, 0}, between(0, 6))};
+        const Pose pose{block.def.position, block.def.rotation};
+        if (std::ranges::count(world.overlap(block.def.shape, pose), rider) > 0) continue;
+        room.apply(command::Spawn{block}).value();
+        ++walls;
+    }
+    if (!room::leave_seat(room, rider).value()) {
+        CHECK((room::ride_of(room, rider) && room.body(car)->owner != no_player && seed > 4));
+        return;
+    }
+    const BodyState out = world.state(rider).value();
+    CHECK(world.overlap(shape, {out.position, out.rotation}) == std::vector{rider});
+    CHECK(rotate(out.rotation, Vec3{0, 1, 0}).y > 0.9999f);
+    // Some point above it, from which it dropped, is in plain sight of the seat.
+    const std::array open{rider, car};
+    CHECK(std::ranges::any_of(std::array{0.0, 0.9, 1.8}, [&](double lift) {
+        const DVec3 above{out.position.x, seat.y + lift, out.position.z};
+        return !world.cast_ray({seat, narrow(above - seat)}, {.ignore = open});
+    }));
+}
+
+TEST_CASE("a rider stands up against the gravity of the place, and not on a lake's bed",
+          "[seats]") {
+    const std::string zone = R"(,{"type": "static", "sensor": true, "position": [60, 0, 0], )";
+    const std::string raft = R"(,{"name": "raft", "type": "static", "position": [60, 2, 0],
+        "shape": {"type": "box", "half_extents": [1, 0.1, 1]}, "seats": [{"position": [0, 0.7, 0]}]})";
+    const auto exit_in = [&](const std::string& keys) {
+        Park park(zone + keys + raft);
+        REQUIRE(room::take_seat(park.room, park.driver, park.room.find_body("raft")).value());
+        REQUIRE(room::leave_seat(park.room, park.driver).value());
+        return park.state(park.driver);
+    };
+    const std::string pool = R"("shape": {"type": "box", "half_extents": [9, 2, 9]})";
+    CHECK_THAT(exit_in(pool + '}').position.y, WithinAbs(0.9, 0.03));
+    CHECK_THAT(exit_in(pool + R"(, "fluid": {}})").position.y, WithinAbs(3, 0.03));
+    const BodyState sideways = exit_in(
+        R"("shape": {"type": "sphere", "radius": 9}, "gravity": {"acceleration": [5, 0, 0]}})");
+    CHECK(length(rotate(sideways.rotation, Vec3{0, 1, 0}) - Vec3{-1, 0, 0}) < 1e-5f);
+}
+
 TEST_CASE("a rider leaves by the seat's exit, and upright from a car on its roof", "[seats]") {
     Park park;
     REQUIRE(room::drive(park.room, park.driver, park.car).value());
@@ -120,9 +185,10 @@ TEST_CASE("a rider leaves by the seat's exit, and upright from a car on its roof
 }
 
 TEST_CASE("whatever ends a ride frees the seat and gives the car back", "[seats]") {
-    const std::string ending = GENERATE("ada:exit()", "ada:respawn()", "ada:kick()", "car:remove()",
-                                        "ada.body:teleport({9, 1, 9})", "ada.body:remove()",
-                                        "ada.body:ragdoll()", "ada:ride(room.body('bench'))");
+    const std::string ending =
+        GENERATE("ada:exit()", "ada:respawn()", "ada:kick()", "car:remove()",
+                 "ada.body:teleport({9, 1, 9})", "ada.body:remove()", "ada.body:ragdoll()",
+                 "ada:ride(room.body('bench'))", "ada.body:set_owner(nil)");
     CAPTURE(ending);
     Park park({}, R"(function on_message()
         local ada, bob, car = room.players()[1], room.players()[2], room.body("car")
@@ -138,6 +204,106 @@ TEST_CASE("whatever ends a ride frees the seat and gives the car back", "[seats]
         CHECK(park.def(body).type == BodyType::dynamic);
         CHECK(park.state(body).position.y > 0);
     }
+}
+
+TEST_CASE("a driver who is cut off keeps the seat while the room holds theirs", "[seats]") {
+    Park park;
+    REQUIRE(room::drive(park.room, park.driver, park.car).value());
+    park.steer(park.ada, 30);
+    park.room.disconnect(park.ada);
+    park.run(240);
+    if (GENERATE(false, true)) park.restart();
+    CHECK_FALSE(room::drive(park.room, park.passenger, park.car).value());
+    REQUIRE(park.join("ada") == park.ada);
+    const float coasting = length(park.state(park.car).velocity);
+    park.steer(park.ada, 60);
+    CHECK(length(park.state(park.car).velocity) > coasting + 3);
+
+    park.room.disconnect(park.ada);
+    park.run(601);
+    CHECK_FALSE(park.room.body(park.driver));
+    CHECK(park.room.body(park.car)->owner == no_player);
+}
+
+TEST_CASE("a bot drives as a person does", "[seats]") {
+    Park park({}, R"(function on_message()
+        local bot = room.add_bot{}
+        bot:drive(room.body("car"))
+        bot:hold{z = -1}
+        end)");
+    park.tell("go");
+    park.run(60);
+    CHECK(park.lines.empty());
+    CHECK(park.state(park.car).velocity.z < -5);
+}
+
+/// A level with a lorry in a walled yard, and a loose crate.
+const std::string depot = R"(
+    "kill_plane": -20,
+    "player": {"body": {"shape": {"type": "capsule", "radius": 0.3, "half_height": 0.6}, "mass": 70},
+               "spawn_points": [[5, 0.9, 0]], "controller": {"type": "character"}},
+    "prefabs": {
+      "lorry": {
+        "bodies": [{"name": "cab", "shape": {"type": "box", "half_extents": [0.9, 0.3, 2]}, "mass": 1000,
+                    "position": [0, 0.65, 0], "controller": {"type": "car"},
+                    "seats": [{"position": [-0.4, 0.5, 0]}]},
+                   {"name": "trailer", "shape": {"type": "box", "half_extents": [0.5, 0.3, 1]},
+                    "mass": 100, "position": [0, 0.3, 3.5]}],
+        "joints": [{"type": "ball", "a": "cab", "b": "trailer", "anchor": [0, 0.5, 2.2]}]},
+      "depot": {
+        "bodies": [{"name": "ground", "type": "static", "position": [0, -1, 0],
+                    "shape": {"type": "box", "half_extents": [30, 1, 30]}},
+                   {"type": "static", "position": [-1.1, 2, 0],
+                    "shape": {"type": "box", "half_extents": [0.02, 2, 9]}},
+                   {"name": "crate", "shape": {"type": "box", "half_extents": [0.5, 0.5, 0.5]},
+                    "position": [9, 0.5, 9]}],
+        "instances": [{"prefab": "lorry", "name": "lorry"}]}})";
+
+TEST_CASE("a vehicle of a level takes along only what hangs on it", "[seats]") {
+    const bool is_level = GENERATE(false, true);
+    Game game(is_level ? "function on_start() room.load_level('depot') end"
+                       : "function on_start() room.spawn('depot') end",
+              depot);
+    Room& room = game.room;
+    const auto place = [&](BodyId body) { return room.world().state(body).value().position; };
+    const BodyId rider = room.player(game.join("ada"))->bodies[0], cab = room.find_body("lorry"),
+                 trailer = room.find_body("lorry.trailer"), crate = room.find_body("crate");
+    CHECK(room::parts_of(room, cab).size() == (is_level ? 2 : 5));
+    REQUIRE(room::drive(room, rider, cab).value());
+    REQUIRE(room::leave_seat(room, rider).value());
+    CHECK((place(rider).x > 1.2 && place(rider).y < 1));
+
+    REQUIRE(room::drive(room, rider, cab).value());
+    for (const BodyId body : {cab, trailer, crate}) {
+        room.apply(command::Teleport{body, {place(body) + DVec3{90, -19, 0}}}).value();
+    }
+    game.run(120);
+    CHECK_FALSE(room.body(crate));
+    CHECK(place(room.find_body("ground")) == DVec3{0, -1, 0});
+    CHECK(length(place(cab) - DVec3{0, 0.65, 0}) < 0.1);
+    CHECK(length(place(trailer) - DVec3{0, 0.3, 3.5}) < 0.1);
+    CHECK(room::ride_of(room, rider));
+}
+
+TEST_CASE("a player who is a lorry respawns with its trailer", "[seats]") {
+    Game game(R"(function on_join(player)
+        player.body:remove()
+        local cab = room.spawn("lorry", {owner = player, position = {40, 0, 0}})
+        player:respawn({0, 0.65, 0})
+        print(cab.position.x, cab:part("trailer").position.x)
+        end)",
+              depot);
+    game.join("ada");
+    CHECK(game.lines == Lines{"0.0 0.0"});
+}
+
+TEST_CASE("a car that no one has driven comes back too, on top of what is in its place",
+          "[seats]") {
+    Park park;
+    park.room.apply(command::Teleport{park.car, {{300, -20.1, 0}}}).value();
+    park.room.apply(command::Teleport{park.driver, {{0, 0.9, 0}}}).value();
+    park.run(1);
+    CHECK(length(park.state(park.car).position - DVec3{0, 0.65 + 3 * 0.6, 0}) < 1e-5);
 }
 
 TEST_CASE("a car that is driven off the world comes back, with its riders", "[seats]") {
@@ -166,6 +332,15 @@ TEST_CASE("a change to a rider holds once it has left its seat", "[seats]") {
     CHECK(park.def(park.driver).filter.mask == 9);
 }
 
+TEST_CASE("a rider cannot be pushed apart from its vehicle", "[seats]") {
+    const std::string call = GENERATE("add_impulse", "set_velocity", "move_to");
+    Park park({}, "function on_message() room.players()[1].body:" + call + "({0, 9, 0}) end");
+    REQUIRE(room::drive(park.room, park.driver, park.car).value());
+    park.tell("go");
+    REQUIRE(park.lines.size() == 1);
+    CHECK_THAT(park.lines[0], ContainsSubstring("is in a seat"));
+}
+
 TEST_CASE("misuse of seats, parts and ragdolls is an error that changes nothing", "[seats]") {
     const auto [statement, cause] = GENERATE(table<std::string, std::string>({
         {"ada:drive(room.body('bench'))", "has no controller"},
@@ -183,7 +358,7 @@ TEST_CASE("misuse of seats, parts and ragdolls is an error that changes nothing"
         {"dummy:hold_pose({left_knee = {0, 1, 0}})", "only one angle"},
         {"dummy:hold_pose({}, -1)", "stiffness"},
         {"car:hold_pose()", "not part of a prefab"},
-        {"dummy:teleport_assembly({0, 1e9, 0})", "position"},
+        {"dummy:teleport_assembly({0, 2e9, 0})", "position"},
     }));
     Park park({},
               "function on_message() local ada, car, dummy = room.players()[1], "
@@ -272,6 +447,25 @@ TEST_CASE("a ragdoll's limbs go where it goes, and it stays down without headroo
     REQUIRE(room::become_ragdoll(park.room, park.driver, "ragdoll"));
     park.room.leave(park.ada);
     CHECK(park.room.world().stats().bodies == bodies - 1);
+}
+
+TEST_CASE("a ragdoll is drawn as its parts, in its character's colour", "[ragdoll]") {
+    Scene scene = scripted("", car_park());
+    scene.player->body.extras = R"({"pattern":"checks"})";
+    scene.player->body.model = std::make_shared<const Model>(Model{.file = "a.glb", .url = "a"});
+    scene.assets.push_back({"a.glb", "a", std::make_shared<const std::string>()});
+    Game game(std::move(scene));
+    Room& room = game.room;
+    const BodyId body = room.player(game.join("ada"))->bodies.at(0);
+    room.apply(command::SetProperty{body, "colour", R"("red")"}).value();
+    REQUIRE(room::become_ragdoll(room, body, "ragdoll"));
+    for (const auto& part : room::parts_of(room, body)) {
+        CHECK_FALSE(room::model_of(room, part.id));
+        CHECK(room.body(part.id)->extras == room.body(body)->extras);
+        CHECK(room.properties(part.id) == room.properties(body));
+    }
+    REQUIRE(room::get_up(room, body).value());
+    CHECK(room::model_of(room, body));
 }
 
 TEST_CASE("a character stays as it is if the room has no place for its ragdoll", "[ragdoll]") {

@@ -67,6 +67,22 @@ TEST_CASE("a player whose only body was lent and is lost gets their own anew", "
     CHECK(length(position_of(game, game.room.player(ann)->bodies.at(0)) - DVec3{0, 1, 0}) < 0.02);
 }
 
+TEST_CASE("a player whose body starts as static gets it, and can drive it once it is not",
+          "[players]") {
+    Game game("",
+              R"("player": {"body": {"type": "static", "shape": {"type": "sphere", "radius": 1}},
+                                "controller": {"type": "ship"}})");
+    CHECK(game.room.scene().warnings.size() == 1);
+    CHECK(game.room.control(game.room.player(game.join("ann"))->bodies.at(0)));
+}
+
+TEST_CASE("a room closes though its rules give each leaver's seat to a bot", "[players]") {
+    Game game("function on_leave(player, closing) print(player.name, closing) room.add_bot{} end");
+    game.join("ann");
+    game.room.dismiss_players();
+    CHECK(game.lines == Lines{"ann true"});
+}
+
 TEST_CASE("a player gets a body though the quota is used up", "[players]") {
     Game game("function on_start() while pcall(room.spawn, 'pet') do end end",
               street + R"(, "quotas": {"bodies": 3})");

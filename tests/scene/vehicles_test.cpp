@@ -66,6 +66,36 @@ TEST_CASE("an OMI vehicle is a car with its wheels, and the pilot's seat first",
     check_near(rotate(body.seats[1].rotation, Vec3{0, 1, 0}), {0, std::sin(2), -std::cos(2)});
 }
 
+TEST_CASE("an OMI vehicle with thrusters is a ship of their strength", "[vehicles]") {
+    // Two engines 1 m apart at the back, and a small thruster that lifts its centre.
+    const std::string craft = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+    "extensionsRequired": ["OMI_vehicle_thruster"],
+    "extensions": {
+      "OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [2, 1, 4]}}]},
+      "OMI_vehicle_thruster": {"thrusters": [{"maxForce": 5000, "maxGimbal": 0.2}, {"maxForce": 700}]}},
+    "nodes": [
+      {"children": [1, 2, 3, 4], "extensions": {
+         "OMI_physics_body": {"motion": {"type": "dynamic", "mass": 800}, "collider": {"shape": 0}},
+         "OMI_vehicle_body": {"gyroTorque": [10, 20, 30], "angularDampeners": false}}},
+      {"translation": [0.5, 0, -2], "extensions": {"OMI_vehicle_thruster": {"thruster": 0}}},
+      {"translation": [-0.5, 0, -2], "extensions": {"OMI_vehicle_thruster": {"thruster": 0}}},
+      {"rotation": [-0.70710678, 0, 0, 0.70710678], "extensions": {"OMI_vehicle_thruster": {"thruster": 1}}},
+      {"children": [5], "extensions": {"OMI_physics_body": {"trigger": {"nodes": [5]}},
+         "OMI_seat": {"back": [0, 0, -0.3], "knee": [0, 0, 0.3], "foot": [0, -0.5, 0.3]}}},
+      {"extensions": {"OMI_physics_body": {"trigger": {"shape": 0}}}}]})";
+    const Scene scene = load("craft.gltf", {{"craft.gltf", craft}});
+    CHECK(scene.warnings.empty());
+    REQUIRE(scene.contents.bodies.size() == 1);
+    const auto& ship = std::get<ShipDef>(scene.contents.bodies[0].controller.value());
+    CHECK(length(ship.max_force - Vec3{0, 700, 10000}) < 0.01f);
+    // The gimbals turn F sin(0.2) sideways, on arms of 2 m and 0.5 m. One engine alone also yaws
+    // it.
+    const float sideways = 10000 * std::sin(0.2f);
+    CHECK(length(ship.max_torque -
+                 Vec3{10 + 2 * sideways, 20 + 2 * sideways + 2500, 30 + sideways / 2}) < 0.05f);
+    CHECK((!ship.stabiliser && scene.contents.bodies[0].seats.size() == 1));
+}
+
 TEST_CASE("a seat or a wheel that means nothing is refused by name", "[vehicles]") {
     CHECK_THAT(refusal("van.gltf", {{"van.gltf", van("[0, 0, 1]")}}),
                ContainsSubstring("one line"));

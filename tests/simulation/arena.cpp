@@ -19,6 +19,9 @@ constexpr std::string_view scene_text = R"({
     {"name": "crate", "shape": {"type": "box", "half_extents": [0.4, 0.4, 0.4]},
      "position": [-12, 0.4, -12], "grid": {"count": [3, 1, 3], "spacing": [12, 0, 12]},
      "contact_events": true},
+    {"name": "cart", "shape": {"type": "box", "half_extents": [0.7, 0.3, 1]}, "mass": 4,
+     "position": [-6, 0.3, -6], "controller": {"type": "direct", "max_force": 60, "max_impulse": 10},
+     "seats": [{"position": [0, 0.8, -0.5]}, {"position": [0, 0.8, 0.5]}]},
     {"name": "link", "shape": {"type": "box", "half_extents": [0.4, 0.1, 0.1]},
      "position": [5, 1, 5], "grid": {"count": [2, 1, 1], "spacing": [1, 0, 0]}}],
   "joints": [{"type": "ball", "a": "link_0", "b": "link_1", "anchor": [5.5, 1, 5],
@@ -46,6 +49,15 @@ local function score()
   room.emit("goal", state.goals)
 end
 
+local function change_seat(player)
+  local cart = room.body("cart")
+  if player.vehicle then
+    player:exit()
+  elseif not player:drive(cart) then
+    player:ride(cart)
+  end
+end
+
 function on_start()
   state.count, state.goals, state.toys = 0, 0, {}
   room.body("monument"):set_controller({ type = "direct" })
@@ -68,6 +80,10 @@ function meddle()
       local oldest = table.remove(toys, 1)
       if oldest.exists then oldest:remove() end
     end
+  elseif roll >= 12 and player and player.body and player.body.controller == "direct" then
+    if roll == 12 and math.random(4) == 1 then player.body:ragdoll() else change_seat(player) end
+  elseif roll >= 10 and player and player.body and player.body.ragdolled then
+    player.body:get_up()
   elseif not (toy and toy.exists) then
     return
   elseif roll == 4 then

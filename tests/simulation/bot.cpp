@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fulcrum/room/assemblies.hpp>
+
 #include "tests/simulation/failure.hpp"
 
 namespace fulcrum::simulation {
@@ -210,6 +212,13 @@ std::string Bot::disagreement_on_bodies() {
         if (body.owner != info->owner) return "a body's owner differs";
         if (body.properties != room.properties(body.id)) return "a body's properties differ";
         if (!body.shape) return "a shape has not come";
+        const Ride* ride = room::ride_of(room, body.id);
+        if (!ride != !body.ride ||
+            (ride && (ride->vehicle != body.ride->vehicle || ride->seat != body.ride->seat))) {
+            return "a body's seat differs";
+        }
+        // A rider is drawn by its vehicle, whose pose is checked.
+        if (ride && seat()->body(ride->vehicle)) continue;
         if (std::string fault = match_->mismatch(seat(), body.id); !fault.empty()) return fault;
     }
     const std::vector<BodyId>& own = room.player(seat()->room().player)->bodies;

@@ -5,6 +5,7 @@
 
 #include <fulcrum/json/writer.hpp>
 #include <fulcrum/protocol/admission/token.hpp>
+#include <fulcrum/room/assemblies.hpp>
 
 #include "tests/simulation/failure.hpp"
 
@@ -76,6 +77,8 @@ void Trial::add_bot() {
 bool Trial::advance() {
     match_.tick();
     ++tally_["ticks"];
+    const Room& room = match_.room();
+    tally_["ticks of riding"] += room::riders_of(room, room.find_body("cart")).size();
     referee_->check();
     for (Bot& bot : bots_) bot.run_page(dice_);
     for (Bot& bot : bots_) bot.check();

@@ -4,7 +4,6 @@
 local GRAB, THROW, ENTER, FALL = 0, 1, 2, 3
 local REACH = 1.9 -- m
 local STRENGTH = 120 -- m/s^2
-local CAR_REACH = 3.5 -- m
 local DUMMY_HOME = vec(33, 0.98, -4)
 local DUMMY_TICKS = 600 -- between two looks at whether it has fallen
 local LIFT_PERIOD = 10 -- s
@@ -53,11 +52,15 @@ local function carry(player, prop, dt)
 end
 
 local function get_in_or_out(player)
-  local car = room.body("Car")
-  if player.vehicle then
-    player:exit()
-  elseif car and (car.position - player.body.position):length() < CAR_REACH then
-    local _ = player:drive(car) or player:ride(car)
+  if player.vehicle then return player:exit() end
+  for _, body in ipairs(room.overlap(REACH, player.body.position)) do
+    if body.name == "Car" and (body.rotation * vec(0, 1, 0)).y < 0.3 then
+      return body:teleport(body.position + vec(0, 1, 0), quat())
+    elseif body.name == "Car" then
+      return player:drive(body) or player:ride(body)
+    elseif body.name == "Bench" then
+      return player:ride(body)
+    end
   end
 end
 
@@ -76,7 +79,7 @@ end
 
 local function raise_dummy()
   local dummy = room.body("Dummy")
-  if dummy and dummy:part("head").position.y < 1 then
+  if dummy and (dummy.position - DUMMY_HOME):length() > 0.3 then
     dummy:teleport_assembly(DUMMY_HOME, quat({ 0, 1, 0 }, math.pi))
   end
 end

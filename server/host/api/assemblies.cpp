@@ -137,6 +137,10 @@ void add_seating(JsonObject& object, const Room& room, BodyId body) {
     if (const Ride* ride = room::ride_of(room, body)) {
         object.add("vehicle", ride->vehicle.index).add("seat", ride->seat);
     }
+    if (const std::vector<BodyId> riders = room::riders_of(room, body); !riders.empty()) {
+        const auto id_of = [](BodyId rider) { return Json{std::to_string(rider.index)}; };
+        object.add("riders", json_list(riders, id_of));
+    }
     if (room::is_ragdolled(room, body)) object.add("ragdolled", true);
 }
 

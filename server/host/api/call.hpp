@@ -100,7 +100,7 @@ void answer_failures(const Responder& respond, const std::function<void()>& work
 }
 [[nodiscard]] JsonObject describe(const HostedRoom& room, Awaits awaits = Awaits::nothing);
 [[nodiscard]] JsonObject describe(const RulesHealth& rules);
-/// Says whether the body is in a seat, or has become a ragdoll.
+/// Says whether the body is in a seat, who is in its own, and whether it has become a ragdoll.
 void add_seating(JsonObject& object, const Room& room, BodyId body);
 
 /// Empty unless `text` is all digits.

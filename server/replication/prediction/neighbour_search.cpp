@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fulcrum/room/assemblies.hpp>
+
 namespace fulcrum::replication {
 namespace {
 
@@ -101,6 +103,8 @@ std::span<const NeighbourSearch::Choice> NeighbourSearch::choose(std::span<const
 
 bool NeighbourSearch::may_be_neighbour(BodyId body) const {
     if (body == BodyId{} || !interest_.holds(body)) return false;
+    // A rider touches nothing, and is drawn by its vehicle.
+    if (room::ride_of(ledger_.room(), body)) return false;
     return ledger_[body.index].is_movable && std::ranges::find(own_, body) == own_.end();
 }
 

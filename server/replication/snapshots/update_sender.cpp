@@ -39,8 +39,9 @@ Offset<fb::BodyDef> write_physics(wire::Builder& out, BodyDef def) {
     return wire::write(out, def, 0);
 }
 
-Offset<fb::Ride> write_ride(wire::Builder& out, const Ride* ride) {
-    if (!ride) return {};
+Offset<fb::Ride> write_ride(wire::Builder& out, const Room& room, BodyId body, const Player& seat) {
+    const Ride* ride = room::ride_of(room, body);
+    if (!ride || room.visibility(ride->vehicle, seat) == Visibility::hidden) return {};
     return fb::CreateRide(out, wire::field(ride->vehicle), ride->seat, wire::field(ride->pose));
 }
 
@@ -251,8 +252,8 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
         wire::optional_text(out, info.extras),
         control ? wire::write(out, control->controller.def()) : 0, entry.teleports,
         wire::write(out, room.properties_for(id, seat)), mechanics_ ? write_physics(out, def) : 0,
-        mechanics_ ? entry.shape->reach : 0, write_ride(out, room::ride_of(room, id)),
-        wire::write(out, info.model), wire::optional_field(def.surface_velocity),
+        mechanics_ ? entry.shape->reach : 0, write_ride(out, room, id, seat),
+        wire::write(out, room::model_of(room, id)), wire::optional_field(def.surface_velocity),
         wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind)));
 }
 

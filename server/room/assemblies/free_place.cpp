@@ -12,6 +12,7 @@ constexpr float clearance = 0.01f;     ///< Likewise.
 constexpr float longest_drop = 1.5f;   ///< Likewise.
 /// Ground is too steep to be put down on if its normal's upward part is less.
 constexpr float least_upward = 0.6f;
+constexpr float least_liquid_density = 500;  ///< kg/m^3
 /// In eighths of a turn: both sides first, then behind and ahead, then between.
 constexpr std::array<float, 8> ways_in_turn{0, 4, 2, 6, 1, 3, 5, 7};
 
@@ -60,6 +61,11 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_under_liquid(const DVec3& point) const {
+        const std::optional<FluidSample> fluid = search_.world.fluid_at(point);
+        return fluid && fluid->depth > 0 && fluid->density >= least_liquid_density;
+    }
+
     [[nodiscard]] std::optional<Spot> try_at(Vec3 offset) const {
         const World& world = search_.world;
         if (world.cast_ray({start_.position, offset}, {search_.mask, open_})) return {};
@@ -71,9 +77,13 @@ private:
             // On a slope its uphill edge is higher, by half its width times the gradient.
             const float gradient = std::sqrt(std::max(1 - upward * upward, 0.0f)) / upward;
             const float height = clearance * size_ + gradient * width_ / 2 - bounds_.min.y;
-            spot.pose.position = floor->point + widen(up_ * height);
-            spot.footing = std::ranges::count(search_.vehicle, floor->body) > 0 ? Footing::vehicle
-                                                                                : Footing::ground;
+            const DVec3 standing = floor->point + widen(up_ * height);
+            // The bed of a lake is no place to be put.
+            if (!is_under_liquid(standing) || is_under_liquid(start_.position)) {
+                spot.pose.position = standing;
+                const bool is_aboard = std::ranges::count(search_.vehicle, floor->body) > 0;
+                spot.footing = is_aboard ? Footing::vehicle : Footing::ground;
+            }
         }
         return search_.is_free(spot.pose) ? std::optional(spot) : std::nullopt;
     }

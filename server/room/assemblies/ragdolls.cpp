@@ -46,6 +46,15 @@ void hide_alike(Room& room, BodyId limb, BodyId character) {
     }
 }
 
+/// The viewer takes a body's colour from either key.
+void colour_alike(Room& room, BodyId limb, BodyId character) {
+    for (const char* key : {"colour", "color"}) {
+        if (const std::string* value = find_in(room.properties(character), key)) {
+            (void)room.apply(command::SetProperty{limb, key, *value});
+        }
+    }
+}
+
 /// On failure, `ids` has what was made.
 Status build_ragdoll(Room& room, const Assembly& prefab, const BodyDef& character, Spawned& ids) {
     const Pose origin = origin_for(prefab, character);
@@ -58,10 +67,12 @@ Status build_ragdoll(Room& room, const Assembly& prefab, const BodyDef& characte
         limb.name.clear();
         limb.def = part_of_character(limb.def, origin, character);
         limb.always_relevant = room.body(body)->always_relevant;
+        if (limb.extras.empty()) limb.extras = room.body(body)->extras;
         made = room.apply(command::Spawn{std::move(limb)});
         if (!made) return made.error();
         ids.bodies.push_back(made->body);
         hide_alike(room, made->body, body);
+        colour_alike(room, made->body, body);
     }
     for (const SceneJoint& joint : prefab.joints) {
         const Result<JointDef> def = scene::placed(joint, room.world(), ids, origin);
@@ -97,7 +108,7 @@ const Instance* ragdoll_of(const Room& room, BodyId body) {
 }  // namespace
 
 Status become_ragdoll(Room& room, BodyId body, std::string_view prefab) {
-    Assemblies& all = Access::state(room).assemblies;
+    const Assemblies& all = Access::state(room).assemblies;
     if (!room.body(body)) return Error{"body", "does not exist"};
     if (is_ragdolled(room, body)) return Error{"body", "is a ragdoll already"};
     if (all.instance_of(body)) return Error{"body", "is part of a prefab with several bodies"};
@@ -126,13 +137,19 @@ Status become_ragdoll(Room& room, BodyId body, std::string_view prefab) {
         (void)restore_character(room, ids, character);
         return built;
     }
-    all.add({std::string(prefab), std::move(ids), std::move(character)},
-            [&](BodyId part) { return room.body(part) != nullptr; });
+    add_instance(room, {std::string(prefab), std::move(ids), std::move(character)});
     return {};
 }
 
 bool is_ragdolled(const Room& room, BodyId body) {
     return ragdoll_of(room, body) != nullptr;
+}
+
+SharedModel model_of(const Room& room, BodyId body) {
+    const Instance* ragdoll = ragdoll_of(room, body);
+    if (!ragdoll) return room.body(body)->model;
+    const std::vector<SceneBody>& parts = prefab_of(room, *ragdoll).bodies;
+    return parts.empty() ? nullptr : with_url(parts.front().model, room.scene());
 }
 
 Result<bool> get_up(Room& room, BodyId body) {

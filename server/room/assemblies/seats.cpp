@@ -43,9 +43,7 @@ WayOut find_way_out(const Room& room, BodyId body, bool vehicle_stays) {
                        .first_way = rotate(carrier.rotation, Vec3{side, 0, 0}),
                        .passing = riders_of(room, vehicle)};
     if (!vehicle_stays) search.passing.push_back(vehicle);
-    for (const auto& part : parts_of(room, vehicle)) {
-        if (vehicle_stays) search.vehicle.push_back(part.id);
-    }
+    if (vehicle_stays) search.vehicle = with_joined(world, vehicle);
     // The seats of a vehicle that lies on its roof may be under the ground.
     const Quat upright = search.upright().rotation;
     if (dot(rotate(upright, Vec3{0, 1, 0}), rotate(carrier.rotation, Vec3{0, 1, 0})) < 0.5f) {

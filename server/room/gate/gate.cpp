@@ -2,6 +2,7 @@
 // `CommandRunner` tries it and publishes its effects. The world checks its own arguments.
 #include <algorithm>
 
+#include <fulcrum/base/visit.hpp>
 #include <fulcrum/physics/validation.hpp>
 
 #include "room/assemblies/consequences.hpp"
@@ -97,12 +98,16 @@ const std::optional<ControllerDef>& controller_in(const command::SetController& 
     return command.controller;
 }
 
-BodyType type_in(const State& /*state*/, const command::Spawn& command) {
-    return command.body.def.type;
+/// A scene's player always has a controller, even if it starts as static.
+bool is_immovable(const State& state, const command::Spawn& command) {
+    const std::optional<PlayerDef>& player = state.def.scene->player;
+    const bool may_be_players =
+        command.owner != no_player && player && player->body.def.type == BodyType::static_;
+    return command.body.def.type == BodyType::static_ && !may_be_players;
 }
 
-BodyType type_in(const State& state, const command::SetController& command) {
-    return state.world.body_def(command.body).value().type;
+bool is_immovable(const State& state, const command::SetController& command) {
+    return state.world.body_def(command.body).value().type == BodyType::static_;
 }
 
 template <class C>
@@ -115,6 +120,12 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
         if (!body) return Rejection{Refusal::stale_id, {"body", "does not exist"}};
         if (author != no_player && body->owner != author) {
             return Rejection{Refusal::not_owner, {"body", "is not this player's"}};
+        }
+    }
+    if constexpr (OneOf<C, command::Apply, command::SetVelocity, command::MoveKinematic>) {
+        if (state.assemblies.riders.contains(command.body)) {
+            return Rejection{Refusal::invalid,
+                             {"body", "is in a seat, and moves with its vehicle"}};
         }
     }
     if constexpr (requires { command.joint; }) {
@@ -152,7 +163,7 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
             return Rejection{Refusal::invalid,
                              {"controller." + valid.error().field, valid.error().cause}};
         }
-        if (controller && !state.is_replay && type_in(state, command) == BodyType::static_) {
+        if (controller && !state.is_replay && is_immovable(state, command)) {
             return Rejection{Refusal::invalid, {"controller", "cannot move a static body"}};
         }
     }
@@ -197,7 +208,7 @@ public:
         state_.bodies[made.body.index].made_for = c.owner;
         give(made.body, c.owner);
         set_controller(made.body, controller_in(c));
-        if (!c.body.seats.empty()) state_.assemblies.seats[made.body] = c.body.seats;
+        state_.assemblies.add_seats(made.body, c.body);
         return publish(effect::BodyAdded{made.body});
     }
 

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <set>
 
+#include "room/assemblies/consequences.hpp"
 #include "room/match/lifecycle.hpp"
 
 namespace fulcrum {
@@ -92,6 +93,7 @@ Result<Spawned> load_level(Room& room, std::string_view name) {
     if (name.empty()) return Spawned{};
     Result<Spawned> made = room.spawn(*level.value());
     if (!made) return made;
+    room::note_placed_prefabs(room, *level.value(), made.value());
     state.match.level = name;
     state.match.level_bodies = made->bodies;
     put_players_on_spawn_points(room);

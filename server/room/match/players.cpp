@@ -145,10 +145,11 @@ Result<BodyId> Room::respawn(PlayerId id, std::optional<DVec3> position,
         const Result<Made> made = apply(spawn);
         return made ? Result<BodyId>(made->body) : made.error();
     }
-    if (const Status stood = room::stand_at(*this, body, {def.position, def.rotation}); !stood) {
-        return stood.error();
-    }
-    const Result<Made> moved = apply(command::Teleport{body, {def.position, def.rotation}});
+    const Pose pose{def.position, def.rotation};
+    Status ready = room::stand_at(*this, body, pose);
+    if (ready) ready = room::move_joined_parts(*this, body, pose);
+    if (!ready) return ready.error();
+    const Result<Made> moved = apply(command::Teleport{body, pose});
     if (!moved) return moved.error();
     if (const Control* own = control(body); own && own->report.status.stunned) {
         (void)apply(command::Stun{body, 0});
@@ -212,11 +213,13 @@ void Room::kick(PlayerId id, std::string_view reason) {
 
 void Room::dismiss_players() {
     state_->is_dismissing = true;
-    while (!state_->seats.empty()) {
-        auto& [id, seat] = *state_->seats.begin();
+    // Only those who are here now, since `on_leave` may fill each seat with a bot.
+    std::vector<PlayerId> present;
+    for (auto& [id, seat] : state_->seats) {
         seat.inbox = {};
-        leave(id);
+        present.push_back(id);
     }
+    for (const PlayerId id : present) leave(id);
 }
 
 bool Room::is_dismissing() const {

@@ -16,8 +16,7 @@ Status fit_out(Room& room, const Spawned& ids) {
     const Assembly& contents = room.scene().contents;
     for (std::size_t i = 0; i < ids.bodies.size(); ++i) {
         const SceneBody& body = contents.bodies[i];
-        if (!body.seats.empty())
-            room::Access::state(room).assemblies.seats[ids.bodies[i]] = body.seats;
+        room::Access::state(room).assemblies.add_seats(ids.bodies[i], body);
         if (!body.controller) continue;
         const Result<Made> given =
             room.apply(command::SetController{ids.bodies[i], body.controller});
@@ -26,7 +25,7 @@ Status fit_out(Room& room, const Spawned& ids) {
                          given.error().cause};
         }
     }
-    room::note_instances(room, contents, ids);
+    room::note_placed_prefabs(room, contents, ids);
     return {};
 }
 

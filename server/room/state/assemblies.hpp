@@ -26,9 +26,16 @@ struct Instance {
 struct Assemblies {
     std::map<BodyId, Rider> riders;
     std::map<BodyId, std::vector<SeatDef>> seats;
-    std::map<BodyId, Pose> homes;          ///< Where each body was when it was first lent.
+    std::map<BodyId, Pose> homes;          ///< Where each got its seats, or was first lent.
     std::map<BodyId, Instance> instances;  ///< By the first body, even once that is gone.
     std::map<BodyId, BodyId> first_of;     ///< For each of their bodies that is left.
+
+    /// For a body that has just been made.
+    void add_seats(BodyId id, const SceneBody& body) {
+        if (body.seats.empty()) return;
+        seats[id] = body.seats;
+        homes[id] = {body.def.position, normalize(body.def.rotation)};
+    }
 
     /// `exists` tells which of its bodies do.
     template <class Exists>

@@ -56,6 +56,11 @@ PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
     json::read_fields(fields, player,
                       [](Value kind, ControllerDef& out) { out = as_controller(kind); });
     fields.finish();
+    if (player.body.def.type == BodyType::static_ && value.find("controller")) {
+        context.import.warnings.push_back(
+            context.origin + ':' + std::to_string(value.line()) +
+            ": player.controller cannot move the body while it is static");
+    }
     if (player.spawn_points.empty()) player.spawn_points = {player.body.def.position};
     return player;
 }

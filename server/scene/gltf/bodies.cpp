@@ -98,6 +98,7 @@ private:
         Group* solid = nullptr;
         Group* sensor = nullptr;
         bool gathers = false;  ///< Whether `solid` takes the colliders below it too.
+        bool in_seat = false;  ///< It is a vehicle's seat, or lies below one.
     };
 
     Group* open_group(const Node& node, const std::optional<Motion>& motion, bool sensor) {
@@ -146,10 +147,9 @@ private:
             }
         }
         // A body that followed a vehicle for each of its seats would only slow it down.
-        if (is_seat(node) && owners.solid != nullptr && is_vehicle(*owners.solid->node)) {
-            physics.trigger.reset();
-        }
-        if (physics.trigger) assign_trigger(*physics.trigger, owners);
+        owners.in_seat |=
+            is_seat(node) && owners.solid != nullptr && is_vehicle(*owners.solid->node);
+        if (physics.trigger && !owners.in_seat) assign_trigger(*physics.trigger, owners);
         owners_[&node] = owners;
     }
 
@@ -237,7 +237,7 @@ private:
         if (is_vehicle(node)) {
             const Group* own = owners_[&node].solid;
             if (own != nullptr && own->node == &node && own->body) {
-                read_wheels(file_, node, assembly_.bodies[*own->body]);
+                add_controller(file_, node, assembly_.bodies[*own->body]);
             } else {
                 file_.warn(node, "it is no body, so it is no vehicle");
             }

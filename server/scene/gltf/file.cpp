@@ -17,7 +17,7 @@ constexpr std::array read_extensions{
     "OMI_physics_shape"sv,          "OMI_physics_joint"sv,       "OMI_seat"sv,
     "OMI_vehicle_body"sv,           "OMI_vehicle_wheel"sv,       "KHR_mesh_quantization"sv,
     "KHR_draco_mesh_compression"sv, "EXT_meshopt_compression"sv, "KHR_meshopt_compression"sv,
-    "EXT_mesh_gpu_instancing"sv};
+    "EXT_mesh_gpu_instancing"sv,    "OMI_vehicle_thruster"sv,    "OMI_vehicle_hover_thruster"sv};
 /// An extension with one of these in its name is about looks, sound or bookkeeping.
 constexpr std::array harmless_words{"material"sv,    "texture"sv,    "light"sv,       "audio"sv,
                                     "environment"sv, "technique"sv,  "xmp"sv,         "animation"sv,

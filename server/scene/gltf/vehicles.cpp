@@ -10,6 +10,8 @@ constexpr Quat half_turn{0, 1, 0, 0};
 constexpr float hip_radius = 0.12f;
 /// m/s, for a vehicle that gives no limit.
 constexpr float no_top_speed = 1000;
+/// N m, for a ship that has none about an axis: its controller needs some.
+constexpr float least_torque = 1e-3f;
 
 std::optional<Value> extension_on(const Node& node, std::string_view name) {
     return find(node.json, {"extensions", name});
@@ -17,6 +19,32 @@ std::optional<Value> extension_on(const Node& node, std::string_view name) {
 
 Affine into_body(const SceneBody& body, const Node& node) {
     return relative_to({body.def.position, body.def.rotation}, node.world);
+}
+
+/// A node names an entry of the file's `list` by `key`, or in earlier drafts has the settings
+/// itself.
+struct PartKind {
+    std::string_view extension, key, list;
+};
+
+constexpr PartKind wheel_kind{"OMI_vehicle_wheel", "wheel", "wheels"};
+constexpr PartKind thruster_kind{"OMI_vehicle_thruster", "thruster", "thrusters"};
+constexpr PartKind hover_kind{"OMI_vehicle_hover_thruster", "hoverThruster", "hoverThrusters"};
+
+std::vector<const Node*> vehicle_parts(const Node& vehicle, const PartKind& kind) {
+    std::vector<const Node*> parts = vehicle.subtree();
+    std::erase_if(parts, [&](const Node* node) {
+        const Node* owner = node;
+        while (!is_vehicle(*owner)) owner = owner->parent;
+        return owner != &vehicle || !extension_on(*node, kind.extension);
+    });
+    return parts;
+}
+
+std::optional<Value> part_settings(File& file, const Node& part, const PartKind& kind) {
+    const std::optional<Value> json = extension_on(part, kind.extension);
+    const std::optional<Value> index = find(json, {kind.key});
+    return index ? file.entry(*index, {"extensions", kind.extension, kind.list}) : json;
 }
 
 /// OMI's defaults.
@@ -29,10 +57,7 @@ struct WheelSettings {
 };
 
 WheelSettings settings_of(File& file, const Node& wheel) {
-    std::optional<Value> json = extension_on(wheel, "OMI_vehicle_wheel");
-    if (const auto index = find(json, {"wheel"})) {
-        json = file.entry(*index, {"extensions", "OMI_vehicle_wheel", "wheels"});
-    }
+    const std::optional<Value> json = part_settings(file, wheel, wheel_kind);
     const auto number = [&](std::string_view key, float fallback) {
         return member_or(json, key, fallback, as_non_negative);
     };
@@ -99,6 +124,62 @@ CarDef car_from(File& file, std::span<const Node* const> wheels, const SceneBody
     return car;
 }
 
+/// The most that thrusters give along or about each axis of the body, either way.
+class Reach {
+public:
+    void add(Vec3 effect) {
+        for (int axis = 0; axis < 3; ++axis) {
+            (effect[axis] > 0 ? with_ : against_)[axis] += std::abs(effect[axis]);
+        }
+    }
+    [[nodiscard]] float along(int axis) const { return std::max(with_[axis], against_[axis]); }
+
+private:
+    Vec3 with_{}, against_{};
+};
+
+/// A ship is as strong one way as the other, and its thrust does not turn it.
+ShipDef ship_from(File& file, const Node& vehicle, const SceneBody& body) {
+    const std::optional<Value> json = extension_on(vehicle, "OMI_vehicle_body");
+    Reach force, torque;
+    Vec3 steering = member_or(json, "gyroTorque", Vec3{}, as_vector);
+    const auto add = [&](const Node& part, const PartKind& kind, std::string_view strength) {
+        const std::optional<Value> settings = part_settings(file, part, kind);
+        const float most = member_or(settings, strength, 0.0f, as_non_negative);
+        const float gimbal = member_or(settings, "maxGimbal", 0.0f, as_non_negative);
+        const Pose pose = rigid_part(into_body(body, part));
+        const Vec3 arm = narrow(pose.position) - body.def.centre_of_mass.value_or(Vec3{});
+        const Vec3 way = rotate(pose.rotation, Vec3{0, 0, 1});
+        force.add(way * most);
+        torque.add(cross(arm, way) * most);
+        // A gimbal turns F sin(angle) to any side of the thrust.
+        const float sideways = most * sin_cos(std::min(gimbal, pi / 2)).sin;
+        for (int axis = 0; axis < 3; ++axis) {
+            Vec3 about{};
+            about[axis] = 1;
+            steering[axis] += sideways * length(cross(way, cross(about, arm)));
+        }
+    };
+    for (const Node* part : vehicle_parts(vehicle, thruster_kind)) {
+        for_node(*part, [&] { add(*part, thruster_kind, "maxForce"); });
+    }
+    // The force is that energy over the height, here 1 m.
+    const std::vector<const Node*> hovering = vehicle_parts(vehicle, hover_kind);
+    for (const Node* part : hovering) {
+        for_node(*part, [&] { add(*part, hover_kind, "maxHoverEnergy"); });
+    }
+    if (!hovering.empty()) file.warn(vehicle, "its hover thrusters are plain ones, so it flies");
+
+    ShipDef ship;
+    for (int axis = 0; axis < 3; ++axis) {
+        ship.max_force[axis] = std::min(force.along(axis), 1e12f);
+        ship.max_torque[axis] =
+            std::clamp(steering[axis] + torque.along(axis), least_torque, 1e12f);
+    }
+    ship.stabiliser = member_or(json, "angularDampeners", true, as_bool);
+    return ship;
+}
+
 }  // namespace
 
 bool is_vehicle(const Node& node) {
@@ -115,24 +196,26 @@ void turn_round(BodyDef& def) {
     if (def.inertia) def.inertia->rotation = half_turn * def.inertia->rotation;
 }
 
-void read_wheels(File& file, const Node& vehicle, SceneBody& body) {
-    std::vector<const Node*> wheels = vehicle.subtree();
-    std::erase_if(wheels, [&](const Node* node) {
-        const Node* owner = node;
-        while (!is_vehicle(*owner)) owner = owner->parent;
-        return owner != &vehicle || !extension_on(*node, "OMI_vehicle_wheel");
-    });
-    if (wheels.empty() || body.def.type != BodyType::dynamic) {
-        return file.warn(vehicle, "it is no dynamic body on wheels, so it is given no controller");
+void add_controller(File& file, const Node& vehicle, SceneBody& body) {
+    if (body.def.type != BodyType::dynamic) {
+        return file.warn(vehicle, "it is not dynamic, so it is given no controller");
     }
-    CarDef car = car_from(file, wheels, body);
     const float top =
         member_or(extension_on(vehicle, "OMI_vehicle_body"), "maxSpeed", -1.0f, as_float);
-    car.max_speed = top < 0 ? no_top_speed : std::clamp(top, 0.01f, 1e4f);
-    if (const Status valid = validate(ControllerDef(car)); !valid) {
-        vehicle.json.refuse("as a car, its " + valid.error().message());
+    const auto give = [&](auto def) {
+        def.max_speed = top < 0 ? no_top_speed : std::clamp(top, 0.01f, 1e4f);
+        if (const Status valid = validate(ControllerDef(def)); !valid) {
+            vehicle.json.refuse("its controller's " + valid.error().message());
+        }
+        body.controller = std::move(def);
+    };
+    const std::vector<const Node*> wheels = vehicle_parts(vehicle, wheel_kind);
+    if (wheels.empty()) return give(ship_from(file, vehicle, body));
+    give(car_from(file, wheels, body));
+    if (!vehicle_parts(vehicle, thruster_kind).empty() ||
+        !vehicle_parts(vehicle, hover_kind).empty()) {
+        file.warn(vehicle, "it is a car, so its thrusters are left out");
     }
-    body.controller = std::move(car);
 }
 
 void add_seat(File& file, const Node& seat, const Node& vehicle, SceneBody& body) {

@@ -28,8 +28,14 @@ TEST_CASE("a driver's car is predicted, and everyone draws its riders in their s
     match.run(1s);
     REQUIRE(room::drive(room, riders[0], car).value());
     REQUIRE(room::take_seat(room, riders[1], car).value());
+    for (int ticks = 0; driver->own_body()->id != car; ++ticks) {
+        REQUIRE(ticks < 10);
+        match.tick();
+    }
+    // Its exact state may come one snapshot after the news.
+    match.tick();
+    CHECK(driver->own_body()->predicted);
     match.run(1s);
-    REQUIRE(driver->own_body()->id == car);
     REQUIRE(passenger->own_body()->id == riders[1]);
 
     driver->set_input(full_throttle(-0.1f));

@@ -261,6 +261,7 @@ export class Mirror {
     for (const key of Object.keys(body.properties)) Reflect.deleteProperty(body.properties, key);
     Object.assign(body.properties, properties);
     body.ride = next.ride;
+    body.model = next.model;
     this.#setOwner(entry, owner);
     // A renderer may place a static body only when it is told of it.
     if (type === 'static') readRow(body, Float64Array.from(row), 0);

@@ -58,6 +58,8 @@ Status hold_pose(Room& room, BodyId body, const JointAngles& angles,
 /// built-in humanoid takes its height and mass.
 Status become_ragdoll(Room& room, BodyId body, std::string_view prefab);
 [[nodiscard]] bool is_ragdolled(const Room& room, BodyId body);
+/// What clients draw for the body: its own model, or while it is a ragdoll that of the first part.
+[[nodiscard]] SharedModel model_of(const Room& room, BodyId body);
 /// Undoes that, upright, in the nearest free place. False if there is none.
 Result<bool> get_up(Room& room, BodyId body);
 
