@@ -21,7 +21,7 @@ inline bool finish_single(const ContactQuery& query, const Vec3& normal, float d
     manifold.normal = normal;
     manifold.time = 0;
     manifold.points[0] = {anchor + normal * (a_depth + distance / 2), distance};
-    manifold.child_a = manifold.child_b = 0;
+    manifold.child_a = manifold.child_b = manifold.material = 0;
     manifold.count = 1;
     manifold.on_face_a = manifold.on_face_b = false;
     return true;
@@ -42,6 +42,7 @@ bool try_sphere_pair(const ContactQuery& query, ContactSet& out) {
     const Placed& other = sphere_first ? query.b : query.a;
     const auto* box = std::get_if<Box>(other.shape);
     if (sphere == nullptr || box == nullptr) return false;
+    if (is_ground_for(sphere->radius, rough_length(box->half_extents))) return false;
 
     const Vec3 centre = unrotate(other.rotation, sphere_first ? -query.offset : query.offset);
     const BoxGap gap = measure_from_box(box->half_extents, centre);
@@ -107,7 +108,7 @@ void find_contacts(const ContactQuery& query, CollisionCache& cache, ContactSet&
         return;
     }
     Manifold& manifold = out.manifolds[0];
-    manifold.child_a = manifold.child_b = 0;
+    manifold.child_a = manifold.child_b = manifold.material = 0;
     const float distance = collide(make_convex(*query.a.shape, {}, query.a.rotation),
                                    make_convex(*query.b.shape, query.offset, query.b.rotation),
                                    approach, cache, manifold);

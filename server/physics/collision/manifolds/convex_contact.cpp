@@ -4,6 +4,34 @@ namespace fulcrum::inline geometry {
 
 namespace {
 
+/// m by which a planet may fall away within its flat spot: about a step's fall at 60 Hz.
+constexpr float flat_spot_depth = 0.003f;
+
+/// On a large sphere one point of contact would race across a flat face at the least tilt, too fast
+/// for a step to follow. So the sphere is given a flat spot at the nearest point.
+void spread_on_sphere(const Convex& a, const Convex& b, float margin, Manifold& out) {
+    const bool on_a = a.kind == Kind::sphere;
+    const Convex &ground = on_a ? a : b, &piece = on_a ? b : a;
+    if (ground.kind != Kind::sphere || piece.kind == Kind::sphere || out.time > 0 ||
+        out.count != 1 || !is_ground_for(ground.radius, piece.reach)) {
+        return;
+    }
+    const Vec3 up = on_a ? out.normal : -out.normal;
+    const float radius = lesser(std::sqrt(2 * ground.radius * flat_spot_depth), 2 * piece.reach);
+    const Vec3 level = piece.basis[greatest_axis(-absolute(unrotate(piece.basis, up)))];
+    const Vec3 across = normalize(cross(up, level));
+    const ManifoldPoint nearest = out.points[0];
+    const Convex spot{.basis = {across, up, cross(across, up)},
+                      .origin = nearest.position - up * (nearest.separation / 2 + radius),
+                      .half = splat(radius),
+                      .inner = radius,
+                      .reach = 2 * radius,
+                      .kind = Kind::box};
+    Manifold patch;
+    build_face_manifold(spot, facing(spot, up, 0), piece, support(piece, -up).index, margin, patch);
+    if (patch.count > 1) out.points = patch.points, out.count = patch.count;
+}
+
 float collide_near_origin(const Convex& a, Convex& b, const Approach& approach,
                           CollisionCache& cache, Manifold& out) {
     if (a.kind == Kind::box && b.kind == Kind::box) {
@@ -19,6 +47,7 @@ float collide_near_origin(const Convex& a, Convex& b, const Approach& approach,
         return distance;
     }
     build_manifold(a, b, gap, greater(approach.margin, touching), out);
+    spread_on_sphere(a, b, greater(approach.margin, touching), out);
     return distance;
 }
 

@@ -45,6 +45,11 @@ struct Approach {
     [[nodiscard]] float range() const { return greater(margin, rough_length(travel)); }
 };
 
+/// Whether a sphere is so much larger than a piece that this lies on it as on a floor.
+inline bool is_ground_for(float radius, float reach) {
+    return radius > 4 * reach;
+}
+
 /// Sets all of `out` but its children; it has no points if there is no contact. Returns a lower
 /// bound on the distance.
 float collide(Convex a, Convex b, const Approach& approach, CollisionCache& cache, Manifold& out);
