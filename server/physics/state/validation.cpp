@@ -31,7 +31,8 @@ Status check_zone(const BodyDef& def) {
     return first_failure({
         require(def.sensor, field, "only a sensor can have this; set `sensor` to true"),
         require(!has_triangles(def.shape), field,
-                "a mesh or height field has no inside; use convex shapes or a plane"),
+                "a mesh or height field has no inside; use convex shapes or a plane, or give the "
+                "mesh `max_hulls`"),
         require(!def.fluid || !def.wind, "wind", "a sensor is full of fluid or of air, not both"),
         require(!zone.acceleration || !has_centre, "gravity.acceleration",
                 "has one direction, so it takes no `centre`, `strength` or `unit_distance`"),

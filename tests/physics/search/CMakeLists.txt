@@ -3,10 +3,12 @@ add_executable(physics-search
     contact_families.cpp
     draft.cpp
     families.cpp
+    field_families.cpp
     joint_families.cpp
     laws.cpp
     machine_families.cpp
     main.cpp
+    potential.cpp
     run.cpp
     scene.cpp
     scene_file.cpp

@@ -48,8 +48,16 @@ Twin rescaled_twin(const Scene& scene) {
     Twin twin{scene};
     constexpr float most_mass = 5e11f;  // kg; the engine refuses over twice that
     const float heaviest = std::ranges::max(scene.bodies, {}, &BodyDef::mass).mass;
-    const float factor = std::min(scene.variation.mass_factor, most_mass / heaviest);
-    for (BodyDef& body : twin.scene.bodies) body.mass *= factor;
+    constexpr float most_density = 5e4f;  // kg/m^3; likewise
+    float factor = std::min(scene.variation.mass_factor, most_mass / heaviest);
+    for (const BodyDef& body : scene.bodies) {
+        if (body.fluid) factor = std::min(factor, most_density / body.fluid->density);
+    }
+    for (BodyDef& body : twin.scene.bodies) {
+        body.mass *= factor;
+        if (body.fluid) body.fluid->density *= factor;
+        if (body.wind) body.wind->density *= factor;
+    }
     for (SceneJoint& joint : twin.scene.joints) {
         for_each_axis(joint.kind, {}, [&](JointAxis& axis, Motion, float) {
             axis.motor.max_force *= factor;

@@ -21,6 +21,11 @@ std::span<const Family> families() {
         Family{"rolling", draw_rolling},
         Family{"gears", draw_gears},
         Family{"pulley", draw_pulley},
+        Family{"raft", draw_raft},
+        Family{"flotsam", draw_flotsam},
+        Family{"wind", draw_wind},
+        Family{"planet", draw_planet},
+        Family{"patchwork", draw_patchwork},
     };
     return all;
 }

@@ -38,4 +38,10 @@ void draw_rolling(Draft& draft);
 void draw_gears(Draft& draft);
 void draw_pulley(Draft& draft);
 
+void draw_raft(Draft& draft);
+void draw_flotsam(Draft& draft);
+void draw_wind(Draft& draft);
+void draw_planet(Draft& draft);
+void draw_patchwork(Draft& draft);
+
 }  // namespace fulcrum::search

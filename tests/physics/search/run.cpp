@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "potential.hpp"
+
 namespace fulcrum::search {
 namespace {
 
@@ -18,7 +20,9 @@ public:
             inertias_.push_back(masses_.back().inertia.matrix());
             run_.radii.push_back(is_dynamic(body) ? bounding_radius(body.shape) : 0);
             run_.mass += is_dynamic(body) ? body.mass : 0;
-            belt_ += world_.surface_velocity(bodies_[i]);
+            drift_ += world_.surface_velocity(bodies_[i]);
+            if (body.fluid) drift_ += rotate(body.rotation, body.fluid->flow);
+            if (body.wind) drift_ += rotate(body.rotation, body.wind->velocity);
         }
     }
 
@@ -56,11 +60,11 @@ private:
         const DVec3 momentum = widen(body.velocity) * mass, arm = body.centre - centre_of_all;
         const Vec3 own_spin = unrotate(body.rotation, body.angular_velocity);
         const DVec3 spin = widen(rotate(body.rotation, inertias_[index] * own_spin));
-        const double kinetic = (mass * length_squared(widen(body.velocity - belt_)) +
+        const double kinetic = (mass * length_squared(widen(body.velocity - drift_)) +
                                 dot(spin, widen(body.angular_velocity))) /
                                2;
         sample.kinetic += kinetic;
-        sample.energy += kinetic - mass * dot(widen(scene_.world.gravity), body.centre);
+        sample.energy += kinetic + potential_energy(scene_, scene_.bodies[index], body);
         sample.momentum += momentum;
         sample.momentum_scale += length(momentum);
         sample.angular_momentum += spin + cross(arm, momentum);
@@ -89,7 +93,9 @@ private:
     std::vector<JointId> joints_;
     std::vector<MassProperties> masses_;
     std::vector<Mat3> inertias_;
-    Vec3 belt_;  ///< m/s. A level conveyor does no work in its own frame, so energy is taken there.
+    /// m/s. A level conveyor, river or wind does no work in its own frame, so energy is taken
+    /// there.
+    Vec3 drift_;
     Run run_;
 };
 

@@ -61,6 +61,19 @@ private:
     string fields_;
 };
 
+/// `uses` is the text of the key that says where each is.
+string with_materials(Object object, std::span<const SurfaceMaterial> materials, const char* key,
+                      const string& uses) {
+    if (materials.empty()) return object.str();
+    std::vector<string> items;
+    for (const SurfaceMaterial& each : materials) {
+        const Material own = each.material.value_or(Material{});
+        items.push_back(
+            Object().set("friction", own.friction).set("restitution", own.restitution).str());
+    }
+    return object.set("materials", list(items)).set(key, uses).str();
+}
+
 struct ShapeText {
     string operator()(const Sphere& sphere) const {
         return Object("sphere").set("radius", sphere.radius).str();
@@ -85,17 +98,21 @@ struct ShapeText {
         for (const auto& corners : mesh.def().triangles) triangles.push_back(list(corners));
         Object object("mesh");
         object.set("vertices", list(mesh.def().vertices));
-        return object.set("triangles", list(triangles)).str();
+        return with_materials(object.set("triangles", list(triangles)), mesh.def().materials,
+                              "triangle_materials", list(mesh.def().triangle_materials));
     }
     string operator()(const HeightField& field) const {
         const HeightFieldDef& def = field.def();
-        std::vector<string> rows;
+        std::vector<string> rows, cells;
+        for (std::size_t first = 0; first < def.cell_materials.size(); first += def.columns - 1)
+            cells.push_back(list(std::span(def.cell_materials).subspan(first, def.columns - 1)));
         for (std::size_t row = 0; row < def.rows; ++row) {
             rows.push_back(list(std::span(def.heights).subspan(row * def.columns, def.columns)));
         }
         Object object("height_field");
         object.set("spacing", list(std::array{def.spacing_x, def.spacing_z}));
-        return object.set("heights", list(rows)).str();
+        return with_materials(object.set("heights", list(rows)), def.materials, "cell_materials",
+                              list(cells));
     }
     string operator()(const Compound& compound) const {
         std::vector<string> children;
@@ -119,6 +136,17 @@ string body_text(const BodyDef& body, int index) {
     object.set("name", body_name(index));
     if (!is_dynamic(body)) object.set("type", quoted("static"));
     if (body.ccd) object.set("ccd", string("true"));
+    if (body.sensor) object.set("sensor", string("true"));
+    if (const auto& fluid = body.fluid) {
+        Object keys;
+        keys.set("density", fluid->density).set("drag", fluid->drag).set("flow", fluid->flow);
+        object.set("fluid", keys.str());
+    }
+    if (const auto& wind = body.wind)
+        object.set("wind",
+                   Object().set("velocity", wind->velocity).set("density", wind->density).str());
+    if (body.gravity)
+        object.set("gravity", Object().set("unit_distance", body.gravity->unit_distance).str());
     return object.set("position", body.position)
         .set_unless(usual.rotation, "rotation", body.rotation)
         .set_unless(usual.velocity, "velocity", body.velocity)

@@ -111,6 +111,16 @@ TEST_CASE("a ball rests on a slope that is gentler than its rolling resistance, 
           0.002 + 0.02 * expected);
 }
 
+TEST_CASE("a football that is left on a slope of one degree stays there, and sleeps") {
+    Rig rig;
+    rig.add_static({.shape = Plane{normalize(Vec3{0.0175f, 1, 0})}});
+    const BodyId ball =
+        rig.add({.shape = Sphere{0.11f}, .position = {0, 0.11, 0}, .rolling_resistance = 0.05f});
+    rig.run(600);
+    CHECK(std::abs(rig[ball].position.x) < 0.01);
+    CHECK(rig[ball].asleep);
+}
+
 TEST_CASE("rolling resistance stops a ball that spins on the spot") {
     Rig rig;
     rig.add_ground();

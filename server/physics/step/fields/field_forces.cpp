@@ -16,6 +16,8 @@ namespace {
 using Tensor = Matrix3<double>;
 
 constexpr Tensor unit_tensor{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+/// Between two axes. At more, the solver would take the heavier for a locked one.
+constexpr double most_lent_ratio = 200;
 
 Tensor in_axes(const Tensor& axes, const Mat3& own) {
     return axes * Tensor{widen(own.x), widen(own.y), widen(own.z)} * transpose(axes);
@@ -23,6 +25,10 @@ Tensor in_axes(const Tensor& axes, const Mat3& own) {
 
 double trace_of(const Tensor& t) {
     return t.x.x + t.y.y + t.z.z;
+}
+
+double greatest_of(const DVec3& v) {
+    return std::max({v.x, v.y, v.z});
 }
 
 /// Multiplying by it takes the cross product with `v`.
@@ -43,7 +49,7 @@ Vec3 within_max_force(const DVec3& v) {
 /// Forces on a body, with bounds on how fast they change with its motion.
 struct Loading {
     DVec3 force, torque;
-    double linear = 0;
+    DVec3 linear{};  ///< Along each world axis.
     Tensor angular{};
 
     void add(const Loading& more, double force_share, double bound_share) {
@@ -64,6 +70,8 @@ public:
           h_(h) {}
 
     [[nodiscard]] const DVec3& up() const { return up_; }
+    /// m/s at which it sinks into a liquid's surface.
+    [[nodiscard]] double plunge() const { return plunge_; }
 
     void add(const Immersion& part) {
         const ShapeMass whole = shape_mass(*part.solid);
@@ -87,19 +95,22 @@ public:
         const double rim_speed = std::sqrt(std::max(dot(turning, gyration * turning), 0.0));
         const double twisting = viscous + pressure * trace_of(facing) / 3 *
                                               (rim_speed + tuning::spin_drag_share * pace);
-        sum_.add({drag, cross(arm, drag) - gyration * turning * twisting, most * (1 + e),
-                  lever * most + gyration * twisting},
+        sum_.add({drag, cross(arm, drag) - gyration * turning * twisting,
+                  DVec3{1, 1, 1} * (most * (1 + e)), lever * most + gyration * twisting},
                  1, h_);
         if (!part.liquid || gravity_ == 0) return;
 
         const double lift = part.mass * gravity_;
-        sum_.add({up_ * lift, cross(arm, up_) * lift, 0, unit_tensor * (lift * length(arm))}, 1,
+        sum_.add({up_ * lift, cross(arm, up_) * lift, {}, unit_tensor * (lift * length(arm))}, 1,
                  h_ * h_);
         // A damper of 1 N s/m along `up`, spread through the collider.
         const Tensor spread = unit_tensor * (trace_of(gyration) / 2) + gyration * -1.0;
         const Tensor tilting = crossing(up_) * spread * transpose(crossing(up_));
         const DVec3 heave = up_ * -dot(speed, up_), tip = cross(arm, up_);
-        const Loading damper{heave, cross(arm, heave) - tilting * turning, 1 + e,
+        const DVec3 shares{std::abs(up_.x), std::abs(up_.y), std::abs(up_.z)};
+        const DVec3 upright =
+            shares * (shares.x + shares.y + shares.z);  // Gershgorin's, on up up^T
+        const Loading damper{heave, cross(arm, heave) - tilting * turning, upright * (1 + e),
                              tilting + Tensor{tip * tip.x, tip * tip.y, tip * tip.z} * (1 + 1 / e)};
         // A convex body's area at the surface is at most its volume below over that volume's depth.
         // This stiffness also keeps one step from doing more work than the fluid has to give.
@@ -110,11 +121,16 @@ public:
         const double waves =
             tuning::wave_damping * part.dragging * dry * std::sqrt(gravity_ / depth);
         sum_.add(damper, waves, waves * h_);
+        // One that is just under may have crossed the surface in this step.
+        const double sinking = -dot(velocity_ - part.flow, up_);
+        if (dry > 1e-6 || depth < std::sqrt(trace_of(gyration)) + sinking * h_)
+            plunge_ = std::max(plunge_, sinking);
     }
 
     /// What a step is too long to follow is damped, or it would hop in and out of the surface.
     [[nodiscard]] Loading total(double mass) const {
-        const double stiff = springs_.linear * h_ * h_, too_quick = stiff / (mass + stiff);
+        const double stiff = greatest_of(springs_.linear) * h_ * h_,
+                     too_quick = stiff / (mass + stiff);
         Loading all = sum_;
         all.add(springs_, too_quick * h_, (1 + too_quick) * h_ * h_);
         return all;
@@ -124,7 +140,7 @@ private:
     DVec3 velocity_, spin_;
     double gravity_;
     DVec3 up_;
-    double h_;
+    double h_, plunge_ = 0;
     Loading sum_, springs_;
 };
 
@@ -137,6 +153,7 @@ void lend_inertia(const Loading& loading, Quat rotation, Dynamics& dynamics) {
     const Mat3 turn = to_matrix(rotation);
     const Tensor axes{widen(turn.x), widen(turn.y), widen(turn.z)};
     const Tensor own = transpose(axes) * loading.angular * axes;
+    const Vec3 own_mass = dynamics.inverse_mass, own_moments = dynamics.inverse_moments;
     const double least = 1e-12 * trace_of(own) + 1e-100;
     for (int k = 0; k < 3; ++k) {
         // Gershgorin's bound, on the matrix scaled to a unit diagonal.
@@ -146,11 +163,26 @@ void lend_inertia(const Loading& loading, Quat rotation, Dynamics& dynamics) {
                     std::sqrt(std::max(own[k][k], least) / std::max(own[j][j], least));
         }
         dynamics.inverse_moments[k] = steadied(dynamics.inverse_moments[k], lent);
-        dynamics.inverse_mass[k] = steadied(dynamics.inverse_mass[k], loading.linear);
+        const double floor = greatest_of(loading.linear) / most_lent_ratio;
+        dynamics.inverse_mass[k] =
+            steadied(dynamics.inverse_mass[k], std::max(loading.linear[k], floor));
     }
-    if (dynamics.uniform_inertia <= 0) return;
-    const float inverse = dynamics.uniform_inertia = bounds::least(dynamics.inverse_moments);
-    dynamics.inverse_moments = {inverse, inverse, inverse};
+    if (dynamics.inverse_mass != own_mass || dynamics.inverse_moments != own_moments)
+        dynamics.uniform_inertia = -1;
+}
+
+/// Lent mass would carry a body deeper into a surface than its own energy can. So it is slowed at
+/// once, from v to f v, at which that energy covers the step's work: m v^2 (1 - f^2) / 2 = F f v h.
+/// Returns the change of velocity, and takes it out of the force as far as that goes.
+Vec3 brake_plunge(const Medium& medium, double mass, float time, Dynamics& dynamics) {
+    const Vec3 up = narrow(medium.up()), give = scale(up, dynamics.inverse_mass);
+    const double inverse = dot(up, give), lent_share = 1 - inverse * mass;
+    const double impulse = dot(up, dynamics.force) * time;
+    if (impulse <= 0 || inverse <= 0 || lent_share < 1e-3) return {};
+    const double q = impulse / (mass * medium.plunge()), f = 1 / (std::sqrt(q * q + 1) + q);
+    const double braking = std::min(2 * lent_share, 1.0) * (1 - f) * medium.plunge() / inverse;
+    dynamics.force -= up * static_cast<float>(std::min(braking, impulse) / time);
+    return give * static_cast<float>(braking);
 }
 
 void apply_fields_to(State& state, Index body, float time, FieldScratch& local) {
@@ -179,12 +211,15 @@ void apply_fields_to(State& state, Index body, float time, FieldScratch& local) 
     Loading loading = medium.total(mass);
     if (!parts.empty()) lend_inertia(loading, state.motions[body].rotation, dynamics);
     // Without the solver's gravity it is not forecast to fall, and sleeps only when quite still.
-    if (zoned || parts.front().liquid || loading.linear > mass / 2) {
+    if (zoned || parts.front().liquid || greatest_of(loading.linear) > mass / 2) {
         dynamics.gravity_scale = 0;
         loading.force += widen(gravity) * mass;
     }
     dynamics.force = within_max_force(widen(dynamics.force) + loading.force);
     dynamics.torque = within_max_force(widen(dynamics.torque) + loading.torque);
+    // Other threads read a sensor's motion.
+    if (medium.plunge() > 0 && !state.collidables[body].sensor)
+        state.motions[body].velocity += brake_plunge(medium, mass, time, dynamics);
 }
 
 }  // namespace
