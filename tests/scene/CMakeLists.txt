@@ -8,5 +8,8 @@ fulcrum_test(scene
         level_joints_test.cpp
         levels_test.cpp
         materials_test.cpp
+        splitting_test.cpp
+        surface_materials_test.cpp
         vehicles_test.cpp
+        zones_test.cpp
     LIBRARIES Fulcrum::scene ${FULCRUM_DRACO} ${FULCRUM_MESHOPTIMIZER})

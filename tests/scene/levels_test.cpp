@@ -80,7 +80,8 @@ TEST_CASE("colliders join the motion above them, scaled as their nodes are", "[l
     check_near(children[0].position, {0, 1, 0});
     CHECK(children[1].material->friction == 0.25f);
     check_near(shape_mass(children[2].shape).centre_of_mass, {0.5, 0.5, 0.5});
-    CHECK_THAT(warnings(scene), ContainsSubstring(R"(node "Load": a mesh cannot be dynamic)"));
+    CHECK(std::holds_alternative<Hull>(children[1].shape));
+    CHECK(warnings(scene).empty());
 }
 
 TEST_CASE("a capsule's height is as each extension defines it", "[levels]") {
@@ -103,7 +104,7 @@ TEST_CASE("what is approximated or left out is reported by node", "[levels]") {
         R"(}, {"name": "Seat", "extensions": {"OMI_seat": {}}}], "animations": [{"channels": [{"target": {"node": 0}}]}])");
     check_near(shape_bounds(scene.contents.bodies.at(0).def.shape).max, {0.5, 1, 0.5}, 1e-3);
     for (const char* report : {R"("Egg": its round shape)", R"("Egg": its animation)",
-                               R"("Ring": its shape)", R"("Seat": its "OMI_seat")"}) {
+                               R"("Ring": its shape)", R"("Seat": its seat is on no body)"}) {
         CHECK_THAT(warnings(scene), ContainsSubstring(report));
     }
 }

@@ -4,9 +4,6 @@
 namespace fulcrum::testing {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::WithinRel;
-
 /// A van that faces +x. Its passenger's seat reclines, and comes before the pilot's.
 std::string van(const std::string& foot = "[0, -0.5, 0.3]", const std::string& wheel = "1") {
     return R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],

@@ -23,6 +23,9 @@ std::vector<Shape> every_shape() {
             hull,
             Mesh::create({corners, {{0, 2, 1}, {0, 1, 3}}}).value(),
             HeightField::create({2, 3, 1, 2, {0, 1, 2, 3, 4, 5}}).value(),
+            Mesh::create({corners, {{0, 2, 1}, {0, 1, 3}}, {{"ice"}, {"tar"}}, {0, 1}}).value(),
+            Mesh::create({corners, {{0, 2, 1}, {0, 1, 3}}, {{"ice"}, {"tar"}}, {1, 0}}).value(),
+            HeightField::create({2, 3, 1, 2, {0, 1, 2, 3, 4, 5}, {{"ice"}}, {0, 0}}).value(),
             Compound::create({{hull, {1, 0, 0}, {}, Material{0.1f, 0.2f, Combine::min}},
                               {Sphere{1}, {}, {}, {}, Filter{2, 4}}})
                 .value()};
@@ -49,6 +52,27 @@ TEST_CASE("a compound's children keep their materials") {
     const Shape received = decode_shape(encode_shape(sent).bytes).value();
     CHECK(std::get<Compound>(received).children()[0].material == material);
     CHECK_FALSE(std::get<Compound>(received).children()[1].material);
+}
+
+TEST_CASE("triangles, cells and children keep their materials and their names") {
+    const std::vector<SurfaceMaterial> materials{
+        {"ice", Material{0.1f, 0.2f, Combine::min, Combine::max}}, {"moss"}};
+    const Mesh mesh =
+        Mesh::create({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}, materials, {1}}).value();
+    const HeightField field =
+        HeightField::create({2, 3, 1, 1, {0, 0, 0, 0, 0, 0}, materials, {1, 0}}).value();
+    const Shape sent =
+        Compound::create({{.shape = mesh, .material_name = "oak", .name = "roof"}, {field}})
+            .value();
+    const Shape received = decode_shape(encode_shape(sent).bytes).value();
+    const auto children = std::get<Compound>(received).children();
+    CHECK((children[0].material_name == "oak" && children[0].name == "roof"));
+    CHECK(std::get<Mesh>(children[0].shape).def().materials == materials);
+    CHECK(std::get<Mesh>(children[0].shape).def().triangle_materials ==
+          mesh.def().triangle_materials);
+    CHECK(std::get<HeightField>(children[1].shape).def().materials == materials);
+    CHECK(std::get<HeightField>(children[1].shape).def().cell_materials ==
+          field.def().cell_materials);
 }
 
 TEST_CASE("a damaged shape is refused, or is a valid shape") {

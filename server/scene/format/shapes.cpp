@@ -44,13 +44,15 @@ Shape read_kind(std::type_identity<Plane> /*type*/, const Source& source) {
 }
 
 /// The triangles of the file that a shape names, if it names one.
-std::optional<MeshDef> read_mesh_file(const Source& source, std::optional<Value> materials = {}) {
+std::optional<MeshDef> read_mesh_file(const Source& source, bool takes_materials) {
     Fields& fields = source.fields;
     Context& context = source.context;
     const std::optional<Value> file = fields.find("file");
     if (!file) return std::nullopt;
     Vec3 scale{1, 1, 1};
     fields.read("scale", scale, as_scale);
+    const std::optional<Value> materials =
+        takes_materials ? fields.find("materials") : std::nullopt;
     fields.finish();
     const std::filesystem::path path = context.resolve(*file);
     MeshDef mesh;
@@ -66,7 +68,7 @@ std::optional<MeshDef> read_mesh_file(const Source& source, std::optional<Value>
 
 Shape read_kind(std::type_identity<Hull> /*type*/, const Source& source) {
     const auto& [fields, surface, context] = source;
-    std::optional<MeshDef> mesh = read_mesh_file(source);
+    std::optional<MeshDef> mesh = read_mesh_file(source, false);
     if (mesh) context.import.hull_triangles += mesh->triangles.size();
     const std::vector<Vec3> points =
         mesh ? std::move(mesh->vertices) : list_of(as_vector)(fields.require("points"));
@@ -77,9 +79,11 @@ Shape read_kind(std::type_identity<Hull> /*type*/, const Source& source) {
 /// all.
 std::optional<Value> read_material_uses(const Source& source, const char* key,
                                         std::vector<SurfaceMaterial>& materials) {
-    if (!source.fields.find("materials") && !source.fields.find(key)) return std::nullopt;
-    materials = read_materials(source.fields.require("materials"), source.surface.material);
-    return source.fields.require(key);
+    Fields& fields = source.fields;
+    const std::optional<Value> list = fields.find("materials"), uses = fields.find(key);
+    if (!list && !uses) return std::nullopt;
+    materials = read_materials(list ? *list : fields.require("materials"), source.surface.material);
+    return uses ? *uses : fields.require(key);
 }
 
 MeshDef read_triangles(const Source& source) {
@@ -106,11 +110,11 @@ Shape read_kind(std::type_identity<Mesh> /*type*/, const Source& source) {
     Fields& fields = source.fields;
     std::uint32_t max_hulls = default_max_hulls;
     fields.read("max_hulls", max_hulls, whole<std::uint32_t>(1, 256));
-    std::optional<MeshDef> from_file = read_mesh_file(source, fields.find("materials"));
+    std::optional<MeshDef> from_file = read_mesh_file(source, true);
     Shape mesh = built(fields.object(),
                        Mesh::create(from_file ? std::move(*from_file) : read_triangles(source)));
-    return source.surface.dynamic ? with_hulls(mesh, fields.object(), source.context, max_hulls)
-                                  : mesh;
+    const bool is_split = source.surface.dynamic || fields.object().find("max_hulls");
+    return is_split ? with_hulls(mesh, fields.object(), source.context, max_hulls) : mesh;
 }
 
 Shape read_kind(std::type_identity<HeightField> /*type*/, const Source& source) {

@@ -26,8 +26,8 @@ bool is_enclosed(const DVec3& point, const Facets& facets) {
     return exits > 0;
 }
 
-/// The corners that a cut adds to a cell, within the solid.
-std::vector<DVec3> new_corners(const std::vector<Cut>& walls, const Cut& cut, const Facets& whole) {
+/// The corners that a cut adds to a cell.
+std::vector<DVec3> new_corners(const std::vector<Cut>& walls, const Cut& cut) {
     std::vector<DVec3> corners;
     for (std::size_t i = 0; i < walls.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
@@ -39,13 +39,23 @@ std::vector<DVec3> new_corners(const std::vector<Cut>& walls, const Cut& cut, co
                  cross(cut.normal, a.normal) * b.offset) /
                 determinant;
             const auto is_behind = [&](const Cut& wall) { return wall.height(corner) < on_cut; };
-            if (length(corner) < 1 && std::ranges::all_of(walls, is_behind) &&
-                is_enclosed(corner, whole)) {
+            if (length(corner) < 1 && std::ranges::all_of(walls, is_behind))
                 corners.push_back(corner);
-            }
         }
     }
     return corners;
+}
+
+/// Cuts follow faces, so a corner is often on the surface. It counts if the solid is on this side.
+void keep_solid_corners(Piece& piece, const std::vector<DVec3>& corners, const Facets& whole) {
+    DVec3 sum;
+    for (const DVec3& corner : corners) sum += corner;
+    for (const Facet& facet : piece.facets)
+        sum += (facet.corners[0] + facet.corners[1] + facet.corners[2]) / 3.0;
+    const DVec3 middle = sum / static_cast<double>(corners.size() + piece.facets.size());
+    for (const DVec3& corner : corners) {
+        if (is_enclosed(corner + (middle - corner) * 1e-3, whole)) piece.corners.push_back(corner);
+    }
 }
 
 void deal_facet(const Facet& facet, const Cut& cut, std::array<Piece, 2>& halves) {
@@ -162,12 +172,16 @@ std::vector<Sample> samples_of(const Facets& facets, std::size_t count) {
 }
 
 std::array<Piece, 2> halves_of(const Piece& piece, const Cut& cut, const Facets& whole) {
-    const Piece empty{piece.surface, {}, piece.walls, new_corners(piece.walls, cut, whole)};
+    const Piece empty{piece.surface, {}, piece.walls};
     std::array halves{empty, empty};
     halves[0].walls.push_back(cut), halves[1].walls.push_back({-cut.normal, -cut.offset});
-    for (const DVec3& corner : piece.corners)
-        halves[cut.height(corner) > 0 ? 1 : 0].corners.push_back(corner);
+    for (const DVec3& corner : piece.corners) {
+        const double height = cut.height(corner);
+        if (std::abs(height) >= on_cut) halves[height > 0 ? 1 : 0].corners.push_back(corner);
+    }
     for (const Facet& facet : piece.facets) deal_facet(facet, cut, halves);
+    const std::vector<DVec3> corners = new_corners(piece.walls, cut);
+    for (Piece& half : halves) keep_solid_corners(half, corners, whole);
     return halves;
 }
 
