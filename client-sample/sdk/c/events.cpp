@@ -67,6 +67,9 @@ struct EventWriter {
         out.point = to_c(event.point);
         out.normal = to_c(event.normal);
         out.impulse = event.impulse;
+        out.child = event.child_a, out.other_child = event.child_b;
+        out.part = event.part_a.c_str(), out.other_part = event.part_b.c_str();
+        out.material = event.material_a.c_str(), out.other_material = event.material_b.c_str();
     }
 
     void operator()(const SensorEvent& event) const {
@@ -149,6 +152,7 @@ extern "C" FULCRUM_API FulcrumResult fulcrum_poll_event(FulcrumClient* client, F
         client->event = self.poll_event();
         if (!client->event) return FULCRUM_NONE;
         FulcrumEvent out{.name = "", .data = ""};
+        out.part = out.other_part = out.material = out.other_material = "";
         std::visit(EventWriter{out}, *client->event);
         copy_out(out, event, size);
         return FULCRUM_OK;

@@ -78,7 +78,9 @@ namespace Fulcrum
             if (!Check(fulcrum_poll_event(handle, &raw, sizeof(Event)))) return false;
             Utf8.Reserve(ref eventData, raw.DataSize);
             Marshal.Copy((IntPtr)raw.Data, eventData, 0, raw.DataSize);
-            next = new ClientEvent(raw, Text(raw.Name), new ArraySegment<byte>(eventData, 0, raw.DataSize));
+            next = new ClientEvent(raw, Text(raw.Name), new ArraySegment<byte>(eventData, 0, raw.DataSize),
+                new Spot(raw.Child, Text(raw.Part), Text(raw.Material)),
+                new Spot(raw.OtherChild, Text(raw.OtherPart), Text(raw.OtherMaterial)));
             return true;
         }
 

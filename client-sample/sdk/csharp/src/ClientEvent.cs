@@ -24,7 +24,7 @@ namespace Fulcrum
         OwnerChanged,
         /// <summary>Body.</summary>
         Teleported,
-        /// <summary>Body, Other, Point, Normal, Impulse.</summary>
+        /// <summary>Body, Other, Point, Normal, Impulse, Spot, OtherSpot.</summary>
         ContactBegan,
         /// <summary>Body, Other, Point, Normal.</summary>
         ContactEnded,
@@ -49,12 +49,24 @@ namespace Fulcrum
         PlayerPropertyChanged,
     }
 
+    /// <summary>Where a body was touched. A name that the scene does not give is empty.</summary>
+    public readonly struct Spot
+    {
+        internal Spot(int child, string part, string material) => (Child, Part, Material) = (child, part, material);
+
+        /// <summary>Which child of a compound.</summary>
+        public int Child { get; }
+        /// <summary>That child's name.</summary>
+        public string Part { get; }
+        public string Material { get; }
+    }
+
     public readonly struct ClientEvent
     {
         private readonly Native.Event raw;
 
-        internal ClientEvent(in Native.Event raw, string name, ArraySegment<byte> data) =>
-            (this.raw, Name, Data) = (raw, name, data);
+        internal ClientEvent(in Native.Event raw, string name, ArraySegment<byte> data, Spot spot, Spot otherSpot) =>
+            (this.raw, Name, Data, Spot, OtherSpot) = (raw, name, data, spot, otherSpot);
 
         public ClientEventType Type => raw.Type;
         /// <summary>When it happened in the room; 0 for the first five types, BodyChanged and MessageUnconfirmed.</summary>
@@ -68,6 +80,9 @@ namespace Fulcrum
         /// <summary>From Body to Other.</summary>
         public Vec3 Normal => raw.Normal;
         public float Impulse => raw.Impulse;
+        /// <summary>Where Body was touched.</summary>
+        public Spot Spot { get; }
+        public Spot OtherSpot { get; }
         public float Force => raw.Force;
         public float Torque => raw.Torque;
         public float Seconds => raw.Seconds;

@@ -103,6 +103,8 @@ namespace Fulcrum
             public ClientEventType Type;
             public uint Flags, Player, Code;
             public int DataSize;
+            public int Child, OtherChild;
+            public byte* Part, OtherPart, Material, OtherMaterial;
         }
 
         [DllImport(Library, CallingConvention = C)]

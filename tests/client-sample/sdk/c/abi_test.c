@@ -114,6 +114,7 @@ static void test_layout(void) {
     CHECK(offsetof(FulcrumPlayer, role) == 12);
     CHECK(offsetof(FulcrumStats, largest_correction) == 116);
     CHECK(offsetof(FulcrumEvent, data_size) == 116);
+    CHECK(offsetof(FulcrumEvent, other_material) == 152);
 }
 
 static void test_bad_arguments(void) {
@@ -360,6 +361,9 @@ static int collect_show(FulcrumClient* client, FulcrumEvent* first) {
     FulcrumEvent event;
     while (fulcrum_poll_event(client, &event, sizeof event) == FULCRUM_OK) {
         if (!first[event.type].type) first[event.type] = event;
+        if (event.type != FULCRUM_EVENT_CONTACT_BEGAN) continue;
+        SAME(event.body == named(client, "wall") ? event.material : event.other_material, "brick");
+        SAME(event.part, "");
     }
     return first[FULCRUM_EVENT_JOINT_BROKE].type && first[FULCRUM_EVENT_CONTACT_ENDED].type &&
            first[FULCRUM_EVENT_SENSOR_EXITED].type;

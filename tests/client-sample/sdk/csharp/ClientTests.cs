@@ -22,7 +22,7 @@ internal static class ClientTests
         var sizes = new[]
         {
             ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 80), ("Push", 64), ("Body", 168), ("Correction", 56),
-            ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 120),
+            ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 160),
         };
         foreach (var (name, size) in sizes)
         {

@@ -19,7 +19,7 @@ end
 
 -- A body of 1 kg flies through a sensor at 10 m/s and bounces off a wall, and a joint is torn apart.
 function orders.show()
-  room.spawn({ type = "static", shape = BALL }, { name = "wall", position = { 30, 0, 3 } })
+  room.spawn({ type = "static", shape = BALL, material = "brick" }, { name = "wall", position = { 30, 0, 3 } })
   room.spawn({ type = "static", sensor = true, shape = BALL }, { name = "gate", position = { 30, 0, 1.5 } })
   local shot = room.spawn({ shape = BALL, restitution = 1, contact_events = true }, { name = "shot", position = { 30, 0, 0 } })
   shot:set_velocity({ 0, 0, 10 })

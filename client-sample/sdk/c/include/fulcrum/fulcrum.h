@@ -440,6 +440,14 @@ typedef struct FulcrumEvent {
     uint32_t player;
     uint32_t code;
     uint32_t data_size;
+    // Where a contact began on `body`, and on `other`: the child of a compound, that child's name,
+    // and the name of the material. The texts are never null, and last until the next poll.
+    uint32_t child;
+    uint32_t other_child;
+    const char* part;
+    const char* other_part;
+    const char* material;
+    const char* other_material;
 } FulcrumEvent;
 
 /// Takes the oldest event, if there is one.
