@@ -46,6 +46,7 @@ inline constexpr std::size_t unguessable_token_size = 32;
 inline constexpr std::size_t max_api_body_bytes = std::size_t{16} << 20;
 inline constexpr std::uint32_t max_steps_per_request = 3600;
 inline constexpr std::size_t max_params_bytes = 4096;
+inline constexpr std::size_t max_join_body_bytes = std::size_t{32} << 10;
 inline constexpr std::size_t max_game_name_bytes = 256;
 /// For which /v1/join holds a seat, and by which its token outlasts that.
 inline constexpr std::chrono::seconds default_seat_hold{15};

@@ -41,6 +41,10 @@ end
 TRIANGLE = "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n"
 ROOM = "/rooms/r"
 FOR_EVER = ("--ticks", 100_000)
+# assemblies_test.py tries these.
+ASSEMBLY_OPERATIONS = {
+    key for key in OPERATIONS if re.search("/(assembly|drive|exit|pose|ragdoll|ride)$", key[1])
+}
 
 
 def types(events):
@@ -61,7 +65,7 @@ class Api(ServerTest):
         self.assertLess(math.dist(found, wanted), margin, found)
 
     def test_every_route_is_described_and_needs_the_token(self):
-        api = self.start()
+        api = self.start(FULCRUM_SECRET=SECRET)
         self.assertCountEqual(api("GET", "")["routes"], map(" ".join, OPERATIONS))
         for method, path in OPERATIONS:
             path = re.sub(r"{\w+}", "r", path.removeprefix("/v1"))
@@ -167,6 +171,14 @@ class Api(ServerTest):
         eventually(lambda: api("GET", ROOM)["tick"] > 105)
         tick = api("POST", ROOM + "/pause")["tick"]
         self.assertEqual(api("POST", ROOM + "/step")["tick"], tick + 1)
+
+    def test_only_a_character_can_be_stunned(self):
+        walker = {"name": "walker", "shape": BALL, "controller": {"type": "character"}}
+        api = self.start(scene={"bodies": [walker, {"name": "ball", "shape": BALL}]})
+        api("POST", ROOM + "/bodies/walker/stun", {"seconds": 1})
+        self.assertIn(
+            "character", api("POST", ROOM + "/bodies/ball/stun", {"seconds": 1}, fails=400)
+        )
 
     def test_forces_act_as_newton_says(self):
         api = self.start()
@@ -373,6 +385,11 @@ class Api(ServerTest):
         self.assertEqual((data / started["file"]).stat().st_size, stopped["bytes"])
         api("DELETE", ROOM + "/recording", fails=404)
 
+    def test_a_seat_is_found_in_a_bundled_game(self):
+        api = Backend(self)
+        seat = api("POST", "/join", {"game": "football", "sub": "ada"})
+        self.assertEqual(api("GET", f"/rooms/{seat['room']}")["game"], "football")
+
     def test_a_script_is_reloaded_only_where_there_is_one(self):
         api = self.start(scene=SPACE | {"rules": "rules.lua"})
         self.assertEqual(api("POST", ROOM + "/rules", {})["status"], "ok")
@@ -385,4 +402,5 @@ if __name__ == "__main__":
     if not tests.result.wasSuccessful():
         raise SystemExit(1)
     if tests.result.testsRun == len(unittest.defaultTestLoader.getTestCaseNames(Api)):
-        assert Backend.succeeded == set(OPERATIONS), set(OPERATIONS) - Backend.succeeded
+        untried = set(OPERATIONS) - ASSEMBLY_OPERATIONS - Backend.succeeded
+        assert not untried, untried

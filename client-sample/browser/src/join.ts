@@ -44,7 +44,8 @@ export async function findRoom(): Promise<string | undefined> {
   if (game === null || query.has('room')) return undefined;
   try {
     const headers = { 'Content-Type': 'application/json' };
-    const answer = await fetch('join', { method: 'POST', headers, body: JSON.stringify({ game }) });
+    const body = JSON.stringify({ game });
+    const answer = await fetch('v1/join', { method: 'POST', headers, body });
     const { room, error } = asObject(await answer.json());
     if (typeof room !== 'string') return asText(error);
     history.replaceState(null, '', addressOf({ game, room }));

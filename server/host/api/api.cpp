@@ -71,6 +71,7 @@ struct Api::RoomRequest {
     bool is_named = true;
     Overrides overrides;
     RoomOptions options;
+    std::shared_ptr<WatchedScene> source;  ///< If there is one, it stands in for `scene`.
 };
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
@@ -96,10 +97,6 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
     add(router, "POST", "/v1/rooms", [this](const HttpRequest& request, const Responder& respond) {
         parse_on(*loaders_, request, respond,
                  [this](const auto& call) { load_room(read_room_request(*call), call->respond); });
-    });
-    add(router, "POST", "/v1/join", [this](const HttpRequest& request, const Responder& respond) {
-        parse_on(*parsers_, request, respond,
-                 [this](const auto& call) { api::join_for_backend(*call, lobby_, matchmaker_); });
     });
     const std::string room = "/v1/rooms/{room}";
     add(router, "DELETE", room, [this](const HttpRequest& request, const Responder& respond) {
@@ -127,22 +124,35 @@ Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& route
     }
 }
 
-void Api::add(Router& router, const std::string& method, const std::string& pattern,
-              Handler handler) {
+Route Api::guarded_route(const std::string& method, const std::string& pattern, Handler handler) {
     routes_.push_back(method + ' ' + pattern);
-    router.add(
-        {.method = method,
-         .pattern = pattern,
-         .handler =
-             [handler = std::move(handler)](const HttpRequest& request, const Responder& respond) {
-                 api::answer_failures(respond, [&] { handler(request, respond); });
-             },
-         .max_body = method == "GET" ? 0 : max_api_body_bytes,
-         .guard = [this](const HttpRequest& request) { return objection_to(request); }});
+    return {
+        .method = method,
+        .pattern = pattern,
+        .handler =
+            [handler = std::move(handler)](const HttpRequest& request, const Responder& respond) {
+                api::answer_failures(respond, [&] { handler(request, respond); });
+            },
+        .max_body = method == "GET" ? 0 : max_api_body_bytes,
+        .guard = [this](const HttpRequest& request) { return objection_to(request); }};
 }
 
-void Api::add_guest_routes(Router& router, const OriginPolicy& origins) {
-    api::add_guest_routes(router, origins, def_.games, lobby_, matchmaker_);
+void Api::add(Router& router, const std::string& method, const std::string& pattern,
+              Handler handler) {
+    router.add(guarded_route(method, pattern, std::move(handler)));
+}
+
+void Api::add_join_routes(Router& players, Router& backend, const OriginPolicy& origins) {
+    const auto seat = [this](const HttpRequest& request, const Responder& respond) {
+        parse_on(*parsers_, request, respond,
+                 [this](const auto& call) { api::join_for_backend(*call, lobby_, matchmaker_); });
+    };
+    Route for_backend = guarded_route("POST", "/v1/join", seat);
+    for_backend.max_body = max_join_body_bytes;
+    Route for_guests = api::add_guest_routes(players, origins, def_.games, lobby_, matchmaker_);
+    if (&players == &backend) return players.add(api::either(for_guests, for_backend, lobby_));
+    players.add(std::move(for_guests));
+    backend.add(std::move(for_backend));
 }
 
 std::optional<HttpResponse> Api::objection_to(const HttpRequest& request) {
@@ -217,13 +227,20 @@ Api::RoomRequest Api::read_room_request(const Call& call) {
     return request;
 }
 
+bool Api::is_served(const std::string& game) const {
+    return lobby_.served_scene() && game_of(*lobby_.served_scene()) == game;
+}
+
 void Api::open_for_players(const std::string& name, const SeatRequest& wanted,
                            const Responder& respond) {
     RoomRequest request{.def = {.name = name, .params = wanted.params, .game = wanted.game},
                         .scene = wanted.game,
                         .options = {.close_when_empty = wanted.close_when_empty}};
-    const std::shared_ptr<const Scene>& served = lobby_.served_scene();
-    if (served && game_of(*served) == wanted.game) request.def.scene = served;
+    if (is_served(wanted.game) && served_source_) {
+        request.source = served_source_->unread_copy();
+    } else if (is_served(wanted.game)) {
+        request.def.scene = lobby_.served_scene();
+    }
     start_loading(std::move(request), respond);
 }
 
@@ -257,9 +274,9 @@ void Api::load_room(const RoomRequest& request, const Responder& respond) {
         return overrides.on(loaded.value());
     };
     RoomDef def = request.def;
-    const auto watched = watcher_ && !def.scene ? std::make_shared<WatchedScene>(
-                                                      load, scenes_.files(), def_.games.folder)
-                                                : nullptr;
+    std::shared_ptr<WatchedScene> watched = request.source;
+    if (watcher_ && !def.scene && !watched)
+        watched = std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder);
     if (!def.scene) def.scene = or_refuse(watched ? watched->load() : load({}));
     const auto server = std::make_shared<RoomServer>(or_refuse(create_room(def)), current_time);
     if (watched) watched->accept(*def.scene);
@@ -275,8 +292,12 @@ void Api::load_room(const RoomRequest& request, const Responder& respond) {
     });
 }
 
-void Api::watch_restored_rooms() {
+void Api::watch_rooms(const std::shared_ptr<WatchedScene>& source) {
     if (!watcher_) return;
+    if (source->has_files()) {
+        served_source_ = source;
+        watcher_->follow({.name = "default", .scene = source, .lasting = true});
+    }
     for (const auto& [name, room] : lobby_.rooms()) {
         if (watcher_->follows(name)) continue;
         const RoomStatus status = room->status();
@@ -288,7 +309,9 @@ void Api::watch_restored_rooms() {
             return overrides->on(loaded.value());
         };
         const auto watched =
-            std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder);
+            served_source_ && is_served(room->game())
+                ? served_source_->unread_copy()
+                : std::make_shared<WatchedScene>(load, scenes_.files(), def_.games.folder);
         const SceneLibrary::Loaded loaded = watched->load();
         if (!watched->has_files()) continue;
         if (loaded) {

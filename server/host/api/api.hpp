@@ -28,20 +28,24 @@ public:
     /// Adds a route that needs the token.
     void add(Router& router, const std::string& method, const std::string& pattern,
              Handler handler);
-    /// Adds those by which a guest finds a game and a seat. They need no token.
-    void add_guest_routes(Router& router, const OriginPolicy& origins);
+    /// Adds those by which a backend, or a guest with no token, finds a seat. The two routers may
+    /// be one.
+    void add_join_routes(Router& players, Router& backend, const OriginPolicy& origins);
     /// For an API that is on.
     void replace_token(std::string admin_token) { guard_.replace_token(std::move(admin_token)); }
 
     /// Null unless the definition has `watch`.
     [[nodiscard]] Watcher* watcher() { return watcher_ ? &*watcher_ : nullptr; }
-    /// Has it follow the rooms that have come back from checkpoints, whose games are in the folder.
-    void watch_restored_rooms();
+    /// Has it follow the room `default`, if its `source` has files, and the rooms that have come
+    /// back from checkpoints, whose games are that one or are in the folder.
+    void watch_rooms(const std::shared_ptr<WatchedScene>& source);
 
 private:
     struct RoomRequest;
     using CallHandler = std::function<void(const std::shared_ptr<const api::Call>&)>;
 
+    [[nodiscard]] Route guarded_route(const std::string& method, const std::string& pattern,
+                                      Handler handler);
     [[nodiscard]] std::optional<HttpResponse> objection_to(const HttpRequest& request);
     [[nodiscard]] std::shared_ptr<HostedRoom> room_of(const HttpRequest& request) const;
     void parse_on(WorkerPool& pool, const HttpRequest& request, const Responder& respond,
@@ -49,6 +53,7 @@ private:
     void operate(const api::Operation& operation, const HttpRequest& request,
                  const Responder& respond);
     [[nodiscard]] static RoomRequest read_room_request(const api::Call& call);
+    [[nodiscard]] bool is_served(const std::string& game) const;
     void open_for_players(const std::string& name, const SeatRequest& wanted,
                           const Responder& respond);
     void reopen_default_room();
@@ -62,6 +67,7 @@ private:
     Lobby& lobby_;
     SceneLibrary scenes_;
     std::optional<Watcher> watcher_;
+    std::shared_ptr<const WatchedScene> served_source_;  ///< Null unless it is watched.
     std::vector<std::string> routes_;
     Matchmaker matchmaker_;
     Instant next_reopening_{};

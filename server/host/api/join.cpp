@@ -41,6 +41,10 @@ std::string read_own_claims(Value object) {
     return object.dump();
 }
 
+JsonObject seat_in(const std::string& room, Duration hold) {
+    return JsonObject().add("room", room).add("hold", protocol::in_seconds(hold));
+}
+
 void seat_with_token(SeatRequest request, protocol::TokenClaims claims, Lobby& lobby,
                      Matchmaker& matchmaker) {
     const protocol::Authenticator& authenticator = lobby.authenticator();
@@ -56,8 +60,8 @@ void seat_with_token(SeatRequest request, protocol::TokenClaims claims, Lobby& l
     }
     request.grant = [&authenticator, claims, lifetime, hold = request.hold,
                      respond = request.refuse](const std::string& room) mutable {
-        JsonObject answer;
-        answer.add("room", claims.room = room).add("hold", protocol::in_seconds(hold));
+        claims.room = room;
+        JsonObject answer = seat_in(room, hold);
         if (!authenticator.admits_guests())
             answer.add("token", authenticator.sign(claims, lifetime));
         respond(reply(answer));
@@ -94,6 +98,14 @@ public:
         const Call call(request, respond, no_files);
         Fields fields(call.json());
         const std::string game = json::as_text(fields.require("game"));
+        std::string subject = "#" + std::to_string(++guests_);
+        fields.read("sub", subject,
+                    [](Value id) { return ' ' + read_printable(id, protocol::max_subject_size); });
+        // Rules trust these, and each would let a stranger keep more rooms open.
+        for (const char* key : {"params", "claims", "hold", "close_when_empty"}) {
+            if (call.json().find(key))
+                throw Failure(403, std::string(key) + ": needs the FULCRUM_ADMIN_TOKEN");
+        }
         fields.finish();
         if (std::ranges::count(game_names(), game) == 0)
             throw Failure(404, "there is no game " + in_quotes(game));
@@ -106,11 +118,11 @@ public:
             respond(HttpResponse::error(503, "the game has a fault, which the server has logged"));
         };
         matchmaker_.seat({.game = game,
-                          .subject = "guest " + std::to_string(++guests_),
+                          .subject = "guest" + subject,
                           .takes_default_room = game == served_game(),
                           .grant =
                               [respond](const std::string& room) {
-                                  respond(reply(JsonObject().add("room", room)));
+                                  respond(reply(seat_in(room, default_seat_hold)));
                               },
                           .refuse = refuse});
     }
@@ -208,9 +220,8 @@ void join_for_backend(const Call& call, Lobby& lobby, Matchmaker& matchmaker) {
     });
 }
 
-void add_guest_routes(Router& router, const OriginPolicy& origins, const Games& games, Lobby& lobby,
-                      Matchmaker& matchmaker) {
-    constexpr std::size_t max_body = 1024;
+Route add_guest_routes(Router& router, const OriginPolicy& origins, const Games& games,
+                       Lobby& lobby, Matchmaker& matchmaker) {
     const auto routes = std::make_shared<GuestRoutes>(origins, games, lobby, matchmaker);
     const auto guard = [routes](const HttpRequest& request) {
         return routes->objection_to(request);
@@ -226,8 +237,23 @@ void add_guest_routes(Router& router, const OriginPolicy& origins, const Games& 
         for_page_of(request, respond)(no_content());
     };
     router.add({"GET", "/games", list, 0, guard});
-    router.add({"POST", "/join", join, max_body, guard});
-    router.add({"OPTIONS", "/join", allow, 0, guard});
+    router.add({"OPTIONS", "/v1/join", allow, 0, guard});
+    return {"POST", "/v1/join", join, max_join_body_bytes, guard};
+}
+
+Route either(const Route& for_guests, const Route& for_backend, Lobby& lobby) {
+    const auto has_token = [](const HttpRequest& request) {
+        return !request.header("authorization").empty();
+    };
+    Route both = for_backend;
+    both.guard = [=, &lobby](const HttpRequest& request) {
+        const bool is_guest = !has_token(request) && lobby.authenticator().admits_guests();
+        return (is_guest ? for_guests : for_backend).guard(request);
+    };
+    both.handler = [=](const HttpRequest& request, const Responder& respond) {
+        (has_token(request) ? for_backend : for_guests).handler(request, respond);
+    };
+    return both;
 }
 
 }  // namespace fulcrum::host::api

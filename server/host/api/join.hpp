@@ -15,8 +15,11 @@ namespace fulcrum::host::api {
 
 /// `POST /v1/join`. Any thread may call it.
 void join_for_backend(const Call& call, Lobby& lobby, Matchmaker& matchmaker);
-/// `GET /games` and `POST /join`. All but `router` must outlive its use.
-void add_guest_routes(Router& router, const OriginPolicy& origins, const Games& games, Lobby& lobby,
-                      Matchmaker& matchmaker);
+/// Adds `GET /games`, and gives a guest's `POST /v1/join` for the caller to add. `games` and what
+/// follows it must outlive their use.
+[[nodiscard]] Route add_guest_routes(Router& router, const OriginPolicy& origins,
+                                     const Games& games, Lobby& lobby, Matchmaker& matchmaker);
+/// Both on one port. A request is a guest's if it has no token, and the server admits guests.
+[[nodiscard]] Route either(const Route& for_guests, const Route& for_backend, Lobby& lobby);
 
 }  // namespace fulcrum::host::api

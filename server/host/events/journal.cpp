@@ -25,11 +25,14 @@ void Journal::note(std::string_view type, const JsonObject& details) {
 }
 
 void Journal::close(const Closure& why, const Properties& properties) {
-    log_->end(properties.empty() ? Importance::milestone : Importance::result, room_.tick(),
-              JsonObject()
-                  .add("code", to_string(why.code))
-                  .add("reason", why.reason)
-                  .add("properties", JsonObject().add_all(properties)));
+    JsonObject event;
+    event.add("code", to_string(why.code))
+        .add("reason", why.reason)
+        .add("properties", JsonObject().add_all(properties));
+    const std::string& result = match_state(room_).result;
+    if (!result.empty()) event.add("result", Json{result});
+    const bool is_result = !properties.empty() || !result.empty();
+    log_->end(is_result ? Importance::result : Importance::milestone, room_.tick(), event);
     room_.remove_observer(*this);
 }
 

@@ -66,7 +66,7 @@ public:
           certificate_files_({sources_.certificate_file, sources_.key_file}),
           drain_limit_(def.drain_limit) {
         add_health_routes(router, lobby);
-        api_.add_guest_routes(router, settings.origins);
+        api_.add_join_routes(router, admin_router(), settings.origins);
         add_websocket_route(router, lobby, std::move(settings.origins));
         add_asset_route(router, lobby);
         add_file_routes(router, def.files);
@@ -274,11 +274,7 @@ Status Host::open_room(RoomDef def) {
 
 Status Host::restore_rooms(const std::shared_ptr<WatchedScene>& default_source) {
     if (Status resumed = resume_others(impl_->lobby); !resumed) return resumed;
-    if (default_source->has_files()) {
-        impl_->api().watcher()->follow(
-            {.name = "default", .scene = default_source, .lasting = true});
-    }
-    impl_->api().watch_restored_rooms();
+    impl_->api().watch_rooms(default_source);
     return {};
 }
 

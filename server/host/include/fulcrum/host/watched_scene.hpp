@@ -20,6 +20,11 @@ public:
     WatchedScene(Loader loader, FileReader files, std::filesystem::path folder = {})
         : loader_(std::move(loader)), files_(std::move(files)), folder_(std::move(folder)) {}
 
+    /// For another room of the same game. Any thread may call it.
+    [[nodiscard]] std::shared_ptr<WatchedScene> unread_copy() const {
+        return std::make_shared<WatchedScene>(loader_, files_, folder_);
+    }
+
     /// Notes the files that it reads, even if it fails.
     Loaded load();
     /// With its modules.
