@@ -50,6 +50,7 @@ public:
             camera.centre += widen(heading) * camera.pixel;
             client.set_focus(camera.centre);
         }
+        if (const ClientBody* body = client.spectated_body()) camera.centre = body->pose.position;
     }
 
     Camera camera;

@@ -103,6 +103,11 @@ FULCRUM_API FulcrumBodyId fulcrum_own_body(const FulcrumClient* client) {
     return body ? to_c(body->id) : 0;
 }
 
+FULCRUM_API FulcrumBodyId fulcrum_spectated_body(const FulcrumClient* client) {
+    const ClientBody* body = client ? client->client.spectated_body() : nullptr;
+    return body ? to_c(body->id) : 0;
+}
+
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->name.c_str() : nullptr;

@@ -239,6 +239,10 @@ const ClientBody* Core::own_body() const {
     return session_->replica().own_body();
 }
 
+const ClientBody* Core::spectated_body() const {
+    return session_->spectated_body();
+}
+
 std::span<const Correction> Core::corrections() const {
     return session_->corrections();
 }

@@ -1,7 +1,9 @@
 #include "client-sample/sdk/core/session.hpp"
 
+#include <charconv>
 #include <cstring>
 
+#include <fulcrum/model/spectating.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
 
@@ -30,6 +32,12 @@ ViewTime after_every_delay(ViewTime view) {
     view.newest += static_cast<std::uint64_t>(view.tick_rate) + 1;
     view.now = static_cast<double>(view.newest);
     return view;
+}
+
+std::optional<std::uint32_t> index_in(const std::string& text) {
+    std::uint32_t index = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), index).ec != std::errc()) return {};
+    return index;
 }
 
 }  // namespace
@@ -109,6 +117,10 @@ const Properties& Session::player_properties(PlayerId player) const {
     return found == player_properties_.end() ? none : found->second;
 }
 
+const ClientBody* Session::spectated_body() const {
+    return spectated_ ? replica_.find_by_index(*spectated_) : nullptr;
+}
+
 void Session::resume(Instant now, const protocol::Link& link) {
     paused_ = false;
     newest_came_at_ = local_time(now);
@@ -186,6 +198,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     welcomed_at_ = now;
     players_.clear();
     player_properties_.clear();
+    spectated_.reset();
     log_ = {};
     newest_ = tick;
     newest_came_at_ = 0;
@@ -239,6 +252,9 @@ Status Session::receive_changes(const fb::Update& update) {
         if (const auto* e = std::get_if<PlayerPropertyChanged>(&event->what)) {
             if (!players_.contains(e->player)) return;
             set_or_erase(player_properties_[e->player], e->key, e->value);
+        }
+        if (const auto* e = std::get_if<CustomMessage>(&event->what)) {
+            if (e->name == spectate_message) spectated_ = index_in(e->data);
         }
         if (const auto* e = std::get_if<OwnerChanged>(&event->what)) replica_.receive(*e);
         if (const auto* e = std::get_if<PropertyChanged>(&event->what)) {

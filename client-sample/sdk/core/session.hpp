@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const RoomInfo& room() const { return room_; }
     [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const { return players_; }
     [[nodiscard]] const Properties& player_properties(PlayerId player) const;
+    [[nodiscard]] const ClientBody* spectated_body() const;
     [[nodiscard]] const ViewTime& view() const { return view_; }
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] InputSender& inputs() { return inputs_; }
@@ -62,6 +63,7 @@ private:
     RoomInfo room_;
     std::map<PlayerId, PlayerJoined> players_;
     std::map<PlayerId, Properties> player_properties_;
+    std::optional<std::uint32_t> spectated_;  ///< A body's index.
     Replica replica_;
     InputSender inputs_;
     MessageSender messages_{events_};

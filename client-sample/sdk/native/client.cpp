@@ -131,6 +131,10 @@ const ClientBody* Client::own_body() const {
     return core_->own_body();
 }
 
+const ClientBody* Client::spectated_body() const {
+    return core_->spectated_body();
+}
+
 std::span<const Correction> Client::corrections() const {
     return core_->corrections();
 }

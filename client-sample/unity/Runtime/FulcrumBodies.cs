@@ -37,6 +37,9 @@ namespace Fulcrum.Unity
         /// <summary>The player's first body, or null.</summary>
         public FulcrumBody Own => Find(Connection.Client?.OwnBody?.Id ?? default);
 
+        /// <summary>The body that the rules have the player watch in its place, or null.</summary>
+        public FulcrumBody Spectated => Find(Connection.Client?.SpectatedBody?.Id ?? default);
+
         /// <summary>Null if the body is not in view.</summary>
         public FulcrumBody Find(BodyId id) => Views.Find(id);
 

@@ -103,6 +103,7 @@ double Session::radius() const {
 
 DVec3 Session::find_focus() {
     const Player& seat = *ledger_.room().player(player());
+    if (ledger_.room().body(seat.spectated)) return focus_ = ledger_[seat.spectated.index].position;
     if (!seat.bodies.empty()) focus_ = ledger_[seat.bodies.front().index].position;
     if (const auto* point = std::get_if<DVec3>(&seat.interest.focus)) return *point;
     const auto* followed = std::get_if<BodyId>(&seat.interest.focus);

@@ -10,7 +10,7 @@
 #include "room/gate/riders.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
-#include "room/state/state.hpp"
+#include "room/match/lifecycle.hpp"
 
 namespace fulcrum {
 namespace {
@@ -402,6 +402,8 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     const AppliedCommand applied{tick() + 1, author, command, runner.made};
 
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
+    if (const auto* removal = std::get_if<command::Remove>(&command))
+        room::stop_watching(*this, removal->body);
     return runner.made;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fulcrum/base/printable.hpp>
+#include <fulcrum/model/spectating.hpp>
 #include <fulcrum/protocol/limits.hpp>
 
 namespace fulcrum {
@@ -91,16 +92,16 @@ Status spectate(Room& room, PlayerId player, BodyId body) {
     Player* watcher = room::find_in(room::Access::state(room).players, player);
     if (!watcher) return absent_player();
     if (body != BodyId{} && !room.body(body)) return Error{"body", "does not exist"};
-    const BodyId before = std::exchange(watcher->spectated, body);
-    auto& focus = watcher->interest.focus;
-    if (body != BodyId{}) {
-        focus = body;
-    } else if (const auto* followed = std::get_if<BodyId>(&focus);
-               followed && *followed == before) {
-        focus = std::monostate();
-    }
-    if (body != before) tell_whom_to_watch(room, *watcher);
+    if (std::exchange(watcher->spectated, body) != body) tell_whom_to_watch(room, *watcher);
     return {};
+}
+
+void room::stop_watching(Room& room, BodyId removed) {
+    std::vector<PlayerId> watchers;
+    for (const auto& [id, player] : room.players()) {
+        if (player.spectated == removed) watchers.push_back(id);
+    }
+    for (const PlayerId id : watchers) (void)spectate(room, id, {});
 }
 
 void room::resume_spectating(Room& room, PlayerId player) {

@@ -11,6 +11,8 @@ void free_bots_seat(Room& room);
 void take_scripted_input(ScriptedInput& scripted, bool connected, InputBuffer::Due& due);
 /// Tells a new connection whom its player watches.
 void resume_spectating(Room& room, PlayerId player);
+/// Clients are told, or they would follow the next body that is given its id.
+void stop_watching(Room& room, BodyId removed);
 /// Empty if the level has no spawn points.
 [[nodiscard]] std::optional<Pose> level_spawn_point(const State& state, PlayerId player);
 

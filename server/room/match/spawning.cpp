@@ -39,14 +39,14 @@ Status add_assembly(Room& room, const Assembly& assembly, const SpawnOptions& op
     return {};
 }
 
-bool lasts(const Room& room, const room::SpawnedMarkers& spawned) {
-    return std::ranges::any_of(spawned.bodies, [&](BodyId id) { return room.body(id) != nullptr; });
+bool any_exists(const Room& room, const std::vector<BodyId>& bodies) {
+    return std::ranges::any_of(bodies, [&](BodyId id) { return room.body(id) != nullptr; });
 }
 
 void place_markers(Room& room, room::SpawnedMarkers spawned, const Pose& pose) {
     auto& all = room::Access::state(room).spawned_markers;
     if (all.size() == all.capacity()) {
-        std::erase_if(all, [&](const auto& old) { return !lasts(room, old); });
+        std::erase_if(all, [&](const auto& old) { return !any_exists(room, old.bodies); });
         all.reserve(2 * all.size());
     }
     for (Marker& marker : spawned.markers) marker.pose = scene::transformed(pose, marker.pose);
@@ -71,8 +71,14 @@ std::vector<const Marker*> Room::markers() const {
     std::vector<const Marker*> all;
     for (const Marker& marker : scene().contents.markers) all.push_back(&marker);
     for (const room::SpawnedMarkers& spawned : state_->spawned_markers) {
-        if (!lasts(*this, spawned)) continue;
+        if (!any_exists(*this, spawned.bodies)) continue;
         for (const Marker& marker : spawned.markers) all.push_back(&marker);
+    }
+    // A level keeps its markers even when it has no body, as once all its tiles have fallen.
+    const MatchState& match = state_->match;
+    const Assembly* level = room::find_in(scene().prefabs, match.level);
+    if (level && !match.level.empty() && !any_exists(*this, match.level_bodies)) {
+        for (const Marker& marker : level->markers) all.push_back(&marker);
     }
     return all;
 }

@@ -379,11 +379,15 @@ void Replica::draw_riders() {
     }
 }
 
-const ClientBody* Replica::find(BodyId id) const {
-    const auto found = slots_.find(id.index);
+const ClientBody* Replica::find_by_index(std::uint32_t index) const {
+    const auto found = slots_.find(index);
     if (found == slots_.end() || found->second.body == no_body) return nullptr;
-    const ClientBody& body = bodies_[found->second.body];
-    return body.id == id ? &body : nullptr;
+    return &bodies_[found->second.body];
+}
+
+const ClientBody* Replica::find(BodyId id) const {
+    const ClientBody* body = find_by_index(id.index);
+    return body && body->id == id ? body : nullptr;
 }
 
 bool Replica::owns(BodyId id) const {

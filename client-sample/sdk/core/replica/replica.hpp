@@ -55,6 +55,8 @@ public:
 
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
+    /// Whichever body has that index now.
+    [[nodiscard]] const ClientBody* find_by_index(std::uint32_t index) const;
     /// The vehicle that the player drives, or else their first.
     [[nodiscard]] const ClientBody* own_body() const;
     [[nodiscard]] bool owns(BodyId id) const;

@@ -194,6 +194,9 @@ namespace Fulcrum
         /// <summary>The player's first body, if there is one.</summary>
         public Body? OwnBody => GetBody(new BodyId(fulcrum_own_body(handle)));
 
+        /// <summary>The body that the rules have the player watch in its place, if any.</summary>
+        public Body? SpectatedBody => GetBody(new BodyId(fulcrum_spectated_body(handle)));
+
         // Each of these is null if there is no such body in view.
 
         public Body? GetBody(BodyId id)

@@ -89,6 +89,10 @@ export class Client extends Emitter<ClientEvents> {
   get ownBody(): types.Body | undefined {
     return this.#mirror.ownBody;
   }
+  /** The one that the rules have the player watch in its place, if any. */
+  get spectatedBody(): types.Body | undefined {
+    return this.#mirror.spectatedBody;
+  }
   /** The tick, with its fraction, that interpolated bodies showed at the last `update`. */
   get tick(): number {
     return this.#room ? this.#tick : 0;

@@ -142,6 +142,7 @@ export class Mirror {
   });
   readonly #owned = new Set<number>();
   #room?: Room;
+  #spectated?: number;
 
   constructor(emit: Emit<ClientEvents>, shapeOf: (body: BodyRef) => Shape | undefined) {
     this.#emit = emit;
@@ -157,7 +158,12 @@ export class Mirror {
     return this.bodies.get(first);
   }
 
+  get spectatedBody(): Body | undefined {
+    return this.#spectated === undefined ? undefined : this.bodies.get(this.#spectated);
+  }
+
   join(room: Room): Room {
+    this.#spectated = undefined;
     this.players.clear();
     return (this.#room = { ...room, extras: extrasOf(room.extras) });
   }
@@ -212,6 +218,9 @@ export class Mirror {
       setProperty(event.body ? this.#find(event.body)?.body : this.#room, event);
     }
     if (event.type === 'playerPropertyChanged') setProperty(this.players.get(event.player), event);
+    if (event.type === 'message' && event.name === 'fulcrum.spectate') {
+      this.#spectated = event.data === '' ? undefined : Number(event.data);
+    }
     this.#emit('event', event);
   }
 

@@ -4,7 +4,7 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 import { controllerOf } from '../../body-state.js';
 import type { Devices } from '../../input/devices.js';
-import { asNumber, asPoint, onCue, setting } from '../../settings.js';
+import { asPoint, onCue, setting } from '../../settings.js';
 import { reachOf } from '../extent.js';
 import { mayReach } from '../rays.js';
 import type { Stage } from '../stage.js';
@@ -36,8 +36,6 @@ export class CameraRig {
   #following = true;
   #facesLandmark = false;
   #landmarkButtonHeld = false;
-  /** The id of the body that the rules have the player watch. */
-  #spectated?: number;
   /** The first body sets the gaze. From then on it is the player's, and the rules'. */
   #hasGaze = false;
   #levelHasChanged = false;
@@ -62,8 +60,6 @@ export class CameraRig {
     // Before the orbit or the gaze hears of a press, so that the right one takes it.
     addEventListener('pointerdown', () => this.#choose(), { capture: true });
     client.on('remove', ({ type }) => (this.#levelHasChanged ||= type === 'static'));
-    client.on('status', () => !client.room && (this.#spectated = undefined));
-    onCue(client, 'fulcrum.spectate', (id) => (this.#spectated = asNumber(id)));
     onCue(client, 'look', (data) => {
       const direction = asPoint(data);
       if (direction) this.#face(new THREE.Vector3(...direction));
@@ -78,7 +74,7 @@ export class CameraRig {
 
   /** The body that the camera is for. */
   get subject(): Body | undefined {
-    return this.#client.bodies.get(this.#spectated ?? -1) ?? this.#client.ownBody;
+    return this.#client.spectatedBody ?? this.#client.ownBody;
   }
 
   get view(): View {

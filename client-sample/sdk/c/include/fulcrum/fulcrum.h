@@ -236,6 +236,8 @@ FULCRUM_API FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumB
                                            FulcrumBody* body, size_t size);
 /// The player's first body, or 0.
 FULCRUM_API FulcrumBodyId fulcrum_own_body(const FulcrumClient* client);
+/// The one that the rules have the player watch in its place, or 0.
+FULCRUM_API FulcrumBodyId fulcrum_spectated_body(const FulcrumClient* client);
 /// Null if there is no such body.
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id);
 /// Its own data from the scene, as JSON, or empty. Null if there is no such body.

@@ -13,9 +13,6 @@ struct MatchState {
     std::vector<BodyId> level_bodies;
 };
 
-/// The message that tells a client whom to watch. Its data is a body's id, or empty for its own.
-inline constexpr std::string_view spectate_message = "fulcrum.spectate";
-
 [[nodiscard]] const MatchState& match_state(const Room& room);
 void set_locked(Room& room, bool locked);
 /// Only the first call counts.

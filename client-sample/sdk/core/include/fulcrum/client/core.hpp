@@ -79,6 +79,7 @@ public:
     [[nodiscard]] std::span<const ClientBody> bodies() const;
     [[nodiscard]] const ClientBody* body(BodyId id) const;
     [[nodiscard]] const ClientBody* own_body() const;
+    [[nodiscard]] const ClientBody* spectated_body() const;
     [[nodiscard]] std::span<const Correction> corrections() const;
 
 private:

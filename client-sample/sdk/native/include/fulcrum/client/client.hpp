@@ -97,6 +97,8 @@ public:
     [[nodiscard]] const ClientBody* body(BodyId id) const;
     /// The player's first body.
     [[nodiscard]] const ClientBody* own_body() const;
+    /// The one that the rules have the player watch in its place, if any.
+    [[nodiscard]] const ClientBody* spectated_body() const;
     /// Those that the last update made to predicted bodies.
     [[nodiscard]] std::span<const Correction> corrections() const;
 
