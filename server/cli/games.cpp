@@ -71,6 +71,8 @@ Result<Scene> open_scene(const std::string& name, const FileReader& files) {
     const bool missing = status.type() == fs::file_type::not_found;
     if ((missing || fs::is_directory(status)) && is_game(name)) return load_game(name);
     if (missing) return Error{name, "no such file or bundled game; the games are " + game_list()};
+    if (fs::is_directory(status))
+        return Error{name, "is a folder with no scene.json; `fulcrum new` writes a game"};
     return load_scene(path, files);
 }
 

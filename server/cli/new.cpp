@@ -1,3 +1,4 @@
+#include <cctype>
 #include <filesystem>
 
 #include <CLI/CLI.hpp>
@@ -17,6 +18,25 @@ struct NewOptions {
 
 fs::path starter_path(std::string_view embedded) {
     return embedded.starts_with("dot.") ? embedded.substr(3) : embedded;
+}
+
+/// The folder's name, as one word.
+std::string name_of_game(const fs::path& folder) {
+    std::error_code ignored;
+    const fs::path whole = (fs::absolute(folder, ignored) / "").lexically_normal();
+    std::string name = whole.parent_path().filename().string();
+    for (char& c : name) {
+        if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '_') c = '-';
+    }
+    return name.find_first_not_of('-') == std::string::npos ? "game" : name;
+}
+
+std::string with_name(std::string_view text, const std::string& name) {
+    constexpr std::string_view mark = "@NAME@";
+    std::string filled(text);
+    for (auto at = filled.find(mark); at != std::string::npos; at = filled.find(mark, at))
+        filled.replace(at, mark.size(), name);
+    return filled;
 }
 
 void write_starter_file(const fs::path& path, std::string_view bytes) {
@@ -40,9 +60,11 @@ void create_game(const NewOptions& options) {
         }
         files.push_back(file);
     }
+    const std::string game = name_of_game(folder);
     for (const EmbeddedFile& file : files)
-        write_starter_file(folder / starter_path(file.path), file.bytes);
-    const std::string& name = options.folder;
+        write_starter_file(folder / starter_path(file.path), with_name(file.bytes, game));
+    const bool has_space = options.folder.find(' ') != std::string::npos;
+    const std::string name = has_space ? '"' + options.folder + '"' : options.folder;
     if (options.editor_files) return print("Wrote " + (folder / ".fulcrum").string() + '\n');
     print("Wrote a game in " + name + "\n  play it:  fulcrum serve --watch " + name +
           "\n  test it:  fulcrum test " + name + '\n');

@@ -1,15 +1,20 @@
 #include <fulcrum/scene/scripts.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
+#include <utility>
 
 #include <fulcrum/base/text.hpp>
 
 namespace fulcrum {
 namespace {
 
-constexpr std::string_view module_letters =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+/// Those of any language, but none that some system reads as a drive or a folder.
+bool is_module_letter(unsigned char c) {
+    return c >= 0x80 || std::isalnum(c) != 0 ||
+           std::string_view("_-./ ").find(static_cast<char>(c)) != std::string_view::npos;
+}
 
 /// What a source may ask for. It need not parse Lua, since a module that is read in vain is not
 /// run.
@@ -26,12 +31,14 @@ bool take_mark(std::string_view& text, char wanted) {
     return true;
 }
 
-/// `text` is what follows the word `require`.
-void note_request(std::string_view text, Requests& requests) {
+/// Takes what stands before and after the word `require`.
+void note_request(std::string_view before, std::string_view text, Requests& requests) {
     const bool has_bracket = take_mark(text, '(');
     if (!take_mark(text, '"') && !take_mark(text, '\'')) {
-        // As in `require(name)`, `require [[name]]` and `pcall(require, name)`.
-        requests.computes_names |= has_bracket || take_mark(text, '[') || take_mark(text, ',');
+        // As in `require(name)`, `require [[name]]`, `pcall(require, name)` and `use = require`.
+        const bool is_assigned = before.ends_with('=') || before.ends_with("= ");
+        requests.computes_names |=
+            has_bracket || is_assigned || take_mark(text, '[') || take_mark(text, ',');
         return;
     }
     const std::string_view name = text.substr(0, text.find_first_of("\"'\n"));
@@ -44,13 +51,13 @@ void note_request(std::string_view text, Requests& requests) {
 void find_requests(std::string_view source, Requests& requests) {
     constexpr std::string_view word = "require";
     for (auto at = source.find(word); at != std::string_view::npos; at = source.find(word, at + 1))
-        note_request(source.substr(at + word.size()), requests);
+        note_request(source.substr(0, at), source.substr(at + word.size()), requests);
 }
 
 }  // namespace
 
 std::string module_file(std::string_view name) {
-    if (name.empty() || name.find_first_not_of(module_letters) != std::string_view::npos) return {};
+    if (name.empty() || !std::ranges::all_of(name, is_module_letter)) return {};
     std::string file(name);
     std::ranges::replace(file, '.', '/');
     if (file.starts_with('/') || file.ends_with('/') || file.find("//") != std::string::npos)

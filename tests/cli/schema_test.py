@@ -28,6 +28,7 @@ SAMPLES = {
     "triangles": [[0, 1, 2]],
     "heights": [[0, 0], [0, 0]],
     "file": "corner.obj",
+    "a": "a",
     "b": "b",
 }
 

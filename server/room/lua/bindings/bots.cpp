@@ -20,6 +20,13 @@ PlayerId scripted_player(lua_State* lua) {
     return player.id;
 }
 
+/// An input would take any other for 0, and so hide a bot's division by zero.
+float read_finite(const StackValue& value) {
+    const float number = value.number();
+    if (!std::isfinite(number)) value.refuse("finite");
+    return number;
+}
+
 /// A list of buttons, or all their bits as `player.input` has them.
 std::uint32_t read_buttons(const StackValue& buttons) {
     if (lua_isinteger(buttons.lua, buttons.index) != 0)
@@ -34,7 +41,8 @@ std::uint32_t read_buttons(const StackValue& buttons) {
 void read_aim(const Options& options, Input& input) {
     const StackValue yaw = options["aim_yaw"], pitch = options["aim_pitch"], aim = options["aim"];
     if (yaw.given() || pitch.given()) {
-        const float left = yaw.given() ? yaw.number() : 0, up = pitch.given() ? pitch.number() : 0;
+        const float left = yaw.given() ? read_finite(yaw) : 0;
+        const float up = pitch.given() ? read_finite(pitch) : 0;
         input.set_aim(left, up);
     } else if (aim.given()) {
         const DVec3 way = aim.point();
@@ -57,7 +65,7 @@ Input read_input(const StackValue& table) {
     Input input;
     for (std::size_t i = 0; i < axis_keys.size(); ++i) {
         if (const StackValue axis = options[axis_keys[i].data()]; axis.given())
-            input.set_axis(static_cast<Axis>(i), axis.number());
+            input.set_axis(static_cast<Axis>(i), read_finite(axis));
     }
     if (const StackValue all = options["buttons"]; all.given()) input.buttons = read_buttons(all);
     for (std::size_t i = 0; i < button_keys.size(); ++i) {

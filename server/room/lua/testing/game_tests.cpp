@@ -112,6 +112,9 @@ private:
             return outcome.error->substr(
                 0, outcome.overran ? outcome.error->find(" (quotas") : std::string::npos);
         }
+        // Left until now, so that the test could look at the players of a room that had closed.
+        tested_->close_if_over();
+        if (tested_->is_closed()) tested_->room.dismiss_players();
         if (const auto error = tested_->take_error()) return "the rules failed: " + *error;
         const Result<std::string> saved = tested_->room.save_rules();
         if (!saved) return "the rules could not be saved: " + saved.error().message();
