@@ -5,13 +5,16 @@ install(FILES server/scene/scene.schema.json server/room/lua/fulcrum.d.lua
     DESTINATION ${CMAKE_INSTALL_DATADIR}/fulcrum COMPONENT programs)
 install(DIRECTORY protocol/schemas
     DESTINATION ${CMAKE_INSTALL_DATADIR}/fulcrum COMPONENT programs)
-# These libraries are compiled into the programs, so their licences go along.
+# These libraries are compiled into the programs, so their licences go along. The viewer holds three.js,
+# and the decoders of Draco and meshoptimizer.
 foreach(package IN ITEMS
         libasio-dev libcli11-dev libflatbuffers-dev libspdlog-dev libxsimd-dev nlohmann-json3-dev
-        libc++-19-dev-wasm32 wasi-libc)
+        libc++-19-dev-wasm32 wasi-libc libdraco-dev libmeshoptimizer-dev)
     install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright OPTIONAL
         DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/fulcrum COMPONENT notices)
 endforeach()
+install(FILES node_modules/three/LICENSE RENAME three.js.copyright OPTIONAL
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/fulcrum COMPONENT notices)
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()

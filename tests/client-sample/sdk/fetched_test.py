@@ -12,7 +12,7 @@ target_link_libraries(c_game PRIVATE Fulcrum::c)
 """
 SERVER_HEADERS = (
     r"/usr/include/(asio|CLI|draco|http_parser|lua|meshoptimizer|nlohmann|openssl|libqhull|llhttp"
-    r"|spdlog|wslay)"
+    r"|recastnavigation|spdlog|wslay)"
 )
 
 
