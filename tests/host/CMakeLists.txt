@@ -8,7 +8,7 @@ foreach(name IN ITEMS http serve streams udp)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
 endforeach()
 
-foreach(name IN ITEMS assemblies full_disk results watch webhook
+foreach(name IN ITEMS assemblies full_disk join match tutorial results watch webhook
         agones api checkpoints drain limits log many_rooms metrics recordings rules)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT

@@ -1,4 +1,4 @@
-"""Rules as a user meets them: check, simulate, serve --watch, the tutorial and the example.
+"""Rules as a user meets them: check, simulate, serve --watch and the examples.
 
 Usage: rules_commands_test.py FULCRUM FULCRUM_CLIENT BALL_RAIN [unittest arguments]
 """
@@ -14,14 +14,9 @@ import unittest
 from pathlib import Path
 
 SERVER, CLIENT, EXAMPLE = sys.argv[1:4]
-DOCS = Path(__file__).parents[2] / "docs"
+GOAL = Path(__file__).parents[2] / "docs/examples/goal"
 PATIENCE = 60  # s
 CLEAN = {key: value for key, value in os.environ.items() if not key.startswith("FULCRUM_")}
-
-
-def blocks(language):
-    page = (DOCS / "tutorial.md").read_text("utf-8")
-    return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 class Rules(unittest.TestCase):
@@ -30,7 +25,7 @@ class Rules(unittest.TestCase):
         self.log = self.folder / "log"
         (self.folder / "goal").mkdir()
         self.scene, self.script = self.folder / "goal/scene.json", self.folder / "goal/rules.lua"
-        self.scene.write_text(blocks("json")[0])
+        self.scene.write_text((GOAL / "scene.json").read_text())
         self.script.write_text("")
 
     def run_to_end(self, *command):
@@ -68,19 +63,9 @@ class Rules(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         return json.loads(done.stdout)
 
-    def test_the_tutorial_gives_the_finished_files(self):
-        self.assertEqual(blocks("json"), [(DOCS / "examples/goal/scene.json").read_text()])
-        self.assertEqual("\n".join(blocks("lua")), (DOCS / "examples/goal/rules.lua").read_text())
-
-    def test_each_step_of_the_tutorial_is_valid(self):
-        for steps in range(len(blocks("lua")) + 1):
-            self.script.write_text("\n".join(blocks("lua")[:steps]))
-            done = self.run_to_end(SERVER, "check", "goal")
-            self.assertEqual((done.returncode, done.stderr), (0, ""))
-
     def test_a_goal_counts_once_the_script_is_saved(self):
         self.watch()
-        self.script.write_text("\n".join(blocks("lua")))
+        self.script.write_text((GOAL / "rules.lua").read_text())
         self.logged("reloaded goal/rules.lua")
         self.play("--force 0,0,-80 --hold 70 --ticks 120")
         self.logged('event goal {"score":1}')
@@ -99,7 +84,7 @@ class Rules(unittest.TestCase):
 
         self.scene.write_text("{")
         self.logged("not reloaded: goal/scene.json:1")
-        self.scene.write_text(blocks("json")[0].replace('"ball"', '"puck"'))
+        self.scene.write_text((GOAL / "scene.json").read_text().replace('"ball"', '"puck"'))
         self.logged("started the match again")
         self.assertIn("puck", [body["name"] for body in self.play("--ticks 10")["bodies"]])
         server.terminate()

@@ -332,7 +332,7 @@ TEST_CASE("in cubes, one button blows the small cubes away and the other pulls",
     CHECK((button == 0 ? crowd() < before / 4 : crowd() > 2 * before));
 }
 
-TEST_CASE("in the tutorial's game a goal is scored, and play starts again", "[rules]") {
+TEST_CASE("in the example `goal` a goal is scored, and play starts again", "[rules]") {
     Match match(load_scene(source + "/docs/examples/goal/scene.json").value());
     Match::Seat& seat = match.join();
     const BodyId ball = match.room().find_body("ball");

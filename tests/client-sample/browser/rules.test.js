@@ -35,7 +35,7 @@ describe('rules in the viewer', () => {
     assert.deepEqual(page.faults, []);
   });
 
-  it("scores in the tutorial's game", async (t) => {
+  it('scores in the example `goal`', async (t) => {
     const page = await play(t, join(root, 'docs/examples/goal'));
     await reads(page, '#score', '0');
     await page.keyboard.down('w');
