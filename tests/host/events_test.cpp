@@ -1,7 +1,12 @@
+#include <filesystem>
+
+#include <unistd.h>
+
 #include <fulcrum/host/log.hpp>
 
 #include "host/events/event_archive.hpp"
 #include "host/limits.hpp"
+#include "host/storage/event_store.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fulcrum::host {
@@ -68,6 +73,28 @@ TEST_CASE("unread results outlast all other events, and are never deleted early"
     archive.sweep(start + event_retention);
     archive.sweep(start + max_event_retention);
     CHECK(gone == std::vector<std::string>{"set aside noisy", "set aside large", "dropped newest"});
+}
+
+TEST_CASE("events that were set aside are served again once they are put back", "[events]") {
+    namespace fs = std::filesystem;
+    const fs::path folder = fs::temp_directory_path() / ("events-" + std::to_string(getpid()));
+    fs::create_directories(folder / "events");
+    SystemDisk disk([](std::uint64_t) { return false; });
+    Metrics metrics;
+    const Volume volume{folder, disk, [](const std::string&, const auto& work) { work(); },
+                        metrics};
+    EventStore first(volume), next(volume);
+    const auto log = std::make_shared<EventLog>("room", 7);
+    const std::shared_ptr<EventFile> file = first.file_for(log);
+    log->end(Importance::result, 0, {});
+    REQUIRE(file->write(1, storage::LogStage::closed));
+    first.set_aside(*log);
+    CHECK(fs::is_empty(folder / "events"));
+
+    fs::rename(*fs::directory_iterator(folder / "set-aside"), folder / "events/room-7.events");
+    REQUIRE(next.load());
+    CHECK(next.close_others().at(0).log->untaken_results().size() == 1);
+    fs::remove_all(folder);
 }
 
 TEST_CASE("events from before a long outage can still be read", "[events]") {

@@ -128,6 +128,10 @@ class Rules(unittest.TestCase):
         self.assertEqual([body["name"] for body in first["bodies"]], ["pitch", "ball"])
         self.assertGreater(first["bodies"][1]["position"][0], 0.1)
 
+    def test_the_playgrounds_own_tests_pass(self):
+        done = self.run_to_end(SERVER, "test", "playground")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def test_the_embedding_example_rains_balls_and_keeps_them_through_a_restart(self):
         server = self.start(EXAMPLE, "0", "0", "data")
         self.assertIn("ball", [body["name"] for body in self.play("--ticks 130")["bodies"]])

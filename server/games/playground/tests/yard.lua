@@ -1,0 +1,66 @@
+-- The east yard: seats, ragdolls, gears and a pulley.
+local ENTER, FALL = 2, 3
+
+local function join_at(name, place)
+  local player = game.join(name)
+  player:respawn(place)
+  game.step(5)
+  return player
+end
+
+local function press(player, button)
+  player:press(button)
+  game.step(2)
+end
+
+test("two get into the car, run the dummy down, and get out", function()
+  local car, dummy = room.body("Car"), room.body("Dummy")
+  car:teleport({ 33, 0.6, 11 })
+  local ann, bo = join_at("Ann", { 31, 0.9, 11 }), join_at("Bo", { 35, 0.9, 11 })
+  press(ann, ENTER)
+  press(bo, ENTER)
+  expect.equal({ ann.seat, bo.seat }, { 1, 2 })
+  ann:hold({ z = -1 })
+  game.run_until(function() return dummy.position.z < -6 end, 4)
+  ann:hold({ brake = true })
+  game.restart()
+  ann:hold({ brake = true })
+  game.run_until(function() return car.velocity:length() < 0.1 end, 4)
+  press(bo, ENTER)
+  assert(not bo.vehicle and bo.body.position.x > car.position.x + 1)
+  game.run_until(function() return dummy:part("head").position.y > 1.6 and dummy.position.z > -5 end, 11)
+end)
+
+test("a car on its roof is set back on its wheels", function()
+  local car = room.body("Car")
+  car:teleport({ 27, 0.3, 11 }, quat({ 0, 0, 1 }, math.pi))
+  press(join_at("Ann", { 25, 0.9, 11 }), ENTER)
+  game.run(1)
+  expect.near(car.rotation * vec(0, 1, 0), vec(0, 1, 0))
+end)
+
+test("a player sits on the bench, falls off it, and gets up", function()
+  local ann = join_at("Ann", { 26, 0.9, 0 })
+  press(ann, ENTER)
+  expect.equal(ann.vehicle, room.body("Bench"))
+  press(ann, FALL)
+  game.run_until(function() return ann.body:part("head").position.y < 0.8 end, 5)
+  press(ann, FALL)
+  assert(not ann.body.ragdolled and ann.body.controller == "character")
+end)
+
+test("one pan rises as far as the other sinks", function()
+  local west, east = room.body("PanWest"), room.body("PanEast")
+  join_at("Ann", { 25, 1.3, -18 })
+  game.run(2)
+  expect.near(west.position.y, 0.05)
+  expect.near(east.position.y, 0.65)
+end)
+
+test("the short turnstile turns three times as fast as the long one", function()
+  local long, short = room.body("LongArm"), room.body("ShortArm")
+  join_at("Ann", { 24.3, 0.9, -10 }):hold({ z = -1 })
+  game.run(0.5)
+  assert(long.angular_velocity:length() > 0.5)
+  expect.near(short.angular_velocity, long.angular_velocity * -3, 0.05)
+end)
