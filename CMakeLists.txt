@@ -25,7 +25,8 @@ fulcrum_part(physics server/base server/physics)
 if(FULCRUM_ENGINE_ONLY)
     add_subdirectory(server/control EXCLUDE_FROM_ALL)  # tools/determinism.sh asks for it.
 else()
-    fulcrum_part(client protocol server/control server/model server/wire
+    include(FulcrumLua)
+    fulcrum_part(client protocol server/script server/control server/model server/scripted server/wire
         client-sample/sdk/core client-sample/sdk/native)
     fulcrum_part(c client-sample/sdk/c)
     if(FULCRUM_INSTALL)
@@ -40,7 +41,7 @@ else()
 endif()
 
 if(NOT FULCRUM_ENGINE_ONLY AND NOT FULCRUM_CLIENT_ONLY)
-    fulcrum_part(server server/json server/script server/scene
+    fulcrum_part(server server/json server/script/data server/scene
         server/room server/replication server/host)
     add_library(Fulcrum::server ALIAS fulcrum_host)
     if(FULCRUM_BUILD_VIEWER)

@@ -221,7 +221,9 @@ class Model:
             s for s in named["shape"]["anyOf"] if s["properties"]["type"]["const"] not in plain
         ]
         named["shape"]["anyOf"] = [*plain.values(), *built]
-        named["controller"]["anyOf"] = [schemas.of_table(c, tagged=True) for c in self.controllers]
+        *built_in, script = (schemas.of_table(c, tagged=True) for c in self.controllers)
+        named["built_in_controller"] = {"anyOf": built_in}
+        named["controller"]["anyOf"] = [schemas.named["built_in_controller"], script]
         return dumped(root) + "\n"
 
     def openapi(self, text: str) -> str:
@@ -321,7 +323,8 @@ class Model:
 
         controllers = ROOT / "docs/controllers.md"
         for each in self.controllers:
-            if (marker := f"<!-- fields: {each['type']} -->") not in pages[controllers]:
+            marker = f"<!-- fields: {each['type']} -->"
+            if not any(marker in text for text in pages.values()):
                 section = f"## {each['type']}\n\n{sentence(each['about'])}.\n\n{marker}\n"
                 section += "| key | default | range | meaning |\n| --- | --- | --- | --- |\n\n"
                 after = "## Standing on things"
@@ -346,7 +349,8 @@ def main(program: str, *options: str) -> int:
     texts = {
         ROOT / name: write((ROOT / name).read_text("utf-8")) for name, write in writers.items()
     }
-    pages = [ROOT / f"docs/{name}.md" for name in ("scenes", "rules", "controllers", "art")]
+    names = ("scenes", "rules", "controllers", "art", "movement")
+    pages = [ROOT / f"docs/{name}.md" for name in names]
     texts |= model.manual({page: page.read_text("utf-8") for page in pages})
 
     faults = [f"docs/scenes.md lacks `{word}`" for word in model.unmentioned(texts[pages[0]])]

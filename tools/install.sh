@@ -85,6 +85,46 @@ from_conda kubernetes kubernetes/bin/kube-apiserver kubernetes-{server,client,he
 from_conda dotnet dotnet/lib/dotnet/dotnet dotnet-sdk=10
 from_conda windows libsodium-win64/Library/bin/libsodium.dll --platform win-64 --no-deps libsodium=1.0
 
+# Lua is compiled from its source, so that a script gives the same bits on the server, in a native
+# client and in WebAssembly. apt is given the system's own sources again as `deb-src`, in a folder of
+# its own, so that nothing of the system's changes.
+fetch_lua() (
+    mkdir -p "$cache"
+    work=$(mktemp -d "$cache/lua-download.XXXXXX")
+    trap 'rm -rf "$work"' EXIT
+    cd "$work"
+    mkdir -p sources lists/partial lua
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+        [[ -r $file ]] || continue
+        sed -E '/^\s*deb-src\s/d; s/^\s*deb(\s)/deb-src\1/; s/^Types:.*/Types: deb-src/' \
+            "$file" >"sources/${file##*/}"
+    done
+    apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$work/sources"
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+    echo "Fetching the source of lua5.4"
+    "${apt[@]}" update || true
+    "${apt[@]}" source --download-only lua5.4
+    tar -xf lua5.4_*.orig.tar.* -C lua --strip-components=1
+    tar -xf lua5.4_*.debian.tar.* -C lua
+    # Debian's fixes are wanted, but not what fits Lua into Debian's own libraries.
+    while read -r name _; do
+        fix=lua/debian/patches/$name
+        [[ -f $fix ]] || continue
+        grep -Eq '^\+\+\+ .*(luaconf|Makefile)' "$fix" || patch -s -d lua -p1 <"$fix"
+    done <lua/debian/patches/series
+    cp lua/debian/copyright lua/src
+    rm -rf "$cache/lua5.4"
+    mv lua/src "$cache/lua5.4"
+)
+
+if [[ $groups == *" build "* && ! -e $cache/lua5.4/lvm.c ]]; then
+    if is_supported; then
+        fetch_lua
+    else
+        echo "Fulcrum needs the source of Lua 5.4.4 or a later 5.4: put its src at $cache/lua5.4" >&2
+    fi
+fi
+
 if lacks promtool promtool/bin/promtool; then
     if ! is_supported; then
         echo "Please install promtool, which comes with Prometheus." >&2

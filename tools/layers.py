@@ -8,10 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # Each may use those before it.
-SERVER = ["base", "physics", "json", "script", "control", "model", "wire", "scene"]
+SERVER = ["base", "physics", "json", "script", "control", "model", "scripted", "wire", "scene"]
 SERVER += ["room", "replication", "host", "cli"]
 ENGINE = {"base", "physics", "control"}
-FOR_CLIENTS = {*ENGINE, "model", "wire", "protocol"}
+FOR_CLIENTS = {*ENGINE, "model", "scripted", "wire", "protocol"}
 OUTERMOST = ("server/host/", "server/cli/", "client-sample/")
 CLIENT_CORE = "client-sample/sdk/core/"
 DATA = {"games", "deploy"}

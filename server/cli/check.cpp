@@ -112,7 +112,7 @@ void try_rules(Room& room) {
 void check(const CheckOptions& options) {
     Room room = open_offline(std::make_shared<const Scene>(or_exit(open_scene(options.scene))));
     const Scene& scene = room.scene();
-    if (scene.rules) try_rules(room);
+    if (scene.rules || !scene.scripts.empty()) try_rules(room);
     const Totals totals = add_up(scene);
     print_warnings(scene);
     print(options.json ? as_json(scene, totals) : as_text(scene, totals));

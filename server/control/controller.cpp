@@ -42,11 +42,12 @@ Status validate(const ControllerDef& def) {
 }
 
 Controller::Controller(const ControllerDef& def) : def_(def) {
-    std::visit([&]<class Def>(const Def&) { store(typename Def::State{}, state_); }, def_);
+    if (std::holds_alternative<ScriptDef>(def)) base_ = base_of(def);
+    std::visit([&]<class Def>(const Def&) { store(typename Def::State{}, state_); }, base());
 }
 
 ControlReport Controller::drive(World& world, BodyId body, const Input& input,
-                                std::span<const Push> pushes) {
+                                std::span<const Push> pushes, const ControllerDef* settings) {
     return std::visit(
         [&]<class Def>(const Def& def) {
             auto state = load<typename Def::State>(state_);
@@ -54,7 +55,7 @@ ControlReport Controller::drive(World& world, BodyId body, const Input& input,
             store(state, state_);
             return report;
         },
-        def_);
+        settings ? *settings : base());
 }
 
 Status Controller::stun(World& world, BodyId body, float seconds) {
@@ -68,7 +69,7 @@ Status Controller::stun(World& world, BodyId body, float seconds) {
             return Error{"body", "must have a character's controller"};
         }
     };
-    return std::visit(stun_kind, def_);
+    return std::visit(stun_kind, base());
 }
 
 bool Controller::fit_body(World& world, BodyId body) const {
@@ -79,7 +80,7 @@ bool Controller::fit_body(World& world, BodyId body) const {
             return false;
         }
     };
-    return std::visit(fit_kind, def_);
+    return std::visit(fit_kind, base());
 }
 
 std::span<const float> Controller::brief_state() const {
@@ -93,7 +94,7 @@ std::string_view Controller::type() const {
 }
 
 bool Controller::changes_body() const {
-    return std::visit([]<class Def>(const Def&) { return requires { Def::changes_body; }; }, def_);
+    return std::visit([]<class Def>(const Def&) { return requires { Def::changes_body; }; }, base());
 }
 
 Status Controller::set_state(std::span<const float> state) {

@@ -8,6 +8,7 @@ fulcrum_library(replication
     prediction/linkage.cpp
     prediction/neighbour_search.cpp
     prediction/neighbour_sender.cpp
+    prediction/script_sender.cpp
     session/parallel_for.cpp
     session/room_server.cpp
     session/session.cpp

@@ -60,6 +60,8 @@ inline constexpr float neighbour_turns = 4;
 /// The share of a client's budget that they may take.
 inline constexpr float neighbour_share = 0.5f;
 inline constexpr std::size_t max_blasts = 4;
+/// Bytes of the shape of a prefab that a client spawns for itself.
+inline constexpr std::size_t max_predicted_prefab = std::size_t{32} << 10;
 
 // Reliable messages
 

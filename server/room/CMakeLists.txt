@@ -29,6 +29,7 @@ fulcrum_library(room
     lua/bindings/queries.cpp
     lua/bindings/room.cpp
     lua/bindings/room_sandbox.cpp
+    lua/bindings/scripts.cpp
     lua/fault_log.cpp
     lua/lua_rules.cpp
     lua/modules.cpp
@@ -59,6 +60,8 @@ fulcrum_library(room
     navigation/tiles.cpp
     rewind/pose_history.cpp
     rewind/view_claims.cpp
+    scripts/script_runner.cpp
+    scripts/scripted_bodies.cpp
     state/backlog.cpp
     state/body_names.cpp
     storage/assembly_tables.cpp
@@ -77,6 +80,7 @@ fulcrum_library(room
     storage/room_copy.cpp
     storage/scene_digest.cpp
     storage/scene_tables.cpp
+    storage/script_tables.cpp
     storage/tables.cpp
     storage/verify.cpp
 )
@@ -85,6 +89,6 @@ pkg_search_module(Zstd REQUIRED IMPORTED_TARGET libzstd)
 find_library(FULCRUM_RECAST Recast REQUIRED)
 find_library(FULCRUM_DETOUR Detour REQUIRED)
 target_link_libraries(fulcrum_room
-    PUBLIC Fulcrum::scene Fulcrum::wire
+    PUBLIC Fulcrum::scene Fulcrum::scripted Fulcrum::wire
     PRIVATE Fulcrum::game_schema Fulcrum::protocol Fulcrum::stored_schema
-        Fulcrum::script PkgConfig::Zstd ${FULCRUM_RECAST} ${FULCRUM_DETOUR})
+        Fulcrum::script_data PkgConfig::Zstd ${FULCRUM_RECAST} ${FULCRUM_DETOUR})

@@ -2,21 +2,6 @@
 
 namespace fulcrum {
 
-Pose scene::transformed(const Pose& outer, const Pose& inner) {
-    const Quaternion<double> turn{outer.rotation.x, outer.rotation.y, outer.rotation.z,
-                                  outer.rotation.w};
-    return {outer.position + rotate(turn, inner.position), outer.rotation * inner.rotation};
-}
-
-BodyDef scene::placed(BodyDef def, const Pose& pose) {
-    const Pose moved = transformed(pose, {def.position, def.rotation});
-    def.position = moved.position;
-    def.rotation = moved.rotation;
-    def.velocity = rotate(pose.rotation, def.velocity);
-    def.angular_velocity = rotate(pose.rotation, def.angular_velocity);
-    return def;
-}
-
 JointDef scene::placed(JointDef def, const Pose& pose) {
     if (auto* pulley = std::get_if<PulleyJoint>(&def.kind)) {
         for (DVec3* wheel : {&pulley->wheel_a, &pulley->wheel_b})

@@ -47,9 +47,7 @@ Result<JointDef> parse_joint_changes(std::string_view json, const JointDef& def)
 }
 
 Result<ControllerDef> parse_controller(std::string_view json) {
-    return parse_part(json, "controller", no_files, [](json::Value value, scene::Context&) {
-        return scene::as_controller(value);
-    });
+    return parse_part(json, "controller", no_files, scene::read_controller);
 }
 
 }  // namespace fulcrum

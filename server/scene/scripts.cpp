@@ -118,6 +118,14 @@ Result<RulesFile> load_script(const std::filesystem::path& path,
     return script;
 }
 
+Result<ScriptFile> load_script_file(std::string file, const std::filesystem::path& path,
+                                    const FileReader& files) {
+    Result<std::string> source = files(path);
+    if (!source) return source.error();
+    normalize_text(source.value());
+    return ScriptFile{std::move(file), path, std::move(source).value()};
+}
+
 bool mentions(const RulesFile& script, std::string_view text) {
     const auto has_it = [&](const std::string& source) {
         return source.find(text) != std::string::npos;

@@ -1,15 +1,19 @@
+if(NOT FULCRUM_LUA_SOURCE)
+    return()
+endif()
+
 fulcrum_library(script
     copy_writes.cpp
-    data.cpp
-    default_tables.cpp
+    interpreter.cpp
     library.cpp
     pattern.cpp
+    portable_math.cpp
     sandbox.cpp
     strings.cpp
     values.cpp
     vectors.cpp
 )
-find_package(PkgConfig REQUIRED)
-# The C++ build raises errors as exceptions, so they unwind our frames too.
-pkg_search_module(Lua REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++ lua++-5.4 lua++)
-target_link_libraries(fulcrum_script PUBLIC Fulcrum::json PkgConfig::Lua)
+# It defines Lua's private macros, which must reach no other file.
+set_source_files_properties(interpreter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(fulcrum_script SYSTEM PUBLIC $<BUILD_INTERFACE:${FULCRUM_LUA_SOURCE}>)
+target_link_libraries(fulcrum_script PUBLIC Fulcrum::physics)

@@ -215,6 +215,68 @@ int pairs_in_order(lua_State* lua) {
     return 1;
 }
 
+/// Only their addresses would order tables and functions, and those differ between processes.
+void refuse_addressed_keys(lua_State* lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
+        charge(lua, 1);
+        if (lua_type(lua, -2) < LUA_TTABLE) continue;
+        fail(lua, std::string("a table whose key is a ") + luaL_typename(lua, -2) +
+                      " has no order that server and client would agree on");
+    }
+}
+
+int pairs_without_addresses(lua_State* lua) {
+    refuse_addressed_keys(lua);
+    return pairs_in_order(lua);
+}
+
+int next_without_addresses(lua_State* lua) {
+    lua_settop(lua, 2);
+    refuse_addressed_keys(lua);
+    const lua_Integer count = push_sorted_keys(lua, 1);
+    lua_Integer place = 0;
+    for (bool found = lua_isnil(lua, 2); !found; lua_pop(lua, 1)) {
+        if (++place > count) fail(lua, "next was given a key that the table lacks; use pairs");
+        lua_rawgeti(lua, 3, place);
+        found = lua_rawequal(lua, -1, 2) != 0;
+    }
+    if (lua_rawgeti(lua, 3, place + 1) == LUA_TNIL) return 1;
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, 1);
+    return 2;
+}
+
+/// Replaces a value whose text would be its address with the name of its type.
+void hide_address(lua_State* lua, int index) {
+    if (lua_type(lua, index) < LUA_TTABLE) return;
+    if (luaL_callmeta(lua, index, "__tostring") == 0) push(lua, luaL_typename(lua, index));
+    lua_replace(lua, index);
+}
+
+int text_without_address(lua_State* lua) {
+    luaL_checkany(lua, 1);
+    hide_address(lua, 1);
+    luaL_tolstring(lua, 1, nullptr);
+    return 1;
+}
+
+/// Its upvalue is the usual `string.format`.
+int format_without_addresses(lua_State* lua) {
+    const std::string_view form = text_argument(lua, 1);
+    for (std::size_t at = form.find('%'); at < form.size(); at = form.find('%', at + 1)) {
+        charge(lua, 8);
+        at = form.find_first_not_of("-+ #.0123456789", at + 1);
+        if (at >= form.size()) break;
+        if (form[at] == 'p') fail(lua, "%p would differ between server and client");
+    }
+    for (int i = 2; i <= lua_gettop(lua); ++i) hide_address(lua, i);
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    lua_call(lua, lua_gettop(lua) - 1, 1);
+    return 1;
+}
+
 // A merge sort, since Lua's own cannot be interrupted and picks some pivots by the clock.
 int sort_stably(lua_State* lua) {
     const lua_Integer count = list_length(lua);
@@ -299,9 +361,28 @@ constexpr std::array<Function, 5> base_functions{{{"pcall", protected_call},
                                                   {"setmetatable", set_metatable, 20},
                                                   {"pairs", pairs_in_order, 10},
                                                   {"print", print, 500}}};
+constexpr std::array<Function, 4> pure_functions{{{"pairs", pairs_without_addresses, 10},
+                                                  {"next", next_without_addresses, 10},
+                                                  {"tostring", text_without_address},
+                                                  {"print", print, 500}}};
 constexpr std::array<Function, 1> table_functions{{{"sort", sort_stably}}};
 constexpr std::array<Function, 2> math_functions{
     {{"random", random_number}, {"randomseed", seed_random}}};
+
+/// Leaves the table `string` on the stack.
+void open_shared_libraries(lua_State* lua) {
+    open_only(lua, LUA_TABLIBNAME, luaopen_table,
+              {"concat", "insert", "move", "pack", "remove", "unpack"});
+    add_functions(lua, table_functions);
+    open_only(
+        lua, LUA_MATHLIBNAME, luaopen_math,
+        {"abs", "acos", "asin", "atan", "ceil", "cos",  "deg", "exp",       "floor", "fmod", "log",
+         "max", "min",  "modf", "rad",  "sin",  "sqrt", "tan", "tointeger", "type",  "ult"});
+    add_functions(lua, math_functions);
+    lua_pop(lua, 2);
+    open_only(lua, LUA_STRLIBNAME, luaopen_string,
+              {"byte", "char", "format", "len", "lower", "rep", "reverse", "sub", "upper"});
+}
 
 }  // namespace
 
@@ -310,19 +391,21 @@ void open_library(lua_State* lua) {
               {"assert", "error", "getmetatable", "ipairs", "next", "rawequal", "rawget", "rawlen",
                "rawset", "select", "tonumber", "tostring", "type"});
     add_functions(lua, base_functions);
-    open_only(lua, LUA_TABLIBNAME, luaopen_table,
-              {"concat", "insert", "move", "pack", "remove", "unpack"});
-    add_functions(lua, table_functions);
-    open_only(lua, LUA_STRLIBNAME, luaopen_string,
-              {"byte", "char", "format", "len", "lower", "rep", "reverse", "sub", "upper"});
+    open_shared_libraries(lua);
     add_pattern_functions(lua);
     open_only(lua, LUA_UTF8LIBNAME, luaopen_utf8, {"char", "codepoint", "codes", "len", "offset"});
-    open_only(
-        lua, LUA_MATHLIBNAME, luaopen_math,
-        {"abs", "acos", "asin", "atan", "ceil", "cos",  "deg", "exp",       "floor", "fmod", "log",
-         "max", "min",  "modf", "rad",  "sin",  "sqrt", "tan", "tointeger", "type",  "ult"});
-    add_functions(lua, math_functions);
-    lua_pop(lua, 5);
+    lua_pop(lua, 3);
+}
+
+void open_pure_library(lua_State* lua) {
+    open_only(lua, LUA_GNAME, luaopen_base,
+              {"assert", "error", "ipairs", "select", "tonumber", "type"});
+    add_functions(lua, pure_functions);
+    open_shared_libraries(lua);
+    lua_getfield(lua, -1, "format");
+    lua_pushcclosure(lua, format_without_addresses, 1);
+    lua_setfield(lua, -2, "format");
+    lua_pop(lua, 2);
 }
 
 }  // namespace fulcrum::lua

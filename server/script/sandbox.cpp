@@ -1,6 +1,7 @@
 #include <fulcrum/script/sandbox.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -40,11 +41,15 @@ int locate_error(lua_State* lua) {
 /// Lua would catch any other exception too, but lose its message.
 template <class Work>
 int translating_exceptions(lua_State* lua, const Work& work) {
+#ifdef __wasm__
+    return (void)lua, work();  // There, nothing else is ever thrown.
+#else
     try {
         return work();
     } catch (const std::exception& error) {
         fail(lua, error.what());
     }
+#endif
 }
 
 int call_work(lua_State* lua) {
@@ -59,8 +64,16 @@ void push_address(lua_State* lua, const void* address) {
 
 }  // namespace
 
-Sandbox::Sandbox(std::size_t memory, std::function<CpuTime()> cpu_clock)
-    : memory_quota_(memory),
+unsigned hash_seed(const void* sandbox) {
+    const auto* owner = static_cast<const Sandbox*>(sandbox);
+    if (!owner || owner->use() == Sandbox::Use::controller) return 0;
+    // Players choose some of the rules' strings, and must not be able to make them collide.
+    return static_cast<unsigned>(std::bit_cast<std::uintptr_t>(sandbox) >> 4);
+}
+
+Sandbox::Sandbox(std::size_t memory, std::function<CpuTime()> cpu_clock, Use use)
+    : use_(use),
+      memory_quota_(memory),
       memory_allowed_(memory),
       memory_ceiling_(2 * memory),
       cpu_clock_(std::move(cpu_clock)) {
@@ -119,7 +132,9 @@ void Sandbox::check_memory() {
         lua_gc(lua_, LUA_GCCOLLECT);
     }
     if (memory_ > memory_allowed_) {
-        overrun("ran out of memory: quotas.memory is " + std::to_string(memory_quota_) + " bytes");
+        overrun("ran out of memory: " +
+                std::string(use_ == Use::rules ? "quotas.memory" : "the limit") + " is " +
+                std::to_string(memory_quota_) + " bytes");
     }
     count_every(instructions_per_hook);
 }
@@ -129,10 +144,16 @@ void Sandbox::charge(std::int64_t instructions) {
     if (spent_ < next_check_) return;
     if (!overrun_.empty()) overrun({});
     if (spent_ > budget_.instructions) {
-        overrun("ran out of instructions: is this an endless loop? (quotas.instructions)");
+        overrun("ran out of instructions: is this an endless loop?" + quota("instructions"));
     }
-    if (cpu_time() - started_ > budget_.time) overrun("ran out of time (quotas.instructions)");
+    const CpuTime now = cpu_time();
+    if (!started_) started_ = now;
+    if (now - *started_ > budget_.time) overrun("ran out of time" + quota("instructions"));
     next_check_ = spent_ + instructions_per_clock_reading;
+}
+
+std::string Sandbox::quota(const char* key) const {
+    return use_ == Use::rules ? " (quotas." + std::string(key) + ')' : std::string();
 }
 
 // From here on every instruction and every library call fails, so nothing can catch this and go on.
@@ -153,7 +174,7 @@ Outcome Sandbox::run(Usage budget, const std::function<void(lua_State*)>& work) 
         budget_ = budget;
         spent_ = 0;
         next_check_ = std::min(budget.instructions, instructions_per_clock_reading);
-        started_ = cpu_time();
+        started_ = use_ == Use::rules ? std::optional(cpu_time()) : std::nullopt;
         made_long_string_ = false;
         overrun_.clear();
         count_every(instructions_per_hook);
@@ -170,7 +191,7 @@ Outcome Sandbox::run(Usage budget, const std::function<void(lua_State*)>& work) 
         // Within another call, it is that one's to report.
         if (outermost) outcome = {overrun_, true};
     } else if (status == LUA_ERRMEM) {
-        outcome = {"ran out of memory (quotas.memory)", true};
+        outcome = {"ran out of memory" + quota("memory"), true};
     } else if (status != LUA_OK) {
         outcome.error = lua_type(lua_, -1) == LUA_TSTRING ? lua_tostring(lua_, -1) : "failed";
     }
@@ -178,7 +199,7 @@ Outcome Sandbox::run(Usage budget, const std::function<void(lua_State*)>& work) 
     if (outermost) {
         // The price that ran a budget out was never paid in full.
         outcome.spent = {std::min(spent_ + instructions_per_hook / 2, budget_.instructions),
-                         cpu_time() - started_};
+                         started_ ? cpu_time() - *started_ : CpuTime{}};
     }
     return outcome;
 }

@@ -9,15 +9,30 @@
 namespace fulcrum::lua {
 namespace {
 
-static_assert(sizeof(void*) == sizeof(std::uint64_t), "a handle takes 64 bits");
+constexpr bool pointers_hold_handles = sizeof(void*) == sizeof(std::uint64_t);
+
+std::uint64_t handle_bits(lua_State* lua, int index) {
+    const auto address = std::bit_cast<std::uintptr_t>(lua_touserdata(lua, index));
+    if constexpr (pointers_hold_handles) return address;
+    const std::vector<std::uint64_t>& known = Sandbox::of(lua).handles;
+    return address < known.size() ? known[address] : 0;
+}
+
+void push_handle_bits(lua_State* lua, std::uint64_t bits) {
+    if constexpr (!pointers_hold_handles) {
+        std::vector<std::uint64_t>& known = Sandbox::of(lua).handles;
+        const auto place = static_cast<std::size_t>(std::ranges::find(known, bits) - known.begin());
+        if (place == known.size()) known.push_back(bits);
+        bits = place;
+    }
+    lua_pushlightuserdata(lua, std::bit_cast<void*>(static_cast<std::uintptr_t>(bits)));
+}
 
 constexpr std::array<const char*, 4> component_names{"x", "y", "z", "w"};
 
 template <std::size_t Count>
-int push_components(lua_State* lua, const std::array<double, Count>& components, const char* type) {
-    lua_createtable(lua, 0, Count);
-    for (std::size_t i = 0; i < Count; ++i) set_field(lua, component_names[i], components[i]);
-    luaL_setmetatable(lua, type);
+int push_components(lua_State* lua, const std::array<double, Count>& components) {
+    push_vector(lua, Sandbox::of(lua).vector_types, components);
     return 1;
 }
 
@@ -25,12 +40,13 @@ int push_components(lua_State* lua, const std::array<double, Count>& components,
 template <std::size_t Count>
 std::array<double, Count> read_components(const StackValue& value, const char* wanted) {
     lua_State* lua = value.lua;
+    std::array<double, Count> components{};
+    if (read_vector(lua, Sandbox::of(lua).vector_types, value.index, components)) return components;
     if (!lua_istable(lua, value.index)) value.refuse(wanted);
     const int table = lua_absindex(lua, value.index);
     const std::size_t listed = lua_rawlen(lua, table);
     if (listed != 0 && listed != Count) value.refuse(wanted);
     if (Count == 3 && has_type(lua, table, quat_type)) value.refuse(wanted);
-    std::array<double, Count> components{};
     for (std::size_t i = 0; i < Count; ++i) {
         listed == 0 ? push(lua, component_names[i]) : push(lua, i + 1);
         if (lua_rawget(lua, table) != LUA_TNUMBER) value.refuse(wanted);
@@ -44,7 +60,7 @@ std::array<double, Count> read_components(const StackValue& value, const char* w
 
 Handle to_handle(lua_State* lua, int index) {
     if (!lua_islightuserdata(lua, index)) return {};
-    const auto bits = std::bit_cast<std::uint64_t>(lua_touserdata(lua, index));
+    const auto bits = handle_bits(lua, index);
     return {static_cast<Handle::Kind>(bits >> 62), static_cast<std::uint32_t>(bits << 2 >> 34),
             static_cast<std::uint32_t>(bits)};
 }
@@ -53,7 +69,7 @@ int push(lua_State* lua, Handle handle) {
     if (handle.generation == 0) return push_nil(lua);
     const std::uint64_t bits = static_cast<std::uint64_t>(handle.kind) << 62 |
                                std::uint64_t{handle.index} << 32 | handle.generation;
-    lua_pushlightuserdata(lua, std::bit_cast<void*>(bits));
+    push_handle_bits(lua, bits);
     return 1;
 }
 
@@ -84,7 +100,7 @@ int push(lua_State* lua, JointId id) {
 }
 
 int push(lua_State* lua, const DVec3& vector) {
-    return push_components<3>(lua, {vector.x, vector.y, vector.z}, vec_type);
+    return push_components<3>(lua, {vector.x, vector.y, vector.z});
 }
 
 int push(lua_State* lua, Vec3 vector) {
@@ -92,11 +108,22 @@ int push(lua_State* lua, Vec3 vector) {
 }
 
 int push(lua_State* lua, const Rotation& rotation) {
-    return push_components<4>(lua, {rotation.x, rotation.y, rotation.z, rotation.w}, quat_type);
+    return push_components<4>(lua, {rotation.x, rotation.y, rotation.z, rotation.w});
 }
 
 int push(lua_State* lua, Quat rotation) {
     return push(lua, Rotation{rotation.x, rotation.y, rotation.z, rotation.w});
+}
+
+int push_fluid(lua_State* lua, const FluidSample& fluid, BodyId zone) {
+    lua_createtable(lua, 0, 6);
+    set_field(lua, "body", zone);
+    set_field(lua, "depth", fluid.depth);
+    set_field(lua, "density", fluid.density);
+    set_field(lua, "flow", fluid.flow);
+    set_field(lua, "submerged", fluid.submerged);
+    set_field(lua, "buoyancy", fluid.buoyancy);
+    return 1;
 }
 
 void remove_keys(lua_State* lua, int table) {
@@ -123,6 +150,8 @@ void make_weak(lua_State* lua, const char* mode) {
 
 bool is_rotation(lua_State* lua, int index) {
     if (!lua_istable(lua, index)) return false;
+    if (std::array<double, 3> parts{}; read_vector(lua, Sandbox::of(lua).vector_types, index, parts))
+        return false;
     if (const std::size_t listed = lua_rawlen(lua, index); listed != 0) return listed == 4;
     index = lua_absindex(lua, index);
     lua_pushliteral(lua, "w");
@@ -249,7 +278,7 @@ StackValue Options::operator[](const char* key) const {
 
 lua_Integer push_sorted_keys(lua_State* lua, int table) {
     // Last comes the place in Lua's own order, which alone tells tables and functions apart.
-    using Key = std::tuple<int, double, lua_Integer, std::string_view, const void*, lua_Integer>;
+    using Key = std::tuple<int, double, lua_Integer, std::string_view, std::uint64_t, lua_Integer>;
     table = lua_absindex(lua, table);
     std::vector<Key> keys;
     lua_newtable(lua);
@@ -259,17 +288,17 @@ lua_Integer push_sorted_keys(lua_State* lua, int table) {
         const lua_Integer place = std::ssize(keys) + 1;
         switch (lua_type(lua, -1)) {
             case LUA_TNUMBER:
-                keys.emplace_back(0, lua_tonumber(lua, -1), lua_tointeger(lua, -1), "", nullptr,
+                keys.emplace_back(0, lua_tonumber(lua, -1), lua_tointeger(lua, -1), "", 0,
                                   place);
                 break;
-            case LUA_TSTRING: keys.emplace_back(1, 0, 0, view(lua, -1), nullptr, place); break;
+            case LUA_TSTRING: keys.emplace_back(1, 0, 0, view(lua, -1), 0, place); break;
             case LUA_TBOOLEAN:
-                keys.emplace_back(2, 0, lua_toboolean(lua, -1), "", nullptr, place);
+                keys.emplace_back(2, 0, lua_toboolean(lua, -1), "", 0, place);
                 break;
             case LUA_TLIGHTUSERDATA:
-                keys.emplace_back(3, 0, 0, "", lua_touserdata(lua, -1), place);
+                keys.emplace_back(3, 0, 0, "", handle_bits(lua, -1), place);
                 break;
-            default: keys.emplace_back(4, 0, 0, "", nullptr, place);
+            default: keys.emplace_back(4, 0, 0, "", 0, place);
         }
         lua_pushvalue(lua, -1);
         lua_rawseti(lua, -3, place);

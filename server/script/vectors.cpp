@@ -94,6 +94,7 @@ int add_key(lua_State* lua) {
     if (lua_type(lua, 2) == LUA_TNUMBER)
         fail(lua, "assign to a vector's or a rotation's x, y or z, not to a number");
     lua_settop(lua, 3);
+    refuse_if_frozen(lua, 1);
     lua_rawset(lua, 1);
     return 0;
 }
@@ -151,6 +152,7 @@ void define(lua_State* lua, const char* type, std::span<const Function> operator
 void open_vectors(lua_State* lua) {
     define(lua, vec_type, vec_operators, vec_methods);
     define(lua, quat_type, quat_operators, quat_methods);
+    Sandbox::of(lua).vector_types = find_vector_types(lua, vec_type, quat_type);
     lua_pushglobaltable(lua);
     add_functions(lua, makers);
     lua_pop(lua, 1);

@@ -17,6 +17,21 @@ std::optional<Zone> read_zone(const Table* in) {
     return in ? std::optional(read_table<Zone>(*in).value()) : std::nullopt;
 }
 
+struct ControllerWriter : Writer {
+    Offset<fb::Controller> write(const BuiltInDef& def) {
+        const auto [type, kind] = write_union<fb::ControllerKind>(*this, def);
+        return fb::CreateController(out, type, kind);
+    }
+};
+
+struct ControllerReader : Reader {
+    BuiltInDef read(const fb::Controller& in) {
+        const auto def = read_union<BuiltInDef>(*this, in.kind_type(), in.kind());
+        if (!def) refuse({"base", "is unknown to this release"});
+        return def.value_or(BuiltInDef());
+    }
+};
+
 }  // namespace
 
 Offset<fb::WorldDef> write(Builder& out, const WorldDef& def) {
@@ -99,14 +114,14 @@ SharedModel read(const fb::Model* in) {
 }
 
 Offset<fb::Controller> write(Builder& out, const ControllerDef& def) {
-    Writer writer{out};
+    ControllerWriter writer{{out}};
     const auto [type, kind] = write_union<fb::ControllerKind>(writer, def);
     return fb::CreateController(out, type, kind);
 }
 
 std::optional<ControllerDef> read(const fb::Controller* in) {
     if (!in) return std::nullopt;
-    Reader reader;
+    ControllerReader reader;
     const auto def = read_union<ControllerDef>(reader, in->kind_type(), in->kind());
     return def && reader.status && validate(*def) ? def : std::nullopt;
 }

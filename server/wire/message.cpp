@@ -69,19 +69,30 @@ std::size_t unpacked_size(Union type, const void* member) {
     return size;
 }
 
+std::size_t unpacked_size(const fb::Model* model) {
+    return model ? sizes(model->file(), model->url()) + bytes_in(model->parts()) : 0;
+}
+
+std::size_t unpacked_size(const fb::Controller* controller) {
+    if (!controller) return 0;
+    const fb::ScriptController* script = controller->kind_as_ScriptController();
+    return unpacked_size(controller->kind_type(), controller->kind()) +
+           (script ? unpacked_size(script->base()) : 0);
+}
+
 std::size_t unpacked_size(const fb::Update& update) {
     std::size_t size = 0;
     for_each(update.shapes(), [&](const fb::ShapePart& in) { size += sizes(in.bytes()); });
     for_each(update.spawns(), [&](const fb::Spawn& in) {
         size += sizes(in.name(), in.extras()) + unpacked_size(in.properties());
-        if (const fb::Model* model = in.model()) {
-            size += sizes(model->file(), model->url());
-            size += model->parts() ? model->parts()->size() * sizeof(fb::ModelPart) : 0;
-        }
-        if (const fb::Controller* controller = in.controller()) {
-            size += unpacked_size(controller->kind_type(), controller->kind());
-        }
+        size += unpacked_size(in.model()) + unpacked_size(in.controller());
     });
+    for_each(update.prefabs(), [&](const fb::ScriptPrefab& in) {
+        size += sizes(in.prefab(), in.name(), in.extras(), in.shape()->bytes()) +
+                unpacked_size(in.model());
+    });
+    for_each(update.scripts(),
+             [&](const fb::BodyScript& in) { size += sizes(in.file(), in.source(), in.params()); });
     for_each(update.events(),
              [&](const fb::Event& in) { size += unpacked_size(in.what_type(), in.what()); });
     return size;

@@ -69,6 +69,8 @@ std::string type_of(const T& value) {
         return kind(Row::is(json_text) ? "json" : "text");
     } else if constexpr (std::is_same_v<T, ControllerDef>) {
         return kind("controller", json(name_of(value)));
+    } else if constexpr (std::is_same_v<T, BuiltInDef>) {
+        return kind("built_in_controller");
     } else {
         return kind(std::is_same_v<T, AxisLocks> ? "locks"
                     : std::is_same_v<T, Shape>   ? "shape"

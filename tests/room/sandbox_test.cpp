@@ -129,7 +129,12 @@ TEST_CASE("patterns match as Lua's own do", "[sandbox]") {
     game.run(4000);
 
     const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
-    luaL_openlibs(lua.get());
+    for (const luaL_Reg library : {luaL_Reg{LUA_GNAME, luaopen_base},
+                                   {LUA_STRLIBNAME, luaopen_string},
+                                   {LUA_TABLIBNAME, luaopen_table},
+                                   {LUA_MATHLIBNAME, luaopen_math}}) {
+        luaL_requiref(lua.get(), library.name, library.func, 1);
+    }
     REQUIRE(luaL_dostring(lua.get(), trial.c_str()) == LUA_OK);
     REQUIRE(game.lines.size() == 4000);
     CHECK(std::ranges::count(game.lines, "skipped") < 400);

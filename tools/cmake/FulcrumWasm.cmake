@@ -46,10 +46,14 @@ function(fulcrum_wasm_object list name)
         ${PROJECT_SOURCE_DIR}/client-sample/sdk/core/include)
     list(APPEND folders ${PROJECT_SOURCE_DIR}/server ${PROJECT_SOURCE_DIR})
     list(TRANSFORM folders PREPEND -I)
+    set(exceptions -fignore-exceptions)
+    if(-fwasm-exceptions IN_LIST arg_OPTIONS)
+        set(exceptions "")
+    endif()
     add_custom_command(OUTPUT ${object}
         COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${FULCRUM_WASM_CXX} --target=wasm32-wasi -std=c++20
             -msimd128 -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno
-            -fignore-exceptions -fno-rtti
+            ${exceptions} -fno-rtti
             -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FULCRUM_WERROR}>:-Werror>
             ${arg_OPTIONS} $<IF:$<CONFIG:Debug>,-O0,-DNDEBUG>
             ${folders} -isystem ${PROJECT_BINARY_DIR}/generated

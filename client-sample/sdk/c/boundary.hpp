@@ -13,6 +13,7 @@ struct FulcrumClient {
     std::optional<fulcrum::ClientEvent> event;
     std::vector<FulcrumVec3> vertices;
     std::vector<std::uint32_t> indices;
+    std::string script_error;
 };
 
 namespace fulcrum::c {

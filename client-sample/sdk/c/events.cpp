@@ -6,6 +6,7 @@ namespace {
 /// Sets those fields of `out` that the header lists for an event. Text points into the event.
 struct EventWriter {
     FulcrumEvent& out;
+    const Client& client;
 
     void operator()(const Joined& event) const {
         out.type = FULCRUM_EVENT_JOINED;
@@ -20,7 +21,8 @@ struct EventWriter {
     }
 
     void operator()(const BodySpawned& event) const {
-        set_bodies(FULCRUM_EVENT_BODY_SPAWNED, event.body);
+        const ClientBody* body = client.body(event.body);
+        set_bodies(FULCRUM_EVENT_BODY_SPAWNED, event.body, body ? body->replaces : BodyId{});
     }
 
     void operator()(const BodyChanged& event) const {
@@ -99,6 +101,12 @@ struct EventWriter {
         set_text(event.key.c_str(), event.value);
     }
 
+    void operator()(const ScriptEffect& event) const {
+        set_bodies(FULCRUM_EVENT_EFFECT, event.body);
+        set_text(event.name.c_str(), event.data);
+        if (event.predicted) out.flags = FULCRUM_FLAG_PREDICTED;
+    }
+
     template <model::Described Event>
     void operator()(const Event& event) const {
         out.name = model::fields<Event>.name.data();
@@ -153,7 +161,7 @@ extern "C" FULCRUM_API FulcrumResult fulcrum_poll_event(FulcrumClient* client, F
         if (!client->event) return FULCRUM_NONE;
         FulcrumEvent out{.name = "", .data = ""};
         out.part = out.other_part = out.material = out.other_material = "";
-        std::visit(EventWriter{out}, *client->event);
+        std::visit(EventWriter{out, self}, *client->event);
         copy_out(out, event, size);
         return FULCRUM_OK;
     });

@@ -23,6 +23,7 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
     if (body.predicted) flags |= FULCRUM_BODY_PREDICTED;
     if (body.asleep) flags |= FULCRUM_BODY_ASLEEP;
     if (body.sensor) flags |= FULCRUM_BODY_SENSOR;
+    if (body.provisional) flags |= FULCRUM_BODY_PROVISIONAL;
     flags |= body.status.flags() * FULCRUM_BODY_GROUNDED;
     return {.id = to_c(body.id),
             .shape_hash = body.shape_hash,
@@ -42,7 +43,8 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
 }
 
 std::vector<FulcrumWheel> wheels_of(const ClientBody* body) {
-    const auto* car = body && body->controller ? std::get_if<CarDef>(&*body->controller) : nullptr;
+    const ControllerDef base = body && body->controller ? base_of(*body->controller) : DirectDef{};
+    const auto* car = std::get_if<CarDef>(&base);
     std::vector<FulcrumWheel> wheels;
     if (!car || car->wheels.size() != body->status.wheels.size()) return wheels;
     for (const auto& [contact, spin, steering, travel] : body->status.wheels) {
@@ -116,6 +118,19 @@ FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBo
 FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->extras.c_str() : nullptr;
+}
+
+FULCRUM_API const char* fulcrum_body_state(const FulcrumClient* client, FulcrumBodyId id) {
+    const ClientBody* body = find_body(client, id);
+    return body && !body->state.empty() ? body->state.c_str() : nullptr;
+}
+
+FULCRUM_API const char* fulcrum_script_error(FulcrumClient* client) {
+    const FulcrumResult result = guarded(client, [&](const Client& self) {
+        client->script_error = self.stats().prediction.script_error;
+        return FULCRUM_OK;
+    });
+    return result == FULCRUM_OK ? client->script_error.c_str() : "";
 }
 
 FULCRUM_API FulcrumResult fulcrum_get_model(const FulcrumClient* client, FulcrumBodyId id,

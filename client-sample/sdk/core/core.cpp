@@ -44,11 +44,11 @@ void send_event(protocol::Link& link, Write&& write) {
 
 }  // namespace
 
-Core::Core(JoinDef def, Dial dial)
+Core::Core(JoinDef def, Dial dial, Stopwatch stopwatch)
     : def_(std::move(def)),
       dial_(std::move(dial)),
       events_(std::make_unique<EventQueue>()),
-      session_(std::make_unique<Session>(*events_, def_)),
+      session_(std::make_unique<Session>(*events_, def_, std::move(stopwatch))),
       resume_key_(def_.resume_key),
       retry_delay_(first_retry_delay) {}
 
@@ -133,6 +133,10 @@ Bytes Core::take_debug_data() {
 
 std::span<const BodyId> Core::drawn() const {
     return session_->replica().drawn();
+}
+
+std::vector<BodyId> Core::scripted() const {
+    return session_->replica().scripted();
 }
 
 std::optional<ClientEvent> Core::poll_event() {

@@ -42,11 +42,12 @@ std::optional<std::uint32_t> index_in(const std::string& text) {
 
 }  // namespace
 
-Session::Session(EventQueue& events, const JoinDef& def)
+Session::Session(EventQueue& events, const JoinDef& def, Core::Stopwatch stopwatch)
     : events_(events),
       replica_(events, def.follow_world),
       max_memory_(def.max_memory),
-      prediction_(def.prediction) {
+      prediction_(def.prediction),
+      stopwatch_(std::move(stopwatch)) {
     prediction_.enabled = prediction_.enabled && def.follow_world && !def.spectate;
 }
 
@@ -210,7 +211,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     drawn_frame_ = {view_.now};
 
     if (prediction_.enabled)
-        predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction);
+        predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction, events_, stopwatch_);
     inputs_.start_session({rate, 0, arrival_tick(tick, rate, link), welcome.last_push(), same_seat,
                            predictor_ ? &predictor_->inputs() : nullptr});
     const auto last_message = welcome.last_message();
@@ -244,6 +245,10 @@ Status Session::receive_changes(const fb::Update& update) {
     wire::for_each(update.events(), [&](const fb::Event& in) {
         std::optional<RoomEvent> event = wire::read(in, tick);
         if (!event) return;
+        if (auto* e = std::get_if<ScriptEffect>(&event->what)) {
+            e->predicted = false;
+            if (predictor_ && !predictor_->is_news(*e, event->tick)) return;
+        }
         if (const auto* e = std::get_if<PlayerJoined>(&event->what)) players_[e->player] = *e;
         if (const auto* e = std::get_if<PlayerLeft>(&event->what)) {
             players_.erase(e->player);
@@ -273,6 +278,7 @@ void Session::receive(Instant now, const fb::Snapshot& snapshot, const protocol:
         ++counts_.snapshots_refused;
         return;
     }
+    if (tick >= newest_) replica_.receive_states(snapshot);
     if (tick > newest_ || log_.acks().bits == 0) ++counts_.snapshots;
     log_.add(snapshot.receipt()->sequence());
     const bool resumed = paused_ && !snapshot.paused() && tick > newest_;

@@ -19,7 +19,7 @@ class Predictor;
 /// It outlives its links, so that the bodies stay in view while the client reconnects.
 class Session {
 public:
-    Session(EventQueue& events, const JoinDef& def);
+    Session(EventQueue& events, const JoinDef& def, Core::Stopwatch stopwatch);
     ~Session();
 
     /// Call it before the first update with each link.
@@ -73,6 +73,7 @@ private:
     std::size_t max_memory_;
     std::size_t unweighed_ = 0;  ///< Bytes received since the last weighing.
     PredictionDef prediction_;
+    Core::Stopwatch stopwatch_;
     std::unique_ptr<Predictor> predictor_;  ///< Null unless it is enabled.
     std::vector<Correction> corrections_;
 

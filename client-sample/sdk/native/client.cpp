@@ -14,7 +14,8 @@ Result<Client> Client::connect(const ClientDef& def) {
 Client::Client(const JoinDef& def, std::unique_ptr<client::Connector> connector)
     : connector_(std::move(connector)),
       core_(std::make_unique<client::Core>(
-          def, std::bind_front(&client::Connector::dial, connector_.get()))) {}
+          def, std::bind_front(&client::Connector::dial, connector_.get()),
+          [] { return std::chrono::steady_clock::now().time_since_epoch(); })) {}
 
 Client::Client(Client&&) noexcept = default;
 

@@ -13,7 +13,7 @@ if(NOT FULCRUM_WASM_MODULE)
     return()
 endif()
 
-# The module is that interface, the core, the engine and the controllers. What runs for each body in
+# The module is that interface, the core, the engine, the controllers and Lua. What runs for each body in
 # each frame is compiled with -Os, and the rest with -Oz.
 include(FulcrumWasm)
 
@@ -49,6 +49,16 @@ set(schemas fulcrum_link_schema fulcrum_game_schema)
 fulcrum_wasm_object(client protocol ${link} ${snapshot} ${wire} ${web} host_primitives.cpp
     OPTIONS -Oz DEPENDS ${schemas})
 fulcrum_wasm_object(client core ${core} OPTIONS -Os DEPENDS ${schemas})
+
+# Lua's errors are the one use of WebAssembly's own exceptions.
+fulcrum_target_sources(interpreter fulcrum_script INCLUDE "interpreter")
+fulcrum_target_sources(script fulcrum_script EXCLUDE "interpreter|pattern|strings")
+fulcrum_target_sources(scripted fulcrum_scripted)
+# Lua includes this header even then, and wasi-libc may lack it.
+file(CONFIGURE OUTPUT empty/setjmp.h CONTENT "")
+set(lua -Oz -fwasm-exceptions -I${CMAKE_CURRENT_BINARY_DIR}/empty -isystem ${FULCRUM_LUA_SOURCE})
+fulcrum_wasm_object(client interpreter ${interpreter} OPTIONS ${lua})
+fulcrum_wasm_object(client script ${script} ${scripted} OPTIONS ${lua})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS interface.h)
 file(READ interface.h interface)

@@ -7,6 +7,10 @@ struct ControllerDescriber {
     ValueWriter& out;
 
     void operator()(const auto& def) const { describe_fields(out, def); }
+    void operator()(const ScriptDef& def) const {
+        const auto base = def.base ? std::optional(base_of(def)) : std::nullopt;
+        out.object("type", "script", "file", def.file, "base", base, "params", Json{def.params});
+    }
     void operator()(const ShipDef& def) const {
         out.object("type", "ship", "maxSpin", def.max_spin, "maxSpeed", def.max_speed);
     }
@@ -75,7 +79,7 @@ void describe(ValueWriter& out, const ClientBody& body) {
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
                body.controller, "model", body.model, "surfaceVelocity", belt, "fluid", body.fluid,
-               "gravity", body.gravity, "wind", body.wind);
+               "gravity", body.gravity, "wind", body.wind, "state", Json{body.state}, "provisional", body.provisional, "replaces", body.replaces);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {

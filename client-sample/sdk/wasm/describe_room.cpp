@@ -89,7 +89,7 @@ void describe(ValueWriter& out, const PredictionStats& stats) {
     out.object("active", stats.active, "bodies", stats.bodies, "corrections", stats.corrections,
                "lastCorrection", stats.last_correction, "largestCorrection",
                stats.largest_correction, "totalCorrection", stats.total_correction, "replayedTicks",
-               stats.replayed_ticks);
+               stats.replayed_ticks, "scriptError", stats.script_error);
 }
 
 }  // namespace fulcrum::web

@@ -8,6 +8,11 @@
 
 #include "client-sample/sdk/wasm/describe.hpp"
 
+#ifdef __wasm__
+/// In ms.
+__attribute__((import_module("host"), import_name("now"))) double host_now();
+#endif
+
 namespace fulcrum::web {
 namespace {
 
@@ -22,11 +27,20 @@ double in_milliseconds(Duration time) {
     return 1000 * protocol::in_seconds(time);
 }
 
+/// Built natively, this is only for tests, which must repeat.
+client::Core::Stopwatch host_stopwatch() {
+#ifdef __wasm__
+    return [] { return protocol::from_seconds(host_now() / 1000); };
+#else
+    return {};
+#endif
+}
+
 }  // namespace
 
 WebClient::WebClient(JoinDef def)
     : core_(std::move(def),
-            [this](const protocol::JoinRequest& request, Instant) { return dial(request); }) {}
+            [this](const protocol::JoinRequest& request, Instant) { return dial(request); }, host_stopwatch()) {}
 
 std::shared_ptr<protocol::Link> WebClient::dial(protocol::JoinRequest request) {
     joins_afresh_ = request.token.empty();
@@ -138,6 +152,7 @@ const std::uint8_t* WebClient::next_notice() {
     while (const std::optional<ClientEvent> event = core_.poll_event()) {
         if (write_notice(*event)) return value_.data();
     }
+    if (write_state_notice()) return value_.data();
     if (!corrections_.empty()) {
         const auto& [body, from, to] = corrections_.front();
         value_.object("kind", "correction", "body", body, "from", from, "to", to);
@@ -179,6 +194,20 @@ bool WebClient::write_notice(const ClientEvent& event) {
         return false;
     }
     return true;
+}
+
+bool WebClient::write_state_notice() {
+    for (const BodyId id : core_.scripted()) states_.try_emplace(id);
+    for (auto next = states_.begin(); next != states_.end(); ++next) {
+        const ClientBody* body = core_.body(next->first);
+        const std::string_view state = body ? body->state : std::string_view();
+        if (state == next->second && !state.empty()) continue;
+        value_.object("kind", "state", "body", next->first, "state", Json{state});
+        next->second = state;
+        if (state.empty()) states_.erase(next);
+        return true;
+    }
+    return false;
 }
 
 bool WebClient::write_body_notice(const char* kind, BodyId id) {

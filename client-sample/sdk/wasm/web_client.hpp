@@ -46,6 +46,8 @@ private:
     /// False if the host has no use for it.
     bool write_notice(const ClientEvent& event);
     bool write_body_notice(const char* kind, BodyId id);
+    /// False unless a script's state differs from what the host has.
+    bool write_state_notice();
 
     client::Core core_;
     std::shared_ptr<protocol::StreamLink> link_;
@@ -60,6 +62,7 @@ private:
     Instant drawn_at_{};
     std::vector<BodyId> moved_;  ///< Since the last frame. It may repeat itself.
     std::deque<Correction> corrections_;
+    std::map<BodyId, std::string> states_;  ///< As the host was last told them.
     FrameTable table_;
     ValueWriter value_;
     protocol::RateMeter snapshots_due_{1.0, {}};

@@ -1,6 +1,7 @@
 #include "host/rooms/restore.hpp"
 
 #include <fulcrum/host/processors.hpp>
+#include <fulcrum/room/scripts.hpp>
 
 #include "host/rooms/create_room.hpp"
 #include "host/storage/scene_edits.hpp"
@@ -26,6 +27,15 @@ void update_script(Room& room, const RulesFile& script, ScriptOrigin& origin) {
                    room.name());
     origin.replaced_script = 0;
     if (!is_same) log(LogLevel::info, "took up the new " + script.path.string(), room.name());
+}
+
+void update_controllers(Room& room, const Scene& scene) {
+    const auto changed = room::reload_scripts(room, scene.scripts);
+    if (!changed)
+        return log(LogLevel::error, "kept its old scripts: " + changed.error().message(),
+                   room.name());
+    for (const std::string& file : changed.value())
+        log(LogLevel::info, "took up the new " + file, room.name());
 }
 
 /// Whether the room's script should follow the one of `def`. It fails if the match is not to go on.
@@ -72,6 +82,7 @@ Result<Room> restore(storage::Checkpoint checkpoint, const RoomDef* def, ScriptO
         if (def->cpu_clock) restoring.cpu_clock = def->cpu_clock;
     }
     Result<Room> room = storage::restore_room(std::move(checkpoint), std::move(restoring));
+    if (room && def && !origin.scene_is_edited) update_controllers(room.value(), *def->scene);
     if (room && def && !origin.scene_is_edited && !def->rules && def->scene->rules) {
         update_script(room.value(), *def->scene->rules, origin);
     }

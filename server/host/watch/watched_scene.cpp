@@ -32,11 +32,26 @@ Result<RulesFile> WatchedScene::load_script() {
     });
 }
 
+Result<std::vector<ScriptFile>> WatchedScene::load_controller_scripts() {
+    std::vector<ScriptFile> scripts;
+    for (const ScriptFile& old : controller_scripts_) {
+        Result<ScriptFile> script = load_script_file(
+            old.file, old.path, [this](const fs::path& path) { return read_noting(path); });
+        if (!script) return script.error();
+        scripts.push_back(std::move(script).value());
+    }
+    return scripts;
+}
+
 void WatchedScene::accept(const Scene& scene) {
+    script_.clear();
+    script_files_.clear();
+    controller_scripts_ = scene.scripts;
+    for (const ScriptFile& script : scene.scripts) script_files_.insert(script.path);
     if (!scene.rules) return;
     script_ = scene.rules->path;
     game_folder_ = scene.rules->folder;
-    script_files_ = {script_, game_folder_ / script_listing};
+    script_files_.insert({script_, game_folder_ / script_listing});
     for (const auto& [file, source] : scene.rules->modules)
         script_files_.insert(game_folder_ / file);
 }

@@ -3,6 +3,7 @@
 #include <condition_variable>
 
 #include <fulcrum/room/rules.hpp>
+#include <fulcrum/room/scripts.hpp>
 
 #include "host/rooms/create_room.hpp"
 
@@ -16,10 +17,11 @@ void log_refusal(const Error& error, const std::string& room) {
 }
 
 /// For the matches that follow this one.
-void serve_with(Lobby& lobby, const RulesFile& script) {
+template <class Part, class Given>
+void serve_with(Lobby& lobby, Part Scene::* part, const Given& scripts) {
     if (!lobby.served_scene()) return;
     const auto scene = std::make_shared<Scene>(*lobby.served_scene());
-    scene->rules = script;
+    (*scene).*part = scripts;
     lobby.set_served_scene(scene);
 }
 
@@ -63,7 +65,10 @@ void Watcher::poll() {
     }
     for (const Subject& subject : subjects) {
         const WatchedScene::Change change = subject.scene->poll();
-        if (change == WatchedScene::Change::script) reload_script(subject);
+        if (change == WatchedScene::Change::script) {
+            reload_controllers(subject);
+            if (subject.scene->has_rules()) reload_script(subject);
+        }
         if (change == WatchedScene::Change::scene) reopen_room(subject);
     }
 }
@@ -74,6 +79,25 @@ bool Watcher::is_current(const Subject& subject) const {
     if (entry == entries_.end() || entry->second.subject.scene != subject.scene) return false;
     const std::shared_ptr<HostedRoom> open = lobby_.find_room(subject.name);
     return open ? open == entry->second.room.lock() : subject.lasting;
+}
+
+void Watcher::reload_controllers(const Subject& subject) {
+    const Result<std::vector<ScriptFile>> loaded = subject.scene->load_controller_scripts();
+    if (!loaded) return log_refusal(loaded.error(), subject.name);
+    if (loaded->empty()) return;
+    lobby_.loop().post([this, subject, scripts = loaded.value()] {
+        const auto hosted = lobby_.find_room(subject.name);
+        if (!hosted || !is_current(subject)) return;
+        hosted->visit([&lobby = lobby_, scripts, name = subject.name](RoomServer* open) {
+            if (!open) return;
+            const auto changed = room::reload_scripts(open->room(), scripts);
+            if (!changed) return log_refusal(changed.error(), name);
+            if (name == "default")
+                lobby.loop().post([&lobby, scripts] { serve_with(lobby, &Scene::scripts, scripts); });
+            for (const std::string& file : changed.value())
+                log(LogLevel::info, "reloaded " + file, name);
+        });
+    });
 }
 
 void Watcher::reload_script(const Subject& subject) {
@@ -95,7 +119,7 @@ void Watcher::reload_script(const Subject& subject) {
             if (!replaced) return log_refusal(replaced.error(), name);
             if (stored) stored->script_origin().replaced_script = 0;
             if (name == "default")
-                lobby.loop().post([&lobby, script] { serve_with(lobby, script); });
+                lobby.loop().post([&lobby, script] { serve_with(lobby, &Scene::rules, script); });
             log(LogLevel::info, "reloaded " + script.path.string(), name);
         });
     });

@@ -37,6 +37,7 @@ private:
     };
 
     void poll();
+    void reload_controllers(const Subject& subject);
     void reload_script(const Subject& subject);
     void reopen_room(const Subject& subject);
     /// False once the room has been closed, or another has taken its name. For the I/O thread.

@@ -9,8 +9,8 @@ namespace fulcrum::replication {
 
 void StatusBoard::describe(const Room& room, BodyId body) {
     const Control* control = room.control(body);
-    if (!control || std::holds_alternative<DirectDef>(control->controller.def()) ||
-        std::holds_alternative<ShipDef>(control->controller.def())) {
+    if (!control || !(std::holds_alternative<CharacterDef>(control->controller.base()) ||
+                      std::holds_alternative<CarDef>(control->controller.base()))) {
         postings_.erase(body);
         return;
     }

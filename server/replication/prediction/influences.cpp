@@ -10,7 +10,7 @@ namespace fulcrum::replication {
 namespace {
 
 auto kind_of_force(const Influences::Force& force) {
-    return std::tuple(force.body, force.sum.mode, force.sum.frame);
+    return std::tuple(force.body, force.sum.mode, force.sum.frame, force.by);
 }
 
 /// A blast that follows a body is the same blast in another place.
@@ -115,7 +115,7 @@ void Influences::note(const effect::Pushed& pushed) {
                 : state->position + widen(rotate(state->rotation, mass.centre_of_mass));
         sum.torque = cross(narrow(*push.point - centre), sum.force);
     }
-    coming_.forces.push_back({pushed.body, sum});
+    coming_.forces.push_back({pushed.body, sum, pushed.by});
 }
 
 std::span<const Influences::Force> Influences::forces_on(BodyId body) const {

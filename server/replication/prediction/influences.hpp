@@ -16,6 +16,7 @@ public:
     struct Force {
         BodyId body{};
         wire::SteadyForce sum{};
+        BodyId by{};  ///< The body whose script applies it, if one does.
     };
 
     explicit Influences(const World& world) : world_(world) {}

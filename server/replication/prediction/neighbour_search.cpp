@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fulcrum/room/assemblies.hpp>
+#include <fulcrum/room/scripts.hpp>
 
 namespace fulcrum::replication {
 namespace {
@@ -72,6 +73,7 @@ std::span<const NeighbourSearch::Choice> NeighbourSearch::choose(std::span<const
         // Far below zero, so that all that hangs on the player comes first.
         offer_joined({.body = body}, -static_cast<float>(max_neighbours) * step_cost);
         offer_near_player(body);
+        offer_scripted(body, bounds.bodies / 2);
     }
 
     float last_drawn = 0;
@@ -127,6 +129,17 @@ void NeighbourSearch::offer_joined(const Candidate& from, float rank) {
     mechanics_.joints.for_each_edge(from.body, [&](const Linkage::Edge& joint) {
         offer({rank, joint.other(from.body), from.time, from.push});
     });
+}
+
+/// What its script has in `state`, and the last that it has spawned, however far off they are.
+void NeighbourSearch::offer_scripted(BodyId own, std::size_t most) {
+    const room::ScriptedBody* script = room::script_of(ledger_.room(), own);
+    if (!script) return;
+    found_ = scripted::bodies_in(script->memory.state);
+    found_.insert(found_.end(), script->spawned.rbegin(), script->spawned.rend());
+    std::erase_if(found_, [&](BodyId body) { return !may_be_neighbour(body); });
+    found_.resize(std::min(found_.size(), most));
+    for (const BodyId body : found_) offer({-step_cost, body, 0, sphere_of(body).velocity});
 }
 
 void NeighbourSearch::offer_near_player(BodyId own) {

@@ -59,6 +59,7 @@ private:
     [[nodiscard]] float favour_of(BodyId body) const;
     void offer(const Candidate& candidate);
     void offer_joined(const Candidate& from, float rank);
+    void offer_scripted(BodyId own, std::size_t most);
     void offer_near_player(BodyId own);
     void add_distant_movers(const Sphere& player, float horizon);
     void offer_in_path(const Candidate& from);

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include <fulcrum/room/scripts.hpp>
+
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
 namespace {
 
-/// Bytes that the table takes at most besides what is in its lists.
-constexpr std::size_t neighbour_framing = 152;
 /// s by which a client's present is ahead of its interpolated view, besides the round trip.
 constexpr float usual_buffering = 0.07f;
 /// The first few neighbours are the ones that the player touches, and so wait less for their turn.
@@ -68,12 +68,16 @@ void NeighbourSender::begin(std::span<const BodyId> own, std::uint16_t sequence)
     std::swap(own_, scratch_);
     own_.clear();
     std::uint8_t teleports = 0;
+    std::uint32_t spawns = 0;
     for (const BodyId body : own) {
         const auto found = std::ranges::find(scratch_, body, &Member::body);
         own_.push_back(found == scratch_.end() ? Member{body} : *found);
         if (found == scratch_.end()) searched_at_.reset();
         teleports += ledger_[body.index].teleports;
+        if (const room::ScriptedBody* script = room::script_of(ledger_.room(), body))
+            spawns += script->memory.spawns;
     }
+    if (std::exchange(spawns_, spawns) != spawns) searched_at_.reset();
     if (std::exchange(teleports_, teleports) != teleports || own_.size() != scratch_.size()) {
         searched_at_.reset();
     }
@@ -226,6 +230,8 @@ void NeighbourSender::add_queue(wire::Builder& out, const DVec3& origin, std::si
 /// `room` is what the lists may then hold in all, as for the next function.
 void NeighbourSender::add_forces(BodyId body, std::size_t room) {
     for (const Influences::Force& force : mechanics_.influences.forces_on(body)) {
+        // The client runs its own scripts.
+        if (std::ranges::count(own_, force.by, &Member::body) > 0) continue;
         if (lists_.size() + sizeof(fb::SteadyForce) > room) return;
         lists_.forces.push_back(wire::write(force.sum, body.index));
     }
@@ -257,7 +263,8 @@ void NeighbourSender::add_state(wire::Builder& out, const Member& member, const 
                                     ledger_[index].teleports, member.pinned, substeps},
                     origin));
     if (!control) return;
-    InputChange held{.input = control->input};
+    const room::ScriptedBody* script = room::script_of(ledger_.room(), member.body);
+    InputChange held{.input = script ? script->driven : control->input};
     held.input.buttons &= controller_buttons;
     const std::span<const float> memory = control->controller.brief_state();
     const auto input = held.input == Input{} ? 0 : wire::write(out, held);

@@ -9,6 +9,9 @@
 
 namespace fulcrum::replication {
 
+/// Bytes that a `Neighbourhood` takes at most besides what is in its lists.
+inline constexpr std::size_t neighbour_framing = 152;
+
 /// Writes the `Neighbourhood` of one predicting client.
 class NeighbourSender {
 public:
@@ -73,6 +76,7 @@ private:
     NeighbourSearch search_;
     std::optional<std::uint32_t> searched_at_;  ///< Empty if a search is due at once.
     std::uint8_t teleports_ = 0;                ///< Of the own bodies, summed.
+    std::uint32_t spawns_ = 0;                  ///< Of their scripts, likewise.
     std::uint16_t sequence_ = 0;
     std::uint32_t round_;  ///< It starts at the player's id, so that clients take turns.
     /// Bytes that a round has had of late. A moment's congestion must not cut a mechanism in two.

@@ -9,6 +9,8 @@
 #include <fulcrum/wire/message.hpp>
 #include <fulcrum/wire/poses.hpp>
 
+#include "replication/prediction/script_sender.hpp"
+
 namespace fulcrum::replication {
 namespace {
 
@@ -202,6 +204,8 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
     if (neighbours_) neighbours_->begin(exact_ids_, in_flight_.sequence());
     write_own(player, work);
     Head head{.own = wire::optional_list(out, work.own)};
+    head.scripts = write_own_scripts(out, ledger_.room(), exact_ids_,
+                                     room_after(out.GetSize() + least_budget + neighbour_framing));
     if (!neighbours_) return head;
 
     const std::size_t start = out.GetSize();
@@ -252,7 +256,7 @@ std::size_t SnapshotSender::send_one(const Player& player, const Head* head, Cho
         wire::finish_unreliable(out,
                                 fb::CreateSnapshot(out, ledger_.tick(), &receipt, packed, parts.own,
                                                    wire::optional_list(out, work.plain),
-                                                   parts.neighbourhood, ledger_.room().paused()),
+                                                   parts.neighbourhood, ledger_.room().paused(), parts.scripts),
                                 link_.transport());
     link_.send_unreliable(message);
     in_flight_.sent(work.sent, head != nullptr);

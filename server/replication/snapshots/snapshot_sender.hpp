@@ -32,6 +32,7 @@ private:
     struct Head {
         wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnBody>>> own;
         wire::Offset<fb::Neighbourhood> neighbourhood;
+        wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnScript>>> scripts;
     };
     /// One of the player's bodies that go at full precision.
     struct Exact {

@@ -166,6 +166,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
         if (const auto outcome = outcome_of(notice.event, room, seat)) batch.add(*outcome);
     }
     batch.send();
+    if (mechanics_) scripts_.send(interest, max_backlog, builder);
     forget_unused_shapes(interest, builder);
     send_large_shapes(max_backlog, builder);
 }
@@ -254,7 +255,7 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
         wire::write(out, room.properties_for(id, seat)), mechanics_ ? write_physics(out, def) : 0,
         mechanics_ ? entry.shape->reach : 0, write_ride(out, room, id, seat),
         wire::write(out, room::model_of(room, id)), wire::optional_field(def.surface_velocity),
-        wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind)));
+        wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind), write_origin(room, id, seat.id)));
 }
 
 // On a slow link they wait, and then only each body's latest is sent.

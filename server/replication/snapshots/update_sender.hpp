@@ -10,6 +10,7 @@
 
 #include "replication/interest/interest.hpp"
 #include "replication/prediction/mechanics.hpp"
+#include "replication/prediction/script_sender.hpp"
 
 namespace fulcrum::replication {
 
@@ -52,6 +53,7 @@ private:
     const Ledger& ledger_;
     const Mechanics* mechanics_;
     protocol::Link& link_;
+    ScriptSender scripts_{ledger_, link_};
     bool welcomed_ = false;
     bool knows_of_drain_ = false;
     std::uint64_t status_edition_ = 0;  ///< The last that the client has been told.

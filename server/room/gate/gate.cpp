@@ -11,6 +11,8 @@
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/match/lifecycle.hpp"
+#include "room/scripts/scripts.hpp"
+#include "room/state/state.hpp"
 
 namespace fulcrum {
 namespace {
@@ -159,7 +161,9 @@ std::optional<Rejection> check(State& state, const C& command, PlayerId author) 
     }
     if constexpr (requires { command.controller; }) {
         const std::optional<ControllerDef>& controller = controller_in(command);
-        if (const Status valid = controller ? validate(*controller) : Status{}; !valid) {
+        Status valid = controller ? validate(*controller) : Status{};
+        if (controller && valid) valid = room::check_script(state, *controller);
+        if (!valid) {
             return Rejection{Refusal::invalid,
                              {"controller." + valid.error().field, valid.error().cause}};
         }
@@ -199,6 +203,19 @@ public:
         return {};
     }
 
+    Status operator()(const command::Drive& c) {
+        if (!state_.scripts.bodies.contains(c.body)) return Error{"body", "has no script"};
+        Control& control = state_.controls.at(c.body);
+        if (c.settings) {
+            if (c.settings->index() != control.controller.base().index())
+                return Error{"settings", "are of another type than the script's base"};
+            if (Status valid = validate(*c.settings); !valid) return valid;
+        }
+        control.report = control.controller.drive(world_, c.body, c.input, control.pushes,
+                                                  c.settings ? &*c.settings : nullptr);
+        return {};
+    }
+
     Status operator()(const command::Spawn& c) {
         const Result<BodyId> id = world_.create_body(c.body.def);
         if (!id) return id.error();
@@ -208,6 +225,7 @@ public:
         state_.bodies[made.body.index].made_for = c.owner;
         give(made.body, c.owner);
         set_controller(made.body, controller_in(c));
+        room::restart_script(state_, made.body);
         state_.assemblies.add_seats(made.body, c.body);
         return publish(effect::BodyAdded{made.body});
     }
@@ -218,6 +236,8 @@ public:
         state_.assemblies.forget(c.body);
         give(c.body, no_player);
         state_.controls.erase(c.body);
+        room::restart_script(state_, c.body);
+        state_.scripts.spawns.erase(c.body);
         room::erase_properties(state_, c.body);
         state_.visibility.erase(c.body);
         state_.body_names.remove(state_.bodies, c.body);
@@ -239,6 +259,7 @@ public:
 
     Status operator()(const command::SetController& c) {
         set_controller(c.body, c.controller);
+        room::restart_script(state_, c.body);
         return publish(effect::ControllerChanged{c.body});
     }
 
@@ -256,7 +277,7 @@ public:
     }
 
     Status operator()(const command::Apply& c) {
-        return publish(effect::Pushed{c.body, c.push}, push(c.body, c.push));
+        return publish(effect::Pushed{c.body, c.push, state_.scripts.running}, apply_push(world_, c.body, c.push));
     }
 
     Status operator()(const command::AddJoint& c) {
@@ -348,12 +369,6 @@ private:
         if (is.friction_combine != was.friction_combine) own.friction_combine = is.friction_combine;
         if (is.lock_rotation != was.lock_rotation) own.lock_rotation = is.lock_rotation;
         return {};
-    }
-
-    Status push(BodyId body, const Push& p) {
-        if (p.torque) return world_.add_torque(body, p.vector, p.mode, p.frame);
-        if (p.point) return world_.add_force_at(body, p.vector, *p.point, p.mode, p.frame);
-        return world_.add_force(body, p.vector, p.mode, p.frame);
     }
 
     void give_back(BodyId id, const BodyTraits& traits) {

@@ -109,6 +109,9 @@ function require(name) end
 ---@field swimming boolean
 ---@field stunned boolean It tumbles, and takes no input.
 ---@field wheels WheelState[] In the order of a car's `wheels`; empty for any other body.
+---@field state table? A copy of its script's `state`.
+---@field params table? A copy of its script's `body.params`.
+---@field spawned_by Body? The body whose script made this one.
 ---@field extras table Its `extras` in the scene or level, or empty. A write holds; clients do not see it.
 ---@field friction number Coulomb's coefficient; a pair takes the geometric mean.
 ---@field restitution number A pair takes the greater. Impacts under 1 m/s do not bounce.
@@ -126,6 +129,14 @@ function require(name) end
 ---@field gravity? table Gives a sensor its own gravity.
 ---@field wind? table Fills a sensor with air, which drags bodies along.
 local Body = {}
+
+---Replaces those keys of its script's `state`. With no table, the state starts afresh.
+---@param changes? table
+function Body:set_state(changes) end
+
+---The same for its script's `body.params`, which start as the controller has them.
+---@param changes? table
+function Body:set_params(changes) end
 
 ---@class ForceOptions
 ---@field mode? "force"|"acceleration"|"impulse"|"velocity_change" What the vector is.
@@ -686,6 +697,17 @@ function on_leave(player, closing) end
 ---Before each step, with the players' inputs for it in place.
 ---@param dt number
 function on_tick(dt) end
+
+---A body's script has called `body:effect`. It comes in the same tick, before the step.
+---@param body Body
+---@param name string
+---@param data any
+function on_effect(body, name, data) end
+
+---Likewise for `body:spawn`.
+---@param spawned Body
+---@param by Body
+function on_spawn(spawned, by) end
 
 ---@class Contact
 ---@field began boolean False when they part, at which time either may be gone.

@@ -7,6 +7,7 @@
 #include <fulcrum/room/rules.hpp>
 #include <fulcrum/room/storage/checkpoint.hpp>
 #include <fulcrum/script/default_tables.hpp>
+#include <fulcrum/scripted/lua_data.hpp>
 
 #include "room/lua/bindings/bindings.hpp"
 #include "room/lua/bindings/extras.hpp"
@@ -19,9 +20,9 @@ namespace fulcrum {
 namespace lua {
 namespace {
 
-constexpr std::array<std::string_view, 10> hooks{
+constexpr std::array<std::string_view, 12> hooks{
     "on_start",   "on_join",   "on_reconnect",   "on_leave", "on_tick",
-    "on_contact", "on_sensor", "on_joint_break", "on_fall",  "on_message"};
+    "on_contact", "on_sensor", "on_joint_break", "on_fall",  "on_message", "on_effect", "on_spawn"};
 
 // In budgets, each of which is the scene's quotas.instructions. docs/rules.md states these.
 constexpr int budgets_to_start = 20;
@@ -149,6 +150,18 @@ public:
         (void)attempt_with_headroom(
             room, [&](lua_State* lua) { defined = push_global(lua, "on_message") != LUA_TNIL; });
         return defined;
+    }
+
+    void on_script_spawn(Room& room, BodyId spawned, BodyId by) override {
+        call(room, "on_spawn", spawned, by);
+    }
+
+    void on_script_effect(Room& room, const ScriptEffect& raised, ByteView data) override {
+        call_with(room, "on_effect", [&](lua_State* lua) {
+            push(lua, raised.body);
+            push(lua, raised.name);
+            scripted::push_data(lua, data);
+        });
     }
 
     void on_contact(Room& room, const ContactEvent& event) override {

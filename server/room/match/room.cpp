@@ -3,6 +3,7 @@
 #include "room/assemblies/consequences.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/match/lifecycle.hpp"
+#include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -60,6 +61,8 @@ Result<Room> Room::create(RoomDef def) {
     state->def = std::move(def);
 
     Room room(std::move(state));
+    if (const auto loaded = room::reload_scripts(room, scene.scripts); !loaded) return loaded.error();
+    if (const Status valid = room::check_scripts_of_scene(*room.state_); !valid) return valid.error();
     if (const Status fitted = fit_out(room, built->ids); !fitted) return fitted.error();
     const Status started = room.def().rules ? room.def().rules->on_start(room) : Status{};
     if (started) {

@@ -5,6 +5,7 @@
 
 #include "room/limits.hpp"
 #include "room/match/lifecycle.hpp"
+#include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -82,8 +83,9 @@ Status Room::replace_rules(std::shared_ptr<Rules> rules) {
 }
 
 RulesHealth Room::rules_health() const {
-    if (!state_->def.rules) return {};
-    RulesHealth health = state_->def.rules->health(*this);
+    RulesHealth health = state_->def.rules ? state_->def.rules->health(*this) : RulesHealth{};
+    room::add_script_faults(*this, health);
+    if (!state_->def.rules) return health;
     health.waiting = state_->backlog.size();
     for (const auto& [id, seat] : state_->seats) health.waiting += seat.inbox.messages().size();
     const bool behind = static_cast<float>(state_->backlog.ticks_behind) > world().def().tick_rate;

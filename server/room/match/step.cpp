@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include <fulcrum/room/assemblies.hpp>
+
 #include "room/gate/riders.hpp"
 #include "room/limits.hpp"
+#include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -33,17 +36,20 @@ void Room::step(const StepOptions& options) {
     room::run_timers(*this);
     if (state_->def.rules) state_->def.rules->on_tick(*this);
     for (RoomObserver* observer : state_->observers) observer->before_step();
+    room::run_scripts(*this);
     for (auto& [body, control] : state_->controls) {
         if (state_->is_playback || state_->assemblies.riders.contains(body)) {
             control.pushes.clear();
             control.report = {.status = {.crouching = control.report.status.crouching}};
             continue;
         }
-        control.report =
-            control.controller.drive(state_->world, body, control.input, control.pushes);
+        if (!state_->scripts.bodies.contains(body)) {
+            control.report =
+                control.controller.drive(state_->world, body, control.input, control.pushes);
+        }
         control.pushes.clear();
         state_->counters.clamped += control.report.clamped ? 1 : 0;
-        if (const std::optional<Shape>& former = control.report.former_shape) {
+        if (const std::optional<Shape> former = std::exchange(control.report.former_shape, {})) {
             state_->history.note_former_shape(state_->world, body, tick() + 1, *former);
         }
     }
@@ -51,7 +57,11 @@ void Room::step(const StepOptions& options) {
     room::carry_riders(*state_);
     record_poses(*state_);
     for (RoomObserver* observer : state_->observers) observer->after_step();
+    const std::vector<BodyId> ended = room::ended_spawns(*state_);
     room::run_step_events(*this);
+    for (const BodyId spawn : ended) {
+        if (body(spawn)) (void)room::remove_assembly(*this, spawn);
+    }
     if (state_->navigator) state_->navigator->catch_up();
 }
 

@@ -177,7 +177,8 @@ Walker walker_of(const Scene& scene) {
         walker.radius = std::max(box.max.x - box.min.x, box.max.z - box.min.z) / 2;
         walker.height = box.max.y - box.min.y;
         walker.filter = body.filter;
-        if (const auto* character = std::get_if<CharacterDef>(&scene.player->controller)) {
+        const ControllerDef base = base_of(scene.player->controller);
+        if (const auto* character = std::get_if<CharacterDef>(&base)) {
             walker.step_height = character->step_height;
             walker.max_slope = character->max_slope;
         }

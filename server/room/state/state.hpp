@@ -13,6 +13,7 @@
 #include "room/state/backlog.hpp"
 #include "room/state/body_names.hpp"
 #include "room/state/joint_names.hpp"
+#include "room/state/scripts.hpp"
 #include "room/state/timer_queue.hpp"
 
 namespace fulcrum::room {
@@ -69,6 +70,8 @@ struct State {
     Assemblies assemblies;
     std::vector<SpawnedMarkers> spawned_markers;
     MatchState match;
+    Scripts scripts;
+    std::shared_ptr<ScriptRunner> script_runner;  ///< Null unless there are scripts to run.
     std::shared_ptr<navigation::Navigator> navigator;  ///< Null until paths are wanted.
 
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.

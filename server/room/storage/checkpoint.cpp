@@ -1,6 +1,7 @@
 #include <fulcrum/room/storage/checkpoint.hpp>
 
 #include "room/match/lifecycle.hpp"
+#include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 #include "room/storage/limits.hpp"
 
@@ -54,6 +55,7 @@ Result<Room> restore_room(Checkpoint checkpoint, RestoreDef def) {
     state.body_names = room::BodyNames(state.bodies);
     Room room = room::Access::room_of(std::move(state));
     await_players(room);
+    if (const Status compiled = room::compile_scripts(room); !compiled) return compiled.error();
     if (!def.rules) return room;
     const Status begun =
         saved ? def.rules->on_resume(room, saved->state) : def.rules->on_start(room);

@@ -6,6 +6,7 @@
 #include "room/storage/assembly_tables.hpp"
 #include "room/storage/held_properties.hpp"
 #include "room/storage/limits.hpp"
+#include "room/storage/script_tables.hpp"
 #include "room/storage/tables.hpp"
 
 namespace fulcrum::storage {
@@ -256,6 +257,7 @@ Checkpoint read_checkpoint(const Bytes& part, KnownShapes& shapes) {
     read_held_properties(r, in.more_properties(), state);
     read_backlog(r, in, state.backlog);
     read_assemblies(r, in.assemblies(), state);
+    read_scripts(r, in.scripts(), state);
     if (in.match()) read_match(r, *in.match(), state);
     state.spawned_markers = r.list(in.spawned_markers(), [&](const stored::SpawnedMarkers& one) {
         return room::SpawnedMarkers{read_ids(r, one.bodies()), read_markers(r, one.markers())};

@@ -5,6 +5,7 @@
 #include "room/storage/assembly_tables.hpp"
 #include "room/storage/held_properties.hpp"
 #include "room/storage/limits.hpp"
+#include "room/storage/script_tables.hpp"
 #include "room/storage/tables.hpp"
 
 namespace fulcrum::storage {
@@ -198,7 +199,7 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
         w.list(state.spawned_markers,
                [&](const auto& one) { return write_spawned_markers(w, one); }),
         write_assemblies(w, state.assemblies), write_held_properties(w, state),
-        write_match(w, state));
+        write_match(w, state), write_scripts(w, state.scripts));
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

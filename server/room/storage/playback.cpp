@@ -101,7 +101,7 @@ private:
         } else {
             static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,
                                 command::SetVelocity, command::Attach, command::Detach,
-                                command::Stun, command::Apply, command::Blast, command::AddJoint,
+                                command::Stun, command::Drive, command::Apply, command::Blast, command::AddJoint,
                                 command::RedefineJoint, command::RemoveJoint>);
         }
     }

@@ -25,6 +25,8 @@ Result<Room> open_replay_room(Checkpoint opening, std::shared_ptr<Rules> rules) 
     state.timers = {};
     state.backlog = {};
     state.match = {};
+    state.scripts.sources.clear();
+    state.scripts.spawns.clear();
     state.is_replay = true;
     state.last_player = std::max(state.last_player, last_recorded_player);
     for (auto& [id, player] : state.players) {

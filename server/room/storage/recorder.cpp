@@ -151,6 +151,7 @@ Checkpoint opening_of(const Room& room) {
     state.def.params.clear();
     state.def.game.clear();
     state.timers = {};
+    state.scripts.sources.clear();
     state.revoked_tokens.clear();
     for (auto& [id, seat] : state.seats) seat.inbox = {};
     for (auto& [id, player] : state.players) {

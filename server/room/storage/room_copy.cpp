@@ -40,6 +40,7 @@ RoomCopy::RoomCopy(const Room& room, RoomCopy spare)
     to.assemblies = from.assemblies;
     to.spawned_markers = from.spawned_markers;
     to.match = from.match;
+    to.scripts = from.scripts;
 }
 
 RoomCopy& RoomCopy::operator=(RoomCopy other) noexcept {

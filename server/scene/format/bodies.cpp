@@ -79,7 +79,7 @@ SceneBody read_named(Fields& fields, Context& context) {
         read_shape_and_mass(fields, body.def, true, context);
         if (const std::optional<Value> controller = fields.find("controller")) {
             if (body.def.type == BodyType::static_) controller->refuse("cannot move a static body");
-            body.controller = as_controller(*controller);
+            body.controller = read_controller(*controller, context);
         }
         if (const auto model = fields.find("model")) body.model = read_model(*model, context);
         fields.finish();

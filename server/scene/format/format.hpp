@@ -78,10 +78,12 @@ void read_joints(std::optional<Value> list, Assembly& assembly, const std::strin
 /// A joint that does not name its bodies.
 SceneJoint read_joint_alone(Value value);
 JointDef read_joint_changes(Value value, JointDef def);
-ControllerDef as_controller(Value value);
+/// Adds the file that `name` names to the scene's scripts, and gives what controllers call it.
+std::string read_script_file(Value name, Context& context);
+ControllerDef read_controller(Value value, Context& context);
 /// Spawn points may name the markers of `contents`.
 PlayerDef read_player(Value value, const Assembly& contents, Context& context);
-/// The top-level keys that are plain settings, and `rules`.
+/// The top-level keys that are plain settings, `rules` and `scripts`.
 void read_settings(Fields& fields, Scene& scene, Context& context);
 
 }  // namespace fulcrum::scene

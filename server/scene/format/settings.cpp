@@ -5,6 +5,7 @@
 #include <fulcrum/scene/scripts.hpp>
 
 #include "scene/format/format.hpp"
+#include "scene/gltf/art.hpp"
 
 namespace fulcrum::scene {
 namespace {
@@ -31,19 +32,46 @@ RulesFile read_rules(Value name, const Context& context) {
     return std::move(rules).value();
 }
 
-}  // namespace
-
-ControllerDef as_controller(Value value) {
+template <class Variant>
+Variant read_kind_of_controller(Value value) {
     Fields fields(value);
     const auto read_kind = [&]<class Def>(std::type_identity<Def>) {
         Def def;
         json::read_fields(fields, def);
+        if constexpr (std::is_same_v<Def, ScriptDef>) {
+            fields.read("base", def.base, read_kind_of_controller<BuiltInDef>);
+        }
+        fields.finish();
+        if (const Status valid = validate(ControllerDef(def)); !valid)
+            refuse_within(value, valid.error());
         return def;
     };
-    auto controller =
-        json::make_type<ControllerDef>(json::read_type<ControllerDef>(fields), read_kind);
-    fields.finish();
-    if (const Status valid = validate(controller); !valid) refuse_within(value, valid.error());
+    return json::make_type<Variant>(json::read_type<Variant>(fields), read_kind);
+}
+
+}  // namespace
+
+std::string read_script_file(Value name, Context& context) {
+    const std::filesystem::path path = context.resolve(name);
+    std::string file = gltf::asset_name(path, context.import);
+    std::vector<ScriptFile>& scripts = context.import.scripts;
+    if (!context.reads_assets || std::ranges::count(scripts, file, &ScriptFile::file) > 0)
+        return file;
+    Result<ScriptFile> script = load_script_file(file, path, context.import.files);
+    if (!script) name.refuse(script.error().message());
+    scripts.push_back(std::move(script).value());
+    return file;
+}
+
+ControllerDef read_controller(Value value, Context& context) {
+    auto controller = read_kind_of_controller<ControllerDef>(value);
+    if (auto* script = std::get_if<ScriptDef>(&controller)) {
+        script->file = read_script_file(value.at("file"), context);
+        // Lua has one empty table, which comes as a list.
+        if (script->params == "[]") script->params.clear();
+        if (!script->params.empty() && value.at("params").kind() != Kind::object)
+            value.at("params").refuse_kind("an object in { }");
+    }
     return controller;
 }
 
@@ -54,7 +82,7 @@ PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
     fields.read("spawn_points", player.spawn_points,
                 list_of([&](Value point) { return read_spawn_point(point, contents); }));
     json::read_fields(fields, player,
-                      [](Value kind, ControllerDef& out) { out = as_controller(kind); });
+                      [&](Value kind, ControllerDef& out) { out = read_controller(kind, context); });
     fields.finish();
     if (player.body.def.type == BodyType::static_ && value.find("controller")) {
         context.import.warnings.push_back(
@@ -71,6 +99,9 @@ void read_settings(Fields& fields, Scene& scene, Context& context) {
     if (const Status valid = physics::check(scene.world); !valid)
         refuse_within(fields.object(), valid.error());
     if (const auto rules = fields.find("rules")) scene.rules = read_rules(*rules, context);
+    if (const auto scripts = fields.find("scripts")) {
+        for (const Value name : scripts->items()) (void)read_script_file(name, context);
+    }
 }
 
 }  // namespace fulcrum::scene

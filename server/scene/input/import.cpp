@@ -44,6 +44,7 @@ void Import::count_instances(std::size_t count, std::size_t text_bytes_each,
 void Import::report_to(Scene& scene) && {
     scene.warnings = std::move(warnings);
     scene.assets = std::move(assets);
+    scene.scripts = std::move(scripts);
     scene.hull_triangles = hull_triangles;
 }
 

@@ -20,6 +20,7 @@ struct Import {
     /// What the scene says of the materials of the file in hand, and the names that this has used.
     std::vector<SurfaceMaterial> given_materials{};
     std::set<std::string> material_names{};
+    std::vector<ScriptFile> scripts{};
 
     /// What the scene makes of a material that a file has, or else that material.
     SurfaceMaterial material_for(SurfaceMaterial in_file);

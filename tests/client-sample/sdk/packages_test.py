@@ -45,7 +45,7 @@ class Packages(OutsideTest):
         package = self.pack("DEB", "*.deb")
         self.call("dpkg-deb", "--extract", package, "root")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        for name in ("libsodium", "libssl", "liblua", "libfmt", "libstdc++"):
+        for name in ("libsodium", "libssl", "libfmt", "libstdc++"):
             self.assertIn(name, depends)
         self.assertTrue(self.libraries(self.folder / "root/usr"))
         self.check_runs(self.folder / "root/usr")

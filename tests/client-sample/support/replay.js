@@ -28,14 +28,14 @@ export async function replay(log) {
       const numbers = core.numbers.subarray(table, table + 2 + core.numbers[table] * rowLength);
       sum = numbers.reduce((total, number) => total + number);
     } else if (name === 'expect') {
-      const { replayedTicks, totalCorrection, bodies } = core.ask('stats').prediction;
+      const { replayedTicks, totalCorrection, bodies, corrections } = core.ask('stats').prediction;
       const found = [sent, replayedTicks, totalCorrection, sum];
       // The view's smoothing uses the platform's `exp`, so only the last may differ at all.
       const margins = [0, 0, 0, 1e-4];
       if (!found.every((number, i) => Math.abs(number - values[i]) <= margins[i])) {
         throw new Error(`line ${line + 1} expects ${values}, but the module has ${found}`);
       }
-      frames.push({ ms, ticks: replayedTicks - replayed, bodies });
+      frames.push({ ms, ticks: replayedTicks - replayed, bodies, corrections });
       replayed = replayedTicks;
     } else {
       core.tell(name, ...values);

@@ -46,7 +46,7 @@ test('the tarball installs in an empty folder, is typed, and runs to a clean exi
   }).outputFiles;
   const download = gzipSync(bundle.contents).length;
   t.diagnostic(`a page downloads ${download} bytes`);
-  assert.ok(download <= 400_000);
+  assert.ok(download <= 550_000);
 
   const server = await startServer(t, emptySpace);
   writeFileSync(join(cwd, 'main.ts'), program.replace('URL', server.url));

@@ -7,7 +7,7 @@
 namespace fulcrum::client {
 namespace {
 
-constexpr double memory = 2.0;          // s
+constexpr double memory_time = 2.0;          // s
 constexpr double tolerated = 0.02;      // The share of observations that the aim may fall short of.
 constexpr double max_slew = 0.1;        // Of the clock's rate.
 constexpr double jump_distance = 0.15;  // s
@@ -20,7 +20,7 @@ SteeredClock::SteeredClock(Keep side, float tick_rate)
 
 void SteeredClock::observe(double local, double offset) {
     recent_.push_back({local, sign_ * offset});
-    while (local - recent_.front().local > memory * tick_rate_) recent_.pop_front();
+    while (local - recent_.front().local > memory_time * tick_rate_) recent_.pop_front();
     forget_if_outdated(local);
 
     scratch_.clear();

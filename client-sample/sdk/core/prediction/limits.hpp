@@ -15,5 +15,10 @@ inline constexpr std::size_t max_simulated_bodies = 2 * max_members;
 /// With more static bodies than this within reach, the player is only interpolated.
 inline constexpr std::size_t max_static_bodies = 8192;
 inline constexpr std::size_t max_simulated_joints = 2048;
+/// Of the player's own bodies, and the prefabs that those may spawn.
+inline constexpr std::size_t max_own_scripts = 16;
+inline constexpr std::size_t max_script_prefabs = 256;
+/// Effects that have been predicted, and that no snapshot has reached. More wait for the server's.
+inline constexpr std::size_t max_predicted_effects = 256;
 
 }  // namespace fulcrum::client

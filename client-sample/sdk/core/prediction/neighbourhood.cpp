@@ -83,6 +83,11 @@ bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out)
         if (const std::optional<RadialImpulse> blast = wire::read(told))
             out.blasts.push_back(*blast);
     });
+    wire::for_each(snapshot.scripts(), [&](const fb::OwnScript& told) {
+        auto memory = scripted::unpack({told.memory()->data(), told.memory()->size()});
+        valid = valid && memory && out.scripts.size() < max_own_scripts;
+        if (valid) out.scripts.push_back({told.id(), *std::move(memory), told.spawns_left()});
+    });
     out.last_push = snapshot.receipt()->last_push();
     out.gravity = wire::read(in.gravity());
     return valid;

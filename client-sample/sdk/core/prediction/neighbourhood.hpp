@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <fulcrum/control/input.hpp>
+#include <fulcrum/scripted/data.hpp>
 #include <fulcrum/wire/neighbours.hpp>
 
 namespace fulcrum::client {
@@ -21,11 +22,19 @@ struct Neighbourhood {
         std::vector<wire::SteadyForce> forces;
     };
 
+    /// That of an own body.
+    struct Script {
+        std::uint32_t index = 0;
+        scripted::Memory memory;
+        std::uint32_t spawns_left = 0;  ///< As on the wire.
+    };
+
     std::uint64_t tick = 0;
     std::uint16_t last_push = 0;
     Vec3 gravity{};
     std::vector<Member> members;  ///< By index.
     std::vector<RadialImpulse> blasts;
+    std::vector<Script> scripts;
 };
 
 /// Keeps the newest neighbourhood, and the states of sleepers, which later snapshots only refer to.

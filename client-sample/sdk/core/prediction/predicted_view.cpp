@@ -59,9 +59,9 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
 
     // e^-3 is a twentieth.
     const double kept = smoothing_ > 0 ? std::exp(-3 * frame.elapsed / smoothing_) : 0;
-    for (std::size_t i = 0; i < present.bodies.size(); ++i) {
-        const SimulatedBody& body = present.bodies[i];
-        const SimulatedBody& newest = latest.bodies[i];
+    for (const SimulatedBody& body : present.bodies) {
+        const SimulatedBody* told = latest.find(body.id);
+        const SimulatedBody& newest = told ? *told : body;
         const bool wanted = frame.trusted && newest.listed && !newest.undrawn &&
                             newest.arrival == Arrival::complete && !body.pinned;
         if (!replica_.find(body.id) || (!wanted && !shows(body.id))) continue;
@@ -90,13 +90,20 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
         drawn.asleep = drawn.asleep && (weight == 1 || past.asleep);
         replica_.draw(body.id, drawn, wanted);
         if (wanted && body.status) replica_.draw_status(body.id, *body.status);
-        if (differs && weight > 0) {
+        if (differs && weight > 0 && !body.is_provisional()) {
             drawn_ahead_.push_back(
                 {body.id.index, view.now + weight * frame.lead * view.tick_rate});
         }
         predicted_count_ += wanted ? 1 : 0;
         if (!wanted && shown.progress == 0) shown_.erase(body.id);
     }
+}
+
+void PredictedView::rename(BodyId from, BodyId to) {
+    const auto found = shown_.find(from);
+    if (found == shown_.end()) return;
+    shown_[to] = found->second;
+    shown_.erase(found);
 }
 
 bool PredictedView::hand_over(Shown& shown, bool wanted, const Pose& interpolated,

@@ -28,9 +28,13 @@ public:
 
     /// Hides the difference between two versions of the present, to let it fade.
     void absorb(const Simulation& stale, const Simulation& fresh);
-    /// `latest` has the same bodies as `present`, and the server's last word on them.
+    /// `latest` has the server's last word on the bodies of `present`, but for those spawned since.
     void draw(const Simulation& present, const Simulation& latest, const Frame& frame,
               const ViewTime& view);
+
+    /// For a body that has no interpolated past to be eased in from.
+    void show_at_once(BodyId id) { shown_[id].progress = 1; }
+    void rename(BodyId from, BodyId to);
 
     /// Whether the body is drawn from the simulation, wholly or in part.
     [[nodiscard]] bool shows(BodyId id) const { return shown_.contains(id); }

@@ -14,21 +14,32 @@ constexpr double least_correction = 1e-4;  // m
 }  // namespace
 
 Predictor::Predictor(const PredictionDef& def, const RoomInfo& room, Replica& replica,
-                     PredictionStats& stats)
+                     PredictionStats& stats, EventQueue& events, scripted::Program::Clock clock)
     : replica_(replica),
       stats_(stats),
       tick_rate_(room.tick_rate),
       max_lead_(static_cast<std::uint64_t>(
           std::clamp(max_lead_time * room.tick_rate, 4.0f, max_lead_ticks))),
       view_(replica, std::chrono::duration<double>(def.smoothing).count(), room.position_precision),
-      reconciler_(definitions_, replica, view_) {
+      reconciler_(definitions_, replica, view_),
+      spawns_(definitions_, replica, view_),
+      scripts_({script_store_, replica, reconciler_.statics(), spawns_}, std::move(clock),
+               stats.script_error),
+      effects_(events, room.tick_rate) {
     // A tick rate that the engine refuses is no real server's.
     Result<World> world = World::create({.tick_rate = room.tick_rate, .gravity = room.gravity});
     if (world) confirmed_.world = std::move(world).value();
 }
 
+Status Predictor::receive(const fb::Update& update) {
+    if (Status status = definitions_.receive(update); !status) return status;
+    spawns_.receive(update, confirmed_, present_);
+    return script_store_.receive(update);
+}
+
 void Predictor::update(const Time& time, const ViewTime& view,
                        std::vector<Correction>& corrections) {
+    scripts_.begin_update(time.local / tick_rate_);
     const Neighbourhood* neighbourhood = neighbourhoods_.take();
     bool outdated = neighbourhood && confirm(*neighbourhood, time.input_tick);
     outdated |= std::exchange(inputs_revision_, inputs_.revision()) != inputs_.revision();
@@ -45,8 +56,9 @@ void Predictor::update(const Time& time, const ViewTime& view,
     // The newest tick is stamped as it begins, so the view spends that tick getting there.
     const double share = std::clamp(time.input - static_cast<double>(target), 0.0, time.stride);
     const double lead = static_cast<double>(target) - 1 + share - view.now;
+    show_scripts();
     view_.draw(present_, confirmed_,
-               {elapsed, lead / tick_rate_, share, reconciler_.has_static_bodies(), time.paused},
+               {elapsed, lead / tick_rate_, share, is_trusted(), time.paused},
                view);
     const ClientBody* own = replica_.own_body();
     stats_.active = own && own->predicted;
@@ -66,8 +78,29 @@ bool Predictor::confirm(const Neighbourhood& neighbourhood, std::uint64_t input_
     inputs_.receive(neighbourhood.tick, neighbourhood.last_push);
     const std::uint64_t lead =
         std::min(input_tick - std::min(input_tick, neighbourhood.tick), max_lead_);
-    return reconciler_.apply(neighbourhood, static_cast<float>(lead) / tick_rate_, confirmed_) ||
-           resumes;
+    confirmed_.effects.clear();
+    bool changed = spawns_.settle(neighbourhood, confirmed_);
+    changed |= reconciler_.apply(neighbourhood, static_cast<float>(lead) / tick_rate_, confirmed_);
+    changed |= scripts_.reconcile(neighbourhood, confirmed_);
+    PredictedSpawns::keep_listed(confirmed_);
+    return changed || resumes;
+}
+
+bool Predictor::is_trusted() const {
+    return reconciler_.has_static_bodies() && scripts_.can_predict(present_);
+}
+
+void Predictor::show_scripts() {
+    std::erase_if(present_.effects,
+                  [&](const RaisedEffect& raised) { return raised.tick < confirmed_.tick; });
+    replica_.release_states();
+    const bool trusted = is_trusted();
+    spawns_.show(trusted ? &present_ : nullptr);
+    effects_.deliver(std::span(present_.effects).first(trusted ? present_.effects.size() : 0),
+                     confirmed_.tick);
+    if (!trusted) return;
+    for (const auto& [given, memory] : present_.scripts)
+        replica_.predict_state(given->body, memory.state);
 }
 
 void Predictor::replay(std::uint64_t target, std::vector<Correction>& corrections) {
@@ -76,7 +109,7 @@ void Predictor::replay(std::uint64_t target, std::vector<Correction>& correction
     if (present_.bodies.empty()) return;
     present_.run_to(std::min(stale_.tick, target), inputs_);
     stats_.replayed_ticks += present_.tick - confirmed_.tick;
-    if (present_.tick == stale_.tick && reconciler_.has_static_bodies())
+    if (present_.tick == stale_.tick && is_trusted())
         list_corrections(corrections);
     view_.absorb(stale_, present_);
 }

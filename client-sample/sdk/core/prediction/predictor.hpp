@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client-sample/sdk/core/prediction/reconciler.hpp"
+#include "client-sample/sdk/core/prediction/script_runner.hpp"
 
 namespace fulcrum::client {
 
@@ -21,14 +22,18 @@ public:
     };
 
     Predictor(const PredictionDef& def, const RoomInfo& room, Replica& replica,
-              PredictionStats& stats);
+              PredictionStats& stats, EventQueue& events, scripted::Program::Clock clock);
     Predictor(const Predictor&) = delete;
     Predictor& operator=(const Predictor&) = delete;
 
     // Call these with what the replica has accepted.
-    Status receive(const fb::Update& update) { return definitions_.receive(update); }
+    Status receive(const fb::Update& update);
     bool receive(const fb::Snapshot& snapshot, std::uint64_t tick) {
         return neighbourhoods_.receive(snapshot, tick);
+    }
+    /// False for an effect of the server's that the game has had from the prediction.
+    bool is_news(const ScriptEffect& effect, std::uint64_t tick) {
+        return !replica_.owns(effect.body) || effects_.is_news(effect, tick);
     }
     /// Call it after the replica has been advanced, since it overrules some of its poses.
     /// It adds to `corrections`.
@@ -38,7 +43,7 @@ public:
         return view_.drawn_ahead();
     }
     /// Of what grows with the room. The simulations have bounds of their own.
-    [[nodiscard]] std::size_t footprint() const { return definitions_.footprint(); }
+    [[nodiscard]] std::size_t footprint() const { return definitions_.footprint() + script_store_.footprint(); }
     /// The caller writes in it what it sends.
     [[nodiscard]] InputLog& inputs() { return inputs_; }
 
@@ -48,7 +53,12 @@ private:
     void replay(std::uint64_t target, std::vector<Correction>& corrections);
     void list_corrections(std::vector<Correction>& corrections);
 
-    const Replica& replica_;
+    /// Whether the present has all that it needs to be right.
+    [[nodiscard]] bool is_trusted() const;
+    /// Hands the game the states, spawns and effects of the player's scripts.
+    void show_scripts();
+
+    Replica& replica_;
     PredictionStats& stats_;
     float tick_rate_;
     std::uint64_t max_lead_;  ///< Ticks
@@ -57,6 +67,10 @@ private:
     NeighbourhoodReader neighbourhoods_;
     PredictedView view_;
     Reconciler reconciler_;
+    ScriptStore script_store_;
+    PredictedSpawns spawns_;
+    ScriptRunner scripts_;
+    EffectFilter effects_;
     Simulation confirmed_, present_;
     Simulation stale_;  ///< The present as it was before the last replay.
     std::uint32_t inputs_revision_ = 0;

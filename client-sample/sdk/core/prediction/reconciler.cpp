@@ -123,6 +123,7 @@ void Reconciler::mark_listed(const Neighbourhood& neighbourhood, Simulation& sim
 /// One that is no longer listed stays, uncorrected, for as long as the view is easing it out.
 void Reconciler::remove_unlisted(Simulation& simulation) {
     changed_ |= 0 < std::erase_if(simulation.bodies, [&](const SimulatedBody& simulated) {
+                    if (simulated.is_provisional()) return false;
                     const DefinitionStore::Body* definition = definitions_.body(simulated.id);
                     const ClientBody* body = replica_.find(simulated.id);
                     if (definition && definition->def.type != BodyType::static_ &&
@@ -150,11 +151,8 @@ SimulatedBody* Reconciler::create(const Received& told, Simulation& simulation) 
         if (simulation.bodies.size() == max_simulated_bodies) return nullptr;
         const Result<BodyId> made = slots_.fill(told.id.index, def, simulation.world);
         if (!made) return nullptr;
-        std::vector<SimulatedBody>& bodies = simulation.bodies;
-        const auto later = std::partition_point(
-            bodies.begin(), bodies.end(), [&](const SimulatedBody& a) { return a.id < told.id; });
-        simulated = &*bodies.insert(
-            later, {.id = told.id, .local = made.value(), .made_at = simulation.tick});
+        simulated =
+            &simulation.add({.id = told.id, .local = made.value(), .made_at = simulation.tick});
     }
     simulated->revision = definition.revision;
     simulated->pinned = state.pinned;

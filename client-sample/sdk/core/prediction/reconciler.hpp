@@ -22,6 +22,7 @@ public:
     /// Whether the simulation will now go on differently. `lead` is as for `StaticBodies::update`.
     bool apply(const Neighbourhood& neighbourhood, float lead, Simulation& simulation);
     [[nodiscard]] bool has_static_bodies() const { return statics_.is_complete(); }
+    [[nodiscard]] const StaticBodies& statics() const { return statics_; }
 
 private:
     struct Received {

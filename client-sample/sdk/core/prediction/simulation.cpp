@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "client-sample/sdk/core/prediction/script_runner.hpp"
+
 namespace fulcrum::client {
 namespace {
 
@@ -20,17 +22,9 @@ void apply_rules(Simulation& simulation) {
 }
 
 ControlReport drive_as_player(Simulation& simulation, SimulatedBody& body, const InputLog& inputs) {
-    const auto is_for_it = [&](BodyId named) {
-        return body.id == (named == BodyId{} ? simulation.first_body : named);
-    };
     std::vector<Push> pushes;
-    inputs.for_each_push(simulation.tick, [&](const ScheduledPush& scheduled) {
-        if (is_for_it(scheduled.body)) pushes.push_back(scheduled.push);
-    });
-    const InputChange& held = inputs.held_at(simulation.tick);
-    const bool acts = is_for_it(held.body) && is_finite(held.input);
-    return body.controller->drive(simulation.world, body.local, acts ? held.input : Input{},
-                                  pushes);
+    const Input input = simulation.input_for(body.id, inputs, pushes);
+    return body.controller->drive(simulation.world, body.local, input, pushes);
 }
 
 }  // namespace
@@ -41,14 +35,38 @@ void Simulation::run_to(std::uint64_t target, const InputLog& inputs) {
             for (SimulatedBody& body : bodies) body.before = pose_of(body);
         }
         apply_rules(*this);
+        if (!scripts.empty()) script_runner->run(*this, inputs);
         for (SimulatedBody& body : bodies) {
-            if (!body.controller) continue;
+            if (!body.controller || runs_script_of(body.id)) continue;
             body.status = (body.mine ? drive_as_player(*this, body, inputs)
                                      : body.controller->drive(world, body.local, body.input))
                               .status;
         }
         world.step();
+        end_spawns(*this);
     }
+}
+
+Input Simulation::input_for(BodyId id, const InputLog& inputs, std::vector<Push>& pushes) const {
+    const auto is_for_it = [&](BodyId named) {
+        return id == (named == BodyId{} ? first_body : named);
+    };
+    inputs.for_each_push(tick, [&](const ScheduledPush& scheduled) {
+        if (is_for_it(scheduled.body)) pushes.push_back(scheduled.push);
+    });
+    const InputChange& held = inputs.held_at(tick);
+    return is_for_it(held.body) && is_finite(held.input) ? held.input : Input{};
+}
+
+SimulatedBody& Simulation::add(SimulatedBody body) {
+    const auto later = std::partition_point(
+        bodies.begin(), bodies.end(), [&](const SimulatedBody& one) { return one.id < body.id; });
+    return *bodies.insert(later, std::move(body));
+}
+
+bool Simulation::runs_script_of(BodyId id) const {
+    return std::ranges::any_of(scripts,
+                               [&](const SimulatedScript& one) { return one.given->body == id; });
 }
 
 const SimulatedBody* Simulation::find(BodyId id) const {

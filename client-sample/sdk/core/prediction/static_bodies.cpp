@@ -11,6 +11,8 @@ namespace {
 constexpr double margin = 2;  // m beyond a body's path, for what it gains in speed
 constexpr double slack =
     8;  // m that the moving bodies can travel before the level is looked at again
+/// Every rollback copies them, so scripts see less far where there are more.
+constexpr std::ptrdiff_t most_for_scripts = 2048;
 
 }  // namespace
 
@@ -38,6 +40,7 @@ bool StaticBodies::Region::meets(const DefinitionStore::Body& body) const {
 StaticBodies::Region StaticBodies::reach_of(const Simulation& simulation, float lead) const {
     Region region;
     for (const SimulatedBody& body : simulation.bodies) {
+        if (body.is_provisional()) continue;
         const DefinitionStore::Body& definition = *definitions_.body(body.id);
         if (definition.def.type != BodyType::dynamic) continue;
         // Twice its size, since wheels and feet feel beyond the shape.
@@ -45,6 +48,29 @@ StaticBodies::Region StaticBodies::reach_of(const Simulation& simulation, float 
         region.add(state.position, 2 * definition.reach + length(state.velocity) * lead + margin);
     }
     return region;
+}
+
+StaticBodies::Region StaticBodies::with_scripts(Region needed, const Simulation& simulation,
+                                                double reach) {
+    for (const SimulatedScript& script : simulation.scripts) {
+        if (const SimulatedBody* body = simulation.find(script.given->body))
+            needed.add(simulation.pose_of(*body).position, std::min(reach, simulation.script_reach));
+    }
+    return needed;
+}
+
+void StaticBodies::cover(const Region& needed, const Simulation& simulation) {
+    const auto is_covered = [&](const auto& entry) { return covered_.meets(entry.second); };
+    for (most_script_reach_ = INFINITY;;) {
+        const Region wanted = with_scripts(needed, simulation, most_script_reach_);
+        covered_ = {wanted.min - DVec3{slack, slack, slack}, wanted.max + DVec3{slack, slack, slack}};
+        const double reach = std::min(most_script_reach_, simulation.script_reach);
+        if (reach < margin ||
+            std::ranges::count_if(definitions_.statics(), is_covered) <= most_for_scripts) {
+            return;
+        }
+        most_script_reach_ = reach / 2;
+    }
 }
 
 bool StaticBodies::find_anchors(const Simulation& simulation) {
@@ -64,10 +90,10 @@ bool StaticBodies::update(Simulation& simulation, float lead) {
     const std::uint64_t revision =
         std::exchange(statics_revision_, definitions_.statics_revision());
     const bool same_anchors = !find_anchors(simulation);
-    if (revision == statics_revision_ && same_anchors && covered_.contains(needed) &&
+    if (revision == statics_revision_ && same_anchors && covered_.contains(with_scripts(needed, simulation, most_script_reach_)) &&
         !awaits_shapes_)
         return false;
-    covered_ = {needed.min - DVec3{slack, slack, slack}, needed.max + DVec3{slack, slack, slack}};
+    cover(needed, simulation);
     is_complete_ = true;
     awaits_shapes_ = false;
 
@@ -101,7 +127,16 @@ bool StaticBodies::add_static(World& world, const DefinitionStore::Body& definit
     def.shape = *body->shape;
     const Result<BodyId> made = world.create_body(def);
     statics_[definition.id] = {made ? made.value() : BodyId{}, definition.revision, true};
+    if (made) {
+        server_ids_.resize(std::max<std::size_t>(server_ids_.size(), made->index + 1));
+        server_ids_[made->index] = definition.id;
+    }
     return true;
+}
+
+BodyId StaticBodies::server_id(BodyId local) const {
+    if (local.index >= server_ids_.size()) return {};
+    return local_id(server_ids_[local.index]) == local ? server_ids_[local.index] : BodyId{};
 }
 
 std::optional<BodyId> StaticBodies::local_id(BodyId id) const {

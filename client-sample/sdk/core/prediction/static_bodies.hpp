@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool is_complete() const { return is_complete_; }
     /// Empty unless the simulation has it.
     [[nodiscard]] std::optional<BodyId> local_id(BodyId id) const;
+    /// The other way. It names nothing for any other body.
+    [[nodiscard]] BodyId server_id(BodyId local) const;
 
 private:
     struct Region {
@@ -34,6 +36,10 @@ private:
     };
 
     [[nodiscard]] Region reach_of(const Simulation& simulation, float lead) const;
+    /// `needed`, and what scripts can see with that reach.
+    [[nodiscard]] static Region with_scripts(Region needed, const Simulation& simulation, double reach);
+    /// Sets `covered_`, and `most_script_reach_` if the level is too dense for all of it.
+    void cover(const Region& needed, const Simulation& simulation);
     /// Whether they have changed.
     bool find_anchors(const Simulation& simulation);
     bool add_static(World& world, const DefinitionStore::Body& definition);
@@ -43,6 +49,8 @@ private:
     std::map<BodyId, LocalCopy<BodyId>> statics_;
     std::set<BodyId> anchors_;  ///< Static bodies that a moving one is joined to, however far off.
     Region covered_;
+    double most_script_reach_ = INFINITY;  ///< m
+    std::vector<BodyId> server_ids_;       ///< By local index.
     std::uint64_t statics_revision_ = 0;
     bool is_complete_ = true;
     bool awaits_shapes_ = false;  ///< Anywhere in `covered_`.

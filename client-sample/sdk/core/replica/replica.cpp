@@ -61,6 +61,7 @@ Status Replica::start_session(const fb::Welcome& welcome) {
     unspawned_.clear();
     own_.clear();
     riders_.clear();
+    states_.clear();
     awaited_shapes_.clear();
 
     player_ = welcome.player();
@@ -134,6 +135,7 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
         return Error{"spawn", "is not valid"};
     }
 
+    const std::optional<ClientBody> provisional = take_provisional(in);
     Slot& slot = slots_[id.index];
     if (slot.body != no_body && bodies_[slot.body].id != id) remove(id.index, true, tick);
     const bool is_new = slot.body == no_body;
@@ -168,6 +170,15 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     if (!body.shape) awaited_shapes_.insert(in.shape());
     set_owner(body, in.owner());
     set_ride(body, in.ride());
+    if (!body.controller || !std::holds_alternative<ScriptDef>(*body.controller)) forget_state(body);
+    if (provisional) {
+        const auto& [position, rotation] = provisional->pose;
+        set_drawn(body, {position, rotation, provisional->velocity, provisional->angular_velocity});
+        body.predicted = provisional->predicted;
+        body.replaces = provisional->id;
+        if (!body.shape && body.shape_hash == provisional->shape_hash)
+            body.shape = provisional->shape;
+    }
 
     const std::vector<StateSample> held = std::exchange(slot.held, {});
     add_sample(slot, first, view);
@@ -216,6 +227,7 @@ void Replica::forget_unspawned(std::uint64_t tick) {
 
 void Replica::set_owner(ClientBody& body, PlayerId owner) {
     if (body.owner == owner) return;
+    forget_state(body);
     if (body.owner == player_) std::erase(own_, body.id);
     if (owner == player_) own_.push_back(body.id);
     body.owner = owner;

@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <map>
 #include <vector>
 
 #include <fulcrum/protocol/snapshot/packed.hpp>
@@ -14,6 +15,11 @@
 #include "client-sample/sdk/core/replica/status_buffer.hpp"
 
 namespace fulcrum::client {
+
+/// The index of the provisional body for a script's spawn. No server has so many bodies.
+constexpr std::uint32_t provisional_index(std::uint32_t by, std::uint32_t serial) {
+    return 1U << 29 | (by & 0x1fff) << 16 | (serial & 0xffff);
+}
 
 /// The client's copy of the bodies in its interest. Spawns and removals come in order, but states
 /// come in any order, and before or after those.
@@ -53,6 +59,16 @@ public:
     /// The bodies that those have set, since `advance` last began.
     [[nodiscard]] std::span<const BodyId> drawn() const { return drawn_; }
 
+    /// Takes the `state` of each own script, unless a predicted one stands for it.
+    void receive_states(const fb::Snapshot& snapshot);
+    /// That holds until `release_states`.
+    void predict_state(BodyId id, const Bytes& state);
+    void release_states();
+    [[nodiscard]] std::vector<BodyId> scripted() const;
+    /// False if its index is taken.
+    bool add_provisional(ClientBody body);
+    void remove_provisional(BodyId id);
+
     [[nodiscard]] std::span<const ClientBody> bodies() const { return bodies_; }
     [[nodiscard]] const ClientBody* find(BodyId id) const;
     /// Whichever body has that index now.
@@ -76,6 +92,11 @@ private:
         bool moving = false;                   ///< It is in `moving_`.
     };
 
+    struct OwnState {
+        Bytes data;
+        bool predicted = false;
+    };
+
     Status spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& view);
     Status receive_statuses(ByteView records, std::uint64_t tick);
     void remove(std::uint32_t index, bool destroyed, std::uint64_t tick);
@@ -85,6 +106,11 @@ private:
     void set_ride(ClientBody& body, const fb::Ride* in);
     Slot& slot_for(std::uint32_t index);
     void forget_unspawned(std::uint64_t tick);
+    /// Null unless the body is the player's own, and has a script.
+    OwnState* set_state(BodyId id, ByteView state);
+    void forget_state(ClientBody& body);
+    /// Removes and gives the provisional body that a spawn takes the place of.
+    std::optional<ClientBody> take_provisional(const fb::Spawn& in);
 
     EventQueue& events_;
     bool follow_world_;
@@ -101,6 +127,7 @@ private:
     std::vector<BodyId> own_;
     std::vector<BodyId> riders_;
     std::vector<BodyId> drawn_;
+    std::map<BodyId, OwnState> states_;
     std::vector<snapshot::BodySample> decoded_;
 };
 

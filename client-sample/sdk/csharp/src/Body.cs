@@ -5,7 +5,7 @@ namespace Fulcrum
 {
     public enum BodyType : uint { Dynamic, Kinematic, Static }
 
-    public enum ControllerType : uint { None, Direct, Ship, Character, Car }
+    public enum ControllerType : uint { None, Direct, Ship, Character, Car, Script }
 
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Body
@@ -36,6 +36,8 @@ namespace Fulcrum
         public bool IsPredicted => (flags & 2) != 0;
         public bool IsAsleep => (flags & 4) != 0;
         public bool IsSensor => (flags & 8) != 0;
+        /// <summary>The player's script has spawned it, and the server has yet to.</summary>
+        public bool IsProvisional => (flags & 256) != 0;
         /// <summary>A character's feet, or any of a car's wheels, are on the ground.</summary>
         public bool IsGrounded => (flags & 16) != 0;
         /// <summary>Its position and its shape stay those of it standing.</summary>

@@ -210,6 +210,12 @@ namespace Fulcrum
         /// <summary>Its own data from the scene, as JSON, or empty.</summary>
         public string GetExtras(BodyId id) => Text(fulcrum_body_extras(handle, id.Bits));
 
+        /// <summary>Its script's state as JSON, or null unless it is the player's own, and has one.</summary>
+        public string GetState(BodyId id) => Text(fulcrum_body_state(handle, id.Bits));
+
+        /// <summary>Why the player's script is not being run here, or empty.</summary>
+        public string ScriptError => Text(fulcrum_script_error(handle));
+
         /// <summary>What to draw in place of its shape, or null.</summary>
         public BodyModel? GetModel(BodyId id)
         {

@@ -10,7 +10,10 @@ namespace Fulcrum
         Joined = 1,
         /// <summary>The close code in Name, the reason in Text, and Retrying.</summary>
         Disconnected,
-        /// <summary>Body. It comes again, with no removal between, if its shape or extras change.</summary>
+        /// <summary>
+        /// Body, and in Other the provisional one that it has replaced. It comes again, with no
+        /// removal between, if its shape or extras change.
+        /// </summary>
         BodySpawned,
         /// <summary>Body, Destroyed.</summary>
         BodyRemoved,
@@ -47,6 +50,8 @@ namespace Fulcrum
         Named,
         /// <summary>Player, the key in Name, and JSON in Data, which is empty if it has gone.</summary>
         PlayerPropertyChanged,
+        /// <summary>Of Body's script: Name, JSON in Data, and Predicted.</summary>
+        Effect,
     }
 
     /// <summary>Where a body was touched. A name that the scene does not give is empty.</summary>
@@ -90,6 +95,7 @@ namespace Fulcrum
         public bool Retrying => (raw.Flags & 2) != 0;
         /// <summary>False if the body has only gone out of view.</summary>
         public bool Destroyed => (raw.Flags & 4) != 0;
+        public bool Predicted => (raw.Flags & 8) != 0;
 
         public string Name { get; }
         /// <summary>The next poll overwrites it.</summary>

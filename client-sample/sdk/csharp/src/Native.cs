@@ -146,6 +146,10 @@ namespace Fulcrum
         [DllImport(Library, CallingConvention = C)]
         public static extern byte* fulcrum_body_extras(Handle client, ulong id);
         [DllImport(Library, CallingConvention = C)]
+        public static extern byte* fulcrum_body_state(Handle client, ulong id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte* fulcrum_script_error(Handle client);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_shape(Handle client, ulong id, int part, Shape* shape, nint size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result fulcrum_get_model(Handle client, ulong id, Model* model, nint size);

@@ -22,6 +22,7 @@ type Notice =
   | ({ kind: 'spawn' | 'changed' } & BodyNotice)
   | { kind: 'remove'; body: types.BodyRef }
   | { kind: 'shape'; hash: bigint }
+  | { kind: 'state'; body: types.BodyRef; state: types.Body['state'] }
   | { kind: 'event'; event: types.GameEvent }
   | { kind: 'correction'; body: types.BodyRef; from: types.Vec3; to: types.Vec3 }
   | { kind: 'unconfirmed'; name: string; data: string }
@@ -242,6 +243,8 @@ export class Client extends Emitter<ClientEvents> {
         return this.#mirror.change(notice);
       case 'remove':
         return this.#mirror.remove(notice.body);
+      case 'state':
+        return this.#mirror.setState(notice.body, notice.state);
       case 'shape':
         return this.#mirror.shapeArrived(notice.hash);
       case 'event':

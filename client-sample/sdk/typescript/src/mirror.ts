@@ -15,6 +15,9 @@ type Definition =
   | 'owner'
   | 'ride'
   | 'controller'
+  | 'state'
+  | 'provisional'
+  | 'replaces'
   | 'model'
   | 'surfaceVelocity';
 
@@ -188,6 +191,11 @@ export class Mirror {
     this.#redefine(entry, notice);
     const body = this.bodies.get(entry.body.id);
     if (body) this.#emit('changed', body);
+  }
+
+  setState(body: BodyRef, state: Body['state']): void {
+    const entry = this.#find(body);
+    if (entry) entry.body.state = state;
   }
 
   remove(body: BodyRef): void {

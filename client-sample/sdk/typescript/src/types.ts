@@ -81,7 +81,20 @@ export interface WheelState {
   readonly travel: number;
 }
 
-export type Controller = DirectController | ShipController | CharacterController | CarController;
+export type BuiltInController =
+  DirectController | ShipController | CharacterController | CarController;
+
+/** A game's own Lua function. */
+export interface ScriptController {
+  type: 'script';
+  file: string;
+  /** The controller that it builds on, whose input it usually takes. */
+  base?: BuiltInController;
+  /** Those that it was given with. */
+  params?: Readonly<Record<string, unknown>>;
+}
+
+export type Controller = BuiltInController | ScriptController;
 
 /** What to draw in place of a shape: a file's scene, scaled, turned and moved into the body's frame. */
 export interface Model {
@@ -142,6 +155,12 @@ export interface Body extends BodyRef {
   /** A player's id, or 0. */
   readonly owner: number;
   readonly controller?: Controller;
+  /** Its script's `state`, for the player's own bodies. A change makes a new object. */
+  readonly state?: Readonly<Record<string, unknown>>;
+  /** The player's script has spawned it, and the server has yet to. Its id is the client's own. */
+  readonly provisional: boolean;
+  /** The provisional body that it has taken the place of. */
+  readonly replaces?: BodyRef;
   /** While it is in a seat: the id of its vehicle, and which seat, from 1 for the driver's. */
   readonly ride?: { readonly vehicle: number; readonly seat: number };
   /** As of the last `Client.update`, which changes these arrays in place. */
@@ -259,7 +278,18 @@ export type GameEvent = { tick: number } & (
   | { type: 'jointBroke'; a?: BodyRef; b: BodyRef; force: number; torque: number }
   | { type: 'message'; name: string; data: string }
   | DrainEvent
+  | EffectEvent
 );
+
+/** A body's script has called `body:effect`. */
+export interface EffectEvent {
+  type: 'effect';
+  body: BodyRef;
+  name: string;
+  data: unknown;
+  /** It comes from this client's own run of the script, ahead of the server. */
+  predicted: boolean;
+}
 
 /** The server is going to stop. */
 export interface DrainEvent {
@@ -364,4 +394,6 @@ export interface PredictionStats {
   largestCorrection: number;
   totalCorrection: number;
   replayedTicks: number;
+  /** Why the player's script is not being run here, or empty. */
+  scriptError: string;
 }

@@ -10,7 +10,7 @@ return function(body, input, state, dt)
       -- The anchor is kept in the frame of what was hit, which may move.
       state.held, state.length = hit.body, (hit.point - body.position):length()
       state.anchor = hit.body.rotation:inverse() * (hit.point - hit.body.position)
-      body:effect("beam", { from = body.position, to = hit.point })
+      body:effect("beam", { from = body, to = hit.point })
     end
   end
   if state.held and not (input:held(HOOK) and state.held.exists) then
@@ -18,6 +18,7 @@ return function(body, input, state, dt)
   end
   if not state.held then return body:drive() end
 
+  input:set("jump", body.grounded) -- Feet hold to the ground against any steady pull.
   body:drive { air_acceleration = 4 }
   state.length = math.max(state.length - REEL * dt, SHORTEST)
   local anchor = state.held.position + state.held.rotation * state.anchor

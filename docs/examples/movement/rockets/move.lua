@@ -4,9 +4,9 @@ local SPEED, RELOAD = 25, 0.5 -- m/s and s
 
 return function(body, input, state, dt)
   body:drive()
-  state.rockets = state.rockets or 5
+  state.rockets = math.min((state.rockets or 5) + dt, 5) -- one more each second
   state.reload = math.max((state.reload or 0) - dt, 0)
-  if not input:held(FIRE) or state.reload > 0 or state.rockets == 0 then return end
+  if not input:held(FIRE) or state.reload > 0 or state.rockets < 1 then return end
 
   -- The muzzle is clear of the shooter, and must not be beyond a wall.
   local eyes = body.position + vec(0, 0.5, 0)

@@ -23,6 +23,7 @@ Class room_class();
 std::span<const Function> query_functions();
 /// Those for seats, prefabs of several bodies, and ragdolls.
 void add_assembly_members(Handle::Kind kind, Class& type);
+void add_script_members(Class& body);
 // More of the room, or of a player.
 Class bot_members(Handle::Kind kind);
 Class match_members(Handle::Kind kind);

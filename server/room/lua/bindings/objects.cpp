@@ -12,6 +12,7 @@ Class whole_class(Handle::Kind kind, Class type, std::span<const Function> more 
     type.methods.insert(type.methods.end(), commands.begin(), commands.end());
     type.methods.insert(type.methods.end(), more.begin(), more.end());
     add_assembly_members(kind, type);
+    if (kind == Handle::Kind::body) add_script_members(type);
     if (kind != Handle::Kind::none && kind != Handle::Kind::player) return type;
     for (const Class& part : {bot_members(kind), match_members(kind)}) {
         type.fields.insert(type.fields.end(), part.fields.begin(), part.fields.end());

@@ -211,15 +211,7 @@ void set_spot(lua_State* lua, std::uint32_t child, std::string_view part, std::s
 }
 
 int push_fluid(lua_State* lua, const std::optional<FluidSample>& fluid) {
-    if (!fluid) return push_nil(lua);
-    lua_createtable(lua, 0, 6);
-    set_field(lua, "body", fluid->zone);
-    set_field(lua, "depth", fluid->depth);
-    set_field(lua, "density", fluid->density);
-    set_field(lua, "flow", fluid->flow);
-    set_field(lua, "submerged", fluid->submerged);
-    set_field(lua, "buoyancy", fluid->buoyancy);
-    return 1;
+    return fluid ? push_fluid(lua, *fluid, fluid->zone) : push_nil(lua);
 }
 
 std::span<const Function> query_functions() {

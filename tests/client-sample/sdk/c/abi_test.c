@@ -411,6 +411,33 @@ static void test_events(void) {
     fulcrum_destroy(client);
 }
 
+static void test_script(void) {
+    FulcrumClient* client = join((FulcrumClientDef){.added_delay = 0.1f});
+    const FulcrumBodyId self = own(client).id;
+    CHECK(!fulcrum_body_state(client, self));
+    OK(fulcrum_send(client, "arm", NULL, 0));
+    UNTIL(client, fulcrum_body_state(client, self) && stats(client).predicting);
+    CHECK(own(client).controller == FULCRUM_CONTROLLER_SCRIPT);
+
+    OK(fulcrum_set_input(client, &(FulcrumInput){.buttons = 1}, sizeof(FulcrumInput)));
+    const FulcrumEvent shot = await(client, FULCRUM_EVENT_EFFECT);
+    SAME(shot.name, "shot");
+    SAME(shot.data, "{\"n\":1}");
+    CHECK(shot.body == self && shot.flags == FULCRUM_FLAG_PREDICTED);
+    SAME(fulcrum_body_state(client, self), "{\"shots\":1}");
+    FulcrumBody pellet = {0};
+    OK(fulcrum_get_body(client, named(client, "pellet"), &pellet, sizeof pellet));
+    CHECK(pellet.flags & FULCRUM_BODY_PROVISIONAL);
+    UNTIL(client, await(client, FULCRUM_EVENT_BODY_SPAWNED).other == pellet.id);
+
+    SAME(fulcrum_script_error(client), "");
+    OK(fulcrum_set_input(client, &(FulcrumInput){.buttons = 2}, sizeof(FulcrumInput)));
+    UNTIL(client, !stats(client).predicting);
+    SAME(fulcrum_script_error(client), "gun.lua:3: jammed");
+    UNTIL(client, !named(client, "pellet"));
+    fulcrum_destroy(client);
+}
+
 /// `address` is one at which nothing listens.
 static void test_no_server(void) {
     FulcrumClient* client = connect_with((FulcrumClientDef){0});
@@ -434,6 +461,7 @@ int main(int argc, char** argv) {
         test_shapes();
         test_forces();
         test_prediction();
+        test_script();
         test_events();
     }
     printf("Fulcrum %s passed on %s\n", fulcrum_version(), address);

@@ -131,6 +131,23 @@ internal static class ClientTests
         True(stats.Corrections > 0 && stats.ReplayedTicks > 0 && stats.LargestCorrection >= stats.LastCorrection);
     }
 
+    public static void AScriptIsPredicted()
+    {
+        using Client client = Join(new ClientOptions { AddedDelay = TimeSpan.FromSeconds(0.1) });
+        BodyId self = client.OwnBody.Value.Id;
+        client.Send("arm");
+        Until(client.Update, () => client.GetState(self) != null && client.Stats.Predicting);
+        Equal(client.OwnBody.Value.Controller, ControllerType.Script);
+        client.SetInput(new HeldInput { Buttons = (Buttons)1 });
+        ClientEvent shot = Await(client, ClientEventType.Effect);
+        Equal((shot.Name, shot.Text, shot.Body, shot.Predicted), ("shot", "{\"n\":1}", self, true));
+        Equal((client.GetState(self), client.ScriptError), ("{\"shots\":1}", ""));
+        Body pellet = Named(client, "pellet").Value;
+        True(pellet.IsProvisional);
+        Until(client.Update, () => Await(client, ClientEventType.BodySpawned).Other == pellet.Id);
+        Until(client.Update, () => Named(client, "pellet") == null);
+    }
+
     public static void ALongMessageComesBackWhole()
     {
         using Client client = Join(new ClientOptions());

@@ -11,6 +11,7 @@ function orders.remove() room.body("tent"):remove() end
 function orders.reshape() room.body("ball"):change({ shape = BALL }) end
 function orders.weigh_down() room.body("ball"):change({ mass = 9 }) end
 function orders.shove(player) player.body:add_impulse({ 0, 0, 10 }) end
+function orders.arm(player) player.body:set_controller({ type = "script", file = "gun.lua" }) end
 function orders.chatter(player) state.listener = player end
 
 function orders.input(player)

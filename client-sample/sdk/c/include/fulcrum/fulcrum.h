@@ -194,7 +194,8 @@ enum {
     FULCRUM_CONTROLLER_DIRECT,
     FULCRUM_CONTROLLER_SHIP,
     FULCRUM_CONTROLLER_CHARACTER,
-    FULCRUM_CONTROLLER_CAR
+    FULCRUM_CONTROLLER_CAR,
+    FULCRUM_CONTROLLER_SCRIPT
 };
 
 enum {
@@ -205,7 +206,9 @@ enum {
     FULCRUM_BODY_GROUNDED = 16,   ///< A character's feet, or any wheel, are on the ground.
     FULCRUM_BODY_CROUCHING = 32,  ///< Its position and its shape stay those of it standing.
     FULCRUM_BODY_SWIMMING = 64,
-    FULCRUM_BODY_STUNNED = 128
+    FULCRUM_BODY_STUNNED = 128,
+    /// The player's script has spawned it, and the server has yet to. Its id is the client's own.
+    FULCRUM_BODY_PROVISIONAL = 256
 };
 
 typedef struct FulcrumBody {
@@ -242,6 +245,10 @@ FULCRUM_API FulcrumBodyId fulcrum_spectated_body(const FulcrumClient* client);
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id);
 /// Its own data from the scene, as JSON, or empty. Null if there is no such body.
 FULCRUM_API const char* fulcrum_body_extras(const FulcrumClient* client, FulcrumBodyId id);
+/// The `state` of its script, as JSON. Null unless it is the player's own, and has one.
+FULCRUM_API const char* fulcrum_body_state(const FulcrumClient* client, FulcrumBodyId id);
+/// Why the player's script is not being run here, or empty. It lasts until the next call of this.
+FULCRUM_API const char* fulcrum_script_error(FulcrumClient* client);
 
 /// What to draw in place of a body's shape: a glTF file's scene, scaled, then turned, then moved,
 /// which puts it in the body's frame.
@@ -397,7 +404,7 @@ enum {
     FULCRUM_EVENT_JOINED = 1,
     FULCRUM_EVENT_DISCONNECTED,  ///< `code`, its `name`, the reason in `data`; `flags`: RETRYING
     /// `body` has come into view. It comes again, with no removal between, if it is given another
-    /// shape or other extras.
+    /// shape or other extras. `other` is the provisional body that it has replaced, if any.
     FULCRUM_EVENT_BODY_SPAWNED,
     FULCRUM_EVENT_BODY_REMOVED,      ///< `body`; `flags`: DESTROYED, or it is only out of view
     FULCRUM_EVENT_SHAPE_ARRIVED,     ///< `shape_hash`
@@ -419,10 +426,11 @@ enum {
     /// Any other of the room's events. `name` is its table's in game.fbs, in snake case.
     FULCRUM_EVENT_NAMED,
     /// `player`, the key in `name`; `data` is empty if it has gone
-    FULCRUM_EVENT_PLAYER_PROPERTY_CHANGED
+    FULCRUM_EVENT_PLAYER_PROPERTY_CHANGED,
+    FULCRUM_EVENT_EFFECT  ///< Of `body`'s script: `name`, JSON in `data`; `flags`: PREDICTED
 };
 
-enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4 };
+enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4, FULCRUM_FLAG_PREDICTED = 8 };
 
 typedef struct FulcrumEvent {
     const char* name;  ///< Never null. It lasts until the next poll, as does `data`.

@@ -24,6 +24,7 @@ function primitives(memory: () => ArrayBuffer): WebAssembly.ModuleImports {
     return result.length;
   };
   return {
+    now: () => performance.now(),
     hmacSha256: (out: number, key: number, keySize: number, message: number, size: number) =>
       give(out, hmac(sha256, bytes(key, keySize), bytes(message, size))),
     numberText: (out: number, value: number) =>

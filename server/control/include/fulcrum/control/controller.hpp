@@ -5,10 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include <fulcrum/control/car.hpp>
-#include <fulcrum/control/character.hpp>
-#include <fulcrum/control/direct.hpp>
-#include <fulcrum/control/ship.hpp>
+#include <fulcrum/control/script.hpp>
 
 namespace fulcrum {
 
@@ -19,23 +16,28 @@ namespace fulcrum {
 /// - `check`, if its table's ranges do not say all.
 /// - `changes_body` and `fit_body`, if it sets its body's friction, locks or shape.
 /// - `stun`, if it can be stunned.
-using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef>;
+using ControllerDef = std::variant<DirectDef, ShipDef, CharacterDef, CarDef, ScriptDef>;
 
 /// The error's field is relative to the controller, as in "max_force".
 Status validate(const ControllerDef& def);
+/// The built-in controller that a script builds on, or else `def` itself.
+[[nodiscard]] ControllerDef base_of(const ControllerDef& def);
 
 /// A value, like a world: copies of the two, given the same inputs, go on alike.
 class Controller {
 public:
     explicit Controller(const ControllerDef& def = {});
 
-    /// Call once before each step, with finite input.
+    /// Call once before each step, with finite input. `settings` stand in for those of `base` in
+    /// this step, and must be of its kind.
     ControlReport drive(World& world, BodyId body, const Input& input,
-                        std::span<const Push> pushes = {});
+                        std::span<const Push> pushes = {}, const ControllerDef* settings = nullptr);
     /// Makes a character tumble from now, for that long. With 0, one that tumbles gets up.
     Status stun(World& world, BodyId body, float seconds);
 
     [[nodiscard]] const ControllerDef& def() const { return def_; }
+    /// What `drive` runs, as `base_of` gives it.
+    [[nodiscard]] const ControllerDef& base() const { return base_ ? *base_ : def_; }
     /// As the scene format names it.
     [[nodiscard]] std::string_view type() const;
     /// Whether it sets its body's friction, locks or shape.
@@ -52,6 +54,7 @@ public:
 
 private:
     ControllerDef def_;
+    std::optional<ControllerDef> base_;  ///< Only of a script.
     std::vector<float> state_;
 };
 

@@ -26,4 +26,11 @@ struct ControlReport {
     std::optional<Shape> former_shape{};  ///< Its body's, if the controller has just changed that.
 };
 
+/// In full, with no controller in between.
+inline Status apply_push(World& world, BodyId body, const Push& push) {
+    if (push.torque) return world.add_torque(body, push.vector, push.mode, push.frame);
+    if (push.point) return world.add_force_at(body, push.vector, *push.point, push.mode, push.frame);
+    return world.add_force(body, push.vector, push.mode, push.frame);
+}
+
 }  // namespace fulcrum

@@ -29,7 +29,9 @@ public:
     Loaded load();
     /// With its modules.
     [[nodiscard]] Result<RulesFile> load_script();
-    /// Says that the scene that was loaded last is in play, so that its script can change alone.
+    [[nodiscard]] bool has_rules() const { return !script_.empty(); }
+    [[nodiscard]] Result<std::vector<ScriptFile>> load_controller_scripts();
+    /// Says that the scene that was loaded last is in play, so that its scripts can change alone.
     void accept(const Scene& scene);
     /// A bundled game has none.
     [[nodiscard]] bool has_files() const { return !loaded_.empty(); }
@@ -47,7 +49,8 @@ private:
     FileReader files_;
     std::filesystem::path folder_;
     std::filesystem::path script_, game_folder_;
-    std::set<std::filesystem::path> script_files_;  ///< All that loading the script has read.
+    std::vector<ScriptFile> controller_scripts_;
+    std::set<std::filesystem::path> script_files_;  ///< All that loading the scripts has read.
     Fingerprints loaded_, polled_;
 };
 

@@ -114,6 +114,12 @@ struct Stun {
     BodyId body;
     float seconds = 0;
 };
+/// Runs the base of a body's script for the next step, with other settings if there are any.
+struct Drive {
+    BodyId body;
+    Input input;
+    std::optional<ControllerDef> settings;
+};
 
 }  // namespace command
 
@@ -124,7 +130,7 @@ using Command =
                  command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
                  command::AddJoint, command::RedefineJoint, command::RemoveJoint,
                  command::SetGravity, command::SetProperty, command::SetRoomProperty,
-                 command::Attach, command::Detach, command::SetPlayerProperty, command::Stun>;
+                 command::Attach, command::Detach, command::SetPlayerProperty, command::Stun, command::Drive>;
 
 /// Whichever of the three commands sets that holder's.
 [[nodiscard]] inline Command property_command(const PropertyHolder& holder,
@@ -290,6 +296,12 @@ inline constexpr auto fields<command::Stun> =
                 "from now, in place of what is left of an earlier stun; so 0 ends one"});
 template <>
 inline constexpr Binding binding<command::Stun>{"stun", 200, "POST", "/bodies/{body}/stun"};
+
+template <>
+inline constexpr auto fields<command::Drive> =
+    table("drive", "", Field{"body", &command::Drive::body, any},
+          Field{"input", &command::Drive::input, any},
+          Field{"settings", &command::Drive::settings, any});
 
 template <>
 inline constexpr auto fields<SpawnOptions> =

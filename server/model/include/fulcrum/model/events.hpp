@@ -67,6 +67,14 @@ struct PlayerPropertyChanged {
     std::string value;  ///< JSON; empty if it was removed.
 };
 
+/// What a body's script has raised with `body:effect`.
+struct ScriptEffect {
+    BodyId body{};
+    std::string name;
+    std::string data;        ///< JSON; may be empty.
+    bool predicted = false;  ///< The client's own run of the script has raised it.
+};
+
 /// The server is going to stop.
 struct Draining {
     float seconds = 0;  ///< For which the match may go on, at most.
@@ -75,7 +83,7 @@ struct Draining {
 /// Each has a table below, named as its member of the union in game.fbs.
 using Happening =
     std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent, SensorEvent,
-                 JointBreakEvent, CustomMessage, PropertyChanged, Draining, PlayerPropertyChanged>;
+                 JointBreakEvent, CustomMessage, PropertyChanged, Draining, PlayerPropertyChanged, ScriptEffect>;
 
 struct RoomEvent {
     std::uint64_t tick = 0;
@@ -141,6 +149,11 @@ inline constexpr auto fields<PlayerPropertyChanged> =
     table("player_property_changed", "", Field{"player", &PlayerPropertyChanged::player, player_id},
           Field{"key", &PlayerPropertyChanged::key, any},
           Field{"value", &PlayerPropertyChanged::value, json_text});
+
+template <>
+inline constexpr auto fields<ScriptEffect> = table(
+    "effect", "", Field{"body", &ScriptEffect::body, any}, Field{"name", &ScriptEffect::name, any},
+    Field{"data", &ScriptEffect::data, json_text}, Field{"predicted", &ScriptEffect::predicted, any});
 
 template <>
 inline constexpr auto fields<Draining> =

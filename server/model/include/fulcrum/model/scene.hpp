@@ -92,6 +92,15 @@ struct RulesFile {
     friend bool operator==(const RulesFile&, const RulesFile&) = default;
 };
 
+/// The source of a `script` controller.
+struct ScriptFile {
+    std::string file;            ///< As `ScriptDef` names it.
+    std::filesystem::path path;  ///< As it was opened.
+    std::string source;
+
+    friend bool operator==(const ScriptFile&, const ScriptFile&) = default;
+};
+
 /// Who paths are found for, where that is not the scene's player.
 struct NavigationDef {
     std::optional<float> radius, height, step_height, max_slope;
@@ -131,6 +140,7 @@ struct Scene {
     std::vector<std::string> warnings;
     std::size_t hull_triangles = 0;  ///< How many triangles of files became hulls, not meshes.
     std::optional<NavigationDef> navigation;
+    std::vector<ScriptFile> scripts;  ///< Every file that a controller may name.
 };
 
 /// Fails with the nearest name, if one is near.
@@ -270,6 +280,9 @@ inline constexpr auto fields<Scene> = table(
     Field{"navigation", &Scene::navigation, any, "the walker for whom `room.find_path` searches"},
     Field{"assets", &Scene::assets, by_hand,
           "glTF files that no body of the scene names, but one that the rules or the API make may"},
+    Field{"scripts", &Scene::scripts, by_hand | no_slot,
+          "Lua files that no controller of the scene names, but one that the rules or the API give "
+          "may"},
     Field{"warnings", &Scene::warnings, no_key | no_slot},
     Field{"hull_triangles", &Scene::hull_triangles, no_key | no_slot});
 

@@ -32,6 +32,7 @@ struct ControllerChanged {
 struct Pushed {
     BodyId body;
     Push push;
+    BodyId by{};  ///< The body whose script has done it, if one has.
 };
 struct Blasted {
     RadialImpulse impulse;

@@ -34,6 +34,13 @@ public:
     /// False if `on_message` would surely do nothing.
     [[nodiscard]] virtual bool reads_messages(Room& /*room*/) { return true; }
 
+    // These two follow the scripts of controllers, and come before the step.
+
+    virtual void on_script_spawn(Room& /*room*/, BodyId /*spawned*/, BodyId /*by*/) {}
+    /// `data` is the effect's in the form of scripted/data.hpp, which keeps vectors and bodies.
+    virtual void on_script_effect(Room& /*room*/, const ScriptEffect& /*effect*/,
+                                  std::span<const std::uint8_t> /*data*/) {}
+
     // These follow the step, in this order.
 
     virtual void on_contact(Room& /*room*/, const ContactEvent& /*event*/) {}

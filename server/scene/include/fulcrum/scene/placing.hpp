@@ -1,12 +1,11 @@
 // Carries what an assembly holds from its own frame into the world's.
 #pragma once
 
+#include <fulcrum/model/placing.hpp>
 #include <fulcrum/scene/scene.hpp>
 
 namespace fulcrum::scene {
 
-Pose transformed(const Pose& outer, const Pose& inner);
-BodyDef placed(BodyDef def, const Pose& pose);
 /// Moves a pulley's wheels, and leaves the frames as they are.
 JointDef placed(JointDef def, const Pose& pose);
 /// The definition of an assembly's joint, once its bodies have been made at `pose`.

@@ -27,4 +27,8 @@ Result<std::vector<std::string>> list_scripts(const std::filesystem::path& folde
 /// Whether the text stands anywhere in the script or its modules.
 [[nodiscard]] bool mentions(const RulesFile& script, std::string_view text);
 
+/// That of a controller, which calls it `file`.
+Result<ScriptFile> load_script_file(std::string file, const std::filesystem::path& path,
+                                    const FileReader& files);
+
 }  // namespace fulcrum

@@ -1,6 +1,6 @@
 // A Lua state that can neither reach outside nor use more than its share.
 //
-// Lua is linked in its C++ build, so raising an error unwinds C++ frames as an exception does.
+// Lua is compiled as C++, so raising an error unwinds C++ frames as an exception does.
 #pragma once
 
 #include <chrono>
@@ -9,11 +9,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-// Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.
-#include <lauxlib.h>
-#include <lua.h>
-#include <lualib.h>
+#include <fulcrum/script/interpreter.hpp>
 
 namespace fulcrum::lua {
 
@@ -36,7 +34,11 @@ struct Outcome {
 
 class Sandbox {
 public:
-    Sandbox(std::size_t memory, std::function<CpuTime()> cpu_clock);
+    /// A controller's has the same hashes in every process, and limits that are no scene's quotas.
+    /// Its calls are many and short, so one is timed only from its thousandth instruction.
+    enum class Use : std::uint8_t { rules, controller };
+
+    Sandbox(std::size_t memory, std::function<CpuTime()> cpu_clock, Use use = Use::rules);
     ~Sandbox();
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
@@ -58,7 +60,12 @@ public:
 
     [[nodiscard]] bool is_running() const { return depth_ > 0; }
 
+    [[nodiscard]] Use use() const { return use_; }
+
     std::uint64_t random_state = 0;
+    /// Where a pointer is too small for a handle, it is a place in this list.
+    std::vector<std::uint64_t> handles;
+    VectorTypes vector_types;
     std::function<void(std::string line)> on_print;
 
 private:
@@ -68,7 +75,10 @@ private:
     void check_memory();
     [[noreturn]] void overrun(const std::string& cause);
     [[nodiscard]] CpuTime cpu_time() const { return cpu_clock_ ? cpu_clock_() : CpuTime{}; }
+    /// As in " (quotas.memory)", where a scene can raise the limit.
+    [[nodiscard]] std::string quota(const char* key) const;
 
+    Use use_;
     std::size_t memory_quota_;
     std::size_t memory_allowed_;  ///< Between instructions.
     std::size_t memory_ceiling_;  ///< At any moment.
@@ -81,7 +91,7 @@ private:
     Usage budget_;
     std::int64_t spent_ = 0;
     std::int64_t next_check_ = 0;  ///< Of `spent_`.
-    CpuTime started_{};
+    std::optional<CpuTime> started_;
     std::string overrun_;  ///< The error, once a budget has run out.
 };
 
@@ -118,6 +128,9 @@ void add_functions(lua_State* lua, std::span<const Function> functions,
 
 /// The parts of Lua's standard library that are safe, each with its price.
 void open_library(lua_State* lua);
+/// The part of that whose results are the same in every process, and which can neither catch an
+/// error nor get round a frozen table.
+void open_pure_library(lua_State* lua);
 /// Replaces the functions that take patterns, in the table on top of the stack.
 void add_pattern_functions(lua_State* lua);
 

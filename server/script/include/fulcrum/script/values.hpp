@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <fulcrum/physics/joint.hpp>
+#include <fulcrum/physics/query.hpp>
 #include <fulcrum/script/sandbox.hpp>
 
 namespace fulcrum::lua {
@@ -78,6 +79,9 @@ void set_field(lua_State* lua, const char* key, const T& value) {
     push(lua, value);
     lua_setfield(lua, -2, key);
 }
+
+/// `zone` is what the script knows `fluid.zone` as.
+int push_fluid(lua_State* lua, const FluidSample& fluid, BodyId zone);
 
 void remove_keys(lua_State* lua, int table);
 void copy_entries(lua_State* lua, int from, int to);

@@ -42,7 +42,10 @@ public:
     using Dial =
         std::function<std::shared_ptr<protocol::Link>(const protocol::JoinRequest&, Instant now)>;
 
-    Core(JoinDef def, Dial dial);
+    /// The time from any start. It only cuts short a server's script that runs for too long.
+    using Stopwatch = std::function<std::chrono::nanoseconds()>;
+
+    Core(JoinDef def, Dial dial, Stopwatch stopwatch = {});
     Core(const Core&) = delete;
     Core& operator=(const Core&) = delete;
     ~Core();
@@ -55,6 +58,8 @@ public:
     [[nodiscard]] Bytes take_debug_data();
     /// The bodies that the last frame may have moved. One may be named twice.
     [[nodiscard]] std::span<const BodyId> drawn() const;
+    /// The bodies that have a `state`.
+    [[nodiscard]] std::vector<BodyId> scripted() const;
 
     // The rest are as in `Client`.
     [[nodiscard]] std::optional<ClientEvent> poll_event();

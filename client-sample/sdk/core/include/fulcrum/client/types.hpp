@@ -98,6 +98,13 @@ struct ClientBody {
     /// and for others follow from their last two poses.
     BodyState latest{};
     std::uint64_t latest_tick = 0;
+
+    /// For an own body that has a script: its `state` as JSON, of the predicted present if there is
+    /// one. Empty for any other.
+    std::string state{};
+    /// The player's script has spawned it, and the server has yet to. Its id is the client's own.
+    bool provisional = false;
+    BodyId replaces{};  ///< The provisional body that it has taken the place of, if any.
 };
 
 /// The client has a seat. After a reconnect, every body is removed before this and spawned after.
@@ -158,6 +165,7 @@ struct PredictionStats {
     float largest_correction = 0;      ///< m
     double total_correction = 0;       ///< m
     std::uint64_t replayed_ticks = 0;  ///< Steps that were taken again after a rollback.
+    std::string script_error{};        ///< Why the player's script is not being run here, if it fails.
 };
 
 struct ClientStats {
