@@ -279,14 +279,14 @@ void Trial::check_links() {
 
 std::string Trial::unsettled() {
     if (!backend_.has_read(process_->events())) return "events never reached the backend";
+    std::string restless;
     for (const BodyId id : match_.room().world().bodies()) {
         const BodyState state = match_.state_of(id);
         if (state.asleep || match_.room().world().stats().awake_bodies == 0) continue;
-        if (match_.room().world().body_def(id)->type != BodyType::dynamic) continue;
-        std::string text = "a body never came to rest: ";
-        append_body_members(text, match_.room().body(id)->name, state);
-        return text;
+        if (match_.room().world().body_def(id)->type == BodyType::static_) continue;
+        append_body_members(restless += '\n', match_.room().body(id)->name, state);
     }
+    if (!restless.empty()) return "bodies never came to rest:" + restless;
     for (std::size_t i = 0; i < bots_.size(); ++i) {
         if (const std::string fault = bots_[i].disagreement(*referee_, backend_); !fault.empty()) {
             return "client " + std::to_string(i + 1) + " never came to agree: " + fault;

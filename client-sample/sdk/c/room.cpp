@@ -110,6 +110,14 @@ FULCRUM_API FulcrumBodyId fulcrum_spectated_body(const FulcrumClient* client) {
     return body ? to_c(body->id) : 0;
 }
 
+FULCRUM_API FulcrumBodyId fulcrum_body_vehicle(const FulcrumClient* client, FulcrumBodyId id,
+                                               uint32_t* seat) {
+    const ClientBody* body = find_body(client, id);
+    const Ride* ride = body && body->ride ? &*body->ride : nullptr;
+    if (seat) *seat = ride ? ride->seat : 0;
+    return ride ? to_c(ride->vehicle) : 0;
+}
+
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id) {
     const ClientBody* body = find_body(client, id);
     return body ? body->name.c_str() : nullptr;

@@ -205,6 +205,15 @@ namespace Fulcrum
             return Check(fulcrum_get_body(handle, id.Bits, &body, sizeof(Body))) ? body : (Body?)null;
         }
 
+        /// <summary>What it is in a seat of, or null. Seat 1 is the driver's.</summary>
+        public Body? GetVehicle(BodyId id, out int seat)
+        {
+            uint which;
+            ulong vehicle = fulcrum_body_vehicle(handle, id.Bits, &which);
+            seat = (int)which;
+            return GetBody(new BodyId(vehicle));
+        }
+
         public string GetName(BodyId id) => Text(fulcrum_body_name(handle, id.Bits));
 
         /// <summary>Its own data from the scene, as JSON, or empty.</summary>

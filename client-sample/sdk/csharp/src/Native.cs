@@ -142,6 +142,8 @@ namespace Fulcrum
         [DllImport(Library, CallingConvention = C)]
         public static extern ulong fulcrum_spectated_body(Handle client);
         [DllImport(Library, CallingConvention = C)]
+        public static extern ulong fulcrum_body_vehicle(Handle client, ulong id, uint* seat);
+        [DllImport(Library, CallingConvention = C)]
         public static extern byte* fulcrum_body_name(Handle client, ulong id);
         [DllImport(Library, CallingConvention = C)]
         public static extern byte* fulcrum_body_extras(Handle client, ulong id);

@@ -241,6 +241,10 @@ FULCRUM_API FulcrumResult fulcrum_get_body(const FulcrumClient* client, FulcrumB
 FULCRUM_API FulcrumBodyId fulcrum_own_body(const FulcrumClient* client);
 /// The one that the rules have the player watch in its place, or 0.
 FULCRUM_API FulcrumBodyId fulcrum_spectated_body(const FulcrumClient* client);
+/// The vehicle that a body is in a seat of, or 0. Unless `seat` is null it is set to which seat,
+/// from 1 for the driver's, or to 0.
+FULCRUM_API FulcrumBodyId fulcrum_body_vehicle(const FulcrumClient* client, FulcrumBodyId id,
+                                               uint32_t* seat);
 /// Null if there is no such body.
 FULCRUM_API const char* fulcrum_body_name(const FulcrumClient* client, FulcrumBodyId id);
 /// Its own data from the scene, as JSON, or empty. Null if there is no such body.
