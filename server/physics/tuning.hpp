@@ -202,7 +202,7 @@ inline constexpr float lasting_pressure = 1.5f;
 /// Of its rating: the most that a joint bears, which is enough to be sure that it breaks.
 inline constexpr float breaking_excess = 1.1f;
 /// Bounds on the work of one pass. What is left over is taken up in the next sub-step.
-inline constexpr int max_newton_steps = 100, max_line_search_rounds = 30, max_friction_rounds = 2,
+inline constexpr int max_guesses = 14, max_newton_steps = 100, max_line_search_rounds = 30, max_friction_rounds = 2,
                      max_brake_rounds = 4, max_bounces = 256;
 
 // Sweeps

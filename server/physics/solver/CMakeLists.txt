@@ -48,6 +48,8 @@ target_sources(fulcrum_kernels_1 PRIVATE
     direct/direct_contact.cpp
     direct/direct_joint.cpp
     direct/equations.cpp
+    direct/line_search.cpp
+    direct/row_models.cpp
     direct/row_solver.cpp
     direct/sway.cpp
     direct/transmission.cpp

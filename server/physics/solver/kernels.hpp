@@ -7,6 +7,7 @@
 
 #include <fulcrum/physics/joint.hpp>
 
+#include "physics/solver/blocks.hpp"
 #include "physics/solver/records.hpp"
 #include "physics/solver/softness.hpp"
 
@@ -65,6 +66,7 @@ struct GroupView {
     bool last_substep = false, last_pass = false;
     bool needs_rotations = false;  ///< Whether `rotations` must be kept up to date just now.
 
+    const BlockKernels* block_kernels = nullptr;
     const Motion* motions = nullptr;
     const Dynamics* dynamics = nullptr;
     Contact* contacts = nullptr;
@@ -118,6 +120,7 @@ struct Kernels {
     Kernel kick;         ///< Forces change velocities.
     Kernel drift;        ///< Velocities change poses.
     ConstraintKernels constraints[constraint_kinds];
+    BlockKernels blocks;
 };
 
 /// The widest that this processor runs, of at most `max_lanes` unless that is 0.

@@ -42,6 +42,7 @@ public:
                  .thorough = group.thorough_passes > 0,
                  .strained = group.strained,
                  .needs_rotations = group.batches[joint_rows] + group.assemblies > 0,
+                 .block_kernels = &kernels_.blocks,
                  .motions = state.motions.data(),
                  .dynamics = state.dynamics.data(),
                  .contacts = state.contacts.data(),

@@ -13,6 +13,7 @@
 #pragma clang attribute pop
 #endif
 
+#include "physics/solver/batches/block_kernels.hpp"
 #include "physics/solver/batches/body_kernels.hpp"
 #include "physics/solver/batches/contact_kernels.hpp"
 #include "physics/solver/batches/joint_kernels.hpp"
@@ -27,6 +28,7 @@ constexpr Kernels kernels{
     .kick = kick,
     .drift = drift,
     .constraints = {ContactKernels<1>::table(), ContactKernels<4>::table(), JointKernels::table()},
+    .blocks = BlockElimination::table(),
 };
 
 }  // namespace fulcrum::physics::FULCRUM_TARGET

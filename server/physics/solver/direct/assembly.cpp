@@ -76,6 +76,20 @@ bool add_brakes(const GroupView& group, Parts& parts) {
     return added;
 }
 
+class FrictionBounds final : public DependentBounds {
+public:
+    explicit FrictionBounds(std::span<DirectContact> contacts) : contacts_(contacts) {}
+
+    bool follow(std::span<Row> rows) override {
+        bool outdated = false;
+        for (DirectContact& contact : contacts_) outdated |= contact.read_rows(rows);
+        return outdated;
+    }
+
+private:
+    std::span<DirectContact> contacts_;
+};
+
 /// Takes the members' impulses out of their velocities, solves for them afresh, and puts them back.
 void solve_rows(const GroupView& group, Parts& parts, Pass pass) {
     Equations& equations = parts.equations;
@@ -92,13 +106,10 @@ void solve_rows(const GroupView& group, Parts& parts, Pass pass) {
         contact.add_rows(group, equations, parts.firmness, pass);
     add_sway_rows(group, parts);
 
-    // Friction is bounded by the impulses that it changes, so the two are found in turn.
+    FrictionBounds friction(parts.contacts);
     for (int round = 1;; ++round) {
-        solver.solve();
-        bool outdated = false;
-        for (DirectContact& contact : parts.contacts) outdated |= contact.read_rows(solver.rows);
-        if (round <= tuning::max_brake_rounds && add_brakes(group, parts)) continue;
-        if (!outdated || round >= tuning::max_friction_rounds) break;
+        solver.solve(&friction);
+        if (round > tuning::max_brake_rounds || !add_brakes(group, parts)) break;
     }
     for (DirectJoint& joint : parts.joints) joint.read_rows(solver.rows);
     for (Index node = 0; node < equations.nodes(); ++node) {

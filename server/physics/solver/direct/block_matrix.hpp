@@ -7,12 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "physics/solver/records.hpp"
+#include "physics/solver/blocks.hpp"
 
 namespace fulcrum::physics {
-
-/// Three linear components, then three angular ones.
-using Six = std::array<double, 6>;
 
 inline double dot(const Six& a, const Six& b) {
     return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
@@ -26,7 +23,7 @@ inline void add_scaled(Six& sum, const Six& term, double factor) {
 /// Holds the identity plus a sum of outer products, so no pivot is below 1.
 class BlockMatrix {
 public:
-    using Block = std::array<Six, 6>;
+    const BlockKernels* kernels = nullptr;
 
     /// Chooses an order of elimination that adds few blocks. `places` gets each node's place in
     /// it, by which all the other calls name the nodes.
@@ -36,22 +33,19 @@ public:
     /// The block that couples node `first` to the later node `second`.
     [[nodiscard]] Index coupling(Index first, Index second) const;
 
-    void set_identity();
-    /// Adds `weight` times the outer product of a vector that has one part, or two.
-    void add_outer(Index node, const Six& part, double weight);
-    void add_outer(Index coupling, const Six& first, const Six& second, double weight);
-
-    /// Replaces a right-hand side by the solution, and uses the matrix up.
+    /// The products that every later `factor` shares.
+    void set_common(std::span<const OuterProduct> products);
+    void factor(std::span<const OuterProduct> more_products);
+    /// Replaces a right-hand side by the solution.
     void solve(std::span<Six> sides);
 
 private:
-    void eliminate(Index node, std::span<Six> sides);
-    void substitute(Index node, std::span<Six> sides) const;
+    void list_fills();
+    [[nodiscard]] SparseBlocks sparse();
 
-    std::vector<Block> diagonal_, above_;
-    std::vector<Six> inverse_pivots_;
-    std::vector<Index> first_above_;  ///< By node, and one more: where its blocks begin.
-    std::vector<Index> columns_;      ///< By block above the diagonal.
+    Index nodes_ = 0;
+    std::vector<Block> common_, factored_;
+    std::vector<Index> first_coupling_, later_nodes_, fills_;  ///< See `SparseBlocks`.
     std::vector<std::uint64_t> neighbours_;
     std::vector<Index> degrees_;
 };

@@ -160,14 +160,12 @@ bool DirectContact::Resistance::read(std::span<Row> rows, Limits limits) {
     const float across = length(Vec3{impulses[0], impulses[1], 0});
     bool outdated = is_outdated(first, across, limits.across);
     first.high = limits.across;
-    first.inside = first.inside && across < limits.across;
     if (!twists) return outdated;
 
     Row& twist = rows[row + 2];
     impulses[2] = bounded_impulse(twist);
     outdated |= is_outdated(twist, impulses[2], limits.twist);
     twist.low = -limits.twist, twist.high = limits.twist;
-    twist.inside = twist.inside && std::abs(impulses[2]) < limits.twist;
     return outdated;
 }
 

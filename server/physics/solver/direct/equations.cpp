@@ -68,6 +68,7 @@ void Equations::arrange(const GroupView& group, const AssemblyView& assembly) {
         if (slot.row_a < group.own_rows && slot.row_b < group.own_rows)
             pairs_.push_back({rank_of(group, slot.row_a), rank_of(group, slot.row_b)});
     }
+    solver.matrix.kernels = group.block_kernels;
     solver.matrix.arrange(static_cast<Index>(bodies_.size()), pairs_, places_);
     body_rows.resize(bodies_.size());
     for_each_own_row([&](Index row) { body_rows[places_[rank_of(group, row)]] = row; });

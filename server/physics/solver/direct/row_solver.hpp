@@ -6,27 +6,24 @@
 // That is the minimum of a convex function, so an exact line search always makes progress, and
 // redundant rows share their load. See Castro, Permenter and Han, "An Unconstrained Convex
 // Formulation of Compliant Contact" (2022).
+//
+// A line search passes only one bound or so in each step. So it first guesses which rows hold, and
+// corrects all the wrong guesses at once (the primal-dual active set method), which seldom fails.
 #pragma once
 
 #include "physics/solver/direct/block_matrix.hpp"
+#include "physics/solver/direct/row.hpp"
 
 namespace fulcrum::physics {
 
-struct Row {
-    /// A disc is two rows, whose impulses together are at most `high` long.
-    enum Shape : std::uint8_t { interval, disc_first, disc_second };
+/// Bounds that follow from the impulses, as those of friction do.
+class DependentBounds {
+public:
+    /// True if they have changed by enough to call for a new solve.
+    virtual bool follow(std::span<Row> rows) = 0;
 
-    Six on_first, on_second;  ///< j
-    Index first, second;      ///< Nodes of the matrix. Only the later, `second`, may be `none`.
-    Index coupling;
-    Shape shape;
-    bool inside;      ///< Whether it is within its bounds; a guess, until it is solved.
-    double response;  ///< |j|^2
-    double rate;      ///< With no impulse, less the rate that is wanted.
-    double stiffness, centre, low, high;
-    double impulse;
-
-    Row() {}  // NOLINT(modernize-use-equals-default): zeroing it first costs as much as filling it.
+protected:
+    ~DependentBounds() = default;
 };
 
 class RowSolver {
@@ -36,15 +33,29 @@ public:
     std::vector<Six> changes;  ///< y, by node. It starts as a guess.
 
     /// Leaves `changes` the sum of the rows' impulses, even if it runs out of iterations.
-    void solve();
+    /// `bounds` has followed the last of them.
+    void solve(DependentBounds* bounds = nullptr);
 
 private:
-    /// A row's part in one Newton step.
+    /// A row's linear model, and its part in one Newton step.
     struct Trial {
         double rate, rate_step;
-        double impulse;  ///< As the linear model has it.
-        /// For a disc at its rim: the direction along the rim, and the stiffness that way.
-        double along_rim, rim_stiffness;
+        double start;    ///< The model's impulse before the step.
+        double impulse;  ///< And after it.
+        /// For a disc at its rim: the way out, and the share of its stiffness along the rim.
+        double outward, kept;
+        bool inside;
+    };
+    /// How the models are chosen.
+    enum class Choice : std::uint8_t {
+        as_guessed,
+        from_step,      ///< By where the last step ended.
+        for_new_bounds, ///< The same, but a disc that still slides keeps its direction.
+        tangent         ///< By where the step begins, as Newton's method does.
+    };
+    struct Verdict {
+        bool exact = true;
+        bool pushes_exact = true;  ///< Of the rows that can only push.
     };
 
     /// Of the function along a Newton step, by the fraction of the step.
@@ -54,17 +65,34 @@ private:
     };
 
     [[nodiscard]] double rate_of(const Row& row, const std::vector<Six>& velocities) const;
-    void linearise(bool trust_guesses);
-    void add_stiffness(const Row& row, const Six& on_first, const Six& on_second, double stiffness);
+    void sort_rows();
+    void sum_unbounded();
+    void factor();
     void find_step();
-    [[nodiscard]] bool step_is_exact() const;
+    void follow_unbounded();
+    void take_step(double fraction);
+    bool renew_bounds(DependentBounds& bounds);
+    /// False if it has not found the solution.
+    bool guess(DependentBounds* bounds, int& round);
+    void descend();
+    void keep_from_gaining_energy();
+
+    // row_models.cpp; the first three return whether the matrix has changed.
+    bool choose_models(Choice choice);
+    bool choose_for_interval(Index index, Choice choice);
+    bool choose_for_disc(Index index, Choice choice);
+    [[nodiscard]] Verdict judge_step() const;
+
+    // line_search.cpp
     /// Lists in `kinked_` the rows that it leaves out.
     [[nodiscard]] Slope split_slope();
     [[nodiscard]] double best_fraction();
-    void keep_from_gaining_energy();
 
     std::vector<Trial> trials_;
-    std::vector<Six> step_;
+    std::vector<Index> unbounded_, intervals_, discs_;
+    std::vector<OuterProduct> products_;
+    std::vector<Six> along_rims_;
+    std::vector<Six> common_side_, step_;
     std::vector<Index> kinked_;  ///< Rows that meet a bound along the step, or slide.
 };
 
