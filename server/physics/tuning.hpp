@@ -90,6 +90,9 @@ inline constexpr float patch_tolerance = 1e-5f;
 /// m/s. A round leaves a seventeenth of its change undone. The next pass finishes that, except in
 /// a bounce, which has only one.
 inline constexpr float patch_precision = 0.5f, bounce_precision = 1e-3f;
+/// Of a body's least inverse moment: how far its inertia may turn before its contacts' masses
+/// follow.
+inline constexpr float stale_inertia = 0.05f;
 /// Relax passes for a small island that is being struck. What one leaves unsolved is a rebound.
 inline constexpr int thorough_passes = 3;
 /// m/s. Where friction has changed a slip by more, as in an impact, the contact is solved again:
@@ -202,8 +205,8 @@ inline constexpr float lasting_pressure = 1.5f;
 /// Of its rating: the most that a joint bears, which is enough to be sure that it breaks.
 inline constexpr float breaking_excess = 1.1f;
 /// Bounds on the work of one pass. What is left over is taken up in the next sub-step.
-inline constexpr int max_guesses = 14, max_newton_steps = 100, max_line_search_rounds = 30, max_friction_rounds = 2,
-                     max_brake_rounds = 4, max_bounces = 256;
+inline constexpr int max_guesses = 14, max_newton_steps = 100, max_line_search_rounds = 30,
+                     max_friction_rounds = 2, max_brake_rounds = 4, max_bounces = 256;
 
 // Sweeps
 

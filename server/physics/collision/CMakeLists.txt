@@ -9,6 +9,7 @@ target_sources(fulcrum_physics PRIVATE
     convex/expanding_polytope.cpp
     convex/gap.cpp
     convex/gap_search.cpp
+    convex/triangle_run.cpp
     manifolds/box_box.cpp
     manifolds/convex_contact.cpp
     manifolds/manifold.cpp

@@ -45,11 +45,18 @@ struct CollisionCache {
     std::array<std::uint32_t, 4> words{};
 };
 
+/// That of a contact which two children had when the pair was last looked at.
+struct KnownNormal {
+    Vec3 normal;
+    std::uint16_t child_a, child_b;
+};
+
 struct ContactQuery {
     Placed a, b;
     Vec3 offset{};     ///< m, from `a`'s origin to `b`'s
     Vec3 travel{};     ///< m, how far `b` will move relative to `a` in this step
     float margin = 0;  ///< m; points up to this far apart count as contacts
+    std::span<const KnownNormal> known_normals{};  ///< For compounds; they only save time.
 };
 
 struct ContactSet {

@@ -69,6 +69,7 @@ Result<Compound> Compound::create(std::vector<Collider> children) {
     for (const Collider& child : compound->children) {
         boxes.push_back(moved(shape_bounds(child.shape, child.rotation), child.position));
         compound->solid = compound->solid && physics::is_solid(child.shape);
+        compound->curved = compound->curved || physics::is_curved(child.shape);
     }
     compound->tree = FixedTree::build(boxes, 1, compound->order);
     compound->mass = combined_mass(compound->children);

@@ -13,6 +13,13 @@ struct CompoundData {
     std::vector<std::uint32_t> order;  ///< The child at each place in the tree.
     ShapeMass mass;
     bool solid = true;
+    bool curved = false;  ///< Some child is a sphere, a capsule or a cylinder.
 };
+
+inline bool is_curved(const Shape& shape) {
+    if (const auto* compound = std::get_if<Compound>(&shape)) return compound->data().curved;
+    return std::holds_alternative<Sphere>(shape) || std::holds_alternative<Capsule>(shape) ||
+           std::holds_alternative<Cylinder>(shape);
+}
 
 }  // namespace fulcrum::physics

@@ -25,9 +25,9 @@ struct alignas(32) VelocityRow {
 /// How far a body has come in this step.
 struct alignas(32) ShiftRow {
     Vec3 moved;
-    float padding_0;
-    Vec3 turned;  ///< The sum of the sub-steps' rotation vectors.
-    float padding_1;
+    float inertia_noted;  ///< 1 if the last drift has changed its `noted_inertias`, else 0.
+    Vec3 turned;          ///< The sum of the sub-steps' rotation vectors.
+    float padding;
 };
 
 /// Axis locks make the inverse mass differ by axis. That along x is in the `VelocityRow`.
@@ -63,7 +63,7 @@ struct GroupView {
     bool bouncy = false;     ///< Some contact has restitution.
     bool thorough = false;   ///< Its islands are small, and being struck.
     bool strained = false;   ///< It may bear a load, which a quick recovery would throw.
-    bool last_substep = false, last_pass = false;
+    bool last_substep = false, first_pass = false, last_pass = false;
     bool needs_rotations = false;  ///< Whether `rotations` must be kept up to date just now.
 
     const BlockKernels* block_kernels = nullptr;
@@ -81,6 +81,8 @@ struct GroupView {
     VelocityRow* before_kick = nullptr;  ///< Kept only if it is bouncy or has assemblies.
     ShiftRow* shifts = nullptr;
     InertiaRow* inertias = nullptr;
+    /// Contacts find their masses from these, which follow `inertias` only in coarse steps.
+    InertiaRow* noted_inertias = nullptr;
     Quat* rotations = nullptr;
     void* body_batches = nullptr;
 

@@ -87,8 +87,9 @@ public:
             over_bodies(kernels_.drift);
             view_.last_substep = substep + 1 == group_.substeps;
             if (group_.bouncy) over_contacts(&ConstraintKernels::rebound);
-            for (int left = std::max<int>(group_.thorough_passes, 1); left-- > 0;) {
-                view_.last_pass = left == 0;
+            for (int pass = 0, passes = std::max<int>(group_.thorough_passes, 1); pass < passes;
+                 ++pass) {
+                view_.first_pass = pass == 0, view_.last_pass = pass + 1 == passes;
                 over_colours(&ConstraintKernels::relax, 0, group_.colours);
             }
             over_assemblies(&Assembly::relax);
@@ -111,6 +112,7 @@ private:
             view_.before_kick = carver.take<VelocityRow>(rows);
         view_.shifts = carver.take<ShiftRow>(rows);
         view_.inertias = carver.take<InertiaRow>(rows);
+        view_.noted_inertias = carver.take<InertiaRow>(rows);
         view_.rotations = carver.take<Quat>(rows);
         view_.body_batches = carver.take<std::byte>(rows / width, kernels_.body_batch_size);
         body_loads_ = carver.take<float>(rows);

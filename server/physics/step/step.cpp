@@ -12,6 +12,8 @@ namespace {
 
 /// Below this many awake bodies, waking a thread costs more than it saves.
 constexpr std::size_t min_bodies_for_threads = 256;
+/// Below this many, most of sixteen lanes would be empty.
+constexpr std::size_t min_bodies_for_16_lanes = 2048;
 
 /// Puts contacts in body order now and then, so that each thread's batches share cache lines.
 void sort_contacts(State& state, Scratch& scratch) {
@@ -221,7 +223,9 @@ void take_step(State& state, Scratch& scratch, const StepOptions& options) {
     scratch.spans.resize(state.bodies.size());
     scratch.last_moves.resize(state.bodies.size());
 
-    const Step step{state, scratch, choose_kernels(options.max_lanes), state.uses_tiers()};
+    const bool few = state.awake.size() < min_bodies_for_16_lanes;
+    const unsigned max_lanes = options.max_lanes == 0 && few ? 8 : options.max_lanes;
+    const Step step{state, scratch, choose_kernels(max_lanes), state.uses_tiers()};
     const std::size_t events_from_calls = state.coming_events.contacts.size();
     lift_buried_bodies(step);
     tidy_awake(state);

@@ -58,6 +58,7 @@ struct alignas(128) ThreadScratch {
     bool contacts_changed = false, any_sleepy = false;
     ContactSet manifolds;
     std::array<Contact, max_manifolds> fresh;
+    std::array<KnownNormal, max_manifolds> known_normals;
     std::vector<CacheLine> solver_memory;
     std::vector<Assembly> assemblies;
     FieldScratch fields;

@@ -7,6 +7,7 @@
 
 #include "physics/collision/convex/gap.hpp"
 #include "physics/collision/convex/parts.hpp"
+#include "physics/collision/convex/triangle_run.hpp"
 
 namespace fulcrum::physics {
 
@@ -103,12 +104,21 @@ public:
         acceleration_ = pivot_acceleration_ + rate * rate * (arm_ + core_);
     }
 
-    /// In the target's frame. No point strays from its chord by more than an eighth of its
-    /// greatest acceleration.
+    /// In the target's frame.
     [[nodiscard]] Aabb bounds() const {
-        const float deviation =
-            lesser(acceleration_ / 8, pivot_acceleration_ / 8 + 2 * (arm_ + core_));
-        return inflated(joined(start_.part.bounds(), end_.part.bounds()), deviation);
+        return inflated(joined(bounds_at(start_), bounds_at(end_)), deviation());
+    }
+
+    [[nodiscard]] const Vec3& origin() const { return start_.piece.origin; }
+
+    /// Whether it never sinks far enough for an impact under a roof, which is measured from
+    /// `origin`.
+    [[nodiscard]] bool stays_over(const Roof& roof, float depth) const {
+        const auto height = [&](const Convex& piece) {
+            return dot(roof.up, piece.origin - origin()) - extent_along(piece, -roof.up);
+        };
+        const float lowest = lesser(height(start_.piece), height(end_.piece)) - deviation();
+        return roof.level - lowest < (1 - arrival_share) * lesser(depth, start_.piece.inner / 2);
     }
 
     /// The time of impact with `other`, if that is before `limit`.
@@ -139,6 +149,15 @@ private:
         Convex piece;
         Vec3 velocity, spin;
     };
+
+    static Aabb bounds_at(const State& state) {
+        return moved(bounds_of(state.piece), state.piece.origin);
+    }
+
+    /// No point strays from its chord by more than an eighth of its greatest acceleration.
+    [[nodiscard]] float deviation() const {
+        return lesser(acceleration_ / 8, pivot_acceleration_ / 8 + 2 * (arm_ + core_));
+    }
 
     [[nodiscard]] State place(const Moment& moment) const {
         const Part& body = moment.mover;
@@ -232,9 +251,19 @@ std::optional<float> first_impact(const Sweep& frame, const Sweep& mover, Vec3 o
         const auto fly_at = [&](const Part& target) {
             if (!can_meet(own.filter, target.filter)) return;
             const Flight flight(motion, ends, own, target);
-            const Aabb region = is_convex(*target.shape) ? Aabb{} : flight.bounds();
-            search_pieces(*target.shape, BoxProbe(region), [&](const Convex& other, std::uint8_t) {
+            const auto try_piece = [&](const Convex& other) {
                 if (const auto time = flight.impact(other, depth, first.value_or(1))) first = time;
+            };
+            if (is_convex(*target.shape)) return try_piece(make_convex(*target.shape, {}, {}));
+            BoxProbe probe(flight.bounds());
+            with_triangles(*target.shape, [&](const auto& surface) {
+                TriangleRun::search(surface, probe, flight.origin(), [&](const TriangleRun& run) {
+                    if (run.size() > 1 && flight.stays_over(run.roof(), depth)) return;
+                    for (const TriangleRun::Entry& entry : run) {
+                        const Triangle triangle = surface.triangle(entry.index);
+                        try_piece(make_convex(triangle, triangle[0]));
+                    }
+                });
             });
         };
         search_colliders(

@@ -55,16 +55,25 @@ bool try_sphere_pair(const ContactQuery& query, ContactSet& out) {
     return done;
 }
 
+/// Without it, children that rest on each other would be taken for a deep overlap at first.
+CollisionCache first_guess(const ContactQuery& query, const Part& a, const Part& b) {
+    for (const KnownNormal& known : query.known_normals) {
+        if (known.child_a == a.child && known.child_b == b.child)
+            return cache_of_normal(known.normal);
+    }
+    return {};
+}
+
 /// Returns a lower bound on the distance.
-float collide_colliders(const Part& a, const Part& b, const Approach& approach,
-                        CollisionCache& cache, Patches& patches) {
+float collide_colliders(const ContactQuery& query, const Part& a, const Part& b,
+                        const Approach& approach, CollisionCache& cache, Patches& patches) {
     if (!can_meet(a.filter, b.filter)) return far_away;
     patches.set_children(a.child, b.child);
     if (is_convex(*a.shape) && is_convex(*b.shape)) {
         const Convex piece_a = a.convex(), piece_b = b.convex();
-        CollisionCache fresh;
+        CollisionCache guess = first_guess(query, a, b);
         Manifold manifold;
-        const float distance = collide(piece_a, piece_b, approach, fresh, manifold);
+        const float distance = collide(piece_a, piece_b, approach, guess, manifold);
         if (manifold.count > 0) patches.add(manifold, 5 * clipping_slack(piece_a, piece_b));
         return distance;
     }
@@ -87,10 +96,11 @@ void collide_parts(const ContactQuery& query, const Approach& approach, Collisio
     float clearance = far_away;
     const auto note = [&](float distance) { clearance = lesser(clearance, distance); };
     const auto meet_b = [&](const Part& a) {
-        note(query.margin +
-             search_colliders(
-                 whole_b, [&] { return probe(whole_b, a, -approach.travel); },
-                 [&](const Part& b) { note(collide_colliders(a, b, approach, cache, patches)); }));
+        note(query.margin + search_colliders(
+                                whole_b, [&] { return probe(whole_b, a, -approach.travel); },
+                                [&](const Part& b) {
+                                    note(collide_colliders(query, a, b, approach, cache, patches));
+                                }));
     };
     note(query.margin +
          search_colliders(

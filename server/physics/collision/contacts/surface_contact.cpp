@@ -4,6 +4,7 @@
 
 #include "physics/collision/contacts/seams.hpp"
 #include "physics/collision/contacts/triangle_cache.hpp"
+#include "physics/collision/convex/triangle_run.hpp"
 
 namespace fulcrum::inline geometry {
 
@@ -11,6 +12,8 @@ namespace {
 
 /// A solid that is deeper than this share of its inner radius may be passing beside a triangle.
 constexpr float passing_share = 0.5f;
+/// Fewer triangles than this are sooner tried one by one.
+constexpr int least_worth_a_roof = 7;
 
 /// A triangle in range, in the surface's axes, measured from the solid's centre.
 struct Candidate {
@@ -82,29 +85,48 @@ private:
         return true;
     }
 
+    /// Where a run's triangles must lie to be reached.
+    Aabb reach_into(const TriangleRun& run) {
+        Roof roof = run.roof();
+        roof.level += greater(-dot(roof.up, travel_), 0);
+        const float range = margin_ + 2 * touching_;
+        const float above = -extent_along(solid_, -roof.up) - roof.level;
+        clearance_ = lesser(clearance_, greater(above, range));
+        return above > range ? empty_box : swept(bounds_under(roof, solid_, range, above), travel_);
+    }
+
     /// Calls `visit` for each triangle in `region` whose plane the solid is near, or will reach.
     template <class Visit>
     void search(const Aabb& region, Visit visit) {
         BoxProbe probe(region);
-        surface_.search(probe, [&](std::uint32_t index, const Vec3& a, const Vec3& b,
-                                   const Vec3& c) {
-            const Mat3 corners{a - centre_, b - centre_, c - centre_};
-            const Vec3 front = triangle_normal(corners);
-            const bool behind = dot(front, corners.x) > 0;
-            const Vec3 normal = behind ? -front : front;
-            const Support lowest = support(solid_, -normal);
-            const float separation = dot(normal, lowest.point - corners.x) - solid_.radius;
-            if (clears(normal, separation)) return;
-
-            const bool arrives = crosses(normal, separation, travel_, touching_);
-            const float time = arrives ? (separation - touching_ / 2) / -dot(normal, travel_) : 0;
-            const Vec3 foot = lowest.point + travel_ * time;
-            const Vec3 outside =
-                -corner_shares(corners.z - foot, corners.x - foot, corners.y - foot, front);
-            visit(Candidate{
-                corners, {normal, 0, behind ? 1U : 0U}, separation, time, lowest, outside, index});
+        TriangleRun::search(surface_, probe, centre_, [&](const TriangleRun& run) {
+            const bool thinned = run.size() >= least_worth_a_roof;
+            const Aabb reach = thinned ? reach_into(run) : Aabb{};
+            for (const auto& [corners, index] : run) {
+                if (thinned && gap_between(reach, bounds_of(corners.x, corners.y, corners.z)) > 0)
+                    continue;
+                if (const std::optional<Candidate> candidate = consider(corners, index))
+                    visit(*candidate);
+            }
         });
         clearance_ = lesser(clearance_, probe.clearance() + margin_);
+    }
+
+    std::optional<Candidate> consider(const Mat3& corners, std::uint32_t index) {
+        const Vec3 front = triangle_normal(corners);
+        const bool behind = dot(front, corners.x) > 0;
+        const Vec3 normal = behind ? -front : front;
+        const Support lowest = support(solid_, -normal);
+        const float separation = dot(normal, lowest.point - corners.x) - solid_.radius;
+        if (clears(normal, separation)) return std::nullopt;
+
+        const bool arrives = crosses(normal, separation, travel_, touching_);
+        const float time = arrives ? (separation - touching_ / 2) / -dot(normal, travel_) : 0;
+        const Vec3 foot = lowest.point + travel_ * time;
+        const Vec3 outside =
+            -corner_shares(corners.z - foot, corners.x - foot, corners.y - foot, front);
+        return Candidate{corners, {normal, 0, behind ? 1U : 0U}, separation, time, lowest, outside,
+                         index};
     }
 
     [[nodiscard]] bool holds_lowest(const Candidate& candidate) const {
@@ -303,11 +325,9 @@ private:
 
 float collide_surface(const Part& surface, Role surface_role, const Part& solid,
                       const Approach& approach, CollisionCache& cache, Patches& patches) {
-    const auto collide_with = [&](const auto& data) {
+    return with_triangles(*surface.shape, [&](const auto& data) {
         return SurfaceContact(data, surface, surface_role, solid, approach, cache, patches).run();
-    };
-    if (const auto* mesh = std::get_if<Mesh>(surface.shape)) return collide_with(mesh->data());
-    return collide_with(std::get<HeightField>(*surface.shape).data());
+    });
 }
 
 }  // namespace fulcrum::inline geometry

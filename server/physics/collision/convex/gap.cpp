@@ -100,6 +100,49 @@ std::optional<Gap> from_box_face(const Convex& box, const Convex& b) {
     return gap;
 }
 
+/// Past this many faces, looking at each costs as much as a search.
+constexpr std::size_t max_faces_tried = 48;
+
+bool is_broad_hull(const Convex& piece, const Convex& other) {
+    return piece.kind == Kind::hull && piece.reach > 2 * other.reach &&
+           piece.hull->faces.size() <= max_faces_tried;
+}
+
+/// The one whose plane a point is highest above.
+const physics::HullData::Face& nearest_face(const Convex& hull, Vec3 point) {
+    const Vec3 local = unrotate(hull.basis, point - hull.origin);
+    const physics::HullData::Face* nearest = hull.hull->faces.data();
+    float highest = -far_away;
+    for (const auto& face : hull.hull->faces) {
+        const float height = dot(face.normal, local) - face.offset;
+        nearest = height > highest ? &face : nearest;
+        highest = greater(height, highest);
+    }
+    return *nearest;
+}
+
+/// As `from_box_face`. It also finds most of what is farther away than `limit`.
+std::optional<Gap> from_hull_face(const Convex& hull, const Convex& b, float limit) {
+    if (!is_broad_hull(hull, b)) return std::nullopt;
+    const auto& face = nearest_face(hull, b.origin);
+    const Vec3 normal = hull.basis * face.normal;
+    const Support lowest = support(b, -normal);
+    const Vec3 point = unrotate(hull.basis, b.origin - hull.origin + lowest.point);
+    const float distance = dot(face.normal, point) - face.offset;
+    if (distance - b.radius <= limit) {
+        const Vec3 foot = point - face.normal * distance;
+        float outside = -shallow_share * lesser(hull.inner, b.inner) - distance;
+        for (const auto& other : hull.hull->faces) {
+            if (&other != &face) outside = greater(outside, dot(other.normal, foot) - other.offset);
+        }
+        if (outside > 0) return std::nullopt;
+    }
+    Gap gap = rounded_gap(hull, b, normal, distance, b.origin + lowest.point);
+    gap.vertex_a = hull.hull->corners[face.first];
+    gap.vertex_b = lowest.index;
+    return gap;
+}
+
 Gap reversed(const Gap& gap) {
     return {-gap.normal, gap.distance, gap.point, gap.vertex_b, gap.vertex_a};
 }
@@ -122,6 +165,8 @@ Vec3 likely_normal(const Convex& a, const Convex& b) {
     if (b.kind == Kind::box && b.reach > 2 * a.reach) {
         return b.basis * -measure_from_box(b.half, unrotate(b.basis, -offset)).normal;
     }
+    if (is_broad_hull(a, b)) return a.basis * nearest_face(a, b.origin).normal;
+    if (is_broad_hull(b, a)) return b.basis * -nearest_face(b, a.origin).normal;
     return direction_or(offset, {0, 1, 0});
 }
 
@@ -141,6 +186,10 @@ Gap measure(const Convex& a, const Convex& b, float limit, CollisionCache& cache
     if (const auto gap = from_box_face(a, b)) return *gap;
     if (a.kind != Kind::triangle) {
         if (const auto gap = from_box_face(b, a)) return reversed(*gap);
+        if (!holds_simplex(cache)) {
+            if (const auto gap = from_hull_face(a, b, limit)) return *gap;
+            if (const auto gap = from_hull_face(b, a, limit)) return reversed(*gap);
+        }
     }
 
     const Vec3 guess = cache.words[3] == 0 ? likely_normal(a, b) : Vec3{0, 1, 0};

@@ -1,6 +1,7 @@
 // The signed distance between two convex pieces.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -10,6 +11,18 @@
 namespace fulcrum::inline geometry {
 
 using physics::CollisionCache;
+
+/// In a cache's last word, in place of a count of vertices, it says that the rest is a normal.
+inline constexpr std::uint32_t holds_normal = 4;
+
+inline bool holds_simplex(const CollisionCache& cache) {
+    return cache.words[3] != 0 && cache.words[3] < holds_normal;
+}
+
+inline CollisionCache cache_of_normal(Vec3 normal) {
+    const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+    return {{bits(normal.x), bits(normal.y), bits(normal.z), holds_normal}};
+}
 
 /// Overlaps up to this share of the thinner piece's inner radius have only one likely way out.
 inline constexpr float shallow_share = 0.25f;

@@ -15,8 +15,6 @@ namespace {
 
 constexpr int max_steps = 32;
 constexpr int max_rounds = 8;
-/// In a cache's last word, in place of a count of vertices, it says that the rest is a normal.
-constexpr std::uint32_t holds_normal = 4;
 
 struct Vertex {
     Vec3 point;                 ///< b - a
@@ -72,8 +70,7 @@ public:
 
     void store(CollisionCache& cache) const {
         if (curved_) {
-            std::memcpy(cache.words.data(), &normal_, sizeof normal_);
-            cache.words[3] = holds_normal;
+            cache = cache_of_normal(normal_);
             return;
         }
         for (std::size_t i = 0; i < 3; ++i) {
@@ -104,15 +101,13 @@ private:
     /// Takes up last time's simplex, and its normal as it now stands. Any cache is safe.
     void restore(const CollisionCache& cache) {
         const std::uint32_t count = cache.words[3];
-        if (curved_) {
+        if (count == holds_normal) {
             std::array<float, 3> stored{};
             std::memcpy(stored.data(), cache.words.data(), sizeof stored);
             const Vec3 normal{stored[0], stored[1], stored[2]};
-            const bool is_unit = std::abs(length_squared(normal) - 1) < 1e-5f;
-            if (count == holds_normal && is_unit) normal_ = normal;
-            return;
+            if (std::abs(length_squared(normal) - 1) < 1e-5f) normal_ = normal;
         }
-        if (count == 0 || count > 3) return;
+        if (curved_ || !holds_simplex(cache)) return;
         for (std::uint32_t i = 0; i < count; ++i) {
             const std::uint32_t index_a = cache.words[i] & 0xffff, index_b = cache.words[i] >> 16;
             if (index_a >= index_count(a_) || index_b >= index_count(b_)) return;

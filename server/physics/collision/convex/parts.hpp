@@ -62,20 +62,22 @@ float search_colliders(const Part& whole, MakeProbe&& make_probe, Visit&& visit)
     return 0;
 }
 
+/// Calls `work` with the data of a mesh or height field.
+template <class Work>
+auto with_triangles(const Shape& surface, const Work& work) {
+    if (const auto* mesh = std::get_if<Mesh>(&surface)) return work(mesh->data());
+    return work(std::get<HeightField>(surface).data());
+}
+
 /// Calls `visit(triangle, material)` for the triangles of a mesh or height field that `probe`
 /// meets.
 template <class Probe, class Visit>
 void search_triangles(const Shape& surface, Probe& probe, Visit&& visit) {
-    const auto search = [&](const auto& data) {
+    with_triangles(surface, [&](const auto& data) {
         data.search(probe, [&](std::uint32_t index, const Vec3& a, const Vec3& b, const Vec3& c) {
             visit(Triangle{a, b, c}, data.material(index));
         });
-    };
-    if (const auto* mesh = std::get_if<Mesh>(&surface)) {
-        search(mesh->data());
-    } else {
-        search(std::get<HeightField>(surface).data());
-    }
+    });
 }
 
 /// Calls `visit(piece, material)` for a convex collider, or for each of a surface's triangles that

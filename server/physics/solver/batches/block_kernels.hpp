@@ -1,7 +1,8 @@
 // Gaussian elimination on a sparse matrix of 6 x 6 blocks.
 //
 // A factored node keeps, in row p of its own block, 1 / pivot on the diagonal, and after that the
-// multiples of row p that were added to the later rows. Its couplings have had the same done to them.
+// multiples of row p that were added to the later rows. Its couplings have had the same done to
+// them.
 #pragma once
 
 #include "physics/solver/lanes/doubles.hpp"

@@ -20,7 +20,7 @@ struct BodyBatch {
 
     Vec3s brake;  ///< rad/s that the cap on its spin is expected to add in this sub-step
     Vec3s torque;
-    Symmetric inverse_inertia;
+    Symmetric inverse_inertia, noted_inertia;
     Vec3s moments, inverse_moments;
     Lanes inverse_mass_y, inverse_mass_z;
 };
@@ -45,10 +45,6 @@ inline Symmetric to_world(const Mat3s& r, const Vec3s& d) {
              x.y * r.x.z + y.y * r.y.z + z.y * r.z.z}};
 }
 
-inline Symmetric choose(const Mask& mask, const Symmetric& a, const Symmetric& b) {
-    return {choose(mask, a.diagonal, b.diagonal), choose(mask, a.off, b.off)};
-}
-
 /// A lock supplies whatever torque keeps its axis e still, which leaves the inverse inertia
 ///   W - (W e)(W e)^T / (e . W e).
 inline Symmetric with_locks(Symmetric w, const Vec3s& freedom) {
@@ -70,14 +66,16 @@ inline void write_velocities(VelocityRow* rows, const BodyBatch& b, const Vec3s&
     scatter([&](Index lane) { return &rows[lane].angular_velocity; }, spin, b.uniform_inertia);
 }
 
-inline void write_inertia(InertiaRow* rows, const BodyBatch& b) {
-    const auto& [diagonal, off] = b.inverse_inertia;
+inline void write_inertia(InertiaRow* rows, const BodyBatch& b, const Symmetric& inverse) {
+    const auto& [diagonal, off] = inverse;
     scatter([&](Index lane) { return &rows[lane].diagonal; }, diagonal, b.inverse_mass_y);
     scatter([&](Index lane) { return &rows[lane].off_diagonal; }, off, b.inverse_mass_z);
 }
 
-inline void write_pose(const GroupView& group, Index row, const BodyBatch& b) {
-    scatter([&](Index lane) { return &group.shifts[row + lane].moved; }, b.moved, all(0));
+inline void write_pose(const GroupView& group, Index row, const BodyBatch& b,
+                       const Mask& inertia_noted) {
+    scatter([&](Index lane) { return &group.shifts[row + lane].moved; }, b.moved,
+            select(inertia_noted, all(1), all(0)));
     scatter([&](Index lane) { return &group.shifts[row + lane].turned; }, b.turned, all(0));
     if (!group.needs_rotations) return;
     scatter([&](Index lane) { return &group.rotations[row + lane]; }, b.rotation.vector(),
@@ -155,9 +153,11 @@ FULCRUM_KERNEL inline void load_bodies(const GroupView& group, Index begin, Inde
         b.inverse_moments = inverse_moments;
         load_inertia(b, freedom);
 
-        write_inertia(group.inertias + row, b);
+        b.noted_inertia = b.inverse_inertia;
+        write_inertia(group.inertias + row, b, b.inverse_inertia);
+        write_inertia(group.noted_inertias + row, b, b.noted_inertia);
         // Only joints look at a pose before the first drift.
-        if (group.needs_rotations) write_pose(group, row, b);
+        if (group.needs_rotations) write_pose(group, row, b, Mask(false));
         kick_batch(group, row, b, Vec3s(b.free_velocity), Vec3s(b.free_spin));
     }
 }
@@ -226,6 +226,19 @@ inline void tumble(BodyBatch& b, Vec3s& spin, const Lanes& h) {
     b.free_spin = choose(b.tumbles, spin - b.inverse_inertia * carried, b.free_spin);
 }
 
+/// Returns the lanes whose inertia has turned far enough to be noted again.
+inline Mask note_inertia(const GroupView& group, Index row, BodyBatch& b) {
+    const Vec3s& w = b.inverse_moments;
+    const Lanes allowed = smaller(smaller(w.x, w.y), w.z) * all(tuning::stale_inertia);
+    const Lanes change = length_squared(b.inverse_inertia.diagonal - b.noted_inertia.diagonal) +
+                         length_squared(b.inverse_inertia.off - b.noted_inertia.off) * all(2);
+    const Mask stale = change > allowed * allowed;
+    if (!any(stale)) return stale;
+    b.noted_inertia = choose(stale, b.inverse_inertia, b.noted_inertia);
+    write_inertia(group.noted_inertias + row, b, b.noted_inertia);
+    return stale;
+}
+
 inline Mask is_too_fast(const BodyBatch& b, const Vec3s& spin) {
     return dot(spin, spin) > b.max_angular_speed * b.max_angular_speed;
 }
@@ -259,9 +272,11 @@ FULCRUM_KERNEL inline void drift(const GroupView& group, Index begin, Index end)
         if (group.ballistic) velocity -= b.speed_per_kick * all(0.5f);
         b.moved += velocity * h;
         b.turned += spin * h;
+        Mask inertia_noted(false);
         if (any(b.tumbles)) {
             tumble(b, spin, h);
-            write_inertia(group.inertias + row, b);
+            write_inertia(group.inertias + row, b, b.inverse_inertia);
+            if (!group.ballistic) inertia_noted = note_inertia(group, row, b);
         } else {
             b.rotation = turned_by(spin * h, b.rotation);
         }
@@ -269,7 +284,7 @@ FULCRUM_KERNEL inline void drift(const GroupView& group, Index begin, Index end)
             scatter([&](Index lane) { return &rows[lane].angular_velocity; }, spin,
                     b.uniform_inertia);
         }
-        write_pose(group, row, b);
+        write_pose(group, row, b, inertia_noted);
     }
 }
 

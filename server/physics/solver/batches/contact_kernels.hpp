@@ -149,10 +149,18 @@ private:
         }
     }
 
+    /// The drift has turned the inertia. A thin body would gain energy on stale masses, and so
+    /// would a bounce. The other lanes come out as they were.
+    static void renew_masses(const GroupView& group, Batch& c, Sides<GeneralSide> sides) {
+        const Mask elastic = c.restitution > all(0);
+        sides.a.use_noted_inertia(group, c.rows.a, elastic);
+        sides.b.use_noted_inertia(group, c.rows.b, elastic);
+        c.find_masses(sides);
+    }
+
     /// Follows the drift, and finds how slowly each point may part.
-    static void follow_drift(const GroupView& group, Batch& c, const Vec3s& rates,
-                             Lanes (&least_speed)[points]) {
-        const Vec3s closed = c.rates(read_shift(group, c.rows.a), read_shift(group, c.rows.b));
+    static void follow_drift(const GroupView& group, Batch& c, const Vec3s& closed,
+                             const Vec3s& rates, Lanes (&least_speed)[points]) {
         FULCRUM_UNROLL
         for (int i = 0; i < points; ++i) {
             c.separation[i] = c.start_separation[i] + c.rate_at(i, closed);
@@ -175,11 +183,16 @@ private:
     FULCRUM_KERNEL static void relax_batches(const GroupView& group, Index begin, Index end) {
         for (Index index = begin; index < end; ++index) {
             with_sides(group, entry(group, index), [&]<class Side>(Batch& c, Sides<Side>& sides) {
-                // The drift has turned the inertia. A thin body would gain energy on stale masses.
-                if constexpr (std::is_same_v<Side, GeneralSide>) c.find_masses(sides);
+                const Shift shift_a(group, c.rows.a), shift_b(group, c.rows.b);
+                const Vec3s closed = c.rates(shift_a, shift_b);
+                if constexpr (std::is_same_v<Side, GeneralSide>) {
+                    if (group.first_pass &&
+                        any(shift_a.inertia_noted + shift_b.inertia_noted + c.restitution > all(0)))
+                        renew_masses(group, c, sides);
+                }
                 Lanes least_speed[points];
                 Vec3s rates = c.rates(sides.a, sides.b);
-                follow_drift(group, c, rates, least_speed);
+                follow_drift(group, c, closed, rates, least_speed);
                 Mask pending(true);
                 for (int round = 0; round < (thorough ? tuning::max_patch_friction_rounds : 1);
                      ++round) {

@@ -23,10 +23,16 @@ struct Twist {
     [[nodiscard]] Vec3s at(const Vec3s& arm) const { return linear + cross(angular, arm); }
 };
 
-inline Twist read_shift(const GroupView& group, const Index* rows) {
-    return {gather([&](Index lane) { return &group.shifts[rows[lane]].moved; }).xyz,
-            gather([&](Index lane) { return &group.shifts[rows[lane]].turned; }).xyz};
-}
+/// See `ShiftRow`.
+struct Shift : Twist {
+    Lanes inertia_noted;
+
+    Shift(const GroupView& group, const Index* rows) {
+        const Four first = gather([&](Index lane) { return &group.shifts[rows[lane]].moved; });
+        linear = first.xyz, inertia_noted = first.w;
+        angular = gather([&](Index lane) { return &group.shifts[rows[lane]].turned; }).xyz;
+    }
+};
 
 /// Bodies whose mass and inertia are the same in every direction, such as balls and cubes.
 struct UniformSide : Twist {
@@ -69,6 +75,15 @@ struct GeneralSide : UniformSide {
         const Four second = gather([&](Index lane) { return &table[rows[lane]].off_diagonal; });
         inverse_masses = {inverse_mass, first.w, second.w};
         inverse_inertia = {first.xyz, second.xyz};
+    }
+
+    /// Takes the noted inertia, but in the lanes that must be `exact`.
+    void use_noted_inertia(const GroupView& group, const Index* rows, const Mask& exact) {
+        const InertiaRow* table = group.noted_inertias;
+        const Symmetric noted{
+            gather([&](Index lane) { return &table[rows[lane]].diagonal; }).xyz,
+            gather([&](Index lane) { return &table[rows[lane]].off_diagonal; }).xyz};
+        inverse_inertia = choose(exact, inverse_inertia, noted);
     }
 
     [[nodiscard]] Vec3s push(const Vec3s& impulse) const { return scale(impulse, inverse_masses); }

@@ -6,7 +6,8 @@
 
 namespace fulcrum::physics {
 
-// The node with the fewest neighbours goes next, and leaves them all coupled to each other.
+// The node with the fewest neighbours goes next, and leaves them all coupled to each other. Of
+// equals, one that need not wait for the last is preferred, so that the processor can work on both.
 void BlockMatrix::arrange(Index nodes, std::span<const std::array<Index, 2>> couplings,
                           std::vector<Index>& places) {
     const std::size_t words = (nodes + 63) / 64;
@@ -17,7 +18,7 @@ void BlockMatrix::arrange(Index nodes, std::span<const std::array<Index, 2>> cou
     const auto bit = [](Index node) { return std::uint64_t{1} << node % 64; };
     const auto count = [&](Index node) {
         degrees_[node] = 0;
-        for (const std::uint64_t word : set_of(node)) degrees_[node] += std::popcount(word);
+        for (const std::uint64_t word : set_of(node)) degrees_[node] += 2 * std::popcount(word);
     };
     for (const auto [a, b] : couplings) set_of(a)[b / 64] |= bit(b), set_of(b)[a / 64] |= bit(a);
     degrees_.resize(nodes), places.resize(nodes);
@@ -27,6 +28,8 @@ void BlockMatrix::arrange(Index nodes, std::span<const std::array<Index, 2>> cou
     later_nodes_.resize(nodes), first_coupling_.assign(1, nodes);
     for (Index place = 0; place < nodes; ++place) {
         const auto node = static_cast<Index>(std::ranges::min_element(degrees_) - degrees_.begin());
+        for (Index i = place > 0 ? first_coupling_[place - 1] : nodes; i < later_nodes_.size(); ++i)
+            --degrees_[later_nodes_[i]];
         places[node] = place, degrees_[node] = none;
         for (Index word = 0; word < words; ++word) {
             for (std::uint64_t bits = set_of(node)[word]; bits != 0; bits &= bits - 1) {
@@ -34,7 +37,7 @@ void BlockMatrix::arrange(Index nodes, std::span<const std::array<Index, 2>> cou
                 later_nodes_.push_back(other);
                 for (Index i = 0; i < words; ++i) set_of(other)[i] |= set_of(node)[i];
                 for (const Index gone : {node, other}) set_of(other)[gone / 64] &= ~bit(gone);
-                count(other);
+                count(other), ++degrees_[other];
             }
         }
         first_coupling_.push_back(static_cast<Index>(later_nodes_.size()));

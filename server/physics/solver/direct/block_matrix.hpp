@@ -47,7 +47,7 @@ private:
     std::vector<Block> common_, factored_;
     std::vector<Index> first_coupling_, later_nodes_, fills_;  ///< See `SparseBlocks`.
     std::vector<std::uint64_t> neighbours_;
-    std::vector<Index> degrees_;
+    std::vector<Index> degrees_;  ///< Twice the neighbours, plus 1 for those of the last to go.
 };
 
 }  // namespace fulcrum::physics

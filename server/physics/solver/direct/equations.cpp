@@ -109,12 +109,15 @@ inline Row& Equations::add_row(const Coupling& coupling, const Wrench& push_a, c
                                double rate, double stiffness) {
     const auto [row_a, row_b, a, b, block] = coupling;
     Row& row = solver.rows.emplace_back();
-    Six &on_a = a < b ? row.on_first : row.on_second, &on_b = a < b ? row.on_second : row.on_first;
-    on_a = a == none ? Six{} : roots[a].scaled(push_a.force, push_a.moment);
-    on_b = b == none ? Six{} : roots[b].scaled(push_b.force, push_b.moment);
+    const auto put = [&](Six& side, Index node, const Wrench& push) {
+        const Six part = node == none ? Six{} : roots[node].scaled(push.force, push.moment);
+        side = part;
+        return dot(part, part);
+    };
+    row.response = put(a < b ? row.on_first : row.on_second, a, push_a) +
+                   put(a < b ? row.on_second : row.on_first, b, push_b);
     row.first = std::min(a, b), row.second = std::max(a, b), row.coupling = block;
     row.shape = Row::interval, row.inside = true;
-    row.response = dot(on_a, on_a) + dot(on_b, on_b);
     row.rate = rate;
     row.stiffness = stiffness * row.response > tuning::max_row_hardness
                         ? tuning::max_row_hardness / row.response

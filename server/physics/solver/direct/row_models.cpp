@@ -13,9 +13,9 @@ inline bool RowSolver::choose_for_interval(Index index, Choice choice) {
     const double wanted = unbounded_impulse(row, trial.rate + trial.rate_step);
     const double held = std::min(std::max(wanted, row.low), row.high);
     const bool was_inside = trial.inside;
-    const bool trusted = choice == Choice::as_guessed ? was_inside
-                                                      : choice != Choice::tangent && !was_inside &&
-                                                            held * trial.start < 0;
+    const bool trusted = choice == Choice::as_guessed
+                             ? was_inside
+                             : choice != Choice::tangent && !was_inside && held * trial.start < 0;
     trial.inside = trusted || (wanted > row.low && wanted < row.high);
     trial.start = trial.inside ? unbounded_impulse(row, trial.rate) : held;
     return trial.inside != was_inside;

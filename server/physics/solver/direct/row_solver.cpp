@@ -15,6 +15,11 @@ Six mixed(const Six& a, double of_a, const Six& b, double of_b) {
     return sum;
 }
 
+/// As is the friction of a contact that does not push.
+bool is_idle(const Row& row) {
+    return row.high == 0 && (row.low == 0 || row.shape != Row::interval);
+}
+
 OuterProduct product_of(const Row& row) {
     return {&row.on_first, &row.on_second, row.first, row.second, row.coupling, row.stiffness};
 }
@@ -31,23 +36,42 @@ inline double RowSolver::rate_of(const Row& row, const std::vector<Six>& velocit
     return row.second == none ? rate : rate + dot(row.on_second, velocities[row.second]);
 }
 
-// Rows with no bounds, as most of a joint's are, need not be looked at between guesses.
+// Rows with no bounds, as most of a joint's are, need not be looked at between guesses. Nor need
+// idle ones.
 void RowSolver::sort_rows() {
     trials_.resize(rows.size());
-    unbounded_.clear(), intervals_.clear(), discs_.clear(), products_.clear();
+    unbounded_.clear(), idle_.clear(), intervals_.clear(), discs_.clear(), products_.clear();
     for (Index i = 0; i < rows.size(); ++i) {
         const Row& row = rows[i];
         Trial& trial = trials_[i];
         trial.rate = row.rate + rate_of(row, changes), trial.rate_step = 0;
         trial.inside = row.inside;
-        if (row.shape == Row::disc_first) discs_.push_back(i);
-        if (row.shape != Row::interval) continue;
-        const bool bounded = row.low > -no_lock || row.high < no_lock;
-        (bounded ? intervals_ : unbounded_).push_back(i);
-        if (!bounded) products_.push_back(product_of(row));
+        trial.start = trial.impulse = trial.kept = 0;
+        if (row.shape == Row::disc_second) continue;
+        if (row.shape == Row::interval && row.low == -no_lock && row.high == no_lock) {
+            unbounded_.push_back(i), products_.push_back(product_of(row));
+        } else if (is_idle(row)) {
+            idle_.push_back(i), trial.inside = false;
+        } else {
+            (row.shape == Row::interval ? intervals_ : discs_).push_back(i);
+        }
     }
     matrix.set_common(products_);
-    along_rims_.resize(2 * discs_.size());
+}
+
+void RowSolver::follow_idle(Index index) {
+    trials_[index].rate_step = rate_of(rows[index], step_);
+    if (rows[index].shape == Row::disc_first)
+        trials_[index + 1].rate_step = rate_of(rows[index + 1], step_);
+}
+
+void RowSolver::enlist_idle(bool mid_step) {
+    std::erase_if(idle_, [&](Index i) {
+        if (is_idle(rows[i])) return false;
+        if (mid_step) follow_idle(i);
+        (rows[i].shape == Row::interval ? intervals_ : discs_).push_back(i);
+        return true;
+    });
 }
 
 void RowSolver::sum_unbounded() {
@@ -65,6 +89,7 @@ void RowSolver::factor() {
     for (const Index i : intervals_) {
         if (trials_[i].inside) products_.push_back(product_of(rows[i]));
     }
+    along_rims_.resize(2 * discs_.size());
     Six* along_rim = along_rims_.data();
     for (const Index i : discs_) {
         const Row &row = rows[i], &next = rows[i + 1];
@@ -128,19 +153,22 @@ void RowSolver::keep_from_gaining_energy() {
     for (Six& change : changes) add_scaled(change, change, share - 1);
 }
 
-void RowSolver::follow_unbounded() {
+void RowSolver::follow_others() {
     for (const Index i : unbounded_) {
         Trial& trial = trials_[i];
         trial.rate_step = rate_of(rows[i], step_);
         trial.impulse = trial.start - rows[i].stiffness * trial.rate_step;
     }
+    for (const Index i : idle_) follow_idle(i);
 }
 
 bool RowSolver::renew_bounds(DependentBounds& bounds) {
     for (const Index i : intervals_) rows[i].impulse = trials_[i].impulse;
     for (const Index i : discs_)
         rows[i].impulse = trials_[i].impulse, rows[i + 1].impulse = trials_[i + 1].impulse;
-    return bounds.follow(rows);
+    const bool outdated = bounds.follow(rows);
+    enlist_idle(true);
+    return outdated;
 }
 
 // Friction is bounded by the pushes that it changes, so the two are found in turn. Its bounds are
@@ -160,7 +188,7 @@ bool RowSolver::guess(DependentBounds* bounds, int& round) {
         if (renew_bounds(*bounds) && !last_round) done = false;
         ++round;
     }
-    follow_unbounded();
+    follow_others();
     take_step(1);
     return done;
 }
@@ -171,7 +199,7 @@ void RowSolver::descend() {
         choose_models(Choice::tangent);
         factor();
         find_step();
-        follow_unbounded();
+        follow_others();
         const bool exact = judge_step().exact;
         take_step(exact ? 1 : best_fraction());
         if (exact) return;
@@ -185,6 +213,7 @@ void RowSolver::solve(DependentBounds* bounds) {
         descend();
         if (bounds == nullptr || !bounds->follow(rows) || round >= tuning::max_friction_rounds)
             return;
+        enlist_idle(false);
     }
 }
 

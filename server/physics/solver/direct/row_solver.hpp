@@ -49,9 +49,9 @@ private:
     /// How the models are chosen.
     enum class Choice : std::uint8_t {
         as_guessed,
-        from_step,      ///< By where the last step ended.
-        for_new_bounds, ///< The same, but a disc that still slides keeps its direction.
-        tangent         ///< By where the step begins, as Newton's method does.
+        from_step,       ///< By where the last step ended.
+        for_new_bounds,  ///< The same, but a disc that still slides keeps its direction.
+        tangent          ///< By where the step begins, as Newton's method does.
     };
     struct Verdict {
         bool exact = true;
@@ -69,7 +69,11 @@ private:
     void sum_unbounded();
     void factor();
     void find_step();
-    void follow_unbounded();
+    /// The rows that `find_step` leaves out.
+    void follow_others();
+    void follow_idle(Index index);
+    /// Those that new bounds have given room.
+    void enlist_idle(bool mid_step);
     void take_step(double fraction);
     bool renew_bounds(DependentBounds& bounds);
     /// False if it has not found the solution.
@@ -89,7 +93,7 @@ private:
     [[nodiscard]] double best_fraction();
 
     std::vector<Trial> trials_;
-    std::vector<Index> unbounded_, intervals_, discs_;
+    std::vector<Index> unbounded_, idle_, intervals_, discs_;
     std::vector<OuterProduct> products_;
     std::vector<Six> along_rims_;
     std::vector<Six> common_side_, step_;

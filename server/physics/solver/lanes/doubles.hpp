@@ -1,4 +1,5 @@
-// Six doubles in registers. Every operation is element by element, so each target gives the same bits.
+// Six doubles in registers. Every operation is element by element, so each target gives the same
+// bits.
 #pragma once
 
 #include "physics/solver/blocks.hpp"

@@ -126,4 +126,8 @@ struct Symmetric {
     }
 };
 
+inline Symmetric choose(const Mask& mask, const Symmetric& a, const Symmetric& b) {
+    return {choose(mask, a.diagonal, b.diagonal), choose(mask, a.off, b.off)};
+}
+
 }  // namespace fulcrum::physics::FULCRUM_TARGET

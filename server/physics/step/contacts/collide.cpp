@@ -47,6 +47,17 @@ void view_pair(const Step& step, const Pair& pair, PairView& view) {
         view.centre_b - place(*view.collidable_b, rotation_of(b, view.turn_b), view.query.b);
 }
 
+std::span<const KnownNormal> list_normals(const State& state, Index pair, ThreadScratch& local) {
+    std::size_t count = 0;
+    state.for_each_contact(pair, [&](Index contact) {
+        const ContactNode& node = state.contact_nodes[contact];
+        if (count < local.known_normals.size())
+            local.known_normals[count++] = {state.contacts[contact].normal, node.child_a,
+                                            node.child_b};
+    });
+    return std::span(local.known_normals).first(count);
+}
+
 /// The pair's old contact that a manifold carries on, if any. `taken` has a bit for each one.
 Index forerunner(const State& state, Index pair, const Manifold& manifold, unsigned& taken) {
     Index best = none;
@@ -162,6 +173,9 @@ float look_again(const Step& step, unsigned worker, const ActivePair& active, Pa
         const float spin = state.activities[active.a].spin + state.activities[active.b].spin;
         view.query.margin = std::min(margin + 2 * spin, contact_margin);
     }
+    if (std::holds_alternative<Compound>(view.collidable_a->shape) ||
+        std::holds_alternative<Compound>(view.collidable_b->shape))
+        view.query.known_normals = list_normals(state, active.pair, local);
     find_contacts(view.query, pair.cache, set);
     view.query.margin = margin;
     if (set.count > 0 || pair.first_contact != none) {
@@ -194,7 +208,7 @@ void prefetch_for_look(const State& state, const ActivePair& active) {
         if (contact == none) prefetch_record(state.proxies[body].box);
     }
     if (contact == none) return;
-    prefetch_line(&state.contacts[contact]);
+    prefetch_record(state.contacts[contact]);
     prefetch_line(&state.contact_nodes[contact]);
 }
 

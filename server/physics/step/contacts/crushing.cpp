@@ -134,6 +134,7 @@ void hold_back(const Step& step, Index pair, Vec3 backing_velocity) {
 void relieve(const Step& step, const Press& press) {
     // Most such contacts are only blows on a loose heap, which it would be costly to follow.
     const bool deep = press.overlap() > press.margin;
+    if (!deep && step.state.bodies[press.pair.bodies[0]].obstacle_pairs == 1) return;
     PushPath path(step.state, press.pair.bodies[1], deep ? tuning::max_crushed_bodies : 0);
     const Vec3 push = -press.contact.normal, free = path.free_part(press.pair.bodies[0], push);
     if (free == push) return;

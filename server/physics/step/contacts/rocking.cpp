@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "physics/shapes/compound_data.hpp"
+
 namespace fulcrum::physics {
 namespace {
 
@@ -12,11 +14,6 @@ bool is_loose(const State& state, Index body) {
     for (int i = 0; i < 3; ++i) beyond_three &= beyond_three - 1;
     return beyond_three == 0 && state.is_dynamic(body) &&
            state.collidables[body].extent.turn_radius > 0;
-}
-
-bool is_curved(const Shape& shape) {
-    return std::holds_alternative<Sphere>(shape) || std::holds_alternative<Capsule>(shape) ||
-           std::holds_alternative<Cylinder>(shape) || std::holds_alternative<Compound>(shape);
 }
 
 /// On a flat, nothing turns back a ball or a capsule whose weight is centred.
