@@ -5,6 +5,7 @@ fulcrum_library(client_core
     input/input_sender.cpp
     message_sender.cpp
     prediction/definition_store.cpp
+    prediction/drawn_moment.cpp
     prediction/effect_filter.cpp
     prediction/joint_copies.cpp
     prediction/neighbourhood.cpp

@@ -1,7 +1,9 @@
 #include "client-sample/sdk/core/prediction/predicted_view.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "client-sample/sdk/core/prediction/drawn_moment.hpp"
 #include "client-sample/sdk/core/replica/pose_blend.hpp"
 
 namespace fulcrum::client {
@@ -81,6 +83,7 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
             displaced(interpolated, (predicted.position - interpolated.position) * weight,
                       shown.turn_ahead * static_cast<float>(weight));
         BodyState drawn = present.world.state(body.local).value();
+        const Vec3 ahead = drawn.velocity;
         drawn.position = (weight == 1 ? predicted : between).position;
         drawn.rotation = (weight == 1 ? predicted : between).rotation;
         // A game steers by a predicted body's velocity, so that is the present's from the first.
@@ -91,8 +94,19 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
         replica_.draw(body.id, drawn, wanted);
         if (wanted && body.status) replica_.draw_status(body.id, *body.status);
         if (differs && weight > 0 && !body.is_provisional()) {
-            drawn_ahead_.push_back(
-                {body.id.index, view.now + weight * frame.lead * view.tick_rate});
+            const double lead = frame.lead * view.tick_rate;
+            double tick = view.now + weight * lead;
+            if (weight < 1 || length(shown.shift) > precision_) {
+                const auto per_tick = static_cast<float>(1 / view.tick_rate);
+                const BodyState told = latest.world.state(newest.local).value();
+                const double told_at = static_cast<double>(latest.tick);
+                const std::array<Waypoint, 3> path{
+                    {{view.now, past.position, past.velocity * per_tick},
+                     {told_at, told.position, told.velocity * per_tick},
+                     {view.now + lead, predicted.position - shown.shift, ahead * per_tick}}};
+                tick = drawn_moment(path, drawn.position, tick);
+            }
+            drawn_ahead_.push_back({body.id.index, tick});
         }
         predicted_count_ += wanted ? 1 : 0;
         if (!wanted && shown.progress == 0) shown_.erase(body.id);
