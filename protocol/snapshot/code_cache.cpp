@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include <fulcrum/protocol/snapshot/bit_instructions.hpp>
+
 #include "protocol/snapshot/syntax.hpp"
 
 namespace fulcrum::snapshot {
@@ -62,17 +64,17 @@ struct Samples {
 };
 
 /// It only starts to load them, so that a page's many reads from memory overlap.
-Samples locate(const CodeCache::Body& body, std::uint32_t tick, HeldBaselines held) {
+Samples locate(const PageHistory& history, std::uint32_t place, std::uint32_t tick,
+               HeldBaselines held) {
     const auto find = [&](bool is_held, std::uint32_t gap) {
-        return is_held ? body.history.at(tick - held.age() - gap) : nullptr;
+        return is_held ? history.at(place, tick - held.age() - gap) : nullptr;
     };
-    const Samples found{
-        &body.history.newest(), find(held.age() != 0, 0), find(held.gap() != 0, held.gap()),
-        find(held.wide_gap() != 0 && !held.is_adjacent(), held.wide_gap()), body.behind};
+    const Samples found{&history.newest(place), find(held.age() != 0, 0),
+                        find(held.gap() != 0, held.gap()),
+                        find(held.wide_gap() != 0 && !held.is_adjacent(), held.wide_gap()),
+                        history.behind(place, tick)};
     for (const Sample* sample : {found.newest, found.newer, found.older, found.wide}) {
-        if (sample == nullptr) continue;
-        __builtin_prefetch(sample);
-        __builtin_prefetch(&sample->teleports);
+        if (sample != nullptr) __builtin_prefetch(&sample->teleports);
     }
     return found;
 }
@@ -112,9 +114,16 @@ Plan plan(const Samples& samples, HeldBaselines held, std::int32_t gravity) {
     return {Baselines::two, usual};
 }
 
+BodyCode sized(BodyCode code) {
+    const std::uint64_t width = code.interval.width;
+    const std::uint32_t modelled = width == 0 ? 0 : interval_bits + 2 - bit_length(width);
+    code.size = static_cast<std::uint16_t>((code.raw_count + modelled + 7) / 8);
+    return code;
+}
+
 /// Out of line, so that the rest of the encoder is inlined and keeps its state in registers.
 [[gnu::noinline]] void spill(std::vector<BodyCode>& overflow, const BodyCode& part) {
-    overflow.push_back(part);
+    overflow.push_back(sized(part));
 }
 
 /// Gathers a body's symbols into its code. What does not fit goes to `overflow`.
@@ -141,14 +150,14 @@ public:
         return value;
     }
 
-    BodyCode finish() const {
-        BodyCode code{interval_, raw_, raw_count_};
-        std::uint32_t bits = code.length();
-        for (std::size_t i = first_part_; i < overflow_.size(); ++i) bits += overflow_[i].length();
-        code.size = static_cast<std::uint8_t>((bits + 7) / 8);
-        code.earlier_parts = static_cast<std::uint8_t>(overflow_.size() - first_part_);
-        code.first_part = static_cast<std::uint32_t>(first_part_);
-        return code;
+    BodyCode finish() {
+        if (overflow_.size() == first_part_) [[likely]] {
+            return sized({interval_, raw_, raw_count_});
+        }
+        spill(overflow_, {interval_, raw_, raw_count_});
+        return {.raw = static_cast<std::uint32_t>(first_part_),
+                .parts = static_cast<std::uint8_t>(overflow_.size() - first_part_),
+                .size = BodyCode::in_parts};
     }
 
 private:
@@ -178,8 +187,8 @@ BodyCode encode_body(const PackedSettings& settings, const Samples& samples, Hel
 
 }  // namespace
 
-CodeCache::CodeCache(const PackedSettings& settings, Source source)
-    : settings_(settings), source_(std::move(source)), slots_(min_slots) {}
+CodeCache::CodeCache(const PackedSettings& settings, const SharedHistory& history)
+    : settings_(settings), history_(history), slots_(min_slots) {}
 
 void CodeCache::reset(std::uint32_t tick) {
     tick_ = tick;
@@ -194,37 +203,37 @@ void CodeCache::reset(std::uint32_t tick) {
 
 CodeCache::Slot& CodeCache::probe(std::uint64_t key) {
     std::size_t place = home(key);
-    while (slots_[place].key != key && slots_[place].block != nullptr) {
+    while (slots_[place].key != key && slots_[place].codes != nullptr) {
         place = (place + 1) & (slots_.size() - 1);
     }
     return slots_[place];
 }
 
-CodeCache::Block& CodeCache::find_block(std::uint64_t key) {
-    if (const Slot& slot = probe(key); slot.block != nullptr) return *slot.block;
+CodeCache::Slot& CodeCache::find_slot(std::uint64_t key) {
+    if (Slot& slot = probe(key); slot.codes != nullptr) return slot;
     if (4 * used_blocks_ >= slots_.size()) {
         for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-            if (slot.block != nullptr) probe(slot.key) = slot;
+            if (slot.codes != nullptr) probe(slot.key) = slot;
         }
     }
-    if (used_blocks_ == blocks_.size()) blocks_.push_back(std::make_unique<Block>());
-    Block& block = *blocks_[used_blocks_++];
-    block.filled = 0;
-    probe(key) = {key, &block};
-    return block;
+    if (used_blocks_ == blocks_.size()) blocks_.push_back(std::make_unique<PageCodes>());
+    return probe(key) = {key, 0, blocks_[used_blocks_++].get()};
 }
 
-void CodeCache::encode(std::uint32_t page, BodyMask bodies, HeldBaselines held, Block& block) {
-    std::array<Samples, page_size>
-        samples;  // NOLINT(*-member-init): only those of `bodies` are used.
-    for_each_body(page, bodies, [&](std::uint32_t index) {
-        samples[index % page_size] = locate(source_(index), tick_, held);
+void CodeCache::encode(std::uint32_t page, BodyMask bodies, HeldBaselines held, Slot& slot) {
+    with_bit_instructions([&] {
+        const PageHistory& samples_of = history_.page(page);
+        // NOLINTNEXTLINE(*-member-init): only those of `bodies` are used.
+        std::array<Samples, page_size> samples;
+        for_each_body(0, bodies, [&](std::uint32_t place) {
+            samples[place] = locate(samples_of, place, tick_, held);
+        });
+        for_each_body(0, bodies, [&](std::uint32_t place) {
+            (*slot.codes)[place] = encode_body(settings_, samples[place], held, overflow_);
+        });
+        encoded_ += static_cast<unsigned>(std::popcount(bodies));
     });
-    for_each_body(0, bodies, [&](std::uint32_t place) {
-        block.codes[place] = encode_body(settings_, samples[place], held, overflow_);
-        ++encoded_;
-    });
-    block.filled |= bodies;
+    slot.filled |= bodies;
 }
 
 }  // namespace fulcrum::snapshot

@@ -24,7 +24,7 @@ void History::record(const Sample& sample, std::uint32_t slack) {
     if (advance > -baseline_window) recent_ |= std::uint64_t{1} << std::max(-advance, 0);
 
     if (size_ == capacity_) {
-        // A room has a history for every moving body, so a full one grows by little, if at all.
+        // A client has a history for every moving body, so a full one grows by little, if at all.
         constexpr std::uint32_t most_growth = 11;
         reallocate(size_ + std::clamp(size_, 1u, most_growth));
     }
@@ -33,11 +33,6 @@ void History::record(const Sample& sample, std::uint32_t slack) {
     for (std::uint32_t n = 0; n < later; ++n) ring_[place_of(n)] = ring_[place_of(n + 1)];
     ring_[place_of(later)] = sample;
     expire(newest_tick_ - slack);
-}
-
-void History::shrink(std::uint32_t tick) {
-    expire(tick);
-    reallocate(size_);
 }
 
 std::uint32_t History::search(std::uint32_t tick) const {

@@ -6,6 +6,10 @@
 
 namespace fulcrum::replication {
 
+/// A newcomer and each player who is there already are introduced to each other. So that a crowd
+/// does not hold the clock up, it is seated at this many pairs a second, or at the least rate.
+inline constexpr double introduction_rate = 1e6, least_admission_rate = 1000;
+
 // Interest, in units of the client's radius.
 
 /// A body enters at 1, and leaves beyond this.
@@ -36,6 +40,9 @@ inline constexpr std::size_t max_snapshots_in_flight = 512;
 inline constexpr std::size_t max_pages_in_flight = std::size_t{16} << 10;
 /// Snapshots after which a body's urgency is worked out again, while not all fit.
 inline constexpr std::uint32_t ranking_turns = 32;
+/// s in which the speed that makes a body urgent halves, once it has slowed. Bodies that keep their
+/// urgency keep their baselines, and so share their codes.
+inline constexpr float pace_half_life = 4;
 /// The share of a tick that one thread may spend on a round before another is asked to help. Each
 /// codes bodies for itself, so more threads cost more in all.
 inline constexpr float thread_share = 0.6f;

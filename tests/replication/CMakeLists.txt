@@ -7,4 +7,4 @@ target_link_libraries(fulcrum_test_browser PUBLIC Fulcrum::test_match fulcrum_we
 fulcrum_test(replication
     SOURCES cost_test.cpp crowd_test.cpp interest_test.cpp networks_test.cpp pause_test.cpp
         messages_test.cpp properties_test.cpp sessions_test.cpp shapes_test.cpp visibility_test.cpp
-    LIBRARIES Fulcrum::test_match Fulcrum::game_schema)
+    LIBRARIES Fulcrum::test_match Fulcrum::game_schema Fulcrum::scene)

@@ -121,6 +121,17 @@ TEST_CASE("shedding thins every client's snapshots alike, on different ticks, an
     for (Seat& seat : match.seats) CHECK(seat.all<CustomMessage>().size() == 120);
 }
 
+TEST_CASE("a crowd that comes at once is seated over several ticks, and all are introduced") {
+    Scene scene = open_space();
+    scene.max_players = 300;
+    Match match(scene);
+    for (std::uint32_t n = 0; n < scene.max_players; ++n) match.add({.join = watcher(false)});
+    REQUIRE(match.run_until([&] { return !match.room().players().empty(); }, 1s));
+    CHECK(match.room().players().size() < 150);
+    match.run(700ms);
+    for (Seat& seat : match.seats) REQUIRE(seat->players().size() == scene.max_players);
+}
+
 TEST_CASE("a force that changes on every tick takes at most 56 bytes, and none of it is lost") {
     const double loss = GENERATE(0.0, 0.02);
     CAPTURE(loss);

@@ -120,7 +120,7 @@ TEST_CASE("each client has just the properties that are for it, and has never be
 
     for (int round = 0; round < 8; ++round) {
         if (round == 3) join(Transport::datagram), note_allowed();
-        if (round == 5) match.accepted[1]->close(CloseCode::connection_lost, "cut");
+        if (round == 5) match.accepted[1]->close(CloseCode::too_slow, "cut");
         match.run(300ms, [&] { change_something(), change_something(); });
         match.run(1500ms);
         const Room restored =

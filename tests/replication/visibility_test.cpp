@@ -2,9 +2,12 @@
 #include <random>
 #include <set>
 
+#include <fulcrum/room/assemblies.hpp>
+#include <fulcrum/scene/load.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
 
+#include "tests/room/car_park.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/match.hpp"
 
@@ -43,6 +46,8 @@ public:
 
     /// The kinds of message that have named each body.
     std::map<std::uint32_t, std::set<std::string>> named;
+    /// Debug data is paced, so some from up to this tick may still be on its way.
+    std::uint64_t last_open_tick = 0;
 
 private:
     void note(const char* kind, std::initializer_list<std::uint32_t> ids) {
@@ -50,8 +55,14 @@ private:
     }
 
     void read(const fb::Update& update) {
-        wire::for_each(update.spawns(),
-                       [&](const fb::Spawn& in) { note("spawn", {in.body()->id()}); });
+        wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
+            note("spawn", {in.body()->id()});
+            if (in.ride()) note("ride", {in.ride()->vehicle()->id()});
+        });
+        wire::for_each(update.joints(), [&](const fb::Joint& in) {
+            if (in.def()) note("joint", {in.def()->b()->id()});
+            if (in.def() && in.def()->a()) note("joint", {in.def()->a()->id()});
+        });
         wire::for_each(update.events(), [&](const fb::Event& in) {
             if (const auto* e = in.what_as_Contact()) note("contact", {e->a()->id(), e->b()->id()});
             if (const auto* e = in.what_as_Teleported()) note("teleport", {e->body()->id()});
@@ -65,10 +76,18 @@ private:
         if (const fb::Neighbourhood* near = snapshot.neighbourhood()) {
             wire::for_each(near->bodies(), [&](const auto& in) { note("neighbour", {in.id()}); });
             wire::for_each(near->forces(), [&](const auto& in) { note("force", {in.id()}); });
+            wire::for_each(near->drivers(), [&](const auto& in) { note("neighbour", {in.id()}); });
+            wire::for_each(near->exact(), [&](const auto& in) { note("neighbour", {in.id()}); });
+            for (const auto* ids : {near->waiting(), near->resting(), near->undrawn()}) {
+                for (std::uint32_t n = 0; ids && n < ids->size(); ++n) {
+                    note("neighbour", {ids->Get(n)});
+                }
+            }
         }
     }
 
     void read(const fb::DebugData& data) {
+        if (data.tick() <= last_open_tick) return;
         wire::for_each(data.bodies(), [&](const auto& in) { note("debug body", {in.id()}); });
         wire::for_each(data.contacts(),
                        [&](const auto& in) { note("debug contact", {in.a(), in.b()}); });
@@ -100,8 +119,8 @@ TEST_CASE("nothing that a client is sent names a body from the moment that it is
     };
     match.run(3s, [&] { act(), guest.listen(); });
     const std::set<std::string> all{"contact", "debug body", "debug contact", "debug joint",
-                                    "force",   "neighbour",  "property",      "spawn",
-                                    "state",   "teleport"};
+                                    "force",   "joint",      "neighbour",     "property",
+                                    "spawn",   "state",      "teleport"};
     REQUIRE(guest.named[spy.index] == all);
 
     // Just after a round, so that all that the next one has of the body comes after this.
@@ -114,6 +133,69 @@ TEST_CASE("nothing that a client is sent names a body from the moment that it is
     match.run(3s, [&] { act(), guest.listen(); });
     CHECK(guest.named[spy.index].empty());
     CHECK(guest.named[2].contains("debug body"));
+}
+
+TEST_CASE("no rider, limb or joint names a hidden body, however seats and rules change") {
+    const auto seed = GENERATE(range<std::uint32_t>(1, 4));
+    CAPTURE(seed);
+    Match match(parse_scene('{' + car_park() + '}').value(), {.seed = seed});
+    Room& room = match.room();
+    Eavesdropper guest(match);
+    const PlayerId reader = room.players().begin()->first;
+    const BodyId car = room.find_body("car");
+    const BodyId other = room.player(room.join({.subject = "other"}).value())->bodies.at(0);
+    const std::array bodies{car, other, room.find_body("bench")};
+    const auto is_hidden = [&](BodyId body) {
+        const std::vector<room::Part<BodyId>> parts = room::parts_of(room, other);
+        const bool is_limb = std::ranges::count(parts, body, &room::Part<BodyId>::id) > 0;
+        return room.visibility(is_limb ? other : body, *room.player(reader)) == Visibility::hidden;
+    };
+
+    std::mt19937 random(seed);
+    std::set<std::string> kinds;
+    match.run(1s, [&] { guest.listen(); });
+    for (int turn = 0; turn < 120; ++turn) {
+        const Audience audience = random() % 2 == 0 ? Audience() : Audience("red");
+        const BodyId body = bodies.at(random() % 3);
+        const auto action = random() % 10;
+        if (action < 2) room.set_visibility(body, Visibility::hidden, audience).value();
+        if (action >= 2 && action < 5) room.set_visibility(body, {}, audience).value();
+        if (action == 5) room.set_team(reader, random() % 2 == 0 ? "red" : "blue").value();
+        if (action == 6) (void)room::become_ragdoll(room, other, "ragdoll");
+        if (action > 6) (void)room::get_up(room, other);
+        if (action > 7) (void)room::take_seat(room, other, body);
+        guest.named.clear();
+        guest.last_open_tick = room.tick();
+        match.run(100ms, [&] { guest.listen(); });
+
+        for (const BodyId id : room.world().bodies()) {
+            const std::set<std::string>& named = guest.named[id.index];
+            CAPTURE(turn, action, id.index, named);
+            if (is_hidden(id)) REQUIRE(named.empty());
+            kinds.insert(named.begin(), named.end());
+        }
+    }
+    CHECK((kinds.contains("ride") && kinds.contains("joint") && kinds.contains("neighbour")));
+}
+
+TEST_CASE("a rider has its `ride` for just as long as the client may see the vehicle") {
+    Match match(parse_scene('{' + car_park() + '}').value());
+    Room& room = match.room();
+    Seat& seat = match.join();
+    const PlayerId reader = seat->room().player;
+    const BodyId car = room.find_body("car");
+    const BodyId rider = room.player(room.join({.subject = "other"}).value())->bodies.at(0);
+    REQUIRE(room::take_seat(room, rider, car).value());
+    const auto rides_after = [&](const auto& change) {
+        REQUIRE(change);
+        match.run(200ms);
+        return seat->body(rider)->ride.has_value();
+    };
+    CHECK(rides_after(room.set_visibility(car, Visibility::hidden, "red")));
+    CHECK_FALSE(rides_after(room.set_team(reader, "red")));
+    CHECK(rides_after(room.apply(command::SetOwner{car, reader})));
+    CHECK_FALSE(rides_after(room.apply(command::SetOwner{car})));
+    CHECK(rides_after(room.set_visibility(car, {}, "red")));
 }
 
 TEST_CASE("each client has just the bodies that the rules give it, as those change") {

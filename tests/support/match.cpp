@@ -73,7 +73,9 @@ Match::Seat& Match::join(const Peer& peer) {
 void Match::tick() {
     network.advance(now += period_ / 2);
     if (now >= server_stalled_until_) {
-        while (auto link = network.accept()) server.admit(accepted.emplace_back(std::move(link)));
+        while (auto link = server.has_time_to_admit() ? network.accept() : nullptr) {
+            server.admit(accepted.emplace_back(std::move(link)));
+        }
         room().paused() ? server.tick_paused(now) : server.tick(now, {.executor = executor_});
         network.advance(now);
     }

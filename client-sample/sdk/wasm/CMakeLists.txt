@@ -41,7 +41,7 @@ set(FULCRUM_WASM_ENGINE ${engine} ${hostless} PARENT_SCOPE)
 # A browser has no UDP, and makes no snapshots.
 fulcrum_target_sources(link fulcrum_protocol
     INCLUDE "/protocol/(link/|session|admission/credential)" EXCLUDE "stream_server|_limiter")
-fulcrum_target_sources(snapshot fulcrum_snapshot EXCLUDE "/(encoder|code_cache|deliveries)\\.cpp")
+fulcrum_target_sources(snapshot fulcrum_snapshot EXCLUDE "/(encoder|code_cache|deliveries|shared_history)\\.cpp")
 fulcrum_target_sources(wire fulcrum_wire)
 fulcrum_target_sources(core fulcrum_client_core)
 fulcrum_target_sources(web fulcrum_web)

@@ -221,6 +221,7 @@ void HostedRoom::shut(CloseCode code, const std::string& reason) {
 void HostedRoom::tick(Instant now, WorkerPool& lane) {
     const double late = protocol::in_seconds(now - schedule_->due());
     if (late >= 0) meter_.count_lateness(late, schedule_->take(now));
+    if (server_) guarded([&] { clients_.seat_waiting(*server_); });
     clients_.feed(lane);
     const Instant fed = current_time();
     const bool steps = server_ && (!paused_ || !steps_.empty());

@@ -1,5 +1,7 @@
 #include "host/rooms/room_clients.hpp"
 
+#include <algorithm>
+
 #include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
 
@@ -22,16 +24,28 @@ std::string describe(const Connection& connection) {
 void RoomClients::admit(const std::shared_ptr<Connection>& connection, RoomServer* server) {
     Client& client = clients_.emplace_back(Client{connection, connection->link()});
     if (!server) return client.link->close(closure_.code, closure_.reason);
+    ++waiting_;
+    seat_waiting(*server);
+}
+
+void RoomClients::seat_waiting(RoomServer& server) {
+    while (waiting_ > 0 && server.has_time_to_admit()) {
+        seat(clients_[clients_.size() - waiting_--], server);
+    }
+}
+
+void RoomClients::seat(Client& client, RoomServer& server) {
     const protocol::Admission& admission = *client.link->admission();
+    if (!client.link->is_open()) return;
     if (!seats_.claim(admission, current_time()))
         return client.link->close(CloseCode::room_full,
                                   "the room's last seats are held for others");
-    client.player = server->admit(client.link);
+    client.player = server.admit(client.link);
     seats_.release(admission.subject);
     if (client.player == no_player) return;
-    if (server->room().player(client.player)->identity.plays()) awaited_.insert(client.player);
+    if (server.room().player(client.player)->identity.plays()) awaited_.insert(client.player);
     log_(LogLevel::info,
-         describe(*connection) + (admission.resumed ? " came back as " : " joined as ") +
+         describe(*client.connection) + (admission.resumed ? " came back as " : " joined as ") +
              std::string(to_string(admission.role)),
          room_name_);
 }
@@ -55,6 +69,7 @@ void RoomClients::feed(Executor& helpers) {
 
 void RoomClients::close_all(const Closure& why) {
     closure_ = why;
+    waiting_ = 0;
     for (const Client& client : clients_) client.link->close(why.code, why.reason);
 }
 
@@ -83,6 +98,8 @@ void RoomClients::transmit(Instant now, Executor& helpers) {
         meter_.count_traffic(carrier, link, client.counted);
         client.finished ? report_departure(client) : meter_.sample_path(carrier, link);
     }
+    waiting_ = static_cast<std::size_t>(
+        std::ranges::count(std::span(clients_).last(waiting_), false, &Client::finished));
     std::erase_if(clients_, [](const Client& client) { return client.finished; });
 }
 

@@ -22,8 +22,10 @@ public:
         room.add_observer(*this);
     }
 
-    /// `server` is null once the room has closed.
+    /// `server` is null once the room has closed. A crowd has to wait for `seat_waiting`.
     void admit(const std::shared_ptr<Connection>& connection, RoomServer* server);
+    /// Before each tick.
+    void seat_waiting(RoomServer& server);
     /// Gives each link what has arrived.
     void feed(Executor& helpers);
     /// Before `transmit`. One who is kicked is told only once the disk has the events that had then
@@ -52,6 +54,7 @@ private:
     /// Calls `work` for runs of the clients, on as many threads as `count` chooses.
     void share_out(Executor& helpers, WorkerCount& count,
                    const std::function<void(std::span<Client>)>& work);
+    void seat(Client& client, RoomServer& server);
     void report_departure(const Client& client);
     void on_leave(const Player& player) override { awaited_.erase(player.id); }
 
@@ -60,6 +63,7 @@ private:
     RoomMeter& meter_;
     Metrics& metrics_;
     std::vector<Client> clients_;
+    std::size_t waiting_ = 0;  ///< The last so many have not yet been offered a seat.
     WorkerCount feeders_{max_link_time}, transmitters_{max_link_time};
     /// Players who are connected, or whose seat is held after their connection was lost. One who
     /// said goodbye, or has not come back since a restart, may have a seat but is not among them.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <fulcrum/room/assemblies.hpp>
+
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
@@ -13,12 +15,12 @@ using snapshot::page_size;
 
 Interest::Interest(const Ledger& ledger, PlayerId player) : ledger_(ledger), player_(player) {}
 
-void Interest::update(const DVec3& focus, double radius) {
+void Interest::update(const Player& seat, const DVec3& focus, double radius) {
     focus_ = focus;
     departures_.clear();
     arrivals_.clear();
     pages_.resize(ledger_.page_count());
-    seat_ = ledger_.room().player(player_);
+    seat_ = &seat;
 
     const bool changed_team = seat_->team != team_;
     const bool rescans = changed_team || needs_rescan(radius);
@@ -68,8 +70,13 @@ void Interest::rescan() {
 void Interest::review_visibility() {
     team_ = seat_->team;
     for (std::uint32_t page = 0; page < pages_.size(); ++page) {
-        snapshot::for_each_body(page, pages_[page].wanted,
-                                [&](std::uint32_t index) { consider(index); });
+        snapshot::for_each_body(page, pages_[page].wanted, [&](std::uint32_t index) {
+            consider(index);
+            const Ride* ride = room::ride_of(ledger_.room(), {index, ledger_[index].generation});
+            if (ride && wants(index) && ledger_[ride->vehicle.index].has_visibility_rules) {
+                queue_spawn(index);
+            }
+        });
     }
 }
 

@@ -30,7 +30,7 @@ public:
 
     /// Call it once in every round. It looks at what has been filed nearby, and now and then, if
     /// the focus has moved, at all that is nearby. `radius` is in m, and may be infinite.
-    void update(const DVec3& focus, double radius);
+    void update(const Player& seat, const DVec3& focus, double radius);
 
     /// The bodies that the client knew and that left in this round, by id.
     [[nodiscard]] std::span<const Departure> departures() const { return departures_; }
@@ -60,6 +60,8 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const DVec3& focus() const { return focus_; }
     [[nodiscard]] PlayerId player() const { return player_; }
+    /// From `update` to the end of the round.
+    [[nodiscard]] const Player& seat() const { return *seat_; }
 
 private:
     struct Page {

@@ -1,6 +1,7 @@
 #include "replication/ledger/ledger.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fulcrum/base/visit.hpp>
@@ -39,6 +40,7 @@ Ledger::Ledger(const Room& room)
     : room_(room),
       precision_(precision_of(room.scene().snapshots)),
       interval_(interval_of(room.scene())),
+      pace_kept_(std::exp2(-static_cast<float>(interval_) / tick_rate() / pace_half_life)),
       tick_(wire::wrap_tick(room.tick()) - 1),
       previous_tick_(tick_) {
     const Vec3 gravity = room.world().def().gravity;
@@ -67,22 +69,12 @@ void Ledger::begin_round(double least_radius) {
     entries_.resize(marks_.size());
     changed_.resize((marks_.size() + snapshot::page_size - 1) / snapshot::page_size);
     fit_grid(least_radius);
-    // What is read of each body lies far apart in memory, so it is asked for some bodies ahead.
-    constexpr std::size_t look_ahead = 8;
-    std::size_t next = look_ahead;
     std::erase_if(marked_, [&](std::uint32_t index) {
-        if (next < marked_.size()) entries_[marked_[next++]].history.prefetch_ends();
         refresh(index, std::exchange(marks_[index], 0));
         return marks_[index] == 0;
     });
+    history_.commit(tick_);
     statuses_.update(room_);
-
-    while (!settling_.empty() &&
-           ticks_after(tick_, settling_.front().second) > snapshot::baseline_window) {
-        Entry& entry = entries_[settling_.front().first];
-        if (entry.asleep) entry.history.shrink(tick_);
-        settling_.pop_front();
-    }
 }
 
 void Ledger::end_round() {
@@ -104,12 +96,16 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
     const std::optional<BodyState> state = room_.world().state(id);
     if (!state) {
         entry = {.replaced = entry.generation};
+        history_.forget(index);
         revised_.push_back(index);
         return grid_.remove(index);
     }
 
     const bool is_new = entry.generation != id.generation;
-    if (is_new) entry = {.generation = id.generation, .replaced = entry.generation};
+    if (is_new) {
+        entry = {.generation = id.generation, .replaced = entry.generation};
+        history_.forget(index);
+    }
     // A tick has one state of a body, which later ones are coded against. A move waits for the
     // next, and until then its spawn stands for it.
     const bool waits = repeats_ > 0 && !is_new;
@@ -126,11 +122,15 @@ void Ledger::refresh(std::uint32_t index, unsigned marks) {
     entry.position = state->position;
     entry.speed = length(state->velocity);
     entry.touched_at = tick_;
-    entry.on_slow_tier = state->tier != Tier::near && !state->asleep;
+    entry.pace = state->asleep ? 0 : std::max(entry.speed, entry.pace * pace_kept_);
 
     const bool was_asleep = std::exchange(entry.asleep, state->asleep);
-    if (entry.asleep && !was_asleep && !is_new) settling_.emplace_back(index, tick_);
     if (!waits) record(index, *state);
+    const bool lags = state->tier != Tier::near && !state->asleep;
+    if (std::exchange(entry.lags, lags) || lags) {
+        history_.set_pose_tick(index,
+                               lags ? std::optional(entry.changed_at - entry.lag) : std::nullopt);
+    }
 
     if (!std::isfinite(grid_radius_)) return;
     const double slack = grid_radius_ * filing_distance;
@@ -184,14 +184,12 @@ void Ledger::record(std::uint32_t index, const BodyState& state) {
     const snapshot::Sample sample{tick_,
                                   wire::quantise({state.position, state.rotation}, precision_),
                                   state.asleep, entry.teleports};
-    if (!entry.history.empty()) {
-        const snapshot::Sample& last = entry.history.newest();
-        if (last.pose == sample.pose && last.asleep == sample.asleep &&
-            last.teleports == sample.teleports) {
-            return;
-        }
+    const snapshot::Sample* last = history_.newest(index);
+    if (last && last->pose == sample.pose && last->asleep == sample.asleep &&
+        last->teleports == sample.teleports) {
+        return;
     }
-    entry.history.record(sample);
+    history_.record(index, sample);
     entry.changed_at = tick_;
     // Clients may have been sent this body for any tick up to the last round's.
     entry.lag = static_cast<std::uint8_t>(std::min<std::int32_t>(
@@ -201,18 +199,18 @@ void Ledger::record(std::uint32_t index, const BodyState& state) {
     changed |= snapshot::bit_of(index);
 }
 
-std::uint8_t Ledger::ticks_behind(std::uint32_t index) const {
-    const Entry& entry = entries_[index];
-    const std::uint32_t lag = tick_ - entry.changed_at + entry.lag;
-    return static_cast<std::uint8_t>(entry.on_slow_tier && lag <= UINT8_MAX ? lag : 0);
-}
-
 void Ledger::on_join(const Player& player) {
     notices_.push_back({{room_.tick(), arrival_of(player)}});
 }
 
 void Ledger::on_leave(const Player& player) {
     notices_.push_back({{room_.tick(), PlayerLeft{player.id}}});
+}
+
+void Ledger::on_visibility_changed(BodyId body) {
+    mark(body, reassigned);
+    // A rider's spawn names its vehicle only to those who may see that.
+    for (const BodyId rider : room::riders_of(room_, body)) mark(rider, redefined);
 }
 
 void Ledger::on_message_to(PlayerId recipient, const CustomMessage& message) {
@@ -246,7 +244,8 @@ void Ledger::on_effect(const Effect& effect) {
         [&](const effect::ControllerChanged& e) { mark(e.body, redefined); },
         [&](const effect::Announced& e) { announce(e.what, e.recipients); },
         [&](const OwnerChanged& e) {
-            mark(e.body, reassigned);
+            room_.visibility_rules(e.body) ? on_visibility_changed(e.body)
+                                           : mark(e.body, reassigned);
             announce(e);
         },
         [&](const Teleported& e) {

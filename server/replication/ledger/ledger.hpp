@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,6 +20,7 @@ namespace fulcrum::replication {
 struct Entry {
     DVec3 position{};
     float speed = 0;  ///< m/s
+    float pace = 0;   ///< m/s: its highest speed of late, which a bounce does not change
     PlayerId owner = no_player;
     std::uint32_t generation = 0;  ///< 0 while the index is free.
     std::uint32_t replaced = 0;    ///< The generation that had the index until this round, or 0.
@@ -31,11 +31,10 @@ struct Entry {
     bool always_relevant = false;  ///< To someone, at least.
     bool has_visibility_rules = false;
     bool redescribed = false;  ///< In this round, in a way that only a new spawn can tell.
-    bool on_slow_tier = false;
+    bool lags = false;         ///< It is on a slow tier.
     bool asleep = false;
     bool is_dynamic = false;
     bool is_movable = false;  ///< Neither static, nor a sensor that only reports.
-    snapshot::History history;
     std::shared_ptr<const CataloguedShape> shape;
 };
 
@@ -79,8 +78,7 @@ public:
     [[nodiscard]] snapshot::BodyMask changed(std::uint32_t page) const { return changed_[page]; }
     /// Those that came, went or changed in more than their motion, in this round.
     [[nodiscard]] std::span<const std::uint32_t> revised() const { return revised_; }
-    /// Between its steps, a body on a slow tier is not standing still but lagging by this much.
-    [[nodiscard]] std::uint8_t ticks_behind(std::uint32_t index) const;
+    [[nodiscard]] const snapshot::SharedHistory& history() const { return history_; }
     /// Kept only while some client's radius is finite.
     [[nodiscard]] const Grid& grid() const { return grid_; }
     /// Every body has been filed afresh in this round.
@@ -100,7 +98,7 @@ public:
     void on_leave(const Player& player) override;
     void after_step() override;
     void on_effect(const Effect& effect) override;
-    void on_visibility_changed(BodyId body) override { mark(body, reassigned); }
+    void on_visibility_changed(BodyId body) override;
     void on_message_to(PlayerId recipient, const CustomMessage& message) override;
 
 private:
@@ -121,12 +119,14 @@ private:
     snapshot::Precision precision_;
     snapshot::PackedSettings packed_;
     std::uint16_t interval_;
+    float pace_kept_;  ///< The share of it, from one round to the next.
     std::uint32_t tick_;
     std::uint32_t previous_tick_;  ///< Of the last round that had another.
     std::uint32_t repeats_ = 0;
     std::uint32_t round_ = 0;
 
     ShapeCatalogue shapes_;
+    snapshot::SharedHistory history_;
     Grid grid_;
     double grid_radius_ = INFINITY;  ///< The least radius that it serves.
     bool grid_is_new_ = false;
@@ -137,8 +137,6 @@ private:
     std::vector<std::uint32_t> revised_;
     std::vector<snapshot::BodyMask> changed_;  ///< By page.
     std::vector<std::uint32_t> changed_pages_;
-    /// The index and tick of each body that came to rest, until its history has been trimmed.
-    std::deque<std::pair<std::uint32_t, std::uint32_t>> settling_;
     std::vector<Notice> notices_;
     StatusBoard statuses_;
 };

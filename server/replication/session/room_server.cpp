@@ -24,6 +24,7 @@ public:
 
     PlayerId admit(std::shared_ptr<protocol::Link> link) {
         if (!link->is_open()) return no_player;
+        ++admitted_;
         const auto refuse = [&](CloseCode code, std::string_view reason) {
             link->close(code, reason);
             return no_player;
@@ -56,7 +57,15 @@ public:
         return id.value();
     }
 
+    [[nodiscard]] bool has_time_to_admit() const {
+        const auto present = static_cast<double>(room.players().size() + 1);
+        const double rate =
+            std::max(replication::introduction_rate / present, replication::least_admission_rate);
+        return admitted_ < rate / ledger_.tick_rate();
+    }
+
     void listen() {
+        admitted_ = 0;
         for (auto& [id, session] : sessions) session.receive(room, workspace());
         drop_closed_sessions();
     }
@@ -124,8 +133,9 @@ private:
         double least_radius = INFINITY;
         for (auto& [id, session] : sessions) {
             if (!session.link().is_open()) continue;
-            recipients_.push_back(&session);
-            least_radius = std::min(least_radius, session.radius());
+            const Player* seat = room.player(id);
+            recipients_.emplace_back(&session, seat);
+            least_radius = std::min(least_radius, session.radius(*seat));
         }
         if (!recipients_.empty()) ledger_.begin_round(least_radius);
         while (workspaces_.size() < workers) workspaces_.emplace_back(ledger_);
@@ -134,8 +144,9 @@ private:
         const auto send = [&](std::size_t begin, std::size_t end, unsigned worker) {
             for (std::size_t n = begin; n < end; ++n) {
                 const bool is_shed = (ledger_.round() + n) % shedding.stride != 0;
-                recipients_[n]->send({now, shedding, is_shed, stats.step_time},
-                                     workspaces_[worker]);
+                const auto [session, seat] = recipients_[n];
+                session->send(*seat, {now, shedding, is_shed, stats.step_time},
+                              workspaces_[worker]);
             }
         };
         parallel_for(executor, workers, recipients_.size(), send);
@@ -177,12 +188,13 @@ private:
     replication::Ledger ledger_;
     std::weak_ptr<replication::Mechanics> mechanics_;  ///< The predicting sessions own it.
     std::deque<replication::Workspace> workspaces_;    ///< By worker.
-    std::vector<Session*> recipients_;
+    std::vector<std::pair<Session*, const Player*>> recipients_;
     WorkerCount workers_{
         std::chrono::duration<double>(replication::thread_share / ledger_.tick_rate())};
     Stopwatch stopwatch_;
     Instant lap_start_{};
     std::uint64_t paused_ticks_ = 0;
+    std::uint32_t admitted_ = 0;  ///< Since the last tick.
     std::string last_kick_;  ///< For a player whom a hook turns away before there is a session.
 };
 
@@ -203,6 +215,10 @@ RoomServer::~RoomServer() = default;
 
 PlayerId RoomServer::admit(std::shared_ptr<protocol::Link> link) {
     return impl_->admit(std::move(link));
+}
+
+bool RoomServer::has_time_to_admit() const {
+    return impl_->has_time_to_admit();
 }
 
 void RoomServer::tick(Instant now, const StepOptions& options) {

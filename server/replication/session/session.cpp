@@ -96,13 +96,12 @@ void Session::watch(const fb::Watch& request, Room& room) {
     }
 }
 
-double Session::radius() const {
-    const std::optional<float>& own = ledger_.room().player(player())->interest.radius;
+double Session::radius(const Player& seat) const {
+    const std::optional<float>& own = seat.interest.radius;
     return own ? double{*own} : ledger_.radius();
 }
 
-DVec3 Session::find_focus() {
-    const Player& seat = *ledger_.room().player(player());
+DVec3 Session::find_focus(const Player& seat) {
     if (ledger_.room().body(seat.spectated)) return focus_ = ledger_[seat.spectated.index].position;
     if (!seat.bodies.empty()) focus_ = ledger_[seat.bodies.front().index].position;
     if (const auto* point = std::get_if<DVec3>(&seat.interest.focus)) return *point;
@@ -110,10 +109,10 @@ DVec3 Session::find_focus() {
     return followed && ledger_.room().body(*followed) ? ledger_[followed->index].position : focus_;
 }
 
-void Session::send(const Round& round, Workspace& work) {
-    interest_.update(find_focus(), radius());
+void Session::send(const Player& seat, const Round& round, Workspace& work) {
+    interest_.update(seat, find_focus(seat), radius(seat));
     updates_.send(interest_, work.builder);
-    confirm_messages(work.builder);
+    if (seat.last_message > confirmed_message_) confirm_messages(work.builder);
     snapshots_.note_changes();
     stride_ = round.shedding.stride;
     work.counts.shed += round.is_shed ? 1 : 0;

@@ -27,7 +27,7 @@ public:
     /// Hands the room all that the client has said. What cannot be read is counted and dropped.
     void receive(Room& room, Workspace& work);
     /// Call it once in every round. It only reads the room, so sessions may send side by side.
-    void send(const Round& round, Workspace& work);
+    void send(const Player& seat, const Round& round, Workspace& work);
     /// Sends the game's own messages that wait for the next round, as the link is about to close.
     void send_last_messages(Workspace& work);
     void announce_drain(Draining notice, Workspace& work) {
@@ -38,13 +38,13 @@ public:
     [[nodiscard]] PlayerId player() const { return interest_.player(); }
     [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.size(); }
     /// Of its interest, in m.
-    [[nodiscard]] double radius() const;
+    [[nodiscard]] double radius(const Player& seat) const;
 
 private:
     void measure_delay(Room& room);
     void confirm_messages(wire::Builder& builder);
     /// The rules' choice goes before the player's first body, and that before a spectator's own.
-    DVec3 find_focus();
+    DVec3 find_focus(const Player& seat);
     void receive_packed(ByteView inputs, Room& room, Workspace& work);
     void watch(const fb::Watch& request, Room& room);
     void send_debug_data(wire::Builder& builder, Duration step_time);

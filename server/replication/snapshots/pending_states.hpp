@@ -30,10 +30,10 @@ public:
         BodyMask unsent = 0;     ///< Changed since they last went, or that may have been lost.
         BodyMask due = 0;        ///< Those of them whose turn has come.
         BodyMask confirmed = 0;  ///< Their state was acknowledged after it had been given up on.
-        snapshot::DeliveryPage deliveries;
-        // For `Scheduler`.
+        // These two are for `Scheduler`.
         BodyMask ranked = 0;
         std::array<BodyMask, 3> rank_bits{};
+        snapshot::DeliveryPage deliveries;
     };
 
     explicit PendingStates(const Ledger& ledger) : ledger_(ledger) {}

@@ -7,6 +7,8 @@
 #include <numbers>
 #include <utility>
 
+#include <fulcrum/protocol/snapshot/bit_instructions.hpp>
+
 #include "replication/limits.hpp"
 
 namespace fulcrum::replication {
@@ -28,7 +30,7 @@ unsigned rank_of(const Entry& entry, const DVec3& focus, PlayerId player) {
     if (entry.owner == player) return 0;
     const auto distance = static_cast<float>(length(entry.position - focus));
     // A body that has come to rest is wrong until this one state arrives, and then costs nothing.
-    const float motion = entry.asleep ? 2 : std::min(max_motion, 1 + entry.speed / double_speed);
+    const float motion = entry.asleep ? 2 : std::min(max_motion, 1 + entry.pace / double_speed);
     const float slowness =
         std::min(max_remoteness, 1 + distance / half_distance) * max_motion / motion;
     // 1 + log2(slowness), rounded to the nearest.
@@ -78,7 +80,7 @@ float thinning_for(const RankCounts& counts, float capacity) {
     return max_thinning;
 }
 
-RankCounts count_unsent(std::span<const Page> pages) {
+[[gnu::always_inline]] inline RankCounts count_unsent(std::span<const Page> pages) {
     RankCounts counts{};
     for (const Page& page : pages) {
         for (int rank = 0; rank < rank_count && page.unsent != 0; ++rank) {
@@ -89,7 +91,8 @@ RankCounts count_unsent(std::span<const Page> pages) {
     return counts;
 }
 
-float count_bodies(std::span<const Page> pages, BodyMask Page::* mask) {
+[[gnu::always_inline]] inline float count_bodies(std::span<const Page> pages,
+                                                 BodyMask Page::* mask) {
     int count = 0;
     for (const Page& page : pages) count += page.*mask != 0 ? std::popcount(page.*mask) : 0;
     return static_cast<float>(count);
@@ -114,28 +117,22 @@ void mark_due(std::span<Page> pages, std::uint32_t from, std::uint32_t to, float
 Scheduler::Scheduler(const Ledger& ledger, const Interest& interest)
     : ledger_(ledger), interest_(interest) {}
 
-void Scheduler::choose(PendingStates& states, std::uint32_t turn, Capacity capacity,
-                       std::vector<Choice>& chosen) {
-    const std::span<Page> pages = states.pages();
-    // A burst may use what has been saved up.
-    const float room = is_thinning_ ? capacity.sustained : capacity.now;
-    const bool was_thinning =
-        std::exchange(is_thinning_, count_bodies(pages, &Page::unsent) > room);
-    if (!was_thinning) capacity_ = capacity.sustained;
-    for (Page& page : pages) {
-        if (!is_thinning_) {
-            page.due = page.unsent;
-            continue;
+[[gnu::always_inline]] inline void Scheduler::rank(Page& page) const {
+    const BodyMask unranked = page.unsent & ~page.ranked;
+    std::array<BodyMask, 3> bits = page.rank_bits;
+    for (BodyMask& plane : bits) plane &= ~unranked;
+    snapshot::for_each_body(page.number(), unranked, [&](std::uint32_t index) {
+        const BodyMask rank = rank_of(ledger_[index], interest_.focus(), interest_.player());
+        for (std::size_t bit = 0; bit < bits.size(); ++bit) {
+            bits[bit] |= (rank >> bit & 1) << index % snapshot::page_size;
         }
-        if (!was_thinning || (page.number() + turn) % ranking_turns == 0) page.ranked = 0;
-        if ((page.unsent & ~page.ranked) != 0) rank(page);
-    }
-    if (is_thinning_) advance(pages, turn, capacity);
-    last_turn_ = turn;
-    list_due(pages, chosen);
+    });
+    page.rank_bits = bits;
+    page.ranked |= unranked;
 }
 
-void Scheduler::advance(std::span<Page> pages, std::uint32_t turn, Capacity capacity) {
+[[gnu::always_inline]] inline void Scheduler::advance(std::span<Page> pages, std::uint32_t turn,
+                                                      Capacity capacity) {
     // A congested link misses turns. More than a few means that they are now counted otherwise.
     constexpr std::uint32_t most_missed = 16;
     const std::uint32_t missed = turn - last_turn_ - 1;
@@ -164,12 +161,31 @@ void Scheduler::advance(std::span<Page> pages, std::uint32_t turn, Capacity capa
     }
 }
 
+[[gnu::always_inline]] inline void Scheduler::take_turn(std::span<Page> pages, std::uint32_t turn,
+                                                        Capacity capacity) {
+    // A burst may use what has been saved up.
+    const float room = is_thinning_ ? capacity.sustained : capacity.now;
+    const bool was_thinning =
+        std::exchange(is_thinning_, count_bodies(pages, &Page::unsent) > room);
+    if (!was_thinning) capacity_ = capacity.sustained;
+    for (Page& page : pages) {
+        if (!is_thinning_) {
+            page.due = page.unsent;
+            continue;
+        }
+        if (!was_thinning || (page.number() + turn) % ranking_turns == 0) page.ranked = 0;
+        if ((page.unsent & ~page.ranked) != 0) rank(page);
+    }
+    if (is_thinning_) advance(pages, turn, capacity);
+    last_turn_ = turn;
+}
+
 void Scheduler::list_due(std::span<Page> pages, std::vector<Choice>& chosen) {
     chosen.clear();
     const auto own_bodies = [&](const Page& page) {
         return is_thinning_ ? page.unsent & with_rank(page, 0) : 0;
     };
-    for (Page& page : pages) {
+    for (Page& page : is_thinning_ ? pages : std::span<Page>()) {
         if (const BodyMask own = own_bodies(page); own != 0) chosen.push_back({&page, own});
     }
     const auto take = [&](Page& page, BodyMask among) {
@@ -186,18 +202,10 @@ void Scheduler::list_due(std::span<Page> pages, std::vector<Choice>& chosen) {
     if (middle != pages.end() && middle->number() == first_page) take(*middle, earlier);
 }
 
-void Scheduler::rank(Page& page) const {
-    const BodyMask unranked = page.unsent & ~page.ranked;
-    std::array<BodyMask, 3> bits = page.rank_bits;
-    for (BodyMask& plane : bits) plane &= ~unranked;
-    snapshot::for_each_body(page.number(), unranked, [&](std::uint32_t index) {
-        const BodyMask rank = rank_of(ledger_[index], interest_.focus(), interest_.player());
-        for (std::size_t bit = 0; bit < bits.size(); ++bit) {
-            bits[bit] |= (rank >> bit & 1) << index % snapshot::page_size;
-        }
-    });
-    page.rank_bits = bits;
-    page.ranked |= unranked;
+void Scheduler::choose(PendingStates& states, std::uint32_t turn, Capacity capacity,
+                       std::vector<Choice>& chosen) {
+    snapshot::with_bit_instructions([&] { take_turn(states.pages(), turn, capacity); });
+    list_due(states.pages(), chosen);
 }
 
 }  // namespace fulcrum::replication

@@ -39,6 +39,7 @@ public:
     void resume_at(std::uint32_t index) { resume_at_ = index; }
 
 private:
+    void take_turn(std::span<PendingStates::Page> pages, std::uint32_t turn, Capacity capacity);
     /// Marks what is due, when not all fit.
     void advance(std::span<PendingStates::Page> pages, std::uint32_t turn, Capacity capacity);
     void list_due(std::span<PendingStates::Page> pages, std::vector<Choice>& chosen);

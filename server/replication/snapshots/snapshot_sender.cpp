@@ -44,7 +44,7 @@ template <class Add>
 void fill(std::span<Scheduler::Choice>& chosen, Workspace& work, Add&& add) {
     for (; !chosen.empty(); chosen = chosen.subspan(1)) {
         // With a thousand clients, none of a client's memory is still in the cache.
-        constexpr std::size_t look_ahead = 3;
+        constexpr std::size_t look_ahead = 2;
         if (chosen.size() > look_ahead)
             __builtin_prefetch(chosen[look_ahead].page->deliveries.groups().data());
         auto& [page, bodies] = chosen.front();
@@ -86,7 +86,7 @@ void SnapshotSender::note_changes() {
 }
 
 void SnapshotSender::send(Instant now, const LoadShedding& shedding, Workspace& work) {
-    const Player& player = *ledger_.room().player(interest_.player());
+    const Player& player = interest_.seat();
     const LinkStats link = link_.stats();
     const float interval = static_cast<float>(ledger_.interval()) / ledger_.tick_rate();
     float earned = static_cast<float>(ledger_.room().scene().snapshots.bytes_per_second) *
@@ -219,10 +219,12 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
 BodyMask SnapshotSender::add_plain(const Scheduler::Choice& choice, std::size_t space,
                                    Workspace& work) const {
     BodyMask left = choice.bodies;
+    const snapshot::PageHistory& history = ledger_.history().page(choice.page->number());
     snapshot::for_each_body(choice.page->number(), choice.bodies, [&](std::uint32_t index) {
         if ((work.plain.size() + 1) * sizeof(fb::PlainBody) > space) return;
+        const std::uint32_t place = index % page_size;
         work.plain.push_back(
-            wire::write_plain(index, ledger_[index].history.newest(), ledger_.ticks_behind(index)));
+            wire::write_plain(index, history.newest(place), history.behind(place, ledger_.tick())));
         left &= ~bit_of(index);
     });
     choice.page->deliveries.note_sent(choice.bodies & ~left, ledger_.tick());

@@ -129,7 +129,7 @@ UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, pro
 
 void UpdateSender::send(Interest& interest, wire::Builder& builder) {
     const Room& room = ledger_.room();
-    const Player& seat = *room.player(interest.player());
+    const Player& seat = interest.seat();
     const bool is_first = !std::exchange(welcomed_, true);
     if (is_first) download_.began_at = ledger_.tick();
     if (is_first) status_edition_ = ledger_.statuses().edition();

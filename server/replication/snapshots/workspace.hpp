@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <fulcrum/protocol/snapshot/code_cache.hpp>
+#include <fulcrum/protocol/snapshot/encoder.hpp>
 #include <fulcrum/replication/room_server.hpp>
 #include <fulcrum/wire/values.hpp>
 
@@ -12,10 +12,7 @@ namespace fulcrum::replication {
 
 /// Memory that the clients of a room use in turn. Each thread of a round has its own.
 struct Workspace {
-    explicit Workspace(const Ledger& ledger)
-        : codes(ledger.packed(), [&ledger](std::uint32_t index) {
-              return snapshot::CodeCache::Body{ledger[index].history, ledger.ticks_behind(index)};
-          }) {}
+    explicit Workspace(const Ledger& ledger) : codes(ledger.packed(), ledger.history()) {}
 
     snapshot::CodeCache codes;
     SnapshotCounts counts;  ///< Of this round.
@@ -24,7 +21,7 @@ struct Workspace {
     std::vector<PageMask> sent;
     std::vector<wire::Offset<fb::OwnBody>> own;
     std::vector<fb::PlainBody> plain;
-    std::vector<std::byte> packed;
+    snapshot::PackedEncoder::Memory packed;
     Bytes bytes;
     InputBatch inputs;
 };

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fulcrum/room/assemblies.hpp>
+
 #include "room/gate/properties.hpp"
 #include "room/limits.hpp"
 #include "room/state/state.hpp"
@@ -24,6 +26,17 @@ Status check_audience(const Room& room, const Audience& audience) {
     const auto* team = std::get_if<std::string>(&audience);
     if (team && team->empty()) return Error{"team", "must not be empty"};
     return team ? check_team(*team) : Status{};
+}
+
+/// Of a character that is a ragdoll. They have no owner, but the character's is to see them.
+void set_for_limbs(Room& room, BodyId character, std::optional<Visibility> visibility,
+                   const Audience& audience) {
+    const PlayerId owner = room.body(character)->owner;
+    for (const auto& limb : room::parts_of(room, character)) {
+        if (limb.id == character) continue;
+        if (audience != Audience(owner)) (void)room.set_visibility(limb.id, visibility, audience);
+        if (owner != no_player) (void)room.set_visibility(limb.id, Visibility::always, owner);
+    }
 }
 
 }  // namespace
@@ -69,6 +82,7 @@ Status Room::set_visibility(BodyId body, std::optional<Visibility> visibility,
     if (!next.rules.empty())
         state_->visibility[body] = std::make_shared<VisibilityRules>(std::move(next));
     for (RoomObserver* observer : state_->observers) observer->on_visibility_changed(body);
+    if (room::is_ragdolled(*this, body)) set_for_limbs(*this, body, visibility, audience);
     return {};
 }
 

@@ -62,7 +62,7 @@ public:
         std::printf("  ms a tick: receive %.2f, step %.2f, replicate %.2f\n",
                     steady.receive.count() / steady.ticks, steady.step.count() / steady.ticks,
                     steady.send.count() / steady.ticks);
-        std::printf("  ms to replicate at worst: %.1f, and %.1f while joining\n",
+        std::printf("  ms in the longest tick: %.1f, and %.1f while joining\n",
                     steady.worst.count(), joining.worst.count());
         std::printf("  a player's tick: %.0f states, %.0f codes, %.0f bytes down, %.1f up\n",
                     each(after.snapshots.body_states, before.snapshots.body_states),
@@ -105,13 +105,16 @@ private:
         Totals totals;
         for (; totals.ticks < seconds * tick_rate_; ++totals.ticks) {
             network_.advance(now_ += half);
-            while (auto link = network_.accept()) server_.admit(std::move(link));
+            const Instant start = cpu_time();
+            while (auto link = server_.has_time_to_admit() ? network_.accept() : nullptr) {
+                server_.admit(std::move(link));
+            }
             server_.tick(now_);
+            totals.worst = std::max<Milliseconds>(totals.worst, cpu_time() - start);
             const RoomServerStats& stats = server_.stats();
             totals.receive += stats.receive_time;
             totals.step += stats.step_time;
             totals.send += stats.send_time;
-            totals.worst = std::max<Milliseconds>(totals.worst, stats.send_time);
             network_.advance(now_);
             network_.advance(now_ += half);
             play();

@@ -27,11 +27,9 @@ public:
           link_(link),
           observer_(observer),
           luck_(link),
-          server_(run.bodies),
           client_(run.bodies),
           acknowledged_(run.bodies, -1),
-          codes_(run.settings,
-                 [this](std::uint32_t index) { return CodeCache::Body{server_[index]}; }) {
+          codes_(run.settings, server_) {
         for (std::uint32_t index = 0; index < run.bodies; ++index) {
             if (index % page_size == 0) pages_.emplace_back(index / page_size);
             pages_.back().insert(index);
@@ -40,15 +38,17 @@ public:
 
     PackedCost play() {
         for (const BodySample& body : run_.changes.front()) {
-            server_[body.index].record(body.sample);
+            server_.record(body.index, body.sample);
             if (link_.joining) continue;
             client_[body.index].record(body.sample);
             pages_[body.index / page_size].note_sent(bit_of(body.index), 0);
             acknowledged_[body.index] = 0;
         }
+        server_.commit(0);
         for (std::uint32_t tick = 1; tick < run_.changes.size(); ++tick) {
             for (const BodySample& body : run_.changes[tick])
-                server_[body.index].record(body.sample);
+                server_.record(body.index, body.sample);
+            server_.commit(tick);
             if (luck_.acknowledgements_arrive()) acknowledge(tick);
             if (tick % link_.send_interval == 0) send(tick);
         }
@@ -57,7 +57,7 @@ public:
 
 private:
     [[nodiscard]] bool is_current(std::uint32_t index) const {
-        return acknowledged_[index] >= server_[index].newest().tick;
+        return acknowledged_[index] >= server_.newest(index)->tick;
     }
 
     void acknowledge(std::uint32_t now) {
@@ -116,7 +116,7 @@ private:
         if (observer_) observer_(datagram.tick, bytes, find);
         std::vector<BodySample> expected, decoded;
         for (const std::uint32_t index : datagram.bodies) {
-            expected.push_back({index, server_[index].newest()});
+            expected.push_back({index, *server_.newest(index)});
             expected.back().sample.tick = datagram.tick;
         }
         decode_packed(run_.settings, datagram.tick, bytes, find, decoded);
@@ -128,11 +128,12 @@ private:
     const LinkDef& link_;
     const Observer& observer_;
     Luck luck_;
-    std::vector<History> server_, client_;
+    SharedHistory server_;
+    std::vector<History> client_;
     std::vector<std::int64_t> acknowledged_;  ///< Each body's newest tick.
     std::vector<DeliveryPage> pages_;
     CodeCache codes_;
-    std::vector<std::byte> buffer_;
+    PackedEncoder::Memory buffer_;
     std::deque<Datagram> unacknowledged_;
     std::uint32_t settled_ = 0;
     PackedCost cost_;

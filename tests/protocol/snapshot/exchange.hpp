@@ -45,11 +45,7 @@ public:
           settings_(packed_settings(def.precision, {0, -gravity, 0}, tick_rate)),
           random_(def.seed),
           movers_(def.bodies),
-          codes_(settings_,
-                 [this](std::uint32_t index) {
-                     const Mover& mover = find_mover(index);
-                     return CodeCache::Body{mover.history, mover.behind};
-                 }),
+          codes_(settings_, history_),
           settled_(def.first_tick) {
         std::uint32_t index = 0;
         for (Mover& mover : movers_) {
@@ -66,6 +62,7 @@ public:
     std::vector<Arrival> step() {
         ++now_;
         for (Mover& mover : movers_) move(mover);
+        history_.commit(tick());
         for (const Datagram& datagram : take(acknowledgements_)) acknowledge(datagram);
         post(in_flight_, encode());
 
@@ -102,7 +99,6 @@ private:
         std::uint32_t resting = 0;  ///< ticks left
         std::uint8_t teleports = 0;
         std::uint8_t behind = 0;
-        History history;
         std::optional<std::uint32_t> acknowledged;  ///< The newest tick.
     };
 
@@ -135,8 +131,10 @@ private:
             fly(mover);
         }
         // Every fifth body is stepped on every third tick only.
-        const bool slow = def_.eventful && mover.index % 5 == 0 && !mover.history.empty();
+        const Sample* last = history_.newest(mover.index);
+        const bool slow = def_.eventful && mover.index % 5 == 0 && last != nullptr;
         mover.behind = slow && mover.behind < 2 ? mover.behind + 1 : 0;
+        if (slow) history_.set_pose_tick(mover.index, tick() - mover.behind);
         if (mover.behind != 0) return;
 
         std::array<float, 4> rotation{};
@@ -144,10 +142,10 @@ private:
                                [](double component) { return static_cast<float>(component); });
         Sample sample{0, quantise(mover.position, rotation, def_.precision), mover.resting > 0,
                       mover.teleports};
-        if (!mover.history.empty()) sample.tick = mover.history.newest().tick;
-        if (!mover.history.empty() && sample == mover.history.newest()) return;
+        if (last != nullptr) sample.tick = last->tick;
+        if (last != nullptr && sample == *last) return;
         sample.tick = tick();
-        mover.history.record(sample);
+        history_.record(mover.index, sample);
     }
 
     static void fly(Mover& mover) {
@@ -173,7 +171,7 @@ private:
         const std::uint32_t start = def_.eventful ? below(def_.bodies) : 0;
         for (std::uint32_t i = 0; i < def_.bodies; ++i) {
             Mover& mover = movers_[(start + i) % def_.bodies];
-            Sample sample = mover.history.newest();
+            Sample sample = *history_.newest(mover.index);
             DeliveryPage& page = pages_.at(mover.index / page_size);
             if (mover.acknowledged && ticks_after(*mover.acknowledged, sample.tick) >= 0) continue;
             if (def_.eventful && chance(mover.index % 3 * 45)) continue;
@@ -224,8 +222,9 @@ private:
     std::mt19937 random_;
     std::vector<Mover> movers_;
     std::map<std::uint32_t, DeliveryPage> pages_;
+    SharedHistory history_;
     CodeCache codes_;
-    std::vector<std::byte> buffer_;
+    PackedEncoder::Memory buffer_;
     std::deque<Datagram> unsettled_;
     std::map<std::uint32_t, History> client_;
     Queue in_flight_, acknowledgements_;

@@ -76,9 +76,47 @@ TEST_CASE("a history finds the newest sample by a tick, or nothing", "[snapshot]
     CHECK(history.at(4999)->tick == 4);
     history.record({.tick = 0});
     CHECK(history.at(3) == nullptr);
+}
 
-    history.shrink(6000);
-    CHECK(history.size() == 1);
+TEST_CASE("a shared history finds in its window just what a list of every sample does",
+          "[snapshot]") {
+    const std::uint32_t seed = GENERATE(range(0u, 6u));
+    std::mt19937 random(seed);
+    const std::uint32_t first = seed % 2 == 0 ? 0xffffff00 : 5;
+    constexpr std::uint32_t bodies = 70;
+    SharedHistory history;
+    std::vector<std::map<std::uint32_t, Sample>> all(bodies);  // By ticks since `first`.
+    int faults = 0;
+    for (std::uint32_t now = baseline_window, round = 0; round < 600; ++round) {
+        // A pause repeats a tick, and a room with no clients leaves some out.
+        now += random() % 50 == 0 ? random() % 100 : random() % (2 + seed % 3);
+        const std::uint32_t busy = std::array{100u, 30u, 2u, 0u}.at((round / 75 + seed) % 4);
+        for (std::uint32_t index = 0; index < bodies; ++index) {
+            if (random() % 300 == 0) history.forget(index), all[index].clear();
+            if (random() % 100 >= busy && !all[index].empty()) continue;
+            const Sample sample{first + now, {{static_cast<std::int32_t>(random() >> 1), 0, 0}}};
+            history.record(index, all[index][now] = sample);
+        }
+        history.commit(first + now);
+
+        for (std::uint32_t index = 0; index < bodies; ++index) {
+            const PageHistory& page = history.page(index / page_size);
+            const auto age = static_cast<std::uint32_t>(random() % (baseline_window + 1));
+            const Sample* found = page.at(index % page_size, first + now - age);
+            const auto later = all[index].upper_bound(now - age);
+            if (!found) {
+                faults += later != all[index].begin() && age < baseline_window ? 1 : 0;
+                continue;
+            }
+            const auto next =
+                later == all[index].end() ? std::nullopt : std::optional(later->second.tick);
+            const bool is_right = later != all[index].begin() &&
+                                  *found == std::prev(later)->second &&
+                                  page.change_after(index % page_size, first + now - age) == next;
+            faults += is_right ? 0 : 1;
+        }
+    }
+    CHECK(faults == 0);
 }
 
 TEST_CASE("any symbols and bits come back, in little more than their information", "[snapshot]") {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -14,20 +13,14 @@ namespace fulcrum::snapshot {
 /// One body's state against one set of baselines, ready to be put in any datagram.
 struct BodyCode {
     static constexpr std::uint32_t max_raw_bits = 32;
+    /// The `size` of a long code, which fits in no datagram as it stands.
+    static constexpr std::uint16_t in_parts = UINT16_MAX;
 
-    Interval interval;  ///< Of no width in a part that has only raw bits.
-    std::uint32_t raw = 0;
+    Interval interval;      ///< Of no width in a part that has only raw bits.
+    std::uint32_t raw = 0;  ///< For a long code, where the cache keeps its parts.
     std::uint8_t raw_count = 0;
-    std::uint8_t size = 0;  ///< Bytes at most, with the earlier parts.
-    /// A long code starts with these, which the cache keeps.
-    std::uint8_t earlier_parts = 0;
-    std::uint32_t first_part = 0;
-
-    /// Bits at most, of this part alone.
-    [[nodiscard]] std::uint32_t length() const {
-        return raw_count +
-               (interval.width == 0 ? 0 : interval_bits + 2 - bit_length(interval.width));
-    }
+    std::uint8_t parts = 0;  ///< Of a long code.
+    std::uint16_t size = 0;  ///< Bytes at most.
 };
 
 using PageCodes = std::array<BodyCode, page_size>;
@@ -59,13 +52,8 @@ private:
 /// time may use it.
 class CodeCache {
 public:
-    struct Body {
-        const History& history;   ///< Its newest sample is what is sent.
-        std::uint8_t behind = 0;  ///< As in `BodySample`.
-    };
-    using Source = std::function<Body(std::uint32_t index)>;
-
-    CodeCache(const PackedSettings& settings, Source source);
+    /// Each body's newest sample is what is sent.
+    CodeCache(const PackedSettings& settings, const SharedHistory& history);
 
     /// Forgets all codes. Call it whenever the tick or a body has changed.
     void reset(std::uint32_t tick);
@@ -73,19 +61,18 @@ public:
     /// A page's codes, of which at least those of `bodies` are there. They last until `reset`.
     const PageCodes& find(std::uint32_t page, BodyMask bodies, HeldBaselines held) {
         const std::uint64_t key = std::uint64_t{page + 1} << 32 | held.bits();
-        const Slot& slot = slots_[home(key)];
-        Block& block = slot.key == key ? *slot.block : find_block(key);
-        if ((bodies & ~block.filled) != 0) encode(page, bodies & ~block.filled, held, block);
-        return block.codes;
+        Slot* slot = &slots_[home(key)];
+        if (slot->key != key) slot = &find_slot(key);
+        if ((bodies & ~slot->filled) != 0) encode(page, bodies & ~slot->filled, held, *slot);
+        return *slot->codes;
     }
-    [[nodiscard]] std::span<const BodyCode> earlier_parts(const BodyCode& code) const {
-        return std::span(overflow_).subspan(code.first_part, code.earlier_parts);
+    [[nodiscard]] std::span<const BodyCode> parts_of(const BodyCode& code) const {
+        return code.parts == 0 ? std::span(&code, 1)
+                               : std::span(overflow_).subspan(code.raw, code.parts);
     }
 
     [[nodiscard]] std::uint32_t tick() const { return tick_; }
-    [[nodiscard]] const History& history(std::uint32_t index) const {
-        return source_(index).history;
-    }
+    [[nodiscard]] const SharedHistory& history() const { return history_; }
     /// Codes that have been worked out since `reset`.
     [[nodiscard]] std::uint64_t encoded() const { return encoded_; }
 
@@ -93,13 +80,10 @@ private:
     static constexpr std::size_t min_slots = 64;
 
     /// A page's codes against one set of baselines, in the order in which clients read them.
-    struct Block {
-        BodyMask filled = 0;
-        PageCodes codes;
-    };
     struct Slot {
         std::uint64_t key = 0;
-        Block* block = nullptr;
+        BodyMask filled = 0;
+        PageCodes* codes = nullptr;
     };
 
     [[nodiscard]] std::size_t home(std::uint64_t key) const {
@@ -107,14 +91,14 @@ private:
     }
     /// The slot that has the key, or the empty one that would.
     Slot& probe(std::uint64_t key);
-    Block& find_block(std::uint64_t key);
-    void encode(std::uint32_t page, BodyMask bodies, HeldBaselines held, Block& block);
+    Slot& find_slot(std::uint64_t key);
+    void encode(std::uint32_t page, BodyMask bodies, HeldBaselines held, Slot& slot);
 
     PackedSettings settings_;
-    Source source_;
+    const SharedHistory& history_;
     std::uint32_t tick_ = 0;
     std::vector<Slot> slots_;  ///< A power of two of them, at most a quarter in use.
-    std::vector<std::unique_ptr<Block>> blocks_;
+    std::vector<std::unique_ptr<PageCodes>> blocks_;
     std::size_t used_blocks_ = 0;
     std::vector<BodyCode> overflow_;
     std::uint64_t encoded_ = 0;

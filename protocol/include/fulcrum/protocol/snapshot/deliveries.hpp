@@ -1,34 +1,17 @@
 // What the server remembers of the states that it has sent to one client.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include <fulcrum/protocol/snapshot/history.hpp>
+#include <fulcrum/protocol/snapshot/shared_history.hpp>
 
 namespace fulcrum::snapshot {
 
-/// Bodies are grouped by index into pages of this many, so that a set of them is one word.
-inline constexpr std::uint32_t page_size = 64;
-/// Bit n stands for the body `page_size * page + n`.
-using BodyMask = std::uint64_t;
-
 /// 2^64 over the golden ratio. The high bits of a product with it are well spread.
 inline constexpr std::uint64_t fibonacci_hash = 0x9e3779b97f4a7c15;
-
-constexpr BodyMask bit_of(std::uint32_t index) {
-    return BodyMask{1} << index % page_size;
-}
-
-/// Calls `visit` with the index of each body, in rising order.
-template <class Visit>
-void for_each_body(std::uint32_t page, BodyMask bodies, Visit&& visit) {
-    for (; bodies != 0; bodies &= bodies - 1) {
-        visit(page * page_size + static_cast<std::uint32_t>(std::countr_zero(bodies)));
-    }
-}
 
 /// A set of ticks within `baseline_window` of its newest.
 class TickSet {
@@ -72,6 +55,8 @@ private:
 /// After this many ticks in which a body was not sent, it counts as having rested. By then
 /// `DeliveryPage::doubtful` must say whether its last state may have been lost.
 inline constexpr std::uint32_t rest_ticks = baseline_window / 2;
+/// Ticks that are half their range apart can no longer be put in order.
+inline constexpr std::uint32_t longest_rest = 1u << 30;
 
 /// Bodies of one page that were sent on the same ticks, and so have the same baselines.
 struct DeliveryGroup {
@@ -91,14 +76,33 @@ public:
     [[nodiscard]] std::uint32_t number() const { return number_; }
     [[nodiscard]] BodyMask members() const { return members_; }
     /// Its groups. A member that has never been sent is in none.
-    [[nodiscard]] std::span<const DeliveryGroup> groups() const { return groups_; }
+    [[nodiscard]] std::span<const DeliveryGroup> groups() const {
+        return {spilled_.empty() ? few_.data() : spilled_.data(), count_};
+    }
     /// The members whose latest state went on that tick.
     [[nodiscard]] BodyMask last_sent_at(std::uint32_t tick) const;
 
     void insert(std::uint32_t index) { members_ |= bit_of(index); }
     void erase(std::uint32_t index);
-    /// Takes the bodies of `changed` out of their groups, and groups them as it says.
-    void regroup(std::span<const DeliveryGroup> changed);
+    /// Takes `bodies` out of their groups, and writes what each of those had of them to `parts`.
+    /// Gives their number. `parts` needs one place more than a page has.
+    std::size_t take(BodyMask bodies, DeliveryGroup* parts) {
+        DeliveryGroup* const all = data();
+        std::size_t kept = 0, taken = 0;
+        for (std::size_t n = 0; n < count_; ++n) {
+            const DeliveryGroup group = all[n];
+            all[kept] = parts[taken] = group;
+            taken += (parts[taken].bodies &= bodies) != 0 ? 1 : 0;
+            kept += (all[kept].bodies &= ~bodies) != 0 ? 1 : 0;
+        }
+        count_ = static_cast<std::uint8_t>(kept);
+        return taken;
+    }
+    /// Adds groups of bodies that are in none. Those that are alike become one.
+    void put(std::span<const DeliveryGroup> added);
+    /// Now and then, makes one group of the bodies that have not changed since they were last sent,
+    /// long ago. Each would otherwise have its own.
+    void join_rested(const PageHistory& history, std::uint32_t tick);
     /// For an encoding that needs no baselines.
     void note_sent(BodyMask bodies, std::uint32_t tick);
 
@@ -109,11 +113,19 @@ public:
     BodyMask doubtful = 0;
 
 private:
-    void ungroup(BodyMask bodies);
+    static constexpr std::size_t few = 6;
 
-    std::uint32_t number_;
+    DeliveryGroup* data() { return spilled_.empty() ? few_.data() : spilled_.data(); }
+    void ungroup(BodyMask bodies);
+    void reserve(std::size_t count);
+
     BodyMask members_ = 0;
-    std::vector<DeliveryGroup> groups_;
+    std::uint32_t number_;
+    std::uint16_t joined_at_ = 0;  ///< The low bits of the tick.
+    std::uint8_t count_ = 0;
+    /// Most pages have few groups, and a thousand clients' allocations are never in the cache.
+    std::vector<DeliveryGroup> spilled_;
+    std::array<DeliveryGroup, few> few_{};
 };
 
 }  // namespace fulcrum::snapshot

@@ -12,9 +12,15 @@ namespace fulcrum::snapshot {
 /// Fills one datagram's worth of `packed` bytes for one client, at the cache's tick.
 class PackedEncoder {
 public:
+    /// Encoders may use it one after another.
+    struct Memory {
+        std::vector<std::byte> bytes;
+        std::vector<DeliveryGroup> groups = std::vector<DeliveryGroup>(2 * page_size);
+    };
+
     /// Of the datagrams up to `settled_tick`, each has been acknowledged or is in its pages'
-    /// `lost`. `buffer` is working memory, which the result points into.
-    PackedEncoder(CodeCache& codes, std::uint32_t settled_tick, std::vector<std::byte>& buffer,
+    /// `lost`. The result points into `memory`.
+    PackedEncoder(CodeCache& codes, std::uint32_t settled_tick, Memory& memory,
                   std::size_t capacity);
 
     /// Appends some of a page's members, each against the best baselines that the client holds, and
@@ -24,17 +30,22 @@ public:
     std::span<const std::byte> finish();
 
 private:
-    /// For each body of a page, the codes against its baselines.
-    using Codes = std::array<const PageCodes*, page_size>;
+    /// For each body of a page, its code against its baselines.
+    using Codes = std::array<const BodyCode*, page_size>;
 
-    /// Copies the groups of `bodies`, cut down to those, to `groups_`. Gives their number.
-    std::size_t gather(const DeliveryPage& page, BodyMask bodies);
-    [[nodiscard]] std::uint32_t end_of_rest(std::uint32_t index, std::uint32_t last_sent) const;
+    BodyMask add_page(DeliveryPage& page, BodyMask bodies);
+    /// Moves `bodies` from the page's groups to `groups_`. Gives the number of those.
+    std::size_t gather(DeliveryPage& page, BodyMask bodies);
+    [[nodiscard]] std::uint32_t end_of_rest(const PageHistory& history, std::uint32_t place,
+                                            std::uint32_t last_sent) const;
     /// It tells the client of any lost tick that is in the way, or gives none if that does not fit.
     HeldBaselines choose_baselines(const DeliveryGroup& group, std::uint64_t lost);
     /// Gives those that did not fit.
     BodyMask write(std::uint32_t page, BodyMask bodies, const Codes& codes);
-    void write_earlier_parts(const BodyCode& code);
+    /// False if it does not fit.
+    bool write_body(std::uint32_t index, const BodyCode& code);
+    /// Goes on from the last body, which is of the same page, until one is long or does not fit.
+    BodyMask write_run(BodyMask bodies, const Codes& codes);
 
     CodeCache& codes_;
     std::size_t capacity_;
@@ -46,7 +57,8 @@ private:
     RangeEncoder coder_;
     std::uint32_t index_ = max_body_index;  ///< Of the last body.
     StepContext steps_;
-    std::array<DeliveryGroup, page_size> groups_;  ///< Of the page that is being added.
+    /// Of the page that is being added, with room for a copy of those that do not fit.
+    std::vector<DeliveryGroup>& groups_;
 };
 
 }  // namespace fulcrum::snapshot

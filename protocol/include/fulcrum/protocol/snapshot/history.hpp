@@ -1,4 +1,4 @@
-// What each end remembers of a body, so that a snapshot can be coded against earlier ones.
+// What a client remembers of a body, so that a snapshot can be coded against earlier ones.
 #pragma once
 
 #include <algorithm>
@@ -27,17 +27,13 @@ struct Sample {
     friend bool operator==(const Sample&, const Sample&) = default;
 };
 
-/// One body's samples within the window of its newest, and the last one before those. A room keeps
-/// one history a body for all its clients, and records a sample on each tick that changes it. A
-/// client records every sample of every snapshot that it acknowledges.
+/// One body's samples within the window of its newest, and the last one before those. A client
+/// records every sample of every snapshot that it acknowledges.
 class History {
 public:
-    /// Takes samples in any order. One for a tick that is already held replaces it, so a room must
-    /// not record at or before a tick for which it has already sent the body.
-    /// A client keeps `slack` ticks more, for the baselines of snapshots that were overtaken.
+    /// Takes samples in any order. One for a tick that is already held replaces it. It keeps
+    /// `slack` ticks more, for the baselines of snapshots that were overtaken.
     void record(const Sample& sample, std::uint32_t slack = 0);
-    /// Frees what no snapshot from `tick` on can refer to. For bodies that have come to rest.
-    void shrink(std::uint32_t tick);
 
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -46,17 +42,6 @@ public:
     [[nodiscard]] const Sample* at(std::uint32_t tick) const {
         const std::uint32_t later = count_after(tick);
         return later < size_ ? &ring_[place_of(later)] : nullptr;
-    }
-    /// The oldest sample that is later than `tick`, or null.
-    [[nodiscard]] const Sample* first_after(std::uint32_t tick) const {
-        const std::uint32_t later = count_after(tick);
-        return later > 0 ? &ring_[place_of(later - 1)] : nullptr;
-    }
-    /// Starts to load what `newest` and `record` will read.
-    void prefetch_ends() const {
-        if (size_ < 2) return;
-        __builtin_prefetch(&newest());
-        __builtin_prefetch(&ring_[place_of(size_ - 2)]);
     }
 
 private:

@@ -95,6 +95,11 @@ public:
         return static_cast<std::size_t>((front_ - begin_) + (end_ - back_));
     }
     static constexpr std::size_t final_bytes = 3;
+    /// Bytes between the two streams, now and once `size` is `used`. A loop compares them quicker.
+    [[nodiscard]] std::ptrdiff_t gap() const { return back_ - front_; }
+    [[nodiscard]] std::ptrdiff_t gap_at(std::size_t used) const {
+        return end_ - begin_ - static_cast<std::ptrdiff_t>(used);
+    }
 
     /// The other stream follows, so the last bytes must stay in the range whatever comes after.
     std::span<const std::byte> finish() {

@@ -58,6 +58,9 @@ public:
     /// Seats the client of an open link, or closes the link with the reason and gives `no_player`.
     /// The link is let go once it has closed.
     PlayerId admit(std::shared_ptr<protocol::Link> link);
+    /// False once as many have been seated as one tick has time for. The rest should wait for the
+    /// next.
+    [[nodiscard]] bool has_time_to_admit() const;
     /// Reads the clients' messages, steps the room, and tells each client what changed. The
     /// executor of `options` helps with that too, if it takes long.
     void tick(Instant now, const StepOptions& options = {});
