@@ -8,8 +8,8 @@ foreach(name IN ITEMS http serve streams udp)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>")
 endforeach()
 
-foreach(name IN ITEMS assemblies full_disk join match tutorial results watch webhook
-        agones api checkpoints drain limits log many_rooms metrics recordings rules)
+foreach(name IN ITEMS agones api assemblies checkpoints drain fields full_disk join limits log
+        many_rooms match metrics recordings results rules tutorial watch webhook)
     fulcrum_script_test(host_${name} ${name}_test.py)
     set_tests_properties(host_${name} PROPERTIES ENVIRONMENT
         "FULCRUM_PROGRAM=$<TARGET_FILE:fulcrum>;FULCRUM_CLIENT=$<TARGET_FILE:fulcrum-client>")

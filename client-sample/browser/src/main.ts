@@ -21,6 +21,7 @@ import { CameraRig } from './view/cameras/rig.js';
 import { Beams } from './view/effects/beams.js';
 import { Belts } from './view/effects/belts.js';
 import { Bursts } from './view/effects/bursts.js';
+import { Zones } from './view/effects/zones.js';
 import { Models } from './view/models/models.js';
 import { Palette } from './view/palette.js';
 import { Stage } from './view/stage.js';
@@ -41,6 +42,7 @@ function start(stage: Stage): void {
   const trim = new Trim(stage, client, models);
   const beams = new Beams(stage, client);
   const belts = new Belts(stage, client);
+  const zones = new Zones(stage, client);
   const bursts = new Bursts(stage, client);
   const feed = new DebugFeed(client);
   const overlays = new Overlays(stage, client, feed);
@@ -83,6 +85,7 @@ function start(stage: Stage): void {
     models.update(seconds);
     trim.update(seconds);
     belts.update(seconds);
+    zones.update(seconds);
     beams.update(now);
     bursts.update(now);
     overlays.update(now);

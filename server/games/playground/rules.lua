@@ -56,7 +56,7 @@ local function get_in_or_out(player)
   for _, body in ipairs(room.overlap(REACH, player.body.position)) do
     if body.name == "Car" and (body.rotation * vec(0, 1, 0)).y < 0.3 then
       return body:teleport(body.position + vec(0, 1, 0), quat())
-    elseif body.name == "Car" then
+    elseif body.name == "Car" or body.name == "Boat" then
       return player:drive(body) or player:ride(body)
     elseif body.name == "Bench" then
       return player:ride(body)
@@ -121,8 +121,8 @@ function on_tick(dt)
   end
 end
 
-function on_sensor(_, visitor, entered)
-  if entered and visitor.extras.prop then
+function on_sensor(sensor, visitor, entered)
+  if entered and sensor.name == "Bin" and visitor.extras.prop then
     state.score = state.score + 1
     room.set("score", state.score)
     go_home(visitor)

@@ -139,6 +139,31 @@ describe('a game in the viewer', () => {
     assert.deepEqual(page.faults, []);
   });
 
+  it('draws water, tints the view from under it, and follows its changes', async (t) => {
+    const sea = { type: 'static', sensor: true, shape: { type: 'plane' }, position: [0, 0.3, 0] };
+    const folder = gameFolder([], {
+      'scene.json': {
+        rules: 'rules.lua',
+        bodies: [ground, { ...sea, name: 'sea', fluid: {}, extras: { colour: 'red' } }],
+        player: walker(),
+      },
+      'rules.lua': `function on_message(_, name)
+        if name == "flood" then room.body("sea"):teleport({ 0, 500, 0 })
+        else room.body("sea"):change({ fluid = false }) end
+      end`,
+    });
+    const page = await play(t, folder);
+    const reddish = (r, g, b) => r > g + 40 && r > b + 30;
+    const share = async () => (await canvasShares(page, { reddish })).reddish;
+    await until('the ground is awash', async () => (await share()) > 0.3);
+    assert.equal(await page.evaluate('stage.submergedIn'), undefined);
+    await page.evaluate(`fulcrum.send('flood', '')`);
+    await holds(page, 'stage.submergedIn !== undefined');
+    await page.evaluate(`fulcrum.send('drain', '')`);
+    await until('it has gone', async () => (await share()) < 0.01);
+    assert.deepEqual(page.faults, []);
+  });
+
   it('aims with the mouse, shows gauges and a clock, and follows a spectated body', async (t) => {
     const rules = `
       function on_join(player)

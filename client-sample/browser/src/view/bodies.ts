@@ -3,6 +3,7 @@ import type { Body, Client, Shape } from '@fulcrum/client';
 import * as THREE from 'three';
 
 import { isShown, trait } from '../body-state.js';
+import { isDrawnAsZone } from './effects/zones.js';
 import { type Finish, finishNamed, materialOf } from './finishes.js';
 import { geometryOf } from './geometry.js';
 import { Ground } from './ground.js';
@@ -76,7 +77,7 @@ export class BodyMeshes {
 
   /** Undefined if its shape is not to be drawn. */
   #finishOf(body: Body): Finish | undefined {
-    if (!isShown(body) || this.models.draws(body)) return undefined;
+    if (!isShown(body) || this.models.draws(body) || isDrawnAsZone(body)) return undefined;
     const finish = finishNamed(trait(body, 'pattern'));
     return body.sensor && finish === 'plain' ? 'ghost' : finish;
   }

@@ -73,8 +73,32 @@ int move_to(lua_State* lua) {
     return 0;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): compounds are flat.
+std::int64_t mesh_triangles_in(const Shape& shape) {
+    if (const auto* mesh = std::get_if<Mesh>(&shape)) return std::ssize(mesh->def().triangles);
+    std::int64_t count = 0;
+    if (const auto* compound = std::get_if<Compound>(&shape)) {
+        for (const Collider& child : compound->children()) count += mesh_triangles_in(child.shape);
+    }
+    return count;
+}
+
+/// Splitting cannot be interrupted, so it is paid for first.
+void charge_for_splitting(lua_State* lua, const BodyDef& before) {
+    constexpr std::int64_t cost_per_triangle = 100;
+    if (before.type == BodyType::dynamic || !lua_istable(lua, 2)) return;
+    lua_pushliteral(lua, "type");
+    const bool to_dynamic =
+        lua_rawget(lua, 2) == LUA_TSTRING && std::string_view(lua_tostring(lua, -1)) == "dynamic";
+    lua_pushliteral(lua, "shape");
+    const bool keeps_shape = lua_rawget(lua, 2) == LUA_TNIL;
+    lua_pop(lua, 2);
+    if (to_dynamic && keeps_shape) charge(lua, cost_per_triangle * mesh_triangles_in(before.shape));
+}
+
 int change(lua_State* lua) {
     const BodyDef before = def(lua);
+    charge_for_splitting(lua, before);
     const auto parse = [&](std::string_view json) { return parse_body_changes(json, before); };
     const BodyDef after = parse_table({lua, 2, "the changes"}, parse);
     if (after.position != before.position || after.rotation != before.rotation) {
