@@ -171,4 +171,6 @@ def soldier() -> Glb:
     hand = ball(0.065, WHITE, 8) + box(0.11, 0.11, 0.4, TEAM_SHADE, 0.03).at(0.01, -0.03, 0.24)
     seen = (rifle() + hand).scaled(0.36, 0.36, 0.36).turned(y=3)
     glb = animated(figure() + carried, arms)
+    lowered = arms | {"forearm_right": (30, 0, 0), "head": (-20, 0, 0)}
+    glb.add_clip("reload", 0.7, [Pose(lowered | {"arm_left": (x, -42, 0)}) for x in (45, 15)])
     return glb.add("rifle", seen, (0.15, -0.16, -0.3), scene="first_person")

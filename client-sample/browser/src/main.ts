@@ -21,6 +21,8 @@ import { CameraRig } from './view/cameras/rig.js';
 import { Beams } from './view/effects/beams.js';
 import { Belts } from './view/effects/belts.js';
 import { Bursts } from './view/effects/bursts.js';
+import { Ropes } from './view/effects/ropes.js';
+import { Trails } from './view/effects/trails.js';
 import { Zones } from './view/effects/zones.js';
 import { Models } from './view/models/models.js';
 import { Palette } from './view/palette.js';
@@ -44,6 +46,8 @@ function start(stage: Stage): void {
   const belts = new Belts(stage, client);
   const zones = new Zones(stage, client);
   const bursts = new Bursts(stage, client);
+  const ropes = new Ropes(stage, client);
+  const trails = new Trails(stage, client);
   const feed = new DebugFeed(client);
   const overlays = new Overlays(stage, client, feed);
   const inspector = new Inspector(client, meshes, feed, rig);
@@ -88,6 +92,8 @@ function start(stage: Stage): void {
     zones.update(seconds);
     beams.update(now);
     bursts.update(now);
+    ropes.update();
+    trails.update(now);
     overlays.update(now);
     for (const part of hud) part.update();
   });

@@ -1,13 +1,9 @@
 // What a game tells the viewer; docs/viewer.md lists it. Any of it may be missing or of a wrong type.
-import type { Client, Properties, Vec3 } from '@fulcrum/client';
-
-function ownProperties({ room, players }: Client): Properties {
-  return (players.get(room?.player ?? 0) as { properties?: Properties })?.properties ?? {};
-}
+import type { Body, Client, Vec3 } from '@fulcrum/client';
 
 /** The player's own property of that name, or else the room's. */
-export function property(client: Client, key: string): unknown {
-  return ownProperties(client)[key] ?? client.room?.properties[key];
+export function property({ room, players }: Client, key: string): unknown {
+  return players.get(room?.player ?? 0)?.properties[key] ?? room?.properties[key];
 }
 
 /** A property, or else the scene's extra. */
@@ -33,9 +29,22 @@ export function asText(value: unknown): string {
 }
 
 /** Hears of each message of that name, with its data parsed. */
-export function onCue(client: Client, name: string, listener: (data: unknown) => void): void {
+export function onMessage(client: Client, name: string, listener: (data: unknown) => void): void {
   client.on('event', (event) => {
     if (event.type === 'message' && event.name === name) listener(parsed(event.data));
+  });
+}
+
+/** Likewise, and of each such effect of a movement script, with the body that has raised it. */
+export function onCue(
+  client: Client,
+  name: string,
+  listener: (data: unknown, source?: Body) => void,
+): void {
+  onMessage(client, name, listener);
+  client.on('event', (event) => {
+    if (event.type === 'effect' && event.name === name)
+      listener(event.data, client.bodies.get(event.body.id));
   });
 }
 

@@ -203,7 +203,11 @@ void File::choose_scene() {
     } else {
         const std::optional<Value> chosen = find(root(), {"scene"});
         scene_ = chosen ? entry(*chosen, {"scenes"}) : scenes.front();
-        if (scenes.size() > 1) warn("it has several scenes, and only the default one is read");
+        // A model's scene of that name is for clients alone.
+        const auto solid = std::ranges::count_if(scenes, [](Value each) {
+            return member_or(each, "name", std::string(), as_text) != "first_person";
+        });
+        if (solid > 1) warn("it has several scenes, and only the default one is read");
         for (const Value index : items(find(scene_, {"nodes"}))) tops.push_back(&node(index));
     }
     // Some exporters list a node in the scene as well as under its parent.

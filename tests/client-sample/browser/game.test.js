@@ -227,4 +227,97 @@ describe('a game in the viewer', () => {
     assert.equal(await page.locator('#crosshair').isVisible(), false);
     assert.deepEqual(page.faults, []);
   });
+
+  it('draws a crouch, and then a rider and the wheels of the car that they drive', async (t) => {
+    const car = {
+      name: 'car',
+      shape: { type: 'box', half_extents: [0.9, 0.3, 1.8] },
+      position: [3, 0.7, 0],
+      mass: 1000,
+      model: 'car.glb',
+      controller: { type: 'car' },
+      seats: [{ position: [-0.4, 0.3, 0.25] }],
+    };
+    const folder = gameFolder(['car', 'character'], {
+      'scene.json': {
+        rules: 'rules.lua',
+        bodies: [ground, car],
+        player: walker({ model: 'character.glb' }),
+        extras: { view: 'first_person' },
+      },
+      'rules.lua': 'function on_message(player) player:drive(room.body("car")) end',
+    });
+    const page = await play(t, folder, { width: 160, height: 120 });
+    await page.keyboard.down('z');
+    await drawn(page, 'Math.abs(stage.camera.position.y - (0.6 * 1.8 - 0.2)) < 0.02');
+    await page.keyboard.up('z');
+
+    await page.evaluate(`fulcrum.send('', '')`);
+    await drawn(page, `stage.scene.getObjectByName('thigh_left')?.rotation.x > 1.4`);
+    const steering = (n) => `stage.scene.getObjectByName('wheel_${n}')?.parent.rotation.y`;
+    await page.keyboard.down('a');
+    await drawn(page, `${steering(0)} > 0.2 && ${steering(2)} === 0`);
+    assert.deepEqual(page.faults, []);
+  });
+
+  it('walks round a planet, with the camera upright above the player', async (t) => {
+    const ball = (radius) => ({ type: 'static', shape: { type: 'sphere', radius } });
+    const scene = {
+      gravity: [0, 0, 0],
+      bodies: [ball(4), { ...ball(20), sensor: true, gravity: { strength: 15 } }],
+      player: { ...walker(), spawn_points: [[0, 4.9, 0]] },
+    };
+    const page = await play(t, scene, { width: 160, height: 120 });
+    await page.keyboard.down('w');
+    await drawn(page, 'fulcrum.ownBody.position[1] < -3');
+    await page.keyboard.up('w');
+    const up = 'stage.focus.clone().fromArray(fulcrum.ownBody.position).normalize()';
+    await drawn(page, `stage.camera.up.clone().applyQuaternion(stage.camera.quaternion).dot(${up}) > 0.7`);
+  });
+
+  it("draws a pulley's rope, and a script's effects", async (t) => {
+    const pan = (name, x) => ({ name, shape: { type: 'sphere', radius: 0.3 }, position: [x, 1, -3] });
+    const pulley = { type: 'pulley', a: 'a', b: 'b', anchor_a: [-2, 1, -3], anchor_b: [2, 1, -3] };
+    const folder = gameFolder([], {
+      'scene.json': {
+        bodies: [ground, pan('a', -2), pan('b', 2)],
+        joints: [{ ...pulley, wheel_a: [-2, 3, -3], wheel_b: [2, 3, -3] }],
+        player: { ...walker(), controller: { type: 'script', file: 'move.lua' } },
+      },
+      'move.lua': `return function(body, input)
+        if input:pressed("jump") then body:effect("burst", { at = body.position, colour = "lime" }) end
+      end`,
+    });
+    const page = await play(t, folder);
+    await holds(page, 'fulcrum.ropes().length === 1');
+    const [path] = await page.evaluate('fulcrum.ropes()');
+    assert.deepEqual(path.flat().map(Math.round), [-2, 1, -3, -2, 3, -3, 2, 3, -3, 2, 1, -3]);
+    const brown = (r, g, b) => r > b + 40 && r < 150 && g < r && g > b;
+    const shares = await canvasShares(page, { brown, green });
+    assert.ok(shares.brown > 0 && shares.green === 0, JSON.stringify(shares));
+
+    await page.evaluate(`fulcrum.on('event', ({ type }) => (window.burst ||= type === 'effect'))`);
+    await page.keyboard.down('Space');
+    await holds(page, 'window.burst');
+    assert.ok((await canvasShares(page, { green })).green > 0);
+    assert.deepEqual(page.faults, []);
+  });
+
+  it('gives buttons to a player who has no body, if the rules set some', async (t) => {
+    const folder = gameFolder([], {
+      'scene.json': { rules: 'rules.lua', bodies: [ground], player: walker() },
+      'rules.lua': `function on_message(player)
+          player.body:remove()
+          player:set("buttons", { { label = "Next", key = "KeyN" } })
+        end
+        function on_tick()
+          for _, player in ipairs(room.players()) do room.set("held", player:held(0)) end
+        end`,
+    });
+    const page = await play(t, folder, { width: 160, height: 120 });
+    await page.evaluate(`fulcrum.send('', '')`);
+    await drawn(page, `document.querySelector('#controls').textContent.startsWith('NNext')`);
+    await page.keyboard.down('n');
+    await holds(page, 'fulcrum.room.properties.held');
+  });
 });

@@ -4,7 +4,7 @@ import { after, before, describe, it } from 'node:test';
 
 import { holds, launchBrowser, openPage } from '../support/browser.js';
 import { until } from '../support/project.js';
-import { startServer } from '../support/server.js';
+import { startMatch, startServer } from '../support/server.js';
 
 const upright = { width: 390, height: 844 };
 const sideways = { width: 844, height: 390 };
@@ -58,10 +58,10 @@ describe('the viewer on a phone', () => {
   before(async () => (browser = await launchBrowser()));
   after(() => browser.close());
 
-  async function play(t, game) {
-    const { url } = await startServer(t, game);
+  async function play(t, game, params) {
+    const { url, room = 'default' } = await (params ? startMatch(t, game, params) : startServer(t, game));
     const phone = { hasTouch: true, isMobile: true };
-    const page = await openPage(t, browser, `${url}?name=Ada`, upright, phone);
+    const page = await openPage(t, browser, `${url}?name=Ada&room=${room}`, upright, phone);
     await holds(page, 'Boolean(window.fulcrum?.ownBody)');
     const stick = page.locator('#stick');
     await until('the stick shows', () =>
@@ -98,6 +98,36 @@ describe('the viewer on a phone', () => {
     await fingers.press('right', button('Face the ball'));
     await page.evaluate('drawFrame()');
     assert.equal(await button('Face the ball').getAttribute('aria-pressed'), 'true');
+  });
+
+  it('dives in the race, which has no button that does nothing', async (t) => {
+    const { page, button, fingers } = await play(t, 'race', { size: 0, wait: 600 });
+    assert.deepEqual(await page.locator('#buttons button').allTextContents(), ['Jump', 'Dive']);
+    await page.evaluate(`fulcrum.on('event', ({ data }) => (window.dived ||= data?.name === 'dive'))`);
+    await fingers.press('right', button('Dive'));
+    await holds(page, 'window.dived');
+    assert.deepEqual(page.faults, []);
+  });
+
+  it('aims while it fires in the arena, crouches, and keeps every panel clear', async (t) => {
+    const { page, button, fingers } = await play(t, 'arena', { size: 0 });
+    const heading = 'Math.abs(fulcrum.ownBody.rotation[1])';
+    await holds(page, 'fulcrum.ownBody.grounded');
+    const before = await page.evaluate(heading);
+    await fingers.press('right', button('Fire'));
+    await fingers.move('right', -100, 0);
+    await holds(page, `fulcrum.ownBody.state.bullets < 24 && Math.abs(${heading} - ${before}) > 0.03`);
+    await fingers.lift('right');
+    await fingers.press('right', button('Crouch'));
+    await holds(page, 'fulcrum.ownBody.crouching');
+    await page.evaluate('drawFrame()');
+    for (const viewport of [upright, sideways]) {
+      await page.setViewportSize(viewport);
+      const covered = await page.evaluate(overlaps);
+      // In the first person there is no player to cover.
+      assert.deepEqual(covered.filter((pair) => !pair.startsWith('the player')), []);
+    }
+    assert.deepEqual(page.faults, []);
   });
 
   it("flies a ship, fires the game's own button, and keeps every panel clear", async (t) => {

@@ -9,7 +9,7 @@ import { startServer } from '../support/server.js';
 const { Client } = await load(['./index']);
 const token = 'an-admin-token-of-thirty-two-bytes';
 
-for (const game of ['cubes', 'football', 'playground', 'space']) {
+for (const game of ['arena', 'cubes', 'football', 'playground', 'race', 'space']) {
   test(`${game} goes on when a player's body is removed`, async (t) => {
     const folder = join(root, 'server/games', game);
     const { url } = await startServer(t, folder, { FULCRUM_ADMIN_TOKEN: token });
@@ -23,13 +23,13 @@ for (const game of ['cubes', 'football', 'playground', 'space']) {
     const body = await until('the player has a body', () => client.ownBody);
 
     assert.ok((await call('DELETE', `bodies/${body.id}`)).ok);
-    await until('it has gone', () => !client.ownBody);
+    await until('it has gone', () => client.ownBody !== body);
     client.hold({ buttons: 1 });
     const end = (client.update(), client.tick + 30);
     await until('the button has been pressed', () => (client.update(), client.tick > end));
     const { events } = await (await call('GET', 'events?follow=false')).json();
     assert.deepEqual(
-      events.map(({ type, error }) => error ?? type),
+      [...new Set(events.map(({ type, error }) => error ?? type))],
       ['room_opened', 'player_joined'],
     );
   });

@@ -1,6 +1,6 @@
 // A bundled game on the real server, played through the SDK.
 import { load, until } from '../support/project.js';
-import { startServer } from '../support/server.js';
+import { startMatch, startServer } from '../support/server.js';
 
 const sdk = await load(['./index']);
 export const { buttons } = sdk;
@@ -54,10 +54,10 @@ class Player {
 }
 
 /** Starts the game, and gives a function that joins a player to it. */
-export async function startGame(t, game) {
-  const { url } = await startServer(t, game);
+export async function startGame(t, game, params) {
+  const { url, room } = await (params ? startMatch(t, game, params) : startServer(t, game));
   return async (name) => {
-    const client = new sdk.Client(url, { name });
+    const client = new sdk.Client(url, { name, room });
     t.after(() => client.close());
     await client.joined();
     const player = new Player(client);

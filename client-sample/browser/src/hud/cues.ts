@@ -2,7 +2,7 @@
 import type { Client } from '@fulcrum/client';
 
 import type { TouchControls } from '../input/touch.js';
-import { asText, onCue, setting } from '../settings.js';
+import { asText, onMessage, setting } from '../settings.js';
 import type { CameraRig } from '../view/cameras/rig.js';
 import { byId, element, flash } from './dom.js';
 
@@ -14,8 +14,8 @@ export class Cues {
     private readonly rig: CameraRig,
     private readonly touch: TouchControls,
   ) {
-    onCue(client, 'hit', () => flash(byId('hit'), 300));
-    onCue(client, 'feed', (text) => {
+    onMessage(client, 'hit', () => flash(byId('hit'), 300));
+    onMessage(client, 'feed', (text) => {
       if (typeof text !== 'string') return;
       const [feed, line] = [byId('feed'), element('p', { className: 'card' }, asText(text))];
       feed.append(line);

@@ -17,8 +17,8 @@ export class Gauges {
     const listed = setting(this.client, 'gauges');
     const gauges = (Array.isArray(listed) ? listed : []).slice(0, mostShown).map(asObject);
     const values = gauges.map(({ property: name }) => {
-      const key = asText(name);
-      return this.client.ownBody?.properties[key] ?? property(this.client, key);
+      const [key, body] = [asText(name), this.client.ownBody];
+      return body?.state?.[key] ?? body?.properties[key] ?? property(this.client, key);
     });
     const state = JSON.stringify([gauges, values]);
     if (state === this.#shown) return;

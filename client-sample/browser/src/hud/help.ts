@@ -41,7 +41,7 @@ export class Help {
   }
 
   #touchRows(controls?: Controls): Row[] {
-    const rows: Row[] = controls ? [[['Stick'], controls.scheme.stick]] : [];
+    const rows: Row[] = controls?.scheme.stick ? [[['Stick'], controls.scheme.stick]] : [];
     rows.push([['Drag'], 'Look']);
     if (this.rig.view === 'orbit') rows.push([['Pinch'], 'Zoom']);
     return [...rows, [['Tap'], 'Inspect, with Debug open']];

@@ -1,13 +1,10 @@
 // Who is here: the list in the corner, and a name above each other player's body.
 import type { Body, Client, Player } from '@fulcrum/client';
-import { Ray, Vector3 } from 'three';
 
-import { isShown } from '../body-state.js';
-import { reachOf } from '../view/extent.js';
 import { colours, ownerColour } from '../view/palette.js';
-import { castRay, mayReach } from '../view/rays.js';
 import type { Stage } from '../view/stage.js';
 import { byId, element, swatch } from './dom.js';
+import { Labels } from './labels.js';
 
 const mostListed = 8;
 
@@ -23,15 +20,14 @@ export function displayName(player: Player, players: ReadonlyMap<number, Player>
 }
 
 export class Roster {
-  readonly #stage: Stage;
   readonly #client: Client;
-  readonly #labels = new Map<Body, HTMLElement>();
+  readonly #labels: Labels;
   /** That of each player's body, as it was last in view. */
   readonly #colours = new WeakMap<Player, string>();
   #stale = true;
 
   constructor(stage: Stage, client: Client) {
-    this.#stage = stage;
+    this.#labels = new Labels(stage, client);
     this.#client = client;
     const touch = (): void => void (this.#stale = true);
     client.on('status', touch);
@@ -46,29 +42,7 @@ export class Roster {
 
   update(): void {
     if (this.#stale) this.#rebuild();
-    this.#stage.camera.updateMatrixWorld();
-    const point = new Vector3();
-    for (const [body, label] of this.#labels) {
-      this.#stage.place(body.position, point).y += reachOf(body.shape);
-      const { x, y, z } = point.project(this.#stage.camera);
-      label.hidden = Math.abs(z) > 1 || !isShown(body) || this.#isOutOfSight(body);
-      label.style.translate = `calc(${50 + 50 * x}vw - 50%) calc(${50 - 50 * y}vh - 120%)`;
-    }
-  }
-
-  /** In the first person a name must not give away one who is behind a wall. */
-  #isOutOfSight(body: Body): boolean {
-    const { inside, camera, origin } = this.#stage;
-    if (!inside) return false;
-    const eye = camera.position.clone().add(origin);
-    const sight = new Vector3(...body.position).sub(eye);
-    const [far, middle] = [sight.length(), eye.clone().addScaledVector(sight, 0.5)];
-    const ray = new Ray(eye, sight.normalize());
-    for (const other of this.#client.bodies.values()) {
-      if (other.sensor || other.owner !== 0 || !mayReach(other, middle, far / 2)) continue;
-      if (castRay(other, ray, far) < Infinity) return true;
-    }
-    return false;
+    this.#labels.update();
   }
 
   #rebuild(): void {
@@ -77,7 +51,7 @@ export class Roster {
     this.#stale = false;
     byId('room').textContent = room.name;
 
-    this.#labels.clear();
+    const labels = new Map<Body, HTMLElement>();
     const seen = new Set<Player>();
     for (const body of bodies.values()) {
       const owner = players.get(body.owner);
@@ -86,9 +60,9 @@ export class Roster {
       this.#colours.set(owner, ownerColour(body).getStyle());
       if (owner.id === room.player) continue;
       const mark = swatch(ownerColour(body).getStyle());
-      this.#labels.set(body, element('div', {}, mark, displayName(owner, players)));
+      labels.set(body, element('div', {}, mark, displayName(owner, players)));
     }
-    byId('labels').replaceChildren(...this.#labels.values());
+    this.#labels.replace(labels);
 
     const isMe = (player: Player): number => Number(player.id === room.player);
     const everyone = [...players.values()].sort((a, b) => isMe(b) - isMe(a));

@@ -1,8 +1,9 @@
 // Turns the devices into the player's input, by the scheme that suits their body's controller.
-import type { Client, Controller, Extras, Input } from '@fulcrum/client';
+import type { Body, Client, Controller, Input } from '@fulcrum/client';
 import { Vector3 } from 'three';
 
-import { controllerOf } from '../body-state.js';
+import { controllerOf, walks } from '../body-state.js';
+import { property, setting } from '../settings.js';
 import type { CameraRig } from '../view/cameras/rig.js';
 import { carScheme } from './car.js';
 import { characterScheme } from './character.js';
@@ -13,21 +14,28 @@ import { shipScheme } from './ship.js';
 
 const pollMs = 8;
 
-function schemeFor(controller: Controller): Scheme {
+/** For a player who has nothing to drive, but whom the rules have given buttons. */
+const watching: Scheme = { move: [], stick: '', actions: [], read: () => ({}) };
+
+function schemeFor(body?: Body): Scheme {
+  const controller = controllerOf(body);
+  if (!body || !controller) return watching;
   switch (controller.type) {
     case 'direct':
       return directScheme(controller);
     case 'ship':
       return shipScheme;
     case 'character':
-      return characterScheme;
+      return characterScheme(controller);
     case 'car':
       return carScheme(controller);
+    case 'script':
+      return walks(body) ? characterScheme() : carScheme();
   }
 }
 
-/** A scene's extras may list `buttons`, each a label, a key and a gamepad button. The nth is bit n. */
-function gameButtons({ buttons }: Extras): Action[] {
+/** A game may list `buttons`, each a label, a key and a gamepad button. The nth is bit n. */
+function gameButtons(buttons: unknown): Action[] {
   if (!Array.isArray(buttons)) return [];
   return buttons.slice(0, 16).map((button: Partial<Action> | null) => ({
     label: String(button?.label ?? ''),
@@ -53,12 +61,13 @@ export interface Controls {
 }
 
 export class Pilot {
-  /** Undefined for a player with nothing to drive. */
+  /** Undefined for a player with nothing to drive or press. */
   controls?: Controls;
 
   readonly #client: Client;
   readonly #rig: CameraRig;
   #controller?: Controller;
+  #listedButtons?: unknown;
   #lastControls?: Controls;
   /** What those were made from. */
   #recipe = '';
@@ -79,7 +88,8 @@ export class Pilot {
   #read(): void {
     const [client, devices] = [this.#client, this.devices];
     const body = client.ownBody;
-    if (controllerOf(body) !== this.#controller) this.#adopt(controllerOf(body));
+    if (controllerOf(body) !== this.#controller || setting(client, 'buttons') !== this.#listedButtons)
+      this.#adopt(body);
     // A reconnection takes the body away for a moment, which must not release a button.
     if (!body || !this.controls) return client.hold({ buttons: this.#buttons() });
 
@@ -88,13 +98,15 @@ export class Pilot {
     this.#held = actions.filter((action) => devices.held(action));
     const pressed = (action: Action): boolean =>
       this.#held.includes(action) && !before.includes(action);
-    const input = scheme.read({ client, body, devices, heading: this.#rig.heading, pressed });
+    const { heading, looks, look } = this.#rig;
+    const input = scheme.read({ client, body, devices, heading, look: looks ? look : undefined, pressed });
     client.hold({ ...input, ...this.#aim(), buttons: (input.buttons ?? 0) | this.#buttons() });
   }
 
   /** A camera that only drifts after the body would change the input on every tick, for nothing. */
   #aim(): Pick<Input, 'aim'> {
-    if (!this.#rig.looks && this.#controller?.type !== 'character') return {};
+    const type = this.#client.ownBody?.controller?.type;
+    if (!this.#rig.looks && type !== 'character' && type !== 'script') return {};
     const { x, y, z } = new Vector3(0, 0, -1).applyQuaternion(this.#rig.gaze);
     return { aim: { yaw: Math.atan2(-x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) } };
   }
@@ -108,15 +120,18 @@ export class Pilot {
     );
   }
 
-  #adopt(controller: Controller | undefined): void {
-    this.#controller = controller;
+  #adopt(body: Body | undefined): void {
+    const controller = (this.#controller = controllerOf(body));
+    this.#listedButtons = setting(this.#client, 'buttons');
     this.controls = undefined;
-    if (!controller) return;
-    const buttons = gameButtons(this.#client.room?.extras ?? {});
+    // One whose body has only lost its controller, as a ragdoll has, keeps the game's buttons.
+    if (!body && property(this.#client, 'buttons') === undefined) return;
+    const buttons = gameButtons(this.#listedButtons);
+    if (!controller && buttons.length === 0) return;
     // A body that is changed, or comes back after a reconnection, keeps what is being held.
     const recipe = JSON.stringify([controller, buttons]);
     if (recipe !== this.#recipe) {
-      const scheme = schemeFor(controller);
+      const scheme = schemeFor(body);
       const actions = scheme.actions.filter(
         ({ key }) => !buttons.some((button) => button.key === key),
       );

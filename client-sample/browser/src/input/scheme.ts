@@ -1,5 +1,6 @@
 import type { Body, Client, Input } from '@fulcrum/client';
 
+import type { Look } from '../view/cameras/look.js';
 import type { Button, Devices } from './devices.js';
 
 export interface Action extends Button {
@@ -22,6 +23,8 @@ export interface Situation {
   devices: Devices;
   /** The camera's turn about the vertical, in radians. */
   heading: number;
+  /** In the first and third person, the player's gaze, in whose frame the heading is. */
+  look?: Look;
   /** Whether one of the scheme's actions has gone down since the last reading. */
   pressed: (action: Action) => boolean;
 }
@@ -30,7 +33,7 @@ export interface Situation {
 export interface Scheme {
   /** What the movement keys and the left stick do, for the help; or a row for each use. */
   move: string | HelpRow[];
-  /** What the stick of a touch screen does. */
+  /** What the stick of a touch screen does; empty if there is none. */
   stick: string;
   actions: Action[];
   /** For the movement keys that the stick does not stand in for. */

@@ -55,6 +55,7 @@ export class TouchControls {
       this.pilot.devices.touch(action, false);
     }
     this.#controls = controls;
+    byId('stick').style.visibility = controls.scheme.stick ? '' : 'hidden';
     this.#buttons = new Map(
       actionsOf(controls).map((action) => [
         this.#buttonFor(action),

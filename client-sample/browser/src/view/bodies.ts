@@ -2,8 +2,9 @@
 import type { Body, Client, Shape } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { isShown, trait } from '../body-state.js';
+import { crouchDrop, isShown, trait } from '../body-state.js';
 import { isDrawnAsZone } from './effects/zones.js';
+import { boundsOf } from './extent.js';
 import { type Finish, finishNamed, materialOf } from './finishes.js';
 import { geometryOf } from './geometry.js';
 import { Ground } from './ground.js';
@@ -15,6 +16,13 @@ import type { Stage } from './stage.js';
 interface Batch {
   instances: Instances;
   bodies: Set<Body>;
+}
+
+/** Squashes its shape towards its feet. */
+function crouched(body: Body): THREE.Matrix4 {
+  const { min, max } = boundsOf(body.shape);
+  const share = 1 - crouchDrop(body) / (max.y - min.y);
+  return new THREE.Matrix4().makeScale(1, share, 1).setPosition(0, min.y * (1 - share), 0);
 }
 
 export class BodyMeshes {
@@ -44,7 +52,9 @@ export class BodyMeshes {
         instances.begin();
         for (const body of bodies) {
           if (body === this.stage.inside) continue;
-          instances.add(this.stage.frameOf(body, matrix), colourOf(body));
+          this.stage.frameOf(body, matrix);
+          if (body.crouching) matrix.multiply(crouched(body));
+          instances.add(matrix, colourOf(body));
         }
         instances.end();
       }

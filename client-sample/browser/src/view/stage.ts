@@ -138,7 +138,7 @@ export class Stage {
     this.#fog.far = fluid ? waterRange + range : sight;
     this.#sky.visible = !fluid;
     this.#sky.position.copy(camera.position);
-    this.#sky.scale.setScalar(range);
+    this.#sky.scale.setScalar(0.99 * camera.far);
   }
 
   #fitShadows(): void {

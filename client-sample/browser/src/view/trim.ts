@@ -3,7 +3,7 @@ import type { Body, CarController, Client } from '@fulcrum/client';
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
-import { controllerOf, isShown } from '../body-state.js';
+import { controllerOf, crouchDrop, isShown } from '../body-state.js';
 import { Instances } from './instances.js';
 import type { Models } from './models/models.js';
 import type { Stage } from './stage.js';
@@ -50,7 +50,8 @@ export class Trim {
         shape.type === 'capsule' &&
         !this.models.draws(body)
       ) {
-        this.#visors.add(this.#on(body, [0, shape.halfHeight * 0.9, 0], shape.radius), dark);
+        const height = shape.halfHeight * 0.9 - 0.8 * crouchDrop(body);
+        this.#visors.add(this.#on(body, [0, height, 0], shape.radius), dark);
       }
       if (controller?.type === 'ship' && body === this.client.ownBody) {
         this.#sight.add(this.#on(body, [0, 0, -sightDistance], 0.9), sightInk);
@@ -68,7 +69,7 @@ export class Trim {
   }
 
   #drawWheels(body: Body, car: CarController, seconds: number): void {
-    for (const { hub, turn } of wheelPoses(this.client, body, car, seconds)) {
+    for (const { hub, turn } of wheelPoses(body, car, seconds)) {
       const place = this.#on(body, hub.toArray(), car.wheelRadius);
       this.#wheels.add(place.multiply(new THREE.Matrix4().makeRotationFromEuler(turn)), white);
     }

@@ -1,7 +1,7 @@
 import type { Body } from '@fulcrum/client';
 import * as THREE from 'three';
 
-import { controllerOf } from '../../body-state.js';
+import { controllerOf, walks } from '../../body-state.js';
 import { reachOf } from '../extent.js';
 import type { Stage } from '../stage.js';
 
@@ -43,7 +43,7 @@ export class Chase {
 
   static suits(body: Body): boolean {
     const type = controllerOf(body)?.type;
-    return type === 'car' || type === 'ship';
+    return type === 'car' || type === 'ship' || (type === 'script' && !walks(body));
   }
 
   /** Behind a car, it keeps any `landmark` ahead. */

@@ -1,6 +1,7 @@
 import type { Body } from '@fulcrum/client';
 import * as THREE from 'three';
 
+import { crouchDrop } from '../../body-state.js';
 import { byId } from '../../hud/dom.js';
 import { boundsOf, reachOf } from '../extent.js';
 import type { Stage } from '../stage.js';
@@ -13,9 +14,9 @@ const foreheadHeight = 0.2;
 /** 1/s, at which the eyes follow a crouch. */
 const crouchRate = 14;
 /** From behind, in the body's reach. */
-const [trailDistance, trailHeight] = [6.5, 0.7];
+const [trailDistance, trailHeight] = [9, 0.9];
 /** rad by which the camera looks down on the body that it trails, when the player looks level. */
-const trailTilt = 0.3;
+const trailTilt = 0.33;
 
 /** The player's own gaze, which the mouse, a finger or a stick turns directly. */
 export class Look {
@@ -60,6 +61,11 @@ export class Look {
     return document.pointerLockElement === this.stage.canvas;
   }
 
+  /** Whether its up is well away from the world's. */
+  get leans(): boolean {
+    return new THREE.Vector3(0, 1, 0).applyQuaternion(this.frame).y < 0.95;
+  }
+
   set enabled(enabled: boolean) {
     this.#enabled = enabled;
   }
@@ -96,7 +102,8 @@ export class Look {
   /** Puts `eye` in the body's head, and the stage's focus ahead of it. */
   fromInside(body: Body, eye: THREE.Object3D, seconds: number): void {
     const { min, max } = boundsOf(body.shape);
-    const wanted = Math.max(max.y - min.y - foreheadHeight, 0.7 * (max.y - min.y));
+    const height = max.y - min.y - crouchDrop(body);
+    const wanted = Math.max(height - foreheadHeight, 0.7 * height);
     const kept = Math.exp(-crouchRate * seconds);
     this.#eyeHeight = wanted + kept * ((this.#eyeHeight ?? wanted) - wanted);
     eye.position.copy(this.#above(body, min.y + this.#eyeHeight));

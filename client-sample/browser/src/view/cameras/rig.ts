@@ -4,7 +4,11 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 import { controllerOf } from '../../body-state.js';
 import type { Devices } from '../../input/devices.js';
+<<<<<<< Updated upstream
 import { asPoint, onCue, setting } from '../../settings.js';
+=======
+import { asNumber, asPoint, onMessage, setting } from '../../settings.js';
+>>>>>>> Stashed changes
 import { reachOf } from '../extent.js';
 import { mayReach } from '../rays.js';
 import type { Stage } from '../stage.js';
@@ -18,6 +22,8 @@ const firstDirection = new THREE.Vector3(0, 0.44, 1).normalize();
 const followRate = 9;
 /** rad/s */
 const stickTurnRate = 2.4;
+/** 1/s, at which the view follows a character's up. */
+const leanRate = 8;
 
 export type View = 'orbit' | 'chase' | 'first_person' | 'third_person';
 
@@ -60,7 +66,13 @@ export class CameraRig {
     // Before the orbit or the gaze hears of a press, so that the right one takes it.
     addEventListener('pointerdown', () => this.#choose(), { capture: true });
     client.on('remove', ({ type }) => (this.#levelHasChanged ||= type === 'static'));
+<<<<<<< Updated upstream
     onCue(client, 'look', (data) => {
+=======
+    client.on('status', () => !client.room && (this.#spectated = undefined));
+    onMessage(client, 'fulcrum.spectate', (id) => (this.#spectated = asNumber(id)));
+    onMessage(client, 'look', (data) => {
+>>>>>>> Stashed changes
       const direction = asPoint(data);
       if (direction) this.#face(new THREE.Vector3(...direction));
     });
@@ -82,9 +94,12 @@ export class CameraRig {
     if (!subject || !this.#following) return 'orbit';
     if (Chase.suits(subject)) return 'chase';
     const asked = setting(this.#client, 'view');
-    const aims = (controllerOf(subject) as { facing?: string })?.facing === 'aim';
+    const walker = controllerOf(subject);
+    const aims = walker?.type === 'character' && walker.facing === 'aim';
     if (asked === 'third_person') return asked;
-    if (asked === 'orbit' || (asked !== 'first_person' && !aims)) return 'orbit';
+    // The orbit is always level, so it cannot follow one who walks up a wall or round a planet.
+    if (asked === 'orbit' || (asked !== 'first_person' && !aims))
+      return this.look.leans ? 'third_person' : 'orbit';
     return subject === this.#client.ownBody ? 'first_person' : 'third_person';
   }
 
@@ -129,6 +144,7 @@ export class CameraRig {
   update(seconds: number): void {
     const [stage, eye, { subject, view }] = [this.#stage, this.#eye, this];
     this.#choose();
+    this.#lean(seconds);
     if (subject && view === 'orbit' && this.look.captured) document.exitPointerLock();
     if (!subject || view === 'orbit') this.#circle(seconds);
     else if (view === 'chase') this.#trail(subject, seconds);
@@ -148,6 +164,15 @@ export class CameraRig {
   #choose(): void {
     this.#orbit.enabled = this.view === 'orbit' && !this.look.captured;
     this.look.enabled = this.looks;
+  }
+
+  #lean(seconds: number): void {
+    const { subject } = this;
+    if (subject?.stunned) return;
+    const up = new THREE.Vector3(0, 1, 0);
+    if (subject && controllerOf(subject)?.type === 'character' && !subject.ride)
+      up.applyQuaternion(new THREE.Quaternion(...subject.rotation));
+    this.look.lean(up, 1 - Math.exp(-leanRate * seconds));
   }
 
   #face(direction: THREE.Vector3): void {
@@ -194,6 +219,7 @@ export class CameraRig {
     // Where things fall there is usually a floor, which the camera should stay above.
     this.#orbit.maxPolarAngle = room && room.gravity[1] < 0 ? 0.49 * Math.PI : Math.PI;
     this.#orbit.update();
+    if (subject) this.look.face(this.#eye.getWorldDirection(new THREE.Vector3()).setY(0));
   }
 
   #trail(vehicle: Body, seconds: number): void {

@@ -1,4 +1,4 @@
-import type { Client, Vec3 } from '@fulcrum/client';
+import type { Body, Client, Vec3 } from '@fulcrum/client';
 import * as THREE from 'three';
 
 import { asNumber, asObject, asPoint, onCue } from '../../settings.js';
@@ -11,40 +11,43 @@ const lifeMs = 120;
 const muzzle = new THREE.Vector3(0.135, -0.115, -0.57);
 
 interface Beam {
-  shooter: number;
+  shooter?: Body;
+  /** By default the shooter's position. */
+  from?: Vec3;
   to: Vec3;
   /** Set when it is first drawn, so that a slow frame does not miss it. */
   ends?: number;
 }
 
-/** Draws the message `beam`, with a body's id as `from` and a point as `to`, as a flash of light. */
+/** Draws the message or effect `beam` as a flash of light. */
 export class Beams {
   readonly #pen: Pen;
   #beams: Beam[] = [];
 
   constructor(
     private readonly stage: Stage,
-    private readonly client: Client,
+    client: Client,
   ) {
     this.#pen = new Pen(stage, { hiddenByWalls: true });
-    onCue(client, 'beam', (data) => {
-      const [shooter, to] = [asNumber(asObject(data).from), asPoint(asObject(data).to)];
-      if (shooter !== undefined && to && !document.hidden) this.#beams.push({ shooter, to });
+    onCue(client, 'beam', (data, source) => {
+      const [{ from }, to] = [asObject(data), asPoint(asObject(data).to)];
+      const shooter = client.bodies.get(asNumber(from) ?? -1) ?? source;
+      if (to && !document.hidden) this.#beams.push({ shooter, from: asPoint(from), to });
     });
   }
 
   update(now: number): void {
     this.#beams = this.#beams.filter((beam) => (beam.ends ??= now + lifeMs) > now);
     this.#pen.redraw(() => {
-      for (const { shooter, to } of this.#beams) {
-        const body = this.client.bodies.get(shooter);
-        if (!body) continue;
-        const start = this.stage.place(body.position, new THREE.Vector3());
+      for (const { shooter, from = shooter?.position, to } of this.#beams) {
+        if (!from) continue;
+        const start = this.stage.place(from, new THREE.Vector3());
         const end = this.stage.place(to, new THREE.Vector3());
-        const colour = new THREE.Color(body.owner === 0 ? 'white' : ownerColour(body));
+        const colour = new THREE.Color(shooter?.owner ? ownerColour(shooter) : 'white');
         colour.addScalar(0.3);
-        if (body === this.stage.inside) this.stage.camera.localToWorld(start.copy(muzzle));
-        this.#pen.line(start, end.clone().sub(start), colour, body === this.stage.inside ? 8 : 1);
+        const isOwn = shooter && shooter === this.stage.inside;
+        if (isOwn) this.stage.camera.localToWorld(start.copy(muzzle));
+        this.#pen.line(start, end.clone().sub(start), colour, isOwn ? 8 : 1);
         this.#pen.dot(end, colour);
       }
     });

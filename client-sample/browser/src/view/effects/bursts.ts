@@ -21,7 +21,7 @@ interface Burst {
   began?: number;
 }
 
-/** Draws the message `burst` as a puff of flying pieces. */
+/** Draws the message or effect `burst` as a puff of flying pieces. */
 export class Bursts {
   readonly #pieces: Instances;
   #bursts: Burst[] = [];

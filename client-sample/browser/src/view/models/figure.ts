@@ -18,16 +18,19 @@ interface Wheel {
 
 /** One body's own copy of a model: a part of a level, or one that has clips or wheels. */
 export class Figure {
+  readonly animator?: Animator;
+
   /** In the body's frame. */
   readonly #frame = new THREE.Group();
   readonly #placed = new THREE.Group();
   readonly #firstPerson?: THREE.Object3D;
-  readonly #animator?: Animator;
   readonly #wheels: Wheel[];
   /** Its own copy of each material that takes the body's colour, by the file's. */
   readonly #paints = new Map<THREE.MeshStandardMaterial, THREE.MeshStandardMaterial>();
   /** rad, of the sway of what it holds. */
   #stride = 0;
+  /** m by which that has been kicked back. */
+  #recoil = 0;
 
   constructor(
     private readonly stage: Stage,
@@ -43,7 +46,7 @@ export class Figure {
     this.#frame.add(this.#placed).updateMatrixWorld(true);
 
     this.#wheels = parts ? [] : wheelsIn(copy).map((node) => this.#mount(node));
-    if (!parts && file.clips.length > 0) this.#animator = new Animator(copy, file.clips);
+    if (!parts && file.clips.length > 0) this.animator = new Animator(copy, file.clips);
     if (!parts && file.firstPerson) this.#firstPerson = clone(file.firstPerson);
     for (const mesh of meshesIn(this.#frame)) {
       // Its bounds are those of its pose at rest.
@@ -60,16 +63,20 @@ export class Figure {
     return this.#wheels.length > 0;
   }
 
+  kick(): void {
+    this.#recoil = 0.03;
+  }
+
   update(seconds: number): void {
     const { body, stage } = this;
     for (const [original, own] of this.#paints)
       own.color.copy(paintOf(body)).multiply(original.color);
     this.#showFirstPerson(seconds);
+    this.animator?.update(this.client, body, seconds);
     this.#frame.visible = isShown(body) && body !== stage.inside;
     if (!this.#frame.visible) return;
     stage.frameOf(body, this.#frame.matrix);
     this.#frame.matrixWorldNeedsUpdate = true;
-    this.#animator?.update(this.client, body, seconds);
     this.#turnWheels(seconds);
   }
 
@@ -103,7 +110,7 @@ export class Figure {
   #turnWheels(seconds: number): void {
     const car = controllerOf(this.body);
     if (!this.hasWheels || car?.type !== 'car') return;
-    const poses = wheelPoses(this.client, this.body, car, seconds);
+    const poses = wheelPoses(this.body, car, seconds);
     for (const { holder, hub } of this.#wheels) {
       const nearest = poses.reduce((a, b) =>
         a.hub.distanceToSquared(hub) <= b.hub.distanceToSquared(hub) ? a : b,
@@ -121,6 +128,10 @@ export class Figure {
     if (!held.parent) this.stage.camera.add(held);
     const [x, , z] = this.body.velocity;
     this.#stride += 1.8 * Math.hypot(x, z) * seconds;
-    held.position.set(0.005 * Math.sin(this.#stride), 0.003 * Math.sin(2 * this.#stride), 0);
+    const sway = this.#stride;
+    held.position.set(0.005 * Math.sin(sway), 0.003 * Math.sin(2 * sway), this.#recoil);
+    const dip = this.animator?.isInterjecting ? -0.4 : 0;
+    held.rotation.x = THREE.MathUtils.damp(held.rotation.x, dip, 12, seconds);
+    this.#recoil *= Math.exp(-18 * seconds);
   }
 }

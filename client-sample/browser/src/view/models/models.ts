@@ -3,6 +3,7 @@ import type { Body, Client, Model } from '@fulcrum/client';
 import * as THREE from 'three';
 
 import { isShown } from '../../body-state.js';
+import { asNumber, asObject, asText, onCue } from '../../settings.js';
 import { Instances } from '../instances.js';
 import { paintOf } from '../palette.js';
 import type { Stage } from '../stage.js';
@@ -38,6 +39,12 @@ export class Models {
       if (model) this.#library.borrow(model.url, body, (file) => this.#add(body, model, file));
     });
     client.on('remove', (body) => this.#remove(body));
+    onCue(client, 'beam', (_, source) => source && this.#figures.get(source)?.kick());
+    onCue(client, 'clip', (data, source) => {
+      const { name, seconds, body: id } = asObject(data);
+      const body = client.bodies.get(asNumber(id) ?? -1) ?? source;
+      if (body) this.#figures.get(body)?.animator?.interject(asText(name), asNumber(seconds) ?? 1);
+    });
   }
 
   draws(body: Body): boolean {

@@ -6,7 +6,7 @@ const vertexShader = `
 varying vec3 direction;
 void main() {
   direction = position;
-  gl_Position = (projectionMatrix * modelViewMatrix * vec4(position, 1.0)).xyww;
+  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
 }`;
 
 const fragmentShader = `
@@ -42,7 +42,7 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
-/** A sky with a sun and drifting clouds. It is drawn last, and only where nothing else was. */
+/** A sky of radius 1, with a sun and drifting clouds. It is drawn last, and only where nothing else was. */
 export function skyDome(weather: Weather, seconds: THREE.IUniform<number>): THREE.Mesh {
   const uniforms: Record<string, THREE.IUniform> = {
     seconds,
@@ -58,6 +58,6 @@ export function skyDome(weather: Weather, seconds: THREE.IUniform<number>): THRE
     side: THREE.BackSide,
     depthWrite: false,
   });
-  const dome = new THREE.Mesh(new THREE.BoxGeometry(2, 2, 2), material);
+  const dome = new THREE.Mesh(new THREE.IcosahedronGeometry(1, 2), material);
   return Object.assign(dome, { renderOrder: 1, frustumCulled: false });
 }

@@ -1,0 +1,30 @@
+// What `fulcrum test arena` cannot show: the game as its clients have it.
+import assert from 'node:assert/strict';
+import { it } from 'node:test';
+
+import { startGame } from './play.js';
+
+const [fire, rocket] = [1, 2];
+const skyward = { yaw: 0, pitch: 1.5 };
+
+it('shows a rocket at once, and tells no one else of health or ammunition', async (t) => {
+  const join = await startGame(t, 'arena', { size: 0 });
+  const [ann, bob] = [await join('Ann'), await join('Bob')];
+  ann.client.addedLagMs = 150;
+  await ann.playFor(1);
+
+  const rockets = [];
+  ann.client.on('spawn', (body) => body.name === 'rocket' && rockets.push(body));
+  const hold = (buttons) => () => ({ aim: skyward, buttons });
+  await ann.play('a rocket leaves', () => rockets.length > 0, hold(rocket));
+  await ann.play("the server's takes its place", () => rockets.length > 1);
+  assert.ok(rockets[0].provisional && rockets[1].replaces.id === rockets[0].id);
+  await ann.play('she has fired', () => ann.body.state.bullets < 24, hold(fire));
+  assert.equal(ann.body.state.rockets, 1);
+
+  await bob.play('he sees the rocket', () => bob.find('rocket'));
+  const { player } = ann.client.room;
+  assert.equal(ann.client.players.get(player).properties.health, 100);
+  assert.deepEqual(bob.client.players.get(player).properties, { deaths: 0, kills: 0 });
+  assert.equal(bob.client.bodies.get(ann.body.id).state, undefined);
+});
