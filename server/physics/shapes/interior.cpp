@@ -1,5 +1,6 @@
 #include "physics/shapes/interior.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "physics/shapes/compound_data.hpp"

@@ -98,11 +98,11 @@ void PredictedView::draw(const Simulation& present, const Simulation& latest, co
             double tick = view.now + weight * lead;
             if (weight < 1 || length(shown.shift) > precision_) {
                 const auto per_tick = static_cast<float>(1 / view.tick_rate);
-                const BodyState told = latest.world.state(newest.local).value();
+                const BodyState known = latest.world.state(newest.local).value();
                 const double told_at = static_cast<double>(latest.tick);
                 const std::array<Waypoint, 3> path{
                     {{view.now, past.position, past.velocity * per_tick},
-                     {told_at, told.position, told.velocity * per_tick},
+                     {told_at, known.position, known.velocity * per_tick},
                      {view.now + lead, predicted.position - shown.shift, ahead * per_tick}}};
                 tick = drawn_moment(path, drawn.position, tick);
             }

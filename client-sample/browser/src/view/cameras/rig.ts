@@ -4,11 +4,7 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 import { controllerOf } from '../../body-state.js';
 import type { Devices } from '../../input/devices.js';
-<<<<<<< Updated upstream
 import { asPoint, onCue, setting } from '../../settings.js';
-=======
-import { asNumber, asPoint, onMessage, setting } from '../../settings.js';
->>>>>>> Stashed changes
 import { reachOf } from '../extent.js';
 import { mayReach } from '../rays.js';
 import type { Stage } from '../stage.js';
@@ -66,13 +62,7 @@ export class CameraRig {
     // Before the orbit or the gaze hears of a press, so that the right one takes it.
     addEventListener('pointerdown', () => this.#choose(), { capture: true });
     client.on('remove', ({ type }) => (this.#levelHasChanged ||= type === 'static'));
-<<<<<<< Updated upstream
     onCue(client, 'look', (data) => {
-=======
-    client.on('status', () => !client.room && (this.#spectated = undefined));
-    onMessage(client, 'fulcrum.spectate', (id) => (this.#spectated = asNumber(id)));
-    onMessage(client, 'look', (data) => {
->>>>>>> Stashed changes
       const direction = asPoint(data);
       if (direction) this.#face(new THREE.Vector3(...direction));
     });
