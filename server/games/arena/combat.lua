@@ -44,8 +44,9 @@ function combat.explode(centre, attacker, weapon)
       combat.damage(body, BLAST * (1 - gap:length() / BLAST_RADIUS), attacker, weapon)
     end
   end
+  -- From a little below, so that it lifts them off their feet.
   room.blast {
-    centre = centre, radius = BLAST_RADIUS, impulse = BLAST_SPEED, falloff = true,
+    centre = centre - vec(0, 0.8, 0), radius = BLAST_RADIUS, impulse = BLAST_SPEED, falloff = true,
     mode = "velocity_change", mask = { 1, 2, 4 },
   }
 end

@@ -8,8 +8,10 @@ test("no one moves before the start", first, function()
   game.run(1)
   local start = ann.body.position
   ann:hold { z = -1, jump = true, buttons = { DIVE } }
-  game.run_until(function() return room.get("banner") == "Go!" end)
-  expect.near(ann.body.position, start, 0.05)
+  while room.get("banner") ~= "Go!" do
+    expect.near(ann.body.position, start, 0.05)
+    game.step(1)
+  end
   game.run(0.5)
   assert(ann.body.position.z < start.z - 2)
 end)
