@@ -13,6 +13,7 @@ fulcrum_library(client_core
     prediction/predicted_view.cpp
     prediction/predictor.cpp
     prediction/reconciler.cpp
+    prediction/ropes.cpp
     prediction/script_runner.cpp
     prediction/script_store.cpp
     prediction/simulation.cpp

@@ -139,6 +139,10 @@ std::vector<BodyId> Core::scripted() const {
     return session_->replica().scripted();
 }
 
+std::vector<Rope> Core::ropes() const {
+    return session_->ropes();
+}
+
 std::optional<ClientEvent> Core::poll_event() {
     return events_->pop();
 }

@@ -8,6 +8,7 @@
 #include <fulcrum/wire/message.hpp>
 
 #include "client-sample/sdk/core/prediction/predictor.hpp"
+#include "client-sample/sdk/core/prediction/ropes.hpp"
 #include "client-sample/sdk/core/replica/footprint.hpp"
 
 namespace fulcrum::client {
@@ -116,6 +117,10 @@ const Properties& Session::player_properties(PlayerId player) const {
     static const Properties none;
     const auto found = player_properties_.find(player);
     return found == player_properties_.end() ? none : found->second;
+}
+
+std::vector<Rope> Session::ropes() const {
+    return predictor_ ? find_ropes(predictor_->definitions(), replica_) : std::vector<Rope>{};
 }
 
 const ClientBody* Session::spectated_body() const {

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] const std::map<PlayerId, PlayerJoined>& players() const { return players_; }
     [[nodiscard]] const Properties& player_properties(PlayerId player) const;
     [[nodiscard]] const ClientBody* spectated_body() const;
+    [[nodiscard]] std::vector<Rope> ropes() const;
     [[nodiscard]] const ViewTime& view() const { return view_; }
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] InputSender& inputs() { return inputs_; }

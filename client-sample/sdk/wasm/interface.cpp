@@ -114,6 +114,10 @@ FulcrumValue web_shape(FulcrumWeb* client, uint32_t id, uint32_t generation) {
     return client->shape_of({id, generation});
 }
 
+FulcrumValue web_ropes(FulcrumWeb* client) {
+    return client->ropes();
+}
+
 FulcrumValue web_stats(FulcrumWeb* client) {
     return client->stats();
 }

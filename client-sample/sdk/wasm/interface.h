@@ -62,6 +62,7 @@ void web_watch(FulcrumWeb* client, double now, uint32_t id, uint32_t generation,
 
 /// Null until the body's shape has arrived.
 FulcrumValue web_shape(FulcrumWeb* client, uint32_t id, uint32_t generation);
+FulcrumValue web_ropes(FulcrumWeb* client);
 FulcrumValue web_stats(FulcrumWeb* client);
 
 #ifdef __cplusplus

@@ -226,6 +226,13 @@ const std::uint8_t* WebClient::shape_of(BodyId id) {
     return value_.data();
 }
 
+const std::uint8_t* WebClient::ropes() {
+    const std::vector<client::Rope> all = core_.ropes();
+    value_.clear().begin(ValueWriter::Tag::list, all.size());
+    for (const client::Rope& rope : all) value_.list(rope);
+    return value_.data();
+}
+
 const std::uint8_t* WebClient::stats() {
     const ClientStats stats = core_.stats();
     const double loss = snapshots_missed_.rate() / std::max(snapshots_due_.rate(), 1.0);

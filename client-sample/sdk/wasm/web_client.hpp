@@ -33,6 +33,7 @@ public:
     const std::uint8_t* next_message();
     const std::uint8_t* next_notice();
     const std::uint8_t* shape_of(BodyId id);
+    const std::uint8_t* ropes();
     const std::uint8_t* stats();
 
 private:

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] const std::map<std::uint32_t, Body>& statics() const { return statics_; }
     /// Changes whenever those do.
     [[nodiscard]] std::uint64_t statics_revision() const { return statics_revision_; }
+    [[nodiscard]] const std::map<JointId, Joint>& joints() const { return joints_; }
 
     [[nodiscard]] std::size_t footprint() const;
 

@@ -44,6 +44,7 @@ public:
     }
     /// Of what grows with the room. The simulations have bounds of their own.
     [[nodiscard]] std::size_t footprint() const { return definitions_.footprint() + script_store_.footprint(); }
+    [[nodiscard]] const DefinitionStore& definitions() const { return definitions_; }
     /// The caller writes in it what it sends.
     [[nodiscard]] InputLog& inputs() { return inputs_; }
 

@@ -128,6 +128,11 @@ export class Client extends Emitter<ClientEvents> {
     });
   }
 
+  /** The points of each distance joint's and pulley's rope, as of that call. It needs prediction. */
+  ropes(): types.Vec3[][] {
+    return this.#core?.ask<types.Vec3[][]>('ropes') ?? [];
+  }
+
   /** Holds `input` until the next call. `hold({})` lets go. */
   hold(input: types.Input): void {
     this.#held = holdRequest(input);

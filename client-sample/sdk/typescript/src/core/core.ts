@@ -6,7 +6,7 @@ import { bytesOfBase64, importsFor } from './host.js';
 import { readValue } from './value-reader.js';
 
 type Command = 'open' | 'receive' | 'lose' | 'close' | 'hold' | 'push' | 'send' | 'watch';
-type Question = 'transmit' | 'poll' | 'shape' | 'stats';
+type Question = 'transmit' | 'poll' | 'shape' | 'ropes' | 'stats';
 type Clock = 'tick' | 'frame';
 /** Text or an array stands for a pointer and a length. */
 export type Argument = number | boolean | string | Uint8Array | Float64Array;

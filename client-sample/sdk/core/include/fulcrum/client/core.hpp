@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include <fulcrum/client/types.hpp>
 #include <fulcrum/protocol/link/link.hpp>
@@ -34,6 +35,9 @@ struct Watch {
     friend bool operator==(const Watch&, const Watch&) = default;
 };
 
+/// The points through which a rope runs, from one end to the other.
+using Rope = std::vector<DVec3>;
+
 /// All of a client but its socket and its clock. It keeps a link up, and hands it to the session.
 class Core {
 public:
@@ -60,6 +64,8 @@ public:
     [[nodiscard]] std::span<const BodyId> drawn() const;
     /// The bodies that have a `state`.
     [[nodiscard]] std::vector<BodyId> scripted() const;
+    /// Of the distance joints and pulleys in view. Only a client that predicts is told of joints.
+    [[nodiscard]] std::vector<Rope> ropes() const;
 
     // The rest are as in `Client`.
     [[nodiscard]] std::optional<ClientEvent> poll_event();
