@@ -30,8 +30,9 @@ struct Controls {
     bool handbrake = false;
 };
 
+/// `speed` is forward, over the road's surface, which itself slides forward at `belt`.
 Controls read_controls(const CarDef& def, const Input& input, float steering, float speed,
-                       float gravity) {
+                       float belt, float gravity) {
     const auto fading = [](float now, float top) {
         return std::clamp((top - now) / (0.1f * top), 0.0f, 1.0f);
     };
@@ -50,7 +51,9 @@ Controls read_controls(const CarDef& def, const Input& input, float steering, fl
         const float top = throttle > 0 ? def.max_speed : def.max_speed / 2;
         controls.drive = def.acceleration * throttle * fading(std::abs(speed), top);
     } else if (!boosts) {
-        controls.brake = def.braking * (slow ? 1 : coasting);
+        // A car that a conveyor has yet to bring up to its speed is still parked.
+        const float lag = std::clamp(speed, std::min(-belt, 0.0f), std::max(-belt, 0.0f));
+        controls.brake = def.braking * (std::abs(speed - lag) < parking_speed ? 1 : coasting);
     }
 
     // A bend of curvature k takes the acceleration k v^2, so the lock narrows with speed.
@@ -169,9 +172,7 @@ private:
             const auto tyre = std::ranges::find(tyres, &wheel, &Tyre::wheel);
             own.contact = tyre != tyres.end();
             own.travel = own.contact ? tyre->travel_left : def_.suspension_travel;
-            const float speed = own.contact ? dot(tyre->slip(chassis_, tyre->anchor), tyre->forward)
-                                : brakes    ? 0
-                                            : pace;
+            const float speed = own.contact ? tyre->speed : brakes ? 0 : pace;
             const bool locked = body_.asleep || (controls_.handbrake && !wheel.steers);
             own.spin = locked ? 0 : speed / def_.wheel_radius;
             if (!wheel.steers) continue;
@@ -219,7 +220,10 @@ private:
     /// With cargo, the world integrates the car in sub-steps that each run a little ahead of the
     /// force. On a turntable that always points inwards and would add up, so it is taken back.
     void keep_place(const DVec3& start) {
-        const auto turns = [](const Ground& ground) { return ground.body().spin != Vec3{}; };
+        // On a raft the error would include how far the other riders have pushed them all.
+        const auto turns = [](const Ground& ground) {
+            return ground.body().spin != Vec3{} && ground.platform().whole.inverse_mass == Mat3{};
+        };
         const Vec3 expected = std::exchange(state_.expected_place, {});
         if (std::ranges::none_of(suspension_.grounds(), turns)) return;
         Vec3 error{};
@@ -245,10 +249,11 @@ private:
     }
 
     void sub_step(std::span<Tyre> tyres, float h, Timing timing) {
-        Vec3 road_velocity{};
+        Vec3 road_velocity{}, belt{};
         for (const Tyre& tyre : tyres) {
-            road_velocity += (tyre.ground->velocity_at(tyre.patch) + tyre.belt) /
-                             static_cast<float>(tyres.size());
+            const auto count = static_cast<float>(tyres.size());
+            road_velocity += tyre.ground->velocity_at(tyre.patch) / count;
+            belt += tyre.belt / count;
             const RigidBody& ground = tyre.ground->body();
             const float speed = length(ground.velocity_at(tyre.patch));
             carried_ |= speed > (ground.is_dynamic() ? still_speed : 0) || tyre.belt != Vec3{};
@@ -257,11 +262,15 @@ private:
 
         const Vec3 forward = rotate(rotation_, Vec3{0, 0, -1});
         state_.steering += capped(input_.axis(Axis::yaw) - state_.steering, steering_rate * h);
-        const float speed = dot(chassis_.velocity - road_velocity, forward);
-        controls_ = read_controls(def_, input_, state_.steering, speed, length(gravity_));
+        const float speed = dot(chassis_.velocity - road_velocity - belt, forward);
+        controls_ = read_controls(def_, input_, state_.steering, speed, dot(belt, forward),
+                                  length(gravity_));
         driven_ |= controls_.boost != 0 || (controls_.drive != 0 && !tyres.empty());
         share_out(tyres, controls_, chassis_.mass);
-        for (Tyre& tyre : tyres) aim(tyre, rotation_, pivot(def_), controls_.curvature);
+        for (Tyre& tyre : tyres) {
+            aim(tyre, rotation_, pivot(def_), controls_.curvature);
+            tyre.speed = dot(tyre.slip(chassis_, tyre.anchor), tyre.forward);
+        }
 
         const RigidBody before = chassis_;
         const Vec3 boost = forward * (controls_.boost * chassis_.mass * h);

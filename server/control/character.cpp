@@ -65,11 +65,13 @@ public:
     void run() {
         find_support();
         find_water();
+        const float turning = wished_turn();
+        if (is_upright()) probe_.foresee_spin(self_.centre, up() * turning);
         const bool strives = state_.swimming != 0 ? swim() : go_on_foot();
-        const bool turns = turn();
+        turn(turning);
         state_.rise = upward(velocity_);
 
-        const bool stirs = strives || turns || stick_ != Vec3{};
+        const bool stirs = strives || turning != 0 || stick_ != Vec3{};
         if (stirs) (void)world_.wake(self_.id);
         if (stirs && ground_) ground_->wake(world_);
         world_.exert(self_.id, effort_);
@@ -77,6 +79,9 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_upright() const {
+        return control::posture_of(state_) == Posture::upright;
+    }
     [[nodiscard]] Vec3 up() const { return vertical_.up(); }
     [[nodiscard]] float upward(Vec3 v) const { return vertical_.of(v); }
     [[nodiscard]] Vec3 level(Vec3 v) const { return vertical_.level(v); }
@@ -111,7 +116,10 @@ private:
         if (!is_thin) world_.ignore_liquids(self_.id);
         if (fluid && !is_thin) water_.emplace(*fluid, vertical_, body_, self_.centre);
         std::optional<float> floor;
-        if (support_) floor = std::max(-support_->climb * dt_, 0.0f);
+        if (support_) {
+            const NearContact& touch = *support_->touch;
+            floor = touch.kind == NearContact::Kind::step ? -touch.rise : touch.gap / touch.upward;
+        }
         state_.swimming = water_ && water_->bears(state_.swimming != 0, floor) ? 1 : 0;
     }
 
@@ -334,12 +342,12 @@ private:
         const NearContact& touch = *support_->touch;
         const float rising = upward(velocity_ - touch.velocity);
         const float pace = length(level(velocity_ + mean_gain - touch.velocity));
-        const float most = std::max(step_speed, 1.5f * pace);
+        const float most = std::max(step_speed, 1.5f * (pace + std::abs(touch.swing)));
         const float climb = capped(support_->climb, most);
         float change = 0;
         if (climb < rising) {
             if (clings_) change = std::clamp(support_->drop - rising, climb - rising, 0.0f);
-        } else if (stick_ != Vec3{}) {
+        } else if (stick_ != Vec3{} || touch.swing > 0.01f) {
             // Stopping a fall is left to the solver, so that the ground feels the landing. On the
             // way down stairs, though, each edge would turn the descent into more speed.
             change = std::max(climb - (clings_ ? rising : std::max(rising, 0.0f)), 0.0f);
@@ -391,25 +399,29 @@ private:
                    : 0;
     }
 
-    /// True if it turns by its own wish.
-    bool turn() {
+    /// rad/s to the left.
+    [[nodiscard]] float wished_turn() const {
+        if (state_.yaw_locked != 0) return 0;
         const std::optional<Vec3> aim = aimed_way();
-        float own = input_.axis(Axis::yaw) * def_.turn_speed / 4, carried = 0;
-        if (aim || stick_ != Vec3{}) {
-            float angle = angle_to(aim.value_or(heading_));
-            if (std::abs(angle) < aim_tolerance && stick_ == Vec3{}) angle = 0;
-            own = capped(angle * control::closed_within(dt_, turn_time) / dt_, def_.turn_speed);
-            if (aim) state_.yaw_load = 0;
-        } else if (support_) {
-            carried = upward(support_->touch->body.spin);
+        if (!aim && stick_ == Vec3{}) return input_.axis(Axis::yaw) * def_.turn_speed / 4;
+        const float angle = angle_to(aim.value_or(heading_));
+        if (std::abs(angle) < aim_tolerance && stick_ == Vec3{}) return 0;
+        return capped(angle * control::closed_within(dt_, turn_time) / dt_, def_.turn_speed);
+    }
+
+    /// With no way to face, it also turns with the ground.
+    void turn(float spin) {
+        if (state_.yaw_locked != 0) return;
+        if (aimed_way()) {
+            state_.yaw_load = 0;
+        } else if (support_ && stick_ == Vec3{}) {
+            spin += upward(support_->touch->body.spin);
         }
-        if (state_.yaw_locked != 0) return false;
-        if (control::posture_of(state_) == Posture::upright) {
-            spin_at(own + carried);
-        } else if (std::abs(own + carried) > aim_tolerance) {
-            control::turn_body(world_, self_.id, body_, up() * ((own + carried) * dt_));
+        if (is_upright()) {
+            spin_at(spin);
+        } else if (std::abs(spin) > aim_tolerance) {
+            control::turn_body(world_, self_.id, body_, up(), up() * (spin * dt_));
         }
-        return own != 0;
     }
 
     /// About +y.

@@ -62,7 +62,12 @@ std::optional<NearContact> find_crevice(std::span<NearContact> touches, const Ve
             continue;
         if (dot(heading, touch.normal) > 0) continue;
         const auto is_alike = [&](const NearContact* wall) { return wall->normal == touch.normal; };
-        if (std::none_of(walls.begin(), walls.begin() + count, is_alike)) walls[count++] = &touch;
+        const auto alike = std::ranges::find_if(walls.begin(), walls.begin() + count, is_alike);
+        if (alike == walls.begin() + count) {
+            walls[count++] = &touch;
+        } else if (touch.gap < (*alike)->gap) {
+            *alike = &touch;
+        }
     }
 
     // The length of the lift is the cosine of the slope that the walls make together.

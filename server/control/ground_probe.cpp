@@ -29,6 +29,12 @@ bool is_character(const BodyDef& body) {
            body.lock_rotation.z;
 }
 
+/// Whether a turn about its own +y leaves it as it is.
+bool is_round(const Shape& shape) {
+    return std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
+           std::holds_alternative<Sphere>(shape);
+}
+
 }  // namespace
 
 GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
@@ -77,6 +83,17 @@ GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const Rigi
                          vertical.up() * vertical.of(touch.velocity);
         const bool is_step = touch.kind == NearContact::Kind::step;
         touch.belt = along_face(touch.belt, is_step ? vertical.up() : touch.normal);
+    }
+}
+
+void GroundProbe::foresee_spin(const DVec3& centre, Vec3 spin) {
+    if (spin == Vec3{} || is_round(standing(body_).shape)) return;
+    RigidBody turning;
+    turning.centre = centre, turning.spin = spin;
+    for (NearContact& touch : touches_) {
+        if (touch.kind != NearContact::Kind::floor) continue;
+        const DVec3 corner = touch.point + widen(touch.normal * touch.gap);
+        touch.swing = -dot(touch.normal, turning.mean_velocity_at(corner, dt_));
     }
 }
 
@@ -139,7 +156,7 @@ std::optional<float> GroundProbe::ledge_ahead(Vec3 heading, float reach) const {
 float GroundProbe::climb_to_meet(const NearContact& touch, Vec3 velocity) const {
     // The gap is to close exactly:  gap + dt n . (velocity + climb up) = 0.
     const float closing = -dot(touch.normal, vertical_.level(velocity - touch.velocity));
-    return (closing - touch.gap / dt_) / std::max(touch.upward, 0.1f);
+    return (closing + touch.swing - touch.gap / dt_) / std::max(touch.upward, 0.1f);
 }
 
 std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 velocity) const {
@@ -149,7 +166,7 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
     // off need only be cleared.
     const bool is_near = touch.gap <= touching;
     if (touch.kind != NearContact::Kind::step) {
-        const float closing = -dot(touch.normal, travel) / dt_;
+        const float closing = touch.swing - dot(touch.normal, travel) / dt_;
         if (closing <= slack || touch.kind == NearContact::Kind::crevice) return climb;
         // A floor that rises to meet the feet is met gently, or the blow would break the stride.
         const float gentle = (closing - touch.gap / std::max(foresight, 1.5f * dt_)) / touch.upward;

@@ -29,7 +29,8 @@ struct NearContact {
     Vec3 velocity{};   ///< m/s, of the point: its mean over the tick
     float rise = 0;    ///< m from the feet to the top of a step
     float friction = 0;
-    Vec3 belt{};  ///< m/s at which its surface slides along
+    float swing = 0;  ///< m/s at which the character's turning brings a corner towards a floor
+    Vec3 belt{};      ///< m/s at which its surface slides along
 };
 
 /// The place that bears a character.
@@ -51,6 +52,9 @@ public:
     /// go over the ground in this tick.
     GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
                 const BodyDef& body, const Vertical& vertical, Vec3 heading, float speed);
+
+    /// For a character that will turn about its centre at this rate.
+    void foresee_spin(const DVec3& centre, Vec3 spin);
 
     [[nodiscard]] std::span<const NearContact> touches() const { return touches_; }
     /// Of all the floors and steps, the one that is highest after a tick at this level velocity.

@@ -63,7 +63,7 @@ void stand_up(World& world, BodyId id, BodyDef& body) {
 }
 
 /// Moves `pose` out of all that is firm. False if it is wedged there.
-bool move_clear(const World& world, BodyId id, const BodyDef& body, Pose& pose) {
+bool move_clear(const World& world, BodyId id, const BodyDef& body, Vec3 up, Pose& pose) {
     constexpr int passes = 12;
     std::vector<ContactPoint> points;
     for (int pass = 0; pass < passes; ++pass) {
@@ -76,7 +76,10 @@ bool move_clear(const World& world, BodyId id, const BodyDef& body, Pose& pose) 
         if (points.empty()) return true;
         const ContactPoint& deepest =
             *std::ranges::min_element(points, {}, &ContactPoint::separation);
-        pose.position += widen(deepest.normal * deepest.separation);
+        // From a floor it goes straight up, so that it keeps its spot on a slope.
+        const float upward = -dot(deepest.normal, up);
+        const Vec3 way = upward > 0.6f ? up / upward : -deepest.normal;
+        pose.position -= widen(way * deepest.separation);
     }
     return false;
 }
@@ -110,7 +113,7 @@ void lean(CharacterDef::State& state, World& world, BodyId id, BodyDef& body, Ve
     const Vec3 tilt =
         turn_from(rotate(body.rotation, y_axis), up, rotate(body.rotation, Vec3{1, 0, 0}));
     const float angle = length(tilt), most = righting_speed * dt;
-    if (angle >= negligible_tilt && !turn_body(world, id, body, capped(tilt, most))) {
+    if (angle >= negligible_tilt && !turn_body(world, id, body, up, capped(tilt, most))) {
         if (posture_of(state) == Posture::rising) state.crouching = 1;
     } else if (angle <= most) {
         set_posture(state, up == y_axis ? Posture::upright : Posture::leaning);
@@ -128,14 +131,14 @@ bool is_stunned(const CharacterDef::State& state) {
     return posture_of(state) == Posture::toppling || posture_of(state) == Posture::tumbling;
 }
 
-bool turn_body(World& world, BodyId id, BodyDef& body, Vec3 turn) {
+bool turn_body(World& world, BodyId id, BodyDef& body, Vec3 up, Vec3 turn) {
     const int pieces = 1 + static_cast<int>(std::min(length(turn), pi) / longest_turn);
     const Quat piece = from_rotation_vector(turn / static_cast<float>(pieces));
     Pose pose{body.position, body.rotation};
     int done = 0;
     for (; done < pieces; ++done) {
         Pose next{pose.position, normalize(piece * pose.rotation)};
-        if (!move_clear(world, id, body, next)) break;
+        if (!move_clear(world, id, body, up, next)) break;
         pose = next;
     }
     if (done > 0 && world.teleport(id, pose)) body = world.body_def(id).value();

@@ -27,6 +27,6 @@ Vertical hold_posture(const CharacterDef& def, CharacterDef::State& state, const
 
 /// Sets the rotation of a body that is locked, and moves it clear of what that would turn it into.
 /// It stops where there is no room, and then gives false.
-bool turn_body(World& world, BodyId id, BodyDef& body, Vec3 turn);
+bool turn_body(World& world, BodyId id, BodyDef& body, Vec3 up, Vec3 turn);
 
 }  // namespace fulcrum::control

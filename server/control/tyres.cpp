@@ -9,6 +9,9 @@ namespace fulcrum::control {
 void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float h) {
     constexpr int passes = 32;
     constexpr float settled = 1e-7f;  // m/s that a pass still changes
+    // Side force over load, for each radian of slip. On curved ground no two wheels quite agree on
+    // the way ahead, and tyres that could not yield would spend all their grip against each other.
+    constexpr float cornering_stiffness = 60;
 
     float total_load = 0;
     for (const Tyre& tyre : tyres) total_load += tyre.load;
@@ -17,7 +20,8 @@ void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float
     struct Row {
         Vec3 swerve;                  ///< m/s that turning ground gains under the moving car
         float along = 0, across = 0;  ///< N for each m/s of slip
-        Vec3 change;
+        float yield = 0;              ///< m/s of side slip for each N
+        Vec3 change{};
     };
     std::array<Row, CarDef::max_wheels> rows{};
     for (std::size_t i = 0; i < tyres.size(); ++i) {
@@ -26,9 +30,12 @@ void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float
         const Vec3 travel = (velocity - ground.velocity_at(ground.body().centre)) * h;
         const Vec3 chord = travel + cross(ground.spin(), travel) * (h / 2);
         const float share = tyre.load / (total_load * h);
+        const float across = share / tyre.inverse_mass_at(chassis, tyre.anchor, tyre.side);
+        const float yield =
+            tyre.load > 0 ? std::abs(tyre.speed) / (cornering_stiffness * tyre.load) : 0;
         rows[i] = {cross(ground.spin(), chord),
                    share / tyre.inverse_mass_at(chassis, tyre.anchor, tyre.forward),
-                   share / tyre.inverse_mass_at(chassis, tyre.anchor, tyre.side)};
+                   across / (1 + across * yield), yield};
     }
 
     for (int pass = 0; pass < passes; ++pass) {
@@ -36,8 +43,8 @@ void solve_tyres(std::span<Tyre> tyres, RigidBody& chassis, Vec3 velocity, float
             Tyre& tyre = tyres[i];
             const Vec3 slip = tyre.slip(chassis, tyre.anchor) - rows[i].swerve;
             const Vec3 old = tyre.traction();
-            tyre.across =
-                capped(tyre.across - dot(slip, tyre.side) * rows[i].across, tyre.side_grip);
+            const float excess = dot(slip, tyre.side) + tyre.across * rows[i].yield;
+            tyre.across = capped(tyre.across - excess * rows[i].across, tyre.side_grip);
             // Steering has first call on the friction circle, as with anti-lock brakes.
             const float spare = std::sqrt(tyre.grip * tyre.grip - tyre.across * tyre.across);
             const float holding = tyre.along - tyre.drive - dot(slip, tyre.forward) * rows[i].along;

@@ -14,6 +14,7 @@ struct Tyre {
     Vec3 normal{}, forward{}, side{};
     DVec3 anchor{};         ///< Where its grip acts.
     Vec3 belt{};            ///< m/s at which the ground's surface slides along
+    float speed = 0;        ///< m/s at which it rolls, as the sub-step begins
     float travel_left = 0;  ///< m before the bump stop
     float load = 0;         ///< The spring's push.
     float bump = 0;         ///< The bump stop's.

@@ -133,6 +133,40 @@ TEST_CASE("a car drives to the same place", "[driving]") {
     });
 }
 
+TEST_CASE("a car's wheels, drawn as it tells of them, roll on the road", "[wheels]") {
+    check_scene([](Dice& dice, Stage& stage) -> std::vector<Figure> {
+        Actor car = random_car(dice);
+        auto& def = std::get<CarDef>(car.controller);
+        def.max_speed = dice.between(2, 4) * std::sqrt(car.half.z / 2);
+        const Quat tilt = dice.tilt(10 * degree);
+        const Vec3 normal = rotate(tilt, up);
+        stage.add_plane(normal);
+        const BodyId body = stage.add(placed(car.body, {}, tilt), car.controller);
+        const float steering = dice.between(-1, 1);
+        stage.hold(body, {steering, 0, dice.chance(0.3f) ? 1.0f : -1.0f});
+        stage.run(2);
+
+        const BodyState state = stage.state(body);
+        const ControlStatus& status = stage.status(body);
+        CHECK(status.grounded);
+        for (std::size_t i = 0; i < def.wheels.size(); ++i) {
+            const WheelState& wheel = status.wheels.at(i);
+            const Vec3 hub = def.wheels[i].position - up * wheel.travel;
+            const Vec3 arm = rotate(state.rotation, hub - up * def.wheel_radius);
+            const Quat turned = state.rotation * from_axis_angle(up, wheel.steering);
+            const Vec3 rolling = rotate(turned, Vec3{0, 0, -wheel.spin * def.wheel_radius});
+            const Vec3 slip = state.velocity + cross(state.angular_velocity, arm) - rolling;
+            CHECK(wheel.contact);
+            CHECK(std::abs(dot(narrow(state.position) + arm, normal)) < 0.002f);
+            // The tyres of two rear axles scrub sideways in a bend.
+            const bool scrubs = def.wheels.size() > 4 && !def.wheels[i].steers;
+            const float error = scrubs ? std::abs(unrotate(turned, slip).z) : length(slip);
+            CHECK(error < 0.05f * def.max_speed);
+        }
+        return {};
+    });
+}
+
 TEST_CASE("a car takes a ramp straight, and lands on its wheels", "[ramp]") {
     check_scene([](Dice& dice, Stage& stage) -> std::vector<Figure> {
         Actor car = random_car(dice);
