@@ -2,7 +2,7 @@ fulcrum_test(room SOURCES buttons_test.cpp room_test.cpp LIBRARIES Fulcrum::test
 
 fulcrum_test(rules
     SOURCES assemblies_test.cpp
-        budgets_test.cpp misuse_test.cpp players_test.cpp restart_test.cpp rewind_test.cpp
+        budgets_test.cpp characters_test.cpp misuse_test.cpp players_test.cpp restart_test.cpp rewind_test.cpp
         rules_test.cpp sandbox_test.cpp
         visibility_test.cpp
     LIBRARIES Fulcrum::test_match Fulcrum::script)

@@ -343,7 +343,18 @@ private:
         return outcome;
     }
 
+    /// New settings must not stand a character up under a ceiling, or end its stun.
+    static bool retune(Controller& present, const ControllerDef& def) {
+        Controller next(def);
+        if (!present.changes_body() || next.base().index() != present.base().index()) return false;
+        if (!next.set_state(present.state())) return false;
+        present = std::move(next);
+        return true;
+    }
+
     void set_controller(BodyId body, const std::optional<ControllerDef>& controller) {
+        Control* present = find_in(state_.controls, body);
+        if (present && controller && retune(present->controller, *controller)) return;
         if (const auto old = state_.controls.extract(body); old && old.mapped().own_traits) {
             give_back(body, *old.mapped().own_traits);
         }
