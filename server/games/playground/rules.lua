@@ -1,5 +1,6 @@
 -- Runs the lift, and lets players carry and throw whatever the level marks as a `prop`. They
 -- can also drive the car into a dummy, or fall down like one.
+local gym = require "gym"
 
 local GRAB, THROW, ENTER, FALL = 0, 1, 2, 3
 local REACH = 1.9 -- m
@@ -94,6 +95,7 @@ function on_start()
     end
   end
   room.body("Dummy"):hold_pose({ left_elbow = 0.5, right_shoulder = vec(0, 0, 1.5), right_elbow = 1.2 })
+  gym.start()
   room.set("status", "Throw things in the blue bin")
 end
 
@@ -104,13 +106,17 @@ function on_tick(dt)
   lift:move_to(state.lift_bottom + vec(0, lift.extras.travel * phase * phase * (3 - 2 * phase), 0))
 
   if room.tick % DUMMY_TICKS == 0 then raise_dummy() end
+  gym.update()
 
   for _, player in ipairs(room.players()) do
     local prop = state.carried[player]
-    if not player.body or rides_or_lies(player) or prop and not prop.exists then
+    local on_foot = player.body and not rides_or_lies(player)
+    if on_foot then gym.watch(player) end
+    if not on_foot or player.body.stunned or prop and not prop.exists then
       let_go(player)
     elseif not prop then
       if player:pressed(GRAB) then grab(player) end
+      if player:pressed(THROW) then gym.shoot(player) end
     elseif player:pressed(THROW) then
       let_go(player):set_velocity(player.body.velocity + facing(player.body) * 9 + vec(0, 6, 0))
     elseif player:pressed(GRAB) then
@@ -134,4 +140,13 @@ function on_fall(body)
   if body.parts[1].name == "Dummy" then raise_dummy() end
 end
 
-on_leave = let_go
+function on_contact(a, b, contact)
+  if not (contact.began and a.exists and b.exists) then return end
+  gym.touch(a, b, contact.normal)
+  gym.touch(b, a, -contact.normal)
+end
+
+function on_leave(player)
+  let_go(player)
+  gym.forget(player)
+end

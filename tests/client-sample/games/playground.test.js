@@ -42,6 +42,26 @@ describe('playground', { concurrency: true }, () => {
     assert.ok(Math.abs(door.rotation[1]) < 0.05, 'the door has closed itself');
   });
 
+  it('a player crouches and swims in the south yard, and sees the wheels of the car', async (t) => {
+    const ada = await (await startGame(t, 'playground'))('Ada');
+    assert.ok(ada.body.grounded && !ada.body.crouching);
+    const { wheels } = ada.find('Car');
+    assert.equal(wheels.filter((wheel) => wheel.contact).length, 4);
+    // The springs give by g / (2 pi f)^2.
+    await ada.play('the car has settled', () => Math.abs(wheels[0].travel - 0.142) < 0.005);
+    await ada.play(
+      'Ada crouches',
+      () => ada.body.crouching,
+      () => ({ buttons: buttons.crouch }),
+    );
+    await walk(ada, [-11, 20]);
+    await ada.play(
+      'Ada swims',
+      () => ada.body.swimming && !ada.body.grounded,
+      () => ({ axes: { z: 1 } }),
+    );
+  });
+
   it('the lift carries a player up', async (t) => {
     const ada = await (await startGame(t, 'playground'))('Ada');
     const deck = () => ada.find('Lift').position[1] + 1.6;
