@@ -438,6 +438,39 @@ static void test_script(void) {
     fulcrum_destroy(client);
 }
 
+static uint32_t flags_of(const FulcrumClient* client, const char* name) {
+    FulcrumBody body = {0};
+    fulcrum_get_body(client, named(client, name), &body, sizeof body);
+    return body.flags;
+}
+
+static void test_controllers(void) {
+    FulcrumClient* client = join((FulcrumClientDef){0});
+    const FulcrumInput input = {.force = {50, 0, 0}, .aim_yaw = 2.5f, .aim_pitch = -0.25f};
+    OK(fulcrum_set_input(client, &input, sizeof input));
+    UNTIL(client, own(client).server_velocity.x > 0);
+    OK(fulcrum_send(client, "aim", NULL, 0));
+    const FulcrumEvent aim = await(client, FULCRUM_EVENT_MESSAGE);
+    SAME(aim.data, "\"2.5000 -0.2500\"");
+
+    OK(fulcrum_send(client, "park", NULL, 0));
+    UNTIL(client, flags_of(client, "walker") & flags_of(client, "car") & FULCRUM_BODY_GROUNDED);
+    FulcrumWheel wheels[4];
+    size_t count = 0;
+    OK(fulcrum_get_wheels(client, named(client, "car"), wheels, sizeof *wheels, 4, &count));
+    CHECK(count == 4 && wheels[3].contact == 1 && wheels[3].radius == 0.35f);
+    // The springs give by g / (2 pi f)^2, which is 0.1 m.
+    NEAR(wheels[3].hub, 0.85, -0.3, 1.3);
+    OK(fulcrum_get_wheels(client, named(client, "walker"), wheels, sizeof *wheels, 4, &count));
+    CHECK(count == 0);
+
+    OK(fulcrum_send(client, "stun", NULL, 0));
+    UNTIL(client, flags_of(client, "walker") & FULCRUM_BODY_STUNNED);
+    OK(fulcrum_send(client, "clear", NULL, 0));
+    UNTIL(client, !named(client, "car"));
+    fulcrum_destroy(client);
+}
+
 /// `address` is one at which nothing listens.
 static void test_no_server(void) {
     FulcrumClient* client = connect_with((FulcrumClientDef){0});
@@ -462,6 +495,7 @@ int main(int argc, char** argv) {
         test_forces();
         test_prediction();
         test_script();
+        test_controllers();
         test_events();
     }
     printf("Fulcrum %s passed on %s\n", fulcrum_version(), address);

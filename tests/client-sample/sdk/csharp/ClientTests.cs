@@ -21,7 +21,7 @@ internal static class ClientTests
     {
         var sizes = new[]
         {
-            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 80), ("Push", 64), ("Body", 168), ("Correction", 56),
+            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 80), ("Push", 64), ("Body", 168), ("Correction", 56), ("Wheel", 32),
             ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 160),
         };
         foreach (var (name, size) in sizes)
@@ -89,6 +89,26 @@ internal static class ClientTests
         Equal(again.OwnBody.Value.Id, client.OwnBody.Value.Id);
         again.Leave();
         Equal(again.State, ClientState.Closed);
+    }
+
+    public static void AnAimIsSentAndWheelsAreSeen()
+    {
+        using Client client = Join(new ClientOptions());
+        client.SetInput(new HeldInput { Force = new Vec3(50, 0, 0), Aim = Aim.Along(new Vec3(-1, 1, 0)) });
+        Until(client.Update, () => client.OwnBody.Value.ServerVelocity.X > 0);
+        client.Send("aim");
+        Equal(Await(client, ClientEventType.Message).Text, "\"1.5708 0.7854\"");
+
+        client.Send("park");
+        Until(client.Update, () => Named(client, "walker") is { IsGrounded: true } && Named(client, "car") is { IsGrounded: true });
+        var wheels = new List<Wheel>();
+        client.GetWheels(Named(client, "car").Value.Id, wheels);
+        True(wheels.Count == 4 && wheels[3] is { HasContact: true, Radius: 0.35f, Steering: 0 });
+        Near(wheels[3].Hub, 0.85, -0.3, 1.3);
+        client.Send("stun");
+        Until(client.Update, () => Named(client, "walker") is { IsStunned: true, IsGrounded: false, IsCrouching: false, IsSwimming: false });
+        client.Send("clear");
+        Until(client.Update, () => Named(client, "car") == null);
     }
 
     /// <summary>The body has 2.5 kg and 1 kg m^2, and a tick is 1/60 s.</summary>

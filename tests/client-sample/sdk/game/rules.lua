@@ -18,6 +18,24 @@ function orders.input(player)
   player:send("input", { player.input.x, player.input.y, player.input.z, player.input.pitch, player.input.yaw, player.input.roll })
 end
 
+function orders.aim(player) player:send("aim", string.format("%.4f %.4f", player.input.aim_yaw, player.input.aim_pitch)) end
+
+-- A character and a car stand on a slab that has a gravity of its own.
+function orders.park()
+  local slab = { type = "box", half_extents = { 9, 1, 9 } }
+  room.spawn({ type = "static", shape = slab }, { position = { -60, -1, 0 } })
+  room.spawn({ type = "static", shape = slab, sensor = true, gravity = { acceleration = { 0, -10, 0 } } }, { position = { -60, 0.5, 0 } })
+  room.spawn({ shape = BALL }, { name = "walker", position = { -55, 0.5, 0 } }):set_controller({ type = "character" })
+  room.spawn({ shape = { type = "box", half_extents = { 0.9, 0.3, 2 } } }, { name = "car", position = { -60, 0.65, 0 } })
+    :set_controller({ type = "car" })
+end
+function orders.stun() room.body("walker"):stun(60) end
+function orders.clear()
+  for _, body in ipairs(room.bodies()) do
+    if body.position.x < -50 and not body.owner then body:remove() end
+  end
+end
+
 -- A body of 1 kg flies through a sensor at 10 m/s and bounces off a wall, and a joint is torn apart.
 function orders.show()
   room.spawn({ type = "static", shape = BALL, material = "brick" }, { name = "wall", position = { 30, 0, 3 } })
