@@ -46,7 +46,8 @@ def sample(schema):
         return schema["const"]
     if "properties" in schema:
         has_bodies = "items" in resolve(schema["properties"].get("bodies", {}))
-        keys = schema.get("required", []) + (["bodies"] if has_bodies else [])
+        required = schema.get("else", schema).get("required", [])
+        keys = required + (["bodies"] if has_bodies else [])
         return {key: SAMPLES.get(key) or sample(schema["properties"][key]) for key in keys}
     if "items" in schema:
         return [sample(schema["items"])] * schema.get("minItems", 1)

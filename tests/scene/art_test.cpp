@@ -49,6 +49,23 @@ TEST_CASE("a model becomes one GLB that needs no other file, named by its conten
     CHECK(load("game/scene.json", plain).assets.at(0).url != asset.url);
 }
 
+TEST_CASE("a model with no shape is scenery, which meets nothing") {
+    const auto scene_with = [](const std::string& keys) {
+        return game_with(R"({"bodies": [{"model": "art/l.gltf")" + keys + "}]}");
+    };
+    const SceneBody still = load("game/scene.json", scene_with("")).contents.bodies.at(0);
+    CHECK(still.model);
+    CHECK(still.def.type == BodyType::static_);
+    CHECK(still.def.filter == Filter{.layers = 0, .mask = 0});
+
+    const Scene moving = load("game/scene.json", scene_with(R"(, "type": "kinematic")"));
+    CHECK(moving.contents.bodies.at(0).def.type == BodyType::kinematic);
+    for (const char* keys : {R"(, "type": "dynamic")", R"(, "sensor": true)", R"(, "mass": 80)"}) {
+        CAPTURE(keys);
+        CHECK(mentions(refusal("game/scene.json", scene_with(keys)), "shape"));
+    }
+}
+
 TEST_CASE("the GLB that is served loads as the file did") {
     const std::string buffer = R"({"uri": "the%20data.bin", "byteLength": 88})";
     const Scene scene = load("l.gltf", {{"l.gltf", gltf(painted + one_mesh, buffer)},

@@ -10,6 +10,8 @@
 namespace fulcrum::scene {
 namespace {
 
+constexpr float scenery_radius = 0.05f;  // m
+
 void read_inertia(Value value, Inertia& inertia) {
     if (value.kind() == Kind::object) return json::read_object(value, inertia);
     if (value.kind() != Kind::list || value.items().size() != 3) {
@@ -70,13 +72,30 @@ void read_shape_and_mass(Fields& fields, BodyDef& def, bool needs_shape, Context
         def.mass = as_positive(*mass);
 }
 
+/// A model with no shape stands on a speck that nothing touches and no query finds.
+void read_scenery(Fields& fields, SceneBody& body) {
+    body.def.type = BodyType::static_;
+    body.def.shape = Sphere{.radius = scenery_radius};
+    json::read_fields(fields, body, BodyReaders{});
+    // Any of these shows that a solid was meant, and its shape forgotten.
+    if (body.def.type == BodyType::dynamic || body.def.sensor || body.def.filter != Filter{} ||
+        fields.find("mass")) {
+        (void)fields.require("shape");
+    }
+    body.def.filter = {.layers = 0, .mask = 0};
+}
+
 /// Adds the body's name to a refusal, since that is how its author knows it.
 SceneBody read_named(Fields& fields, Context& context) {
     SceneBody body{.line = fields.object().line()};
     fields.read("name", body.name, as_text);
     try {
-        json::read_fields(fields, body, BodyReaders{});
-        read_shape_and_mass(fields, body.def, true, context);
+        if (fields.object().find("model") && !fields.object().find("shape")) {
+            read_scenery(fields, body);
+        } else {
+            json::read_fields(fields, body, BodyReaders{});
+            read_shape_and_mass(fields, body.def, true, context);
+        }
         if (const std::optional<Value> controller = fields.find("controller")) {
             if (body.def.type == BodyType::static_) controller->refuse("cannot move a static body");
             body.controller = read_controller(*controller, context);
