@@ -266,6 +266,26 @@ TEST_CASE("a script gives a property an audience, which later values keep", "[ru
     CHECK(third->room().properties == Properties{{"plan", R"("blue")"}});
 }
 
+TEST_CASE("a property that is set to what it has is not sent again", "[rules]") {
+    Match match(scripted(R"(
+        function on_tick()
+            for _, player in ipairs(room.players()) do
+                room.set("score", {red = room.time < 1 and 0 or 1})
+                player:set("coins", 7, "owner")
+                player:set("absent", nil)
+            end
+        end)",
+                         yard));
+    Match::Seat& seat = match.join();
+    match.run(500ms);
+    const auto changes = seat.all<PropertyChanged>().size();
+    const auto own_changes = seat.all<PlayerPropertyChanged>().size();
+    match.run(1s);
+    CHECK(seat.all<PropertyChanged>().size() == changes + 1);
+    CHECK(seat.all<PlayerPropertyChanged>().size() == own_changes);
+    CHECK(seat->player_properties(1) == Properties{{"coins", "7"}});
+}
+
 TEST_CASE("properties, messages and buttons cross a lossy network", "[rules]") {
     Match match(scripted(R"(
         function on_start()

@@ -127,6 +127,19 @@ std::span<const PrivateProperty> private_of(const State& state, const PropertyHo
     return found ? *found : std::span<const PrivateProperty>();
 }
 
+/// Whether the key has that value already, for the same audience.
+bool is_held(const State& state, const PropertyHolder& holder, const PrivateProperty& wanted) {
+    if (wanted.audience.scope != PropertyScope::all) {
+        return std::ranges::any_of(private_of(state, holder), [&](const PrivateProperty& old) {
+            return old.key == wanted.key && old.value == wanted.value &&
+                   old.audience == wanted.audience;
+        });
+    }
+    const Properties* shown = find_in(state.properties, holder);
+    const std::string* value = shown ? find_in(*shown, wanted.key) : nullptr;
+    return value && *value == wanted.value;
+}
+
 /// Takes out what `wanted` replaces, and gives the audiences that those had.
 std::vector<PropertyAudience> take_replaced(State& state, const PropertyHolder& holder,
                                             const PrivateProperty& wanted) {
@@ -165,7 +178,7 @@ Status set_property(State& state, const PropertyHolder& holder, PrivateProperty 
     if (status && !wanted.value.empty()) {
         status = check_value_fits(state.properties[holder], held, wanted);
     }
-    if (!status) return status;
+    if (!status || is_held(state, holder, wanted)) return status;
 
     const std::vector<PropertyAudience> replaced = take_replaced(state, holder, wanted);
     const auto& [key, value, audience] = wanted;
