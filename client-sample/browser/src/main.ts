@@ -53,7 +53,7 @@ function start(stage: Stage): void {
   const inspector = new Inspector(client, meshes, feed, rig);
   const panel = new DebugPanel(client, feed, overlays, inspector, rig);
   const hud = [
-    new Roster(stage, client),
+    new Roster(stage, client, touch.inUse),
     touch,
     new Help(pilot, rig, touch),
     new Gauges(client),

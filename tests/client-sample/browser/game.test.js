@@ -272,11 +272,18 @@ describe('a game in the viewer', () => {
     await drawn(page, 'fulcrum.ownBody.position[1] < -3');
     await page.keyboard.up('w');
     const up = 'stage.focus.clone().fromArray(fulcrum.ownBody.position).normalize()';
-    await drawn(page, `stage.camera.up.clone().applyQuaternion(stage.camera.quaternion).dot(${up}) > 0.7`);
+    await drawn(
+      page,
+      `stage.camera.up.clone().applyQuaternion(stage.camera.quaternion).dot(${up}) > 0.7`,
+    );
   });
 
   it("draws a pulley's rope, and a script's effects", async (t) => {
-    const pan = (name, x) => ({ name, shape: { type: 'sphere', radius: 0.3 }, position: [x, 1, -3] });
+    const pan = (name, x) => ({
+      name,
+      shape: { type: 'sphere', radius: 0.3 },
+      position: [x, 1, -3],
+    });
     const pulley = { type: 'pulley', a: 'a', b: 'b', anchor_a: [-2, 1, -3], anchor_b: [2, 1, -3] };
     const folder = gameFolder([], {
       'scene.json': {
@@ -308,10 +315,10 @@ describe('a game in the viewer', () => {
       'scene.json': { rules: 'rules.lua', bodies: [ground], player: walker() },
       'rules.lua': `function on_message(player)
           player.body:remove()
-          player:set("buttons", { { label = "Next", key = "KeyN" } })
+          player:set("buttons", { false, { label = "Next", key = "KeyN" } })
         end
         function on_tick()
-          for _, player in ipairs(room.players()) do room.set("held", player:held(0)) end
+          for _, player in ipairs(room.players()) do room.set("held", player:held(1)) end
         end`,
     });
     const page = await play(t, folder, { width: 160, height: 120 });

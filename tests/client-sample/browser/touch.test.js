@@ -38,12 +38,14 @@ async function fingersOn(page) {
   };
 }
 
-/** The pairs of things on the screen that cover each other, the player or the window's edge. */
+/** The pairs of things on the screen that cover each other, the player or their aim, or the edge. */
 function overlaps() {
   const boxes = [...document.querySelectorAll('.card, #banner, #stick, #buttons button')]
     .filter((node) => node.checkVisibility())
     .map((node) => [node.id || node.textContent.trim(), node.getBoundingClientRect()]);
-  const player = new DOMRect(innerWidth / 2 - 60, 0.48 * innerHeight, 120, 0.26 * innerHeight);
+  const player = document.getElementById('crosshair').hidden
+    ? new DOMRect(innerWidth / 2 - 60, 0.48 * innerHeight, 120, 0.26 * innerHeight)
+    : new DOMRect(innerWidth / 2 - 60, innerHeight / 2 - 40, 120, 80);
   boxes.push(['the player', player]);
   const meet = (a, b) =>
     a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -59,7 +61,9 @@ describe('the viewer on a phone', () => {
   after(() => browser.close());
 
   async function play(t, game, params) {
-    const { url, room = 'default' } = await (params ? startMatch(t, game, params) : startServer(t, game));
+    const { url, room = 'default' } = await (params
+      ? startMatch(t, game, params)
+      : startServer(t, game));
     const phone = { hasTouch: true, isMobile: true };
     const page = await openPage(t, browser, `${url}?name=Ada&room=${room}`, upright, phone);
     await holds(page, 'Boolean(window.fulcrum?.ownBody)');
@@ -103,7 +107,9 @@ describe('the viewer on a phone', () => {
   it('dives in the race, which has no button that does nothing', async (t) => {
     const { page, button, fingers } = await play(t, 'race', { size: 0, wait: 600 });
     assert.deepEqual(await page.locator('#buttons button').allTextContents(), ['Jump', 'Dive']);
-    await page.evaluate(`fulcrum.on('event', ({ data }) => (window.dived ||= data?.name === 'dive'))`);
+    await page.evaluate(
+      `fulcrum.on('event', ({ data }) => (window.dived ||= data?.name === 'dive'))`,
+    );
     await fingers.press('right', button('Dive'));
     await holds(page, 'window.dived');
     assert.deepEqual(page.faults, []);
@@ -116,16 +122,19 @@ describe('the viewer on a phone', () => {
     const before = await page.evaluate(heading);
     await fingers.press('right', button('Fire'));
     await fingers.move('right', -100, 0);
-    await holds(page, `fulcrum.ownBody.state.bullets < 24 && Math.abs(${heading} - ${before}) > 0.03`);
+    await holds(
+      page,
+      `fulcrum.ownBody.state.bullets < 24 && Math.abs(${heading} - ${before}) > 0.03`,
+    );
     await fingers.lift('right');
     await fingers.press('right', button('Crouch'));
     await holds(page, 'fulcrum.ownBody.crouching');
     await page.evaluate('drawFrame()');
     for (const viewport of [upright, sideways]) {
       await page.setViewportSize(viewport);
-      const covered = await page.evaluate(overlaps);
-      // In the first person there is no player to cover.
-      assert.deepEqual(covered.filter((pair) => !pair.startsWith('the player')), []);
+      assert.deepEqual(await page.evaluate(overlaps), []);
+      const areCut = (gauges) => gauges.some((gauge) => gauge.scrollWidth > gauge.clientWidth);
+      assert.equal(await page.locator('.gauge').evaluateAll(areCut), false);
     }
     assert.deepEqual(page.faults, []);
   });

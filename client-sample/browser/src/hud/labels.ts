@@ -40,7 +40,9 @@ export class Labels {
       label.hidden =
         Math.abs(z) > 1 ||
         !isShown(body) ||
-        shown.some((near) => Math.abs(near.x - x) < labelWidth && Math.abs(near.y - y) < labelHeight) ||
+        shown.some(
+          (near) => Math.abs(near.x - x) < labelWidth && Math.abs(near.y - y) < labelHeight,
+        ) ||
         this.#isOutOfSight(body);
       if (label.hidden) continue;
       shown.push(place);
@@ -48,10 +50,10 @@ export class Labels {
     }
   }
 
-  /** In the first person a name must not give away one who is behind a wall. */
+  /** In a game of the first person, a name must not give away one who is behind a wall. */
   #isOutOfSight(body: Body): boolean {
     const { inside, camera, origin } = this.stage;
-    if (!inside) return false;
+    if (!inside && this.client.room?.extras.view !== 'first_person') return false;
     const eye = camera.position.clone().add(origin);
     const sight = new Vector3(...body.position).sub(eye);
     const [far, middle] = [sight.length(), eye.clone().addScaledVector(sight, 0.5)];

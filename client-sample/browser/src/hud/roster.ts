@@ -26,7 +26,8 @@ export class Roster {
   readonly #colours = new WeakMap<Player, string>();
   #stale = true;
 
-  constructor(stage: Stage, client: Client) {
+  constructor(stage: Stage, client: Client, folded: boolean) {
+    byId('roster').toggleAttribute('open', !folded);
     this.#labels = new Labels(stage, client);
     this.#client = client;
     const touch = (): void => void (this.#stale = true);

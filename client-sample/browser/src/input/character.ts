@@ -25,7 +25,8 @@ export function characterScheme(walker?: CharacterController): Scheme {
       const [right, forward] = devices.move();
       const level = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), heading);
       // A swimmer goes where they look, and a walker along whatever is their ground.
-      const turn = look && body.swimming ? look.rotation : level.premultiply(look?.frame ?? new Quaternion());
+      const turn =
+        look && body.swimming ? look.rotation : level.premultiply(look?.frame ?? new Quaternion());
       const { x, y, z } = new Vector3(right, 0, -forward).applyQuaternion(turn);
       return { axes: { x, y, z } };
     },

@@ -37,11 +37,11 @@ function schemeFor(body?: Body): Scheme {
 /** A game may list `buttons`, each a label, a key and a gamepad button. The nth is bit n. */
 function gameButtons(buttons: unknown): Action[] {
   if (!Array.isArray(buttons)) return [];
-  return buttons.slice(0, 16).map((button: Partial<Action> | null) => ({
-    label: String(button?.label ?? ''),
-    key: String(button?.key ?? ''),
-    pad: typeof button?.pad === 'number' ? button.pad : undefined,
-  }));
+  return buttons.slice(0, 16).flatMap((button: Partial<Action> | false | null, n) => {
+    if (!button) return [];
+    const pad = typeof button.pad === 'number' ? button.pad : undefined;
+    return { label: String(button.label ?? ''), key: String(button.key ?? ''), pad, bit: 1 << n };
+  });
 }
 
 /** Lets the right Shift, Control or Alt work as the left does, unless each has its own use. */
@@ -88,7 +88,10 @@ export class Pilot {
   #read(): void {
     const [client, devices] = [this.#client, this.devices];
     const body = client.ownBody;
-    if (controllerOf(body) !== this.#controller || setting(client, 'buttons') !== this.#listedButtons)
+    if (
+      controllerOf(body) !== this.#controller ||
+      setting(client, 'buttons') !== this.#listedButtons
+    )
       this.#adopt(body);
     // A reconnection takes the body away for a moment, which must not release a button.
     if (!body || !this.controls) return client.hold({ buttons: this.#buttons() });
@@ -99,7 +102,14 @@ export class Pilot {
     const pressed = (action: Action): boolean =>
       this.#held.includes(action) && !before.includes(action);
     const { heading, looks, look } = this.#rig;
-    const input = scheme.read({ client, body, devices, heading, look: looks ? look : undefined, pressed });
+    const input = scheme.read({
+      client,
+      body,
+      devices,
+      heading,
+      look: looks ? look : undefined,
+      pressed,
+    });
     client.hold({ ...input, ...this.#aim(), buttons: (input.buttons ?? 0) | this.#buttons() });
   }
 
@@ -113,11 +123,8 @@ export class Pilot {
 
   #buttons(): number {
     const { actions = [], buttons = [] } = this.#lastControls ?? {};
-    const held = actions.filter((action) => this.devices.held(action));
-    return buttons.reduce(
-      (all, button, bit) => all | (Number(this.devices.held(button)) << bit),
-      held.reduce((all, { bit = 0 }) => all | bit, 0),
-    );
+    const held = [...actions, ...buttons].filter((action) => this.devices.held(action));
+    return held.reduce((all, { bit = 0 }) => all | bit, 0);
   }
 
   #adopt(body: Body | undefined): void {

@@ -96,7 +96,9 @@ export class TouchControls {
 /** The most used first. */
 function actionsOf({ scheme, actions, buttons }: Controls): Action[] {
   const { touchButtons } = scheme;
-  return touchButtons ? [...buttons, ...touchButtons, ...actions] : [...actions, ...buttons];
+  if (touchButtons) return [...buttons, ...touchButtons, ...actions];
+  const [latching, held] = [true, false].map((kind) => actions.filter((a) => !!a.latches === kind));
+  return [...held, ...buttons, ...latching];
 }
 
 /** Follows the first finger that lands on `target` until it lifts, wherever it goes. */

@@ -39,8 +39,8 @@ export class Pen {
     for (const instances of all) instances.end();
   }
 
-  dot(at: THREE.Vector3, colour: THREE.Color): void {
-    const radius = 2.6 * this.#radius(at);
+  dot(at: THREE.Vector3, colour: THREE.Color, weight = 1): void {
+    const radius = 2.6 * weight * this.#radius(at);
     this.#dots.add(this.#matrix.makeScale(radius, radius, radius).setPosition(at), colour);
   }
 

@@ -9,6 +9,9 @@ import type { Stage } from '../stage.js';
 const lifeMs = 120;
 /** In the camera's frame: where the player's own beams start, in the first person. */
 const muzzle = new THREE.Vector3(0.135, -0.115, -0.57);
+const flash = new THREE.Color('#fff2b0');
+/** m from the camera, within which a beam gets no thinner. */
+const closeRange = 5;
 
 interface Beam {
   shooter?: Body;
@@ -46,8 +49,13 @@ export class Beams {
         const colour = new THREE.Color(shooter?.owner ? ownerColour(shooter) : 'white');
         colour.addScalar(0.3);
         const isOwn = shooter && shooter === this.stage.inside;
-        if (isOwn) this.stage.camera.localToWorld(start.copy(muzzle));
-        this.#pen.line(start, end.clone().sub(start), colour, isOwn ? 8 : 1);
+        const { camera } = this.stage;
+        if (isOwn) this.#pen.dot(camera.localToWorld(start.copy(muzzle)), flash, 8);
+        // The pen goes by the start, but a beam looks widest where it passes the camera.
+        const eye = camera.position;
+        const nearest = new THREE.Line3(start, end).closestPointToPoint(eye, true, eye.clone());
+        const weight = Math.max(nearest.distanceTo(eye), closeRange) / start.distanceTo(eye);
+        this.#pen.line(start, end.clone().sub(start), colour, weight);
         this.#pen.dot(end, colour);
       }
     });

@@ -21,7 +21,12 @@ export class Ropes {
     const material = new THREE.MeshLambertMaterial();
     const span = new THREE.CylinderGeometry(ropeRadius, ropeRadius, 1, 5).translate(0, 0.5, 0);
     this.#spans = new Instances(stage.scene, span, material, { castShadow: true });
-    this.#wheels = new Instances(stage.scene, new THREE.IcosahedronGeometry(wheelRadius, 1), material, {});
+    this.#wheels = new Instances(
+      stage.scene,
+      new THREE.IcosahedronGeometry(wheelRadius, 1),
+      material,
+      {},
+    );
   }
 
   update(): void {

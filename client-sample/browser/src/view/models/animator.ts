@@ -56,7 +56,8 @@ export class Animator {
   }
 
   update(client: Client, body: Body, seconds: number): void {
-    if (this.#interjected && (this.#interjected.seconds -= seconds) < 0) this.#interjected = undefined;
+    if (this.#interjected && (this.#interjected.seconds -= seconds) < 0)
+      this.#interjected = undefined;
     const stunned = body.stunned ? ['stunned', 'jump'] : [];
     const ordered = this.#first([body.properties.animation, ...stunned, this.#interjected?.name]);
     const { names, rate = 1 }: Wish = ordered ? { names: [] } : wishOf(client, body);
