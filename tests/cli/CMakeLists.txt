@@ -4,3 +4,6 @@ foreach(name commands game_tests limits manual modules new paths public_files sc
 endforeach()
 
 add_test(NAME cli_rounds COMMAND fulcrum test ${CMAKE_CURRENT_SOURCE_DIR}/rounds)
+foreach(game arena race)
+    add_test(NAME cli_${game} COMMAND fulcrum test ${game})
+endforeach()

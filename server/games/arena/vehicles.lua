@@ -10,6 +10,13 @@ local GUN_TICKS = 8 -- from one shot to the next
 local ABANDONED, WRECKED = 20, 2 -- s for which a vehicle may be either
 local HARMLESS = 5 -- m/s
 
+-- The viewer's buttons for a driver, in place of the scene's.
+local GET_OUT = { label = "Get out", key = "KeyE", pad = 3 }
+local BUTTONS = {
+  car = { false, false, GET_OUT },
+  boat = { { label = "Rocket", key = "Space", pad = 0 }, false, GET_OUT },
+}
+
 state.vehicles = {}
 
 function vehicles.place()
@@ -39,8 +46,8 @@ end
 
 function vehicles.use(player)
   local vehicle = not player.vehicle and vehicles.open_to(player, REACH)
-  local hint = vehicle and "You can get into the " .. vehicle.name or nil
-  if player:get("status") ~= hint then player:set("status", hint, "owner") end
+  player:set("status", vehicle and "You can get into the " .. vehicle.name or nil, "owner")
+  player:set("buttons", player.seat == 1 and BUTTONS[player.vehicle.name] or nil, "owner")
 
   if player:pressed(USE) and player.vehicle then
     player:exit()

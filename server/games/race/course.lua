@@ -1,7 +1,7 @@
 -- Where runners start, how far they have got, and where they come back. A course runs along -z.
 local course = {}
 
-local ELBOW_ROOM = 1.1 -- m
+local ABREAST, ELBOW_ROOM = 8, 1.5 -- runners, and m between them
 
 -- Reads the markers of the level that has just been loaded.
 function course.survey()
@@ -15,11 +15,13 @@ function course.survey()
   }
 end
 
--- In a row, or facing inwards from a ring if the marker has a radius.
+-- In rows, or facing inwards from a ring if the marker has a radius.
 function course.starting_place(index, count)
   local start = state.course.start
   if not start.extras.radius then
-    return start.position + vec((index - (count + 1) / 2) * ELBOW_ROOM, 0, 0), quat()
+    local row, file = (index - 1) // ABREAST, (index - 1) % ABREAST
+    local aside = file - (math.min(count, ABREAST) - 1 - row) / 2
+    return start.position + vec(aside, 0, row) * ELBOW_ROOM, quat()
   end
   local turn = quat({ 0, 1, 0 }, 2 * math.pi * (index - 0.5) / count)
   return start.position + turn * vec(0, 0, start.extras.radius), turn

@@ -15,18 +15,15 @@ function screen.ordinal(place)
 end
 
 function screen.show_places(runners, ahead)
-  for i, player in ipairs(runners) do
-    local place = screen.ordinal(ahead + i)
-    if player:get("place") ~= place then player:set("place", place, "owner") end
-  end
+  for i, player in ipairs(runners) do player:set("place", screen.ordinal(ahead + i), "owner") end
 end
 
 function screen.score(label, value)
-  if (room.get("score") or {})[label] ~= value then room.set("score", { [label] = value }) end
+  room.set("score", { [label] = value })
 end
 
 function screen.announce(text, seconds)
-  if room.get("banner") ~= text then room.set("banner", text) end
+  room.set("banner", text)
   state.banners.room = room.time + seconds
 end
 

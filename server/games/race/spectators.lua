@@ -5,17 +5,19 @@ local NEXT = 0
 local BUTTONS = { { label = "Watch next", key = "Space", pad = 0 } }
 
 local function after(watched)
-  for i, player in ipairs(state.field) do
-    if player.body == watched then return state.field[i % #state.field + 1].body end
+  local bodies = {}
+  for _, player in ipairs(room.players()) do bodies[#bodies + 1] = player.body end
+  for i, body in ipairs(bodies) do
+    if body == watched then return bodies[i % #bodies + 1] end
   end
-  return state.field[1].body
+  return bodies[1]
 end
 
 function spectators.update()
   for _, player in ipairs(room.players()) do
     local watches = not player.body
-    if watches ~= (player:get("buttons") ~= nil) then player:set("buttons", watches and BUTTONS or nil, "owner") end
-    if watches and #state.field > 0 and (not player.spectating or player:pressed(NEXT)) then
+    player:set("buttons", watches and BUTTONS or nil, "owner")
+    if watches and (not player.spectating or player:pressed(NEXT)) then
       player:spectate(after(player.spectating))
     end
   end

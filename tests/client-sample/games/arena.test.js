@@ -10,8 +10,7 @@ const skyward = { yaw: 0, pitch: 1.5 };
 it('shows a rocket at once, and tells no one else of health or ammunition', async (t) => {
   const join = await startGame(t, 'arena', { size: 0 });
   const [ann, bob] = [await join('Ann'), await join('Bob')];
-  ann.client.addedLagMs = 150;
-  await ann.playFor(1);
+  await ann.lagBy(150);
 
   const rockets = [];
   ann.client.on('spawn', (body) => body.name === 'rocket' && rockets.push(body));

@@ -3,7 +3,7 @@ import { load, until } from '../support/project.js';
 import { startMatch, startServer } from '../support/server.js';
 
 const sdk = await load(['./index']);
-export const { buttons } = sdk;
+export const { buttons, Client } = sdk;
 
 export const minus = (a, b) => a.map((x, i) => x - b[i]);
 export const distance = (a, b) => Math.hypot(...minus(a, b));
@@ -44,6 +44,13 @@ class Player {
       throw new Error(`${error.message}; the player is at ${this.body?.position}`);
     });
     this.client.hold({});
+  }
+
+  /** Lengthens the round trip, and waits until the prediction has caught up with that. */
+  async lagBy(ms) {
+    this.client.addedLagMs = ms;
+    await this.playFor(1);
+    await this.play('the body is predicted', () => this.body.predicted);
   }
 
   /** Counts the server's ticks, so a busy machine changes nothing. */

@@ -58,18 +58,22 @@ export async function startServer(test, scene, env = {}) {
   return server;
 }
 
-/** A server with a room of a bundled game, which has been opened with `params`. */
-export async function startMatch(test, game, params) {
+/** A server with a room of a bundled game, opened with `params` and any other `settings`. */
+export async function startMatch(test, game, params, settings = {}) {
   const token = 'an-admin-token-of-thirty-two-bytes';
   const { url } = await startServer(test, 'door', { FULCRUM_ADMIN_TOKEN: token });
   const call = async (method, path, body) => {
     const headers = { authorization: `Bearer ${token}` };
     const answer = await fetch(`${url}v1/${path}`, { method, headers, body: JSON.stringify(body) });
     if (!answer.ok) throw new Error(await answer.text());
-    return answer.json();
+    return answer.status === 204 ? undefined : answer.json();
   };
-  await call('POST', 'rooms', { name: 'match', scene: game, params });
-  return { url, room: 'match', call: (method, path, body) => call(method, `rooms/match${path}`, body) };
+  await call('POST', 'rooms', { name: 'match', scene: game, params, ...settings });
+  return {
+    url,
+    room: 'match',
+    call: (method, path, body) => call(method, `rooms/match${path}`, body),
+  };
 }
 
 /** No gravity and no floor: each player has a free ball of 1 kg. */

@@ -17,6 +17,7 @@ test("the slowest is eliminated, and watches the rest", two_rounds, function()
   helpers.cross_the_line(ann)
   helpers.cross_the_line(di)
   expect.equal(bob:get("banner"), "Eliminated")
+  expect.equal(di.spectating, bob.body)
   helpers.wait_for("running")
   expect.equal(room.level, "last_tile")
   local watched = bob.spectating
@@ -61,8 +62,9 @@ test("sixteen people can play, and bots that they do not need stay away", functi
     assert(not player.bot)
     player:hold { z = -1 }
   end
-  game.run(1)
-  for _, player in ipairs(room.players()) do assert(player.body.position.z < 0) end
+  game.run(1.2)
+  -- Straight ahead there is ground for each of them.
+  for _, player in ipairs(room.players()) do assert(player.body.position.z < -3 and player.body.grounded) end
 end)
 
 test("bots finish each course in time, and one of them wins", { params = { wait = 0 } }, function()
