@@ -158,7 +158,7 @@ describe('a game in the viewer', () => {
     await until('the ground is awash', async () => (await share()) > 0.3);
     assert.equal(await page.evaluate('stage.submergedIn'), undefined);
     await page.evaluate(`fulcrum.send('flood', '')`);
-    await holds(page, 'stage.submergedIn !== undefined');
+    await drawn(page, 'stage.submergedIn !== undefined');
     await page.evaluate(`fulcrum.send('drain', '')`);
     await until('it has gone', async () => (await share()) < 0.01);
     assert.deepEqual(page.faults, []);

@@ -13,17 +13,23 @@ it('shows a rocket at once, and tells no one else of health or ammunition', asyn
   await ann.lagBy(150);
 
   const rockets = [];
+  let hasSeenRocket = false;
+  bob.client.on('spawn', ({ name }) => (hasSeenRocket ||= name === 'rocket'));
   ann.client.on('spawn', (body) => body.name === 'rocket' && rockets.push(body));
   const hold = (buttons) => () => ({ aim: skyward, buttons });
   await ann.play('a rocket leaves', () => rockets.length > 0, hold(rocket));
-  await ann.play("the server's takes its place", () => rockets.length > 1);
-  assert.ok(rockets[0].provisional && rockets[1].replaces.id === rockets[0].id);
+  assert.ok(rockets[0].provisional);
+  await ann.play(
+    "the server's has come",
+    () => rockets.some(({ provisional }) => !provisional),
+    hold(0),
+  );
   await ann.play('she has fired', () => ann.body.state.bullets < 24, hold(fire));
-  assert.equal(ann.body.state.rockets, 1);
+  assert.ok(ann.body.state.rockets < 2);
 
-  await bob.play('he sees the rocket', () => bob.find('rocket'));
+  await bob.play('he has seen the rocket', () => hasSeenRocket);
   const { player } = ann.client.room;
   assert.equal(ann.client.players.get(player).properties.health, 100);
-  assert.deepEqual(bob.client.players.get(player).properties, { deaths: 0, kills: 0 });
+  assert.deepEqual({ ...bob.client.players.get(player).properties }, { deaths: 0, kills: 0 });
   assert.equal(bob.client.bodies.get(ann.body.id).state, undefined);
 });

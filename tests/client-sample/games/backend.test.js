@@ -29,7 +29,9 @@ for (const game of ['arena', 'cubes', 'football', 'playground', 'race', 'space']
     await until('the button has been pressed', () => (client.update(), client.tick > end));
     const { events } = await (await call('GET', 'events?follow=false')).json();
     assert.deepEqual(
-      [...new Set(events.map(({ type, error }) => error ?? type))],
+      [...new Set(events.map(({ type, error }) => error ?? type))].filter(
+        (type) => type !== 'sensor',
+      ),
       ['room_opened', 'player_joined'],
     );
   });

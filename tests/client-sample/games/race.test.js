@@ -8,20 +8,24 @@ import { Client, startGame } from './play.js';
 
 const dive = 1;
 
-it('shows a dive at once, and only once', async (t) => {
-  const ann = await (await startGame(t, 'race', { size: 0, wait: 600 }))('Ann');
-  const effects = [];
-  ann.client.on('event', (event) => event.type === 'effect' && effects.push(event));
+it('shows a dive to the diver at once, and then to the others', async (t) => {
+  const join = await startGame(t, 'race', { size: 0, wait: 600 });
+  const [ann, bob] = await Promise.all([join('Ann'), join('Bob')]);
+  const seen = [];
+  for (const [who, { client }] of Object.entries({ ann, bob })) {
+    client.on('event', ({ type, data, predicted }) => {
+      if (type === 'effect') seen.push([who, data.name, predicted]);
+    });
+  }
   await ann.lagBy(150);
-  await ann.play(
-    'she has dived',
-    () => effects.length > 0,
-    () => ({ buttons: dive }),
-  );
-  await ann.playFor(1);
+  const his = () => seen.find(([who]) => who === 'bob');
+  await ann.play('he has seen her dive', his, () => ({ buttons: dive }));
   assert.deepEqual(
-    effects.map(({ name, data, predicted }) => [name, data.name, predicted]),
-    [['clip', 'dive', true]],
+    [seen[0], his()],
+    [
+      ['ann', 'dive', true],
+      ['bob', 'dive', false],
+    ],
   );
 });
 

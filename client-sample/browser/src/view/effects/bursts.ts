@@ -50,13 +50,14 @@ export class Bursts {
     this.#pieces.begin();
     for (const { at, radius, colour, began = now } of this.#bursts) {
       const age = (now - began) / lifeMs;
-      const spread = radius * (1 - 0.8 * (1 - age) ** 4);
+      const spread = radius * (1 - 0.65 * (1 - age) ** 4);
       for (const spark of sparks) {
         // The slow pieces are the large, hot ones.
         const core = 1 - spark.length();
         const size = radius * (0.07 + 0.5 * core) * (1 - age * age);
         this.stage.place(at, point).addScaledVector(spark, spread);
-        shade.copy(colour).lerp(white, 1.5 * core * (1 - age) ** 2);
+        const heat = colour === fire ? 1.5 : 0.3;
+        shade.copy(colour).lerp(white, heat * core * (1 - age) ** 2);
         this.#pieces.add(matrix.makeScale(size, size, size).setPosition(point), shade);
       }
     }

@@ -83,7 +83,10 @@ export class Zones {
       mesh.visible = isShown(body) && isDrawnAsZone(body);
       mesh.material.color.copy(ownColour(body) ?? (wet ? colours.fluid : colours.air));
       heading.fromArray(courseOf(body) ?? [0, 0, 0]);
-      drift.addScaledVector(heading, wet ? seconds : (seconds * bandSpeed) / (heading.length() || 1));
+      drift.addScaledVector(
+        heading,
+        wet ? seconds : (seconds * bandSpeed) / (heading.length() || 1),
+      );
       heading.normalize();
       stage.frameOf(body, mesh.matrix);
       mesh.matrixWorldNeedsUpdate = true;
