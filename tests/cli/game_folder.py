@@ -4,13 +4,14 @@ import json
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
 from program import fulcrum
 
 CAPSULE = {"type": "capsule", "radius": 0.35, "half_height": 0.55}
 
 
-def box(position, half_extents, **keys):
+def box(position: list[float], half_extents: list[float], **keys: Any) -> dict[str, Any]:
     shape = {"type": "box", "half_extents": half_extents}
     return {"type": "static", "position": position, "shape": shape} | keys
 
@@ -27,24 +28,24 @@ SCENE = {
 
 
 class GameFolderTest(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         self.outside = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="mes jeux ")))
         self.game = self.outside / "game"
 
-    def write(self, files):
+    def write(self, files: dict[str, Any]) -> None:
         for name, content in ({"scene.json": SCENE, "rules.lua": ""} | files).items():
             path = self.game / name
             path.parent.mkdir(parents=True, exist_ok=True)
             text = content if isinstance(content, str) else json.dumps(content)
             path.write_text(text, encoding="utf-8")
 
-    def run_tests(self, *flags, status=0):
+    def run_tests(self, *flags: object, status: int = 0) -> str:
         """Gives all that `fulcrum test` has printed."""
         done = fulcrum("test", self.game, *flags)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stdout + done.stderr
 
-    def check_refused(self, cause):
+    def check_refused(self, cause: str) -> str:
         done = fulcrum("check", self.game)
         self.assertEqual(done.returncode, 2, done.stdout)
         self.assertRegex(done.stderr, cause)

@@ -9,7 +9,6 @@ from .paints import (
     GREEN,
     RED,
     SLATE,
-    STEEL,
     TEAM,
     TEAM_SHADE,
     WHITE,

@@ -57,7 +57,10 @@ def palm() -> Glb:
     )
     spine = [(0, 0, 0.08), (0.9, 0.45, 0.42), (1.8, 0.4, 0.5), (2.6, -0.1, 0.32), (3.1, -0.9, 0.02)]
     leaf = loft(
-        [[(-w, y - 0.3 * w, z), (0, y - 0.06, z), (w, y - 0.3 * w, z), (0, y, z)] for z, y, w in spine],
+        [
+            [(-w, y - 0.3 * w, z), (0, y - 0.06, z), (w, y - 0.3 * w, z), (0, y, z)]
+            for z, y, w in spine
+        ],
         [DARK_GREEN, GREEN, GREEN, GREEN],
     )
     leaves = (leaf.turned(x=-22 * (i % 2), y=40 * i) for i in range(9))

@@ -4,5 +4,5 @@ target_link_libraries(fulcrum_test_drives PUBLIC Fulcrum::test_match)
 
 fulcrum_test(prediction
     SOURCES accuracy_test.cpp bad_server_test.cpp characters_test.cpp fields_test.cpp
-        seats_test.cpp session_test.cpp shots_test.cpp view_test.cpp
+        machines_test.cpp seats_test.cpp session_test.cpp shots_test.cpp view_test.cpp
     LIBRARIES Fulcrum::test_drives Fulcrum::game_schema)
