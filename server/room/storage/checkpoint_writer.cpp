@@ -185,21 +185,26 @@ Bytes write_checkpoint(const Checkpoint& checkpoint) {
     });
     const auto timers =
         w.list(state.timers.all(), [&](const auto& entry) { return write_timer(w, entry.second); });
+    const auto assemblies = write_assemblies(w, state.assemblies);
+    // Only now has every definition named its shape.
+    const auto shapes = w.new_shapes();
     const auto quota = [](std::size_t count) {
         return static_cast<std::uint32_t>(std::min<std::size_t>(count, UINT32_MAX));
     };
     const std::vector revoked(state.revoked_tokens.begin(), state.revoked_tokens.end());
     const auto root = stored::CreateCheckpoint(
-        w.out, w.text(state.def.name), state.def.first_tick, state.def.seed, w.new_shapes(), scene,
-        world, write_properties(w, state, {}), quota(state.max_bodies), quota(state.max_joints),
-        players, state.last_player, revoked.empty() ? 0 : w.out.CreateVector(revoked), timers,
+        w.out, w.text(state.def.name), state.def.first_tick, state.def.seed, shapes, scene, world,
+        write_properties(w, state, {}), quota(state.max_bodies), quota(state.max_joints), players,
+        state.last_player, revoked.empty() ? 0 : w.out.CreateVector(revoked), timers,
         state.last_timer, checkpoint.rules ? write_rules(w, *checkpoint.rules) : 0,
         write_hosting(w, checkpoint.hosting), write_waiting_events(w, state.backlog),
         write_ids(w, state.backlog.fallen),
         w.list(state.spawned_markers,
                [&](const auto& one) { return write_spawned_markers(w, one); }),
-        write_assemblies(w, state.assemblies), write_held_properties(w, state),
-        write_match(w, state), write_scripts(w, state.scripts));
+        assemblies, write_held_properties(w, state), write_match(w, state),
+        write_scripts(w, state.scripts));
+    // A file that lacks a shape could not be read, and must not replace one that can.
+    require(w.new_shapes().IsNull(), "shape", "was named too late to be stored");
     return w.finish(root, stored::CheckpointIdentifier());
 }
 

@@ -23,6 +23,7 @@ local calls = {
   function(p) return p.body:get_up() end,
   function(p) return p:respawn() end,
   function(p) return p.body:change({mass = math.random(50, 90)}) end,
+  function(p) return p.body:change({shape = {type = "capsule", radius = 0.3, half_height = 0.3 + 0.3 * math.random()}}) end,
   function(p) return p.body:teleport(place()) end,
   function(p) return p.vehicle:remove() end,
   function(p) return p.vehicle:teleport(vec(300, -19.9, 0)) end,
@@ -59,6 +60,19 @@ void check_seats(const Room& room) {
         REQUIRE((world.body_def(body)->type == BodyType::kinematic) ==
                 (room::ride_of(room, body) != nullptr));
     }
+}
+
+TEST_CASE("a checkpoint holds the shape that only a ragdoll's character has") {
+    Game game("", car_park());
+    const Capsule shape{.radius = 0.4f, .half_height = 0.5f};
+    const BodyId body =
+        game.room.apply(command::Spawn{{.def = {.shape = shape, .position = {9, 1, 9}}}})
+            .value()
+            .body;
+    REQUIRE(room::become_ragdoll(game.room, body, "ragdoll"));
+    game.restart();
+    REQUIRE(room::get_up(game.room, body).value());
+    CHECK(std::get<Capsule>(game.room.world().body_def(body)->shape).radius == shape.radius);
 }
 
 TEST_CASE("any sequence of calls on assemblies outlasts restarts, and repeats from its recording") {
