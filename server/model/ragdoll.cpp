@@ -33,6 +33,19 @@ public:
         return static_cast<std::uint32_t>(assembly.bodies.size() - 1);
     }
 
+    /// `friction` is in N m, for 80 kg. Without it, a limb that hangs free would swing for minutes.
+    [[nodiscard]] JointAxis axis(Limits limits, float friction) const {
+        return {.limits = limits, .motor = {.max_force = friction * scale_ * mass_ / 80}};
+    }
+
+    [[nodiscard]] JointKind socket(Limits x, Limits y, Limits z, float friction) const {
+        return SixAxisJoint{.angular = {axis(x, friction), axis(y, friction), axis(z, friction)}};
+    }
+
+    [[nodiscard]] JointKind hinge(Limits x, float friction) const {
+        return HingeJoint{axis(x, friction)};
+    }
+
     /// The frames are the ragdoll's own, so x bends forwards and back, and z sideways.
     void join(std::string name, std::uint32_t a, std::uint32_t b, Vec3 anchor, JointKind kind) {
         const Pose frame{widen(anchor * scale_)};
@@ -44,14 +57,6 @@ public:
 private:
     float scale_, mass_;
 };
-
-JointKind socket(Limits x, Limits y, Limits z) {
-    return SixAxisJoint{.angular = {JointAxis{x}, JointAxis{y}, JointAxis{z}}};
-}
-
-JointKind hinge(Limits x) {
-    return HingeJoint{{x}};
-}
 
 /// `side` is -1 for the left, and 1 for the right.
 void add_limbs(Skeleton& body, float side, std::uint32_t pelvis, std::uint32_t torso) {
@@ -68,11 +73,12 @@ void add_limbs(Skeleton& body, float side, std::uint32_t pelvis, std::uint32_t t
         body.add_part(name + "thigh", body.capsule(0.075f, 0.13f), {leg, 0.7f, 0}, 0.11f);
     const auto shin = body.add_part(name + "shin", body.shin(), {leg, 0.29f, 0}, 0.065f);
     body.join(name + "shoulder", torso, upper_arm, {arm, 1.44f, 0},
-              socket({-0.9f, 2.8f}, {-0.8f, 0.8f}, sideways(0.2f, 1.8f)));
-    body.join(name + "elbow", upper_arm, forearm, {arm, 1.17f, 0}, hinge({0, 2.4f}));
+              body.socket({-0.9f, 2.8f}, {-0.8f, 0.8f}, sideways(0.2f, 1.8f), 0.5f));
+    body.join(name + "elbow", upper_arm, forearm, {arm, 1.17f, 0}, body.hinge({0, 2.4f}, 0.1f));
     body.join(name + "hip", pelvis, thigh, {leg, 0.9f, 0},
-              socket({-0.4f, 2}, {-0.5f, 0.5f}, sideways(0.3f, 0.8f)));
-    body.join(name + "knee", thigh, shin, {leg, 0.495f, 0}, hinge({-2.4f, 0}));
+              body.socket({-0.4f, 2}, {-0.5f, 0.5f}, sideways(0.3f, 0.8f), 2));
+    // It is ahead of the line of the weight, so that it gives way in spite of its friction.
+    body.join(name + "knee", thigh, shin, {leg, 0.495f, -0.02f}, body.hinge({-2.4f, 0}, 0.6f));
 }
 
 }  // namespace
@@ -81,11 +87,14 @@ Assembly humanoid_ragdoll(float height, float mass) {
     Skeleton body(height, mass);
     const auto pelvis =
         body.add_part("pelvis", body.box({0.16f, 0.09f, 0.1f}), {0, 0.97f, 0}, 0.15f);
-    const auto torso = body.add_part("torso", body.box({0.17f, 0.21f, 0.1f}), {0, 1.29f, 0}, 0.32f);
+    // The whole takes up 87 litres, so that it floats as a person does.
+    const auto torso =
+        body.add_part("torso", body.box({0.17f, 0.21f, 0.13f}), {0, 1.29f, 0}, 0.32f);
     const auto head = body.add_part("head", body.ball(0.12f), {0, 1.68f, 0}, 0.07f);
     body.join("waist", pelvis, torso, {0, 1.07f, 0},
-              socket({-0.9f, 0.4f}, {-0.6f, 0.6f}, {-0.4f, 0.4f}));
-    body.join("neck", torso, head, {0, 1.54f, 0}, socket({-0.7f, 0.6f}, {-1, 1}, {-0.5f, 0.5f}));
+              body.socket({-0.9f, 0.4f}, {-0.6f, 0.6f}, {-0.4f, 0.4f}, 2));
+    body.join("neck", torso, head, {0, 1.54f, 0},
+              body.socket({-0.7f, 0.6f}, {-1, 1}, {-0.5f, 0.5f}, 0.4f));
     add_limbs(body, -1, pelvis, torso);
     add_limbs(body, 1, pelvis, torso);
     return std::move(body.assembly);

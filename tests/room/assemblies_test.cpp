@@ -449,6 +449,62 @@ TEST_CASE("a ragdoll's limbs go where it goes, and it stays down without headroo
     CHECK(park.room.world().stats().bodies == bodies - 1);
 }
 
+TEST_CASE("one who stands quite still collapses at once", "[ragdoll]") {
+    Park park;
+    BodyDef def = park.def(park.driver);
+    const float half = GENERATE(0.5f, 0.9f, 1.3f);
+    def.shape = Capsule{.radius = 0.3f, .half_height = half - 0.3f};
+    def.position.y = half;
+    park.room.apply(command::Redefine{park.driver, def}).value();
+    park.run(60);
+    REQUIRE(room::become_ragdoll(park.room, park.driver, "ragdoll"));
+    park.run(60);
+    CHECK(park.state(park.driver).position.y < 0.6 * half);
+}
+
+TEST_CASE("one who crouches in a tunnel falls within it", "[ragdoll]") {
+    const double roof = GENERATE(1.15, 1.3, 1.5);
+    const float heading = GENERATE(0.0f, 1.0f, pi / 2);
+    CAPTURE(roof, heading);
+    Park park(wall("60, " + std::to_string(roof + 0.02) + ", 0", "9, 0.02, 9") +
+              wall("60, 1, 0.52", "9, 1, 0.02") + wall("60, 1, -0.52", "9, 1, 0.02"));
+    REQUIRE(hold_input(park.room, park.ada, {.buttons = button::crouch}));
+    park.run(5);
+    const Pose inside{{60, 0.9, 0}, from_axis_angle({0, 1, 0}, heading)};
+    park.room.apply(command::Teleport{park.driver, inside}).value();
+    park.run(5);
+    REQUIRE(room::become_ragdoll(park.room, park.driver, "ragdoll"));
+    park.run(180);
+    for (const auto& part : room::parts_of(park.room, park.driver)) {
+        CHECK(park.state(part.id).position.y < roof - 0.2);
+        CHECK(std::abs(park.state(part.id).position.z) < 0.5);
+    }
+}
+
+TEST_CASE("a ragdoll of a person's size and weight floats", "[ragdoll]") {
+    Game game(
+        R"(function on_start() room.spawn("ragdoll", {name = "doll", position = {0, -3, 0}}) end)",
+        R"("bodies": [{"type": "static", "sensor": true, "shape": {"type": "plane"}, "fluid": {}}])");
+    game.run(900);
+    CHECK(game.room.world().state(game.room.find_body("doll"))->position.y > -0.7);
+}
+
+TEST_CASE("ragdolls of any size that fall over ledges sleep within 20 s", "[ragdoll]") {
+    Game game(R"(
+        function on_start()
+          for i = 1, 40 do
+            local half, x = 0.4 + 0.6 * math.random(), 6 * i
+            room.spawn({type = "static", shape = {type = "box", half_extents = {0.7, 0.3, 1}}, position = {x, 0.3, 1.31}})
+            room.spawn({shape = {type = "box", half_extents = {0.3, half, 0.3}}, mass = 1 + 99 * math.random(),
+                        position = {x, half + 0.7 * math.random(), 0}, velocity = {0, 0, 2 * math.random()}}):ragdoll()
+          end
+        end)",
+              R"("bodies": [{"type": "static", "shape": {"type": "plane"}}])");
+    REQUIRE(game.room.world().stats().awake_bodies == 40 * 11);
+    game.run(1200);
+    CHECK(game.room.world().stats().awake_bodies == 0);
+}
+
 TEST_CASE("a ragdoll is drawn as its parts, in its character's colour", "[ragdoll]") {
     Scene scene = scripted("", car_park());
     scene.player->body.extras = R"({"pattern":"checks"})";

@@ -43,7 +43,9 @@ Status check_angles(const Room& room, BodyId body, const JointAngles& angles) {
         if (std::ranges::count(names, name) == 0) {
             return Error{"pose", "has no joint " + in_quotes(name) + did_you_mean(name, names)};
         }
-        if (!(length(target) <= 1e6f)) return Error{"pose." + name, "must be finite"};
+        if (!is_finite(target)) return Error{"pose." + name, "must be finite"};
+        if (length(target) > 2 * pi)
+            return Error{"pose." + name, "must be in radians, and at most a whole turn"};
         const auto joint = std::ranges::find(joints, name, &Part<JointId>::name);
         if (joint == joints.end()) continue;
         JointKind kind = room.world().joint_def(joint->id).value().kind;

@@ -11,15 +11,52 @@
 namespace fulcrum::room {
 namespace {
 
-/// Where the prefab's origin goes, for its lowest point to be at the character's feet.
-Pose origin_for(const Assembly& prefab, const BodyDef& character) {
-    double lowest = INFINITY;
+/// Where the prefab's origin goes, for its lowest point to be at the character's feet. It leans
+/// about its middle.
+Pose leaning_origin(const Assembly& prefab, const BodyDef& character, Quat lean) {
+    double lowest = INFINITY, middle = 0;
     for (const SceneBody& part : prefab.bodies) {
-        const BodyDef& def = part.def;
+        const BodyDef def = scene::placed(part.def, {{}, lean});
         lowest = std::min(lowest, def.position.y + shape_bounds(def.shape, def.rotation).min.y);
+        middle += part.def.position.y / static_cast<double>(prefab.bodies.size());
     }
-    return scene::transformed({character.position, character.rotation},
-                              {{0, shape_bounds(character.shape).min.y - lowest, 0}});
+    const Vec3 sway = rotate(lean, Vec3{0, static_cast<float>(middle), 0});
+    return scene::transformed(
+        {character.position, character.rotation},
+        {{-sway.x, shape_bounds(character.shape).min.y - lowest, -sway.z}, lean});
+}
+
+/// Upright, unless that puts a part in or beyond a wall, as the roof over one who crouches.
+/// `inside` is a point that the character has filled.
+Pose origin_for(const World& world, BodyId body, const Assembly& prefab, const BodyDef& character,
+                const DVec3& inside) {
+    const auto parts_cut_off = [&](const Pose& origin) {
+        return std::ranges::count_if(prefab.bodies, [&](const SceneBody& part) {
+            const DVec3 place = scene::placed(part.def, origin).position;
+            const Ray way{inside, narrow(place - inside)};
+            return world.cast_ray(way, {character.filter.mask, {&body, 1}}).has_value();
+        });
+    };
+    Pose best = leaning_origin(prefab, character, {});
+    auto fewest = parts_cut_off(best);
+    for (const float tilt : {pi / 4, pi / 2}) {
+        for (int way = 0; way < 8 && fewest > 0; ++way) {
+            const Quat turn = from_axis_angle({0, 1, 0}, static_cast<float>(way) * pi / 4);
+            const Pose origin = leaning_origin(prefab, character,
+                                               from_axis_angle(rotate(turn, Vec3{-1, 0, 0}), tilt));
+            if (const auto count = parts_cut_off(origin); count < fewest) {
+                best = origin;
+                fewest = count;
+            }
+        }
+    }
+    return best;
+}
+
+/// Of its shape's bounds.
+DVec3 middle_of(const BodyDef& body) {
+    const Aabb bounds = shape_bounds(body.shape);
+    return body.position + widen(rotate(body.rotation, (bounds.min + bounds.max) * 0.5f));
 }
 
 /// It moves as that part of the character did.
@@ -56,8 +93,8 @@ void colour_alike(Room& room, BodyId limb, BodyId character) {
 }
 
 /// On failure, `ids` has what was made.
-Status build_ragdoll(Room& room, const Assembly& prefab, const BodyDef& character, Spawned& ids) {
-    const Pose origin = origin_for(prefab, character);
+Status build_ragdoll(Room& room, const Assembly& prefab, const BodyDef& character,
+                     const Pose& origin, Spawned& ids) {
     const BodyId body = ids.bodies.front();
     BodyDef first = part_of_character(prefab.bodies.front().def, origin, character);
     first.important = character.important;
@@ -121,6 +158,8 @@ Status become_ragdoll(Room& room, BodyId body, std::string_view prefab) {
     if (named.value()->bodies.empty()) return Error{"prefab", "has no body"};
 
     throw_off(room, body);
+    // Taken before the controller goes, since one who crouches then stands.
+    const DVec3 inside = middle_of(room.world().body_def(body).value());
     SceneBody character;
     if (const Control* control = room.control(body)) {
         character.controller = control->controller.def();
@@ -132,8 +171,9 @@ Status become_ragdoll(Room& room, BodyId body, std::string_view prefab) {
     const Assembly fitted = room.scene().prefabs.contains(prefab)
                                 ? *named.value()
                                 : humanoid_ragdoll(bounds.max.y - bounds.min.y, character.def.mass);
+    const Pose origin = origin_for(room.world(), body, fitted, character.def, inside);
     Spawned ids{{body}};
-    if (Status built = build_ragdoll(room, fitted, character.def, ids); !built) {
+    if (Status built = build_ragdoll(room, fitted, character.def, origin, ids); !built) {
         (void)restore_character(room, ids, character);
         return built;
     }
