@@ -244,8 +244,8 @@ class Model:
         for name, rows in {
             "Push": self.rows["push"],
             "PrefabRequest": self.rows["spawn_options"],
-            "Body": self.shown,
-            "SpawnedBody": self.shown,
+            "Body": self.shown + self.rows["control_status"],
+            "SpawnedBody": self.shown + self.rows["control_status"],
             "JointRequest": joint,
             "JointChanges": [row for row in joint if row["name"] != "name"],
         }.items():

@@ -136,7 +136,7 @@ std::string bound_commands() {
 int main() {
     using namespace fulcrum;  // NOLINT(google-build-using-namespace)
     using Others = std::tuple<Scene, SceneBody, SceneJoint, Material, Filter, Inertia, Spring,
-                              Model, Motor, Push, SpawnOptions>;
+                              Model, Motor, Push, SpawnOptions, ControlStatus>;
     std::cout << R"({"others":)" << model::tables_of<Others>() << R"(,"shapes":)"
               << model::tables_of<Shape>() << R"(,"joints":)" << model::tables_of<JointKind>()
               << R"(,"controllers":)" << model::tables_of<ControllerDef>() << R"(,"commands":)"
