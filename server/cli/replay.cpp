@@ -40,10 +40,11 @@ std::string shown(const std::string& text) {
     return printable(text, max_bytes);
 }
 
+/// Empty for 0, which is what a game's test records, as it has no clock.
 std::string as_utc(std::time_t seconds) {
     std::tm calendar{};
     std::array<char, 32> text{};
-    if (gmtime_r(&seconds, &calendar) == nullptr) return {};
+    if (seconds == 0 || gmtime_r(&seconds, &calendar) == nullptr) return {};
     return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &calendar)};
 }
 
@@ -80,9 +81,9 @@ std::string as_text(const Summary& s) {
     const auto seconds =
         std::llround(static_cast<double>(s.last_tick - s.first_tick) / s.tick_rate);
     return "room: " + s.room + "\nscene: " + s.scene + "\nrecorded: " + s.recorded_at +
-           ", by engine revision " + to_string(s.revision) + "\nticks: " + to_string(s.first_tick) +
-           " to " + to_string(s.last_tick) + " (" + to_string(seconds) +
-           " s)\nbodies at the start: " + to_string(s.bodies) +
+           (s.recorded_at.empty() ? "" : ", ") + "by engine revision " + to_string(s.revision) +
+           "\nticks: " + to_string(s.first_tick) + " to " + to_string(s.last_tick) + " (" +
+           to_string(seconds) + " s)\nbodies at the start: " + to_string(s.bodies) +
            "\nplayers and spectators: " + to_string(s.players) +
            "\ncommands: " + to_string(s.commands) + "\nending: " + as_text(s.ending) + '\n';
 }

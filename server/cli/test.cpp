@@ -45,6 +45,7 @@ public:
     explicit TestReport(const TestOptions& options) : options_(options) {}
 
     void add(const std::string& file, const GameTestResult& result) {
+        if (!result.has_opened && result.name.empty()) refuse_game(result);
         ++(result.error ? failed : passed);
         std::string out = (result.error ? "FAIL  " : "ok    ") + file +
                           (result.name.empty() ? "" : ": " + printable(result.name, 200)) + '\n';
@@ -63,6 +64,12 @@ public:
     unsigned passed = 0, failed = 0;
 
 private:
+    /// Every file would fail alike.
+    [[noreturn]] static void refuse_game(const GameTestResult& result) {
+        for (const std::string& line : result.log) print(line + '\n');
+        throw BadInput(result.error.value_or(""));
+    }
+
     fs::path save_recording(const std::string& file, const GameTestResult& result) {
         const std::string base = as_file_name(fs::path(file).stem().string() + ' ' + result.name);
         std::string name = base;

@@ -60,7 +60,10 @@ class GameTests(GameFolderTest):
             "game.stepp()": 'did you mean "step"',
             "game.join('Ann'):hold { jmp = true }": 'did you mean "jump"',
             "game.state.score = 1": "is a copy",
-            "game.call('nothing')": "nothing",
+            "game.call('nothing')": 'no global function "nothing"',
+            "print(state.score)": "as game.state",
+            "game.join('Ann'):hold { aim_pitch = 45 }": "in radians",
+            "room.spawn('ragdoll'):hold_pose { left_elbow = 90 }": "in radians",
         }.items():
             with self.subTest(check):
                 tests = f"test('bad', function()\n{check}\nend)\ntest('good', function() end)"
@@ -77,13 +80,17 @@ class GameTests(GameFolderTest):
         for rules, cause in {
             "function on_tick()\nerror('no') end": "t.lua:2: the rules failed: .*rules.lua:2: no",
             "function on_tick()\nwhile true do end end": "rules.lua:2: ran out of",
-            "function on_start() print('so far')\nerror('boom') end": "so far\n.*rules.lua:2: boom",
+            "function on_join()\nroom.add_bot() end": "rules.lua:2: .*keeps adding bots",
             "function on_tick() state.f = print end": "state.f is a function",
             "function on_tick() room.close() end\nfunction on_leave() error('bye') end": "2: bye",
         }.items():
             with self.subTest(rules):
                 self.write({"rules.lua": rules, "tests/t.lua": "game.join('Ann')\ngame.step()"})
                 self.assertRegex(self.run_tests(status=1), cause)
+
+    def test_an_empty_file_does_not_pass(self):
+        self.write({"tests/t.lua": "\r\n"})
+        self.assertIn("t.lua: is empty", self.run_tests(status=1))
 
     def test_what_cannot_be_run_gets_status_2(self):
         self.write({})
@@ -93,6 +100,8 @@ class GameTests(GameFolderTest):
         self.write({"tests/t.lua": "test('one', function() end)"})
         self.assertIn('"two"', self.run_tests("--filter", "two", status=2))
         self.assertIn("--seed", self.run_tests("--seed", "x", status=2))
+        self.write({"rules.lua": "function on_start() print('so far')\nerror('boom') end"})
+        self.assertRegex(self.run_tests(status=2), "so far\n.*rules.lua:2: boom")
         self.write({"scene.json": "{"})
         self.assertIn("scene.json:1", self.run_tests(status=2))
         self.game = self.outside

@@ -32,7 +32,7 @@ class Modules(GameFolderTest):
 
     def test_a_module_saved_on_windows_loads(self):
         for encoding in ("utf-8-sig", "utf-16"):
-            files = {"b.lua": 'return "é"', "tests/t.lua": ""}
+            files = {"b.lua": 'return "é"', "tests/t.lua": "game.step()"}
             self.write(files | {"rules.lua": 'assert(require "a" == "é")'})
             (self.game / "a.lua").write_text('\nreturn require\n"b"', encoding, newline="\r\n")
             self.run_tests()
@@ -65,7 +65,9 @@ class Modules(GameFolderTest):
                     self.assertNotIn("ESCAPED", cause)
 
     def test_a_link_within_the_folder_is_followed(self):
-        self.write({"rules.lua": 'require "alias"', "lib/real.lua": "", "tests/t.lua": ""})
+        self.write(
+            {"rules.lua": 'require "alias"', "lib/real.lua": "", "tests/t.lua": "game.step()"}
+        )
         (self.game / "alias.lua").symlink_to("lib/real.lua")
         self.game = self.outside / "shortcut"
         self.game.symlink_to("game")
@@ -88,6 +90,10 @@ class Modules(GameFolderTest):
                 files = {"lib/a.lua": source, "b.lua": "require 'lib.a'"}
                 self.write(files | {"rules.lua": "require 'lib.a'"})
                 self.check_refused(cause)
+
+    def test_a_module_that_is_not_text_is_named(self):
+        self.write({"rules.lua": 'require "bots"', "bots.lua": "\x1bLuaT"})
+        self.check_refused("bots.lua: is compiled")
 
     def test_a_checkpoint_keeps_each_modules_variables(self):
         counter = """

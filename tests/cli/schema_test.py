@@ -39,6 +39,12 @@ def resolve(schema):
     return schema
 
 
+def choices_of(schema):
+    """A choice that is itself only a choice counts as its own."""
+    for choice in map(resolve, schema.get("anyOf", [])):
+        yield from choices_of(choice) if choice.keys() == {"anyOf"} else [choice]
+
+
 def sample(schema):
     """A small valid value."""
     schema = resolve(schema)
@@ -60,7 +66,7 @@ def probes(schema, seen):
     if id(schema) in seen:
         return
     seen.add(id(schema))
-    choices = [resolve(choice) for choice in schema.get("anyOf", [])]
+    choices = list(choices_of(schema))
     types = {choice.get("properties", {}).get("type", {}).get("const") for choice in choices}
     if choices and None not in types:
         yield {"type": NONSENSE}, types

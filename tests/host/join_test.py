@@ -137,7 +137,7 @@ class ForBackend(JoinTest):
     def test_a_refusal_names_its_cause_and_leaves_no_room(self):
         self.start("--max-rooms", 1)
         for keys, status, cause in [
-            ({"game": "dual"}, 400, "dual"),
+            ({"game": "dual"}, 400, "game: dual"),
             ({"game": "../games/duel/../../x"}, 400, ""),
             ({"sub": ""}, 400, "sub"),
             ({"sub": 7}, 400, "sub"),

@@ -50,6 +50,8 @@ class Watch(ServerTest):
         (self.game / "rules.lua").write_text("function (")
         api.server.logs("room a: not reloaded: duel/rules.lua:1")
         self.check_says(api, "a", "first", 2)
+        self.save_script("first")
+        api.server.logs("room a: duel/rules.lua is as it runs already")
         self.save_script("second")
         for name in rooms:
             api.server.logs(f"room {name}: reloaded duel/rules.lua")

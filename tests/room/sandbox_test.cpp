@@ -2,10 +2,7 @@
 #include <algorithm>
 #include <regex>
 
-// Not lua.hpp, which forces C linkage: the C++ build has that on Debian 12 but not on 13.
-#include <lauxlib.h>
-#include <lua.h>
-#include <lualib.h>
+#include <fulcrum/script/interpreter.hpp>
 
 #include "tests/room/game.hpp"
 
@@ -14,10 +11,9 @@ namespace {
 
 TEST_CASE("a script reaches no file, system call or bytecode", "[sandbox]") {
     CHECK(outcome_of("print(io, os, debug, package, load, loadfile, dofile, coroutine, "
-                     "collectgarbage, string.dump)") ==
-          "nil nil nil nil nil nil nil nil nil nil");
+                     "collectgarbage, string.dump)") == "nil nil nil nil nil nil nil nil nil nil");
     CHECK(outcome_of("print(pcall(require, 'os'))").starts_with("false"));
-    CHECK(open(scripted("\x1bLuaT")).error().message().find("binary chunk") != std::string::npos);
+    CHECK(open(scripted("\x1bLuaT")).error().message().find("is compiled") != std::string::npos);
 }
 
 TEST_CASE("nothing escapes the budgets", "[sandbox]") {

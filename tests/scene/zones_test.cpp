@@ -63,6 +63,17 @@ TEST_CASE("a change to a zone keeps the keys that it does not name", "[zones]") 
     CHECK(World().create_body(def));
 }
 
+TEST_CASE("a sensor that would fall for want of a type is warned of", "[zones]") {
+    const auto warned = [](const std::string& keys) {
+        return warnings(parse_scene(R"({"bodies": [{"sensor": true, "fluid": {}, )" + keys +
+                                    R"("shape": {"type": "sphere", "radius": 1}}]})")
+                            .value());
+    };
+    CHECK_THAT(warned(""), ContainsSubstring("falls through the floor"));
+    CHECK(warned(R"("type": "dynamic", )").empty());
+    CHECK(warned(R"("gravity_scale": 0, )").empty());
+}
+
 TEST_CASE("OMI's directional gravity turns with its node, and adds unless it stops", "[zones]") {
     const std::string down = R"("type": "directional", "gravity": 2)";
     check_near(gravity_in(level_with_gravity(down), {0, 19, 0}), {2, -9.81, 0});

@@ -163,9 +163,9 @@ TEST_CASE("every setting of a controller survives the wire", "[wire]") {
                           d.suspension_travel, d.suspension_frequency, d.suspension_damping, d.grip,
                           d.acceleration, d.braking, d.boost, d.max_speed, d.turn_radius);
     };
-    using Floats = std::array<float, sizeof(CharacterDef) / sizeof(float)>;
     CHECK(fields_of_ship(sent_over(ship)) == fields_of_ship(ship));
-    CHECK(std::bit_cast<Floats>(sent_over(character)) == std::bit_cast<Floats>(character));
+    model::for_each_field<CharacterDef>(
+        [&](const auto& row) { CHECK(sent_over(character).*row.member == character.*row.member); });
     CHECK(fields_of_car(sent_over(car)) == fields_of_car(car));
 }
 

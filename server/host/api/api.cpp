@@ -72,6 +72,7 @@ struct Api::RoomRequest {
     Overrides overrides;
     RoomOptions options;
     std::shared_ptr<WatchedScene> source;  ///< If there is one, it stands in for `scene`.
+    std::string served_game{};             ///< For the error, if there is no such game.
 };
 
 Api::Api(const ApiDef& def, std::string admin_token, Lobby& lobby, Router& router)
@@ -236,6 +237,7 @@ void Api::open_for_players(const std::string& name, const SeatRequest& wanted,
     RoomRequest request{.def = {.name = name, .params = wanted.params, .game = wanted.game},
                         .scene = wanted.game,
                         .options = {.close_when_empty = wanted.close_when_empty}};
+    if (lobby_.served_scene()) request.served_game = game_of(*lobby_.served_scene());
     if (is_served(wanted.game) && served_source_) {
         request.source = served_source_->unread_copy();
     } else if (is_served(wanted.game)) {
@@ -267,9 +269,17 @@ void Api::start_loading(RoomRequest request, const Responder& respond) {
 
 void Api::load_room(const RoomRequest& request, const Responder& respond) {
     const auto load = [this, is_named = request.is_named, overrides = request.overrides,
-                       text = request.scene](const FileReader& reader) -> SceneLibrary::Loaded {
+                       text = request.scene, is_game = !request.def.game.empty(),
+                       served =
+                           request.served_game](const FileReader& reader) -> SceneLibrary::Loaded {
         const auto loaded =
             is_named ? scenes_.by_name(text, reader) : scenes_.from_json(text, reader);
+        if (!loaded && is_game && loaded.error().field == "scene") {
+            return Error{
+                "game",
+                loaded.error().cause +
+                    (served.empty() ? "" : "; this server was started with " + in_quotes(served))};
+        }
         if (!loaded) return loaded.error();
         return overrides.on(loaded.value());
     };

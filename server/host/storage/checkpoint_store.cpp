@@ -40,8 +40,8 @@ CheckpointStore::Claim CheckpointStore::claim(std::shared_ptr<EventFile> events,
         }
         if (claim->scene_digest) return;
         const Error why{"", "a new match has taken its room's name"};
-        if (const Status cleared = clear(claim->name, why, last ? &last->set_aside_as : nullptr);
-            !cleared) {
+        fs::path* const place = last ? &last->set_aside_as : nullptr;
+        if (const Status cleared = clear(claim->name, why, place, LogLevel::info); !cleared) {
             log(LogLevel::error, "an older room's checkpoint stays: " + cleared.error().message(),
                 claim->name);
         }
@@ -162,7 +162,7 @@ Status CheckpointStore::finish(const Holder& holder, bool keep_aside) {
 
 // The newest goes last, so that a crash in between cannot bring back an older state.
 Status CheckpointStore::clear(const std::string& name, const std::optional<Error>& why,
-                              fs::path* place) const {
+                              fs::path* place, LogLevel level) const {
     Disk& disk = volume_.disk;
     const auto is_duplicate = [&] {
         if (!disk.has(path_of(name, newest))) return false;
@@ -174,7 +174,7 @@ Status CheckpointStore::clear(const std::string& name, const std::optional<Error
         const fs::path file = path_of(name, ending);
         if (!disk.has(file)) continue;
         const bool keeps = why && !(ending == previous && is_duplicate());
-        Status gone = keeps ? volume_.set_aside(file, name, *why, place) : disk.remove(file);
+        Status gone = keeps ? volume_.set_aside(file, name, *why, place, level) : disk.remove(file);
         if (gone && !keeps) gone = disk.sync(folder_);
         if (!gone) return gone;
     }

@@ -69,7 +69,8 @@ private:
     [[nodiscard]] Status finish(const Holder& holder, bool keep_aside);
     /// They are set aside if there is a reason, and otherwise removed.
     [[nodiscard]] Status clear(const std::string& name, const std::optional<Error>& why,
-                               std::filesystem::path* place = nullptr) const;
+                               std::filesystem::path* place = nullptr,
+                               LogLevel level = LogLevel::error) const;
 
     const Volume& volume_;
     const std::filesystem::path folder_;

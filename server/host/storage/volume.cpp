@@ -1,13 +1,11 @@
 #include "host/storage/volume.hpp"
 
-#include <fulcrum/host/log.hpp>
-
 #include "host/storage/data_folder.hpp"
 
 namespace fulcrum::host {
 
 Status Volume::set_aside(const std::filesystem::path& file, const std::string& room,
-                         const Error& why, std::filesystem::path* moved_to) const {
+                         const Error& why, std::filesystem::path* moved_to, LogLevel level) const {
     const bool is_checkpoint = file.parent_path().filename() == DataFolder::checkpoints;
     const std::filesystem::path aside = folder / DataFolder::set_aside;
     const std::filesystem::path place =
@@ -20,8 +18,7 @@ Status Volume::set_aside(const std::filesystem::path& file, const std::string& r
     if (!status) return Error{status.error().field, "cannot be set aside: " + status.error().cause};
     if (moved_to) *moved_to = place;
     if (is_checkpoint) ++metrics.checkpoints_set_aside;
-    log(LogLevel::error, file.string() + ": " + why.message() + "; set aside as " + place.string(),
-        room);
+    log(level, file.string() + ": " + why.message() + "; set aside as " + place.string(), room);
     return {};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fulcrum/host/log.hpp>
+
 #include "host/metrics/metrics.hpp"
 #include "host/storage/disk.hpp"
 
@@ -16,7 +18,8 @@ struct Volume {
     /// Moves a file that cannot be used to where it is never deleted, and logs `why`.
     /// `moved_to` may be null.
     Status set_aside(const std::filesystem::path& file, const std::string& room, const Error& why,
-                     std::filesystem::path* moved_to = nullptr) const;
+                     std::filesystem::path* moved_to = nullptr,
+                     LogLevel level = LogLevel::error) const;
 };
 
 /// Gives what `work` does, with an exception, such as for want of memory, as an error.

@@ -93,7 +93,8 @@ void Watcher::reload_controllers(const Subject& subject) {
             const auto changed = room::reload_scripts(open->room(), scripts);
             if (!changed) return log_refusal(changed.error(), name);
             if (name == "default")
-                lobby.loop().post([&lobby, scripts] { serve_with(lobby, &Scene::scripts, scripts); });
+                lobby.loop().post(
+                    [&lobby, scripts] { serve_with(lobby, &Scene::scripts, scripts); });
             for (const std::string& file : changed.value())
                 log(LogLevel::info, "reloaded " + file, name);
         });
@@ -109,11 +110,11 @@ void Watcher::reload_script(const Subject& subject) {
         room->visit([&lobby = lobby_, script, name = subject.name,
                      stored = room->storage()](RoomServer* open) {
             if (!open) return;
-            // As when a Lua file that it does not require has come or gone.
+            // As when a fault has been undone, or a Lua file that it does not require has come.
             const Rules* running = open->room().def().rules.get();
             if (running && running->is_running() && running->script() &&
                 *running->script() == script) {
-                return;
+                return log(LogLevel::info, script.path.string() + " is as it runs already", name);
             }
             const Status replaced = open->room().replace_rules(lua_rules(script));
             if (!replaced) return log_refusal(replaced.error(), name);

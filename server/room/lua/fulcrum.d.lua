@@ -82,14 +82,14 @@ function require(name) end
 
 -- Bodies ------------------------------------------------------------------------------------------
 
----A handle: it can be compared, used as a key and kept in `state`. Its fields are read-only. Once
----the body is gone, all but `exists` and `id` raise an error.
 ---@class WheelState
 ---@field contact boolean Whether it is on the ground.
 ---@field spin number rad/s, positive when it rolls forward.
 ---@field steering number rad about the body's +Y, so to the left.
 ---@field travel number m by which the hub hangs below its `position`.
 
+---A handle: it can be compared, used as a key and kept in `state`. Its fields are read-only. Once
+---the body is gone, all but `exists` and `id` raise an error.
 ---@class Body
 ---@field exists boolean
 ---@field id integer As clients know it.
@@ -173,7 +173,8 @@ function Body:teleport(position, rotation) end
 function Body:move_to(position, rotation) end
 
 ---Changes any of a body's physical keys in the scene format, as in `{mass = 5, mask = {0}}`.
----One that is made static stops. To move a body, use `teleport`.
+---One that is made static stops. To move a body, use `teleport`. Its `name`, `extras`, `model` and
+---`seats` stay as it was made.
 ---@param changes table
 function Body:change(changes) end
 
@@ -251,7 +252,7 @@ function Body:get_up() end
 ---@field friction number
 ---@field restitution number
 
----The points at which it touches other bodies now.
+---The points at which it touches other bodies now. Each names the other's part and material.
 ---@return Touch[]
 function Body:contacts() end
 

@@ -21,8 +21,8 @@ namespace lua {
 namespace {
 
 constexpr std::array<std::string_view, 12> hooks{
-    "on_start",   "on_join",   "on_reconnect",   "on_leave", "on_tick",
-    "on_contact", "on_sensor", "on_joint_break", "on_fall",  "on_message", "on_effect", "on_spawn"};
+    "on_start",  "on_join",        "on_reconnect", "on_leave",   "on_tick",   "on_contact",
+    "on_sensor", "on_joint_break", "on_fall",      "on_message", "on_effect", "on_spawn"};
 
 // In budgets, each of which is the scene's quotas.instructions. docs/rules.md states these.
 constexpr int budgets_to_start = 20;
@@ -130,7 +130,8 @@ public:
     void on_timer(Room& room, const Timer& timer) override {
         run(room, timer.handler, [&](lua_State* lua) {
             if (push_global(lua, timer.handler.c_str()) != LUA_TFUNCTION) {
-                fail(lua, "a timer's function " + in_quotes(timer.handler) + " is gone");
+                fail(lua,
+                     "the rules have no global function " + in_quotes(timer.handler) + " to call");
             }
             charge(lua, std::ssize(timer.data));
             lua_call(lua, push_saved(lua, timer.data), 0);

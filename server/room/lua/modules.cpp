@@ -82,6 +82,9 @@ void push_chunk(lua_State* lua, const std::filesystem::path& path, std::string_v
     RoomSandbox::of(lua).copy_writes[name] = find_copy_writes(source);
     // As Lua does for a file, pass over a first line such as "#!/usr/bin/lua".
     if (source.starts_with('#')) source.remove_prefix(std::min(source.find('\n'), source.size()));
+    // Lua's own refusal names no file.
+    if (source.starts_with(LUA_SIGNATURE[0]))
+        fail(lua, path.string() + ": is compiled, or starts with an escape code; it must be text");
     if (luaL_loadbufferx(lua, source.data(), source.size(), name.c_str(), "t") != LUA_OK)
         lua_error(lua);
 }

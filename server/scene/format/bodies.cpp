@@ -85,6 +85,14 @@ void read_scenery(Fields& fields, SceneBody& body) {
     body.def.filter = {.layers = 0, .mask = 0};
 }
 
+void warn_of_falling_sensor(const SceneBody& body, Value object, Context& context) {
+    if (!body.def.sensor || body.def.gravity_scale == 0 || object.find("type")) return;
+    context.import.warnings.push_back(
+        context.origin + ':' + std::to_string(body.line) +
+        R"(: a sensor with no "type" is dynamic, and falls through the floor; )"
+        R"(write "type": "static", or "dynamic" if that is meant)");
+}
+
 /// Adds the body's name to a refusal, since that is how its author knows it.
 SceneBody read_named(Fields& fields, Context& context) {
     SceneBody body{.line = fields.object().line()};
@@ -102,6 +110,7 @@ SceneBody read_named(Fields& fields, Context& context) {
         }
         if (const auto model = fields.find("model")) body.model = read_model(*model, context);
         fields.finish();
+        warn_of_falling_sensor(body, fields.object(), context);
     } catch (const InputError& refusal) {
         if (body.name.empty()) throw;
         const Error error = refusal.error();

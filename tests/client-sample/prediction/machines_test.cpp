@@ -10,7 +10,8 @@ namespace {
 /// The player pushes a body of 10 kg, at the origin. `keys` are members of the scene's JSON.
 Scene with_player(const std::string& shape, const std::string& keys) {
     return parse_scene('{' + keys + R"(, "player": {"spawn_points": [[0, 0.5, 0]],
-        "body": {"mass": 10, "shape": )" + shape + "}}}")
+        "body": {"mass": 10, "shape": )" +
+                       shape + "}}}")
         .value();
 }
 
@@ -64,8 +65,10 @@ TEST_CASE("a push on a slide is predicted with the far load that it moves") {
             "wheel_a": [-30, 0.5, 0], "anchor_b": [0, 0.5, 60], "wheel_b": [-30, 0.5, 60]})");
     CAPTURE(tie);
     Scene scene = with_player(crate, R"("gravity": [0, 0, 0], "bodies": [
-        {"name": "slide", "position": [1, 0.5, 0], "mass": 10, "shape": )" + crate + R"(},
-        {"name": "load", "position": [0, 0.5, 60], "mass": 80, "shape": )" + crate + R"(}],
+        {"name": "slide", "position": [1, 0.5, 0], "mass": 10, "shape": )" +
+                                         crate + R"(},
+        {"name": "load", "position": [0, 0.5, 60], "mass": 80, "shape": )" +
+                                         crate + R"(}],
       "joints": [{"type": "slider", "b": "slide", "anchor": [1, 0.5, 0], "axis": [1, 0, 0]},
                  {"type": "slider", "b": "load", "anchor": [0, 0.5, 60], "axis": [1, 0, 0]}, )" +
                                          tie + ']');

@@ -12,6 +12,8 @@ namespace {
 constexpr auto axis_keys = model::spelt("x", "y", "z", "pitch", "yaw", "roll");
 /// In the order of their bits, from that of `button::jump`.
 constexpr auto button_keys = model::spelt("jump", "run", "brake", "boost", "handbrake", "crouch");
+/// One within the other's `on_join`. Not many more would overflow Lua's stack.
+constexpr int most_bots_joining = 48;
 
 PlayerId scripted_player(lua_State* lua) {
     const Player& player = as_player({lua, 1, "self (write player:method(), with a colon)"});
@@ -43,6 +45,7 @@ void read_aim(const Options& options, Input& input) {
     if (yaw.given() || pitch.given()) {
         const float left = yaw.given() ? read_finite(yaw) : 0;
         const float up = pitch.given() ? read_finite(pitch) : 0;
+        if (std::abs(up) > pi) pitch.refuse("in radians, from -pi/2 to pi/2");
         input.set_aim(left, up);
     } else if (aim.given()) {
         const DVec3 way = aim.point();
@@ -96,7 +99,14 @@ int add_bot_to_room(lua_State* lua) {
     lua_settop(lua, 1);
     const StackValue name = Options({lua, 1, "the options"}, keys)["name"];
     charge(lua, 20 * std::ssize(room_of(lua).players()));
-    const Result<PlayerId> bot = add_bot(room_to_change(lua), name.given() ? utf8_text(name) : "");
+    std::string text = name.given() ? utf8_text(name) : "";
+    Room& room = room_to_change(lua);
+    int& depth = RoomSandbox::of(lua).bots_joining;
+    if (depth == most_bots_joining)
+        fail(lua, "add_bot calls on_join, which keeps adding bots; ask `player.bot` there first");
+    ++depth;
+    const Result<PlayerId> bot = add_bot(room, std::move(text));
+    --depth;
     return push(lua, player_handle(or_fail(lua, bot)));
 }
 

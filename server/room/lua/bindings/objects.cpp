@@ -53,9 +53,9 @@ void refuse_write_to_copy(lua_State* lua) {
     if (!lua_istable(lua, -1)) return;
     const std::string field(view(lua, 2));
     if (!writes_to_copy(lua, field)) return;
-    fail(lua,
-         "a " + noun(to_handle(lua, 1).kind) + "'s " + field +
-             " is a copy, so assigning to a part of it changes nothing; call one of its methods");
+    fail(lua, "a " + noun(to_handle(lua, 1).kind) + "'s " + field +
+                  " is a copy, so assigning to a part of it changes nothing; call one of its "
+                  "methods, or keep data in `state`");
 }
 
 /// Its upvalue lists, for each kind, a table of methods and then one of fields.

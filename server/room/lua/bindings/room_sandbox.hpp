@@ -27,6 +27,7 @@ public:
     const RulesFile* script = nullptr;
     std::vector<std::string> loading;  ///< The modules whose top level is running, innermost last.
     bool is_test = false;              ///< It runs a game's test, and not its rules.
+    int bots_joining = 0;              ///< Calls of `add_bot` that are in their `on_join`.
 };
 
 /// Whether the script's line that has called this function assigns to a part of that field.

@@ -77,6 +77,7 @@ public:
             result.error = room.error().message();
             return result;
         }
+        result.has_opened = true;
         // The last room lives until here, so that this one has shared its navigation tiles.
         tested_ = std::make_unique<TestedRoom>(std::move(room).value());
         const Status recorded = def_.record ? tested_->start_recording() : Status{};
@@ -107,6 +108,8 @@ private:
             lua_call(lua, 0, 0);
             if (sandbox.cases.size() > cases.size()) fail(lua, "a test cannot define another");
         });
+        if (outcome.error && outcome.error->ends_with("(global 'state')"))
+            return *outcome.error + "; a test reads the rules' own as game.state";
         if (outcome.error) {
             // No quota of the scene would raise this budget.
             return outcome.error->substr(
@@ -132,6 +135,8 @@ private:
 void run_game_tests(const GameTestDef& def, const std::function<void(GameTestResult)>& on_result) {
     lua::TestFile file(def);
     GameTestResult top_level = file.run({});
+    if (!top_level.error && def.file.source.find_first_not_of(" \t\n") == std::string::npos)
+        top_level.error = def.file.path.string() + ": is empty";
     const bool is_one_test = file.cases.empty() && !file.is_module && def.filter.empty();
     if (top_level.error || is_one_test) return on_result(std::move(top_level));
     for (const lua::TestCase& test : std::vector(file.cases)) {

@@ -17,6 +17,7 @@ struct GameTestDef {
 struct GameTestResult {
     std::string name;                  ///< Empty for the file's top level.
     std::optional<std::string> error;  ///< Starts with the file and the line.
+    bool has_opened = false;           ///< The room has, so the error is no fault of loading.
     std::uint64_t ticks = 0;
     std::uint64_t seed = 0;
     std::vector<std::string> log;  ///< The last of what was printed and emitted.
