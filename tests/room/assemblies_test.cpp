@@ -518,7 +518,9 @@ TEST_CASE("a ragdoll is drawn as its parts, in its character's colour", "[ragdol
     for (const auto& part : room::parts_of(room, body)) {
         CHECK_FALSE(room::model_of(room, part.id));
         CHECK(room.body(part.id)->extras == room.body(body)->extras);
-        CHECK(room.properties(part.id) == room.properties(body));
+        Properties expected = room.properties(body);
+        if (part.id != body) expected["limb_of"] = std::to_string(body.index);
+        CHECK(room.properties(part.id) == expected);
     }
     REQUIRE(room::get_up(room, body).value());
     CHECK(room::model_of(room, body));

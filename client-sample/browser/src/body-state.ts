@@ -1,5 +1,5 @@
 // What the viewer asks of a body in several places.
-import type { Body, Controller } from '@fulcrum/client';
+import type { Body, Client, Controller } from '@fulcrum/client';
 
 import { boundsOf } from './view/extent.js';
 
@@ -21,6 +21,12 @@ export function crouchDrop(body: Body): number {
   if (!body.crouching || walker?.type !== 'character') return 0;
   const { min, max } = boundsOf(body.shape);
   return (max.y - min.y) * (1 - walker.crouchHeight);
+}
+
+/** For a limb of a ragdoll, the character that has become it. */
+export function wholeOf(client: Client, body: Body): Body {
+  const id = body.properties.limb_of;
+  return (typeof id === 'number' && client.bodies.get(id)) || body;
 }
 
 /** A body's property of that name, or else its extra. */

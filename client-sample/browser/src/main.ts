@@ -1,3 +1,4 @@
+import { wholeOf } from './body-state.js';
 import { DebugFeed } from './debug/feed.js';
 import { DebugPanel } from './debug/panel.js';
 import { Inspector } from './debug/inspector.js';
@@ -84,7 +85,10 @@ function start(stage: Stage): void {
     if (client.room) stage.showSky(setting(client, 'sky'));
     rig.update(seconds);
     meshes.update((body) =>
-      palette.colour(body, now, { selected: body === inspector.body, tier: overlays.tierOf(body) }),
+      palette.colour(wholeOf(client, body), now, {
+        selected: body === inspector.body,
+        tier: overlays.tierOf(body),
+      }),
     );
     models.update(seconds);
     trim.update(seconds);

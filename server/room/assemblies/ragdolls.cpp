@@ -1,5 +1,6 @@
 // A character becomes the first body of a ragdoll, so whatever refers to it goes on doing so.
 #include <algorithm>
+#include <string>
 
 #include <fulcrum/model/ragdoll.hpp>
 #include <fulcrum/scene/placing.hpp>
@@ -110,6 +111,7 @@ Status build_ragdoll(Room& room, const Assembly& prefab, const BodyDef& characte
         ids.bodies.push_back(made->body);
         hide_alike(room, made->body, body);
         colour_alike(room, made->body, body);
+        (void)room.apply(command::SetProperty{made->body, "limb_of", std::to_string(body.index)});
     }
     for (const SceneJoint& joint : prefab.joints) {
         const Result<JointDef> def = scene::placed(joint, room.world(), ids, origin);

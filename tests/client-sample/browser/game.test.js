@@ -260,6 +260,21 @@ describe('a game in the viewer', () => {
     assert.deepEqual(page.faults, []);
   });
 
+  it("draws a ragdoll's limbs in its player's colour", async (t) => {
+    const folder = gameFolder([], {
+      'scene.json': { rules: 'rules.lua', gravity: [0, 0, 0], bodies: [], player: walker() },
+      'rules.lua': 'function on_message(player) player.body:ragdoll() end',
+    });
+    const page = await play(t, folder);
+    await page.evaluate(`fulcrum.send('', '')`);
+    await holds(page, 'fulcrum.bodies.size === 11');
+    const { blue, orange } = await canvasShares(page, {
+      blue: (r, g, b) => b > r + 120 && r < 50,
+      orange: (r, g, b) => r > b + 90,
+    });
+    assert.ok(blue > 0.01 && orange === 0, `${blue} ${orange}`);
+  });
+
   it('walks round a planet, with the camera upright above the player', async (t) => {
     const ball = (radius) => ({ type: 'static', shape: { type: 'sphere', radius } });
     const scene = {

@@ -61,6 +61,10 @@ export class CameraRig {
 
     // Before the orbit or the gaze hears of a press, so that the right one takes it.
     addEventListener('pointerdown', () => this.#choose(), { capture: true });
+    // The notice that follows has to be clicked.
+    client.on('status', ({ state }) => {
+      if (state === 'closed' && this.look.captured) document.exitPointerLock();
+    });
     client.on('remove', ({ type }) => (this.#levelHasChanged ||= type === 'static'));
     onCue(client, 'look', (data) => {
       const direction = asPoint(data);

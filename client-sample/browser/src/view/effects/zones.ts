@@ -23,8 +23,8 @@ vec3 chop = sin(3.1 * at.zxy + 2.0 * swell - 1.7 * seconds);
 normal = normalize(normal + sharp * (0.07 * swell + 0.04 * chop));
 float crest = sharp * smoothstep(0.75, 1.0, 0.5 * (swell.x * swell.z + chop.x * chop.y) + 0.3);
 float slant = 1.0 - abs(dot(normal, normalize(vViewPosition)));
-diffuseColor = vec4(mix(diffuseColor.rgb, vec3(0.9), 0.2 * crest + 0.25 * pow(slant, 4.0)),
-  0.55 + 0.4 * slant * slant);`;
+diffuseColor = vec4(mix(diffuseColor.rgb, vec3(0.75, 0.95, 1.0), 0.4 * crest + 0.25 * pow(slant, 4.0)),
+  0.55 + 0.4 * max(slant * slant, crest));`;
 
 const bands = `
 float along = dot(bodyPoint - drift, heading);
@@ -56,7 +56,8 @@ function geometryOf(shape: Shape): THREE.BufferGeometry {
 
 function holds(body: Body, point: THREE.Vector3): boolean {
   if (!mayReach(body, point, 0)) return false;
-  const meets = (way: THREE.Vector3) => castRay(body, new THREE.Ray(point, way), 1e9) < Infinity;
+  const meets = (way: THREE.Vector3): boolean =>
+    castRay(body, new THREE.Ray(point, way), 1e9) < Infinity;
   const { shape } = body;
   const up = new THREE.Vector3(...(shape.type === 'plane' ? shape.normal : [0, 1, 0]));
   up.applyQuaternion(new THREE.Quaternion(...body.rotation));

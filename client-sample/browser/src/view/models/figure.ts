@@ -49,9 +49,9 @@ export class Figure {
     if (!parts && file.clips.length > 0) this.animator = new Animator(copy, file.clips);
     if (!parts && file.firstPerson) this.#firstPerson = clone(file.firstPerson);
     for (const mesh of meshesIn(this.#frame)) {
+      mesh.material = this.#paint(mesh.material);
       // Its bounds are those of its pose at rest.
       if (mesh instanceof THREE.SkinnedMesh) mesh.frustumCulled = false;
-      mesh.material = this.#paint(mesh.material);
     }
     for (const mesh of this.#firstPerson ? meshesIn(this.#firstPerson) : []) {
       Object.assign(mesh, { material: this.#paint(mesh.material), castShadow: false });
