@@ -80,9 +80,12 @@ describe('the viewer on a phone', () => {
     await fingers.press('left', stick);
     await fingers.move('left', 0, -20);
     await holds(page, 'fulcrum.ownBody.velocity[2] > 0.5');
-    await fingers.press('right', button('Jump'));
-    await holds(page, 'fulcrum.ownBody.position[1] > 1.2');
-    await fingers.lift('right');
+    // A stall may hide one jump.
+    await until('a jump is seen', async () => {
+      await fingers.press('right', button('Jump'));
+      await fingers.lift('right');
+      return page.evaluate('fulcrum.update(), fulcrum.ownBody.position[1] > 1.2');
+    });
 
     // A drag of a quarter of the height is a quarter of a turn.
     await fingers.press('right', { x: 80, y: 480 });

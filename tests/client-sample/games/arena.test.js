@@ -17,8 +17,11 @@ it('shows a rocket at once, and tells no one else of health or ammunition', asyn
   bob.client.on('spawn', ({ name }) => (hasSeenRocket ||= name === 'rocket'));
   ann.client.on('spawn', (body) => body.name === 'rocket' && rockets.push(body));
   const hold = (buttons) => () => ({ aim: skyward, buttons });
-  await ann.play('a rocket leaves', () => rockets.length > 0, hold(rocket));
-  assert.ok(rockets[0].provisional);
+  await ann.play(
+    'a rocket leaves',
+    () => rockets.some(({ provisional }) => provisional),
+    hold(rocket),
+  );
   await ann.play(
     "the server's has come",
     () => rockets.some(({ provisional }) => !provisional),

@@ -46,6 +46,11 @@ class Player {
     this.client.hold({});
   }
 
+  /** An input that presses again and again, since a stall may hide what one press does. */
+  tapping(button) {
+    return () => ({ buttons: this.client.tick % 30 < 15 ? button : 0 });
+  }
+
   /** Lengthens the round trip, and waits until the prediction has caught up with that. */
   async lagBy(ms) {
     this.client.addedLagMs = ms;

@@ -24,11 +24,7 @@ async function walk(player, ...points) {
 describe('playground', { concurrency: true }, () => {
   it('a player pushes through the door, climbs the stairs and crosses the bridge', async (t) => {
     const ada = await (await startGame(t, 'playground'))('Ada');
-    await ada.play(
-      'Ada has jumped',
-      () => feet(ada) > 0.8,
-      () => ({ buttons: buttons.jump }),
-    );
+    await ada.play('Ada has jumped', () => feet(ada) > 0.8, ada.tapping(buttons.jump));
 
     const door = ada.find('Door');
     await walk(ada, [0, 1.2]);

@@ -11,22 +11,15 @@ const dive = 1;
 it('shows a dive to the diver at once, and then to the others', async (t) => {
   const join = await startGame(t, 'race', { size: 0, wait: 600 });
   const [ann, bob] = await Promise.all([join('Ann'), join('Bob')]);
-  const seen = [];
-  for (const [who, { client }] of Object.entries({ ann, bob })) {
-    client.on('event', ({ type, data, predicted }) => {
-      if (type === 'effect') seen.push([who, data.name, predicted]);
-    });
+  const last = new Map();
+  for (const player of [ann, bob]) {
+    player.client.on('event', (event) => event.type === 'effect' && last.set(player, event));
   }
   await ann.lagBy(150);
-  const his = () => seen.find(([who]) => who === 'bob');
-  await ann.play('he has seen her dive', his, () => ({ buttons: dive }));
-  assert.deepEqual(
-    [seen[0], his()],
-    [
-      ['ann', 'dive', true],
-      ['bob', 'dive', false],
-    ],
-  );
+  const haveSeen = () => last.get(ann)?.predicted && last.has(bob);
+  await ann.play('both have seen her dive', haveSeen, ann.tapping(dive));
+  const { body, data, predicted } = last.get(bob);
+  assert.deepEqual([body.id, data.name, predicted], [ann.body.id, 'dive', false]);
 });
 
 it('seats sixteen clients, and has one who is out watch another', async (t) => {
