@@ -20,14 +20,14 @@ mapfile -t targets <<<"$listed"
 if (($# > 1)); then targets=("${@:2}"); fi
 
 # The words that the readers of text look for.
-grep -rhoE --include='*.?pp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{*/include,json,script,scene,room/lua,host/agones,host/api,host/http} |
+grep -rhoE --include='*.?pp' '"[A-Za-z_][A-Za-z0-9_-]{2,30}"' server/{*/include,json,script,scripted,scene,room/lua,host/agones,host/api,host/http} |
     sort -u >$out/words.dict
 
 status=0
 for target in "${targets[@]}"; do
     flags=(-max_total_time="$seconds" -timeout=25 -max_len=20000 -print_final_stats=1
         -artifact_prefix="$out/findings/$target-")
-    case $target in api | gltf | http | rules | scenes | sidecar) flags+=(-dict="$out/words.dict") ;; esac
+    case $target in api | gltf | http | movement | rules | scenes | sidecar) flags+=(-dict="$out/words.dict") ;; esac
     # A host's threads free memory late, which would set off a search for leaks after most inputs;
     # the one at exit remains. These targets are also too slow to let inputs grow at the usual rate.
     case $target in api | http) flags+=(-detect_leaks=0 -len_control=5) ;; esac

@@ -7,6 +7,7 @@ set -euo pipefail
 
 tools=$(dirname "${BASH_SOURCE[0]}")
 groups=" ${*:?name a group: one of tools/packages.txt, dotnet, promtool or kubernetes} "
+if [[ $groups == *" build "* ]]; then groups+="lua "; fi
 
 has() { command -v "$1" >/dev/null; }
 
@@ -85,6 +86,8 @@ from_conda kubernetes kubernetes/bin/kube-apiserver kubernetes-{server,client,he
 from_conda dotnet dotnet/lib/dotnet/dotnet dotnet-sdk=10
 from_conda windows libsodium-win64/Library/bin/libsodium.dll --platform win-64 --no-deps libsodium=1.0
 
+lua_by_hand="Fulcrum needs the source of Lua 5.4.4 or a later 5.4: put its src at $cache/lua5.4"
+
 # Lua is compiled from its source, so that a script gives the same bits on the server, in a native
 # client and in WebAssembly. apt is given the system's own sources again as `deb-src`, in a folder of
 # its own, so that nothing of the system's changes.
@@ -103,7 +106,10 @@ fetch_lua() (
         -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
     echo "Fetching the source of lua5.4"
     "${apt[@]}" update || true
-    "${apt[@]}" source --download-only lua5.4
+    if ! "${apt[@]}" source --download-only lua5.4; then
+        echo "apt's sources do not offer it. $lua_by_hand" >&2
+        exit 1
+    fi
     tar -xf lua5.4_*.orig.tar.* -C lua --strip-components=1
     tar -xf lua5.4_*.debian.tar.* -C lua
     # Debian's fixes are wanted, but not what fits Lua into Debian's own libraries.
@@ -112,16 +118,15 @@ fetch_lua() (
         [[ -f $fix ]] || continue
         grep -Eq '^\+\+\+ .*(luaconf|Makefile)' "$fix" || patch -s -d lua -p1 <"$fix"
     done <lua/debian/patches/series
-    cp lua/debian/copyright lua/src
     rm -rf "$cache/lua5.4"
     mv lua/src "$cache/lua5.4"
 )
 
-if [[ $groups == *" build "* && ! -e $cache/lua5.4/lvm.c ]]; then
+if [[ $groups == *" lua "* && ! -e $cache/lua5.4/lvm.c ]]; then
     if is_supported; then
         fetch_lua
     else
-        echo "Fulcrum needs the source of Lua 5.4.4 or a later 5.4: put its src at $cache/lua5.4" >&2
+        echo "$lua_by_hand" >&2
     fi
 fi
 

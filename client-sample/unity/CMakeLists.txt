@@ -36,6 +36,9 @@ endif()
 
 install(FILES package.json README.md DESTINATION ${package} ${only_on_request})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME LICENSE.md DESTINATION ${package} ${only_on_request})
+if(FULCRUM_LUA_SOURCE)
+    install(FILES ${FULCRUM_LUA_LICENSE} RENAME lua-license.txt DESTINATION ${package} ${only_on_request})
+endif()
 install(DIRECTORY Runtime Samples~ DESTINATION ${package} ${only_on_request})
 install(DIRECTORY ../sdk/csharp/src/ DESTINATION ${package}/Runtime/Binding ${only_on_request})
 install(PROGRAMS $<TARGET_FILE:${plugin}> DESTINATION ${plugins} ${only_on_request}

@@ -1,7 +1,7 @@
 // Writes src/core/binary.js from the WebAssembly module named, or from one that it has CMake build.
 import { execFileSync } from 'node:child_process';
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
@@ -23,6 +23,9 @@ function buildModule() {
 const settings = ['--stdout', '--check=crc32', '--lzma2=preset=9,dict=2MiB,pb=0,lc=4'];
 const module = process.argv[2] ?? buildModule();
 const packed = execFileSync('xz', [...settings, module], { maxBuffer: Infinity });
+// Bundlers keep a comment that starts so.
+const notice = `/*! ${readFileSync(join(dirname(module), 'lua.copyright'), 'utf8')}*/`;
+const text = `${notice}\nexport const binary = '${packed.toString('base64')}';\n`;
 // Another process may be bundling it.
-writeFileSync(`${out}.${process.pid}`, `export const binary = '${packed.toString('base64')}';\n`);
+writeFileSync(`${out}.${process.pid}`, text);
 renameSync(`${out}.${process.pid}`, out);

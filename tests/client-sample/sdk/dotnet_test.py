@@ -64,6 +64,7 @@ class Dotnet(OutsideTest):
         for asset in (package / "Runtime").rglob("*"):
             self.assertTrue(asset.suffix == ".meta" or Path(f"{asset}.meta").is_file(), asset)
         self.assertIn(f'"version": "{self.version()}"', (package / "package.json").read_text())
+        self.assertIn("Lua.org", (package / "lua-license.txt").read_text())
 
         shutil.copytree(HERE / "unity", self.folder / "Game/Tests")
         shutil.copy(HERE / "csharp/Check.cs", self.folder / "Game/Tests")

@@ -84,6 +84,12 @@ class Installed(OutsideTest):
                 standard = re.fullmatch(r"\w+|std\w+\.h", name)
                 self.assertTrue(standard or self.prefix / "include" / name in headers, header)
 
+    def test_lua_comes_with_its_licence_and_leaves_its_names_to_the_game(self):
+        self.assertIn("Lua.org", (self.prefix / "share/doc/fulcrum/lua.copyright").read_text())
+        symbols = self.call("nm", "-gC", *self.prefix.rglob("libfulcrum_*.a"))
+        self.assertIn("fulcrum_lua::lua_newstate", symbols)
+        self.assertEqual(re.findall(r" \w (lua\w*_\w+)", symbols), [])
+
     def test_the_c_library_exports_its_header_and_nothing_else(self):
         header = (self.prefix / "include/fulcrum/fulcrum.h").read_text()
         symbols = self.call(

@@ -28,6 +28,7 @@ class Packages(OutsideTest):
         self.check_joins(prefix / "bin/fulcrum-client", address)
         self.assertTrue((prefix / "share/fulcrum/schemas/game.fbs").is_file())
         self.assertTrue((prefix / "share/doc/fulcrum/libspdlog-dev.copyright").is_file())
+        self.assertIn("Lua.org", (prefix / "share/doc/fulcrum/lua.copyright").read_text())
         self.write("CMakeLists.txt", example("CMakeLists.txt, installed"))
         self.write("main.cpp", example("main.cpp"))
         self.check_example(self.build_project(f"-DCMAKE_PREFIX_PATH={prefix}"))

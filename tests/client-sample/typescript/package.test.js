@@ -47,6 +47,7 @@ test('the tarball installs in an empty folder, is typed, and runs to a clean exi
   const download = gzipSync(bundle.contents).length;
   t.diagnostic(`a page downloads ${download} bytes`);
   assert.ok(download <= 550_000);
+  assert.match(bundle.text, /Copyright .* Lua\.org/);
 
   const server = await startServer(t, emptySpace);
   writeFileSync(join(cwd, 'main.ts'), program.replace('URL', server.url));
