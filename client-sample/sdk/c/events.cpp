@@ -6,7 +6,6 @@ namespace {
 /// Sets those fields of `out` that the header lists for an event. Text points into the event.
 struct EventWriter {
     FulcrumEvent& out;
-    const Client& client;
 
     void operator()(const Joined& event) const {
         out.type = FULCRUM_EVENT_JOINED;
@@ -21,8 +20,7 @@ struct EventWriter {
     }
 
     void operator()(const BodySpawned& event) const {
-        const ClientBody* body = client.body(event.body);
-        set_bodies(FULCRUM_EVENT_BODY_SPAWNED, event.body, body ? body->replaces : BodyId{});
+        set_bodies(FULCRUM_EVENT_BODY_SPAWNED, event.body);
     }
 
     void operator()(const BodyChanged& event) const {
@@ -161,7 +159,7 @@ extern "C" FULCRUM_API FulcrumResult fulcrum_poll_event(FulcrumClient* client, F
         if (!client->event) return FULCRUM_NONE;
         FulcrumEvent out{.name = "", .data = ""};
         out.part = out.other_part = out.material = out.other_material = "";
-        std::visit(EventWriter{out, self}, *client->event);
+        std::visit(EventWriter{out}, *client->event);
         copy_out(out, event, size);
         return FULCRUM_OK;
     });

@@ -39,7 +39,8 @@ FulcrumBody body_of(const ClientBody& body, PlayerId player) {
             .server_position = to_c(body.latest.position),
             .server_rotation = to_c(body.latest.rotation),
             .server_velocity = to_c(body.latest.velocity),
-            .server_angular_velocity = to_c(body.latest.angular_velocity)};
+            .server_angular_velocity = to_c(body.latest.angular_velocity),
+            .replaces = to_c(body.replaces)};
 }
 
 std::vector<FulcrumWheel> wheels_of(const ClientBody* body) {

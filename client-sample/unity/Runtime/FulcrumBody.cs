@@ -22,6 +22,9 @@ namespace Fulcrum.Unity
         public Vector3 ServerPosition => State.ServerPosition.ToUnity();
         public Quaternion ServerRotation => State.ServerRotation.ToUnity();
 
+        /// <summary>Its movement script's state as JSON, or null unless it is the player's own, and has one.</summary>
+        public string ScriptState => Connection != null ? Connection.Client?.GetState(State.Id) : null;
+
         public void AddForce(Vector3 force, ForceMode mode = ForceMode.Force) =>
             Send(Pushes.Force(force.AsVec3(), mode.AsPushMode(), Frame.World));
 

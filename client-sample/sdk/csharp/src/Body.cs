@@ -24,13 +24,15 @@ namespace Fulcrum
         public readonly BodyType Type;
         public readonly ControllerType Controller;
         private readonly uint flags;
-        /// <summary>The rest is the server's newest word, which is of this tick.</summary>
+        /// <summary>The server's newest word, down to ServerAngularVelocity, is of this tick.</summary>
         public readonly ulong ServerTick;
         public readonly DVec3 ServerPosition;
         public readonly Quat ServerRotation;
         /// <summary>Exact for the player's own bodies, and from two poses for others.</summary>
         public readonly Vec3 ServerVelocity;
         public readonly Vec3 ServerAngularVelocity;
+        /// <summary>The provisional body that it has taken the place of, or the default.</summary>
+        public readonly BodyId Replaces;
 
         public bool IsOwn => (flags & 1) != 0;
         public bool IsPredicted => (flags & 2) != 0;

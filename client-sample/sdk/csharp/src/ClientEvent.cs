@@ -10,10 +10,7 @@ namespace Fulcrum
         Joined = 1,
         /// <summary>The close code in Name, the reason in Text, and Retrying.</summary>
         Disconnected,
-        /// <summary>
-        /// Body, and in Other the provisional one that it has replaced. It comes again, with no
-        /// removal between, if its shape or extras change.
-        /// </summary>
+        /// <summary>Body. It comes again, with no removal between, if its shape or extras change.</summary>
         BodySpawned,
         /// <summary>Body, Destroyed.</summary>
         BodyRemoved,

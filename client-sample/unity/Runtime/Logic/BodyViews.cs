@@ -37,6 +37,7 @@ namespace Fulcrum.Unity.Logic
             ++frame;
             foreach (ref readonly Body body in bodies)
             {
+                Inherit(body);
                 // Shape and owner decide what a view looks like.
                 if (entries.TryGetValue(body.Id, out Entry entry) &&
                     (entry.ShapeHash != body.ShapeHash || entry.Owner != body.Owner))
@@ -59,6 +60,13 @@ namespace Fulcrum.Unity.Logic
             }
             foreach (BodyId id in gone) Remove(id);
             gone.Clear();
+        }
+
+        /// <summary>A rocket keeps its trail and its sound as the server's takes its place.</summary>
+        private void Inherit(in Body body)
+        {
+            if (body.Replaces == default || entries.ContainsKey(body.Id)) return;
+            if (entries.TryGetValue(body.Replaces, out Entry entry) && entries.Remove(body.Replaces)) entries[body.Id] = entry;
         }
 
         private void Remove(BodyId id)

@@ -108,6 +108,7 @@ static void test_layout(void) {
     CHECK(offsetof(FulcrumPush, ticks) == 56);
     CHECK(offsetof(FulcrumBody, flags) == 92);
     CHECK(offsetof(FulcrumBody, server_angular_velocity) == 156);
+    CHECK(offsetof(FulcrumBody, replaces) == 168);
     CHECK(offsetof(FulcrumCorrection, to) == 32);
     CHECK(offsetof(FulcrumShape, part_count) == 92);
     CHECK(offsetof(FulcrumRoom, gravity) == 28);
@@ -428,12 +429,24 @@ static void test_script(void) {
     FulcrumBody pellet = {0};
     OK(fulcrum_get_body(client, named(client, "pellet"), &pellet, sizeof pellet));
     CHECK(pellet.flags & FULCRUM_BODY_PROVISIONAL);
-    UNTIL(client, await(client, FULCRUM_EVENT_BODY_SPAWNED).other == pellet.id);
+    const FulcrumBodyId provisional = pellet.id;
+    UNTIL(client, named(client, "pellet") != provisional);
+    OK(fulcrum_get_body(client, named(client, "pellet"), &pellet, sizeof pellet));
+    CHECK(pellet.replaces == provisional && !(pellet.flags & FULCRUM_BODY_PROVISIONAL));
+
+    // The server may be on another system, with another C library.
+    OK(fulcrum_set_input(client, &(FulcrumInput){.buttons = 4}, sizeof(FulcrumInput)));
+    const FulcrumEvent digest = await(client, FULCRUM_EVENT_EFFECT);
+    CHECK(digest.flags == FULCRUM_FLAG_PREDICTED);
+    char ours[64];
+    snprintf(ours, sizeof ours, "%s", digest.data);
+    const FulcrumEvent theirs = await(client, FULCRUM_EVENT_MESSAGE);
+    SAME(theirs.data, ours);
 
     SAME(fulcrum_script_error(client), "");
     OK(fulcrum_set_input(client, &(FulcrumInput){.buttons = 2}, sizeof(FulcrumInput)));
     UNTIL(client, !stats(client).predicting);
-    SAME(fulcrum_script_error(client), "gun.lua:3: jammed");
+    SAME(fulcrum_script_error(client), "gun.lua:17: jammed");
     UNTIL(client, !named(client, "pellet"));
     fulcrum_destroy(client);
 }

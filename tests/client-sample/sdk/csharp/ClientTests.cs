@@ -21,7 +21,7 @@ internal static class ClientTests
     {
         var sizes = new[]
         {
-            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 80), ("Push", 64), ("Body", 168), ("Correction", 56), ("Wheel", 32),
+            ("Native+ClientDef", 80), ("Native+Closure", 24), ("HeldInput", 80), ("Push", 64), ("Body", 176), ("Correction", 56), ("Wheel", 32),
             ("Native+Shape", 96), ("Native+Room", 40), ("Native+Player", 16), ("ClientStats", 120), ("Native+Event", 160),
         };
         foreach (var (name, size) in sizes)
@@ -164,7 +164,7 @@ internal static class ClientTests
         Equal((client.GetState(self), client.ScriptError), ("{\"shots\":1}", ""));
         Body pellet = Named(client, "pellet").Value;
         True(pellet.IsProvisional);
-        Until(client.Update, () => Await(client, ClientEventType.BodySpawned).Other == pellet.Id);
+        Until(client.Update, () => Named(client, "pellet")?.Replaces == pellet.Id);
         Until(client.Update, () => Named(client, "pellet") == null);
     }
 

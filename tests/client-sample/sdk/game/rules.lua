@@ -56,6 +56,10 @@ function on_start() room.set("score", { red = 1 }) end
 
 function on_message(player, name, data) orders[name](player, data) end
 
+function on_effect(_, name, data)
+  if name == "digest" then room.send(name, data) end
+end
+
 function on_tick()
   if state.listener and state.listener.exists then state.listener:send("tick", room.tick) end
 end

@@ -69,6 +69,25 @@ internal static class ComponentTests
         True(game.Child("tool") == null && game.Bodies.Own == null);
     }
 
+    public static void APredictedSpawnKeepsItsObjectAsTheServerTakesOver()
+    {
+        using var game = new Game();
+        game.Connection.addedDelay = 200;
+        FulcrumBody body = game.Join();
+        int shots = 0;
+        game.Connection.EventReceived += next => shots += next.Type == ClientEventType.Effect && next.Predicted ? 1 : 0;
+        game.Connection.Client.Send("arm");
+        Until(() => body.ScriptState != null && body.State.IsPredicted);
+        game.Connection.SetInput(default, default, (Buttons)1);
+        Until(() => game.Child("pellet") != null);
+        FulcrumBody pellet = game.Child("pellet").GetComponent<FulcrumBody>();
+        Equal((pellet.State.IsProvisional, shots, body.ScriptState), (true, 1, "{\"shots\":1}"));
+        Until(() => pellet == null || !pellet.State.IsProvisional);
+        True(pellet != null && game.Bodies.Find(pellet.State.Id) == pellet);
+        Until(() => pellet == null);
+        True(game.Child("pellet") == null && shots == 1);
+    }
+
     public static void FailuresReachTheConsole()
     {
         using var game = new Game("ws://127.0.0.1");

@@ -223,12 +223,13 @@ typedef struct FulcrumBody {
     uint32_t type;   ///< `FULCRUM_DYNAMIC` and so on
     uint32_t controller;
     uint32_t flags;  ///< `FULCRUM_BODY_*`
-    /// The rest is the server's newest word, which is of this tick.
+    /// The server's newest word, down to `server_angular_velocity`, is of this tick.
     uint64_t server_tick;
     FulcrumDVec3 server_position;
     FulcrumQuat server_rotation;
     FulcrumVec3 server_velocity;  ///< Exact for the player's own, and from two poses for others.
     FulcrumVec3 server_angular_velocity;
+    FulcrumBodyId replaces;  ///< The provisional body that it has taken the place of, or 0.
 } FulcrumBody;
 
 /// Copies up to `capacity` of the bodies in view, in no particular order, and sets `*count` to how
@@ -408,7 +409,7 @@ enum {
     FULCRUM_EVENT_JOINED = 1,
     FULCRUM_EVENT_DISCONNECTED,  ///< `code`, its `name`, the reason in `data`; `flags`: RETRYING
     /// `body` has come into view. It comes again, with no removal between, if it is given another
-    /// shape or other extras. `other` is the provisional body that it has replaced, if any.
+    /// shape or other extras.
     FULCRUM_EVENT_BODY_SPAWNED,
     FULCRUM_EVENT_BODY_REMOVED,      ///< `body`; `flags`: DESTROYED, or it is only out of view
     FULCRUM_EVENT_SHAPE_ARRIVED,     ///< `shape_hash`
@@ -434,7 +435,12 @@ enum {
     FULCRUM_EVENT_EFFECT  ///< Of `body`'s script: `name`, JSON in `data`; `flags`: PREDICTED
 };
 
-enum { FULCRUM_FLAG_RECONNECTED = 1, FULCRUM_FLAG_RETRYING = 2, FULCRUM_FLAG_DESTROYED = 4, FULCRUM_FLAG_PREDICTED = 8 };
+enum {
+    FULCRUM_FLAG_RECONNECTED = 1,
+    FULCRUM_FLAG_RETRYING = 2,
+    FULCRUM_FLAG_DESTROYED = 4,
+    FULCRUM_FLAG_PREDICTED = 8
+};
 
 typedef struct FulcrumEvent {
     const char* name;  ///< Never null. It lasts until the next poll, as does `data`.
