@@ -62,6 +62,13 @@ double parse_portably(const char* text, char** end) {
 
 }  // namespace
 
+// On Windows Lua would do without `log2`, and read and write hexadecimal numbers in its own way.
+#ifdef LUA_USE_C89
+#undef LUA_USE_C89
+#define lua_strx2number lua_str2number
+#define lua_number2strx(L, out, size, form, n) ((void)L, l_sprintf(out, size, form, n))
+#endif
+
 #undef l_sprintf
 #undef lua_str2number
 #undef lua_getlocaledecpoint
@@ -102,7 +109,8 @@ inline namespace fulcrum_lua {
 
 namespace {
 
-/// In `Table::flags`, whose lower bits remember missing metamethods and whose highest is the array's.
+/// In `Table::flags`, whose lower bits remember missing metamethods and whose highest is the
+/// array's.
 constexpr lu_byte frozen_flag = 1U << 6;
 static_assert((frozen_flag & (maskflags | BITRAS)) == 0);
 
@@ -118,11 +126,11 @@ void check_writable(lua_State* lua, Table* table, const TValue* key, const TValu
 
 // Every assignment to a key that a table has already goes through this.
 #undef luaV_finishfastset
-#define luaV_finishfastset(L, t, slot, v)             \
-    {                                                 \
-        check_writable(L, hvalue(t), nullptr, slot);  \
-        setobj2t(L, const_cast<TValue*>(slot), v);    \
-        luaC_barrierback(L, gcvalue(t), v);           \
+#define luaV_finishfastset(L, t, slot, v)            \
+    {                                                \
+        check_writable(L, hvalue(t), nullptr, slot); \
+        setobj2t(L, const_cast<TValue*>(slot), v);   \
+        luaC_barrierback(L, gcvalue(t), v);          \
     }
 
 // clang-format off
@@ -191,7 +199,8 @@ void refuse_write(lua_State* lua, Table* table, const TValue* key, const TValue*
 /// Also looks in the functions that this one makes, since they share its upvalues.
 void refuse_assignments(lua_State* lua, const Proto& code, int upvalue) {
     for (int pc = 0; pc < code.sizecode; ++pc) {
-        if (GET_OPCODE(code.code[pc]) != OP_SETUPVAL || GETARG_B(code.code[pc]) != upvalue) continue;
+        if (GET_OPCODE(code.code[pc]) != OP_SETUPVAL || GETARG_B(code.code[pc]) != upvalue)
+            continue;
         const char* cause =
             lua_pushfstring(lua, "cannot assign to '%s', a local outside the function: %s",
                             getstr(code.upvalues[upvalue].name), only_state_lasts);
@@ -305,7 +314,8 @@ void push_vector(lua_State* lua, const VectorTypes& types, std::span<const doubl
     luaC_objbarrier(lua, table, table->metatable);
 }
 
-bool read_vector(lua_State* lua, const VectorTypes& types, int index, std::span<double> components) {
+bool read_vector(lua_State* lua, const VectorTypes& types, int index,
+                 std::span<double> components) {
     const TValue* value = index2value(lua, index);
     if (!ttistable(value) || hvalue(value)->metatable != metatable_for(types, components.size())) {
         return false;

@@ -49,9 +49,10 @@ int price_repeat(lua_State* lua) {
     std::size_t piece = 0, separator = 0;
     luaL_checklstring(lua, 1, &piece);
     luaL_optlstring(lua, 3, "", &separator);
+    const std::size_t longest = Sandbox::of(lua).longest_string();
     if (count * static_cast<double>(piece) + (count - 1) * static_cast<double>(separator) >
-        max_string_bytes) {
-        fail(lua, "a string may hold at most " + std::to_string(max_string_bytes) + " bytes");
+        static_cast<double>(longest)) {
+        fail(lua, "a string may hold at most " + std::to_string(longest) + " bytes");
     }
     return charge_range(lua, 0, lua_tointeger(lua, 2) / 4);
 }

@@ -113,9 +113,8 @@ double shifted_sin(double x, unsigned quarters) {
     quarters += static_cast<unsigned>(static_cast<std::int64_t>(k) & 3);
     const double square = r.high * r.high;
     const double value =
-        quarters % 2 == 0
-            ? r.high + (r.low - r.high * square * factorial_series(-square, 3, 2, 19))
-            : 1 - (square * factorial_series(-square, 2, 2, 18) + r.high * r.low);
+        quarters % 2 == 0 ? r.high + (r.low - r.high * square * factorial_series(-square, 3, 2, 19))
+                          : 1 - (square * factorial_series(-square, 2, 2, 18) + r.high * r.low);
     return (quarters & 2U) != 0 ? -value : value;
 }
 

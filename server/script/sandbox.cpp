@@ -105,7 +105,7 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
 
     self.memory_ += size - old_size;
     self.spent_ += static_cast<std::int64_t>(growth / bytes_allocated_per_instruction);
-    if (is_string && size > max_string_bytes + string_overhead) self.made_long_string_ = true;
+    if (is_string && size > self.longest_string() + string_overhead) self.made_long_string_ = true;
     if (self.lua_ && (self.made_long_string_ || self.memory_ > self.memory_allowed_)) {
         self.count_every(1);
     }
@@ -125,7 +125,7 @@ void Sandbox::on_count(lua_State* lua, lua_Debug* /*event*/) {
 
 void Sandbox::check_memory() {
     if (made_long_string_) {
-        overrun("a string may hold at most " + std::to_string(max_string_bytes) + " bytes");
+        overrun("a string may hold at most " + std::to_string(longest_string()) + " bytes");
     }
     if (memory_ > memory_allowed_) {
         charge(static_cast<std::int64_t>(memory_ / bytes_collected_per_instruction));

@@ -150,7 +150,8 @@ void make_weak(lua_State* lua, const char* mode) {
 
 bool is_rotation(lua_State* lua, int index) {
     if (!lua_istable(lua, index)) return false;
-    if (std::array<double, 3> parts{}; read_vector(lua, Sandbox::of(lua).vector_types, index, parts))
+    if (std::array<double, 3> parts{};
+        read_vector(lua, Sandbox::of(lua).vector_types, index, parts))
         return false;
     if (const std::size_t listed = lua_rawlen(lua, index); listed != 0) return listed == 4;
     index = lua_absindex(lua, index);
@@ -288,13 +289,10 @@ lua_Integer push_sorted_keys(lua_State* lua, int table) {
         const lua_Integer place = std::ssize(keys) + 1;
         switch (lua_type(lua, -1)) {
             case LUA_TNUMBER:
-                keys.emplace_back(0, lua_tonumber(lua, -1), lua_tointeger(lua, -1), "", 0,
-                                  place);
+                keys.emplace_back(0, lua_tonumber(lua, -1), lua_tointeger(lua, -1), "", 0, place);
                 break;
             case LUA_TSTRING: keys.emplace_back(1, 0, 0, view(lua, -1), 0, place); break;
-            case LUA_TBOOLEAN:
-                keys.emplace_back(2, 0, lua_toboolean(lua, -1), "", 0, place);
-                break;
+            case LUA_TBOOLEAN: keys.emplace_back(2, 0, lua_toboolean(lua, -1), "", 0, place); break;
             case LUA_TLIGHTUSERDATA:
                 keys.emplace_back(3, 0, 0, "", handle_bits(lua, -1), place);
                 break;

@@ -185,9 +185,11 @@ int spawn(lua_State* lua) {
     request.angular_velocity = optional_vector(options["angular_velocity"]).value_or(Vec3{});
     if (const StackValue life = options["lifetime"]; life.given()) {
         const float seconds = life.number();
-        if (!(seconds > 0 && seconds <= longest_life)) fail(lua, "lifetime must be over 0, and at most 1e6 s");
+        if (!(seconds > 0 && seconds <= longest_life))
+            fail(lua, "lifetime must be over 0, and at most 1e6 s");
         const double ticks = double{seconds} * call.tick.surroundings.world().def().tick_rate;
-        request.last_tick = call.tick.number + static_cast<std::uint64_t>(std::max(ticks - 0.5, 0.0));
+        request.last_tick =
+            call.tick.number + static_cast<std::uint64_t>(std::max(ticks - 0.5, 0.0));
     }
     if (const StackValue flag = options["remove_on_contact"]; flag.given()) {
         request.remove_on_contact = flag.boolean();
@@ -207,6 +209,7 @@ int raise_effect(lua_State* lua) {
     }
     const Bytes data = to_data({lua, 3, "the effect's data"}, max_state_bytes);
     call.tick.surroundings.raise(name, data);
+    ++call.memory.effects;
     return 0;
 }
 
@@ -217,7 +220,8 @@ int push_contacts(lua_State* lua) {
     lua::charge(lua, 40 * std::ssize(points));
     // The engine also keeps points that are about to touch.
     constexpr float touching = 0.005f;  // m
-    std::erase_if(points, [](const ContactPoint& p) { return p.separation > touching && p.force == 0; });
+    std::erase_if(points,
+                  [](const ContactPoint& p) { return p.separation > touching && p.force == 0; });
     for (ContactPoint& point : points) point.b = surroundings.server_id(point.b);
     // Each world has its own order.
     std::ranges::sort(points, {}, [](const ContactPoint& p) {
@@ -235,7 +239,8 @@ int push_contacts(lua_State* lua) {
 }
 
 constexpr auto body_fields = std::to_array<Function>({
-    {"exists", [](lua_State* lua) { return push(lua, surroundings_of(lua).exists(this_body(lua))); }},
+    {"exists",
+     [](lua_State* lua) { return push(lua, surroundings_of(lua).exists(this_body(lua))); }},
     {"id", [](lua_State* lua) { return push(lua, this_body(lua).index); }},
     {"name", push_name},
     {"type", [](lua_State* lua) { return push(lua, model::word_of(def_of(lua).type)); }, 10},

@@ -108,14 +108,15 @@ Bytes pack(const Memory& memory) {
     append_word(out, memory.random);
     append_word(out, std::uint64_t{memory.spawns} << 32 | memory.buttons);
     out.push_back(memory.status);
+    out.push_back(memory.effects);
     append(out, memory.state);
     return out;
 }
 
 std::optional<Memory> unpack(ByteView bytes) {
     ByteReader in(bytes);
-    Memory memory{in.read<std::uint64_t>(), in.read<std::uint32_t>(),
-                        in.read<std::uint32_t>(), in.read<std::uint8_t>()};
+    Memory memory{in.read<std::uint64_t>(), in.read<std::uint32_t>(), in.read<std::uint32_t>(),
+                  in.read<std::uint8_t>(), in.read<std::uint8_t>()};
     if (!in.ok() || in.rest().size() > max_state_bytes) return std::nullopt;
     append(memory.state, in.rest());
     return memory;

@@ -78,7 +78,8 @@ private:
     bool write_vector(int index, Tag tag) {
         std::array<double, 4> all{};
         const auto parts = std::span(all).first(tag == Tag::vec ? 3 : 4);
-        if (!lua::read_vector(lua_, lua::Sandbox::of(lua_).vector_types, index, parts)) return false;
+        if (!lua::read_vector(lua_, lua::Sandbox::of(lua_).vector_types, index, parts))
+            return false;
         put(tag);
         for (const double part : parts) put(part);
         return true;

@@ -38,8 +38,9 @@ void refuse_write_to_copy(lua_State* lua) {
     lua_getinfo(lua, "l", &caller);
     const std::string field(key_of(lua));
     if (!writes.contains({caller.currentline, field})) return;
-    fail(lua, field + (field == "params" ? " are the rules' to set"
-                                         : " is a copy, so assigning to a part of it does nothing"));
+    fail(lua,
+         field + (field == "params" ? " are the rules' to set"
+                                    : " is a copy, so assigning to a part of it does nothing"));
 }
 
 /// Its upvalues are the class, and a table of its methods and of the addresses of its fields.

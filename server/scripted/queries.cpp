@@ -13,7 +13,8 @@ public:
         : lua_(table.lua), surroundings_(surroundings_of(lua_)) {
         ignored_.push_back(local_id(lua_, call_of(lua_).tick.body));
         const DVec3 start = origin - world().state(ignored_.front()).value().position;
-        surroundings_.note_reach(std::max(length(start), length(start + widen(translation))) + radius);
+        surroundings_.note_reach(std::max(length(start), length(start + widen(translation))) +
+                                 radius);
         if (!table.given()) return;
         const lua::Options options(table, model::spelt("ignore", "mask"));
         if (const StackValue ignore = options["ignore"]; ignore.given()) read_ignored(ignore);
@@ -70,7 +71,8 @@ int cast_shape(lua_State* lua) {
     const ShapeCast cast{sphere,
                          {finite_point({lua, 2, "the origin"})},
                          narrow(finite_point({lua, 3, "the translation"}))};
-    const Query query({lua, 4, "the options"}, cast.start.position, cast.translation, sphere.radius);
+    const Query query({lua, 4, "the options"}, cast.start.position, cast.translation,
+                      sphere.radius);
     return query.push_hit(query.world().cast_shape(cast, query.filter()), cast.translation);
 }
 
@@ -102,8 +104,8 @@ int fluid_at(lua_State* lua) {
 
 constexpr auto room_fields = std::to_array<Function>({
     {"tick", [](lua_State* lua) { return push(lua, call_of(lua).tick.number - 1); }},
-    {"gravity", [](lua_State* lua) { return push(lua, surroundings_of(lua).world().def().gravity); },
-     10},
+    {"gravity",
+     [](lua_State* lua) { return push(lua, surroundings_of(lua).world().def().gravity); }, 10},
 });
 
 constexpr auto room_functions = std::to_array<Function>({

@@ -49,7 +49,8 @@ TEST_CASE("nothing but state lasts between calls, and the error says why") {
         {"", "_ENV = {}"}};
     for (const auto& [top, code] : attempts)
         check_error({.code = code, .top = top}, "move.lua:2:", "only `state` may last");
-    check_error({.code = "it()", .top = "local it = pairs({1})"}, "move.lua", "only `state` may last");
+    check_error({.code = "it()", .top = "local it = pairs({1})"}, "move.lua",
+                "only `state` may last");
     check_error({"body.params.x = 1"}, "move.lua:2:", "params");
     CHECK(report_of({.code = "local t = {} t.x = UP.y + f() print(t.x)",
                      .top = "local UP = vec(0, 1, 0) function f() return 2 end"}) == "3.0");
@@ -60,7 +61,8 @@ TEST_CASE("a mistake is named, with its file and line") {
         {"local x = = 1", "unexpected symbol"},
         {"while true do end", "ran out of instructions"},
         {"local function f() return 1 + f() end f()", "ran out of"},
-        {"local s = 'x' while true do s = s .. s end", "at most 65536 bytes"},
+        {"local s = 'x' while true do s = s .. s end", "at most 4096 bytes"},
+        {"local s = ('x'):rep(4097)", "at most 4096 bytes"},
         {"print(os.time())", "no global \"os\""},
         {"pcall(print)", "no global \"pcall\""},
         {"require 'bots'", "one file"},
@@ -74,7 +76,8 @@ TEST_CASE("a mistake is named, with its file and line") {
         {"body:spawn('pelet', {position = vec(0, 5, 0)})", "pellet"},
         {"body:spawn('pellet', {})", "position must be a vector"},
         {"for i = 1, 9 do body:effect('x') end", "at most 8 effects"},
-        {"room.cast_ray(vec(0, 0, 0), vec(0, 0, -30)).body:set_velocity(vec())", "only for the body"},
+        {"room.cast_ray(vec(0, 0, 0), vec(0, 0, -30)).body:set_velocity(vec())",
+         "only for the body"},
         {"for k in pairs({[{}] = 1}) do end", "no order"},
         {"print(string.format('%p', state))", "would differ"}};
     for (const auto& [code, words] : mistakes) check_error({code}, "move.lua:2:", words);
@@ -98,8 +101,8 @@ TEST_CASE("a mistake is named, with its file and line") {
 }
 
 TEST_CASE("a call that fails keeps its state, still walks, and is logged once") {
-    Solo solo(BallGame{"state.n = (state.n or 0) + 1 assert(state.n < 3, 'enough') body:drive()", "",
-                       R"(, "base": {"type": "direct"})"});
+    Solo solo(BallGame{"state.n = (state.n or 0) + 1 assert(state.n < 3, 'enough') body:drive()",
+                       "", R"(, "base": {"type": "direct"})"});
     solo.hold({.force = {6, 0, 0}}, 60);
     CHECK(solo.state() == R"({"n":2})");
     CHECK(std::abs(solo.motion().velocity.x - 6) < 1e-3f);
@@ -173,7 +176,8 @@ TEST_CASE("the portable functions are within a few units in the last place of th
                  agrees(portable::log(scale), std::log(scale)) &&
                  agrees(portable::pow(scale, 40 * near), std::pow(scale, 40 * near))));
     }
-    CHECK(report_of({"print(2 ^ 10, 10 ^ 15, 9 ^ 0.5, (-2) ^ 3, math.log(8, 2), math.log(1e3, 10))"}) ==
+    CHECK(report_of(
+              {"print(2 ^ 10, 10 ^ 15, 9 ^ 0.5, (-2) ^ 3, math.log(8, 2), math.log(1e3, 10))"}) ==
           "1024.0 1e+15 3.0 -8.0 3.0 3.0");
 }
 

@@ -118,16 +118,17 @@ TEST_CASE("a spawn appears at once, and becomes the server's with no jump and no
 }
 
 TEST_CASE("a spawn that the server does not make, or does not show, is withdrawn") {
-    const std::string rules = GENERATE(
-        "function on_message() room.players()[1].body:set_state{ jammed = true } end",
-        "function on_spawn(pellet) pellet:remove() end",
-        "function on_spawn(pellet) pellet:set_visibility('hidden') end");
+    const std::string rules =
+        GENERATE("function on_message() room.players()[1].body:set_state{ jammed = true } end",
+                 "function on_spawn(pellet) pellet:remove() end",
+                 "function on_spawn(pellet) pellet:set_visibility('hidden') end");
     CAPTURE(rules);
     Played match(BallGame{gun, rules});
     match.tell("jam");
     int frames = 0;
     match.tap(300ms, [&] {
-        for (const ClientBody& pellet : pellets_of(match.seat)) frames += pellet.provisional ? 1 : 99;
+        for (const ClientBody& pellet : pellets_of(match.seat))
+            frames += pellet.provisional ? 1 : 99;
     });
     CHECK((frames > 2 && frames < 16));
     CHECK(pellets_of(match.seat).empty());
@@ -174,9 +175,23 @@ TEST_CASE("whatever the network loses, each effect and each spawn comes once to 
     CHECK(match.prediction().replayed_ticks > 1000);
 }
 
+TEST_CASE("a tap that comes late keeps its spawn") {
+    const Duration silence = GENERATE(50ms, 70ms, 120ms);
+    Played match(BallGame{gun});
+    match.network.black_out_until(*match.seat.link, match.now + silence);
+    match.seat->set_input({.buttons = 1});
+    match.tick();
+    match.seat->set_input({});
+    match.run(700ms, [&] { REQUIRE(pellets_of(match.seat).size() == 1); });
+    CHECK(match.room().counters().late_inputs > 0);
+    CHECK(pellets_of(match.seat).at(0).replaces != BodyId{});
+    CHECK(match.seat.all<ScriptEffect>().size() == 1);
+}
+
 TEST_CASE("an effect that the client could not foresee comes from the server") {
-    Played match(BallGame{"if state.hurt then state.hurt = nil body:effect('ouch') end",
-                          "function on_message() room.players()[1].body:set_state{ hurt = true } end"});
+    Played match(
+        BallGame{"if state.hurt then state.hurt = nil body:effect('ouch') end",
+                 "function on_message() room.players()[1].body:set_state{ hurt = true } end"});
     match.tell("hurt");
     match.run(1s);
     const std::vector<ScriptEffect> effects = match.seat.all<ScriptEffect>();
@@ -215,7 +230,8 @@ TEST_CASE("a playing client takes up new params, a new source and another script
 
 TEST_CASE("a client whose script fails interpolates, says why, and tries again") {
     const std::string fault = GENERATE("while true do end", "error('no')");
-    Played match(BallGame{"body:set_velocity(vec(1, 0, 0)) if input:held(0) then " + fault + " end"});
+    Played match(
+        BallGame{"body:set_velocity(vec(1, 0, 0)) if input:held(0) then " + fault + " end"});
     match.tap(500ms);
     CHECK(match.prediction().script_error.starts_with("move.lua:2:"));
     CHECK(!match.prediction().active);
@@ -225,21 +241,40 @@ TEST_CASE("a client whose script fails interpolates, says why, and tries again")
     CHECK(match.prediction().active);
 }
 
+/// A player whose stopwatch gains `step` at each reading, so that a call seems to take that long.
+struct Timed : Match {
+    Timed() : Match(BallGame{"body:set_velocity(vec(1, 0, 0))"}.load().value()) {
+        seat.core.emplace(
+            distant().join,
+            [this](const protocol::JoinRequest& request, Instant at) {
+                return seat.link =
+                           network.connect(at, Transport::datagram, request, distant().conditions);
+            },
+            [this] { return time += step; });
+    }
+
+    Seat& seat = seats.emplace_back();
+    Duration step{}, time{};
+};
+
 TEST_CASE("a client on which the script is too slow seldom runs it") {
-    Match match(BallGame{"body:set_velocity(vec(1, 0, 0))"}.load().value());
-    Match::Seat& seat = match.seats.emplace_back();
-    int readings = 0;
-    seat.core.emplace(
-        distant().join,
-        [&](const protocol::JoinRequest& request, Instant at) {
-            return seat.link =
-                       match.network.connect(at, Transport::datagram, request, distant().conditions);
-        },
-        [&] { return ++readings * 150ms; });
-    match.run(20s, [&] { REQUIRE(!seat->stats().prediction.active); });
-    CHECK(seat->stats().prediction.script_error == "move.lua: is too slow to run here");
-    CHECK(readings < 20);
-    CHECK(seat->own_body()->pose.position.x > 18);
+    Timed match;
+    match.step = GENERATE(150ms, 10ms, 5ms);
+    match.run(20s);
+    CHECK(match.seat->stats().prediction.script_error == "move.lua: is too slow to run here");
+    CHECK(!match.seat->stats().prediction.active);
+    CHECK(match.time / 2 < 20s / 4);  // A call is between two readings.
+    CHECK(match.seat->own_body()->pose.position.x > 18);
+}
+
+TEST_CASE("one slow frame does not end the prediction of a script") {
+    Timed match;
+    match.run(2s);
+    match.step = 100ms;
+    match.tick();
+    match.step = {};
+    REQUIRE(match.time >= 200ms);
+    match.run(1s, [&] { REQUIRE(match.seat->stats().prediction.active); });
 }
 
 TEST_CASE("a script sees far-off parts of the level, and the moving body that it holds") {
@@ -271,7 +306,9 @@ TEST_CASE("another player's script is followed by its forces") {
     Played match(BallGame{"body:add_force(vec(0, 2, 0))"});
     Match::Seat& other = match.join(distant());
     const BodyId theirs = match.body_of(other);
-    match.room().apply(command::Teleport{theirs, {match.state_of(match.body).position + DVec3{2, 0, 0}}}).value();
+    match.room()
+        .apply(command::Teleport{theirs, {match.state_of(match.body).position + DVec3{2, 0, 0}}})
+        .value();
     match.room().apply(command::SetVelocity{theirs, match.state_of(match.body).velocity}).value();
     match.run(2s);
     const Outcome outcome = follow(match, match.seat, theirs, 1s);

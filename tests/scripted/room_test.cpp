@@ -44,10 +44,11 @@ TEST_CASE("the rules read and set state and params, and get effects and spawns i
 
 TEST_CASE("a spawn lasts for its lifetime, or until it hits, and the rules see the hit") {
     const std::string prefab = GENERATE("pellet", "pair");
-    Solo solo(BallGame{"if input:pressed(0) then body:spawn('" + prefab + R"(', {
+    Solo solo(
+        BallGame{"if input:pressed(0) then body:spawn('" + prefab + R"(', {
           position = vec(0, 0, -1), velocity = vec(0, 0, input.z * 40), lifetime = 1,
           remove_on_contact = true }) end)",
-                       "function on_contact(a, b, c) if c.began then print(a.exists, b.exists) end end"});
+                 "function on_contact(a, b, c) if c.began then print(a.exists, b.exists) end end"});
     const std::uint32_t before = solo.room.world().stats().bodies;
     const auto ticks_of = [&](float z) {
         Input fire{.buttons = 1};
@@ -64,7 +65,8 @@ TEST_CASE("a spawn lasts for its lifetime, or until it hits, and the rules see t
 }
 
 TEST_CASE("a spawn past the quota is left out, and is no error") {
-    Scene scene = BallGame{"body:spawn('pellet', { position = vec(0, 2 + room.tick, 0) })"}.load().value();
+    Scene scene =
+        BallGame{"body:spawn('pellet', { position = vec(0, 2 + room.tick, 0) })"}.load().value();
     scene.quotas.bodies = 4;
     Solo solo(scene);
     solo.run(10);
@@ -100,8 +102,9 @@ TEST_CASE("a match goes on from a checkpoint to the same bits, and its recording
     for (int turn = 0; turn < 40; ++turn) {
         if (turn == 5) {
             file = encode(storage::opening_of(straight.room), storage::FileKind::recording).value();
-            recorder.emplace(straight.room,
-                             [&](Result<Bytes> part) { append(file, storage::pack(part.value())); });
+            recorder.emplace(straight.room, [&](Result<Bytes> part) {
+                append(file, storage::pack(part.value()));
+            });
         }
         const Input input = any_movement(random);
         straight.hold(input, 12);
@@ -129,7 +132,8 @@ TEST_CASE("each body and each room has random numbers of its own") {
     for (Solo* solo : {&first, &again, &other}) solo->run(1);
     CHECK(first.state() == again.state());
     CHECK(first.state() != other.state());
-    CHECK(room::script_of(first.room, second)->memory != room::script_of(first.room, first.body)->memory);
+    CHECK(room::script_of(first.room, second)->memory !=
+          room::script_of(first.room, first.body)->memory);
 }
 
 }  // namespace

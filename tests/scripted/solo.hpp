@@ -10,7 +10,9 @@ namespace fulcrum::test {
 
 struct Solo : Game {
     explicit Solo(Scene scene, std::uint64_t seed = 0)
-        : Game(std::move(scene), seed), player(join("solo")), body(room.player(player)->bodies.at(0)) {}
+        : Game(std::move(scene), seed),
+          player(join("solo")),
+          body(room.player(player)->bodies.at(0)) {}
     explicit Solo(const BallGame& game) : Solo(game.load().value()) {}
 
     void hold(const Input& input, int ticks) {

@@ -79,7 +79,8 @@ void describe(ValueWriter& out, const ClientBody& body) {
                model::word_of(body.type), "sensor", body.sensor, "extras", Json{body.extras},
                "properties", body.properties, "owner", body.owner, "ride", body.ride, "controller",
                body.controller, "model", body.model, "surfaceVelocity", belt, "fluid", body.fluid,
-               "gravity", body.gravity, "wind", body.wind, "state", Json{body.state}, "provisional", body.provisional, "replaces", body.replaces);
+               "gravity", body.gravity, "wind", body.wind, "state", Json{body.state}, "provisional",
+               body.provisional, "replaces", body.replaces);
 }
 
 void describe(ValueWriter& out, const Ride& ride) {

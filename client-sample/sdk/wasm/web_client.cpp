@@ -39,8 +39,10 @@ client::Core::Stopwatch host_stopwatch() {
 }  // namespace
 
 WebClient::WebClient(JoinDef def)
-    : core_(std::move(def),
-            [this](const protocol::JoinRequest& request, Instant) { return dial(request); }, host_stopwatch()) {}
+    : core_(
+          std::move(def),
+          [this](const protocol::JoinRequest& request, Instant) { return dial(request); },
+          host_stopwatch()) {}
 
 std::shared_ptr<protocol::Link> WebClient::dial(protocol::JoinRequest request) {
     joins_afresh_ = request.token.empty();

@@ -40,7 +40,9 @@ public:
         return exists(body) ? std::string_view(state_.find(body)->name) : std::string_view();
     }
 
-    Status push(BodyId body, const Push& given) override { return give(command::Apply{body, given}); }
+    Status push(BodyId body, const Push& given) override {
+        return give(command::Apply{body, given});
+    }
     Status set_velocity(std::optional<Vec3> linear, std::optional<Vec3> angular) override {
         return give(command::SetVelocity{body_, linear, angular});
     }
@@ -136,7 +138,8 @@ void call_script(Room& room, ScriptRunner& runner, BodyId body) {
 Status install(State& state, const std::vector<std::shared_ptr<const ScriptSource>>& sources) {
     std::vector<std::shared_ptr<scripted::Program>> programs;
     for (const auto& source : sources) {
-        const auto program = scripted::Program::load(source->file, source->text, state.def.cpu_clock);
+        const auto program =
+            scripted::Program::load(source->file, source->text, state.def.cpu_clock);
         if (!program) return program.error();
         programs.push_back(program.value());
     }

@@ -11,7 +11,8 @@ namespace fulcrum::room {
 namespace {
 
 std::uint64_t hash_of_texts(std::string_view first, std::string_view second) {
-    const protocol::Key digest = protocol::sha256({as_bytes(first), as_bytes("\n"), as_bytes(second)});
+    const protocol::Key digest =
+        protocol::sha256({as_bytes(first), as_bytes("\n"), as_bytes(second)});
     return ByteReader(digest).read<std::uint64_t>();
 }
 
@@ -32,7 +33,8 @@ Error no_script() {
 
 std::shared_ptr<const ScriptSource> make_source(std::string file, std::string text) {
     const std::uint64_t hash = hash_of_texts(file, text);
-    return std::make_shared<const ScriptSource>(ScriptSource{std::move(file), std::move(text), hash});
+    return std::make_shared<const ScriptSource>(
+        ScriptSource{std::move(file), std::move(text), hash});
 }
 
 Result<Bytes> script_data(std::string_view json, std::size_t max_bytes) {
@@ -57,7 +59,8 @@ Status check_script(const State& state, const ControllerDef& controller) {
         return Error{"file", "neither the scene's controllers nor its \"scripts\" name " +
                                  in_quotes(def->file) + did_you_mean(def->file, names)};
     }
-    if (def->params.size() > 8 * scripted::max_params_bytes) return Error{"params", "are too large"};
+    if (def->params.size() > 8 * scripted::max_params_bytes)
+        return Error{"params", "are too large"};
     const Result<Bytes> params = first_params(*def);
     return params ? Status{} : Error{"params", params.error().cause};
 }
@@ -67,7 +70,8 @@ Status check_scripts_of_scene(const State& state) {
     Status first;
     const auto check = [&](const std::string& place, const ControllerDef& controller) {
         const Status valid = first ? check_script(state, controller) : Status{};
-        if (!valid) first = Error{place + ".controller." + valid.error().field, valid.error().cause};
+        if (!valid)
+            first = Error{place + ".controller." + valid.error().field, valid.error().cause};
     };
     if (scene.player) check("player", scene.player->controller);
     for (const auto& [name, prefab] : scene.prefabs) {

@@ -1,7 +1,7 @@
 // Prints the figures of docs/movement.md.
 //
 //   bench_movement [--calls | --lone]
-//   bench_movement --log FOLDER SECONDS SEEDS    logs a browser's calls, for the module to repeat
+//   bench_movement --log FOLDER SECONDS SEED    logs a browser's calls, for the module to repeat
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -64,7 +64,8 @@ void report_calls() {
     std::printf("%-22s %10s\n", "a call, with its base", "µs");
     const Scene walker = alone_in(movement_example("dash"));
     std::printf("%-22s %9.2f\n", "nothing", time_call(with_source(walker, "")));
-    std::printf("%-22s %9.2f\n", "only body:drive()", time_call(with_source(walker, "body:drive()")));
+    std::printf("%-22s %9.2f\n", "only body:drive()",
+                time_call(with_source(walker, "body:drive()")));
     std::printf("%-22s %9.2f\n", "a jetpack, no base", time_call(with_source(walker, R"(
         state.fuel = state.fuel or 2
         if input:held("jump") and state.fuel > 0 then
@@ -88,12 +89,10 @@ void report_lone() {
     }
 }
 
-void write_logs(const std::string& folder, int seconds, std::uint64_t seeds) {
+void write_logs(const std::string& folder, int seconds, std::uint64_t seed) {
     const auto write = [&](const std::string& name, const Scene& scene) {
-        for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-            std::ofstream log(folder + '/' + name + '-' + std::to_string(seed));
-            (void)play_movement(scene, predicting(150ms), seed, seconds * 1s, &log);
-        }
+        std::ofstream log(folder + '/' + name);
+        (void)play_movement(scene, predicting(150ms), seed, seconds * 1s, &log);
     };
     for (const char* name : movement_examples) write(name, alone_in(movement_example(name)));
     write("arithmetic", arithmetic_game());

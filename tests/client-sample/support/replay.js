@@ -2,12 +2,24 @@
 // holds each frame to the native one. It runs in Node and in a browser.
 import { Core } from '../../../client-sample/sdk/typescript/src/core/core.js';
 
-const rowLength = 24;
+const rowLength = 25;
 
 function decode(value) {
   if (Array.isArray(value)) return Float64Array.from(value);
   if (typeof value !== 'string') return value;
   return Uint8Array.from(value.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
+const now = performance.now.bind(performance);
+
+/** The native client has no stopwatch for its scripts, so the module's must stand still. */
+function untimed(work) {
+  performance.now = () => 0;
+  try {
+    return work();
+  } finally {
+    delete performance.now;
+  }
 }
 
 /** Gives the time that each frame took, with the ticks that it replayed and the bodies predicted. */
@@ -22,9 +34,9 @@ export async function replay(log) {
     if (name === 'create') {
       core = await Core.create(...values);
     } else if (name === 'tick' || name === 'frame') {
-      const start = performance.now();
-      const table = core.advance(name, values[0]);
-      ms = performance.now() - start;
+      const start = now();
+      const table = untimed(() => core.advance(name, values[0]));
+      ms = now() - start;
       const numbers = core.numbers.subarray(table, table + 2 + core.numbers[table] * rowLength);
       sum = numbers.reduce((total, number) => total + number);
     } else if (name === 'expect') {
@@ -38,7 +50,7 @@ export async function replay(log) {
       frames.push({ ms, ticks: replayedTicks - replayed, bodies, corrections });
       replayed = replayedTicks;
     } else {
-      core.tell(name, ...values);
+      untimed(() => core.tell(name, ...values));
     }
     while (core.ask('transmit')) sent++;
     while (core.ask('poll')) continue;

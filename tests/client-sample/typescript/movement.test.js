@@ -32,7 +32,9 @@ test('the module gives the bits of the server, so it is never corrected', async 
   for (const name of readdirSync(logs)) {
     const frames = (await replay(readFileSync(join(logs, name), 'utf8'))).slice(-600);
     assert.ok(
-      frames.every(({ bodies, corrections }) => bodies > 0 && corrections === frames[0].corrections),
+      frames.every(
+        ({ bodies, corrections }) => bodies > 0 && corrections === frames[0].corrections,
+      ),
       name,
     );
   }
@@ -73,7 +75,9 @@ test('a saved script reaches a playing client, and one that never ends does not 
   await draw('it interpolates', () => !body.predicted);
   assert.match(client.stats.prediction.scriptError, /^move\.lua:2: ran out of/);
   save('local function f(n) return tostring(table.sort({ 1, 2 }, f)) end f()');
-  await draw('it is too deep', () => /^move\.lua:2:.*overflow/.test(client.stats.prediction.scriptError));
+  await draw('it is too deep', () =>
+    /^move\.lua:2:.*overflow/.test(client.stats.prediction.scriptError),
+  );
 
   save('body:drive() state.edition = 3');
   await draw('it predicts again', () => body.state.edition === 3 && body.predicted);

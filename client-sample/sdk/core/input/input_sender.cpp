@@ -105,6 +105,7 @@ void InputSender::receive(const fb::Receipt& receipt, std::uint64_t tick, double
     Sent& sent = sent_[receipt.inputs() % sent_.size()];
     if (receipt.lead() == wire::no_lead || sent.number != receipt.inputs()) return;
     applied_tick_ = std::max(applied_tick_, std::min(sent.tick, tick));
+    if (log_) log_->note_heard(applied_tick_);
     if (!std::exchange(sent.unanswered, false)) return;
     note_lead(receipt.lead());
     heard_acks_ = sent.acks;

@@ -22,10 +22,8 @@ void EffectFilter::deliver(std::span<const RaisedEffect> predicted, std::uint64_
     });
     std::vector<const RaisedEffect*> unpaired;
     for (const RaisedEffect& raised : predicted) {
-        const auto same = std::ranges::find_if(delivered_, [&](const Delivered& old) {
-            return !old.paired && old.tick == raised.tick && old.body == raised.effect.body &&
-                   old.name == raised.effect.name;
-        });
+        const auto same = std::ranges::find_if(
+            delivered_, [&](const Delivered& old) { return !old.paired && old.is(raised); });
         if (same == delivered_.end()) {
             unpaired.push_back(&raised);
         } else {
@@ -33,7 +31,7 @@ void EffectFilter::deliver(std::span<const RaisedEffect> predicted, std::uint64_
         }
     }
     for (const RaisedEffect* raised : unpaired) {
-        if (Delivered* moved = nearest(raised->effect, raised->tick)) {
+        if (Delivered* moved = nearest(raised->effect, raised->tick, false)) {
             moved->tick = raised->tick;
             moved->paired = true;
         } else {
@@ -44,8 +42,14 @@ void EffectFilter::deliver(std::span<const RaisedEffect> predicted, std::uint64_
     for (Delivered& old : delivered_) old.paired = false;
 }
 
+void EffectFilter::confirm(const RaisedEffect& raised) {
+    const auto same = std::ranges::find_if(
+        delivered_, [&](const Delivered& old) { return !old.confirmed && old.is(raised); });
+    if (same != delivered_.end()) same->confirmed = true;
+}
+
 bool EffectFilter::is_news(const ScriptEffect& effect, std::uint64_t tick) {
-    Delivered* had = nearest(effect, tick);
+    Delivered* had = nearest(effect, tick, true);
     if (had) {
         had->tick = tick;
         had->told = true;
@@ -56,13 +60,14 @@ bool EffectFilter::is_news(const ScriptEffect& effect, std::uint64_t tick) {
     return had == nullptr;
 }
 
-EffectFilter::Delivered* EffectFilter::nearest(const ScriptEffect& effect, std::uint64_t tick) {
+EffectFilter::Delivered* EffectFilter::nearest(const ScriptEffect& effect, std::uint64_t tick,
+                                               bool or_confirmed) {
     Delivered* best = nullptr;
     std::uint64_t least = most_shift_ + 1;
     for (Delivered& old : delivered_) {
         const std::uint64_t shift = std::max(old.tick, tick) - std::min(old.tick, tick);
-        if (old.told || old.paired || shift >= least || old.body != effect.body ||
-            old.name != effect.name) {
+        if (old.told || old.paired || (old.confirmed && !or_confirmed) || shift >= least ||
+            old.body != effect.body || old.name != effect.name) {
             continue;
         }
         best = &old;

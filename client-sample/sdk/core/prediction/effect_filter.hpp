@@ -21,6 +21,8 @@ public:
 
     /// `predicted` are all that are raised from the tick `confirmed` on, as things now stand.
     void deliver(std::span<const RaisedEffect> predicted, std::uint64_t confirmed);
+    /// A snapshot shows that the server has raised it too, so no later one is this one, moved.
+    void confirm(const RaisedEffect& raised);
     /// For one that the server has sent. False if the game has had it.
     bool is_news(const ScriptEffect& effect, std::uint64_t tick);
 
@@ -31,10 +33,15 @@ private:
         std::uint64_t tick = 0;
         bool told = false;    ///< The server has sent it, so its tick is final.
         bool paired = false;  ///< With one of those that `deliver` has in hand.
+        bool confirmed = false;
+
+        [[nodiscard]] bool is(const RaisedEffect& raised) const {
+            return tick == raised.tick && body == raised.effect.body && name == raised.effect.name;
+        }
     };
 
     /// Among those that are neither told nor paired. Null if none is near.
-    Delivered* nearest(const ScriptEffect& effect, std::uint64_t tick);
+    Delivered* nearest(const ScriptEffect& effect, std::uint64_t tick, bool or_confirmed);
     void remember(Delivered effect);
 
     EventQueue& events_;

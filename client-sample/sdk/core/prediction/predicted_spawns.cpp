@@ -11,7 +11,8 @@ namespace {
 constexpr float longest_provisional = 2;
 
 const Neighbourhood::Script* told_of(const Neighbourhood& neighbourhood, std::uint32_t index) {
-    const auto found = std::ranges::find(neighbourhood.scripts, index, &Neighbourhood::Script::index);
+    const auto found =
+        std::ranges::find(neighbourhood.scripts, index, &Neighbourhood::Script::index);
     return found == neighbourhood.scripts.end() ? nullptr : &*found;
 }
 
@@ -55,16 +56,18 @@ Status PredictedSpawns::make(Simulation& simulation, BodyId by, const ScriptPref
     return {};
 }
 
-void PredictedSpawns::receive(const fb::Update& update, Simulation& confirmed, Simulation& present) {
+void PredictedSpawns::receive(const fb::Update& update, Simulation& confirmed,
+                              Simulation& present) {
     wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
         if (!in.origin() || bindings_.size() == max_members) return;
-        const Binding& binding = bindings_.emplace_back(
-            Binding{in.origin()->by(), in.origin()->serial(), wire::read(in.body()), in.teleports()});
+        const Binding& binding = bindings_.emplace_back(Binding{
+            in.origin()->by(), in.origin()->serial(), wire::read(in.body()), in.teleports()});
         for (Simulation* simulation : {&confirmed, &present}) {
-            const auto found = std::ranges::find_if(simulation->bodies, [&](const SimulatedBody& one) {
-                return one.is_provisional() && one.spawn->by.index == binding.by &&
-                       one.spawn->serial == binding.serial;
-            });
+            const auto found =
+                std::ranges::find_if(simulation->bodies, [&](const SimulatedBody& one) {
+                    return one.is_provisional() && one.spawn->by.index == binding.by &&
+                           one.spawn->serial == binding.serial;
+                });
             if (found == simulation->bodies.end() || simulation->find(binding.id)) continue;
             SimulatedBody body = std::move(*found);
             simulation->bodies.erase(found);
@@ -84,13 +87,14 @@ bool PredictedSpawns::settle(const Neighbourhood& neighbourhood, Simulation& con
     });
     World& world = confirmed.world;
     const auto patience = static_cast<std::uint64_t>(longest_provisional * world.def().tick_rate);
-    bool changed = 0 < std::erase_if(confirmed.bodies, [&](const SimulatedBody& body) {
-        if (!body.is_provisional()) return false;
-        if (server_has(neighbourhood, *body.spawn) && confirmed.tick <= body.made_at + patience)
-            return false;
-        (void)world.destroy_body(body.local);
-        return true;
-    });
+    bool changed =
+        0 < std::erase_if(confirmed.bodies, [&](const SimulatedBody& body) {
+            if (!body.is_provisional()) return false;
+            if (server_has(neighbourhood, *body.spawn) && confirmed.tick <= body.made_at + patience)
+                return false;
+            (void)world.destroy_body(body.local);
+            return true;
+        });
     for (SimulatedBody& body : confirmed.bodies) changed |= adopt(body, world);
     return changed;
 }

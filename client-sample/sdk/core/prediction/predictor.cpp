@@ -50,15 +50,14 @@ void Predictor::update(const Time& time, const ViewTime& view,
     if (outdated || present_.tick > target) replay(target, corrections);
     if (!present_.bodies.empty()) present_.run_to(target, inputs_);
     // A server that sends no neighbourhoods must not make the log grow.
-    inputs_.forget_until(
-        std::max(confirmed_.tick, time.input_tick - std::min(time.input_tick, 2 * max_lead_)));
+    inputs_.forget_until(confirmed_.tick,
+                         time.input_tick - std::min(time.input_tick, 2 * max_lead_));
 
     // The newest tick is stamped as it begins, so the view spends that tick getting there.
     const double share = std::clamp(time.input - static_cast<double>(target), 0.0, time.stride);
     const double lead = static_cast<double>(target) - 1 + share - view.now;
     show_scripts();
-    view_.draw(present_, confirmed_,
-               {elapsed, lead / tick_rate_, share, is_trusted(), time.paused},
+    view_.draw(present_, confirmed_, {elapsed, lead / tick_rate_, share, is_trusted(), time.paused},
                view);
     const ClientBody* own = replica_.own_body();
     stats_.active = own && own->predicted;
@@ -78,12 +77,25 @@ bool Predictor::confirm(const Neighbourhood& neighbourhood, std::uint64_t input_
     inputs_.receive(neighbourhood.tick, neighbourhood.last_push);
     const std::uint64_t lead =
         std::min(input_tick - std::min(input_tick, neighbourhood.tick), max_lead_);
-    confirmed_.effects.clear();
+    confirm_effects(neighbourhood);
     bool changed = spawns_.settle(neighbourhood, confirmed_);
     changed |= reconciler_.apply(neighbourhood, static_cast<float>(lead) / tick_rate_, confirmed_);
     changed |= scripts_.reconcile(neighbourhood, confirmed_);
     PredictedSpawns::keep_listed(confirmed_);
     return changed || resumes;
+}
+
+/// The server's own word of an effect is reliable, and so may come long after its snapshot.
+void Predictor::confirm_effects(const Neighbourhood& neighbourhood) {
+    for (const auto& [given, memory] : confirmed_.scripts) {
+        const auto told = std::ranges::find(neighbourhood.scripts, given->body.index,
+                                            &Neighbourhood::Script::index);
+        if (told == neighbourhood.scripts.end() || told->memory.effects != memory.effects) continue;
+        for (const RaisedEffect& raised : confirmed_.effects) {
+            if (raised.effect.body == given->body) effects_.confirm(raised);
+        }
+    }
+    confirmed_.effects.clear();
 }
 
 bool Predictor::is_trusted() const {
@@ -109,8 +121,7 @@ void Predictor::replay(std::uint64_t target, std::vector<Correction>& correction
     if (present_.bodies.empty()) return;
     present_.run_to(std::min(stale_.tick, target), inputs_);
     stats_.replayed_ticks += present_.tick - confirmed_.tick;
-    if (present_.tick == stale_.tick && is_trusted())
-        list_corrections(corrections);
+    if (present_.tick == stale_.tick && is_trusted()) list_corrections(corrections);
     view_.absorb(stale_, present_);
 }
 

@@ -42,15 +42,18 @@ public:
     [[nodiscard]] const std::vector<DrawnFrame::Predicted>& drawn_ahead() const {
         return view_.drawn_ahead();
     }
-    /// Of what grows with the room. The simulations have bounds of their own.
-    [[nodiscard]] std::size_t footprint() const { return definitions_.footprint() + script_store_.footprint(); }
     [[nodiscard]] const DefinitionStore& definitions() const { return definitions_; }
+    /// Of what grows with the room. The simulations have bounds of their own.
+    [[nodiscard]] std::size_t footprint() const {
+        return definitions_.footprint() + script_store_.footprint();
+    }
     /// The caller writes in it what it sends.
     [[nodiscard]] InputLog& inputs() { return inputs_; }
 
 private:
     /// Whether the present has to be replayed.
     bool confirm(const Neighbourhood& neighbourhood, std::uint64_t input_tick);
+    void confirm_effects(const Neighbourhood& neighbourhood);
     void replay(std::uint64_t target, std::vector<Correction>& corrections);
     void list_corrections(std::vector<Correction>& corrections);
 

@@ -1,14 +1,18 @@
 #include "client-sample/sdk/core/prediction/script_runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "client-sample/sdk/core/prediction/limits.hpp"
 
 namespace fulcrum::client {
 namespace {
 
-/// For all of one update's calls, which usually take a thousandth of it.
-constexpr std::chrono::milliseconds most_script_time{100};
+/// Of the client's time. Scripts usually take a thousandth.
+constexpr double most_script_share = 0.25;
+/// s by which they may run ahead of that share, since the clock also counts any stall of the
+/// machine.
+constexpr double most_script_debt = 0.25;
 /// s. A rest is twice the last, unless the scripts have since run for the longest.
 constexpr double shortest_rest = 1, longest_rest = 16;
 /// m of the level that scripts can see from the start, and at most.
@@ -101,8 +105,8 @@ const ScriptDef* script_def_of(const Simulation& simulation, BodyId id) {
 }  // namespace
 
 void ScriptRunner::begin_update(double now) {
-    now_ = now;
-    spent_ = {};
+    const double elapsed = std::max(now - std::exchange(now_, now), 0.0);
+    debt_ = std::max(debt_ - most_script_share * elapsed, 0.0);
 }
 
 bool ScriptRunner::reconcile(const Neighbourhood& neighbourhood, Simulation& simulation) {
@@ -111,7 +115,8 @@ bool ScriptRunner::reconcile(const Neighbourhood& neighbourhood, Simulation& sim
     for (const SimulatedBody& body : simulation.bodies) {
         const auto told =
             std::ranges::find(neighbourhood.scripts, body.id.index, &Neighbourhood::Script::index);
-        if (told == neighbourhood.scripts.end() || !body.mine || !script_def_of(simulation, body.id))
+        if (told == neighbourhood.scripts.end() || !body.mine ||
+            !script_def_of(simulation, body.id))
             continue;
         std::shared_ptr<const BodyScript> given = parts_.store.script(body.id);
         if (given && load(*given->source)) scripts.push_back({std::move(given), told->memory});
@@ -127,11 +132,14 @@ bool ScriptRunner::load(ScriptSource& source) {
     if (!source.program && !is_resting()) {
         const auto start = read_clock();
         source.program = scripted::Program::load(source.file, source.text, clock_);
+        if (!*source.program) {
+            // It may only have run out of time, so it is tried again.
+            rest(source.program->error().message());
+            source.program.reset();
+        }
         count_time(start, source);
     }
-    if (is_resting()) return false;
-    if (!*source.program) error_ = source.program->error().message();
-    return static_cast<bool>(*source.program);
+    return !is_resting();
 }
 
 void ScriptRunner::run(Simulation& simulation, const InputLog& inputs) {
@@ -160,8 +168,8 @@ std::chrono::nanoseconds ScriptRunner::read_clock() const {
 }
 
 void ScriptRunner::count_time(std::chrono::nanoseconds start, const ScriptSource& source) {
-    spent_ += read_clock() - start;
-    if (spent_ > most_script_time && !is_resting()) rest(source.file + ": is too slow to run here");
+    debt_ += std::chrono::duration<double>(read_clock() - start).count();
+    if (debt_ > most_script_debt && !is_resting()) rest(source.file + ": is too slow to run here");
 }
 
 void ScriptRunner::rest(const std::string& error) {

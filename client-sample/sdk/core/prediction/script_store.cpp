@@ -60,7 +60,8 @@ Status ScriptStore::add(const fb::ScriptPrefab& in) {
     prefab_bytes_ += name.size() + looks.name.size() + looks.extras.size() + 3 * encoded.size() +
                      footprint_of(looks.model);
     const auto number = static_cast<std::uint32_t>(prefabs_.size() + 1);
-    prefabs_.emplace(std::move(name), ScriptPrefab{number, std::move(def).value(), std::move(looks)});
+    prefabs_.emplace(std::move(name),
+                     ScriptPrefab{number, std::move(def).value(), std::move(looks)});
     return {};
 }
 

@@ -45,7 +45,7 @@ private:
     Status add(const fb::BodyScript& in);
     Status add(const fb::ScriptPrefab& in);
 
-    std::deque<std::shared_ptr<ScriptSource>> sources_;       ///< The oldest first, as are the next.
+    std::deque<std::shared_ptr<ScriptSource>> sources_;  ///< The oldest first, as are the next.
     std::vector<std::shared_ptr<const BodyScript>> scripts_;
     std::map<std::string, ScriptPrefab, std::less<>> prefabs_;
     std::size_t prefab_bytes_ = 0;

@@ -54,7 +54,7 @@ Input Simulation::input_for(BodyId id, const InputLog& inputs, std::vector<Push>
     inputs.for_each_push(tick, [&](const ScheduledPush& scheduled) {
         if (is_for_it(scheduled.body)) pushes.push_back(scheduled.push);
     });
-    const InputChange& held = inputs.held_at(tick);
+    const InputChange held = inputs.held_at(tick);
     return is_for_it(held.body) && is_finite(held.input) ? held.input : Input{};
 }
 

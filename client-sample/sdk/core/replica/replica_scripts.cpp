@@ -11,7 +11,8 @@ void Replica::receive_states(const fb::Snapshot& snapshot) {
     wire::for_each(snapshot.scripts(), [&](const fb::OwnScript& in) {
         const auto own = std::ranges::find(own_, in.id(), &BodyId::index);
         if (own == own_.end()) return;
-        if (const auto known = states_.find(*own); known != states_.end() && known->second.predicted)
+        if (const auto known = states_.find(*own);
+            known != states_.end() && known->second.predicted)
             return;
         const auto memory = scripted::unpack({in.memory()->data(), in.memory()->size()});
         if (memory) set_state(*own, memory->state);

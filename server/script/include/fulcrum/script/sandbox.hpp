@@ -19,6 +19,8 @@ using CpuTime = std::chrono::nanoseconds;
 
 /// Bounds what one instruction can cost, since comparing two strings is one instruction.
 inline constexpr std::size_t max_string_bytes = std::size_t{64} << 10;
+/// A controller also runs within a player's frame, on source that the player did not choose.
+inline constexpr std::size_t max_controller_string_bytes = std::size_t{4} << 10;
 
 /// What a call may use, or has used.
 struct Usage {
@@ -61,6 +63,10 @@ public:
     [[nodiscard]] bool is_running() const { return depth_ > 0; }
 
     [[nodiscard]] Use use() const { return use_; }
+    /// In bytes.
+    [[nodiscard]] std::size_t longest_string() const {
+        return use_ == Use::rules ? max_string_bytes : max_controller_string_bytes;
+    }
 
     std::uint64_t random_state = 0;
     /// Where a pointer is too small for a handle, it is a place in this list.

@@ -22,6 +22,7 @@ struct Memory {
     std::uint32_t buttons = 0;  ///< Of the last call's input.
     std::uint32_t spawns = 0;   ///< How many it has made.
     std::uint8_t status = 0;    ///< The `ControlStatus::flags` of its base.
+    std::uint8_t effects = 0;   ///< How many it has raised. It wraps.
     Bytes state;
 
     friend bool operator==(const Memory&, const Memory&) = default;
