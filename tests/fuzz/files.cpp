@@ -1,6 +1,7 @@
-// What a game's author writes: scenes, levels and rules.
+// What a game's author writes: scenes, levels, rules and movement scripts.
 #include <fulcrum/base/byte_io.hpp>
 #include <fulcrum/room/rules.hpp>
+#include <fulcrum/room/scripts.hpp>
 #include <fulcrum/scene/load.hpp>
 
 #include "tests/fuzz/sample.hpp"
@@ -133,9 +134,35 @@ std::vector<Bytes> rules_seeds() {
             join({{0, bytes_of(library_tour)}})};
 }
 
+/// The second piece, if there is one, stands in for the `state` that a server has sent.
+bool run_movement(ByteView input) {
+    const std::vector<Piece> pieces = split(input);
+    if (pieces.empty()) return false;
+    Result<Room> room =
+        Room::create({.scene = std::make_shared<Scene>(scripted_scene(as_text(pieces[0].bytes)))});
+    if (!room) return false;
+    const BodyId body = room->player(room->join({.subject = "ada"}).value())->bodies.at(0);
+    if (pieces.size() > 1) {
+        (void)scripted::to_json(pieces[1].bytes);
+        (void)room::set_script_state(room.value(), body, pieces[1].bytes);
+    }
+    exercise(room.value());
+    return room->rules_health().errors == 0;
+}
+
+std::vector<Bytes> movement_seeds() {
+    Room room = open_room(scripted_scene());
+    const BodyId body = room.player(room.join({.subject = "ada"}).value())->bodies.at(0);
+    exercise(room);
+    const Piece script{0, bytes_of(sample_movement())};
+    return {join({script}), join({script, {0, room::script_of(room, body)->memory.state}}),
+            join({{0, contents_of("docs/examples/movement/grapple/move.lua")}})};
+}
+
 }  // namespace
 
 const Target gltf{"gltf", run_gltf, gltf_seeds};
+const Target movement{"movement", run_movement, movement_seeds};
 const Target obj{"obj", run_obj, obj_seeds};
 const Target rules{"rules", run_rules, rules_seeds};
 const Target scenes{"scenes", run_scenes, scene_seeds};

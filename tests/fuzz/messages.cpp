@@ -67,7 +67,8 @@ private:
 const Scene& scene_for(unsigned variant) {
     static const std::array scenes{sample_scene("direct"), sample_scene("ship"),
                                    sample_scene("character"), sample_scene("car")};
-    return scenes.at(variant % scenes.size());
+    static const Scene scripted = scripted_scene();
+    return (variant & 8) != 0 ? scripted : scenes.at(variant % scenes.size());
 }
 
 bool is_plain(unsigned variant) {
@@ -142,7 +143,7 @@ unsigned variant_of(ByteView input) {
 /// What one end hears in the first few ticks of an honest match.
 std::vector<Bytes> overhear(bool at_client) {
     std::vector<Bytes> seeds;
-    for (const unsigned variant : {0, 1, 2, 3, 4}) {
+    for (const unsigned variant : {0, 1, 2, 3, 4, 8}) {
         ServerEnd server(variant);
         ClientEnd client(variant);
         std::vector<Piece> heard;

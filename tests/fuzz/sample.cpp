@@ -54,6 +54,18 @@ end
 function on_message(player, name, data) room.send(name, data) end
 )";
 
+constexpr std::string_view movement_script = R"(local UP = vec(0, 1, 0)
+return function(body, input, state, dt)
+  body:drive{speed = body.params.speed * math.random() ^ 0.5}
+  local hit = room.cast_ray(body.position, UP * -9) or room.cast_shape(0.2, UP, input.aim, {})
+  state.seen = {hit and hit.body, #room.overlap(3, UP), body.rotation, [0.5] = ("%q"):format(dt)}
+  for _, contact in pairs(body:contacts()) do contact.body:add_force(UP, {point = contact.point}) end
+  if input:held(0) or room.tick < 2 then
+    body:spawn("ball", {position = body.position + UP * 2, lifetime = 0.05, remove_on_contact = true})
+    body:effect("shot", state.seen)
+  end
+end)";
+
 template <class Steppable>
 void step_and_check(Steppable& steppable, const World& world) {
     for (int n = 0; n < 4 && world.stats().bodies <= most_bodies_to_step; ++n) {
@@ -75,6 +87,18 @@ std::string_view sample_script() {
 Scene sample_scene(std::string_view controller) {
     Scene scene = parse_scene(sample_json(controller)).value();
     scene.rules = {"rules.lua", std::string(script)};
+    return scene;
+}
+
+std::string_view sample_movement() {
+    return movement_script;
+}
+
+Scene scripted_scene(std::string_view source) {
+    static const Scene walker = sample_scene("character");
+    Scene scene = walker;
+    scene.scripts = {{"move.lua", {}, std::string(source)}};
+    scene.player->controller = ScriptDef{"move.lua", CharacterDef{}, R"({"speed": 3})"};
     return scene;
 }
 

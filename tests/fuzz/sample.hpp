@@ -13,6 +13,9 @@ std::string sample_json(std::string_view controller = "direct");
 std::string_view sample_script();
 /// Both together.
 Scene sample_scene(std::string_view controller = "direct");
+std::string_view sample_movement();
+/// The same game, whose player is moved by this script.
+Scene scripted_scene(std::string_view source = sample_movement());
 Room open_room(Scene scene);
 
 /// Grids may make millions of bodies from a few bytes, as they should, which would stall a fuzzer.

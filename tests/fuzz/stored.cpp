@@ -55,9 +55,11 @@ bool run_checkpoints(ByteView input) {
 }
 
 std::vector<Bytes> checkpoint_seeds() {
+    std::vector<Scene> games{scripted_scene()};
+    for (const char* type : controller_types) games.push_back(sample_scene(type));
     std::vector<Bytes> seeds;
-    for (const char* type : controller_types) {
-        Room room = open_room(sample_scene(type));
+    for (const Scene& game : games) {
+        Room room = open_room(game);
         play(room);
         const Bytes file = encode(take_checkpoint(room).value()).value();
         seeds.push_back(join(parts_of(file, FileKind::checkpoint)));
@@ -76,7 +78,7 @@ bool run_recordings(ByteView input) {
 }
 
 std::vector<Bytes> recording_seeds() {
-    Room room = open_room(sample_scene());
+    Room room = open_room(scripted_scene());
     Bytes file = encode(opening_of(room), FileKind::recording).value();
     Recorder recorder(room,
                       [&](const Result<Bytes>& stretch) { append(file, pack(stretch.value())); });

@@ -13,10 +13,10 @@ constexpr std::string_view marker = "\xf5><\xf6";
 }  // namespace
 
 std::span<const Target* const> all_targets() {
-    static constexpr std::array targets{&api,       &checkpoints, &datagrams, &events,  &gltf,
-                                        &handshake, &http,        &inputs,    &obj,     &recordings,
-                                        &rules,     &scenes,      &shapes,    &sidecar, &snapshots,
-                                        &streams,   &tokens,      &websocket};
+    static constexpr std::array targets{&api,        &checkpoints, &datagrams, &events,   &gltf,
+                                        &handshake,  &http,        &inputs,    &movement, &obj,
+                                        &recordings, &rules,       &scenes,    &shapes,   &sidecar,
+                                        &snapshots,  &streams,     &tokens,    &websocket};
     return targets;
 }
 

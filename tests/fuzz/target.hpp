@@ -17,8 +17,8 @@ struct Target {
     std::vector<Bytes> (*seeds)();
 };
 
-extern const Target api, checkpoints, datagrams, events, gltf, handshake, http, inputs, obj,
-    recordings, rules, scenes, shapes, sidecar, snapshots, streams, tokens, websocket;
+extern const Target api, checkpoints, datagrams, events, gltf, handshake, http, inputs, movement,
+    obj, recordings, rules, scenes, shapes, sidecar, snapshots, streams, tokens, websocket;
 
 std::span<const Target* const> all_targets();
 
