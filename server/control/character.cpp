@@ -16,10 +16,9 @@ namespace {
 
 using control::GroundProbe, control::Ground, control::RigidBody, control::Support, control::Timing,
     control::NearContact, control::Posture, control::Vertical, control::Water, control::capped,
-    control::refuse_forces, control::touching;
+    control::refuse_forces, control::step_speed, control::touching;
 
 constexpr float jump_leeway = 0.1f;      // s by which a press may be early or late
-constexpr float step_speed = 3;          // m/s up or down a step, beyond what a slope needs
 constexpr float leg_speed = 16;          // m/s that the legs can add up or down in a tick
 constexpr float throw_speed = 1.5f;      // m/s; an outside kick of more lifts it off its feet
 constexpr float max_yaw_load = 100;      // rad/s^2 that it stands against
@@ -65,9 +64,8 @@ public:
     void run() {
         find_support();
         find_water();
-        const float turning = wished_turn();
-        if (is_upright()) probe_.foresee_spin(self_.centre, up() * turning);
         const bool strives = state_.swimming != 0 ? swim() : go_on_foot();
+        const float turning = wished_turn();
         turn(turning);
         state_.rise = upward(velocity_);
 
@@ -79,9 +77,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_upright() const {
-        return control::posture_of(state_) == Posture::upright;
-    }
     [[nodiscard]] Vec3 up() const { return vertical_.up(); }
     [[nodiscard]] float upward(Vec3 v) const { return vertical_.of(v); }
     [[nodiscard]] Vec3 level(Vec3 v) const { return vertical_.level(v); }
@@ -342,12 +337,12 @@ private:
         const NearContact& touch = *support_->touch;
         const float rising = upward(velocity_ - touch.velocity);
         const float pace = length(level(velocity_ + mean_gain - touch.velocity));
-        const float most = std::max(step_speed, 1.5f * (pace + std::abs(touch.swing)));
+        const float most = std::max(step_speed, 1.5f * pace);
         const float climb = capped(support_->climb, most);
         float change = 0;
         if (climb < rising) {
             if (clings_) change = std::clamp(support_->drop - rising, climb - rising, 0.0f);
-        } else if (stick_ != Vec3{} || touch.swing > 0.01f) {
+        } else if (stick_ != Vec3{}) {
             // Stopping a fall is left to the solver, so that the ground feels the landing. On the
             // way down stairs, though, each edge would turn the descent into more speed.
             change = std::max(climb - (clings_ ? rising : std::max(rising, 0.0f)), 0.0f);
@@ -375,12 +370,13 @@ private:
         const Vec3 downhill = pull - touch.normal * dot(pull, touch.normal);
         if (length(downhill) < 1e-4f || slips(touch, pull, length(downhill))) return;
         if (platform.afloat) return step_off(downhill * -dt_, 0);
-        effort_.force -= downhill * self_.mass;
+        const Vec3 slide = downhill * (self_.mass + probe_.riders_mass());
+        effort_.force -= slide;
         if (touch.kind == NearContact::Kind::crevice || touch.body.id != ground_->body().id) return;
         // With the contact's push it makes up the weight. Taken abreast of the ground's centre, it
         // does not roll a ball away.
         const float depth = dot(narrow(touch.point - touch.body.centre), touch.normal);
-        ground_->balance(downhill * self_.mass, touch.point - widen(touch.normal * depth));
+        ground_->balance(slide, touch.point - widen(touch.normal * depth));
     }
 
     /// The level way that its aim looks, if it is to face that.
@@ -417,21 +413,23 @@ private:
         } else if (support_ && stick_ == Vec3{}) {
             spin += upward(support_->touch->body.spin);
         }
-        if (is_upright()) {
-            spin_at(spin);
-        } else if (std::abs(spin) > aim_tolerance) {
+        // A corner that spun into a slope would strike it, and throw the body downhill.
+        const bool upright = control::posture_of(state_) == Posture::upright;
+        const bool spins = upright && !(support_ && probe_.is_cornered_on_slope());
+        if (upright) spin_at(spins ? spin : 0);
+        if (!spins && std::abs(spin) > aim_tolerance) {
             control::turn_body(world_, self_.id, body_, up(), up() * (spin * dt_));
         }
     }
 
-    /// About +y.
+    /// About +y. Loose ground is spared the reaction to the turn itself, as it is under any other
+    /// vertical: it would be jolted, and then get it all back as the turn ends.
     void spin_at(float spin) {
         const float change = capped(spin - self_.spin.y, def_.turn_speed);
-        const float give = ground_ ? ground_->platform().whole.inverse_inertia.y.y : 0;
-        const Vec3 inertia = control::y_axis / (1 / self_.inertia.y.y + give);
+        const Vec3 inertia = control::y_axis * self_.inertia.y.y;
         effort_.angular_impulse += inertia * change;
         effort_.torque -= inertia * state_.yaw_load;
-        if (ground_) ground_->twist(inertia * -change, inertia * state_.yaw_load);
+        if (ground_) ground_->twist(inertia * state_.yaw_load);
     }
 
     const CharacterDef& def_;

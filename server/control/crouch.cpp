@@ -49,6 +49,10 @@ bool is_crouched(const Shape& shape) {
     return part.name == crouched_part && part.position.y < 0 && half_height_of(own) != nullptr;
 }
 
+const Shape& foot_of(const Shape& shape) {
+    return is_crouched(shape) ? lowered_part(shape).shape : shape;
+}
+
 bool crouch(BodyDef& body, float share) {
     Shape shorter = body.shape;
     float* half = half_height_of(shorter);

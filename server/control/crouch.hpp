@@ -7,6 +7,8 @@
 namespace fulcrum::control {
 
 [[nodiscard]] bool is_crouched(const Shape& shape);
+/// The shape itself, or the one collider of a crouched one.
+[[nodiscard]] const Shape& foot_of(const Shape& shape);
 /// Lowers the top of a capsule, a cylinder or a box to this share of its height. False if the body
 /// has another shape, or can get no shorter.
 bool crouch(BodyDef& body, float share);

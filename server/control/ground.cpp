@@ -61,11 +61,6 @@ void Ground::press(Vec3 impulse, const DVec3& point, Timing timing, float durati
     owe(impulse, capped(held, max_press * body_.mass * duration), point, timing);
 }
 
-void Ground::twist(Vec3 angular_impulse, Vec3 torque) {
-    on_platform_.angular_impulse += angular_impulse;
-    on_platform_.torque += torque;
-}
-
 void Ground::balance(Vec3 force, const DVec3& point) {
     on_body_.force += force;
     on_body_.torque += cross(narrow(point - body_.centre), force);

@@ -34,8 +34,8 @@ public:
     void push(Vec3 impulse, const DVec3& point, Timing timing);
     /// The reaction to a spring, which ground that is held fast is given in full.
     void press(Vec3 impulse, const DVec3& point, Timing timing, float duration);
-    /// The reaction to a turn on the spot.
-    void twist(Vec3 angular_impulse, Vec3 torque);
+    /// The reaction to standing against a torque.
+    void twist(Vec3 torque) { on_platform_.torque += torque; }
     /// A force that balances a part of the rider's contact with it, and so moves nothing.
     void balance(Vec3 force, const DVec3& point);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control/crouch.hpp"
 #include "control/steering.hpp"
 
 namespace fulcrum::control {
@@ -29,10 +30,8 @@ bool is_character(const BodyDef& body) {
            body.lock_rotation.z;
 }
 
-/// Whether a turn about its own +y leaves it as it is.
-bool is_round(const Shape& shape) {
-    return std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
-           std::holds_alternative<Sphere>(shape);
+bool has_round_foot(const Shape& shape) {
+    return std::holds_alternative<Capsule>(shape) || std::holds_alternative<Sphere>(shape);
 }
 
 }  // namespace
@@ -49,10 +48,16 @@ GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const Rigi
     const Vec3 middle = (bounds.min + bounds.max) * 0.5f;
     feet_ = body.position + widen(rotate(vertical.frame(), Vec3{middle.x, bounds.min.y, middle.z}));
     radius_ = half_width(body, vertical);
+    // A round foot rolls over an edge. A flat one is stopped by a near miss, sinks within a tick,
+    // and needs two whole ticks to rise in before the one that takes it there.
+    is_flat_footed_ = !has_round_foot(foot_of(body.shape));
+    const float sag = is_flat_footed_ ? length(world.gravity_on(id_)) * dt_ * dt_ / 2 : 0;
+    clearance_ = is_flat_footed_ ? 1.5f * slack + sag : slack / 2;
+    notice_ = dt_ + std::max(foresight, is_flat_footed_ ? 2 * dt_ : 0);
     least_upward_ = sin_cos(def.max_slope).cos - 1e-4f;
 
     std::vector<ContactPoint> points;
-    const float ahead = std::min(speed * (dt_ + foresight), max_travel);
+    const float ahead = std::min(speed * notice_, max_travel);
     const float below = def.step_height + slack + std::min(speed * dt_, max_travel);
     const float reach = std::max({ahead, below, 0.2f});
     world.collide(body.shape, {body.position, body.rotation}, reach, {body.filter.mask, {&id_, 1}},
@@ -86,15 +91,24 @@ GroundProbe::GroundProbe(const CharacterDef& def, const World& world, const Rigi
     }
 }
 
-void GroundProbe::foresee_spin(const DVec3& centre, Vec3 spin) {
-    if (spin == Vec3{} || is_round(standing(body_).shape)) return;
-    RigidBody turning;
-    turning.centre = centre, turning.spin = spin;
-    for (NearContact& touch : touches_) {
-        if (touch.kind != NearContact::Kind::floor) continue;
-        const DVec3 corner = touch.point + widen(touch.normal * touch.gap);
-        touch.swing = -dot(touch.normal, turning.mean_velocity_at(corner, dt_));
+bool GroundProbe::is_cornered_on_slope() const {
+    if (!is_flat_footed_ || std::holds_alternative<Cylinder>(foot_of(body_.shape))) return false;
+    return std::ranges::any_of(touches_, [](const NearContact& touch) {
+        return touch.kind == NearContact::Kind::floor && length(touch.out) > slack;
+    });
+}
+
+float GroundProbe::riders_mass() const {
+    const auto is_overhead = [&](const NearContact& touch) {
+        return touch.upward < -sheer && touch.gap <= touching && touch.body.is_dynamic();
+    };
+    if (std::ranges::none_of(touches_, is_overhead)) return 0;
+    float mass = 0;
+    for (const auto [rider, ground] : world_.stances()) {
+        const std::optional<BodyDef> def = ground == id_ ? world_.body_def(rider) : std::nullopt;
+        if (def && is_character(*def)) mass += def->mass;
     }
+    return mass;
 }
 
 NearContact GroundProbe::touch_at(const ContactPoint& point, const BodyDef& other) const {
@@ -156,7 +170,7 @@ std::optional<float> GroundProbe::ledge_ahead(Vec3 heading, float reach) const {
 float GroundProbe::climb_to_meet(const NearContact& touch, Vec3 velocity) const {
     // The gap is to close exactly:  gap + dt n . (velocity + climb up) = 0.
     const float closing = -dot(touch.normal, vertical_.level(velocity - touch.velocity));
-    return (closing + touch.swing - touch.gap / dt_) / std::max(touch.upward, 0.1f);
+    return (closing - touch.gap / dt_) / std::max(touch.upward, 0.1f);
 }
 
 std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 velocity) const {
@@ -166,7 +180,7 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
     // off need only be cleared.
     const bool is_near = touch.gap <= touching;
     if (touch.kind != NearContact::Kind::step) {
-        const float closing = touch.swing - dot(touch.normal, travel) / dt_;
+        const float closing = -dot(touch.normal, travel) / dt_;
         if (closing <= slack || touch.kind == NearContact::Kind::crevice) return climb;
         // A floor that rises to meet the feet is met gently, or the blow would break the stride.
         const float gentle = (closing - touch.gap / std::max(foresight, 1.5f * dt_)) / touch.upward;
@@ -180,8 +194,13 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
     }
 
     const float approach = -dot(normalize(touch.out), travel);
-    if (touch.gap > slack + approach * (foresight / dt_ + 1)) return std::nullopt;
-    if (!is_near || touch.upward < sheer) climb = std::min(climb, (touch.rise + slack) / dt_);
+    // A flat foot also needs the room to gain a tall step's whole height at the legs' speed.
+    const float room =
+        is_flat_footed_ ? touch.rise * std::min(approach / dt_ / step_speed, 1.0f) : 0;
+    if (touch.gap > slack + std::max(approach * notice_ / dt_, approach + room))
+        return std::nullopt;
+    if (!is_near || touch.upward < sheer)
+        climb = std::min(climb, (touch.rise + clearance_ + slack / 2) / dt_);
     // Rising early, as if on a ramp, keeps the stride that the edge would break. A flat foot must
     // be over the top before it touches, and a round one can roll over it.
     const float distance = length(vertical_.level(narrow(touch.point - feet_)));
@@ -189,7 +208,7 @@ std::optional<float> GroundProbe::climb_for(const NearContact& touch, Vec3 veloc
                           ? std::max(touch.gap - touching - approach, slack)
                           : std::max(distance - (radius_ + approach) / 2, radius_ / 4);
     const float share = approach / std::max(run, approach);
-    return std::max(climb, (touch.rise + slack / 2) * share / dt_);
+    return std::max(climb, (touch.rise + clearance_) * share / dt_);
 }
 
 std::optional<Support> GroundProbe::support(Vec3 velocity) const {
@@ -206,14 +225,18 @@ std::optional<Support> GroundProbe::support(Vec3 velocity) const {
     const Vec3 travel = vertical_.level(velocity - best->touch->velocity) * dt_;
     // A flat foot has no touch with an edge that it is just above, or with a stair behind another.
     if (best->touch->kind == NearContact::Kind::step && best->touch->upward < sheer) {
-        const float enough = (floor_ahead(travel * 2.0f).value_or(0) + slack / 2) / dt_;
+        const float enough = (floor_ahead(travel * 2.0f).value_or(0) + clearance_) / dt_;
         if (length(travel) > radius_ / 2) best->climb = std::max(best->climb, enough);
     }
     best->drop = best->climb;
     if (best->drop * dt_ < -slack / 4 && best->touch->gap > slack / 4) {
         const std::optional<float> ahead = floor_ahead(travel * 2.0f);
         const float sag = vertical_.of(world_.gravity_on(id_)) * dt_ / 2;
-        if (ahead) best->drop = std::max(best->drop, *ahead / dt_ - sag);
+        if (ahead) {
+            const bool is_stair = *ahead > height_of(best->touch->point) + slack;
+            const float spare = is_stair && is_flat_footed_ ? clearance_ : 0;
+            best->drop = std::max(best->drop, (*ahead + spare) / dt_ - sag);
+        }
     }
     for (const NearContact& touch : touches_) {
         if (touch.kind != NearContact::Kind::wall || touch.upward < sheer) continue;
@@ -236,12 +259,26 @@ std::optional<float> GroundProbe::floor_ahead(Vec3 travel) const {
     const float distance = length(travel);
     if (distance < slack / 10 || distance > max_travel) return std::nullopt;
     const int pieces = std::min(static_cast<int>(2 * distance / radius_) + 1, 8);
+    const Vec3 way = travel / distance;
     std::optional<float> highest;
-    for (int i = 1; i <= pieces; ++i) {
-        const float along = distance * static_cast<float>(i) / static_cast<float>(pieces);
-        const Vec3 toes = travel * ((radius_ + touching + along) / distance);
-        const float height = std::max(highest.value_or(0), 0.0f);
-        highest = std::max(highest, floor_under(toes, height, def_.step_height));
+    const auto trace = [&](Vec3 toe) {
+        std::optional<float> own;
+        for (int i = 1; i <= pieces; ++i) {
+            const float along = distance * static_cast<float>(i) / static_cast<float>(pieces);
+            const float height = std::max(own.value_or(0), 0.0f);
+            own = std::max(own,
+                           floor_under(toe + way * (touching + along), height, def_.step_height));
+        }
+        highest = std::max(highest, own);
+    };
+    trace(way * radius_);
+    // A box meets an edge that lies askew with a corner first.
+    if (const auto* box = std::get_if<Box>(&foot_of(body_.shape))) {
+        for (const float side : {1.0f, -1.0f}) {
+            const Vec3 own = scale(box->half_extents, {side, 0, 1});
+            const Vec3 corner = vertical_.level(rotate(body_.rotation, own));
+            trace(dot(corner, way) > 0 ? corner : -corner);
+        }
     }
     return highest;
 }
@@ -250,6 +287,8 @@ bool GroundProbe::has_floor_below(Vec3 travel) const {
     const float step = def_.step_height + slack;
     travel = vertical_.level(travel);
     if (floor_under(travel, 0, step)) return true;
+    // Going upstairs, a wide flat foot bears on its toes, far above the tread under its middle.
+    if (is_flat_footed_ && floor_ahead(travel)) return true;
 
     // A long tick passes several stairs, and the feet are a tick late in following them down. So
     // the floor is traced from where they last bore on it.

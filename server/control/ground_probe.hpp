@@ -9,6 +9,7 @@
 namespace fulcrum::control {
 
 inline constexpr float touching = 0.02f;  // m
+inline constexpr float step_speed = 3;    // m/s up or down a step, beyond what a slope needs
 
 /// A place on another body, within a step of the character.
 struct NearContact {
@@ -29,8 +30,7 @@ struct NearContact {
     Vec3 velocity{};   ///< m/s, of the point: its mean over the tick
     float rise = 0;    ///< m from the feet to the top of a step
     float friction = 0;
-    float swing = 0;  ///< m/s at which the character's turning brings a corner towards a floor
-    Vec3 belt{};      ///< m/s at which its surface slides along
+    Vec3 belt{};  ///< m/s at which its surface slides along
 };
 
 /// The place that bears a character.
@@ -53,15 +53,16 @@ public:
     GroundProbe(const CharacterDef& def, const World& world, const RigidBody& self,
                 const BodyDef& body, const Vertical& vertical, Vec3 heading, float speed);
 
-    /// For a character that will turn about its centre at this rate.
-    void foresee_spin(const DVec3& centre, Vec3 spin);
-
     [[nodiscard]] std::span<const NearContact> touches() const { return touches_; }
     /// Of all the floors and steps, the one that is highest after a tick at this level velocity.
     [[nodiscard]] std::optional<Support> support(Vec3 velocity) const;
     /// Whether the floor goes on under the feet, in drops of at most a step, as they move by
     /// `travel`.
     [[nodiscard]] bool has_floor_below(Vec3 travel) const;
+    /// Whether a turn would drive a corner of its foot into a slope.
+    [[nodiscard]] bool is_cornered_on_slope() const;
+    /// kg, of the characters that stand on its head.
+    [[nodiscard]] float riders_mass() const;
     /// Whether it is only the edge of the next piece of a level floor, whose normal is no slope.
     [[nodiscard]] bool is_seam(const NearContact& touch) const;
     /// m from the feet up to the floor on top of a wall that `heading` pushes at, if that is within
@@ -91,6 +92,9 @@ private:
     float dt_;
     DVec3 feet_{};
     float radius_ = 0;
+    bool is_flat_footed_ = false;
+    float notice_ = 0;        ///< s before it would meet a step, from which it climbs
+    float clearance_ = 0;     ///< m by which the feet aim above a step
     float least_upward_ = 0;  ///< Of a floor's normal.
     std::vector<NearContact> touches_;
 };
