@@ -21,15 +21,18 @@ import tempfile
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from scenes import basic, rough
+
 HERE = Path(__file__).resolve().parent
 FULCRUM = shlex.join([str(HERE.parent.parent / "build/bin/fulcrum"), "simulate"])
-SCENES = ["pyramid", "walls", "sphere_pit", "terrain_mix", "drum", "chains", "sleepy_world"]
+SCENES = [build.__name__ for build in [*basic.SCENES, *rough.SCENES]]
 
 
 @dataclass(frozen=True)
 class Figures:
     mean_ms: float
     median_ms: float
+    p99_ms: float
     load_ms: float  # CPU time of a run of one tick, so it includes that tick and the printing
     peak_mb: float
 
@@ -46,6 +49,18 @@ def require_gnu_time(parser: argparse.ArgumentParser) -> None:
         parser.error("GNU time is missing; `tools/install.sh peers` installs it")
 
 
+def name_engines(parser: argparse.ArgumentParser, fulcrum: str, peers: list[str]) -> dict[str, str]:
+    """Each engine's command, with Fulcrum's first."""
+    engines = {"fulcrum": fulcrum}
+    for peer in peers:
+        name, _, command = peer.partition("=")
+        label = name if command else Path(name).name
+        if label in engines:
+            parser.error(f"two engines are called {label}; write one as NAME=COMMAND")
+        engines[label] = command or shlex.quote(name)
+    return engines
+
+
 def generate(folder: Path, name: str, seed: str, scale: float) -> Path:
     flags = [str(folder), name, "--seed", seed, "--scale", str(scale)]
     command = [sys.executable, str(HERE / "generate.py"), *flags]
@@ -56,7 +71,7 @@ def generate(folder: Path, name: str, seed: str, scale: float) -> Path:
 
 def run(command: str, scene: Path, ticks: int, threads: int) -> Run:
     flags = ["--ticks", str(ticks), "--threads", str(threads), "--json"]
-    words = [*shlex.split(command), str(scene), *flags]
+    words = [*shlex.split(command), str(scene.resolve()), *flags]
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak_kb:
         # A child of this process would count Python's memory as its own, so GNU time starts it.
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -71,7 +86,8 @@ def run(command: str, scene: Path, ticks: int, threads: int) -> Run:
 
 def measure(command: str, scene: Path, ticks: int, threads: int) -> Figures:
     load, whole = run(command, scene, 1, 1), run(command, scene, ticks, threads)
-    return Figures(whole.step_ms["mean"], whole.step_ms["p50"], load.cpu_ms, whole.peak_mb)
+    step = whole.step_ms
+    return Figures(step["mean"], step["p50"], step["p99"], load.cpu_ms, whole.peak_mb)
 
 
 def compare(engines: dict[str, str], scene: Path, ticks: int, threads: int, rounds: int) -> None:
@@ -84,7 +100,7 @@ def compare(engines: dict[str, str], scene: Path, ticks: int, threads: int, roun
 
     ours = figures.pop("fulcrum")
     best = map(min, zip(*ours, strict=True))
-    units = ("ms", "ms", "ms", "MB")
+    units = ("ms", "ms", "ms", "ms", "MB")
     print_row(
         scene.stem, threads, "fulcrum", [f"{x:.4g} {u}" for x, u in zip(best, units, strict=True)]
     )
@@ -114,15 +130,14 @@ def main() -> None:
         parser.error("--ticks, --rounds and --threads must be at least 1")
     require_gnu_time(parser)
 
-    engines = {"fulcrum": args.fulcrum}
-    for peer in args.peers:
-        name, _, command = peer.partition("=")
-        label = name if command else Path(name).name
-        if label in engines:
-            parser.error(f"two engines are called {label}; write one as NAME=COMMAND")
-        engines[label] = command or shlex.quote(name)
+    engines = name_engines(parser, args.fulcrum, args.peers)
 
-    print_row("scene", "threads", "engine", ["mean step", "median step", "load", "peak memory"])
+    print_row(
+        "scene",
+        "threads",
+        "engine",
+        ["mean step", "median step", "p99 step", "load", "peak memory"],
+    )
     with tempfile.TemporaryDirectory() as folder:
         for name in args.scenes:
             scene = Path(name)

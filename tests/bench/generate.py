@@ -16,7 +16,9 @@ from pathlib import Path
 from scenes import basic, mixed, rough
 from scenes.parts import Json
 
-BUILDERS = {build.__name__: build for build in [*basic.SCENES, *rough.SCENES, mixed.mixed, basic.big_mesh]}
+BUILDERS = {
+    build.__name__: build for build in [*basic.SCENES, *rough.SCENES, mixed.mixed, basic.big_mesh]
+}
 
 
 def main() -> None:

@@ -97,8 +97,10 @@ private:
                 break;
             }
             case peer::ShapeType::hull: {
-                b3HullData* hull =
-                    b3CreateHull(points.data(), int(points.size()), B3_MAX_HULL_VERTICES);
+                // A hull with too many edges for Box3D is simplified until it fits.
+                b3HullData* hull = nullptr;
+                for (int most = B3_MAX_HULL_VERTICES; !hull && most >= 4; --most)
+                    hull = b3CreateHull(points.data(), int(points.size()), most);
                 if (!hull) throw std::runtime_error("Box3D rejected a hull");
                 b3CreateHullShape(body, &def, hull);
                 b3DestroyHull(hull);

@@ -13,7 +13,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
-#include <fstream>
+#include <memory>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <optional>
@@ -123,11 +123,12 @@ std::array<float, N> unit(std::array<float, N> v) {
 class Reader {
 public:
     Scene read(const std::string& path) {
-        std::ifstream file(path);
+        // WASI's C++ library has no file streams.
+        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
         if (!file) throw std::runtime_error("cannot open the file");
         // Bodies are converted and dropped one at a time so the JSON tree does not set peak memory.
         bool in_bodies = false;
-        const Json root = Json::parse(file, [&](int depth, Json::parse_event_t event, Json& value) {
+        const Json root = Json::parse(file.get(), [&](int depth, Json::parse_event_t event, Json& value) {
             if (depth == 1 && event == Json::parse_event_t::key) in_bodies = value == "bodies";
             if (!in_bodies || depth != 2 || event != Json::parse_event_t::object_end) return true;
             add_body(value);

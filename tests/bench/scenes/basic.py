@@ -5,7 +5,21 @@ from __future__ import annotations
 import math
 import random
 
-from .parts import Json, box, capsule, centred, ground, random_hull, random_rotation, rounded, scaled, sleepless, sphere, static, terrain
+from .parts import (
+    Json,
+    box,
+    capsule,
+    centred,
+    ground,
+    random_hull,
+    random_rotation,
+    rounded,
+    scaled,
+    sleepless,
+    sphere,
+    static,
+    terrain,
+)
 
 # Space between neighbouring boxes in one layer of a stack. It is wider than the usual speculative
 # contact distance, so the number of touching pairs does not depend on an engine's margins.

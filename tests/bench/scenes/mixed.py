@@ -9,7 +9,21 @@ import math
 import random
 from collections.abc import Callable
 
-from .parts import Json, box, capsule, centred, ground, hull, prism, ragdoll, random_rotation, rounded, sphere, static, waves
+from .parts import (
+    Json,
+    box,
+    capsule,
+    centred,
+    ground,
+    hull,
+    prism,
+    ragdoll,
+    random_rotation,
+    rounded,
+    sphere,
+    static,
+    waves,
+)
 
 PLOT = 6  # m; each group of props has a square of this side to itself
 
@@ -103,7 +117,10 @@ def ragdolls(level: Level) -> None:
 def bridge(level: Level) -> None:
     """Planks on hinges, and crates that fall on them."""
     planks, length = level.rng.randint(8, 12), 0.4
-    ends = [level.add(box(0.1, 0.1, 0.6), s * (planks * length / 2 + 0.1), 2, 0, type="static") for s in (-1, 1)]
+    ends = [
+        level.add(box(0.1, 0.1, 0.6), s * (planks * length / 2 + 0.1), 2, 0, type="static")
+        for s in (-1, 1)
+    ]
     sag = [-0.4 * math.sin(math.pi * n / planks) for n in range(planks + 1)]
     previous = ends[0]
     for n in range(planks):
@@ -111,7 +128,9 @@ def bridge(level: Level) -> None:
         rotation = rounded(0, 0, math.sin(tilt / 2), math.cos(tilt / 2))
         y = 2 + (sag[n] + sag[n + 1]) / 2
         plank = level.add(box(0.18, 0.03, 0.6), x, y, 0, mass=10, rotation=rotation)
-        level.join("hinge", previous, plank, level.at(x - length / 2, 2 + sag[n], 0), axis=[0, 0, 1])
+        level.join(
+            "hinge", previous, plank, level.at(x - length / 2, 2 + sag[n], 0), axis=[0, 0, 1]
+        )
         previous = plank
     level.join("hinge", previous, ends[1], level.at(planks * length / 2, 2, 0), axis=[0, 0, 1])
     for x in (-1, 0, 1):
@@ -155,7 +174,9 @@ def lay_ground(level: Level, half: float) -> float:
         level.bodies.append(ground(half))
     elif kind == "tiles":
         side = math.ceil(half / 2)
-        places = [(centred(i, side, 4), centred(k, side, 4)) for i in range(side) for k in range(side)]
+        places = [
+            (centred(i, side, 4), centred(k, side, 4)) for i in range(side) for k in range(side)
+        ]
         level.bodies += [static(f"tile{x}_{z}", box(2, 0.5, 2), x, -0.5, z) for x, z in places]
     else:
         cell, height = level.rng.choice([0.25, 0.5, 1, 2]), level.rng.uniform(0.1, 0.5)
@@ -172,7 +193,9 @@ def mixed(rng: random.Random, scale: float) -> Json:
     half = side * PLOT / 2 + 3
     top = lay_ground(level, half)
     for x, z in ((-1, 0), (1, 0), (0, -1), (0, 1)):
-        level.add(box(0.5 if x else half, 3, 0.5 if z else half), x * half, 2, z * half, type="static")
+        level.add(
+            box(0.5 if x else half, 3, 0.5 if z else half), x * half, 2, z * half, type="static"
+        )
     swept_share = rng.choice([0, 0.2, 0.5])
     for n in range(plots):
         level.origin = (centred(n % side, side, PLOT), top, centred(n // side, side, PLOT))
@@ -180,5 +203,7 @@ def mixed(rng: random.Random, scale: float) -> Json:
         if rng.random() < swept_share:
             # A beam on the plot's edge turns into the props once they have landed.
             spin = rounded(0, rng.choice([-1, 1]) * rng.uniform(0.4, 1.2), 0)
-            level.add(box(2.8, 0.25, 0.1), 0, 0.3, PLOT / 2, type="kinematic", angular_velocity=spin)
+            level.add(
+                box(2.8, 0.25, 0.1), 0, 0.3, PLOT / 2, type="kinematic", angular_velocity=spin
+            )
     return {"bodies": level.bodies, "joints": level.joints}

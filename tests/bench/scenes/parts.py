@@ -87,7 +87,9 @@ def hull(points: list[list[float]]) -> Json:
 
 def prism(radius: float, bottom: float, top: float, sides: int) -> Json:
     turns = [2 * math.pi * side / sides for side in range(sides)]
-    return hull([[radius * math.cos(a), y, radius * math.sin(a)] for y in (bottom, top) for a in turns])
+    return hull(
+        [[radius * math.cos(a), y, radius * math.sin(a)] for y in (bottom, top) for a in turns]
+    )
 
 
 def compound(shapes: list[Json]) -> Json:
@@ -107,7 +109,6 @@ def waves(along_x: int, along_z: int, cell: float, height: float) -> Json:
             far = near + along_z + 1
             triangles += [[near, near + 1, far + 1], [near, far + 1, far]]
     return {"type": "mesh", "vertices": vertices, "triangles": triangles}
-
 
 
 # Name, parent, centre, radius, half length, mass, and a hinge's limits or None for a ball joint.
@@ -132,9 +133,22 @@ def ragdoll(number: int, x: float, y: float, z: float) -> tuple[list[Json], list
     for name, parent, dx, dy, radius, half, mass, limits in LIMBS:
         own = f"{name}{number}"
         position = rounded(x + dx, y + dy, z)
-        bodies.append({"shape": capsule(radius, half), "position": position, "name": own, "mass": mass})
+        bodies.append(
+            {"shape": capsule(radius, half), "position": position, "name": own, "mass": mass}
+        )
         if parent:
             end = (half + radius) * (-1 if name in ("chest", "head") else 1)
-            kind: Json = {"type": "hinge", "axis": [1, 0, 0], "limits": limits} if limits else {"type": "ball"}
-            joints.append({"a": f"{parent}{number}", "b": own, "anchor": rounded(x + dx, y + dy + end, z), **kind})
+            kind: Json = (
+                {"type": "hinge", "axis": [1, 0, 0], "limits": limits}
+                if limits
+                else {"type": "ball"}
+            )
+            joints.append(
+                {
+                    "a": f"{parent}{number}",
+                    "b": own,
+                    "anchor": rounded(x + dx, y + dy + end, z),
+                    **kind,
+                }
+            )
     return bodies, joints

@@ -9,7 +9,22 @@ from __future__ import annotations
 import math
 import random
 
-from .parts import Json, box, centred, compound, ground, hull, prism, ragdoll, rounded, scaled, sleepless, sphere, static, waves
+from .parts import (
+    Json,
+    box,
+    centred,
+    compound,
+    ground,
+    hull,
+    prism,
+    ragdoll,
+    rounded,
+    scaled,
+    sleepless,
+    sphere,
+    static,
+    waves,
+)
 
 
 def convex_pile(rng: random.Random, scale: float) -> Json:
@@ -27,16 +42,32 @@ def junkyard(rng: random.Random, scale: float) -> Json:
     points = []
     for n in range(10):
         z, a = 1 - (2 * n + 1) / 10, start + golden * n
-        points.append([1.5 * math.sqrt(1 - z * z) * math.cos(a), 1.5 * math.sqrt(1 - z * z) * math.sin(a), 1.5 * z])
+        points.append(
+            [
+                1.5 * math.sqrt(1 - z * z) * math.cos(a),
+                1.5 * math.sqrt(1 - z * z) * math.sin(a),
+                1.5 * z,
+            ]
+        )
     bodies = [ground(120)]
     for side in (-50, 50):
-        bodies += [static(f"x{side}", box(1, 8, 50), side, 8, 0), static(f"z{side}", box(50, 8, 1), 0, 8, side)]
-    post = {"type": "compound", "children": [{"shape": prism(4, 0, 24, 16), "position": [35, 0, 0]},
-                                             {"shape": prism(4, 0, 24, 16), "position": [-35, 0, 0]}]}
+        bodies += [
+            static(f"x{side}", box(1, 8, 50), side, 8, 0),
+            static(f"z{side}", box(50, 8, 1), 0, 8, side),
+        ]
+    post = {
+        "type": "compound",
+        "children": [
+            {"shape": prism(4, 0, 24, 16), "position": [35, 0, 0]},
+            {"shape": prism(4, 0, 24, 16), "position": [-35, 0, 0]},
+        ],
+    }
     bodies.append({"type": "kinematic", "shape": post, "angular_velocity": [0, math.radians(6), 0]})
     places = [(x, y, z) for y in range(scaled(24, scale)) for x in range(21) for z in range(21)]
     rock = hull(points)
-    bodies += [sleepless(rock, centred(x, 21, 4), 25 + 4 * y, centred(z, 21, 4)) for x, y, z in places]
+    bodies += [
+        sleepless(rock, centred(x, 21, 4), 25 + 4 * y, centred(z, 21, 4)) for x, y, z in places
+    ]
     return {"bodies": bodies}
 
 
@@ -44,15 +75,23 @@ def washer(_: random.Random, scale: float) -> Json:
     """8,000 small cubes in a turning ring of 40 hulls."""
 
     def segment(inner: float, outer: float, start: float, end: float) -> Json:
-        corners = [(r, math.radians(a), z) for r in (inner, outer) for a in (start, end) for z in (-10, 10)]
+        corners = [
+            (r, math.radians(a), z) for r in (inner, outer) for a in (start, end) for z in (-10, 10)
+        ]
         return hull([[r * math.cos(a), r * math.sin(a), z] for r, a, z in corners])
 
     ring = [segment(16, 18, a - 1, a + 11) for a in range(0, 360, 10)]
     ring += [segment(14, 16, a, a + 10) for a in range(0, 360, 90)]
-    drum = {"type": "kinematic", "shape": compound(ring), "position": [0, 21, 0],
-            "angular_velocity": [0, 0, math.radians(25)]}
+    drum = {
+        "type": "kinematic",
+        "shape": compound(ring),
+        "position": [0, 21, 0],
+        "angular_velocity": [0, 0, math.radians(25)],
+    }
     places = [(x, y, z) for x in range(20) for y in range(scaled(20, scale)) for z in range(20)]
-    cubes = [sleepless(box(0.2, 0.2, 0.2), 0.8 * x - 8, 13 + 0.8 * y, 0.8 * z - 8) for x, y, z in places]
+    cubes = [
+        sleepless(box(0.2, 0.2, 0.2), 0.8 * x - 8, 13 + 0.8 * y, 0.8 * z - 8) for x, y, z in places
+    ]
     return {"bodies": [ground(60), drum, *cubes]}
 
 
@@ -63,11 +102,16 @@ def trees(_: random.Random, scale: float) -> Json:
         length = 1.5 + 2 * radius
         logs.append(prism(radius, y - radius, y - radius + length, 6))
         y, radius = y + length, 0.95 * radius
-    bodies, count = [static("ground", waves(300, 400, 0.5, 0.4), 0, 0, 0) | {"friction": 0.9}], scaled(50, scale)
+    bodies, count = (
+        [static("ground", waves(300, 400, 0.5, 0.4), 0, 0, 0) | {"friction": 0.9}],
+        scaled(50, scale),
+    )
     for n in range(count):
         spin = (0.25 + 0.25 * n / count) * (1 if n % 2 else -1)
         motion = {"angular_velocity": rounded(0, 0, spin), "velocity": rounded(-14 * spin, 0, 0)}
-        bodies.append(sleepless(compound(logs), 0, 1, centred(n, count, 3), friction=0.9, mass=30, **motion))
+        bodies.append(
+            sleepless(compound(logs), 0, 1, centred(n, count, 3), friction=0.9, mass=30, **motion)
+        )
     return {"bodies": bodies}
 
 
@@ -77,19 +121,34 @@ def joint_grid(_: random.Random, scale: float) -> Json:
     for x in range(scaled(100, scale)):
         for y in range(100):
             name = f"{x}_{y}"
-            bodies.append(sleepless(sphere(0.4), x, -y, 0, name=name) if y else static(name, sphere(0.4), x, 0, 0))
+            bodies.append(
+                sleepless(sphere(0.4), x, -y, 0, name=name)
+                if y
+                else static(name, sphere(0.4), x, 0, 0)
+            )
             if y:
-                joints.append({"type": "ball", "a": f"{x}_{y - 1}", "b": name, "anchor": [x, 0.5 - y, 0]})
+                joints.append(
+                    {"type": "ball", "a": f"{x}_{y - 1}", "b": name, "anchor": [x, 0.5 - y, 0]}
+                )
             if x and y:
-                joints.append({"type": "ball", "a": f"{x - 1}_{y}", "b": name, "anchor": [x - 0.5, -y, 0]})
+                joints.append(
+                    {"type": "ball", "a": f"{x - 1}_{y}", "b": name, "anchor": [x - 0.5, -y, 0]}
+                )
     return {"bodies": bodies, "joints": joints}
 
 
 def large_pyramid(_: random.Random, scale: float) -> Json:
     """A triangle of 5,050 cubes, 100 high and one deep."""
     base = scaled(100, math.sqrt(scale))
-    places = [(centred(n, base - row, 1), row + 0.5) for row in range(base) for n in range(base - row)]
-    return {"bodies": [ground(400), *(sleepless(box(0.5, 0.5, 0.5), x, y, 0, mass=100) for x, y in places)]}
+    places = [
+        (centred(n, base - row, 1), row + 0.5) for row in range(base) for n in range(base - row)
+    ]
+    return {
+        "bodies": [
+            ground(400),
+            *(sleepless(box(0.5, 0.5, 0.5), x, y, 0, mass=100) for x, y in places),
+        ]
+    }
 
 
 def ragdolls(rng: random.Random, scale: float) -> Json:
