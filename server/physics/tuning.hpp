@@ -68,6 +68,9 @@ inline constexpr float fastest_blow_rate = 2400;
 inline constexpr float sway_per_substep = 0.7f;
 /// rad that an assembly's link may swing in a sub-step. Its energy is wrong by a quarter of that.
 inline constexpr float swing_per_substep = 0.06f;
+/// Of the sub-steps that its size and the base rate call for: what a jointed assembly takes while it
+/// has a contact.
+inline constexpr float touching_assembly_share = 0.5f;
 /// Of an assembly's sub-step rate, what is left a step later. It is rigid, so it does not bob.
 inline constexpr float direct_rate_fade = 0.8f;
 
@@ -133,7 +136,7 @@ inline constexpr float crush_ratio = 4, jointed_crush_ratio = 32;
 inline constexpr float like_blows = 0.02f;
 /// Of the greatest moment of inertia to the least. Past this, a bar twists out of its hinges.
 inline constexpr float stiff_inertia_ratio = 8;
-/// Times the base count of sub-steps. An island whose load calls for more is solved directly.
+/// Times the sub-steps of a direct solve. An island whose load calls for more is solved directly.
 inline constexpr float most_overload = 8;
 /// The same, where a heavy body lies on light ones, which give further than their load tells.
 inline constexpr float most_laden_overload = 3;

@@ -75,14 +75,22 @@ unsigned base_substeps(const State& state, const Island& island) {
                     static_cast<unsigned>(step_time(state, island) * tuning::least_joint_rate));
 }
 
+/// A direct solve is rigid however long its sub-steps are, and where a jointed thing touches
+/// something, friction soon ends the errors that longer ones make.
+float direct_share(const Island& island) {
+    return island.joints > 0 && island.contacts > 0 ? tuning::touching_assembly_share : 1;
+}
+
 /// Counts come from a short ladder, so that islands share groups.
 unsigned island_substeps(const State& state, const Island& island) {
-    float rate = island.rate;
+    const float share = island.direct ? direct_share(island) : 1;
+    float rate = std::max(island.rate, share * island.least_rate);
     if (!island.direct) rate = std::max(rate, island.iterated_rate);
     if (island.load > 0 && !island.direct)
         rate = std::max(rate, rate_for_load(island.load, island));
     const float needed = rate * step_time(state, island);
-    unsigned count = base_substeps(state, island);
+    auto count = static_cast<unsigned>(
+        std::ceil(share * static_cast<float>(base_substeps(state, island))));
     while (count < tuning::max_chosen_substeps && static_cast<float>(count) < needed)
         count += std::bit_floor(count) / 2;
     return std::min(std::max<unsigned>(count, island.min_substeps), tuning::max_substeps);
@@ -181,6 +189,18 @@ void expect_blows(const Step& step) {
     blows.clear();
 }
 
+/// As a wheel does: its joints are at its centre, and have no limit to pass.
+bool spins_freely(const State& state, Index body) {
+    const float near = state.collidables[body].margin;
+    bool freely = true;
+    state.for_each_joint(body, [&](Index joint) {
+        const JointRows& rows = state.joint_rows[joint];
+        const Vec3& arm = rows.body_b == body ? rows.anchor_b : rows.anchor_a;
+        freely &= rows.driven_axes == 0 && length_squared(arm) < near * near;
+    });
+    return freely;
+}
+
 /// One that is new, or has just landed whole, has no forces to start from and no known load.
 void survey_candidates(const Step& step) {
     State& state = step.state;
@@ -210,8 +230,9 @@ void survey_candidates(const Step& step) {
         candidate.struck |=
             activity.steps_direct > 0 || (activity.min_substeps & solved_directly) != 0;
         candidate.cold &= !activity.constrained;
-        candidate.spin_squared =
-            std::max(candidate.spin_squared, length_squared(state.motions[body].angular_velocity));
+        const float spin_squared = length_squared(state.motions[body].angular_velocity);
+        if (spin_squared > candidate.spin_squared && !spins_freely(state, body))
+            candidate.spin_squared = spin_squared;
     }
     for (Candidate& candidate : plan.candidates) {
         candidate.struck |= crushes(candidate, tuning::creeping_crush);
@@ -302,13 +323,13 @@ void survey_demands(const Step& step) {
 
 float overload(const State& state, const Island& island, float load) {
     return rate_for_load(load, island) * step_time(state, island) /
-           static_cast<float>(base_substeps(state, island));
+           (direct_share(island) * static_cast<float>(base_substeps(state, island)));
 }
 
 bool choose_substeps(const Step& step) {
     Plan& plan = step.scratch.plan;
     for (Island& island : plan.islands)
-        island.load = 0, island.rate = island.least_rate, island.min_substeps = 0;
+        island.load = 0, island.rate = 0, island.min_substeps = 0;
     for (const Index body : step.scratch.stepping) {
         const Activity& activity = step.state.activities[body];
         Island& island = plan.islands[plan.island_of[body]];
