@@ -69,7 +69,7 @@ inline constexpr float sway_per_substep = 0.7f;
 /// rad that an assembly's link may swing in a sub-step. Its energy is wrong by a quarter of that.
 inline constexpr float swing_per_substep = 0.06f;
 /// Of the sub-steps that its size and the base rate call for: what a jointed assembly takes while it
-/// has a contact.
+/// has a contact and is not being struck.
 inline constexpr float touching_assembly_share = 0.5f;
 /// Of an assembly's sub-step rate, what is left a step later. It is rigid, so it does not bob.
 inline constexpr float direct_rate_fade = 0.8f;
@@ -102,6 +102,8 @@ inline constexpr int thorough_passes = 3;
 /// friction and pressure would each be left answering the other, which is a bounce.
 inline constexpr float friction_precision = 0.2f;
 inline constexpr int max_patch_friction_rounds = 8;
+/// Of its limit: a change of rolling resistance after which friction is solved again.
+inline constexpr float rolling_precision = 0.05f;
 /// Three or four are seldom passed.
 inline constexpr int max_patch_rounds = 16;
 /// Of mu N: the most of a step's change in friction that is held back, as damping.
@@ -142,9 +144,9 @@ inline constexpr float most_overload = 8;
 inline constexpr float most_laden_overload = 3;
 /// Of that, what keeps it so. Each change of solver makes it bob.
 inline constexpr float overload_to_stay = 0.4f;
-/// m/s. A heavy body that could move a light one at `crush_ratio` times this speed needs no blow to
-/// sink into it.
-inline constexpr float creeping_crush = 4;
+/// m/s, for bodies of full margin. A heavy one that could move a light one at `crush_ratio` times
+/// this speed needs no blow to sink into it.
+inline constexpr float creeping_crush = 2;
 /// The cosine between a push and a contact behind the pushed body, above which that is in its way.
 inline constexpr float backing_cosine = 0.3f;
 /// Of a heavy body's speed. A slower crush is lost in its motion, as when it ploughs over litter.

@@ -75,10 +75,11 @@ unsigned base_substeps(const State& state, const Island& island) {
                     static_cast<unsigned>(step_time(state, island) * tuning::least_joint_rate));
 }
 
-/// A direct solve is rigid however long its sub-steps are, and where a jointed thing touches
+/// A direct solve is rigid however long its sub-steps are, and where a jointed thing lies on
 /// something, friction soon ends the errors that longer ones make.
 float direct_share(const Island& island) {
-    return island.joints > 0 && island.contacts > 0 ? tuning::touching_assembly_share : 1;
+    const bool lies = island.joints > 0 && island.contacts > 0 && !island.struck;
+    return lies ? tuning::touching_assembly_share : 1;
 }
 
 /// Counts come from a short ladder, so that islands share groups.
@@ -235,7 +236,8 @@ void survey_candidates(const Step& step) {
             candidate.spin_squared = spin_squared;
     }
     for (Candidate& candidate : plan.candidates) {
-        candidate.struck |= crushes(candidate, tuning::creeping_crush);
+        const float like_speeds = std::sqrt(candidate.least_margin / tuning::contact_margin);
+        candidate.struck |= crushes(candidate, tuning::creeping_crush * like_speeds);
         if (candidate.cold)
             state.activities[candidate.first_body].steps_direct = tuning::steps_after_blow;
         if (!candidate.whole) continue;
@@ -319,6 +321,10 @@ bool is_figure(const Candidate& candidate) {
 void survey_demands(const Step& step) {
     survey_candidates(step);
     expect_blows(step);
+    Plan& plan = step.scratch.plan;
+    for (const Candidate& candidate : plan.candidates) {
+        if (candidate.whole) plan.islands[candidate.island].struck = candidate.struck;
+    }
 }
 
 float overload(const State& state, const Island& island, float load) {

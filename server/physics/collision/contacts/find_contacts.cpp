@@ -42,7 +42,7 @@ bool try_sphere_pair(const ContactQuery& query, ContactSet& out) {
     const Placed& other = sphere_first ? query.b : query.a;
     const auto* box = std::get_if<Box>(other.shape);
     if (sphere == nullptr || box == nullptr) return false;
-    if (is_ground_for(sphere->radius, rough_length(box->half_extents))) return false;
+    if (is_ground_for(sphere->radius, length(box->half_extents))) return false;
 
     const Vec3 centre = unrotate(other.rotation, sphere_first ? -query.offset : query.offset);
     const BoxGap gap = measure_from_box(box->half_extents, centre);

@@ -45,9 +45,11 @@ struct Approach {
     [[nodiscard]] float range() const { return greater(margin, rough_length(travel)); }
 };
 
-/// Whether a sphere is so much larger than a piece that this lies on it as on a floor.
+/// Whether a sphere is so much larger than a piece that this lies on it as on a floor. It would
+/// rock there at sqrt(g radius) over its radius of gyration, so for a small one less will do.
 inline bool is_ground_for(float radius, float reach) {
-    return radius > 4 * reach;
+    constexpr float quick_reach = 0.04f;  // m; it rocks through half a radian in a step on its like
+    return radius > reach * lesser(greater(reach / quick_reach, 1.5f), 4.0f);
 }
 
 /// Sets all of `out` but its children; it has no points if there is no contact. Returns a lower

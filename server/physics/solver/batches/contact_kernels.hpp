@@ -179,6 +179,16 @@ private:
         }
     }
 
+    template <class Side>
+    static void resist_rolling(Batch& c, Sides<Side>& sides, Mask pending) {
+        for (int round = 1;; ++round) {
+            pending = c.surface.template resist_rolling<patch>(sides, c.normal, c.tangent,
+                                                               c.held.pressure(), pending);
+            if (round == tuning::max_patch_friction_rounds || !any(pending)) return;
+            c.solve_friction(sides, c.held, pending);
+        }
+    }
+
     template <bool thorough>
     FULCRUM_KERNEL static void relax_batches(const GroupView& group, Index begin, Index end) {
         for (Index index = begin; index < end; ++index) {
@@ -199,10 +209,7 @@ private:
                     c.apply_normal(sides, c.stop(c.held, rates, least_speed,
                                                  tuning::patch_precision, pending));
                     const Mask slipped = c.solve_friction(sides, c.held, pending);
-                    if (c.has_surface) {
-                        c.surface.template resist_rolling<patch>(sides, c.normal, c.tangent,
-                                                                 c.held.pressure(), pending);
-                    }
+                    if (c.has_surface) resist_rolling(c, sides, pending);
                     pending = slipped;
                     if (!thorough || !any(pending)) break;
                     rates = c.rates(sides.a, sides.b);

@@ -19,9 +19,10 @@ struct SurfaceBatch {
     }
 
     /// A torque of at most `rolling_arm` times the normal force resists rolling. Another resists a
-    /// spin about the normal, unless that has the friction of a patch against it.
+    /// spin about the normal, unless that has the friction of a patch against it. Returns the lanes
+    /// in which it has changed so much, as in a landing, that friction must answer it.
     template <bool is_patch, class Side>
-    void resist_rolling(Sides<Side>& sides, const Vec3s& normal, const Vec3s& tangent,
+    Mask resist_rolling(Sides<Side>& sides, const Vec3s& normal, const Vec3s& tangent,
                         const Lanes& pressure, const Mask& lanes) {
         const auto response = [&](const Vec3s& axis) {
             return sides.a.spin(axis) + sides.b.spin(axis);
@@ -45,8 +46,11 @@ struct SurfaceBatch {
             total += normal * clamp(wanted, -limit, limit);
         }
         total = choose(lanes, total, rolling);
-        sides.turn(total - rolling);
+        const Vec3s change = total - rolling;
+        sides.turn(change);
         rolling = total;
+        const Lanes slight = limit * all(tuning::rolling_precision);
+        return dot(change, change) > slight * slight && limit > all(0);
     }
 };
 

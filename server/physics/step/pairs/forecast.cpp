@@ -36,7 +36,8 @@ inline Vec3 travel_in(const State& state, Index body, float time) {
     for (int axis = 0; axis < 3; ++axis) {
         if (dynamics.inverse_mass[axis] == 0) fall[axis] = 0;
     }
-    return travel + fall;
+    // Until the step ends, the force includes that of the fields, and so a zone's gravity.
+    return travel + fall + scale(dynamics.force, dynamics.inverse_mass) * (time * time / 2);
 }
 
 }  // namespace
