@@ -3,7 +3,12 @@
 import { readFileSync } from 'node:fs';
 import { WASI } from 'node:wasi';
 
-const wasi = new WASI({ version: 'preview1', returnOnExit: true, args: process.argv.slice(2), preopens: { '/': '/' } });
+const wasi = new WASI({
+  version: 'preview1',
+  returnOnExit: true,
+  args: process.argv.slice(2),
+  preopens: { '/': '/' },
+});
 const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {
   wasi_snapshot_preview1: wasi.wasiImport,
 });

@@ -68,8 +68,8 @@ inline constexpr float fastest_blow_rate = 2400;
 inline constexpr float sway_per_substep = 0.7f;
 /// rad that an assembly's link may swing in a sub-step. Its energy is wrong by a quarter of that.
 inline constexpr float swing_per_substep = 0.06f;
-/// Of the sub-steps that its size and the base rate call for: what a jointed assembly takes while it
-/// has a contact and is not being struck.
+/// Of the sub-steps that its size and the base rate call for: what a jointed assembly takes while
+/// it has a contact and is not being struck.
 inline constexpr float touching_assembly_share = 0.5f;
 /// Of an assembly's sub-step rate, what is left a step later. It is rigid, so it does not bob.
 inline constexpr float direct_rate_fade = 0.8f;

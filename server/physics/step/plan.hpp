@@ -46,7 +46,8 @@ struct Candidate {
     float spin_squared = 0;                                   ///< Likewise.
     bool jolted = false;  ///< By any blow. It is `struck` by one that iteration cannot take.
     bool struck = false, cold = false, was_direct = false;
-    bool chosen = false;  ///< To be solved directly; `direct` is what the plan was made for.
+    bool conveyed = false;  ///< It touches a belt.
+    bool chosen = false;    ///< To be solved directly; `direct` is what the plan was made for.
     bool direct = false;
     Index slab = none;  ///< Which of its group's zones it lies in.
 };

@@ -26,7 +26,7 @@ float allowed_sag(const Island& island) {
 
 /// m. In a stack or a chain the sags add up. Its load tells how many lie in series, each of which
 /// bears half as much on average, unless it is mostly from one heavy body. Motion hides the sum,
-/// and a figure's limbs each rest on the ground.
+/// unless it is a belt's, and a figure's limbs each rest on the ground.
 float sag_in_series(const State& state, const Candidate& candidate) {
     const float weight = 2 * length(gravity_round(state, candidate.first_body)) *
                          (candidate.joints > 0 ? joint_load_scale : 1);
@@ -35,10 +35,10 @@ float sag_in_series(const State& state, const Candidate& candidate) {
                             : candidate.load < weight * (2 * bodies - 1)
                                 ? (candidate.load / weight + 1) / 2
                                 : bodies;
+    const float speed = candidate.conveyed ? 0 : std::sqrt(candidate.speed_squared);
     const float total =
         std::max(tuning::total_sag_share * candidate.least_radius, tuning::least_total_sag) +
-        tuning::hidden_time *
-            std::max(std::sqrt(candidate.speed_squared) - tuning::least_blow, 0.0f);
+        tuning::hidden_time * std::max(speed - tuning::least_blow, 0.0f);
     // Loads have been scaled up for small bodies already, and down for joints.
     const float scale =
         tuning::contact_margin / candidate.least_margin * (candidate.joints > 0 ? 0.5f : 1);
@@ -90,8 +90,8 @@ unsigned island_substeps(const State& state, const Island& island) {
     if (island.load > 0 && !island.direct)
         rate = std::max(rate, rate_for_load(island.load, island));
     const float needed = rate * step_time(state, island);
-    auto count = static_cast<unsigned>(
-        std::ceil(share * static_cast<float>(base_substeps(state, island))));
+    auto count =
+        static_cast<unsigned>(std::ceil(share * static_cast<float>(base_substeps(state, island))));
     while (count < tuning::max_chosen_substeps && static_cast<float>(count) < needed)
         count += std::bit_floor(count) / 2;
     return std::min(std::max<unsigned>(count, island.min_substeps), tuning::max_substeps);
@@ -202,6 +202,15 @@ bool spins_freely(const State& state, Index body) {
     return freely;
 }
 
+void find_conveyed(const Step& step) {
+    Plan& plan = step.scratch.plan;
+    for (const AwakeContact& edge : step.state.awake_contacts) {
+        if (step.scratch.spans[edge.a] == 0 || plan.candidate_of[edge.a] == none) continue;
+        plan.candidates[plan.candidate_of[edge.a]].conveyed |=
+            step.state.surface_effects[edge.contact].slip != Vec3{};
+    }
+}
+
 /// One that is new, or has just landed whole, has no forces to start from and no known load.
 void survey_candidates(const Step& step) {
     State& state = step.state;
@@ -209,7 +218,7 @@ void survey_candidates(const Step& step) {
     for (Candidate& candidate : plan.candidates) {
         candidate.load = candidate.speed_squared = candidate.momentum_squared = 0;
         candidate.spin_squared = 0;
-        candidate.struck = candidate.jolted = candidate.was_direct = false,
+        candidate.struck = candidate.jolted = candidate.was_direct = candidate.conveyed = false;
         candidate.cold = candidate.bodies > 1;
     }
     for (const Index body : plan.candidate_bodies) {
@@ -235,6 +244,7 @@ void survey_candidates(const Step& step) {
         if (spin_squared > candidate.spin_squared && !spins_freely(state, body))
             candidate.spin_squared = spin_squared;
     }
+    if (state.surface_effect_bodies > 0) find_conveyed(step);
     for (Candidate& candidate : plan.candidates) {
         const float like_speeds = std::sqrt(candidate.least_margin / tuning::contact_margin);
         candidate.struck |= crushes(candidate, tuning::creeping_crush * like_speeds);
@@ -247,6 +257,26 @@ void survey_candidates(const Step& step) {
             spin / (tuning::limb_turn_per_substep * static_cast<float>(island.span));
         island.sag_in_series = sag_in_series(state, candidate);
         island.least_rate = rate_for_size(state, candidate) / static_cast<float>(island.span);
+    }
+}
+
+/// In flight nothing hides a figure's open joint, and iteration closes it slowly.
+void note_gaps(const Step& step) {
+    State& state = step.state;
+    const Plan& plan = step.scratch.plan;
+    for (const Edge& edge : plan.joints) {
+        if (!edge.own_a || !edge.own_b) continue;
+        const Candidate& candidate = plan.candidates[plan.candidate_of[edge.b]];
+        if (plan.islands[candidate.island].grounded || !is_lone_figure(candidate)) continue;
+        const JointRows& joint = state.joint_rows[edge.record];
+        if (joint.mode != linear_mode::point) continue;
+        const Motion &a = state.motions[joint.body_a], &b = state.motions[joint.body_b];
+        const Vec3 gap = narrow(b.position - a.position) + rotate(b.rotation, joint.anchor_b) -
+                         rotate(a.rotation, joint.anchor_a);
+        const float allowed =
+            std::max(tuning::total_sag_share * candidate.least_radius, 2 * tuning::least_total_sag);
+        if (length_squared(gap) > allowed * allowed)
+            state.activities[edge.b].steps_direct = tuning::steps_after_bend;
     }
 }
 
@@ -319,6 +349,7 @@ bool is_figure(const Candidate& candidate) {
 }
 
 void survey_demands(const Step& step) {
+    note_gaps(step);
     survey_candidates(step);
     expect_blows(step);
     Plan& plan = step.scratch.plan;
@@ -334,8 +365,7 @@ float overload(const State& state, const Island& island, float load) {
 
 bool choose_substeps(const Step& step) {
     Plan& plan = step.scratch.plan;
-    for (Island& island : plan.islands)
-        island.load = 0, island.rate = 0, island.min_substeps = 0;
+    for (Island& island : plan.islands) island.load = 0, island.rate = 0, island.min_substeps = 0;
     for (const Index body : step.scratch.stepping) {
         const Activity& activity = step.state.activities[body];
         Island& island = plan.islands[plan.island_of[body]];

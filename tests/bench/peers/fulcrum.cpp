@@ -82,9 +82,9 @@ JointKind kind_of(const peer::Joint& joint) {
 class Runner {
 public:
     Runner(const peer::Scene& scene, const peer::Options& /*options*/)
-        : world_(World::create({.tick_rate = std::round(1 / scene.dt),
-                                .gravity = vec(scene.gravity)})
-                     .value()) {
+        : world_(
+              World::create({.tick_rate = std::round(1 / scene.dt), .gravity = vec(scene.gravity)})
+                  .value()) {
         for (const peer::Shape& shape : scene.shapes) shapes_.push_back(shape_of(shape));
         for (const peer::Body& body : scene.bodies) add_body(body);
         for (const peer::Joint& joint : scene.joints) add_joint(joint);
@@ -95,8 +95,11 @@ public:
     [[nodiscard]] peer::State state(std::size_t i) const {
         const BodyState body = world_.state(bodies_[i]).value();
         const auto [x, y, z, w] = body.rotation;
-        return {plain(narrow(body.position)), {x, y, z, w}, plain(body.velocity),
-                plain(body.angular_velocity), body.asleep};
+        return {plain(narrow(body.position)),
+                {x, y, z, w},
+                plain(body.velocity),
+                plain(body.angular_velocity),
+                body.asleep};
     }
 
 private:
@@ -149,8 +152,11 @@ private:
     }
 
     void add_joint(const peer::Joint& j) {
-        JointDef def{.kind = kind_of(j), .a = bodies_[j.a], .b = bodies_[j.b], .collide = j.collide};
-        const auto frame = [&](const peer::V3& at) { return joint_frame(widen(vec(at)), vec(j.axis)); };
+        JointDef def{
+            .kind = kind_of(j), .a = bodies_[j.a], .b = bodies_[j.b], .collide = j.collide};
+        const auto frame = [&](const peer::V3& at) {
+            return joint_frame(widen(vec(at)), vec(j.axis));
+        };
         if (!world_.place_joint(def, frame(j.anchor_a), frame(j.anchor_b)) ||
             !world_.create_joint(def)) {
             throw std::runtime_error("a joint was refused");

@@ -89,7 +89,11 @@ function addJoint(world, def, a, b) {
       frame: back.clone().multiply(new Quaternion().setFromUnitVectors(vector([1, 0, 0]), axis)),
     };
   });
-  const make = { ball: JointData.spherical, hinge: JointData.revolute, slider: JointData.prismatic };
+  const make = {
+    ball: JointData.spherical,
+    hinge: JointData.revolute,
+    slider: JointData.prismatic,
+  };
   if (!make[def.type]) throw new Error(`the joint "${def.type}" is not supported`);
   const data = make[def.type](inA.anchor, inB.anchor, vector([1, 0, 0]));
   const joint = world.createImpulseJoint(data, a, b, true);

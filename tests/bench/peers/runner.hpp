@@ -124,16 +124,19 @@ class Reader {
 public:
     Scene read(const std::string& path) {
         // WASI's C++ library has no file streams.
-        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                                   std::fclose);
         if (!file) throw std::runtime_error("cannot open the file");
         // Bodies are converted and dropped one at a time so the JSON tree does not set peak memory.
         bool in_bodies = false;
-        const Json root = Json::parse(file.get(), [&](int depth, Json::parse_event_t event, Json& value) {
-            if (depth == 1 && event == Json::parse_event_t::key) in_bodies = value == "bodies";
-            if (!in_bodies || depth != 2 || event != Json::parse_event_t::object_end) return true;
-            add_body(value);
-            return false;
-        });
+        const Json root =
+            Json::parse(file.get(), [&](int depth, Json::parse_event_t event, Json& value) {
+                if (depth == 1 && event == Json::parse_event_t::key) in_bodies = value == "bodies";
+                if (!in_bodies || depth != 2 || event != Json::parse_event_t::object_end)
+                    return true;
+                add_body(value);
+                return false;
+            });
         scene_.dt = 1 / root.value("tick_rate", 60.0f);
         scene_.gravity = root.value("gravity", V3{0, -9.81f, 0});
         for (const Json& joint : root.value("joints", Json::array())) add_joint(joint);

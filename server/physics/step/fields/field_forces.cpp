@@ -91,7 +91,11 @@ public:
         const double pressure = part.dragging / whole.volume / 2, pace = length(speed);
         const double viscous = part.liquid ? part.dragging * tuning::fluid_drag_rate : 0;
         const DVec3 drag = speed * -viscous - facing * speed * (pressure * pace);
-        const double most = viscous + pressure * pace * greatest_gain(area);
+        // The drag's slope from this speed to that at which it matches the lift. With less, a very
+        // light body would overshoot that speed, and ring about it.
+        const double quadratic = pressure * greatest_gain(area);
+        const double lift = part.liquid ? part.mass * gravity_ : 0;
+        const double most = viscous + quadratic * pace + std::sqrt(quadratic * lift);
         const double rim_speed = std::sqrt(std::max(dot(turning, gyration * turning), 0.0));
         const double twisting = viscous + pressure * trace_of(facing) / 3 *
                                               (rim_speed + tuning::spin_drag_share * pace);
@@ -100,7 +104,6 @@ public:
                  1, h_);
         if (!part.liquid || gravity_ == 0) return;
 
-        const double lift = part.mass * gravity_;
         sum_.add({up_ * lift, cross(arm, up_) * lift, {}, unit_tensor * (lift * length(arm))}, 1,
                  h_ * h_);
         // A damper of 1 N s/m along `up`, spread through the collider.
