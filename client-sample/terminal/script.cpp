@@ -1,8 +1,19 @@
 #include "client-sample/terminal/script.hpp"
 
+#include <algorithm>
 #include <thread>
 
 namespace fulcrum::terminal {
+namespace {
+
+/// An eighth of a tick. More updates would gain nothing, and many of these may share a machine.
+std::chrono::duration<double> pause_between_updates(const Client& client) {
+    constexpr double shortest = 0.002, longest = 0.025;  // s
+    const double pause = client.stats().snapshots > 0 ? 0.125 / client.room().tick_rate : 0.01;
+    return std::chrono::duration<double>(std::clamp(pause, shortest, longest));
+}
+
+}  // namespace
 
 void start(Client& client, const Script& script) {
     // A push that repeats acts on exactly so many ticks, where a held input that came late would
@@ -37,7 +48,7 @@ int run_script(ClientDef def, const Script& script, Interrupt& interrupted) {
         if (has_finished(client, script)) break;
         if (client.closure()) return fail(exit_cut_off, client.closure()->message());
         if (interrupted) return fail(exit_cut_off, "interrupted");
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        std::this_thread::sleep_for(pause_between_updates(client));
     }
     print_report(client, {}, script.json);
     return 0;
