@@ -2,7 +2,10 @@
 #include <random>
 #include <set>
 
+#include <fulcrum/model/spectating.hpp>
 #include <fulcrum/room/assemblies.hpp>
+#include <fulcrum/room/match.hpp>
+#include <fulcrum/room/scripts.hpp>
 #include <fulcrum/scene/load.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
@@ -37,6 +40,7 @@ public:
 
     void listen() {
         while (const auto message = link_->receive()) {
+            heard += as_text(message->bytes);
             const wire::Content content = wire::open_from_server(*message);
             if (const auto* update = content.as<fb::Update>()) read(*update);
             if (const auto* snapshot = content.as<fb::Snapshot>()) read(*snapshot);
@@ -46,6 +50,7 @@ public:
 
     /// The kinds of message that have named each body.
     std::map<std::uint32_t, std::set<std::string>> named;
+    std::string heard;  ///< Every byte.
     /// Debug data is paced, so some from up to this tick may still be on its way.
     std::uint64_t last_open_tick = 0;
 
@@ -58,13 +63,22 @@ private:
         wire::for_each(update.spawns(), [&](const fb::Spawn& in) {
             note("spawn", {in.body()->id()});
             if (in.ride()) note("ride", {in.ride()->vehicle()->id()});
+            if (in.origin()) note("origin", {in.origin()->by()});
         });
+        wire::for_each(update.scripts(),
+                       [&](const fb::BodyScript& in) { note("script", {in.body()->id()}); });
         wire::for_each(update.joints(), [&](const fb::Joint& in) {
             if (in.def()) note("joint", {in.def()->b()->id()});
             if (in.def() && in.def()->a()) note("joint", {in.def()->a()->id()});
         });
         wire::for_each(update.events(), [&](const fb::Event& in) {
             if (const auto* e = in.what_as_Contact()) note("contact", {e->a()->id(), e->b()->id()});
+            if (const auto* e = in.what_as_Effect()) note("effect", {e->body()->id()});
+            if (const auto* e = in.what_as_OwnerChanged()) note("owner", {e->body()->id()});
+            if (const auto* e = in.what_as_Custom(); e && e->data() && e->data()->size() > 0 &&
+                                                     e->name()->string_view() == spectate_message) {
+                note("spectated", {static_cast<std::uint32_t>(std::stoul(e->data()->str()))});
+            }
             if (const auto* e = in.what_as_Teleported()) note("teleport", {e->body()->id()});
             if (const auto* e = in.what_as_PropertyChanged()) note("property", {e->body()->id()});
         });
@@ -73,6 +87,8 @@ private:
     void read(const fb::Snapshot& snapshot) {
         wire::for_each(snapshot.plain(),
                        [&](const fb::PlainBody& in) { note("state", {in.id()}); });
+        wire::for_each(snapshot.own(), [&](const auto& in) { note("own", {in.body()->id()}); });
+        wire::for_each(snapshot.scripts(), [&](const auto& in) { note("memory", {in.id()}); });
         if (const fb::Neighbourhood* near = snapshot.neighbourhood()) {
             wire::for_each(near->bodies(), [&](const auto& in) { note("neighbour", {in.id()}); });
             wire::for_each(near->forces(), [&](const auto& in) { note("force", {in.id()}); });
@@ -135,7 +151,7 @@ TEST_CASE("nothing that a client is sent names a body from the moment that it is
     CHECK(guest.named[2].contains("debug body"));
 }
 
-TEST_CASE("no rider, limb or joint names a hidden body, however seats and rules change") {
+TEST_CASE("no rider, limb, joint or spectating names a hidden body, whatever the rules change") {
     const auto seed = GENERATE(range<std::uint32_t>(1, 4));
     CAPTURE(seed);
     Match match(parse_scene('{' + car_park() + '}').value(), {.seed = seed});
@@ -143,7 +159,8 @@ TEST_CASE("no rider, limb or joint names a hidden body, however seats and rules 
     Eavesdropper guest(match);
     const PlayerId reader = room.players().begin()->first;
     const BodyId car = room.find_body("car");
-    const BodyId other = room.player(room.join({.subject = "other"}).value())->bodies.at(0);
+    const PlayerId rival = room.join({.subject = "other"}).value();
+    const BodyId other = room.player(rival)->bodies.at(0);
     const std::array bodies{car, other, room.find_body("bench")};
     const auto is_hidden = [&](BodyId body) {
         const std::vector<room::Part<BodyId>> parts = room::parts_of(room, other);
@@ -154,16 +171,20 @@ TEST_CASE("no rider, limb or joint names a hidden body, however seats and rules 
     std::mt19937 random(seed);
     std::set<std::string> kinds;
     match.run(1s, [&] { guest.listen(); });
-    for (int turn = 0; turn < 120; ++turn) {
+    for (int turn = 0; turn < 160; ++turn) {
         const Audience audience = random() % 2 == 0 ? Audience() : Audience("red");
         const BodyId body = bodies.at(random() % 3);
-        const auto action = random() % 10;
+        const auto action = random() % 13;
         if (action < 2) room.set_visibility(body, Visibility::hidden, audience).value();
         if (action >= 2 && action < 5) room.set_visibility(body, {}, audience).value();
         if (action == 5) room.set_team(reader, random() % 2 == 0 ? "red" : "blue").value();
         if (action == 6) (void)room::become_ragdoll(room, other, "ragdoll");
-        if (action > 6) (void)room::get_up(room, other);
-        if (action > 7) (void)room::take_seat(room, other, body);
+        if (action == 7) spectate(room, reader, body).value();
+        if (action == 8 || action == 9) {
+            room.apply(command::SetOwner{other, action == 8 ? reader : rival}).value();
+        }
+        if (action > 9) (void)room::get_up(room, other);
+        if (action > 10) (void)room::take_seat(room, other, body);
         guest.named.clear();
         guest.last_open_tick = room.tick();
         match.run(100ms, [&] { guest.listen(); });
@@ -175,7 +196,112 @@ TEST_CASE("no rider, limb or joint names a hidden body, however seats and rules 
             kinds.insert(named.begin(), named.end());
         }
     }
-    CHECK((kinds.contains("ride") && kinds.contains("joint") && kinds.contains("neighbour")));
+    for (const char* kind : {"ride", "joint", "neighbour", "spectated"})
+        CHECK(kinds.contains(kind));
+}
+
+TEST_CASE("a hidden ragdoll's limbs are seen by its owner of the moment") {
+    Match match(parse_scene('{' + car_park() + '}').value());
+    Room& room = match.room();
+    Seat &first = match.join(), &second = match.join();
+    const BodyId doll = match.body_of(first);
+    room.set_visibility(doll, Visibility::hidden).value();
+    room::become_ragdoll(room, doll, "ragdoll").value();
+    for (const auto& [owner, stranger] : {std::pair(&first, &second), std::pair(&second, &first)}) {
+        room.apply(command::SetOwner{doll, (*owner)->room().player}).value();
+        match.run(200ms);
+        for (const auto& part : room::parts_of(room, doll)) {
+            CHECK((*owner)->body(part.id));
+            CHECK_FALSE((*stranger)->body(part.id));
+        }
+    }
+}
+
+TEST_CASE("a spectator follows a body only while it is not hidden from them") {
+    Scene scene = open_space();
+    scene.interest.radius = 30;
+    scene.contents.bodies = {marker_at({200, 0, 0}), marker_at({205, 0, 0}),
+                             marker_at({405, 0, 0})};
+    Match match(scene);
+    Room& room = match.room();
+    const std::vector<BodyId> bodies = room.world().bodies();
+    const BodyId target = bodies[0], first_landmark = bodies[1], second_landmark = bodies[2];
+    Seat& seat = match.join();
+    const PlayerId watcher = seat->room().player;
+    const auto follows_after = [&](const auto& change) {
+        REQUIRE(change);
+        match.run(200ms);
+        return seat->spectated_body() != nullptr;
+    };
+    CHECK(follows_after(spectate(room, watcher, target)));
+    CHECK(seat->body(first_landmark));
+    CHECK(follows_after(room.set_visibility(target, Visibility::hidden, "red")));
+    CHECK_FALSE(follows_after(room.set_team(watcher, "red")));
+    CHECK_FALSE(follows_after(room.apply(command::Teleport{target, {{400, 0, 0}}})));
+    CHECK_FALSE(seat->body(second_landmark));
+    CHECK(follows_after(room.apply(command::SetOwner{target, watcher})));
+    CHECK_FALSE(follows_after(room.apply(command::SetOwner{target})));
+    CHECK(follows_after(room.set_visibility(target, {}, "red")));
+    CHECK(seat->body(second_landmark));
+}
+
+TEST_CASE("a script's state and params go to its owner alone, and its effects to who may see it") {
+    const std::string script = R"(return function(body, input, state)
+        state.word = body.params.word and "state-" .. body.params.word
+        body:add_force(vec(0, 0.01, 0))
+        if room.tick % 10 == 0 then
+          body:effect("puff")
+          body:spawn("pellet", {position = body.position + vec(0, 2, 0), lifetime = 0.1})
+        end
+      end)";
+    const std::string json = R"({"gravity": [0, 0, 0],
+        "prefabs": {"pellet": {"shape": {"type": "sphere", "radius": 0.1}}},
+        "player": {"body": {"shape": {"type": "sphere", "radius": 0.5}, 
+                            "seats": [{"position": [0, -1, 0]}, {"position": [0, -2, 0]}]},
+                   "spawn_points": [[0, 0, 0], [2, 0, 0]],
+                   "controller": {"type": "script", "file": "move.lua"}}})";
+    const auto read_file = [&](const std::filesystem::path&) -> Result<std::string> {
+        return script;
+    };
+    Match match(parse_scene(json, "scene.json", read_file).value());
+    Room& room = match.room();
+    Eavesdropper guest(match);
+    const PlayerId reader = room.players().begin()->first;
+    const BodyId own = room.player(reader)->bodies.at(0);
+    const BodyId other = room.player(room.join({.subject = "other"}).value())->bodies.at(0);
+    const auto keep_secrets = [&](BodyId body, const std::string& word) {
+        const Bytes params = room::script_data(R"({"word": ")" + word + "\"}", 100).value();
+        room::set_script_params(room, body, params).value();
+        for (const PropertyScope scope : {PropertyScope::owner, PropertyScope::team}) {
+            const std::string key = scope == PropertyScope::team ? "plan" : "hand";
+            room.apply(property_command(body, {key, '"' + key + '-' + word + '"', {scope}}))
+                .value();
+        }
+    };
+    keep_secrets(own, "apple");
+    keep_secrets(other, "quince");
+    const std::string place = GENERATE("beside", "spectating", "riding");
+    CAPTURE(place);
+    if (place == "spectating") spectate(room, reader, other).value();
+    match.run(1s, [&] { guest.listen(); });
+    if (place == "riding") REQUIRE(room::take_seat(room, own, other, 2).value());
+    match.run(1s, [&] { guest.listen(); });
+
+    for (const char* word : {"state-apple", "hand-apple", "plan-apple"}) {
+        CHECK(guest.heard.find(word) != std::string::npos);
+    }
+    CHECK(guest.heard.find("quince") == std::string::npos);
+    for (const char* kind : {"own", "memory", "script", "origin"}) {
+        CHECK(guest.named[own.index].contains(kind));
+        CHECK_FALSE(guest.named[other.index].contains(kind));
+    }
+    CHECK(guest.named[other.index].contains("effect"));
+
+    room.set_visibility(other, Visibility::hidden).value();
+    guest.named.clear();
+    guest.last_open_tick = room.tick();
+    match.run(1s, [&] { guest.listen(); });
+    CHECK(guest.named[other.index].empty());
 }
 
 TEST_CASE("a rider has its `ride` for just as long as the client may see the vehicle") {

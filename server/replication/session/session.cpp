@@ -102,7 +102,10 @@ double Session::radius(const Player& seat) const {
 }
 
 DVec3 Session::find_focus(const Player& seat) {
-    if (ledger_.room().body(seat.spectated)) return focus_ = ledger_[seat.spectated.index].position;
+    // What comes and goes round a hidden body would give its place away.
+    if (ledger_.room().visibility(seat.spectated, seat) != Visibility::hidden) {
+        return focus_ = ledger_[seat.spectated.index].position;
+    }
     if (!seat.bodies.empty()) focus_ = ledger_[seat.bodies.front().index].position;
     if (const auto* point = std::get_if<DVec3>(&seat.interest.focus)) return *point;
     const auto* followed = std::get_if<BodyId>(&seat.interest.focus);

@@ -11,6 +11,7 @@
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/match/lifecycle.hpp"
+#include "room/match/visibility.hpp"
 #include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
@@ -277,7 +278,8 @@ public:
     }
 
     Status operator()(const command::Apply& c) {
-        return publish(effect::Pushed{c.body, c.push, state_.scripts.running}, apply_push(world_, c.body, c.push));
+        return publish(effect::Pushed{c.body, c.push, state_.scripts.running},
+                       apply_push(world_, c.body, c.push));
     }
 
     Status operator()(const command::AddJoint& c) {
@@ -419,6 +421,8 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
         return rejection->error;
     }
 
+    const auto* handover = std::get_if<command::SetOwner>(&command);
+    const PlayerId old_owner = handover ? state.bodies[handover->body.index].owner : no_player;
     CommandRunner runner(state);
     if (const Status status = std::visit(runner, command); !status) {
         count(Refusal::invalid);
@@ -430,6 +434,7 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
     if (const auto* removal = std::get_if<command::Remove>(&command))
         room::stop_watching(*this, removal->body);
+    if (handover) room::review_new_owner(*this, handover->body, old_owner);
     return runner.made;
 }
 

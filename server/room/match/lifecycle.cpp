@@ -22,8 +22,8 @@ room::ScriptedInput* scripted_input_of(Room& room, PlayerId player) {
 }
 
 void tell_whom_to_watch(Room& room, const Player& player) {
-    const std::string id =
-        room.body(player.spectated) ? std::to_string(player.spectated.index) : "";
+    const bool is_hidden = room.visibility(player.spectated, player) == Visibility::hidden;
+    const std::string id = is_hidden ? "" : std::to_string(player.spectated.index);
     (void)room.send({std::string(spectate_message), id}, player.id);
 }
 

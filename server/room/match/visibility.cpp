@@ -1,4 +1,6 @@
 // Who is told of which bodies. Replication acts on it.
+#include "room/match/visibility.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -6,6 +8,7 @@
 
 #include "room/gate/properties.hpp"
 #include "room/limits.hpp"
+#include "room/match/lifecycle.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum {
@@ -39,7 +42,33 @@ void set_for_limbs(Room& room, BodyId character, std::optional<Visibility> visib
     }
 }
 
+/// They are told of the body only while they may see it.
+void retell_spectators(Room& room, BodyId body, const Audience& audience) {
+    const auto retell = [&](const Player* player) {
+        if (player && player->spectated == body) room::resume_spectating(room, player->id);
+    };
+    if (const auto* one = std::get_if<PlayerId>(&audience)) return retell(room.player(*one));
+    for (const auto& [id, player] : room.players()) retell(&player);
+}
+
 }  // namespace
+
+void room::review_new_owner(Room& room, BodyId body, PlayerId old_owner) {
+    const std::shared_ptr<const VisibilityRules> rules = room.visibility_rules(body);
+    const PlayerId owner = room.body(body)->owner;
+    if (owner == old_owner) return;
+    if (is_ragdolled(room, body)) {
+        for (const auto& limb : parts_of(room, body)) {
+            if (limb.id == body || !room.visibility_rules(limb.id)) continue;
+            // Each of these is refused for no player.
+            (void)room.set_visibility(limb.id, Visibility::always, owner);
+            (void)room.set_visibility(limb.id, rules ? rules->find(old_owner) : std::nullopt,
+                                      old_owner);
+        }
+    }
+    if (!rules) return;
+    for (const PlayerId player : {old_owner, owner}) retell_spectators(room, body, player);
+}
 
 std::optional<Visibility> VisibilityRules::find(const Audience& audience) const {
     const auto found = std::ranges::lower_bound(rules, audience, {}, &Rule::first);
@@ -82,6 +111,7 @@ Status Room::set_visibility(BodyId body, std::optional<Visibility> visibility,
     if (!next.rules.empty())
         state_->visibility[body] = std::make_shared<VisibilityRules>(std::move(next));
     for (RoomObserver* observer : state_->observers) observer->on_visibility_changed(body);
+    retell_spectators(*this, body, audience);
     if (room::is_ragdolled(*this, body)) set_for_limbs(*this, body, visibility, audience);
     return {};
 }
@@ -93,6 +123,7 @@ Status Room::set_team(PlayerId id, std::string team) {
     if (team == member->team) return {};
     const std::string old_team = std::exchange(member->team, std::move(team));
     room::announce_new_team(*state_, *member, old_team);
+    if (visibility_rules(member->spectated)) room::resume_spectating(*this, id);
     return {};
 }
 
