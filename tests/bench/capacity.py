@@ -2,8 +2,10 @@
 """Measure what rooms and players cost, with bots on encrypted UDP over loopback.
 
 The server has its default settings, and shares the machine with the bots. The exit status is 1 if
-a load misses a target. With --simulated, one room of each load runs in one thread on the simulated
-network instead, which leaves out sockets and encryption but is steady on a busy machine.
+a load misses a target. With --targets, the four loads that have one run without prediction and then
+with it, and a table for the manual follows. With --simulated, one room of each load runs in one
+thread on the simulated network instead, which leaves out sockets and encryption but is steady on a
+busy machine.
 """
 
 from __future__ import annotations
@@ -33,7 +35,6 @@ TICK_RATE = 60
 MAX_LATE_SHARE = 0.005
 MAX_EMPTY_ROOM_BYTES = 2e6
 PREDICTION_COST = 1.5  # The most, as a multiple of the cost without it.
-JOINING_SECONDS = 4
 
 Json = dict[str, Any]
 
@@ -103,16 +104,28 @@ class Load:
     max_tick_ms: float = math.inf  # Of the server's CPU time, for all rooms.
     max_latency_ticks: float = math.inf  # From input to snapshot, at the 99th percentile.
     bot_flags: tuple[str, ...] = ()
+    joining_seconds: int = 4  # Until every client is seated, and has all that is in its view.
 
 
 LOADS = {
     "rooms": Load(16, 8, lambda: cubes(60), 2 * 128 / TICK_RATE, max_latency_ticks=3),
     "cubes": Load(1, 256, lambda: cubes(60), 8),
-    "view": Load(1, 128, lambda: hall(200, (100, 100), (16, 8)), 12),
+    "view": Load(1, 128, lambda: hall(200, (100, 100), (16, 8)), 12, joining_seconds=8),
     "thousand": Load(1, 1000, field, 1500 / TICK_RATE),
     "heap": Load(1, 256, heap, bot_flags=("--range=3",)),
     "sprint": Load(1, 1000, field, bot_flags=("--range=250", "--speed=20")),
 }
+
+
+TARGET_LOADS = ["rooms", "cubes", "view", "thousand"]
+
+
+@dataclass
+class Outcome:
+    met: bool
+    tick_ms: float = math.nan  # Of the server's CPU time, for all rooms.
+    is_valid: bool = False  # The server kept its clock and sent every snapshot.
+    kilobits: tuple[float, float] = (math.nan, math.nan)  # A second for a player, down and up.
 
 
 class Server:
@@ -171,13 +184,13 @@ def show(label: str, figure: str, meets_target: bool = True) -> bool:
 def await_joining(server: Server, load: Load) -> dict[str, float]:
     """Counts ticks and not time, since a crowd's arrival may hold the clock up."""
     count, deadline = "fulcrum_tick_seconds_count", time.monotonic() + 60
-    end = server.metrics()[count] + load.rooms * JOINING_SECONDS * TICK_RATE
+    end = server.metrics()[count] + load.rooms * load.joining_seconds * TICK_RATE
     while (now := server.metrics())[count] < end and time.monotonic() < deadline:
         time.sleep(0.1)
     return now
 
 
-def simulate(programs: Path, load: Load, seconds: float, flags: list[str]) -> bool:
+def simulate(programs: Path, load: Load, seconds: float, flags: list[str]) -> Outcome:
     scene = load.scene()
     if "rules" in scene:
         scene["rules"] = str(GAMES / scene["rules"])
@@ -186,18 +199,19 @@ def simulate(programs: Path, load: Load, seconds: float, flags: list[str]) -> bo
         file.flush()
         command = [str(programs.parent / "tests/bin/bench_crowd"), file.name, *load.bot_flags]
         command += [f"--bots={load.players}", f"--seconds={seconds}"]
+        command += [f"--warm-up={load.joining_seconds}"]
         command += [flag if "=" in flag else flag + "=1" for flag in flags]
-        return subprocess.run(command, check=False).returncode == 0
+        return Outcome(subprocess.run(command, check=False).returncode == 0)
 
 
-def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> bool:
+def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> Outcome:
     players = load.rooms * load.players
     with serving(programs) as server:
         server.open_rooms(range(1, load.rooms + 1), load.scene())
         command = [
             *(str(programs / "fulcrum-client"), "--json", "--connect", server.address),
             *("--room=room", f"--rooms={load.rooms}", f"--bots={players}"),
-            f"--ticks={round((JOINING_SECONDS + seconds + 1) * TICK_RATE)}",
+            f"--ticks={round((load.joining_seconds + seconds + 1) * TICK_RATE)}",
             f"--decode-every={max(players // 4, 8)}",
             *load.bot_flags,
             *flags,
@@ -212,7 +226,7 @@ def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> boo
             finally:
                 bots.kill()
     if bots.returncode != 0:
-        return show("bots", "were cut off", meets_target=False)
+        return Outcome(show("bots", "were cut off", meets_target=False))
     report = json.loads(output)
 
     def growth(series: str) -> float:
@@ -255,6 +269,29 @@ def measure(programs: Path, load: Load, seconds: float, flags: list[str]) -> boo
         show("server's memory", f"{memory / 1e6:.0f} MB, {memory / players / 1e3:.0f} kB a player"),
         show("a player's kbit/s", f"{kilobits('sent'):.0f} down, {kilobits('received'):.0f} up"),
     ]
+    is_valid = playing == players and shed == 0 and dropped == 0
+    return Outcome(all(met), tick_ms, is_valid, (kilobits("sent"), kilobits("received")))
+
+
+def measure_targets(programs: Path, seconds: float, flags: list[str]) -> bool:
+    rows, met = [], []
+    for name in TARGET_LOADS:
+        load, outcomes = LOADS[name], []
+        for more in ([], ["--predict"]):
+            print(name, *more, flush=True)
+            outcomes.append(measure(programs, load, seconds, flags + more))
+        plain, predicting = outcomes
+        ratio = predicting.tick_ms / plain.tick_ms
+        met += [plain.met, predicting.met]
+        met += [show("prediction adds", f"{ratio - 1:.0%}", ratio <= PREDICTION_COST)]
+        cells = [f"`{name}`", f"{load.max_tick_ms / load.rooms:.2f}"]
+        cells += [f"{o.tick_ms / load.rooms:.2f}{'' if o.is_valid else '*'}" for o in outcomes]
+        cells += [f"{ratio - 1:.0%}", ", ".join(f"{rate:.0f}" for rate in plain.kilobits)]
+        rows.append(" | ".join(cells))
+    print("\n| ms of CPU in a room's tick | target | measured | if all predict | more | kbit/s |")
+    print("| --- " * 6 + "|", *(f"| {row} |" for row in rows), sep="\n")
+    if any("*" in row for row in rows):
+        print("* Snapshots were shed, or ticks or players lost, so the whole load would cost more.")
     return all(met)
 
 
@@ -284,10 +321,14 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=20, help="for each load")
     parser.add_argument("--predict", action="store_true", help="bots ask for what that needs")
     parser.add_argument("--delay", type=int, default=0, help="ms added to each round trip")
+    parser.add_argument("--targets", action="store_true", help="in place of --loads and --predict")
     parser.add_argument("--simulated", action="store_true")
     parser.add_argument("--programs", type=Path, default=ROOT / "build/bin", help="their folder")
     args = parser.parse_args()
-    flags = [f"--delay={args.delay}", *(["--predict"] if args.predict else [])]
+    flags = [f"--delay={args.delay}"]
+    if args.targets:
+        return 0 if measure_targets(args.programs, args.seconds, flags) else 1
+    flags += ["--predict"] if args.predict else []
     run = simulate if args.simulated else measure
     met = []
     for name in args.loads:
@@ -295,7 +336,7 @@ def main() -> int:
         if name == "idle":
             met.append(measure_idle(args.programs, min(args.seconds, 3)))
         else:
-            met.append(run(args.programs, LOADS[name], args.seconds, flags))
+            met.append(run(args.programs, LOADS[name], args.seconds, flags).met)
     return 0 if all(met) else 1
 
 
