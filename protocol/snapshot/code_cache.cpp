@@ -168,8 +168,9 @@ private:
     std::uint8_t raw_count_ = 0;
 };
 
-BodyCode encode_body(const PackedSettings& settings, const Samples& samples, HeldBaselines held,
-                     std::vector<BodyCode>& overflow) {
+[[gnu::always_inline]] inline BodyCode encode_body(const PackedSettings& settings,
+                                                   const Samples& samples, HeldBaselines held,
+                                                   std::vector<BodyCode>& overflow) {
     const Sample& sample = *samples.newest;
     const Plan chosen = plan(samples, held, settings.gravity[up]);
     const bool has_two = chosen.from.older != nullptr;
@@ -228,9 +229,10 @@ void CodeCache::encode(std::uint32_t page, BodyMask bodies, HeldBaselines held, 
         for_each_body(0, bodies, [&](std::uint32_t place) {
             samples[place] = locate(samples_of, place, tick_, held);
         });
-        for_each_body(0, bodies, [&](std::uint32_t place) {
+        for (BodyMask left = bodies; left != 0; left &= left - 1) {
+            const auto place = static_cast<std::size_t>(std::countr_zero(left));
             (*slot.codes)[place] = encode_body(settings_, samples[place], held, overflow_);
-        });
+        }
         encoded_ += static_cast<unsigned>(std::popcount(bodies));
     });
     slot.filled |= bodies;

@@ -8,7 +8,7 @@ namespace fulcrum::replication {
 
 /// A newcomer and each player who is there already are introduced to each other. So that a crowd
 /// does not hold the clock up, it is seated at this many pairs a second, or at the least rate.
-inline constexpr double introduction_rate = 1e6, least_admission_rate = 1000;
+inline constexpr double introduction_rate = 5e5, least_admission_rate = 500;
 
 // Interest, in units of the client's radius.
 
@@ -51,6 +51,8 @@ inline constexpr float thread_share = 0.6f;
 
 /// Moving bodies that a client may predict besides its own. With pinned ones, twice as many.
 inline constexpr std::size_t max_neighbours = 64;
+/// For each that a client may draw, it simulates up to this many that it does not.
+inline constexpr std::size_t undrawn_factor = 3;
 /// m between bounding spheres, within which a body is a neighbour.
 inline constexpr float neighbour_distance = 4;
 inline constexpr float neighbour_search_rate = 15;  ///< Hz
@@ -59,8 +61,8 @@ inline constexpr float max_horizon = 1.5f;          ///< s for which that search
 inline constexpr std::size_t max_movers_scanned = 1024;
 /// A client is given one neighbour's state with no bit lost in every this many rounds.
 inline constexpr std::uint32_t exact_state_period = 4;
-/// In a room with more players than this, neighbours are chosen and told of half as often, and none
-/// is simulated that is not drawn.
+/// In a room with more players than this, neighbours are chosen and told of half as often, in one
+/// snapshot, and none is simulated that is not drawn.
 inline constexpr std::size_t crowd_size = 32;
 /// No more neighbours are chosen than can each be sent once in this many rounds.
 inline constexpr float neighbour_turns = 4;
@@ -78,9 +80,13 @@ inline constexpr std::size_t update_size = std::size_t{4} << 10;
 inline constexpr std::size_t max_inline_shape = std::size_t{2} << 10;
 /// On TCP and WebSocket an event waits for the part that has begun.
 inline constexpr std::size_t shape_part_size = std::size_t{2} << 10;
-/// Spawns in one round, for all of a room's clients and at least for each, so that a crowd which
-/// joins at once does not hold the clock up.
-inline constexpr std::size_t max_round_spawns = 16384, min_client_spawns = 8;
+/// Spawns a second for all of a room's clients, so that a crowd which joins at once does not hold
+/// the clock up, and the least in a round for each.
+inline constexpr float max_spawn_rate = 2.5e5f;
+inline constexpr std::size_t min_client_spawns = 4;
+/// They are shared among the clients that lacked some in the last round. Any other may come to, so
+/// at least this share of all the clients is counted on.
+inline constexpr float least_loading_share = 0.25f;
 /// Spawns and large shapes wait while their stream has more than about two round trips' worth of
 /// bytes undelivered, within these bounds.
 inline constexpr std::size_t min_paced_backlog = std::size_t{8} << 10;

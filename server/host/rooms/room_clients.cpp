@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fulcrum/base/prefetch.hpp>
+#include <fulcrum/protocol/udp/udp_link.hpp>
+
 #include "host/net/datagram_batch.hpp"
 #include "host/net/event_loop.hpp"
 
@@ -13,6 +16,13 @@ namespace {
 DatagramBatch& outgoing_batch() {
     thread_local const auto batch = std::make_unique<DatagramBatch>();
     return *batch;
+}
+
+/// A crowd is mostly on UDP, and asking a link what it is would wait for the very memory.
+void prefetch_client(const Connection& connection, const protocol::Link& link) {
+    constexpr std::size_t connection_size = 128;
+    prefetch(&connection, connection_size);
+    prefetch(&link, sizeof(protocol::UdpLink));
 }
 
 std::string describe(const Connection& connection) {
@@ -63,7 +73,10 @@ void RoomClients::share_out(Executor& helpers, WorkerCount& count,
 
 void RoomClients::feed(Executor& helpers) {
     share_out(helpers, feeders_, [](std::span<Client> some) {
-        for (const Client& client : some) client.connection->feed();
+        for (std::size_t n = 0; n < some.size(); ++n) {
+            if (n + 1 < some.size()) prefetch_client(*some[n + 1].connection, *some[n + 1].link);
+            some[n].connection->feed();
+        }
     });
 }
 
@@ -85,7 +98,9 @@ void RoomClients::hold_kicks(const EventLog& events, bool can_be_stored) {
 void RoomClients::transmit(Instant now, Executor& helpers) {
     share_out(helpers, transmitters_, [now](std::span<Client> some) {
         DatagramBatch& batch = outgoing_batch();
-        for (Client& client : some) {
+        for (std::size_t n = 0; n < some.size(); ++n) {
+            if (n + 1 < some.size()) prefetch_client(*some[n + 1].connection, *some[n + 1].link);
+            Client& client = some[n];
             if (!client.is_held) client.finished = client.connection->flush(now, batch);
         }
         batch.send();

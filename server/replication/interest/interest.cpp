@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <fulcrum/base/prefetch.hpp>
 #include <fulcrum/room/assemblies.hpp>
 
 #include "replication/limits.hpp"
@@ -40,6 +41,11 @@ void Interest::update(const Player& seat, const DVec3& focus, double radius) {
                         [&](const Grid::Cell& cell) { screen(cell.changed); });
     }
     std::ranges::sort(departures_, {}, &Departure::body);
+}
+
+void Interest::prefetch() const {
+    constexpr std::size_t most_pages = 64;
+    fulcrum::prefetch(std::span(pages_).first(std::min(pages_.size(), most_pages)));
 }
 
 bool Interest::needs_rescan(double radius) const {

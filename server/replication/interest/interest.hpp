@@ -32,11 +32,16 @@ public:
     /// the focus has moved, at all that is nearby. `radius` is in m, and may be infinite.
     void update(const Player& seat, const DVec3& focus, double radius);
 
+    /// Starts to load what that will use.
+    void prefetch() const;
+
     /// The bodies that the client knew and that left in this round, by id.
     [[nodiscard]] std::span<const Departure> departures() const { return departures_; }
     /// The nearest body that awaits its spawn, which is then taken as sent.
     [[nodiscard]] std::optional<std::uint32_t> next_arrival();
-    /// What that has given in this round.
+    /// Whether that may have more to give. It has for a client that has had no round.
+    [[nodiscard]] bool is_loading() const { return !anchor_ || !queue_.empty(); }
+    /// What it has given in this round.
     [[nodiscard]] std::span<const std::uint32_t> arrivals() const { return arrivals_; }
 
     /// Whether the client has been told of a body that is still in its interest.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <fulcrum/base/prefetch.hpp>
 #include <fulcrum/room/scripts.hpp>
 
 #include "replication/limits.hpp"
@@ -56,11 +57,14 @@ NeighbourSender::NeighbourSender(const Ledger& ledger, const Mechanics& mechanic
 
 void NeighbourSender::acknowledge(wire::SnapshotAcks acks) {
     const auto behind = static_cast<std::int16_t>(sequence_ - acks.newest);
-    const std::uint64_t decoded = behind >= 0    ? shifted_up(acks.bits, unsigned(behind))
-                                  : behind > -64 ? acks.bits >> -behind
-                                                 : 0;
-    for (std::vector<Member>* members : {&own_, &neighbours_}) {
-        for (Member& member : *members) member.rests |= (member.told & decoded) != 0;
+    decoded_ |= behind >= 0    ? shifted_up(acks.bits, unsigned(behind))
+                : behind > -64 ? acks.bits >> -behind
+                               : 0;
+}
+
+void NeighbourSender::prefetch() const {
+    for (const std::vector<Member>* members : {&own_, &neighbours_}) {
+        fulcrum::prefetch(std::span(*members));
     }
 }
 
@@ -85,13 +89,21 @@ void NeighbourSender::begin(std::span<const BodyId> own, std::uint16_t sequence)
         return !interest_.holds(member.body) || !ledger_[member.body.index].is_movable;
     });
 
+    turn_to(sequence);
+    for (std::vector<Member>* members : {&own_, &neighbours_}) {
+        for (Member& member : *members) refresh(member);
+    }
+}
+
+void NeighbourSender::turn_to(std::uint16_t sequence) {
     const auto passed = static_cast<std::uint16_t>(sequence - std::exchange(sequence_, sequence));
     for (std::vector<Member>* members : {&own_, &neighbours_}) {
         for (Member& member : *members) {
+            member.rests |= (member.told & decoded_) != 0;
             member.told = shifted_up(member.told, passed);
-            refresh(member);
         }
     }
+    decoded_ = 0;
 }
 
 void NeighbourSender::refresh(Member& member) const {
@@ -125,8 +137,8 @@ void NeighbourSender::search(float period) {
     const float lead = std::chrono::duration<float>(link_.stats().round_trip).count() +
                        usual_buffering + ledger_.interval() / ledger_.tick_rate();
     const auto count = std::min<std::size_t>(link_.admission()->neighbours, max_neighbours);
-    const NeighbourSearch::Bounds bounds{count, is_crowd() ? 0 : count, usual_budget_, lead,
-                                         period};
+    const NeighbourSearch::Bounds bounds{count, is_crowd() ? 0 : undrawn_factor * count,
+                                         usual_budget_, lead, period};
     own_ids_.clear();
     for (const Member& member : own_) own_ids_.push_back(member.body);
 
@@ -161,7 +173,8 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space
 
     const std::size_t end = std::min(lists_.size() + space.budget, most);
     const std::size_t budget = end - std::min(end, lists_.size());
-    usual_budget_ += (static_cast<float>(budget) - usual_budget_) * budget_averaging;
+    const std::size_t spare = is_crowd() ? 0 : space.budget - budget;
+    usual_budget_ += (static_cast<float>(budget + spare) - usual_budget_) * budget_averaging;
     const float rate = is_crowd() ? neighbour_search_rate / 2 : neighbour_search_rate;
     if (!searched_at_ ||
         static_cast<float>(ledger_.tick() - *searched_at_) * rate >= ledger_.tick_rate()) {
@@ -183,36 +196,72 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space
         member.rests ? lists_.resting.push_back(member.body.index) : queue_.push_back(&member);
     }
 
-    const DVec3 origin = own_.empty() ? DVec3{} : ledger_[own_.front().body.index].position;
+    overflow_ = 0;
     if (is_crowd() && round_ % 2 != 0) {
         for (const Member* member : queue_) lists_.waiting.push_back(member->body.index);
     } else {
-        add_queue(out, origin, start, end);
+        add_queue(out, start, end, spare);
     }
+    return finish(out, ledger_.room().world().def().gravity);
+}
 
+wire::Offset<fb::Neighbourhood> NeighbourSender::write_more(wire::Builder& out,
+                                                            std::uint16_t sequence,
+                                                            std::size_t most) {
+    const std::size_t room = most - std::min(most, neighbour_framing), start = out.GetSize();
+    turn_to(sequence);
+    lists_.clear();
+    for (; !queue_.empty(); queue_.pop_back()) {
+        Member& member = *queue_.back();
+        const Control* control = driver_of(member);
+        const std::size_t size = state_size(control), taken = out.GetSize() - start;
+        if (taken + lists_.size() + size > room) break;
+        add_state(out, member, control);
+        add_forces(member.body, room - (taken + size - sizeof(fb::Neighbour)));
+        note_told(member);
+        overflow_ -= size;
+    }
+    if (!lists_.bodies.empty()) return finish(out, {});
+    overflow_ = 0;
+    return {};
+}
+
+const Control* NeighbourSender::driver_of(const Member& member) const {
+    return member.pinned ? nullptr : ledger_.room().control(member.body);
+}
+
+DVec3 NeighbourSender::origin() const {
+    return own_.empty() ? DVec3{} : ledger_[own_.front().body.index].position;
+}
+
+wire::Offset<fb::Neighbourhood> NeighbourSender::finish(wire::Builder& out, Vec3 gravity) {
     return fb::CreateNeighbourhood(
-        out, wire::optional_field(ledger_.room().world().def().gravity),
-        wire::Field(wire::write(origin), !lists_.bodies.empty()),
+        out, wire::optional_field(gravity),
+        wire::Field(wire::write(origin()), !lists_.bodies.empty()),
         wire::optional_list(out, lists_.bodies), optional_ids(out, lists_.waiting),
         optional_ids(out, lists_.resting), wire::optional_list(out, lists_.drivers),
         wire::optional_list(out, lists_.forces), wire::optional_list(out, lists_.blasts),
         wire::optional_list(out, lists_.exact), optional_ids(out, lists_.undrawn));
 }
 
-void NeighbourSender::add_queue(wire::Builder& out, const DVec3& origin, std::size_t start,
-                                std::size_t room) {
+void NeighbourSender::add_queue(wire::Builder& out, std::size_t start, std::size_t room,
+                                std::size_t spare) {
     std::ranges::sort(queue_, {}, [](const Member* m) { return std::pair(-m->priority, m); });
-    std::size_t left = queue_.size();
+    std::size_t left = queue_.size(), kept = 0;
     Member* longest_rounded = nullptr;
     for (Member* member : queue_) {
         const std::size_t taken = out.GetSize() - start + --left * sizeof(std::uint32_t);
-        const Control* control = member->pinned ? nullptr : ledger_.room().control(member->body);
+        const Control* control = driver_of(*member);
         const std::size_t size = state_size(control);
         if (taken + lists_.size() + size > room) {
             lists_.waiting.push_back(member->body.index);
+            if (overflow_ + size <= spare) {
+                overflow_ += size;
+                queue_[kept++] = member;
+            }
             continue;
         }
-        add_state(out, *member, control, origin);
+        add_state(out, *member, control);
         add_forces(member->body, room - (taken + size - sizeof(fb::Neighbour)));
         note_told(*member);
         const Entry& entry = ledger_[member->body.index];
@@ -221,6 +270,7 @@ void NeighbourSender::add_queue(wire::Builder& out, const DVec3& origin, std::si
             longest_rounded = member;
         }
     }
+    queue_.resize(kept);
     if (round_ % exact_state_period == 0 && longest_rounded) {
         add_exact_state(*longest_rounded,
                         room - std::min<std::size_t>(room, out.GetSize() - start));
@@ -254,14 +304,13 @@ void NeighbourSender::add_blasts(wire::Builder& out, std::size_t room) {
     }
 }
 
-void NeighbourSender::add_state(wire::Builder& out, const Member& member, const Control* control,
-                                const DVec3& origin) {
+void NeighbourSender::add_state(wire::Builder& out, const Member& member, const Control* control) {
     const std::uint32_t index = member.body.index;
     const std::uint8_t substeps = ledger_.room().world().last_substeps(member.body);
     lists_.bodies.push_back(
         wire::write(wire::Neighbour{index, mechanics_.influences.state_of(member.body),
                                     ledger_[index].teleports, member.pinned, substeps},
-                    origin));
+                    origin()));
     if (!control) return;
     const room::ScriptedBody* script = room::script_of(ledger_.room(), member.body);
     InputChange held{.input = script ? script->driven : control->input};

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <utility>
 
+#include <fulcrum/base/prefetch.hpp>
 #include <fulcrum/replication/parallel_for.hpp>
 
 #include "replication/session/session.hpp"
@@ -15,6 +15,11 @@ using replication::Session;
 
 class RoomServer::Impl final : public RoomObserver {
 public:
+    struct Member {
+        PlayerId player = no_player;
+        std::unique_ptr<Session> session;
+    };
+
     Impl(Room served, Stopwatch stopwatch)
         : room(std::move(served)), ledger_(room), stopwatch_(std::move(stopwatch)) {
         workspaces_.emplace_back(ledger_);
@@ -37,11 +42,11 @@ public:
         if (who.resumed && (!seat || seat->identity.token_id != who.token_id)) {
             return refuse(CloseCode::resume_expired, "the seat is no longer held");
         }
-        if (const auto old = seat ? sessions.find(seat->id) : sessions.end();
-            old != sessions.end()) {
-            if (!old->second.link().is_open()) room.disconnect(old->first);
-            old->second.link().close(CloseCode::replaced, "the same player has connected again");
-            sessions.erase(old);
+        if (const Session* old = seat ? session_of(seat->id) : nullptr) {
+            const PlayerId player = old->player();
+            if (!old->link().is_open()) room.disconnect(player);
+            old->link().close(CloseCode::replaced, "the same player has connected again");
+            sessions.erase(place_of(player));
         }
 
         const Result<PlayerId> id =
@@ -52,8 +57,9 @@ public:
         if (!room.player(id.value())) return refuse(CloseCode::kicked, last_kick_);
         const bool predicts =
             who.predict && who.engine_revision == engine_revision && !who.spectate;
-        sessions.try_emplace(id.value(), ledger_, predicts ? share_mechanics() : nullptr,
-                             std::move(link), id.value());
+        auto session = std::make_unique<Session>(ledger_, predicts ? share_mechanics() : nullptr,
+                                                 std::move(link), id.value());
+        sessions.insert(place_of(id.value()), {id.value(), std::move(session)});
         return id.value();
     }
 
@@ -66,7 +72,12 @@ public:
 
     void listen() {
         admitted_ = 0;
-        for (auto& [id, session] : sessions) session.receive(room, workspace());
+        const std::span<const Member> all = sessions;
+        for (std::size_t n = 0; n < all.size(); ++n) {
+            if (n + 2 < all.size()) prefetch(all[n + 2].session.get(), sizeof(Session));
+            if (n + 1 < all.size()) all[n + 1].session->prefetch_for_receiving();
+            all[n].session->receive(room, workspace());
+        }
         drop_closed_sessions();
     }
 
@@ -94,16 +105,16 @@ public:
     }
 
     void close(PlayerId player, CloseCode code, std::string_view reason) {
-        const auto found = sessions.find(player);
-        if (found == sessions.end() || !found->second.link().is_open()) return;
-        found->second.send_last_messages(workspace());
-        found->second.link().close(code, reason);
+        Session* session = session_of(player);
+        if (!session || !session->link().is_open()) return;
+        session->send_last_messages(workspace());
+        session->link().close(code, reason);
     }
 
     [[nodiscard]] float snapshot_rate() const { return ledger_.tick_rate() / ledger_.interval(); }
 
     void announce_drain(Draining notice) {
-        for (auto& [id, session] : sessions) session.announce_drain(notice, workspace());
+        for (const auto& [id, session] : sessions) session->announce_drain(notice, workspace());
     }
 
     void on_kick(const Player& player, std::string_view reason) override {
@@ -118,9 +129,18 @@ public:
     Room room;
     RoomServerStats stats;
     LoadShedding shedding;
-    std::map<PlayerId, Session> sessions;
+    std::vector<Member> sessions;  ///< By player.
 
 private:
+    std::vector<Member>::iterator place_of(PlayerId player) {
+        return std::ranges::lower_bound(sessions, player, {}, &Member::player);
+    }
+
+    Session* session_of(PlayerId player) {
+        const auto place = place_of(player);
+        return place != sessions.end() && place->player == player ? place->session.get() : nullptr;
+    }
+
     replication::Workspace& workspace() { return workspaces_.front(); }
 
     [[nodiscard]] unsigned count_workers(const Executor* executor) const {
@@ -128,24 +148,43 @@ private:
         return workers_.choose(executor);
     }
 
+    [[nodiscard]] std::size_t spawns_for_each(std::size_t loading) const {
+        const float expected =
+            replication::least_loading_share * static_cast<float>(sessions.size());
+        const float takers = std::max({static_cast<float>(loading), expected, 1.0f});
+        return std::max(
+            static_cast<std::size_t>(replication::max_spawn_rate / snapshot_rate() / takers),
+            replication::min_client_spawns);
+    }
+
     void send_round(Instant now, Executor* executor, unsigned workers) {
         recipients_.clear();
         double least_radius = INFINITY;
-        for (auto& [id, session] : sessions) {
-            if (!session.link().is_open()) continue;
+        std::size_t loading = 0;
+        for (const auto& [id, session] : sessions) {
+            if (!session->link().is_open()) continue;
             const Player* seat = room.player(id);
-            recipients_.emplace_back(&session, seat);
-            least_radius = std::min(least_radius, session.radius(*seat));
+            recipients_.emplace_back(session.get(), seat);
+            least_radius = std::min(least_radius, session->radius(*seat));
+            loading += session->is_loading() ? 1 : 0;
         }
+        const std::size_t most_spawns = spawns_for_each(loading);
         if (!recipients_.empty()) ledger_.begin_round(least_radius);
         while (workspaces_.size() < workers) workspaces_.emplace_back(ledger_);
         for (replication::Workspace& work : workspaces_) work.codes.reset(ledger_.tick());
 
         const auto send = [&](std::size_t begin, std::size_t end, unsigned worker) {
             for (std::size_t n = begin; n < end; ++n) {
+                if (n + 2 < end) {
+                    prefetch(recipients_[n + 2].first, sizeof(Session));
+                    prefetch(recipients_[n + 2].second, sizeof(Player));
+                }
+                if (n + 1 < end) {
+                    recipients_[n + 1].first->prefetch_for_sending(*recipients_[n + 1].second);
+                }
                 const bool is_shed = (ledger_.round() + n) % shedding.stride != 0;
                 const auto [session, seat] = recipients_[n];
-                session->send(*seat, {now, shedding, is_shed, stats.step_time},
+                session->send(*seat, {now, shedding, is_shed, stats.step_time, most_spawns},
                               workspaces_[worker]);
             }
         };
@@ -165,16 +204,16 @@ private:
     }
 
     void drop_closed_sessions() {
-        for (auto next = sessions.begin(); next != sessions.end();) {
-            const protocol::Link& link = next->second.link();
+        for (std::size_t n = 0; n < sessions.size();) {
+            const protocol::Link& link = sessions[n].session->link();
             if (link.is_open()) {
-                ++next;
+                ++n;
                 continue;
             }
             // A guest who says goodbye has no way back, but a token may return in a new process.
             const bool gone = link.closure()->code == CloseCode::left && link.admission()->guest;
-            const PlayerId player = next->first;
-            next = sessions.erase(next);
+            const PlayerId player = sessions[n].player;
+            sessions.erase(place_of(player));
             gone ? room.leave(player) : room.disconnect(player);
         }
     }
@@ -271,8 +310,8 @@ const RoomServerStats& RoomServer::stats() const {
 std::vector<ClientInfo> RoomServer::clients() const {
     std::vector<ClientInfo> clients;
     for (const auto& [id, session] : impl_->sessions) {
-        clients.push_back(
-            {id, session.link().stats(), static_cast<std::uint32_t>(session.bodies_in_interest())});
+        clients.push_back({id, session->link().stats(),
+                           static_cast<std::uint32_t>(session->bodies_in_interest())});
     }
     return clients;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fulcrum/base/prefetch.hpp>
+#include <fulcrum/protocol/udp/udp_link.hpp>
 #include <fulcrum/wire/events.hpp>
 #include <fulcrum/wire/message.hpp>
 #include <fulcrum/wire/packed_inputs.hpp>
@@ -13,11 +15,25 @@ Session::Session(const Ledger& ledger, std::shared_ptr<const Mechanics> mechanic
     : ledger_(ledger),
       mechanics_(std::move(mechanics)),
       link_(std::move(link)),
+      link_size_(link_->transport() == protocol::Transport::datagram ? sizeof(protocol::UdpLink)
+                                                                     : 0),
       interest_(ledger, player),
       updates_(ledger, mechanics_.get(), *link_),
       snapshots_(ledger, mechanics_.get(), *link_, interest_) {
     const std::optional<PlayerDef>& def = ledger.room().scene().player;
     if (def && !def->spawn_points.empty()) focus_ = def->spawn_points.front();
+}
+
+void Session::prefetch_for_receiving() const {
+    prefetch(link_.get(), link_size_);
+    snapshots_.prefetch_acknowledgements();
+}
+
+void Session::prefetch_for_sending(const Player& seat) const {
+    prefetch(link_.get(), link_size_);
+    prefetch(std::span(seat.bodies).first(std::min<std::size_t>(seat.bodies.size(), 1)));
+    interest_.prefetch();
+    snapshots_.prefetch_states();
 }
 
 void Session::measure_delay(Room& room) {
@@ -114,7 +130,7 @@ DVec3 Session::find_focus(const Player& seat) {
 
 void Session::send(const Player& seat, const Round& round, Workspace& work) {
     interest_.update(seat, find_focus(seat), radius(seat));
-    updates_.send(interest_, work.builder);
+    updates_.send(interest_, round.most_spawns, work.builder);
     if (seat.last_message > confirmed_message_) confirm_messages(work.builder);
     snapshots_.note_changes();
     stride_ = round.shedding.stride;

@@ -16,6 +16,7 @@ public:
         LoadShedding shedding;
         bool is_shed = false;  ///< This client goes without a snapshot.
         Duration step_time{};
+        std::size_t most_spawns = 0;
     };
 
     /// `mechanics` is null unless the client predicts.
@@ -24,6 +25,9 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
+    /// Start to load what the next two will use. The session itself should be loaded before.
+    void prefetch_for_receiving() const;
+    void prefetch_for_sending(const Player& seat) const;
     /// Hands the room all that the client has said. What cannot be read is counted and dropped.
     void receive(Room& room, Workspace& work);
     /// Call it once in every round. It only reads the room, so sessions may send side by side.
@@ -37,6 +41,7 @@ public:
     [[nodiscard]] protocol::Link& link() const { return *link_; }
     [[nodiscard]] PlayerId player() const { return interest_.player(); }
     [[nodiscard]] std::size_t bodies_in_interest() const { return interest_.size(); }
+    [[nodiscard]] bool is_loading() const { return interest_.is_loading(); }
     /// Of its interest, in m.
     [[nodiscard]] double radius(const Player& seat) const;
 
@@ -52,6 +57,7 @@ private:
     const Ledger& ledger_;
     std::shared_ptr<const Mechanics> mechanics_;
     std::shared_ptr<protocol::Link> link_;
+    std::size_t link_size_;  ///< Bytes that are worth loading ahead.
     Interest interest_;
     UpdateSender updates_;
     SnapshotSender snapshots_;

@@ -19,15 +19,14 @@ std::uint32_t InFlight::settled_tick() const {
     }
     // The rest of that tick's snapshots may still be on their way.
     const bool is_partial =
-        settled_ < count_ && packets_[settled_ - oldest()].tick == settled_tick_;
+        settled_ < count_ && packets_.items()[settled_ - oldest()].tick == settled_tick_;
     return settled_tick_ - (is_partial ? 1 : 0);
 }
 
 template <class Visit>
 void InFlight::for_each_mask(const Packet& packet, Visit&& visit) {
-    std::for_each_n(
-        masks_.begin() + static_cast<std::ptrdiff_t>(packet.first_mask - dropped_masks_),
-        packet.masks, visit);
+    std::ranges::for_each(masks_.items().subspan(packet.first_mask - dropped_masks_, packet.masks),
+                          visit);
 }
 
 void InFlight::sent(std::span<const PageMask> bodies, bool is_head) {
@@ -36,9 +35,10 @@ void InFlight::sent(std::span<const PageMask> bodies, bool is_head) {
         acknowledged_heads_ = count_;
         return;
     }
-    packets_.push_back({ledger_.tick(), ledger_.round(), dropped_masks_ + masks_.size(),
-                        static_cast<std::uint32_t>(bodies.size()), is_head});
-    masks_.insert(masks_.end(), bodies.begin(), bodies.end());
+    const Packet newest{ledger_.tick(), ledger_.round(), dropped_masks_ + masks_.size(),
+                        static_cast<std::uint32_t>(bodies.size()), is_head};
+    packets_.push({&newest, 1});
+    masks_.push(bodies);
     while (packets_.size() > max_snapshots_in_flight || masks_.size() > max_pages_in_flight) {
         drop_oldest();
     }
@@ -59,7 +59,7 @@ void InFlight::acknowledge(wire::SnapshotAcks acks) {
         settled_tick_ = passed.tick;
     }
     // What has fallen out of the window can never be acknowledged.
-    while (!packets_.empty() && (packets_.front().acknowledged || oldest() + window <= newest)) {
+    while (packets_.size() > 0 && (packet(oldest()).acknowledged || oldest() + window <= newest)) {
         drop_oldest();
     }
 }
@@ -76,7 +76,7 @@ void InFlight::credit(std::uint64_t number) {
     // It was only overtaken. But a page may be in several snapshots of one tick.
     for_each_mask(arrived,
                   [&](const PageMask& sent) { states_.unmark_lost(sent.page, arrived.tick); });
-    for (Packet& other : packets_) {
+    for (Packet& other : packets_.items()) {
         if (other.lost && other.tick == arrived.tick) mark_lost(other);
     }
 }
@@ -103,16 +103,16 @@ void InFlight::time_out_next() {
 }
 
 void InFlight::drop_oldest() {
-    Packet& first = packets_.front();
+    Packet& first = packet(oldest());
     if (timed_out_ == oldest()) time_out_next();
     if (settled_ == oldest()) {
         ++settled_;
         mark_lost(first);
     }
     if (first.lost) forgotten_loss_ = first.tick;
-    masks_.erase(masks_.begin(), masks_.begin() + first.masks);
+    masks_.pop(first.masks);
     dropped_masks_ += first.masks;
-    packets_.pop_front();
+    packets_.pop(1);
 }
 
 }  // namespace fulcrum::replication

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <deque>
+#include <algorithm>
 #include <optional>
 #include <span>
 
+#include <fulcrum/base/prefetch.hpp>
 #include <fulcrum/wire/inputs.hpp>
 
+#include "replication/snapshots/fifo.hpp"
 #include "replication/snapshots/pending_states.hpp"
 
 namespace fulcrum::replication {
@@ -30,8 +32,13 @@ public:
     void acknowledge(wire::SnapshotAcks acks);
     /// Has the states sent again that have waited this many ticks, or rounds of a pause.
     void time_out(std::uint32_t patience);
+    void prefetch() const {
+        fulcrum::prefetch(packets_.items().last(std::min(packets_.size(), usual)));
+    }
 
 private:
+    static constexpr std::size_t usual = 16;  ///< Snapshots in flight, at most.
+
     struct Packet {
         std::uint32_t tick = 0;
         std::uint32_t round = 0;
@@ -43,7 +50,7 @@ private:
     };
 
     [[nodiscard]] std::uint64_t oldest() const { return count_ - packets_.size(); }
-    Packet& packet(std::uint64_t number) { return packets_[number - oldest()]; }
+    Packet& packet(std::uint64_t number) { return packets_.items()[number - oldest()]; }
     template <class Visit>
     void for_each_mask(const Packet& packet, Visit&& visit);
     void credit(std::uint64_t number);
@@ -55,8 +62,8 @@ private:
     PendingStates& states_;
     bool is_reliable_;
     std::uint64_t count_ = 0;
-    std::deque<Packet> packets_;  ///< Numbered without gaps, up to `count_`.
-    std::deque<PageMask> masks_;  ///< Theirs. Once one has timed out, only what went again.
+    Fifo<Packet> packets_;  ///< Numbered without gaps, up to `count_`.
+    Fifo<PageMask> masks_;  ///< Theirs. Once one has timed out, only what went again.
     std::uint64_t dropped_masks_ = 0;
     // Each of these is one more than the number of the newest such snapshot.
     std::uint64_t settled_ = 0, timed_out_ = 0, acknowledged_heads_ = 0;

@@ -22,7 +22,10 @@ struct PageMask {
 /// a body is touched only when it is sent.
 class PendingStates {
 public:
-    struct Page {
+    struct alignas(64) Page {
+        /// Bytes before the groups, which only a page that is sent needs.
+        static constexpr std::size_t header_size = 128;
+
         explicit Page(std::uint32_t number) : deliveries(number) {}
 
         [[nodiscard]] std::uint32_t number() const { return deliveries.number(); }
@@ -52,6 +55,7 @@ public:
 
     /// By number.
     [[nodiscard]] std::span<Page> pages() { return pages_; }
+    [[nodiscard]] std::span<const Page> pages() const { return pages_; }
     /// Null if the client holds none of its bodies.
     [[nodiscard]] Page* find(std::uint32_t number);
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <chrono>
 
+#include <fulcrum/base/prefetch.hpp>
 #include <fulcrum/protocol/snapshot/encoder.hpp>
 #include <fulcrum/room/assemblies.hpp>
 #include <fulcrum/wire/message.hpp>
@@ -42,11 +43,12 @@ float sustained_bytes(float allowed, float earned) {
 /// Takes from the front of `chosen` for as long as `add`, which gives what it left, takes all.
 template <class Add>
 void fill(std::span<Scheduler::Choice>& chosen, Workspace& work, Add&& add) {
+    constexpr std::size_t look_ahead = 3;
+    for (const Scheduler::Choice& choice : chosen.first(std::min(chosen.size(), look_ahead))) {
+        prefetch(choice.page->deliveries.groups());
+    }
     for (; !chosen.empty(); chosen = chosen.subspan(1)) {
-        // With a thousand clients, none of a client's memory is still in the cache.
-        constexpr std::size_t look_ahead = 2;
-        if (chosen.size() > look_ahead)
-            __builtin_prefetch(chosen[look_ahead].page->deliveries.groups().data());
+        if (chosen.size() > look_ahead) prefetch(chosen[look_ahead].page->deliveries.groups());
         auto& [page, bodies] = chosen.front();
         const BodyMask taken = bodies & ~add(chosen.front());
         if (taken != 0) work.sent.push_back({page->number(), taken});
@@ -71,9 +73,20 @@ SnapshotSender::SnapshotSender(const Ledger& ledger, const Mechanics* mechanics,
       scheduler_(ledger, interest),
       in_flight_(ledger, states_, is_stream_),
       bytes_per_body_(is_packed_ ? absolute_size : sizeof(fb::PlainBody)) {
-    if (mechanics) {
-        neighbours_ = std::make_unique<NeighbourSender>(ledger, *mechanics, link, interest);
+    if (mechanics) neighbours_.emplace(ledger, *mechanics, link, interest);
+}
+
+void SnapshotSender::prefetch_states() const {
+    // A long list is read in order, which the processor sees coming.
+    constexpr std::size_t most_pages = 64;
+    const std::span<const PendingStates::Page> pages = states_.pages();
+    for (const PendingStates::Page& page : pages.first(std::min(pages.size(), most_pages))) {
+        prefetch(&page, PendingStates::Page::header_size);
     }
+    prefetch(std::span(exact_));
+    prefetch(std::span(exact_ids_));
+    in_flight_.prefetch();
+    if (neighbours_) neighbours_->prefetch();
 }
 
 void SnapshotSender::acknowledge(wire::SnapshotAcks acks) {
@@ -110,7 +123,8 @@ void SnapshotSender::send(Instant now, const LoadShedding& shedding, Workspace& 
         std::min(allowance, static_cast<std::size_t>(std::max(credit_, 0.0f))), least_budget);
     std::size_t budget = whole_budget;
     const Head head = write_head(player, budget, work);
-    const auto head_size = static_cast<float>(work.builder.GetSize());
+    const auto overflow = [&] { return neighbours_ ? neighbours_->overflow() : 0; };
+    const auto head_size = static_cast<float>(work.builder.GetSize() + overflow());
 
     const float aim = sustained_bytes(static_cast<float>(whole_budget), earned) - head_size;
     const std::uint32_t turn = ledger_.round() / shedding.stride;
@@ -122,9 +136,15 @@ void SnapshotSender::send(Instant now, const LoadShedding& shedding, Workspace& 
     // Own bodies and one snapshot's framing go whatever the budget, and are paid for afterwards.
     const std::uint64_t states_before = work.counts.body_states;
     Choices left = work.chosen;
-    std::size_t spent = send_one(player, &head, left, budget, work);
+    std::size_t spent = send_one(player, head, left, budget, work);
+    while (overflow() > 0) {
+        const Head more{.neighbourhood = neighbours_->write_more(
+                            work.builder, in_flight_.sequence(), room_after(least_budget))};
+        const std::size_t owed = spent + work.builder.GetSize() + overflow() + framing;
+        spent += send_one(player, more, left, whole_budget - std::min(whole_budget, owed), work);
+    }
     while (!left.empty() && spent + 2 * framing < whole_budget) {
-        spent += send_one(player, nullptr, left, whole_budget - spent, work);
+        spent += send_one(player, {}, left, whole_budget - spent, work);
     }
     if (!left.empty()) {
         scheduler_.resume_at(left.front().page->number() * page_size +
@@ -203,7 +223,7 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
     work.own.clear();
     if (neighbours_) neighbours_->begin(exact_ids_, in_flight_.sequence());
     write_own(player, work);
-    Head head{.own = wire::optional_list(out, work.own)};
+    Head head{.is_first = true, .own = wire::optional_list(out, work.own)};
     head.scripts = write_own_scripts(out, ledger_.room(), exact_ids_,
                                      room_after(out.GetSize() + least_budget + neighbour_framing));
     if (!neighbours_) return head;
@@ -212,7 +232,7 @@ SnapshotSender::Head SnapshotSender::write_head(const Player& player, std::size_
     const auto share =
         static_cast<std::size_t>(neighbour_share * static_cast<float>(budget - least_budget));
     head.neighbourhood = neighbours_->write(out, {share, room_after(start + least_budget)});
-    budget -= std::min(share, out.GetSize() - start);
+    budget -= std::min(share, out.GetSize() - start + neighbours_->overflow());
     return head;
 }
 
@@ -231,7 +251,7 @@ BodyMask SnapshotSender::add_plain(const Scheduler::Choice& choice, std::size_t 
     return left;
 }
 
-std::size_t SnapshotSender::send_one(const Player& player, const Head* head, Choices& chosen,
+std::size_t SnapshotSender::send_one(const Player& player, const Head& head, Choices& chosen,
                                      std::size_t size, Workspace& work) {
     wire::Builder& out = work.builder;
     work.plain.clear();
@@ -252,16 +272,15 @@ std::size_t SnapshotSender::send_one(const Player& player, const Head* head, Cho
              [&](const Scheduler::Choice& choice) { return add_plain(choice, space, work); });
     }
 
-    const Head parts = head ? *head : Head{};
     const fb::Receipt receipt = write_receipt(player.receipt, in_flight_.sequence());
-    const ByteView message =
-        wire::finish_unreliable(out,
-                                fb::CreateSnapshot(out, ledger_.tick(), &receipt, packed, parts.own,
-                                                   wire::optional_list(out, work.plain),
-                                                   parts.neighbourhood, ledger_.room().paused(), parts.scripts),
-                                link_.transport());
+    const ByteView message = wire::finish_unreliable(
+        out,
+        fb::CreateSnapshot(out, ledger_.tick(), &receipt, packed, head.own,
+                           wire::optional_list(out, work.plain), head.neighbourhood,
+                           ledger_.room().paused(), head.scripts),
+        link_.transport());
     link_.send_unreliable(message);
-    in_flight_.sent(work.sent, head != nullptr);
+    in_flight_.sent(work.sent, head.is_first);
     ++work.counts.messages;
     const std::size_t sent = message.size();
     out.Clear();

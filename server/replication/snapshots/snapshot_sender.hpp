@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +21,9 @@ public:
                    const Interest& interest);
 
     void acknowledge(wire::SnapshotAcks acks);
+    /// Start to load what `acknowledge` and `send` will use.
+    void prefetch_acknowledgements() const { in_flight_.prefetch(); }
+    void prefetch_states() const;
     /// Call it once in every round, after the spawns have gone.
     void note_changes();
     /// Then call this, unless the round's snapshot is shed.
@@ -28,8 +31,9 @@ public:
 
 private:
     using Choices = std::span<Scheduler::Choice>;
-    /// What only a round's first snapshot has.
+    /// What a snapshot has besides its bodies. Only a round's first has more than neighbours.
     struct Head {
+        bool is_first = false;
         wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnBody>>> own;
         wire::Offset<fb::Neighbourhood> neighbourhood;
         wire::Offset<flatbuffers::Vector<wire::Offset<fb::OwnScript>>> scripts;
@@ -48,8 +52,8 @@ private:
     Head write_head(const Player& player, std::size_t& budget, Workspace& work);
     void write_own(const Player& player, Workspace& work);
     /// Adds up to `size` bytes of bodies from the front of `chosen`, sends the snapshot, and
-    /// returns its size. `head` is null but for the round's first.
-    std::size_t send_one(const Player& player, const Head* head, Choices& chosen, std::size_t size,
+    /// returns its size.
+    std::size_t send_one(const Player& player, const Head& head, Choices& chosen, std::size_t size,
                          Workspace& work);
     /// What a snapshot that has `used` bytes can still hold.
     [[nodiscard]] std::size_t room_after(std::size_t used) const;
@@ -63,7 +67,7 @@ private:
     PendingStates states_;
     Scheduler scheduler_;
     InFlight in_flight_;
-    std::unique_ptr<NeighbourSender> neighbours_;  ///< Null unless the client predicts.
+    std::optional<NeighbourSender> neighbours_;  ///< Empty unless the client predicts.
     std::vector<Exact> exact_;
     std::vector<BodyId> exact_ids_;
     float credit_ = 0;           ///< Bytes that the room's limit still allows.

@@ -127,7 +127,7 @@ private:
 UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link)
     : ledger_(ledger), mechanics_(mechanics), link_(link) {}
 
-void UpdateSender::send(Interest& interest, wire::Builder& builder) {
+void UpdateSender::send(Interest& interest, std::size_t most_spawns, wire::Builder& builder) {
     const Room& room = ledger_.room();
     const Player& seat = interest.seat();
     const bool is_first = !std::exchange(welcomed_, true);
@@ -143,8 +143,7 @@ void UpdateSender::send(Interest& interest, wire::Builder& builder) {
 
     // Spawns can wait, and so they must, lest a crowd of them hold up the events behind.
     const std::size_t max_backlog = paced_backlog(link_);
-    const std::size_t most = std::max(max_round_spawns / room.players().size(), min_client_spawns);
-    while (link_.is_open() && interest.arrivals().size() < most &&
+    while (link_.is_open() && interest.arrivals().size() < most_spawns &&
            link_.backlog(Stream::events) + builder.GetSize() < max_backlog) {
         const std::optional<std::uint32_t> index = interest.next_arrival();
         if (!index) break;
@@ -255,7 +254,8 @@ void UpdateSender::add_spawn(std::uint32_t index, const Player& seat, Batch& bat
         wire::write(out, room.properties_for(id, seat)), mechanics_ ? write_physics(out, def) : 0,
         mechanics_ ? entry.shape->reach : 0, write_ride(out, room, id, seat),
         wire::write(out, room::model_of(room, id)), wire::optional_field(def.surface_velocity),
-        wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind), write_origin(room, id, seat.id)));
+        wire::write(out, def.fluid), wire::write(out, def.gravity), wire::write(out, def.wind),
+        write_origin(room, id, seat.id)));
 }
 
 // On a slow link they wait, and then only each body's latest is sent.

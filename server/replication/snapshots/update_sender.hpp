@@ -21,7 +21,7 @@ public:
     UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link);
 
     /// Call it once in every round, after `Interest::update`.
-    void send(Interest& interest, wire::Builder& builder);
+    void send(Interest& interest, std::size_t most_spawns, wire::Builder& builder);
     /// Outside a round: only the game's own messages, which need no bodies.
     void send_last_messages(PlayerId player, wire::Builder& builder);
     /// Outside a round, since a paused room has none. It goes once, after the welcome.

@@ -305,6 +305,26 @@ TEST_CASE("a row of cubes that the player ploughs along is predicted to its far 
     check_within(outcome, 20 * mm);
 }
 
+TEST_CASE("neighbours that one datagram cannot hold are all put right in the same tick") {
+    constexpr int count = 49;
+    Scene scene = open_space();
+    add_balls(scene, count, 0.5, 1.5, {0.01f, 0, 0});
+    for (SceneBody& ball : scene.contents.bodies) ball.def.can_sleep = false;
+    Match match(scene);
+    Peer peer = predicting();
+    peer.join.prediction.max_bodies = count;
+    Match::Seat& seat = match.join(peer);
+    match.run(3s);
+    REQUIRE(seat->stats().prediction.bodies == count + 1);
+
+    for (std::uint32_t index = 0; index < count; ++index) {
+        match.room().apply(command::SetVelocity{{index, 1}, Vec3{0, 0.1f, 0}}).value();
+    }
+    const std::uint64_t before = seat->stats().prediction.corrections;
+    match.run(500ms);
+    CHECK(seat->stats().prediction.corrections == before + 1);
+}
+
 TEST_CASE("nothing is replayed while nothing disagrees, wherever the centres of mass are") {
     const auto seed = GENERATE(range<std::uint64_t>(1, 7));
     CAPTURE(seed);

@@ -27,6 +27,12 @@ std::vector<T> values_of(const flatbuffers::Vector<T>* list) {
     return list ? std::vector<T>(list->begin(), list->end()) : std::vector<T>();
 }
 
+/// A tick's first table has the player's own bodies, awake or resting, if it has any body at all.
+bool is_continuation(const fb::Snapshot& snapshot) {
+    const fb::Neighbourhood& table = *snapshot.neighbourhood();
+    return table.bodies() && !snapshot.own() && !table.resting();
+}
+
 }  // namespace
 
 bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out) {
@@ -99,6 +105,10 @@ bool NeighbourhoodReader::receive(const fb::Snapshot& snapshot, std::uint64_t ti
     if (!read(snapshot, neighbourhood)) return false;
     // One that was overtaken is acknowledged too, so later ones may refer to its sleepers.
     note_sleepers(neighbourhood);
+    if (is_continuation(snapshot)) {
+        add_states(std::move(neighbourhood));
+        return true;
+    }
     if (newest_ && tick <= newest_->tick) return true;
 
     for (const std::uint32_t index : values_of(snapshot.neighbourhood()->resting())) {
@@ -114,6 +124,16 @@ bool NeighbourhoodReader::receive(const fb::Snapshot& snapshot, std::uint64_t ti
     newest_ = std::move(neighbourhood);
     is_fresh_ = true;
     return true;
+}
+
+void NeighbourhoodReader::add_states(Neighbourhood more) {
+    if (!is_fresh_ || newest_->tick != more.tick) return;
+    for (Member& told : more.members) {
+        Member* waiting = find_member(*newest_, told.index);
+        if (!waiting || waiting->told) continue;
+        told.undrawn = waiting->undrawn;
+        *waiting = std::move(told);
+    }
 }
 
 void NeighbourhoodReader::note_sleepers(const Neighbourhood& neighbourhood) {

@@ -54,6 +54,8 @@ private:
     };
 
     static bool read(const fb::Snapshot& snapshot, Neighbourhood& out);
+    /// Gives the newest's waiting members their states, unless it has been taken already.
+    void add_states(Neighbourhood more);
     void note_sleepers(const Neighbourhood& neighbourhood);
 
     std::optional<Neighbourhood> newest_;

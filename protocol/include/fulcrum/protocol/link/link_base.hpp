@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string>
 
 #include <fulcrum/base/printable.hpp>
@@ -29,10 +28,13 @@ public:
 
     [[nodiscard]] std::optional<Message> receive() final {
         if (inbox_.empty()) return {};
-        reading_ = std::move(inbox_.front());
-        inbox_.pop_front();
-        inbox_cost_ -= cost_of(reading_.bytes);
-        return Message{reading_.bytes, reading_.reliable};
+        const bool reliable = inbox_.bytes().front() != 0;
+        inbox_.pop_bytes(1);
+        const ByteView message = inbox_.front().value_or(ByteView{});
+        reading_.assign(message.begin(), message.end());
+        inbox_.pop_message();
+        inbox_cost_ -= cost_of(reading_);
+        return Message{reading_, reliable};
     }
 
 protected:
@@ -91,7 +93,9 @@ protected:
     void deliver(ByteView message, bool reliable) {
         if (inbox_cost_ + cost_of(message) <=
             (is_server() ? max_inbox_on_server : max_inbox_on_client)) {
-            inbox_.push_back({Bytes(message.begin(), message.end()), reliable});
+            const std::uint8_t flag = reliable ? 1 : 0;
+            inbox_.push_bytes({&flag, 1});
+            inbox_.push_message(message);
             inbox_cost_ += cost_of(message);
         } else if (reliable) {
             close(is_server() ? CloseCode::rate_limited : CloseCode::too_slow,
@@ -138,11 +142,6 @@ protected:
     }
 
 private:
-    struct Received {
-        Bytes bytes;
-        bool reliable = true;
-    };
-
     /// With the bookkeeping, so that empty messages fill the inbox too.
     static std::size_t cost_of(ByteView message) { return message.size() + 64; }
 
@@ -155,9 +154,9 @@ private:
     Side side_;
     std::optional<Admission> admission_;
     std::optional<Closure> closure_;
-    std::deque<Received> inbox_;
+    MessageQueue inbox_;  ///< Each message follows a byte that says if it was reliable.
     std::size_t inbox_cost_ = 0;
-    Received reading_;
+    Bytes reading_;
     RateLimit message_limit_;
     RateLimit byte_limit_;
     RateMeter send_meter_;
