@@ -11,7 +11,7 @@ from pathlib import Path
 SERVER = ["base", "physics", "json", "script", "control", "model", "scripted", "wire", "scene"]
 SERVER += ["room", "replication", "host", "cli"]
 ENGINE = {"base", "physics", "control"}
-FOR_CLIENTS = {*ENGINE, "model", "scripted", "wire", "protocol"}
+FOR_CLIENTS = {*ENGINE, "model", "script", "scripted", "wire", "protocol"}
 OUTERMOST = ("server/host/", "server/cli/", "client-sample/")
 CLIENT_CORE = "client-sample/sdk/core/"
 DATA = {"games", "deploy"}

@@ -15,7 +15,8 @@ inline Input steer(const ClientBody& body, Vec3 heading, float turn) {
     } else {
         input.set_axis(Axis::x, heading.x);
         input.set_axis(Axis::z, heading.z);
-        const bool steers = body.controller && std::holds_alternative<CarDef>(base_of(*body.controller));
+        const bool steers =
+            body.controller && std::holds_alternative<CarDef>(base_of(*body.controller));
         input.set_axis(Axis::yaw, steers ? turn - heading.x : turn);
     }
     return input;

@@ -2,6 +2,7 @@
 // frictionless capsule lacks: traction, the climb over steps, and a hold on ground that drops away.
 #include <fulcrum/control/character.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include "control/crouch.hpp"
@@ -21,6 +22,7 @@ using control::GroundProbe, control::Ground, control::RigidBody, control::Suppor
 constexpr float jump_leeway = 0.1f;      // s by which a press may be early or late
 constexpr float leg_speed = 16;          // m/s that the legs can add up or down in a tick
 constexpr float throw_speed = 1.5f;      // m/s; an outside kick of more lifts it off its feet
+constexpr float least_lift = 0.1f;       // m/s^2 beyond gravity that a steady force needs for that
 constexpr float max_yaw_load = 100;      // rad/s^2 that it stands against
 constexpr float stop_time = 0.025f;      // s; the least in which it closes on a steep slope
 constexpr float turn_time = 0.068f;      // s
@@ -159,7 +161,8 @@ private:
             const NearContact& touch = *support->touch;
             const float rising = upward(velocity_ - touch.velocity);
             const float parting = rising - support->climb;
-            const bool thrown = kicked && std::min(rising, parting) > throw_speed;
+            const bool thrown =
+                (kicked && std::min(rising, parting) > throw_speed) || (parting > 0 && is_lifted());
             clings_ = state_.grounded != 0 && !thrown &&
                       (touch.kind == NearContact::Kind::crevice ||
                        probe_.has_floor_below((velocity_ - touch.velocity) * dt_));
@@ -171,6 +174,16 @@ private:
         }
         state_.grounded = support_ ? 1 : 0;
         state_.jump_grace = support_ ? jump_leeway : std::max(state_.jump_grace - dt_, 0.0f);
+    }
+
+    /// Whether it has just gained upward speed with nothing under it, as from a fan or a jet.
+    [[nodiscard]] bool is_lifted() const {
+        if (upward(velocity_) - state_.rise <= least_lift * dt_) return false;
+        std::vector<ContactPoint> contacts;
+        world_.contacts(self_.id, contacts);
+        return std::ranges::none_of(contacts, [&](const ContactPoint& contact) {
+            return contact.force > 0 && upward(contact.normal) < -0.02f;
+        });
     }
 
     /// The velocity that takes it round with turning ground, less that of the last tick.

@@ -94,7 +94,8 @@ std::string_view Controller::type() const {
 }
 
 bool Controller::changes_body() const {
-    return std::visit([]<class Def>(const Def&) { return requires { Def::changes_body; }; }, base());
+    return std::visit([]<class Def>(const Def&) { return requires { Def::changes_body; }; },
+                      base());
 }
 
 Status Controller::set_state(std::span<const float> state) {

@@ -23,6 +23,9 @@ inline constexpr float rescan_time = 0.5f;
 /// A body that reaches farther than this from its origin is measured from its bounding sphere.
 inline constexpr double large_reach = 0.25;
 
+/// m round a predicting player's body that is in their interest though the focus is elsewhere.
+inline constexpr double surroundings_radius = 16;
+
 // Snapshots
 
 /// How many of a player's bodies go at full precision. The rest go first, but quantised.

@@ -30,7 +30,6 @@ fulcrum_library(room
     lua/bindings/room.cpp
     lua/bindings/room_sandbox.cpp
     lua/bindings/scripts.cpp
-    lua/fault_log.cpp
     lua/lua_rules.cpp
     lua/modules.cpp
     lua/saving/saved_script.cpp
@@ -64,6 +63,7 @@ fulcrum_library(room
     scripts/scripted_bodies.cpp
     state/backlog.cpp
     state/body_names.cpp
+    state/fault_log.cpp
     storage/assembly_tables.cpp
     storage/checkpoint.cpp
     storage/checkpoint_reader.cpp

@@ -192,8 +192,8 @@ void refuse_write(lua_State* lua, Table* table, const TValue* key, const TValue*
         luaG_runerror(lua, "cannot assign to the global '%s': %s. Is `local` missing?",
                       name ? name : "?", only_state_lasts);
     }
-    luaG_runerror(lua, "cannot assign to '%s' of a table that was made outside this call: %s",
-                  name ? name : "an item", only_state_lasts);
+    luaG_runerror(lua, "cannot assign to %s of a table that was made outside this call: %s",
+                  name ? luaO_pushfstring(lua, "'%s'", name) : "an item", only_state_lasts);
 }
 
 /// Also looks in the functions that this one makes, since they share its upvalues.
@@ -277,6 +277,22 @@ namespace fulcrum::lua {
 
 void freeze(lua_State* lua, int index) {
     Freezer(lua).run(lua_absindex(lua, index));
+}
+
+void refuse_new_value(lua_State* lua, int function, int parameter) {
+    const TValue* value = index2value(lua, function);
+    if (!ttisLclosure(value) || clLvalue(value)->p->numparams <= parameter) return;
+    // A parameter has the register of its place, and no other variable ever does.
+    const Proto& code = *clLvalue(value)->p;
+    for (int pc = 0; pc < code.sizecode; ++pc) {
+        const Instruction step = code.code[pc];
+        if (testAMode(GET_OPCODE(step)) == 0 || GETARG_A(step) != parameter) continue;
+        const char* cause =
+            lua_pushfstring(lua, "a new value of '%s' would be lost; assign to its fields",
+                            luaF_getlocalname(&code, parameter + 1, pc));
+        luaG_addinfo(lua, cause, code.source, luaG_getfuncline(&code, pc));
+        lua_error(lua);
+    }
 }
 
 void refuse_if_frozen(lua_State* lua, int table) {

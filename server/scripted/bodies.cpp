@@ -164,8 +164,8 @@ int drive(lua_State* lua) {
     return 0;
 }
 
-void count_event(lua_State* lua, int& count, const char* what) {
-    if (++count <= max_events_per_call) return;
+void refuse_if_too_many(lua_State* lua, std::ptrdiff_t earlier, const char* what) {
+    if (earlier < max_events_per_call) return;
     fail(lua, "a tick may have at most " + std::to_string(max_events_per_call) + ' ' + what);
 }
 
@@ -174,7 +174,7 @@ int spawn(lua_State* lua) {
                                        "lifetime", "remove_on_contact");
     constexpr float longest_life = 1e6;  // s
     Call& call = own_call(lua, "spawn");
-    count_event(lua, call.spawns, "spawns");
+    refuse_if_too_many(lua, std::ssize(call.spawns), "spawns");
     SpawnRequest request{StackValue{lua, 2, "the prefab"}.text()};
     const lua::Options options({lua, 3, "the options"}, keys);
     request.pose.position = finite_point(options["position"]);
@@ -194,22 +194,20 @@ int spawn(lua_State* lua) {
     if (const StackValue flag = options["remove_on_contact"]; flag.given()) {
         request.remove_on_contact = flag.boolean();
     }
-    request.serial = call.memory.spawns + 1;
-    if (lua::or_fail(lua, call.tick.surroundings.spawn(request))) ++call.memory.spawns;
+    check(lua, call.tick.surroundings.check_prefab(request.prefab));
+    call.spawns.push_back(std::move(request));
     return 0;
 }
 
 int raise_effect(lua_State* lua) {
     Call& call = own_call(lua, "effect");
-    count_event(lua, call.effects, "effects");
+    refuse_if_too_many(lua, std::ssize(call.effects), "effects");
     const StackValue given{lua, 2, "the effect's name"};
     const std::string name = given.text();
     if (name.empty() || name.size() > max_effect_name || !is_utf8(name)) {
         given.refuse("from 1 to " + std::to_string(max_effect_name) + " bytes of UTF-8");
     }
-    const Bytes data = to_data({lua, 3, "the effect's data"}, max_state_bytes);
-    call.tick.surroundings.raise(name, data);
-    ++call.memory.effects;
+    call.effects.emplace_back(name, to_data({lua, 3, "the effect's data"}, max_state_bytes));
     return 0;
 }
 

@@ -16,9 +16,13 @@ struct Call {
     Input input;  ///< As the script has changed it.
     bool has_driven = false;
     bool lacked_body = false;
-    int spawns = 0, effects = 0;
+    // These wait for the call to succeed, as `state` does.
+    std::vector<SpawnRequest> spawns{};
+    std::vector<std::pair<std::string, Bytes>> effects{};
 
     Status drive(const Input& given, const ControllerDef* settings);
+    /// Makes the spawns and raises the effects. It gives the first refusal.
+    Status commit();
 };
 
 class ControllerSandbox : public lua::Sandbox {

@@ -15,6 +15,7 @@ constexpr std::size_t max_memory = std::size_t{2} << 20;
 constexpr lua::Usage budget_to_load{1'000'000, std::chrono::milliseconds(200)};
 constexpr std::chrono::milliseconds time_per_call{100};
 constexpr std::size_t max_error_bytes = 1000;
+constexpr int state_parameter = 2;  // From 0.
 /// Past this many, the list of handles is begun afresh. See `Sandbox::handles`.
 constexpr std::size_t max_kept_handles = 64;
 
@@ -122,6 +123,7 @@ public:
             if (!lua_isfunction(lua, -1)) {
                 fail(lua, "must end with `return function(body, input, state, dt) ... end`");
             }
+            lua::refuse_new_value(lua, -1, state_parameter);
             lua::freeze(lua, -1);
             function_ = luaL_ref(lua, LUA_REGISTRYINDEX);
             close_globals(lua);
@@ -144,7 +146,11 @@ public:
         memory.buttons = tick.input.buttons;
 
         Outcome outcome{.lacked_body = call.lacked_body, .overran = ran.overran};
-        if (!ran.error) return outcome;
+        if (!ran.error) {
+            const Status made = call.commit();
+            if (!made) outcome.refusal = describe("spawn: " + made.error().message());
+            return outcome;
+        }
         outcome.error = describe(*ran.error);
         if (tick.base && !call.has_driven) (void)call.drive(tick.input, nullptr);
         return outcome;
@@ -215,6 +221,21 @@ Status Call::drive(const Input& given, const ControllerDef* settings) {
     memory.status = static_cast<std::uint8_t>(report->status.flags());
     has_driven = true;
     return {};
+}
+
+Status Call::commit() {
+    Status first;
+    for (SpawnRequest& request : spawns) {
+        request.serial = memory.spawns + 1;
+        const Status made = tick.surroundings.spawn(request);
+        if (made) ++memory.spawns;
+        if (first) first = made;
+    }
+    for (const auto& [name, data] : effects) {
+        tick.surroundings.raise(name, data);
+        ++memory.effects;
+    }
+    return first;
 }
 
 Call& call_of(lua_State* lua) {

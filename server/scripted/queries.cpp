@@ -8,21 +8,18 @@ namespace {
 
 class Query {
 public:
-    /// It looks within `radius` of the line from `origin` by `translation`.
-    Query(const StackValue& table, const DVec3& origin, Vec3 translation, float radius)
+    explicit Query(const StackValue& table)
         : lua_(table.lua), surroundings_(surroundings_of(lua_)) {
         ignored_.push_back(local_id(lua_, call_of(lua_).tick.body));
-        const DVec3 start = origin - world().state(ignored_.front()).value().position;
-        surroundings_.note_reach(std::max(length(start), length(start + widen(translation))) +
-                                 radius);
         if (!table.given()) return;
-        const lua::Options options(table, model::spelt("ignore", "mask"));
+        const lua::Options options(table, model::spelt("ignore", "mask", "sensors"));
         if (const StackValue ignore = options["ignore"]; ignore.given()) read_ignored(ignore);
         if (const StackValue mask = options["mask"]; mask.given()) layers_ = mask.layers();
+        if (const StackValue flag = options["sensors"]; flag.given()) sensors_ = flag.boolean();
     }
 
     [[nodiscard]] const World& world() const { return surroundings_.world(); }
-    [[nodiscard]] QueryFilter filter() const { return {layers_, ignored_}; }
+    [[nodiscard]] QueryFilter filter() const { return {layers_, ignored_, sensors_}; }
 
     [[nodiscard]] int push_hit(const std::optional<Hit>& hit, Vec3 translation) const {
         if (!hit) return lua::push_nil(lua_);
@@ -51,6 +48,7 @@ private:
     Surroundings& surroundings_;
     std::vector<BodyId> ignored_;
     std::uint32_t layers_ = QueryFilter{}.mask;
+    bool sensors_ = false;
 };
 
 Sphere sphere_argument(lua_State* lua) {
@@ -62,7 +60,7 @@ Sphere sphere_argument(lua_State* lua) {
 int cast_ray(lua_State* lua) {
     const Ray ray{finite_point({lua, 1, "the origin"}),
                   narrow(finite_point({lua, 2, "the translation"}))};
-    const Query query({lua, 3, "the options"}, ray.origin, ray.translation, 0);
+    const Query query({lua, 3, "the options"});
     return query.push_hit(query.world().cast_ray(ray, query.filter()), ray.translation);
 }
 
@@ -71,15 +69,14 @@ int cast_shape(lua_State* lua) {
     const ShapeCast cast{sphere,
                          {finite_point({lua, 2, "the origin"})},
                          narrow(finite_point({lua, 3, "the translation"}))};
-    const Query query({lua, 4, "the options"}, cast.start.position, cast.translation,
-                      sphere.radius);
+    const Query query({lua, 4, "the options"});
     return query.push_hit(query.world().cast_shape(cast, query.filter()), cast.translation);
 }
 
 int overlap(lua_State* lua) {
     const Sphere sphere = sphere_argument(lua);
     const DVec3 centre = finite_point({lua, 2, "the position"});
-    const Query query({lua, 3, "the options"}, centre, {}, sphere.radius);
+    const Query query({lua, 3, "the options"});
     std::vector<BodyId> found = query.world().overlap(sphere, {centre}, query.filter());
     lua::charge(lua, 20 * std::ssize(found));
     for (BodyId& body : found) body = surroundings_of(lua).server_id(body);
@@ -87,19 +84,13 @@ int overlap(lua_State* lua) {
     return push(lua, found);
 }
 
-/// For a look at the zones there.
-DVec3 zone_point(lua_State* lua) {
-    const DVec3 point = finite_point({lua, 1, "the point"});
-    const Query reach({lua, 2, ""}, point, {}, 0);
-    return point;
-}
-
 int gravity_at(lua_State* lua) {
-    return push(lua, surroundings_of(lua).world().gravity_at(zone_point(lua)));
+    return push(lua, surroundings_of(lua).world().gravity_at(finite_point({lua, 1, "the point"})));
 }
 
 int fluid_at(lua_State* lua) {
-    return push_fluid(lua, surroundings_of(lua).world().fluid_at(zone_point(lua)));
+    return push_fluid(lua,
+                      surroundings_of(lua).world().fluid_at(finite_point({lua, 1, "the point"})));
 }
 
 constexpr auto room_fields = std::to_array<Function>({

@@ -277,7 +277,7 @@ def measure_targets(programs: Path, seconds: float, flags: list[str]) -> bool:
     rows, met = [], []
     for name in TARGET_LOADS:
         load, outcomes = LOADS[name], []
-        for more in ([], ["--predict"]):
+        for more in (list[str](), ["--predict"]):
             print(name, *more, flush=True)
             outcomes.append(measure(programs, load, seconds, flags + more))
         plain, predicting = outcomes

@@ -48,6 +48,21 @@ void add_slope(Rig& rig, float angle) {
 
 }  // namespace
 
+TEST_CASE("a force of more than its weight lifts a character off the ground", "[character]") {
+    const float tick_rate = GENERATE(from_range(tick_rates));
+    const float weights = GENERATE(0.9f, 1.2f, 3.0f, 10.0f);
+    const Input input = GENERATE(Input{}, east());
+    CAPTURE(tick_rate, weights);
+    Rig rig = on_ground(tick_rate);
+    for (long n = std::lround(tick_rate); n > 0; --n) {
+        rig.world.add_force(rig.body, {0, weights * 80 * earth_gravity, 0}).value();
+        rig.tick(input);
+    }
+    const double free_rise = std::max(weights - 1.0, 0.0) * earth_gravity / 2;
+    CHECK(std::abs(feet(rig) - free_rise) < 0.01 + 0.1 * free_rise);
+    CHECK(rig.status.grounded == (weights < 1));
+}
+
 TEST_CASE("a character walks, runs, faces its way, stops and falls asleep", "[character]") {
     Rig rig = on_ground(GENERATE(from_range(tick_rates)));
     const float rate = rig.world.def().tick_rate, start = std::round(0.1f * rate) / rate;

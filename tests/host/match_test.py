@@ -135,6 +135,20 @@ class Match(ServerTest):
         self.api("POST", ROOM + "/rules", {"source": RULES.replace("+ 1", "+ 10")})
         self.assertEqual(self.speak(), ["second", 11])
 
+    def test_the_api_reloads_movement_scripts_too(self):
+        mover = {"name": "mover", "shape": SCENE["player"]["body"]["shape"]}
+        mover["controller"] = {"type": "script", "file": "move.lua"}
+        self.save("scene.json", json.dumps(SCENE | {"bodies": [mover]}))
+        self.save("move.lua", "return function() end")
+        self.start()
+        self.save("lib/words.lua", "return { word = 'second' }")
+        self.save("move.lua", "return = 1")
+        self.api("POST", ROOM + "/rules", {}, fails=400)
+        self.assertEqual(self.speak(), ["first", 1])
+        self.save("move.lua", "return function(body) body:set_velocity(vec(2, 0, 0)) end")
+        self.api("POST", ROOM + "/rules", {})
+        eventually(lambda: self.api("GET", ROOM + "/bodies/mover")["velocity"][0] > 1)
+
     def test_a_levels_art_is_served_once_clients_are_told_of_it(self):
         self.start()
         self.tell("load_level", "park")

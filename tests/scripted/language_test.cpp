@@ -100,6 +100,12 @@ TEST_CASE("a mistake is named, with its file and line") {
                 "player.controller.params", "at most 2048 bytes");
 }
 
+TEST_CASE("a new table in place of state is refused") {
+    check_error({"state = { n = 1 }"}, "move.lua:2:", "a new value of 'state' would be lost");
+    CHECK(
+        report_of({"body:effect('a', {\n state = {} }) do local state = 1 state = 2 end"}).empty());
+}
+
 TEST_CASE("a call that fails keeps its state, still walks, and is logged once") {
     Solo solo(BallGame{"state.n = (state.n or 0) + 1 assert(state.n < 3, 'enough') body:drive()",
                        "", R"(, "base": {"type": "direct"})"});

@@ -68,6 +68,28 @@ TEST_CASE("a lone player is never corrected") {
     CHECK(outcome.path > 3);
 }
 
+TEST_CASE("a client's first ray finds a far wall, a closed door and a sensor") {
+    const BodyType type = GENERATE(BodyType::static_, BodyType::kinematic);
+    const bool is_sensor = GENERATE(false, true);
+    const double distance = GENERATE(15, 400);
+    CAPTURE(type, is_sensor, distance);
+    Scene scene = BallGame{R"(if input:pressed(0) then
+          body:effect(room.cast_ray(body.position, vec(0, 0, 500), { sensors = true }) and "hit" or "miss")
+        end)"}
+                      .load()
+                      .value();
+    scene.contents.bodies.push_back({.def = {.type = type,
+                                             .shape = Box{{2, 2, 1}},
+                                             .position = {0, 0, distance},
+                                             .sensor = is_sensor}});
+    Played match(scene);
+    match.tap(1s);
+    const std::vector<ScriptEffect> effects = match.seat.all<ScriptEffect>();
+    REQUIRE(effects.size() == 1);
+    CHECK(effects[0].name == "hit");
+    CHECK(effects[0].predicted);
+}
+
 TEST_CASE("state is the owner's alone, and runs ahead if it is predicted") {
     const bool predicts = GENERATE(true, false);
     Peer peer = distant();

@@ -64,14 +64,65 @@ TEST_CASE("a spawn lasts for its lifetime, or until it hits, and the rules see t
     CHECK(solo.lines == Lines{"true true"});
 }
 
-TEST_CASE("a spawn past the quota is left out, and is no error") {
+TEST_CASE("a spawn past the quota is left out, and is logged once") {
     Scene scene =
         BallGame{"body:spawn('pellet', { position = vec(0, 2 + room.tick, 0) })"}.load().value();
     scene.quotas.bodies = 4;
     Solo solo(scene);
     solo.run(10);
     CHECK(solo.room.world().stats().bodies == 5);
+    REQUIRE(solo.lines.size() == 1);
+    CHECK(solo.lines[0].starts_with("move.lua: spawn: "));
+    CHECK(solo.room.rules_health().errors == 0);
+}
+
+TEST_CASE("a call that fails spawns nothing and raises no effect") {
+    Solo solo(
+        BallGame{"body:spawn('pellet', { position = vec(0, 2, 0) }) body:effect('shot') oops()",
+                 "function on_effect() print('effect') end"});
+    const std::uint32_t before = solo.room.world().stats().bodies;
+    solo.run(5);
+    CHECK(solo.room.world().stats().bodies == before);
+    REQUIRE(solo.lines.size() == 1);
+    CHECK(solo.lines[0].find("oops") != std::string::npos);
+}
+
+TEST_CASE("a silence gives a script no release and no second press") {
+    Solo solo(BallGame{R"(
+        state.presses = (state.presses or 0) + (input:pressed(0) and 1 or 0)
+        state.up = (state.up or 0) + (input:released(0) and 1 or 0)
+        state.x = input.x)"});
+    Input input{.buttons = 1};
+    input.set_axis(Axis::x, 1);
+    solo.hold(input, 5);
+    solo.run(120);
+    CHECK(solo.state() == R"({"x":0,"up":0,"presses":1})");
+    solo.hold(input, 5);
+    solo.hold({}, 5);
+    CHECK(solo.state() == R"({"x":0,"up":1,"presses":1})");
+}
+
+TEST_CASE("a ragdoll keeps its script's state and params for when it gets up") {
+    const std::string way_back = GENERATE("get_up", "respawn");
+    Solo solo(BallGame{"state.n, state.speed = (state.n or 0) + 1, body.params.speed", R"(
+        function on_message(_, name)
+          local player = room.players()[1]
+          local body = player.body
+          if name == "fall" then body:set_params{ speed = 9 } body:ragdoll() end
+          if name == "heal" then body:set_state{ n = body.state.n + 100 } end
+          if name == "get_up" then assert(body:get_up()) end
+          if name == "respawn" then player:respawn() end
+        end)",
+                       R"(, "params": {"speed": 3})"});
+    solo.run(10);
+    solo.tell("fall");
+    solo.run(10);
+    solo.restart();
+    solo.tell("heal");
+    solo.tell(way_back);
+    solo.run(1);
     CHECK(solo.lines.empty());
+    CHECK(solo.state() == R"({"n":111,"speed":9})");
 }
 
 TEST_CASE("a reload keeps state, and one that fails changes nothing") {

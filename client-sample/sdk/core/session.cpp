@@ -60,7 +60,7 @@ void Session::await_welcome() {
 }
 
 double Session::local_time(Instant now) const {
-    return in_seconds(now - welcomed_at_) * room_.tick_rate;
+    return local_at_set_ + in_seconds(now - speed_set_at_) * room_.tick_rate * speed_;
 }
 
 void Session::update(Instant now, protocol::Link& link, Pass pass) {
@@ -201,7 +201,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     room_.properties = wire::read(welcome.properties());
     room_.may_debug = welcome.may_debug();
     welcomed_ = true;
-    welcomed_at_ = now;
+    speed_ = 1, speed_set_at_ = now, local_at_set_ = 0;
     players_.clear();
     player_properties_.clear();
     spectated_.reset();
@@ -216,7 +216,8 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     drawn_frame_ = {view_.now};
 
     if (prediction_.enabled)
-        predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction, events_, stopwatch_);
+        predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction,
+                                                 events_, stopwatch_);
     inputs_.start_session({rate, 0, arrival_tick(tick, rate, link), welcome.last_push(), same_seat,
                            predictor_ ? &predictor_->inputs() : nullptr});
     const auto last_message = welcome.last_message();
@@ -286,6 +287,12 @@ void Session::receive(Instant now, const fb::Snapshot& snapshot, const protocol:
     if (tick >= newest_) replica_.receive_states(snapshot);
     if (tick > newest_ || log_.acks().bits == 0) ++counts_.snapshots;
     log_.add(snapshot.receipt()->sequence());
+    // Input that is stamped at full speed would run far ahead of a slow room.
+    const double speed = 1 - std::min<int>(snapshot.slowdown(), 99) / 100.0;
+    if (tick >= newest_ && speed != speed_) {
+        local_at_set_ = local_time(now);
+        speed_ = speed, speed_set_at_ = now;
+    }
     const bool resumed = paused_ && !snapshot.paused() && tick > newest_;
     newest_ = std::max(newest_, tick);
     if (resumed) resume(now, link);

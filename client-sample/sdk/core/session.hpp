@@ -55,12 +55,14 @@ private:
     void advance_view(double local, bool moves_bodies);
     /// Sets the clocks going afresh from the newest snapshot.
     void resume(Instant now, const protocol::Link& link);
-    /// Ticks since the welcome came.
+    /// Ticks since the welcome came, at the pace that the room has kept.
     [[nodiscard]] double local_time(Instant now) const;
 
     EventQueue& events_;
     bool welcomed_ = false;
-    Instant welcomed_at_{};
+    double speed_ = 1;  ///< The share of its tick rate that the room keeps.
+    Instant speed_set_at_{};
+    double local_at_set_ = 0;  ///< The `local_time` of that moment.
     RoomInfo room_;
     std::map<PlayerId, PlayerJoined> players_;
     std::map<PlayerId, Properties> player_properties_;

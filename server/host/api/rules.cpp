@@ -2,7 +2,9 @@
 #include <fulcrum/room/rules.hpp>
 
 #include <fulcrum/base/text.hpp>
+#include <fulcrum/room/scripts.hpp>
 #include <fulcrum/scene/scripts.hpp>
+#include <fulcrum/scripted/program.hpp>
 #include <fulcrum/wire/limits.hpp>
 
 #include "host/api/call.hpp"
@@ -47,6 +49,19 @@ RulesFile sent_script(std::string source, const RulesFile& old, const FileReader
     return script;
 }
 
+/// As their files are now. Each is tried, so that a fault is found before anything changes.
+std::vector<ScriptFile> movement_scripts(const Room& room, const FileReader& files) {
+    std::vector<ScriptFile> scripts;
+    for (const ScriptFile& old : room.scene().scripts) {
+        Result<ScriptFile> script = load_script_file(old.file, old.path, files);
+        if (!script) throw Failure(409, script.error().message());
+        const auto tried = scripted::Program::load(old.file, script->source, room.def().cpu_clock);
+        if (!tried) or_refuse(Status(tried.error()));
+        scripts.push_back(std::move(script).value());
+    }
+    return scripts;
+}
+
 Work reload(const Call& call) {
     Fields fields(call.json());
     std::optional<std::string> source;
@@ -72,7 +87,9 @@ Work reload(const Call& call) {
         // A bundled game has no file, so its own script is the one that ran before any was sent.
         std::uint64_t own = file ? storage::digest_of(file.value()) : origin.replaced_script;
         if (own == 0) own = storage::digest_of(*old);
+        const auto movements = source ? std::vector<ScriptFile>() : movement_scripts(room, files);
         or_refuse(room.replace_rules(lua_rules(script)));
+        (void)room::reload_scripts(room, movements);
         origin.replaced_script = source ? own : 0;
         log(LogLevel::info, "reloaded " + script.path.string(), room.name());
         return reply(describe(room.rules_health()));

@@ -16,7 +16,8 @@ using snapshot::page_size;
 
 Interest::Interest(const Ledger& ledger, PlayerId player) : ledger_(ledger), player_(player) {}
 
-void Interest::update(const Player& seat, const DVec3& focus, double radius) {
+void Interest::update(const Player& seat, const DVec3& focus, double radius,
+                      const std::optional<DVec3>& surrounded) {
     focus_ = focus;
     departures_.clear();
     arrivals_.clear();
@@ -24,7 +25,8 @@ void Interest::update(const Player& seat, const DVec3& focus, double radius) {
     seat_ = &seat;
 
     const bool changed_team = seat_->team != team_;
-    const bool rescans = changed_team || needs_rescan(radius);
+    const bool has_strayed = follow_surrounded(std::isfinite(radius) ? surrounded : std::nullopt);
+    const bool rescans = changed_team || has_strayed || needs_rescan(radius);
     if (rescans) {
         anchor_ = focus;
         radius_ = radius;
@@ -40,6 +42,18 @@ void Interest::update(const Player& seat, const DVec3& focus, double radius) {
         grid.visit_near(*anchor_, radius_ * leave_distance,
                         [&](const Grid::Cell& cell) { screen(cell.changed); });
     }
+    if (second_anchor_) {
+        ledger_.grid().visit_near(*second_anchor_, radius_ * second_share() * leave_distance,
+                                  [&](const Grid::Cell& cell) {
+                                      if (rescans) {
+                                          for (const Grid::Member& body : cell.bodies)
+                                              consider(body.index);
+                                      } else {
+                                          for (const Grid::Member& body : cell.changed)
+                                              consider(body.index);
+                                      }
+                                  });
+    }
     std::ranges::sort(departures_, {}, &Departure::body);
 }
 
@@ -54,6 +68,20 @@ bool Interest::needs_rescan(double radius) const {
     const auto waited = static_cast<float>(ledger_.tick() - scanned_at_);
     return ledger_.grid_is_new() || length(focus_ - *anchor_) > radius_ * rescan_distance ||
            (focus_ != *anchor_ && waited >= rescan_time * ledger_.tick_rate());
+}
+
+bool Interest::follow_surrounded(const std::optional<DVec3>& surrounded) {
+    constexpr double slack = 0.1;  // Of its radius.
+    const bool holds_still = surrounded && second_anchor_ ? length(*surrounded - *second_anchor_) <
+                                                                slack * radius_ * second_share()
+                                                          : !surrounded && !second_anchor_;
+    if (!holds_still) second_anchor_ = surrounded;
+    return !holds_still;
+}
+
+/// Of the radius.
+double Interest::second_share() const {
+    return std::min(surroundings_radius / radius_, 1.0);
 }
 
 void Interest::rescan() {
@@ -129,7 +157,10 @@ bool Interest::is_relevant(std::uint32_t index, double distance) const {
     if (!std::isfinite(distance)) return true;
     const double reach = entry.shape->reach;
     const double limit = distance + (reach > radius_ * large_reach ? reach : 0);
-    return length_squared(ledger_.grid().position(index) - *anchor_) <= limit * limit;
+    const DVec3& position = ledger_.grid().position(index);
+    if (length_squared(position - *anchor_) <= limit * limit) return true;
+    return second_anchor_ &&
+           length(position - *second_anchor_) <= distance * second_share() + (limit - distance);
 }
 
 void Interest::drop(BodyId body, bool destroyed) {

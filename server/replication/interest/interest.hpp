@@ -30,7 +30,9 @@ public:
 
     /// Call it once in every round. It looks at what has been filed nearby, and now and then, if
     /// the focus has moved, at all that is nearby. `radius` is in m, and may be infinite.
-    void update(const Player& seat, const DVec3& focus, double radius);
+    /// What is close to `surrounded` is wanted as well.
+    void update(const Player& seat, const DVec3& focus, double radius,
+                const std::optional<DVec3>& surrounded);
 
     /// Starts to load what that will use.
     void prefetch() const;
@@ -89,6 +91,9 @@ private:
 
     [[nodiscard]] bool needs_rescan(double radius) const;
     void rescan();
+    /// Whether `second_anchor_` has come, gone or moved.
+    bool follow_surrounded(const std::optional<DVec3>& surrounded);
+    [[nodiscard]] double second_share() const;
     /// After a change of team, which may hide or show any body that has rules.
     void review_visibility();
     void revise(std::uint32_t index);
@@ -107,6 +112,7 @@ private:
     double radius_ = 0;
     /// The focus at the last full scan, from which all distances are measured.
     std::optional<DVec3> anchor_;
+    std::optional<DVec3> second_anchor_;  ///< The same, for what is surrounded.
     std::uint32_t scanned_at_ = 0;
     std::vector<Page> pages_;  ///< By number.
     std::size_t size_ = 0;

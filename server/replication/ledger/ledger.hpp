@@ -68,6 +68,9 @@ public:
     [[nodiscard]] std::uint32_t tick() const { return tick_; }
     /// Rounds that have had this tick before, as those of a paused room do.
     [[nodiscard]] std::uint32_t repeats() const { return repeats_; }
+    /// The percentage by which the room falls short of its tick rate.
+    [[nodiscard]] std::uint8_t slowdown() const { return slowdown_; }
+    void set_slowdown(std::uint8_t percentage) { slowdown_ = percentage; }
     [[nodiscard]] const Entry& operator[](std::uint32_t index) const { return entries_[index]; }
     /// Counts rounds, and wraps.
     [[nodiscard]] std::uint32_t round() const { return round_; }
@@ -124,6 +127,7 @@ private:
     std::uint32_t previous_tick_;  ///< Of the last round that had another.
     std::uint32_t repeats_ = 0;
     std::uint32_t round_ = 0;
+    std::uint8_t slowdown_ = 0;
 
     ShapeCatalogue shapes_;
     snapshot::SharedHistory history_;

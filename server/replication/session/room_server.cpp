@@ -8,6 +8,7 @@
 #include <fulcrum/replication/parallel_for.hpp>
 
 #include "replication/session/session.hpp"
+#include "replication/session/slowdown_meter.hpp"
 
 namespace fulcrum {
 
@@ -86,6 +87,8 @@ public:
         listen();
         stats.receive_time = lap();
 
+        if (room.paused()) slowdown_.reset();
+        ledger_.set_slowdown(slowdown_.observe(now));
         room.step(options);
         stats.step_time = lap();
 
@@ -100,6 +103,7 @@ public:
     void tick_paused(Instant now) {
         listen();
         room.skip_step();
+        slowdown_.reset();
         if (paused_ticks_++ % ledger_.interval() == 0) send_round(now, nullptr, 1);
         stats.clients = static_cast<std::uint32_t>(sessions.size());
     }
@@ -230,6 +234,7 @@ private:
     std::vector<std::pair<Session*, const Player*>> recipients_;
     WorkerCount workers_{
         std::chrono::duration<double>(replication::thread_share / ledger_.tick_rate())};
+    replication::SlowdownMeter slowdown_{ledger_.tick_rate()};
     Stopwatch stopwatch_;
     Instant lap_start_{};
     std::uint64_t paused_ticks_ = 0;

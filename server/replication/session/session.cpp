@@ -129,7 +129,14 @@ DVec3 Session::find_focus(const Player& seat) {
 }
 
 void Session::send(const Player& seat, const Round& round, Workspace& work) {
-    interest_.update(seat, find_focus(seat), radius(seat));
+    const DVec3 focus = find_focus(seat);
+    // A body cannot be predicted without the ground under it.
+    std::optional<DVec3> surrounded;
+    if (mechanics_ && !seat.bodies.empty()) {
+        const DVec3& own = ledger_[seat.bodies.front().index].position;
+        if (own != focus) surrounded = own;
+    }
+    interest_.update(seat, focus, radius(seat), surrounded);
     updates_.send(interest_, round.most_spawns, work.builder);
     if (seat.last_message > confirmed_message_) confirm_messages(work.builder);
     snapshots_.note_changes();

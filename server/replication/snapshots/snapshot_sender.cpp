@@ -208,11 +208,12 @@ void SnapshotSender::choose_exact(const Player& player) {
 }
 
 std::size_t SnapshotSender::room_after(std::size_t used) const {
-    // `paused` counts twice, for its padding and its place at the end of the vtable.
+    // A flag counts twice, for its padding and its place at the end of the vtable.
     constexpr std::size_t another_field = 8;
     const std::size_t most =
         is_stream_ ? max_stream_snapshot - framing : protocol::max_unreliable_size - framing / 2;
-    const std::size_t optional_fields = (neighbours_ ? 1 : 0) + (ledger_.room().paused() ? 2 : 0);
+    const std::size_t optional_fields =
+        (neighbours_ ? 1 : 0) + (ledger_.room().paused() || ledger_.slowdown() > 0 ? 2 : 0);
     return most - std::min(most, used + optional_fields * another_field);
 }
 
@@ -277,7 +278,7 @@ std::size_t SnapshotSender::send_one(const Player& player, const Head& head, Cho
         out,
         fb::CreateSnapshot(out, ledger_.tick(), &receipt, packed, head.own,
                            wire::optional_list(out, work.plain), head.neighbourhood,
-                           ledger_.room().paused(), head.scripts),
+                           ledger_.room().paused(), head.scripts, ledger_.slowdown()),
         link_.transport());
     link_.send_unreliable(message);
     in_flight_.sent(work.sent, head.is_first);

@@ -7,6 +7,7 @@
 
 #include "room/assemblies/consequences.hpp"
 #include "room/assemblies/free_place.hpp"
+#include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
 namespace fulcrum::room {
@@ -136,6 +137,7 @@ Status restore_character(Room& room, const Spawned& ids, const SceneBody& charac
     if (done && character.controller) {
         done = room.apply(command::SetController{body, character.controller});
     }
+    resume_script(Access::state(room), body);
     return done ? Status() : done.error();
 }
 
@@ -165,6 +167,7 @@ Status become_ragdoll(Room& room, BodyId body, std::string_view prefab) {
     SceneBody character;
     if (const Control* control = room.control(body)) {
         character.controller = control->controller.def();
+        suspend_script(Access::state(room), body);
         (void)room.apply(command::SetController{body});
     }
     character.def = room.world().body_def(body).value();

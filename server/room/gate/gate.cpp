@@ -237,8 +237,7 @@ public:
         state_.assemblies.forget(c.body);
         give(c.body, no_player);
         state_.controls.erase(c.body);
-        room::restart_script(state_, c.body);
-        state_.scripts.spawns.erase(c.body);
+        room::forget_script(state_, c.body);
         room::erase_properties(state_, c.body);
         state_.visibility.erase(c.body);
         state_.body_names.remove(state_.bodies, c.body);

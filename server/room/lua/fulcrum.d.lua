@@ -312,6 +312,44 @@ function Joint:set_limits(min, max) end
 ---@param ratio number
 function Joint:set_ratio(ratio) end
 
+-- Movement scripts: docs/movement.md ---------------------------------------------------------------
+
+---The first argument of a movement script. It has a body's pose, motion and forces, and these.
+---@class ScriptBody: Body
+---@field params table Only the rules can change it.
+local ScriptBody = {}
+
+---Runs the controller's `base` for this tick.
+---@param settings? table Any of the base's keys.
+function ScriptBody:drive(settings) end
+
+---@class ScriptSpawnOptions
+---@field position VecLike
+---@field rotation? QuatLike
+---@field velocity? VecLike
+---@field angular_velocity? VecLike
+---@field lifetime? number s
+---@field remove_on_contact? boolean
+
+---@param prefab string
+---@param options ScriptSpawnOptions
+function ScriptBody:spawn(prefab, options) end
+
+---Tells the rules and the clients, and the owner's at once.
+---@param name string
+---@param data? Data
+function ScriptBody:effect(name, data) end
+
+---The second argument of a movement script. What is assigned to it goes to the base.
+---@class ScriptInput: Input
+---@field held fun(self: ScriptInput, button: Button): boolean
+---@field pressed fun(self: ScriptInput, button: Button): boolean
+---@field released fun(self: ScriptInput, button: Button): boolean
+---@field set fun(self: ScriptInput, button: Button, down: boolean)
+
+---Write `---@type Movement` above a movement script's `return`.
+---@alias Movement fun(body: ScriptBody, input: ScriptInput, state: table, dt: number)
+
 -- Players -----------------------------------------------------------------------------------------
 
 ---@class Input

@@ -11,10 +11,10 @@
 
 #include "room/lua/bindings/bindings.hpp"
 #include "room/lua/bindings/extras.hpp"
-#include "room/lua/fault_log.hpp"
 #include "room/lua/modules.hpp"
 #include "room/lua/saving/saved_script.hpp"
 #include "room/lua/saving/variables.hpp"
+#include "room/state/fault_log.hpp"
 
 namespace fulcrum {
 namespace lua {
@@ -392,7 +392,7 @@ private:
     bool running_ = true;
     bool keeps_variables_ = true;
     bool has_lost_function_ = false;  ///< It has been reported.
-    FaultLog faults_;
+    room::FaultLog faults_;
 };
 
 }  // namespace

@@ -47,6 +47,10 @@ void room::take_input(Room& room, PlayerId id) {
         if (input == (mine ? now->input : Input{})) return true;
         return static_cast<bool>(room.apply(command::Hold{body, input}, id));
     };
+    // A script reads presses and releases, which a silence must not make, just as the rules do.
+    if (!due.age && state.scripts.bodies.contains(target)) {
+        due.held.input = {.buttons = due.buttons, .aim = player->input.aim};
+    }
     if (driven != target) hold(driven, {});
     if (!hold(target, due.held.input)) hold(target, {});
     for (const ScheduledPush& push : due.pushes) {

@@ -61,8 +61,10 @@ Result<Room> Room::create(RoomDef def) {
     state->def = std::move(def);
 
     Room room(std::move(state));
-    if (const auto loaded = room::reload_scripts(room, scene.scripts); !loaded) return loaded.error();
-    if (const Status valid = room::check_scripts_of_scene(*room.state_); !valid) return valid.error();
+    if (const auto loaded = room::reload_scripts(room, scene.scripts); !loaded)
+        return loaded.error();
+    if (const Status valid = room::check_scripts_of_scene(*room.state_); !valid)
+        return valid.error();
     if (const Status fitted = fit_out(room, built->ids); !fitted) return fitted.error();
     const Status started = room.def().rules ? room.def().rules->on_start(room) : Status{};
     if (started) {

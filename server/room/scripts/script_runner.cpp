@@ -3,8 +3,8 @@
 
 #include <fulcrum/scripted/program.hpp>
 
-#include "room/lua/fault_log.hpp"
 #include "room/scripts/scripts.hpp"
+#include "room/state/fault_log.hpp"
 
 namespace fulcrum::room {
 
@@ -18,7 +18,7 @@ public:
     };
 
     std::map<std::string, std::shared_ptr<scripted::Program>, std::less<>> programs;  ///< By file.
-    lua::FaultLog faults;
+    FaultLog faults;
     std::vector<Notice> notices;
     std::vector<BodyId> turns;
 };
@@ -55,20 +55,21 @@ public:
         return state_.controls.at(body_).report;
     }
 
-    Result<bool> spawn(const scripted::SpawnRequest& request) override {
-        const Result<const Assembly*> prefab = find_prefab(room_.scene(), request.prefab);
-        if (!prefab) return prefab.error();
-        const std::uint64_t overflows = state_.counters.refused(Refusal::overflow);
-        const Result<BodyId> made = make(*prefab.value(), request);
-        // A quota that is used up is the match's doing.
-        if (!made && state_.counters.refused(Refusal::overflow) > overflows) return false;
+    Status check_prefab(std::string_view name) const override {
+        const Result<const Assembly*> prefab = find_prefab(room_.scene(), name);
+        return prefab ? Status{} : prefab.error();
+    }
+
+    Status spawn(const scripted::SpawnRequest& request) override {
+        const Result<BodyId> made =
+            make(*find_prefab(room_.scene(), request.prefab).value(), request);
         if (!made) return made.error();
         state_.scripts.spawns[made.value()] = {body_, request.last_tick, request.remove_on_contact};
         std::vector<BodyId>& spawned = script_.spawned;
         if (spawned.size() == scripted::followed_spawns) spawned.erase(spawned.begin());
         spawned.push_back(made.value());
         state_.script_runner->notices.push_back({made.value(), {body_}});
-        return true;
+        return {};
     }
 
     void raise(const std::string& name, const Bytes& data) override {
@@ -129,6 +130,7 @@ void call_script(Room& room, ScriptRunner& runner, BodyId body) {
         {surroundings, state.tick() + 1, body, def.base, control.input, script->params},
         script->memory);
     state.scripts.running = {};
+    if (outcome.refusal) runner.faults.report(room, *outcome.refusal);
     if (!outcome.error) return runner.faults.note_success(def.file);
     runner.faults.note_failure(room, def.file, *outcome.error, outcome.overran);
     runner.faults.report(room, *outcome.error);

@@ -21,6 +21,19 @@ const ScriptDef* script_def_of(const State& state, BodyId body) {
     return control ? std::get_if<ScriptDef>(&control->controller.def()) : nullptr;
 }
 
+/// Also for a ragdoll whose character has a script.
+template <class AnyScripts>
+auto* running_or_suspended(AnyScripts& scripts, BodyId body) {
+    auto* running = find_in(scripts.bodies, body);
+    return running ? running : find_in(scripts.suspended, body);
+}
+
+const ScriptDef* suspended_def_of(const State& state, BodyId body) {
+    const Instance* ragdoll = find_in(state.assemblies.instances, body);
+    if (!ragdoll || !ragdoll->character || !ragdoll->character->controller) return nullptr;
+    return std::get_if<ScriptDef>(&*ragdoll->character->controller);
+}
+
 Result<Bytes> first_params(const ScriptDef& def) {
     return script_data(def.params, scripted::max_params_bytes);
 }
@@ -96,6 +109,26 @@ void restart_script(State& state, BodyId body) {
                       std::to_string(body.index) + ' ' + std::to_string(state.tick()));
 }
 
+void forget_script(State& state, BodyId body) {
+    state.scripts.bodies.erase(body);
+    state.scripts.suspended.erase(body);
+    state.scripts.spawns.erase(body);
+}
+
+void suspend_script(State& state, BodyId body) {
+    state.scripts.suspended.insert(state.scripts.bodies.extract(body));
+}
+
+void resume_script(State& state, BodyId body) {
+    auto kept = state.scripts.suspended.extract(body);
+    ScriptedBody* script = find_in(state.scripts.bodies, body);
+    if (kept && script) *script = std::move(kept.mapped());
+}
+
+const ScriptedBody* kept_script_of(const Room& room, BodyId body) {
+    return running_or_suspended(Access::state(room).scripts, body);
+}
+
 const ScriptedBody* script_of(const Room& room, BodyId body) {
     return find_in(Access::state(room).scripts.bodies, body);
 }
@@ -112,7 +145,7 @@ const ScriptSpawn* origin_of(const Room& room, BodyId body) {
 }
 
 Status set_script_state(Room& room, BodyId body, Bytes state) {
-    ScriptedBody* script = find_in(Access::state(room).scripts.bodies, body);
+    ScriptedBody* script = running_or_suspended(Access::state(room).scripts, body);
     if (!script) return no_script();
     if (state.size() > scripted::max_state_bytes) return Error{"state", "is too large"};
     script->memory.state = std::move(state);
@@ -121,11 +154,12 @@ Status set_script_state(Room& room, BodyId body, Bytes state) {
 
 Status set_script_params(Room& room, BodyId body, Bytes params) {
     State& state = Access::state(room);
-    ScriptedBody* script = find_in(state.scripts.bodies, body);
-    if (!script) return no_script();
+    ScriptedBody* script = running_or_suspended(state.scripts, body);
+    const ScriptDef* def = script_def_of(state, body);
+    if (!def) def = suspended_def_of(state, body);
+    if (!script || !def) return no_script();
     if (params.size() > scripted::max_params_bytes) return Error{"params", "are too large"};
-    Result<Bytes> wanted =
-        params.empty() ? first_params(*script_def_of(state, body)) : std::move(params);
+    Result<Bytes> wanted = params.empty() ? first_params(*def) : std::move(params);
     if (!wanted) return wanted.error();
     script->params = std::move(wanted).value();
     return {};

@@ -12,8 +12,13 @@ Status compile_scripts(Room& room);
 Status check_script(const State& state, const ControllerDef& controller);
 /// The same for the scene's player and prefabs, which would otherwise fail only in play.
 Status check_scripts_of_scene(const State& state);
-/// Call it when a body has been given a controller, has lost one, or is gone.
+/// Call it when a body has been given a controller, or has lost one.
 void restart_script(State& state, BodyId body);
+/// For a body that is gone.
+void forget_script(State& state, BodyId body);
+/// Call the first before a body loses its controller for a while, and the second once that is back.
+void suspend_script(State& state, BodyId body);
+void resume_script(State& state, BodyId body);
 
 /// Calls each body's script, and then hands the rules the spawns and effects.
 void run_scripts(Room& room);

@@ -10,6 +10,7 @@ namespace fulcrum::room {
 struct Scripts {
     std::map<std::string, std::shared_ptr<const ScriptSource>, std::less<>> sources;  ///< By file.
     std::map<BodyId, ScriptedBody> bodies;
+    std::map<BodyId, ScriptedBody> suspended;  ///< Of ragdolls, until they get up.
     std::map<BodyId, ScriptSpawn> spawns;
     BodyId running{};  ///< The body whose script is being called.
 };

@@ -71,7 +71,7 @@ struct State {
     std::vector<SpawnedMarkers> spawned_markers;
     MatchState match;
     Scripts scripts;
-    std::shared_ptr<ScriptRunner> script_runner;  ///< Null unless there are scripts to run.
+    std::shared_ptr<ScriptRunner> script_runner;       ///< Null unless there are scripts to run.
     std::shared_ptr<navigation::Navigator> navigator;  ///< Null until paths are wanted.
 
     std::vector<Report> early_reports;  ///< From before the first step since it was opened.

@@ -101,8 +101,8 @@ private:
         } else {
             static_assert(OneOf<C, command::Hold, command::Request, command::MoveKinematic,
                                 command::SetVelocity, command::Attach, command::Detach,
-                                command::Stun, command::Drive, command::Apply, command::Blast, command::AddJoint,
-                                command::RedefineJoint, command::RemoveJoint>);
+                                command::Stun, command::Drive, command::Apply, command::Blast,
+                                command::AddJoint, command::RedefineJoint, command::RemoveJoint>);
         }
     }
 

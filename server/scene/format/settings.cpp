@@ -81,8 +81,9 @@ PlayerDef read_player(Value value, const Assembly& contents, Context& context) {
     if (player.body.controller) value.at("body").at("controller").refuse("belongs beside `body`");
     fields.read("spawn_points", player.spawn_points,
                 list_of([&](Value point) { return read_spawn_point(point, contents); }));
-    json::read_fields(fields, player,
-                      [&](Value kind, ControllerDef& out) { out = read_controller(kind, context); });
+    json::read_fields(fields, player, [&](Value kind, ControllerDef& out) {
+        out = read_controller(kind, context);
+    });
     fields.finish();
     if (player.body.def.type == BodyType::static_ && value.find("controller")) {
         context.import.warnings.push_back(

@@ -78,6 +78,48 @@ TEST_CASE("neighbours stay within the byte budget, and leave some to the rest") 
         CHECK(body.latest_tick + 30 > seat->server_tick());
 }
 
+TEST_CASE("a player whose focus is elsewhere keeps the ground that they walk on") {
+    Scene scene = scene_for(Vehicle::character);
+    scene.interest.radius = 30;
+    scene.contents.bodies.clear();
+    for (int tile = -2; tile < 20; ++tile) {
+        scene.contents.bodies.push_back({.def = {.type = BodyType::static_,
+                                                 .shape = Box{{2, 0.5f, 6}},
+                                                 .position = {4.0 * tile, -0.5, 0}}});
+    }
+    Match match(scene);
+    Match::Seat& seat = match.join(predicting());
+    match.room().set_interest(seat->room().player, {.focus = DVec3{0, 0, 200}}).value();
+    match.run(1s);
+    const std::uint64_t corrections = seat->stats().prediction.corrections;
+    Input walk;
+    walk.set_axis(Axis::x, 1);
+    seat->set_input(walk);
+    match.run(10s, [&] { REQUIRE(seat->stats().prediction.active); });
+    CHECK(seat->own_body()->pose.position.x > 40);
+    CHECK(seat->stats().prediction.corrections == corrections);
+    CHECK(seat->bodies().size() < 13);
+}
+
+TEST_CASE("clients slow down with a room that cannot keep time") {
+    const int periods = GENERATE(2, 3, 8);
+    Match match(open_space());
+    Match::Seat& seat = match.join(predicting(10ms));
+    std::uint64_t longest_wait = 0;
+    for (int tick = 0; tick < 200; ++tick) {
+        match.tick();
+        match.stall_server((periods - 1) * 16666us);
+        for (int n = 1; n < periods; ++n) match.tick();
+        if (tick > 100)
+            longest_wait = std::max(longest_wait, seat->input_tick() - match.room().tick());
+    }
+    CHECK(longest_wait <= 4);
+    match.run(3s);
+    const std::uint64_t late = match.room().counters().late_inputs;
+    match.run(2s);
+    CHECK(match.room().counters().late_inputs == late);
+}
+
 TEST_CASE("a player is not predicted through a floor that has yet to arrive") {
     Scene scene = scene_for(Vehicle::character);
     const HeightFieldDef ground{200, 200, 1, 1, std::vector<float>(40'000)};

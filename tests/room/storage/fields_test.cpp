@@ -55,8 +55,8 @@ TEST_CASE("a script reads zones, and the parts and materials that are touched") 
     game.run(600);
     game.tell("look");
     game.run(1);
-    CHECK(game.lines == Lines{"2 fluke iron sand", "sea 0.25 -0.125 500", "2 nil",
-                              "1000 nil -9.81", "sand 0.75 mud fluke 2", "sand"});
+    CHECK(game.lines == Lines{"2 fluke iron sand", "sea 0.25 -0.125 500", "2 nil", "1000 nil -9.81",
+                              "sand 0.75 mud fluke 2", "sand"});
 }
 
 TEST_CASE("a dish that a script makes dynamic holds a ball") {
@@ -75,7 +75,8 @@ TEST_CASE("a dish that a script makes dynamic holds a ball") {
 }
 
 TEST_CASE("a script cannot stall its room by splitting a mesh that its budget does not cover") {
-    Scene scene = scripted(R"(function on_tick() room.body("level"):change({ type = "dynamic" }) end)");
+    Scene scene =
+        scripted(R"(function on_tick() room.body("level"):change({ type = "dynamic" }) end)");
     MeshDef mesh{{{0, 0, 0}, {0, 0, 1}}};
     for (std::uint32_t i = 0; i < 11'000; ++i) {
         mesh.vertices.push_back({1, static_cast<float>(i), 0});

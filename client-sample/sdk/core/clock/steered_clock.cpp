@@ -7,7 +7,7 @@
 namespace fulcrum::client {
 namespace {
 
-constexpr double memory_time = 2.0;          // s
+constexpr double memory_time = 2.0;     // s
 constexpr double tolerated = 0.02;      // The share of observations that the aim may fall short of.
 constexpr double max_slew = 0.1;        // Of the clock's rate.
 constexpr double jump_distance = 0.15;  // s

@@ -34,6 +34,8 @@ Status DefinitionStore::spawn(const fb::Spawn& in) {
     ++revision_;
     if (statics_.erase(id.index) > 0 || is_static) statics_revision_ = revision_;
     movers_.erase(id.index);
+    kinematics_.erase(id.index);
+    if (def->type == BodyType::kinematic) kinematics_.insert(id.index);
     Body& held = is_static ? statics_[id.index] : movers_[id.index];
     held = {id, std::move(def).value(), in.reach(), revision_};
     return {};
@@ -59,6 +61,7 @@ void DefinitionStore::remove_body(std::uint32_t index) {
     for_each_joint(gone->id, [&](JointId id, const Joint&) { joints.push_back(id); });
     for (const JointId id : joints) remove_joint(id);
     movers_.erase(index);
+    kinematics_.erase(index);
     if (statics_.erase(index) > 0) statics_revision_ = ++revision_;
 }
 
@@ -71,7 +74,8 @@ void DefinitionStore::remove_joint(JointId id) {
 
 std::size_t DefinitionStore::footprint() const {
     return footprint_of_nodes(movers_) + footprint_of_nodes(statics_) +
-           footprint_of_nodes(joints_) + footprint_of_nodes(by_body_);
+           footprint_of_nodes(kinematics_) + footprint_of_nodes(joints_) +
+           footprint_of_nodes(by_body_);
 }
 
 const DefinitionStore::Body* DefinitionStore::body(std::uint32_t index) const {

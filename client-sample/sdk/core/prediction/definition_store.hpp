@@ -32,6 +32,8 @@ public:
     [[nodiscard]] const std::map<std::uint32_t, Body>& statics() const { return statics_; }
     /// Changes whenever those do.
     [[nodiscard]] std::uint64_t statics_revision() const { return statics_revision_; }
+    /// By index.
+    [[nodiscard]] const std::set<std::uint32_t>& kinematics() const { return kinematics_; }
     [[nodiscard]] const std::map<JointId, Joint>& joints() const { return joints_; }
 
     [[nodiscard]] std::size_t footprint() const;
@@ -52,6 +54,7 @@ private:
 
     std::unordered_map<std::uint32_t, Body> movers_;
     std::map<std::uint32_t, Body> statics_;
+    std::set<std::uint32_t> kinematics_;
     std::map<JointId, Joint> joints_;
     std::set<std::pair<BodyId, JointId>> by_body_;
     std::uint64_t revision_ = 0, statics_revision_ = 0;

@@ -15,14 +15,11 @@ constexpr double most_script_share = 0.25;
 constexpr double most_script_debt = 0.25;
 /// s. A rest is twice the last, unless the scripts have since run for the longest.
 constexpr double shortest_rest = 1, longest_rest = 16;
-/// m of the level that scripts can see from the start, and at most.
-constexpr double first_reach = 64, most_reach = 1e4;
 
 class SimulatedSurroundings final : public scripted::Surroundings {
 public:
-    SimulatedSurroundings(const ScriptRunner::Parts& parts, Simulation& simulation, BodyId body,
-                          double& reach)
-        : parts_(parts), simulation_(simulation), body_(body), reach_(reach) {}
+    SimulatedSurroundings(const ScriptRunner::Parts& parts, Simulation& simulation, BodyId body)
+        : parts_(parts), simulation_(simulation), body_(body) {}
 
     std::vector<Push> pushes;
 
@@ -51,10 +48,6 @@ public:
         return {};
     }
 
-    void note_reach(double distance) override {
-        reach_ = std::max(reach_, std::min(distance, most_reach));
-    }
-
     Status push(BodyId body, const Push& given) override {
         return apply_push(simulation_.world, local_id(body), given);
     }
@@ -73,12 +66,10 @@ public:
         return report;
     }
 
-    Result<bool> spawn(const scripted::SpawnRequest& request) override {
+    Status spawn(const scripted::SpawnRequest& request) override {
         // One that the client has not been sent comes from the server, and is counted all the same.
         const ScriptPrefab* prefab = parts_.store.prefab(request.prefab);
-        const Status made =
-            prefab ? parts_.spawns.make(simulation_, body_, *prefab, request) : Status{};
-        return made ? Result<bool>(true) : made.error();
+        return prefab ? parts_.spawns.make(simulation_, body_, *prefab, request) : Status{};
     }
 
     void raise(const std::string& name, const Bytes& data) override {
@@ -93,7 +84,6 @@ private:
     const ScriptRunner::Parts& parts_;
     Simulation& simulation_;
     BodyId body_;
-    double& reach_;
 };
 
 /// Null unless the simulation has the body, and that has a script.
@@ -122,7 +112,6 @@ bool ScriptRunner::reconcile(const Neighbourhood& neighbourhood, Simulation& sim
         if (given && load(*given->source)) scripts.push_back({std::move(given), told->memory});
     }
     simulation.script_runner = this;
-    simulation.script_reach = scripts.empty() ? 0 : std::max(reach_, first_reach);
     if (scripts == simulation.scripts) return false;
     simulation.scripts = std::move(scripts);
     return true;
@@ -148,7 +137,7 @@ void ScriptRunner::run(Simulation& simulation, const InputLog& inputs) {
         if (!def || is_resting()) continue;
         // A spawn moves the simulation's bodies, and `def` with them.
         const std::optional<BuiltInDef> base = def->base;
-        SimulatedSurroundings surroundings(parts_, simulation, given->body, reach_);
+        SimulatedSurroundings surroundings(parts_, simulation, given->body);
         const Input input = simulation.input_for(given->body, inputs, surroundings.pushes);
         const auto start = read_clock();
         const scripted::Outcome outcome = given->source->program->value()->run(

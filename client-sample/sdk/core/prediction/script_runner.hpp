@@ -42,8 +42,7 @@ private:
     scripted::Program::Clock clock_;
     std::string& error_;
     double now_ = 0, resume_at_ = 0, last_rest_ = 0;  ///< s
-    double debt_ = 0;   ///< s that scripts have taken beyond their share
-    double reach_ = 0;  ///< m: the farthest that a query has looked
+    double debt_ = 0;  ///< s that scripts have taken beyond their share
 };
 
 }  // namespace fulcrum::client

@@ -66,16 +66,16 @@ struct Simulation {
     std::vector<SimulatedBody>
         bodies;  ///< By `id`, which is the order in which a room drives them.
     std::vector<RadialImpulse> blasts;
-    BodyId first_body{};  ///< What input goes to if it names no body.
+    BodyId first_body{};                   ///< What input goes to if it names no body.
     std::vector<SimulatedScript> scripts;  ///< By body.
     std::vector<RaisedEffect> effects;     ///< Theirs, since the newest snapshot.
-    double script_reach = 0;               ///< m from their bodies that they may look.
     ScriptRunner* script_runner = nullptr;
 
     /// Steps as the room does, until `tick` is `target`.
     void run_to(std::uint64_t target, const InputLog& inputs);
     /// What the player asks of a body of theirs in the step that leads to `tick`.
-    [[nodiscard]] Input input_for(BodyId id, const InputLog& inputs, std::vector<Push>& pushes) const;
+    [[nodiscard]] Input input_for(BodyId id, const InputLog& inputs,
+                                  std::vector<Push>& pushes) const;
     /// In its place among `bodies`.
     SimulatedBody& add(SimulatedBody body);
     [[nodiscard]] bool runs_script_of(BodyId id) const;

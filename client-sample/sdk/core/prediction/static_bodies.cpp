@@ -11,6 +11,7 @@ namespace {
 constexpr double margin = 2;  // m beyond a body's path, for what it gains in speed
 constexpr double slack =
     8;  // m that the moving bodies can travel before the level is looked at again
+constexpr double most_script_reach = 4096;  // m
 /// Every rollback copies them, so scripts see less far where there are more.
 constexpr std::ptrdiff_t most_for_scripts = 2048;
 
@@ -54,22 +55,21 @@ StaticBodies::Region StaticBodies::with_scripts(Region needed, const Simulation&
                                                 double reach) {
     for (const SimulatedScript& script : simulation.scripts) {
         if (const SimulatedBody* body = simulation.find(script.given->body))
-            needed.add(simulation.pose_of(*body).position, std::min(reach, simulation.script_reach));
+            needed.add(simulation.pose_of(*body).position, reach);
     }
     return needed;
 }
 
 void StaticBodies::cover(const Region& needed, const Simulation& simulation) {
     const auto is_covered = [&](const auto& entry) { return covered_.meets(entry.second); };
-    for (most_script_reach_ = INFINITY;;) {
-        const Region wanted = with_scripts(needed, simulation, most_script_reach_);
-        covered_ = {wanted.min - DVec3{slack, slack, slack}, wanted.max + DVec3{slack, slack, slack}};
-        const double reach = std::min(most_script_reach_, simulation.script_reach);
-        if (reach < margin ||
+    for (script_reach_ = has_scripts_ ? most_script_reach : 0;; script_reach_ /= 2) {
+        const Region wanted = with_scripts(needed, simulation, script_reach_);
+        covered_ = {wanted.min - DVec3{slack, slack, slack},
+                    wanted.max + DVec3{slack, slack, slack}};
+        if (script_reach_ < margin ||
             std::ranges::count_if(definitions_.statics(), is_covered) <= most_for_scripts) {
             return;
         }
-        most_script_reach_ = reach / 2;
     }
 }
 
@@ -85,27 +85,52 @@ bool StaticBodies::find_anchors(const Simulation& simulation) {
     return std::exchange(anchors_, anchors) != anchors;
 }
 
+bool StaticBodies::find_parked(const Simulation& simulation) {
+    std::map<BodyId, std::uint64_t> parked;
+    for (const std::uint32_t index : definitions_.kinematics()) {
+        if (!has_scripts_ || std::ssize(parked) == most_for_scripts) break;
+        const ClientBody* body = replica_.find(definitions_.body(index)->id);
+        if (body && body->latest.asleep && !body->ride && !simulation.find(body->id)) {
+            parked[body->id] = body->latest_tick;
+        }
+    }
+    return std::exchange(parked_, parked) != parked;
+}
+
 bool StaticBodies::update(Simulation& simulation, float lead) {
     const Region needed = reach_of(simulation, lead);
     const std::uint64_t revision =
         std::exchange(statics_revision_, definitions_.statics_revision());
-    const bool same_anchors = !find_anchors(simulation);
-    if (revision == statics_revision_ && same_anchors && covered_.contains(with_scripts(needed, simulation, most_script_reach_)) &&
-        !awaits_shapes_)
+    const bool had_scripts = std::exchange(has_scripts_, !simulation.scripts.empty());
+    const bool same_anchors = !find_anchors(simulation), same_parked = !find_parked(simulation);
+    if (revision == statics_revision_ && had_scripts == has_scripts_ && same_anchors &&
+        same_parked && !awaits_shapes_ &&
+        covered_.contains(with_scripts(needed, simulation, script_reach_))) {
         return false;
+    }
     cover(needed, simulation);
     is_complete_ = true;
     awaits_shapes_ = false;
 
     bool changed = false;
     for (const auto& [index, definition] : definitions_.statics()) {
-        const bool acts = !definition.def.sensor || definition.def.is_zone();
+        const bool acts = has_scripts_ || !definition.def.sensor || definition.def.is_zone();
         const bool is_near = acts && covered_.meets(definition);
         if (!is_near && !anchors_.contains(definition.id)) continue;
         changed |= add_static(simulation.world, definition);
         if (statics_.contains(definition.id)) continue;
         awaits_shapes_ = true;
         if (needed.meets(definition)) is_complete_ = false;
+    }
+    for (const auto& [id, tick] : parked_) {
+        DefinitionStore::Body parked = *definitions_.body(id);
+        const BodyState& state = replica_.find(id)->latest;
+        parked.def.position = state.position, parked.def.rotation = state.rotation;
+        parked.def.velocity = parked.def.angular_velocity = {};
+        parked.def.asleep = true;
+        parked.revision += tick;  // Each of the two only grows.
+        changed |= add_static(simulation.world, parked);
+        awaits_shapes_ |= !statics_.contains(id);
     }
     return destroy_unwanted(statics_,
                             [&](BodyId id) { return simulation.world.destroy_body(id); }) ||

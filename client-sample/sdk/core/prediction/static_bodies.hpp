@@ -11,7 +11,8 @@
 namespace fulcrum::client {
 
 /// Keeps in a simulation the static bodies that its moving ones can reach or are joined to. A
-/// rollback copies the world, so the rest of a level stays out of it.
+/// rollback copies the world, so the rest of a level stays out of it. A script can look much
+/// farther, and also finds the kinematic bodies that stand still there, such as doors.
 class StaticBodies {
 public:
     StaticBodies(const DefinitionStore& definitions, const Replica& replica)
@@ -37,20 +38,26 @@ private:
 
     [[nodiscard]] Region reach_of(const Simulation& simulation, float lead) const;
     /// `needed`, and what scripts can see with that reach.
-    [[nodiscard]] static Region with_scripts(Region needed, const Simulation& simulation, double reach);
-    /// Sets `covered_`, and `most_script_reach_` if the level is too dense for all of it.
+    [[nodiscard]] static Region with_scripts(Region needed, const Simulation& simulation,
+                                             double reach);
+    /// Sets `covered_`, and `script_reach_` to what the level's density allows.
     void cover(const Region& needed, const Simulation& simulation);
     /// Whether they have changed.
     bool find_anchors(const Simulation& simulation);
+    /// Whether they have changed.
+    bool find_parked(const Simulation& simulation);
     bool add_static(World& world, const DefinitionStore::Body& definition);
 
     const DefinitionStore& definitions_;
     const Replica& replica_;
     std::map<BodyId, LocalCopy<BodyId>> statics_;
     std::set<BodyId> anchors_;  ///< Static bodies that a moving one is joined to, however far off.
+    /// Kinematic bodies that rest and are not simulated, with the tick of their last news.
+    std::map<BodyId, std::uint64_t> parked_;
     Region covered_;
-    double most_script_reach_ = INFINITY;  ///< m
-    std::vector<BodyId> server_ids_;       ///< By local index.
+    double script_reach_ = 0;  ///< m
+    bool has_scripts_ = false;
+    std::vector<BodyId> server_ids_;  ///< By local index.
     std::uint64_t statics_revision_ = 0;
     bool is_complete_ = true;
     bool awaits_shapes_ = false;  ///< Anywhere in `covered_`.

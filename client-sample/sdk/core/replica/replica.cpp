@@ -170,7 +170,8 @@ Status Replica::spawn(const fb::Spawn& in, std::uint64_t tick, const ViewTime& v
     if (!body.shape) awaited_shapes_.insert(in.shape());
     set_owner(body, in.owner());
     set_ride(body, in.ride());
-    if (!body.controller || !std::holds_alternative<ScriptDef>(*body.controller)) forget_state(body);
+    if (!body.controller || !std::holds_alternative<ScriptDef>(*body.controller))
+        forget_state(body);
     if (provisional) {
         const auto& [position, rotation] = provisional->pose;
         set_drawn(body, {position, rotation, provisional->velocity, provisional->angular_velocity});

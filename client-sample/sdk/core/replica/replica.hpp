@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
-#include <map>
 #include <vector>
 
 #include <fulcrum/protocol/snapshot/packed.hpp>

@@ -12,7 +12,7 @@ BodyId scripted_body(lua_State* lua) {
 }
 
 const room::ScriptedBody* script_on(lua_State* lua) {
-    return room::script_of(room_of(lua), scripted_body(lua));
+    return room::kept_script_of(room_of(lua), scripted_body(lua));
 }
 
 /// `old`, with the keys of the second argument. Without that, it is nothing.

@@ -29,7 +29,8 @@ struct ControlReport {
 /// In full, with no controller in between.
 inline Status apply_push(World& world, BodyId body, const Push& push) {
     if (push.torque) return world.add_torque(body, push.vector, push.mode, push.frame);
-    if (push.point) return world.add_force_at(body, push.vector, *push.point, push.mode, push.frame);
+    if (push.point)
+        return world.add_force_at(body, push.vector, *push.point, push.mode, push.frame);
     return world.add_force(body, push.vector, push.mode, push.frame);
 }
 

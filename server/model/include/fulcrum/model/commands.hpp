@@ -124,13 +124,12 @@ struct Drive {
 }  // namespace command
 
 /// Each has a table below, named as its member of the union in recording.fbs.
-using Command =
-    std::variant<command::Hold, command::Request, command::Spawn, command::Remove,
-                 command::Redefine, command::SetOwner, command::SetController, command::Teleport,
-                 command::MoveKinematic, command::SetVelocity, command::Apply, command::Blast,
-                 command::AddJoint, command::RedefineJoint, command::RemoveJoint,
-                 command::SetGravity, command::SetProperty, command::SetRoomProperty,
-                 command::Attach, command::Detach, command::SetPlayerProperty, command::Stun, command::Drive>;
+using Command = std::variant<
+    command::Hold, command::Request, command::Spawn, command::Remove, command::Redefine,
+    command::SetOwner, command::SetController, command::Teleport, command::MoveKinematic,
+    command::SetVelocity, command::Apply, command::Blast, command::AddJoint, command::RedefineJoint,
+    command::RemoveJoint, command::SetGravity, command::SetProperty, command::SetRoomProperty,
+    command::Attach, command::Detach, command::SetPlayerProperty, command::Stun, command::Drive>;
 
 /// Whichever of the three commands sets that holder's.
 [[nodiscard]] inline Command property_command(const PropertyHolder& holder,
@@ -298,10 +297,9 @@ template <>
 inline constexpr Binding binding<command::Stun>{"stun", 200, "POST", "/bodies/{body}/stun"};
 
 template <>
-inline constexpr auto fields<command::Drive> =
-    table("drive", "", Field{"body", &command::Drive::body, any},
-          Field{"input", &command::Drive::input, any},
-          Field{"settings", &command::Drive::settings, any});
+inline constexpr auto fields<command::Drive> = table(
+    "drive", "", Field{"body", &command::Drive::body, any},
+    Field{"input", &command::Drive::input, any}, Field{"settings", &command::Drive::settings, any});
 
 template <>
 inline constexpr auto fields<SpawnOptions> =

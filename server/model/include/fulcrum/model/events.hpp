@@ -81,9 +81,9 @@ struct Draining {
 };
 
 /// Each has a table below, named as its member of the union in game.fbs.
-using Happening =
-    std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent, SensorEvent,
-                 JointBreakEvent, CustomMessage, PropertyChanged, Draining, PlayerPropertyChanged, ScriptEffect>;
+using Happening = std::variant<PlayerJoined, PlayerLeft, OwnerChanged, Teleported, ContactEvent,
+                               SensorEvent, JointBreakEvent, CustomMessage, PropertyChanged,
+                               Draining, PlayerPropertyChanged, ScriptEffect>;
 
 struct RoomEvent {
     std::uint64_t tick = 0;
@@ -151,9 +151,10 @@ inline constexpr auto fields<PlayerPropertyChanged> =
           Field{"value", &PlayerPropertyChanged::value, json_text});
 
 template <>
-inline constexpr auto fields<ScriptEffect> = table(
-    "effect", "", Field{"body", &ScriptEffect::body, any}, Field{"name", &ScriptEffect::name, any},
-    Field{"data", &ScriptEffect::data, json_text}, Field{"predicted", &ScriptEffect::predicted, any});
+inline constexpr auto fields<ScriptEffect> =
+    table("effect", "", Field{"body", &ScriptEffect::body, any},
+          Field{"name", &ScriptEffect::name, any}, Field{"data", &ScriptEffect::data, json_text},
+          Field{"predicted", &ScriptEffect::predicted, any});
 
 template <>
 inline constexpr auto fields<Draining> =

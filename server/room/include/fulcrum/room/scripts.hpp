@@ -28,6 +28,8 @@ struct ScriptSource {
 
 // These give null for what is not there, and otherwise last until the room next changes.
 [[nodiscard]] const ScriptedBody* script_of(const Room& room, BodyId body);
+/// The same, or what a ragdoll will go on with when it gets up.
+[[nodiscard]] const ScriptedBody* kept_script_of(const Room& room, BodyId body);
 [[nodiscard]] const ScriptSource* script_source_of(const Room& room, BodyId body);
 [[nodiscard]] const ScriptSpawn* origin_of(const Room& room, BodyId body);
 

@@ -36,6 +36,8 @@ unsigned hash_seed(const void* sandbox);
 /// Makes every table that can be reached from a value read-only. Raises an error if a function
 /// that can be reached assigns to a variable outside itself.
 void freeze(lua_State* lua, int index);
+/// Raises an error if a function assigns to its parameter at this place, counted from 0.
+void refuse_new_value(lua_State* lua, int function, int parameter);
 /// For what writes to a table with `lua_rawset`, which does not look.
 void refuse_if_frozen(lua_State* lua, int table);
 

@@ -46,15 +46,13 @@ public:
     /// It may exist, and not be in this world.
     [[nodiscard]] virtual bool exists(BodyId body) const = 0;
     [[nodiscard]] virtual std::string_view name_of(BodyId body) const = 0;
-    /// A query is about to look this many m from the script's body.
-    virtual void note_reach(double /*distance*/) {}
 
     virtual Status push(BodyId body, const Push& push) = 0;
     virtual Status set_velocity(std::optional<Vec3> linear, std::optional<Vec3> angular) = 0;
     /// Runs the `base`, with other settings if there are any.
     virtual Result<ControlReport> drive(const Input& input, const ControllerDef* settings) = 0;
-    /// False if it was refused for a reason that is not the script's fault.
-    virtual Result<bool> spawn(const SpawnRequest& request) = 0;
+    virtual Status check_prefab(std::string_view /*name*/) const { return {}; }
+    virtual Status spawn(const SpawnRequest& request) = 0;
     virtual void raise(const std::string& name, const Bytes& data) = 0;
     virtual void print(const std::string& /*line*/) {}
 };
@@ -70,7 +68,8 @@ struct Tick {
 };
 
 struct Outcome {
-    std::optional<std::string> error;  ///< Starts with the file, and the line where there is one.
+    std::optional<std::string> error;    ///< Starts with the file, and the line where there is one.
+    std::optional<std::string> refusal;  ///< Of a spawn, after a call that succeeded.
     /// The error is only that a body exists which these surroundings do not simulate.
     bool lacked_body = false;
     bool overran = false;  ///< The error is that a budget ran out.
@@ -87,7 +86,8 @@ public:
                                                  Clock clock);
     virtual ~Program() = default;
 
-    /// A call that fails keeps the `state` that it had, and drives the base if it had not yet.
+    /// A call that fails keeps the `state` that it had, spawns and raises nothing, and drives the
+    /// base if it had not yet.
     virtual Outcome run(const Tick& tick, Memory& memory) = 0;
 };
 

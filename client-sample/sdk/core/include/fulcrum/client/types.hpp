@@ -165,7 +165,7 @@ struct PredictionStats {
     float largest_correction = 0;      ///< m
     double total_correction = 0;       ///< m
     std::uint64_t replayed_ticks = 0;  ///< Steps that were taken again after a rollback.
-    std::string script_error{};        ///< Why the player's script is not being run here, if it fails.
+    std::string script_error{};  ///< Why the player's script is not being run here, if it fails.
 };
 
 struct ClientStats {

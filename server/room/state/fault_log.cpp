@@ -1,10 +1,10 @@
-#include "room/lua/fault_log.hpp"
+#include "room/state/fault_log.hpp"
 
 #include <algorithm>
 
 #include "room/state/state.hpp"
 
-namespace fulcrum::lua {
+namespace fulcrum::room {
 namespace {
 
 /// s before the same error is reported again, and for which a failure counts as recent.
@@ -29,7 +29,7 @@ void FaultLog::note_failure(Room& room, std::string_view hook, const std::string
     ++totals_.errors;
     if (overran) {
         ++totals_.overruns;
-        ++room::Access::state(room).counters.rule_overruns;
+        ++Access::state(room).counters.rule_overruns;
     }
     totals_.last_error = error;
     if (failures_in_a_row_.size() < max_remembered || failures_in_a_row_.contains(hook)) {
@@ -56,4 +56,4 @@ RulesHealth FaultLog::health(const Room& room) const {
     return health;
 }
 
-}  // namespace fulcrum::lua
+}  // namespace fulcrum::room

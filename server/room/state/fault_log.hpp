@@ -5,7 +5,7 @@
 
 #include <fulcrum/room/room.hpp>
 
-namespace fulcrum::lua {
+namespace fulcrum::room {
 
 /// Counts a script's failures, reports them without flooding the log, and tells when they last.
 class FaultLog {
@@ -23,4 +23,4 @@ private:
     std::map<std::string, std::uint64_t> reported_at_;                   ///< By error.
 };
 
-}  // namespace fulcrum::lua
+}  // namespace fulcrum::room
