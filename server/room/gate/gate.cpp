@@ -11,7 +11,6 @@
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
 #include "room/match/lifecycle.hpp"
-#include "room/match/visibility.hpp"
 #include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
@@ -433,7 +432,7 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
     if (const auto* removal = std::get_if<command::Remove>(&command))
         room::stop_watching(*this, removal->body);
-    if (handover) room::review_new_owner(*this, handover->body, old_owner);
+    if (handover) review_new_owner(handover->body, old_owner);
     return runner.made;
 }
 

@@ -1,6 +1,4 @@
 // Who is told of which bodies. Replication acts on it.
-#include "room/match/visibility.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -53,7 +51,8 @@ void retell_spectators(Room& room, BodyId body, const Audience& audience) {
 
 }  // namespace
 
-void room::review_new_owner(Room& room, BodyId body, PlayerId old_owner) {
+void Room::review_new_owner(BodyId body, PlayerId old_owner) {
+    Room& room = *this;
     const std::shared_ptr<const VisibilityRules> rules = room.visibility_rules(body);
     const PlayerId owner = room.body(body)->owner;
     if (owner == old_owner) return;

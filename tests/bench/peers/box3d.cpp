@@ -221,5 +221,6 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) {
+    b3SetLogFcn([](const char* line) { std::fprintf(stderr, "%s\n", line); });
     return peer::run<World>(argc, argv);
 }

@@ -240,6 +240,10 @@ private:
     friend struct room::Access;
     explicit Room(std::unique_ptr<room::State> state);
 
+    /// An owner sees their body whatever its rules say, so a new one changes who sees it and its
+    /// limbs.
+    void review_new_owner(BodyId body, PlayerId old_owner);
+
     std::unique_ptr<room::State> state_;
 };
 
