@@ -10,7 +10,6 @@
 #include "room/gate/riders.hpp"
 #include "room/gate/sendable.hpp"
 #include "room/limits.hpp"
-#include "room/match/lifecycle.hpp"
 #include "room/scripts/scripts.hpp"
 #include "room/state/state.hpp"
 
@@ -430,9 +429,7 @@ Result<Made> Room::apply(const Command& command, PlayerId author) {
     const AppliedCommand applied{tick() + 1, author, command, runner.made};
 
     for (RoomObserver* observer : state.observers) observer->on_command(applied);
-    if (const auto* removal = std::get_if<command::Remove>(&command))
-        room::stop_watching(*this, removal->body);
-    if (handover) review_new_owner(handover->body, old_owner);
+    review_who_sees(command, old_owner);
     return runner.made;
 }
 

@@ -49,10 +49,8 @@ void retell_spectators(Room& room, BodyId body, const Audience& audience) {
     for (const auto& [id, player] : room.players()) retell(&player);
 }
 
-}  // namespace
-
-void Room::review_new_owner(BodyId body, PlayerId old_owner) {
-    Room& room = *this;
+/// An owner sees their body whatever its rules say, so a new one changes who sees it and its limbs.
+void review_new_owner(Room& room, BodyId body, PlayerId old_owner) {
     const std::shared_ptr<const VisibilityRules> rules = room.visibility_rules(body);
     const PlayerId owner = room.body(body)->owner;
     if (owner == old_owner) return;
@@ -67,6 +65,16 @@ void Room::review_new_owner(BodyId body, PlayerId old_owner) {
     }
     if (!rules) return;
     for (const PlayerId player : {old_owner, owner}) retell_spectators(room, body, player);
+}
+
+}  // namespace
+
+void Room::review_who_sees(const Command& command, PlayerId old_owner) {
+    if (const auto* removal = std::get_if<command::Remove>(&command)) {
+        room::stop_watching(*this, removal->body);
+    } else if (const auto* handover = std::get_if<command::SetOwner>(&command)) {
+        review_new_owner(*this, handover->body, old_owner);
+    }
 }
 
 std::optional<Visibility> VisibilityRules::find(const Audience& audience) const {

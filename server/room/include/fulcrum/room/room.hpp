@@ -240,9 +240,8 @@ private:
     friend struct room::Access;
     explicit Room(std::unique_ptr<room::State> state);
 
-    /// An owner sees their body whatever its rules say, so a new one changes who sees it and its
-    /// limbs.
-    void review_new_owner(BodyId body, PlayerId old_owner);
+    /// After a command that removes a body, or gives it another owner.
+    void review_who_sees(const Command& command, PlayerId old_owner);
 
     std::unique_ptr<room::State> state_;
 };
