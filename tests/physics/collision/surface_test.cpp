@@ -64,6 +64,28 @@ TEST_CASE("contacts with rough surfaces agree with brute force", "[collision][pr
     }
 }
 
+TEST_CASE("no triangle of a fine surface is culled that a body touches", "[collision][property]") {
+    int touches = 0;
+    for (int seed = 0; seed < 120; ++seed) {
+        Dice dice(seed);
+        const float roughness = dice.between(0, 0.05f), slope = dice.between(-0.3f, 0.3f);
+        const Posed ground = surface_of(
+            sampled_field(15, 0.2f,
+                          [&](float x, float) { return slope * x + dice.between(0, roughness); }),
+            seed % 2 == 0);
+        Posed body{dice.shape(seed / 2 % convex_kinds), dice.within(0.2f) + up * 3.0f,
+                   dice.rotation()};
+        if (!bring_together(ground, body, -up, dice.between(-0.015f, 0.002f))) continue;
+        const double exact = distance(ground.pieces(), body.pieces());
+        const Contacts found = contacts(ground, body);
+        CAPTURE(seed, exact);
+        REQUIRE(found.count > 0);
+        CHECK_THAT(found.deepest(), WithinAbs(exact, 3e-3));
+        ++touches;
+    }
+    CHECK(touches > 100);
+}
+
 TEST_CASE("a fast body is stopped where it meets a surface, from either side",
           "[collision][property]") {
     int hits = 0;

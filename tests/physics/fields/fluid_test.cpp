@@ -253,5 +253,19 @@ TEST_CASE("a sample gives the depth through stacked pools, and the flow of a poo
     CHECK_THAT(round.submerged, WithinAbs(0.2, 1e-4));
 }
 
+TEST_CASE("a very light ball rises smoothly to its steady speed") {
+    const float rate = GENERATE(20.0f, 60.0f, 128.0f), density = GENERATE(1.5f, 20.0f, 200.0f);
+    CAPTURE(rate, density);
+    Rig rig({.tick_rate = rate});
+    rig.add(sea());
+    const BodyId ball =
+        rig.add(of_density(density, {.shape = Sphere{0.25f}, .position = {0, -50, 0}}));
+    std::vector<float> speeds;
+    rig.run(ticks_in(rig, 3), [&] { speeds.push_back(rig[ball].velocity.y); });
+    const auto peak = std::ranges::max_element(speeds);
+    for (auto next = peak + 1; next < speeds.end(); ++next) CHECK(*next < next[-1] + 0.01f);
+    CHECK(speeds.back() > 1);
+}
+
 }  // namespace
 }  // namespace fulcrum::test

@@ -43,6 +43,25 @@ TEST_CASE("a conveyor brings a crate up to its speed at mu g, in its own frame")
     CHECK((rig.last_substeps(crate) >= solved_directly) == direct);
 }
 
+TEST_CASE("a stack sags no more on a belt than on a floor") {
+    const float load = GENERATE(1.0f, 10.0f, 100.0f);
+    const auto top_of_stack = [&](Vec3 speed) {
+        Rig rig;
+        rig.add_static({.shape = Plane{}, .surface_velocity = speed});
+        BodyId top;
+        for (int level = 0; level < 4; ++level) {
+            top = rig.add({.shape = Box{{0.3f, 0.1f, 0.3f}},
+                           .position = {0, 0.1 + 0.2 * level, 0},
+                           .velocity = speed,
+                           .mass = level == 3 ? load : 1});
+        }
+        rig.run(180);
+        return rig[top].position.y;
+    };
+    CAPTURE(load);
+    CHECK(top_of_stack({2, 0, 0}) > top_of_stack({}) - 2e-3);
+}
+
 TEST_CASE("a slow belt keeps its load awake, and a belt that starts wakes it") {
     Rig rig;
     const BodyId belt = rig.add_ground();
