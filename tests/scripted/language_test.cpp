@@ -1,5 +1,6 @@
 // What a controller's script may and may not do.
 #include <cmath>
+#include <set>
 
 #include "script/portable_math.hpp"
 #include "tests/scripted/solo.hpp"

@@ -54,8 +54,8 @@ void review_new_owner(Room& room, BodyId body, PlayerId old_owner) {
     const std::shared_ptr<const VisibilityRules> rules = room.visibility_rules(body);
     const PlayerId owner = room.body(body)->owner;
     if (owner == old_owner) return;
-    if (is_ragdolled(room, body)) {
-        for (const auto& limb : parts_of(room, body)) {
+    if (room::is_ragdolled(room, body)) {
+        for (const auto& limb : room::parts_of(room, body)) {
             if (limb.id == body || !room.visibility_rules(limb.id)) continue;
             // Each of these is refused for no player.
             (void)room.set_visibility(limb.id, Visibility::always, owner);

@@ -1,4 +1,6 @@
 // Seeded sequences of every call on seats, prefabs and ragdolls.
+#include <set>
+
 #include <fulcrum/room/assemblies.hpp>
 
 #include "tests/room/car_park.hpp"
