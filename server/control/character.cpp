@@ -157,12 +157,15 @@ private:
         const float swing = support ? dot(cross(self_.spin, arm), support->touch->normal) : 0;
         const bool kicked =
             upward(velocity_) - state_.rise > throw_speed + lift + 2 * std::abs(swing);
+        // Once may be a bump that it has left within the tick.
+        const bool is_lifted = support && seems_lifted(*support);
+        const bool was_lifted = std::exchange(state_.was_lifted, is_lifted ? 1.0f : 0.0f) != 0;
         if (support) {
             const NearContact& touch = *support->touch;
             const float rising = upward(velocity_ - touch.velocity);
             const float parting = rising - support->climb;
             const bool thrown =
-                (kicked && std::min(rising, parting) > throw_speed) || (parting > 0 && is_lifted());
+                (kicked && std::min(rising, parting) > throw_speed) || (is_lifted && was_lifted);
             clings_ = state_.grounded != 0 && !thrown &&
                       (touch.kind == NearContact::Kind::crevice ||
                        probe_.has_floor_below((velocity_ - touch.velocity) * dt_));
@@ -177,8 +180,13 @@ private:
     }
 
     /// Whether it has just gained upward speed with nothing under it, as from a fan or a jet.
-    [[nodiscard]] bool is_lifted() const {
-        if (upward(velocity_) - state_.rise <= least_lift * dt_) return false;
+    [[nodiscard]] bool seems_lifted(const Support& support) const {
+        const float gain = upward(velocity_) - state_.rise - least_lift * dt_;
+        if (gain <= 0 || upward(velocity_ - support.touch->velocity) <= support.climb) return false;
+        // On a planet, up itself has turned since.
+        const Vec3 before = world_.gravity_at(self_.centre - widen(velocity_ * dt_));
+        const Vec3 now = world_.gravity_at(self_.centre);
+        if (gain * length(now) <= length(velocity_) * length(now - before)) return false;
         std::vector<ContactPoint> contacts;
         world_.contacts(self_.id, contacts);
         return std::ranges::none_of(contacts, [&](const ContactPoint& contact) {

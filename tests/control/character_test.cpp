@@ -59,7 +59,9 @@ TEST_CASE("a force of more than its weight lifts a character off the ground", "[
         rig.tick(input);
     }
     const double free_rise = std::max(weights - 1.0, 0.0) * earth_gravity / 2;
-    CHECK(std::abs(feet(rig) - free_rise) < 0.01 + 0.1 * free_rise);
+    const double time_aloft = 1 - 2 / tick_rate;  // It holds on to the ground for two ticks.
+    CHECK(feet(rig) > free_rise * time_aloft * time_aloft - 0.01);
+    CHECK(feet(rig) < free_rise + 0.01);
     CHECK(rig.status.grounded == (weights < 1));
 }
 

@@ -34,7 +34,7 @@ TEST_CASE("the rules read and set state and params, and get effects and spawns i
     solo.hold({}, 1);
     CHECK(solo.state() == R"({"n":1,"speed":2})");
     CHECK(solo.lines ==
-          Lines{"shot true true true", "pellet true 2.0", "3 2 true nil", "101 5 true nil"});
+          Lines{"pellet true 2.0", "shot true true true", "3 2 true nil", "101 5 true nil"});
     solo.tell("wrong");
     CHECK(solo.lines.back().find("other.lua") != std::string::npos);
     solo.tell("swap");

@@ -134,6 +134,18 @@ void Session::resume(Instant now, const protocol::Link& link) {
     inputs_.restart_clock(newest_came_at_, arrival_tick(newest_, room_.tick_rate, link));
 }
 
+void Session::follow_speed(Instant now, double speed, const protocol::Link& link) {
+    if (speed == speed_) return;
+    local_at_set_ = local_time(now);
+    speed_ = speed, speed_set_at_ = now;
+    // The clock has drifted while the server was finding that out.
+    constexpr double notable = 0.2;
+    if (paused_ || std::abs(speed / clock_speed_ - 1) < notable) return;
+    clock_speed_ = speed;
+    const float rate = room_.tick_rate * static_cast<float>(speed);
+    inputs_.restart_clock(local_at_set_, arrival_tick(newest_, rate, link));
+}
+
 void Session::advance_view(double local, bool moves_bodies) {
     if (paused_) {
         view_.now = static_cast<double>(view_.newest = newest_);
@@ -201,7 +213,7 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     room_.properties = wire::read(welcome.properties());
     room_.may_debug = welcome.may_debug();
     welcomed_ = true;
-    speed_ = 1, speed_set_at_ = now, local_at_set_ = 0;
+    speed_ = clock_speed_ = 1, speed_set_at_ = now, local_at_set_ = 0;
     players_.clear();
     player_properties_.clear();
     spectated_.reset();
@@ -287,14 +299,10 @@ void Session::receive(Instant now, const fb::Snapshot& snapshot, const protocol:
     if (tick >= newest_) replica_.receive_states(snapshot);
     if (tick > newest_ || log_.acks().bits == 0) ++counts_.snapshots;
     log_.add(snapshot.receipt()->sequence());
-    // Input that is stamped at full speed would run far ahead of a slow room.
-    const double speed = 1 - std::min<int>(snapshot.slowdown(), 99) / 100.0;
-    if (tick >= newest_ && speed != speed_) {
-        local_at_set_ = local_time(now);
-        speed_ = speed, speed_set_at_ = now;
-    }
     const bool resumed = paused_ && !snapshot.paused() && tick > newest_;
     newest_ = std::max(newest_, tick);
+    if (tick == newest_)
+        follow_speed(now, 1 - std::min<int>(snapshot.slowdown(), 99) / 100.0, link);
     if (resumed) resume(now, link);
     if (snapshot.paused() && tick == newest_) {
         paused_ = true;

@@ -55,12 +55,15 @@ private:
     void advance_view(double local, bool moves_bodies);
     /// Sets the clocks going afresh from the newest snapshot.
     void resume(Instant now, const protocol::Link& link);
+    /// Input that is stamped at full speed would run far ahead of a slow room.
+    void follow_speed(Instant now, double speed, const protocol::Link& link);
     /// Ticks since the welcome came, at the pace that the room has kept.
     [[nodiscard]] double local_time(Instant now) const;
 
     EventQueue& events_;
     bool welcomed_ = false;
-    double speed_ = 1;  ///< The share of its tick rate that the room keeps.
+    double speed_ = 1;        ///< The share of its tick rate that the room keeps.
+    double clock_speed_ = 1;  ///< What that was when the input's clock was last set.
     Instant speed_set_at_{};
     double local_at_set_ = 0;  ///< The `local_time` of that moment.
     RoomInfo room_;

@@ -22,6 +22,7 @@ struct Island {
     bool restless = false;
     bool strained = false;  ///< See `GroupView`.
     bool grounded = false;  ///< It touches an obstacle, or is joined to one or to the world.
+    bool anchored = false;  ///< It is joined to one or to the world.
     std::uint8_t thorough_passes = 0;  ///< Of relaxing, if it is small and being struck.
     bool direct = false;               ///< All of it is one assembly.
     bool struck = false;               ///< As its candidate is.

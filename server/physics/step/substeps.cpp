@@ -75,11 +75,11 @@ unsigned base_substeps(const State& state, const Island& island) {
                     static_cast<unsigned>(step_time(state, island) * tuning::least_joint_rate));
 }
 
-/// A direct solve is rigid however long its sub-steps are, and where a jointed thing lies on
-/// something, friction soon ends the errors that longer ones make.
+/// A direct solve is rigid however long its sub-steps are, and where a loose jointed thing lies
+/// on something, friction soon ends the errors that longer ones make.
 float direct_share(const Island& island) {
     const bool lies = island.joints > 0 && island.contacts > 0 && !island.struck;
-    return lies ? tuning::touching_assembly_share : 1;
+    return lies && !island.anchored ? tuning::touching_assembly_share : 1;
 }
 
 /// Counts come from a short ladder, so that islands share groups.

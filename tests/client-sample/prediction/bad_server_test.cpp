@@ -90,7 +90,7 @@ void damage(Bytes& message, std::mt19937& random) {
 
 TEST_CASE("whatever is wrong with its messages, a predicting client draws only real poses") {
     std::uint64_t refused = 0, replayed = 0, unreal = 0;
-    for (unsigned seed = 1; seed <= 150; ++seed) {
+    for (unsigned seed = 1; seed <= 250; ++seed) {
         std::mt19937 random(seed);
         Match match(junkyard());
         Match::Seat& seat = add_victim(match, predicting(), [&](Bytes& message, bool reliable) {

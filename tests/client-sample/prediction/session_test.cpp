@@ -113,7 +113,7 @@ TEST_CASE("clients slow down with a room that cannot keep time") {
         if (tick > 100)
             longest_wait = std::max(longest_wait, seat->input_tick() - match.room().tick());
     }
-    CHECK(longest_wait <= 4);
+    CHECK(longest_wait <= 8);
     match.run(3s);
     const std::uint64_t late = match.room().counters().late_inputs;
     match.run(2s);

@@ -234,7 +234,7 @@ namespace Fulcrum
             {
                 File = Text(raw.File), Url = Text(raw.Url), Position = raw.Position, Rotation = raw.Rotation,
                 Scale = raw.Scale,
-                Parts = raw.PartCount < 0 ? null : new ReadOnlySpan<ModelPart>(raw.Parts, raw.PartCount).ToArray(),
+                Parts = raw.PartCount < 0 ? null : Copy(raw.Parts, raw.PartCount),
             };
         }
 

@@ -6,6 +6,7 @@ namespace {
 
 /// m by which a planet may fall away within its flat spot: about a step's fall at 60 Hz.
 constexpr float flat_spot_depth = 0.003f;
+constexpr float flat_spot_share = 0.02f;  // Of its radius, at most.
 
 /// On a large sphere one point of contact would race across a flat face at the least tilt, too fast
 /// for a step to follow. So the sphere is given a flat spot at the nearest point.
@@ -17,7 +18,8 @@ void spread_on_sphere(const Convex& a, const Convex& b, float margin, Manifold& 
         return;
     }
     const Vec3 up = on_a ? out.normal : -out.normal;
-    const float radius = lesser(std::sqrt(2 * ground.radius * flat_spot_depth), 2 * piece.reach);
+    const float depth = lesser(flat_spot_depth, flat_spot_share * ground.radius);
+    const float radius = lesser(std::sqrt(2 * ground.radius * depth), 2 * piece.reach);
     const Vec3 level = piece.basis[greatest_axis(-absolute(unrotate(piece.basis, up)))];
     const Vec3 across = normalize(cross(up, level));
     const ManifoldPoint nearest = out.points[0];

@@ -74,7 +74,8 @@ void find_islands(const Step& step) {
     for (const Edge& joint : plan.joints) {
         Island& island = plan.islands[plan.island_of[joint.own_b ? joint.b : joint.a]];
         ++island.joints;
-        island.grounded |= !joint.own_a || !joint.own_b;
+        island.anchored |= !joint.own_a || !joint.own_b;
+        island.grounded |= island.anchored;
     }
 }
 

@@ -43,6 +43,7 @@ struct CharacterDef {
         float stun = 0;        ///< s for which it is yet to tumble
         float yaw_locked = 0;  ///< 1 if the body's own lock about y is set
         Vec3 belt{};           ///< m/s, at which the surface of that ground slid along
+        float was_lifted = 0;  ///< 1 if an outside force seemed to lift it in the tick before last
     };
 
     ControlReport step(State& state, const ControlTick& tick) const;
