@@ -176,8 +176,9 @@ void Reconciler::set_controls(const Neighbourhood::Member& member, SimulatedBody
     Controller& controller = *simulated.controller;
     std::vector<float> told = member.memory;
     told.resize(std::max(told.size(), controller.state().size()));
-    if (!agrees(controller.state(), told))
-        changed_ |= static_cast<bool>(controller.set_state(told));
+    // A difference that is not worth a replay is still taken, or the bits would never meet again.
+    const bool differs = !agrees(controller.state(), told);
+    changed_ |= controller.set_state(told) && differs;
     // Before its velocities are set, since a tumble needs its locks off.
     changed_ |= controller.fit_body(world, simulated.local);
 }
