@@ -32,7 +32,7 @@ namespace {
 template <class T>
 int format_portably(char* out, std::size_t size, const char* form, T value) {
     if constexpr (std::is_floating_point_v<T>) {
-        const int length = snprintf(out, size, form, value == value ? value : fabs(value));
+        const int length = snprintf(out, size, form, __builtin_isnan(value) ? fabs(value) : value);
         const char* point = localeconv()->decimal_point;
         char* found = strstr(out, point);
         if (!found) return length;

@@ -149,6 +149,16 @@ TEST_CASE("a near miss inside the margin has no contact that would stop it", "[c
     CHECK(contacts(post, ball, {3, 0, 0}).count == 0);
 }
 
+TEST_CASE("a slow graze has a contact, which its path does not close", "[collision]") {
+    const float height = GENERATE(0.002f, 0.005f, 0.01f), speed = GENERATE(0.06f, 0.12f, 0.3f);
+    const Posed post{Box{}}, ball{Sphere{0.5f}, {-0.58f, 1 + height, 0}};
+    const Vec3 travel{speed, 0, 0};
+    const Contacts found = contacts(post, ball, travel);
+    CAPTURE(height, speed);
+    REQUIRE(found.count == 1);
+    CHECK(found.deepest() + dot(found.first().normal, travel) * (1 - found.first().time) > 0);
+}
+
 TEST_CASE("shapes rest on every floor with the points that they need", "[collision]") {
     const Quat lying = from_axis_angle({0, 0, 1}, pi / 2);
     struct Rest {

@@ -42,9 +42,14 @@ float collide_near_origin(const Convex& a, Convex& b, const Approach& approach,
     Gap gap = measure(a, b, approach.range(), cache);
     const float distance = gap.distance, touching = touching_distance(a, b);
     if (crosses(gap.normal, distance, approach.travel, touching)) {
+        const Vec3 start = b.origin;
         const auto time = advance(a, b, approach.travel, touching, gap, cache);
-        if (!time) return distance;
-        out.time = *time;
+        // A slow graze keeps the plane that it passes, since the solver may yet bring the two
+        // together, as when a ball rolls from one plank of a bridge to the next.
+        const float travel = length(approach.travel);
+        const bool grazes = distance <= approach.margin && travel < lesser(a.reach, b.reach);
+        if (!time && !grazes) return distance;
+        out.time = time.value_or(length(b.origin - start) / travel);
     } else if (distance > approach.margin) {
         return distance;
     }
