@@ -270,3 +270,24 @@ TEST_CASE("a car rides a moving deck, and weighs on a loose one", "[car]") {
         CHECK_THAT(momentum, WithinRel(-1200 * earth_gravity * 2, 0.01f));
     }
 }
+
+TEST_CASE("a car that is parked off a ferry's centre keeps its spot, and both sleep", "[car]") {
+    const float tick_rate = GENERATE(from_range(tick_rates)), half = GENERATE(0.3f, 1.0f);
+    const DVec3 spot = GENERATE(DVec3{1, 0, 0}, DVec3{0, 0, 2}, DVec3{1.5, 0, -3});
+    CAPTURE(tick_rate, half, spot.x, spot.z);
+    Rig rig(
+        {.tick_rate = tick_rate},
+        {.shape = Box{{0.9f, 0.3f, 2}}, .position = spot + DVec3{0, half + 0.8, 0}, .mass = 1000},
+        CarDef{});
+    rig.add(pool(20));
+    const BodyId ferry = rig.add({.shape = Box{{3, half, 6}}, .mass = 12'000});
+    const auto on_deck = [&] {
+        const BodyState deck = rig.world.state(ferry).value();
+        return unrotate(deck.rotation, narrow(rig.position() - deck.position));
+    };
+    rig.run(10);
+    const Vec3 parked = on_deck();
+    rig.run(20);
+    CHECK(length(on_deck() - parked) < 0.002f);
+    CHECK(rig.world.stats().awake_bodies == 0);
+}

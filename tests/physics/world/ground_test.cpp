@@ -43,6 +43,25 @@ Shape pressed_shape(int kind, float half) {
                                 Compound::create({left, right}).value()}[kind];
 }
 
+TEST_CASE("a press that passes a tall body's middle does not take it up again", "[crush]") {
+    const float speed = GENERATE(0.5f, 2.0f, 6.0f), half = GENERATE(0.1f, 0.5f, 2.0f);
+    const Shape shape = GENERATE(Shape(Capsule{0.3f, 0.6f}), Shape(Box{{0.4f, 0.9f, 0.4f}}));
+    CAPTURE(speed, half, shape.index());
+    Rig world;
+    world.add_ground();
+    const BodyId press =
+        world.add_kinematic({.shape = Box{{3, half, 3}}, .position = {0, 2.5 + half, 0}});
+    const BodyId body = world.add({.shape = shape, .position = {0, 0.9, 0}, .mass = 80});
+    double farthest = 0;
+    for (const float way : {-1.0f, 0.0f, 1.0f}) {
+        world.set_velocity(press, along_y * (way * speed)).value();
+        world.run(static_cast<int>(2.4f / speed / tick), [&] {
+            farthest = std::max(farthest, distance(world[body].position, {0, 0.9, 0}));
+        });
+    }
+    CHECK(farthest < 0.02);
+}
+
 TEST_CASE("a press pushes nothing through a floor or a wall", "[crush]") {
     const int seed = GENERATE(range(0, 150));
     Dice dice(seed);

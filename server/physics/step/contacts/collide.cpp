@@ -5,6 +5,7 @@
 // separations stand in, so a settled pile does no collision work. Keeping a manifold until the
 // relative pose has moved is an idea from Erin Catto's Box3D.
 #include <cstring>
+#include <utility>
 
 #include "physics/step/contacts/rocking.hpp"
 #include "physics/step/look_ahead.hpp"
@@ -148,6 +149,15 @@ void watch_depth(ThreadScratch& local, Index body, float inner_radius) {
     }
 }
 
+/// A press that has passed the middle of a body would push it out of its own back. It keeps the
+/// contact that it had instead.
+bool is_past_middle(const State& state, const Pair& pair, const ContactSet& set, float margin) {
+    if (set.count == 0 || pair.first_contact == none) return false;
+    const Manifold& fresh = set.manifolds[0];
+    return fresh.points[0].separation < -margin &&
+           dot(fresh.normal, state.contacts[pair.first_contact].normal) < -0.5f;
+}
+
 /// Returns the pair's new slack.
 float look_again(const Step& step, unsigned worker, const ActivePair& active, PairView& view) {
     State& state = step.state;
@@ -163,7 +173,7 @@ float look_again(const Step& step, unsigned worker, const ActivePair& active, Pa
             local.idle_pairs.push_back(active.pair);
         }
     }
-    pair.yields = false;
+    const bool yielded = std::exchange(pair.yields, false);
     view_pair(step, pair, view);
     ContactSet& set = local.manifolds;
     // A small body's corners can turn from beyond its margin to deep inside, in one step. If it
@@ -178,6 +188,11 @@ float look_again(const Step& step, unsigned worker, const ActivePair& active, Pa
         view.query.known_normals = list_normals(state, active.pair, local);
     find_contacts(view.query, pair.cache, set);
     view.query.margin = margin;
+    if (yielded && is_past_middle(state, pair, set, margin)) {
+        pair.yields = true;
+        local.pushed_pairs.push_back(active.pair);
+        return 0;
+    }
     if (set.count > 0 || pair.first_contact != none) {
         keep_manifolds(step, worker, active.pair, view);
     }
