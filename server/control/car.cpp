@@ -239,8 +239,9 @@ private:
     }
 
     /// Of a sleeper: whether it would move if it were woken.
-    [[nodiscard]] bool is_out_of_balance() const {
-        if (speed_of(chassis_.velocity, chassis_.spin) <= imbalance * dt_) return false;
+    [[nodiscard]] bool is_out_of_balance() {
+        const Motion motion = own_motion();
+        if (speed_of(motion.velocity, motion.spin) <= imbalance * dt_) return false;
         if (state_.rolling != 0) return true;
         // With no wheel down it may lie on its roof, or hang.
         std::vector<ContactPoint> points;

@@ -95,7 +95,8 @@ describe('the viewer', () => {
   });
 
   it('is driven by a gamepad, lets go when hidden, and keeps its seat through a reload', async (t) => {
-    const page = await play(t, browser, (await startServer(t, emptySpace)).url);
+    // A push that has only been predicted would be given up with the page.
+    const page = await play(t, browser, `${(await startServer(t, emptySpace)).url}?predict=0`);
     await page.evaluate(() => {
       navigator.getGamepads = () => [{ connected: true, axes: [0.3, 0, 0, 0], buttons: [] }];
     });
