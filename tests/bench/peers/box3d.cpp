@@ -221,6 +221,6 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) {
-    b3SetLogFcn([](const char* line) { std::fprintf(stderr, "%s\n", line); });
+    b3SetLogFcn([](const char*) {});  // It would go into the results.
     return peer::run<World>(argc, argv);
 }
