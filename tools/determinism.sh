@@ -29,11 +29,12 @@ build() {
         >/dev/null
     cmake --build "$folder" --target fulcrum_control -- --quiet >&2
     flags+=(-std=c++20 -ffp-contract=off -static -pthread -Iserver/{base,physics,control}/include)
-    local engine=$folder/server/physics/libfulcrum_physics.a
-    "$cxx" "${flags[@]}" "${sources[physics]}"/{print_hash,sampler}.cpp "$engine" \
+    local engine=("$folder"/server/{physics/libfulcrum_physics,base/libfulcrum_base}.a)
+    "$cxx" "${flags[@]}" "${sources[physics]}"/{print_hash,sampler}.cpp "${engine[@]}" \
         -o "$folder/print_physics_hash"
     "$cxx" "${flags[@]}" "${sources[control]}/print_hash.cpp" \
-        "$folder/server/control/libfulcrum_control.a" "$engine" -o "$folder/print_control_hash"
+        "$folder/server/control/libfulcrum_control.a" "${engine[@]}" \
+        -o "$folder/print_control_hash"
 }
 
 # build_wasm NAME does the same with the objects that browsers run.
