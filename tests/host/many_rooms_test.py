@@ -70,6 +70,7 @@ class ManyRooms(ServerTest):
             room = api("GET", f"/rooms/{name}")
             self.assertEqual(room["properties"], {"ticks": room["tick"]})
         eventually(lambda: api("GET", "/rooms/overloaded")["dropped_ticks"])
+        eventually(lambda: api("GET", "/rooms/overloaded")["speed"] < 0.9)
         for name, cause in (("loops", "instructions"), ("throws", "out of order")):
             error = next(e["error"] for e in api.follow(name) if e["type"] == "rules_error")
             self.assertRegex(error, rf"{name}\.lua:2: .*{cause}")

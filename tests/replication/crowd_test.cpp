@@ -121,6 +121,33 @@ TEST_CASE("shedding thins every client's snapshots alike, on different ticks, an
     for (Seat& seat : match.seats) CHECK(seat.all<CustomMessage>().size() == 120);
 }
 
+TEST_CASE("an overloaded room sends only the latest of players' public properties") {
+    Match match(open_space());
+    for (int n = 0; n < 4; ++n) match.add();
+    match.run(1s);
+    match.server.set_shedding({.stride = 10});
+    const auto set = [&](const char* key, const std::string& value) {
+        for (const auto& [id, player] : match.room().players()) {
+            match.room().apply(command::SetPlayerProperty{id, key, value}).value();
+        }
+    };
+    set("once", "1");
+    int count = 0;
+    match.run(2s, [&] {
+        set("stamina", std::to_string(++count));
+        set("brief", count % 7 == 1 ? "" : "true");
+    });
+    match.run(500ms);
+    for (Seat& seat : match.seats) {
+        const auto changes = seat.all<PlayerPropertyChanged>();
+        CHECK(std::ranges::count(changes, "stamina", &PlayerPropertyChanged::key) <= 4 * 14);
+        CHECK(std::ranges::count(changes, "once", &PlayerPropertyChanged::key) == 4);
+        for (const auto& [id, player] : match.room().players()) {
+            CHECK(seat->player_properties(id) == Properties{{"once", "1"}, {"stamina", "120"}});
+        }
+    }
+}
+
 TEST_CASE("a crowd that comes at once is seated over several ticks, and all are introduced") {
     Scene scene = open_space();
     scene.max_players = 300;

@@ -245,6 +245,21 @@ TEST_CASE("a spectator follows a body only while it is not hidden from them") {
     CHECK(seat->body(second_landmark));
 }
 
+TEST_CASE("a focus follows a body only while it is not hidden") {
+    Scene scene = open_space();
+    scene.interest.radius = 30;
+    scene.contents.bodies = {marker_at({200, 0, 0}), marker_at({205, 0, 0})};
+    Match match(scene);
+    const std::vector<BodyId> bodies = match.room().world().bodies();
+    Seat& seat = match.join();
+    match.room().set_interest(seat->room().player, {.focus = bodies[0]}).value();
+    match.run(200ms);
+    CHECK(seat->body(bodies[1]));
+    match.room().set_visibility(bodies[0], Visibility::hidden, {}).value();
+    match.run(200ms);
+    CHECK_FALSE(seat->body(bodies[1]));
+}
+
 TEST_CASE("a script's state and params go to its owner alone, and its effects to who may see it") {
     const std::string script = R"(return function(body, input, state)
         state.word = body.params.word and "state-" .. body.params.word

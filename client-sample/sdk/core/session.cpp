@@ -230,8 +230,11 @@ Status Session::receive(Instant now, const fb::Welcome& welcome, const protocol:
     if (prediction_.enabled)
         predictor_ = std::make_unique<Predictor>(prediction_, room_, replica_, counts_.prediction,
                                                  events_, stopwatch_);
+    std::optional<std::uint64_t> buttons_tick;
+    if (const auto told = welcome.last_buttons_tick())
+        buttons_tick = wire::unwrap_tick(*told, tick);
     inputs_.start_session({rate, 0, arrival_tick(tick, rate, link), welcome.last_push(), same_seat,
-                           predictor_ ? &predictor_->inputs() : nullptr});
+                           predictor_ ? &predictor_->inputs() : nullptr, buttons_tick});
     const auto last_message = welcome.last_message();
     messages_.start_session(last_message ? std::optional(*last_message) : std::nullopt, same_seat);
     events_.push(Joined{same_seat});
@@ -274,7 +277,11 @@ Status Session::receive_changes(const fb::Update& update) {
         }
         if (const auto* e = std::get_if<PlayerPropertyChanged>(&event->what)) {
             if (!players_.contains(e->player)) return;
-            set_or_erase(player_properties_[e->player], e->key, e->value);
+            Properties& held = player_properties_[e->player];
+            // After a wait, the server repeats all of a player's properties.
+            if (const auto old = held.find(e->key); old != held.end() && old->second == e->value)
+                return;
+            set_or_erase(held, e->key, e->value);
         }
         if (const auto* e = std::get_if<CustomMessage>(&event->what)) {
             if (e->name == spectate_message) spectated_ = index_in(e->data);

@@ -92,6 +92,7 @@ JsonObject describe(const HostedRoom& room, Awaits awaits) {
             .add("late_ticks", room.counters().late.load())
             .add("dropped_ticks", room.counters().dropped.load())
             .add("overloaded", status.shedding != LoadShedding{})
+            .add("speed", status.speed)
             .add("snapshot_rate", status.snapshot_rate)
             .add("snapshot_byte_share", status.shedding.byte_share)
             .add("cursor", (will_be_stored ? events.latest() : events.newest()).text());

@@ -79,6 +79,7 @@ void HostedRoom::publish_status() {
     status_.awake_bodies = world.awake_bodies;
     status_.paused = paused_;
     status_.shedding = shedder_.shedding();
+    status_.speed = server_->stats().speed;
     status_.snapshot_rate = server_->snapshot_rate() / static_cast<float>(status_.shedding.stride);
     if (room.def().rules) status_.rules = room.rules_health();
 }

@@ -43,6 +43,7 @@ struct RoomStatus {
     std::optional<RulesHealth> rules;  ///< Empty if it has none.
     float snapshot_rate = 0;           ///< Hz, for each client, after what is shed.
     LoadShedding shedding;
+    float speed = 1;  ///< The share of its tick rate that it keeps.
 };
 
 /// A room, its clients' links and its clock, as one job on the pool. Everything inside is touched

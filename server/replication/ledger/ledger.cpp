@@ -78,6 +78,11 @@ void Ledger::begin_round(double least_radius) {
 }
 
 void Ledger::end_round() {
+    for (const Notice& notice : notices_) {
+        if (const auto* set = notice.as_public_setting()) publicly_set_[set->player] = round_;
+        if (const auto* left = std::get_if<PlayerLeft>(&notice.event.what))
+            publicly_set_.erase(left->player);
+    }
     for (const std::uint32_t index : revised_) {
         entries_[index].redescribed = false;
         entries_[index].replaced = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,6 +45,11 @@ struct Notice {
     /// Of the bodies that it names, those that had rules when it happened.
     std::vector<std::pair<BodyId, std::shared_ptr<const VisibilityRules>>> visibility{};
 
+    /// Only the latest value of such a property matters, and there may be very many.
+    [[nodiscard]] const PlayerPropertyChanged* as_public_setting() const {
+        const auto* change = std::get_if<PlayerPropertyChanged>(&event.what);
+        return change && !recipients && !change->value.empty() ? change : nullptr;
+    }
     [[nodiscard]] bool is_for(PlayerId player) const {
         return !recipients || std::ranges::binary_search(*recipients, player);
     }
@@ -71,6 +77,10 @@ public:
     /// The percentage by which the room falls short of its tick rate.
     [[nodiscard]] std::uint8_t slowdown() const { return slowdown_; }
     void set_slowdown(std::uint8_t percentage) { slowdown_ = percentage; }
+    /// The last round, before this one, in which each player had a public property set.
+    [[nodiscard]] const std::map<PlayerId, std::uint32_t>& publicly_set() const {
+        return publicly_set_;
+    }
     [[nodiscard]] const Entry& operator[](std::uint32_t index) const { return entries_[index]; }
     /// Counts rounds, and wraps.
     [[nodiscard]] std::uint32_t round() const { return round_; }
@@ -142,6 +152,7 @@ private:
     std::vector<snapshot::BodyMask> changed_;  ///< By page.
     std::vector<std::uint32_t> changed_pages_;
     std::vector<Notice> notices_;
+    std::map<PlayerId, std::uint32_t> publicly_set_;
     StatusBoard statuses_;
 };
 

@@ -67,7 +67,16 @@ std::span<const NeighbourSearch::Choice> NeighbourSearch::choose(std::span<const
     chosen_.clear(), taken_.clear(), queue_.clear();
 
     float bytes = bounds.bytes;
-    for (const BodyId body : own) (void)take(body, true, bytes);
+    touches_hidden_ = false;
+    for (const BodyId body : own) {
+        contacts_.clear();
+        (void)take(body, true, bytes);
+        touches_hidden_ |= std::ranges::any_of(contacts_, [&](const ContactPoint& contact) {
+            const Entry& other = ledger_[contact.b.index];
+            return contact.force > 0 && other.has_visibility_rules && !other.is_dynamic &&
+                   !interest_.holds(contact.b);
+        });
+    }
     if (bounds.bodies == 0) return chosen_;
     for (const BodyId body : own) {
         // Far below zero, so that all that hangs on the player comes first.

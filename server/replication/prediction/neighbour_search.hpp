@@ -40,6 +40,9 @@ public:
     /// Most important first. It lasts until the next call.
     std::span<const Choice> choose(std::span<const BodyId> own, const Bounds& bounds);
 
+    /// Whether that found one of `own` touching an obstacle that is hidden from the client.
+    [[nodiscard]] bool touches_hidden() const { return touches_hidden_; }
+
 private:
     /// A body's bounding sphere, taken to keep its velocity.
     struct Sphere {
@@ -72,6 +75,7 @@ private:
     const Mechanics& mechanics_;
     const Interest& interest_;
     std::span<const BodyId> own_;
+    bool touches_hidden_ = false;
     float lead_ = 0;
     float window_ = 0;  ///< s ahead that the client simulates on the strength of this search
     /// m round the player's path in which it looks. It shrinks in a crowd, and so bounds the cost.

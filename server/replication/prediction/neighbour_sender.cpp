@@ -18,6 +18,8 @@ constexpr float usual_buffering = 0.07f;
 constexpr std::size_t closest = 4;
 constexpr float closest_weight = 4;
 constexpr float budget_averaging = 1.0f / 16;
+/// s for which a body is not predicted after it has touched a hidden one. It outlasts a jump.
+constexpr float blind_time = 1.5f;
 /// The buttons that controllers read. What a game does with the others is not for all to see.
 constexpr std::uint32_t controller_buttons = 0xffff0000;
 
@@ -154,6 +156,13 @@ void NeighbourSender::search(float period) {
         }
         neighbours_.back().drawn = drawn;
     }
+
+    if (search_.touches_hidden()) {
+        blinded_at_ = ledger_.tick();
+    } else if (blinded_at_ && static_cast<float>(ledger_.tick() - *blinded_at_) >
+                                  blind_time * ledger_.tick_rate()) {
+        blinded_at_.reset();
+    }
 }
 
 wire::Offset<fb::Neighbourhood> NeighbourSender::write(wire::Builder& out, Space space) {
@@ -241,7 +250,8 @@ wire::Offset<fb::Neighbourhood> NeighbourSender::finish(wire::Builder& out, Vec3
         wire::optional_list(out, lists_.bodies), optional_ids(out, lists_.waiting),
         optional_ids(out, lists_.resting), wire::optional_list(out, lists_.drivers),
         wire::optional_list(out, lists_.forces), wire::optional_list(out, lists_.blasts),
-        wire::optional_list(out, lists_.exact), optional_ids(out, lists_.undrawn));
+        wire::optional_list(out, lists_.exact), optional_ids(out, lists_.undrawn),
+        blinded_at_.has_value());
 }
 
 void NeighbourSender::add_queue(wire::Builder& out, std::size_t start, std::size_t room,

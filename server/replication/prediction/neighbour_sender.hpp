@@ -96,6 +96,7 @@ private:
     std::vector<Member> own_, neighbours_, scratch_;
     std::vector<Member*> queue_;
     std::size_t overflow_ = 0;
+    std::optional<std::uint32_t> blinded_at_;  ///< When an own body last touched a hidden one.
     std::vector<BodyId> own_ids_;
     Lists lists_;
 };

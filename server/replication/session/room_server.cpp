@@ -89,6 +89,7 @@ public:
 
         if (room.paused()) slowdown_.reset();
         ledger_.set_slowdown(slowdown_.observe(now));
+        stats.speed = 1 - static_cast<float>(ledger_.slowdown()) / 100;
         room.step(options);
         stats.step_time = lap();
 
@@ -103,6 +104,7 @@ public:
     void tick_paused(Instant now) {
         listen();
         room.skip_step();
+        stats.speed = 1;
         slowdown_.reset();
         if (paused_ticks_++ % ledger_.interval() == 0) send_round(now, nullptr, 1);
         stats.clients = static_cast<std::uint32_t>(sessions.size());

@@ -125,7 +125,9 @@ DVec3 Session::find_focus(const Player& seat) {
     if (!seat.bodies.empty()) focus_ = ledger_[seat.bodies.front().index].position;
     if (const auto* point = std::get_if<DVec3>(&seat.interest.focus)) return *point;
     const auto* followed = std::get_if<BodyId>(&seat.interest.focus);
-    return followed && ledger_.room().body(*followed) ? ledger_[followed->index].position : focus_;
+    const bool follows =
+        followed && ledger_.room().visibility(*followed, seat) != Visibility::hidden;
+    return follows ? ledger_[followed->index].position : focus_;
 }
 
 void Session::send(const Player& seat, const Round& round, Workspace& work) {
@@ -137,7 +139,7 @@ void Session::send(const Player& seat, const Round& round, Workspace& work) {
         if (own != focus) surrounded = own;
     }
     interest_.update(seat, focus, radius(seat), surrounded);
-    updates_.send(interest_, round.most_spawns, work.builder);
+    updates_.send(interest_, round.most_spawns, round.is_shed, work.builder);
     if (seat.last_message > confirmed_message_) confirm_messages(work.builder);
     snapshots_.note_changes();
     stride_ = round.shedding.stride;

@@ -127,7 +127,8 @@ private:
 UpdateSender::UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link)
     : ledger_(ledger), mechanics_(mechanics), link_(link) {}
 
-void UpdateSender::send(Interest& interest, std::size_t most_spawns, wire::Builder& builder) {
+void UpdateSender::send(Interest& interest, std::size_t most_spawns, bool is_shed,
+                        wire::Builder& builder) {
     const Room& room = ledger_.room();
     const Player& seat = interest.seat();
     const bool is_first = !std::exchange(welcomed_, true);
@@ -156,7 +157,12 @@ void UpdateSender::send(Interest& interest, std::size_t most_spawns, wire::Build
 
     if (is_first) add_roster(seat, batch);
     add_player_properties(seat, max_backlog, batch);
+    const bool must_wait = is_shed || link_.backlog(Stream::events) >= max_backlog;
     for (const Notice& notice : ledger_.notices()) {
+        if (must_wait && notice.as_public_setting()) {
+            if (!properties_owed_since_) properties_owed_since_ = ledger_.round();
+            continue;
+        }
         // A newcomer has just been told how the rest turned out.
         if (is_first && !std::holds_alternative<CustomMessage>(notice.event.what)) continue;
         const Interest::Concern concern = interest.concern(notice);
@@ -164,6 +170,7 @@ void UpdateSender::send(Interest& interest, std::size_t most_spawns, wire::Build
         if (concern != Interest::Concern::outcome) continue;
         if (const auto outcome = outcome_of(notice.event, room, seat)) batch.add(*outcome);
     }
+    if (!must_wait) add_owed_properties(seat, batch);
     batch.send();
     if (mechanics_) scripts_.send(interest, max_backlog, builder);
     forget_unused_shapes(interest, builder);
@@ -193,6 +200,9 @@ void UpdateSender::welcome(const Player& player, wire::Builder& out) {
     const auto& [x, y, z] = ledger_.packed().gravity;
     const fb::IVec3 packed_gravity(x, y, z);
     const Role role = player.identity.role;
+    flatbuffers::Optional<std::uint32_t> buttons_tick;
+    if (player.last_buttons_tick)
+        buttons_tick = static_cast<std::uint32_t>(*player.last_buttons_tick);
     out.Clear();
     const auto message = fb::CreateWelcome(
         out, out.CreateString(room.name()), player.id,
@@ -201,7 +211,7 @@ void UpdateSender::welcome(const Player& player, wire::Builder& out) {
         ledger_.precision().steps_per_metre, ledger_.precision().rotation_bits, &packed_gravity,
         player.receipt.last_push, wire::field(room.world().def().gravity),
         may_debug(*link_.admission()), wire::optional_text(out, room.scene().extras),
-        wire::write(out, room.properties_for({}, player)), player.last_message);
+        wire::write(out, room.properties_for({}, player)), player.last_message, buttons_tick);
     link_.send_reliable(Stream::events, wire::finish(out, message));
 }
 
@@ -225,6 +235,17 @@ void UpdateSender::add_player_properties(const Player& seat, std::size_t max_bac
         if (first != seat.id) add_properties_of(first, seat, batch);
     }
     first = end;
+}
+
+// They cost the square of the players, so an overloaded room or a slow link gets only the latest.
+void UpdateSender::add_owed_properties(const Player& seat, Batch& batch) {
+    const std::optional<std::uint32_t> since = std::exchange(properties_owed_since_, std::nullopt);
+    if (!since) return;
+    for (const auto& [player, round] : ledger_.publicly_set()) {
+        if (static_cast<std::int32_t>(round - *since) >= 0 && ledger_.room().player(player)) {
+            add_properties_of(player, seat, batch);
+        }
+    }
 }
 
 void UpdateSender::add_properties_of(PlayerId player, const Player& seat, Batch& batch) {

@@ -21,7 +21,7 @@ public:
     UpdateSender(const Ledger& ledger, const Mechanics* mechanics, protocol::Link& link);
 
     /// Call it once in every round, after `Interest::update`.
-    void send(Interest& interest, std::size_t most_spawns, wire::Builder& builder);
+    void send(Interest& interest, std::size_t most_spawns, bool is_shed, wire::Builder& builder);
     /// Outside a round: only the game's own messages, which need no bodies.
     void send_last_messages(PlayerId player, wire::Builder& builder);
     /// Outside a round, since a paused room has none. It goes once, after the welcome.
@@ -38,6 +38,7 @@ private:
     void welcome(const Player& player, wire::Builder& out);
     void add_roster(const Player& seat, Batch& batch);
     void add_player_properties(const Player& seat, std::size_t max_backlog, Batch& batch);
+    void add_owed_properties(const Player& seat, Batch& batch);
     void add_properties_of(PlayerId player, const Player& seat, Batch& batch);
     void add_spawn(std::uint32_t index, const Player& seat, Batch& batch);
     void add_changed_statuses(const Interest& interest, std::size_t max_backlog, Batch& batch);
@@ -61,6 +62,8 @@ private:
     struct {
         PlayerId first = no_player, end = no_player;
     } undescribed_;
+    /// The first round whose public properties of players were left out, and are still owed.
+    std::optional<std::uint32_t> properties_owed_since_;
     std::vector<SentShape> shapes_sent_;  ///< By hash.
     struct {
         std::size_t count = 0, bytes = 0;

@@ -131,6 +131,7 @@ void InputBuffer::take(std::uint64_t tick, Due& due) {
 
 void InputBuffer::restart() {
     for (const InputChange& change : waiting_) hear_early(change);
+    if (receipt_.lead) heard_before_ = heard_;
     buttons_.advance_to(0);
     receipt_ = {.last_push = receipt_.last_push};
     clock_ = covered_ = heard_ = 0;

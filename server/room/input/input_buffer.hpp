@@ -42,6 +42,8 @@ public:
 
     [[nodiscard]] const std::vector<ScheduledPush>& pushes() const { return pushes_; }
     [[nodiscard]] const ButtonQueue& buttons() const { return buttons_; }
+    /// The last tick whose buttons an earlier session has given, if that is known.
+    [[nodiscard]] std::optional<std::uint64_t> heard_before() const { return heard_before_; }
     [[nodiscard]] const InputReceipt& receipt() const { return receipt_; }
 
 private:
@@ -58,6 +60,7 @@ private:
     std::uint64_t covered_ = 0;      ///< The same, but no later than the horizon.
     std::uint64_t heard_ = 0;        ///< The last tick whose buttons have been queued.
     std::uint64_t alive_until_ = 0;  ///< The last tick before the input lapses.
+    std::optional<std::uint64_t> heard_before_;
     InputChange current_;
     std::vector<InputChange> waiting_;
     ButtonQueue buttons_;

@@ -94,6 +94,7 @@ Result<PlayerId> Room::join(const Identity& identity) {
         seat.inputs.restart();
         seat.views = {};
         player.receipt = seat.inputs.receipt();
+        player.last_buttons_tick = seat.inputs.heard_before();
         const PlayerId id = player.id;
         for (RoomObserver* observer : state.observers) {
             if (const Player* back = this->player(id)) observer->on_reconnect(*back, replaced);

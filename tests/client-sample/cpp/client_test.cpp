@@ -265,6 +265,31 @@ TEST_CASE("a client whose handshake is one too many as it reconnects tries again
     CHECK(seat->state() == ClientState::joined);
 }
 
+TEST_CASE("each press acts once, wherever a dying connection cuts the taps off") {
+    const Transport transport = GENERATE(Transport::datagram, Transport::stream);
+    const protocol::End deaf = GENERATE(protocol::End::client, protocol::End::server);
+    const int heard_ticks = GENERATE(range(0, 24));
+    CAPTURE(transport, deaf, heard_ticks);
+    Match match(open_space());
+    Seat& seat = match.join({.transport = transport, .conditions = path_with(100ms)});
+    const Player& player = *match.room().player(seat->room().player);
+    int presses = 0;
+    const auto count = [&] {
+        presses += (player.input.buttons & ~player.previous_buttons) != 0 ? 1 : 0;
+    };
+    const std::shared_ptr<protocol::Link> dying = seat.link;
+    for (int tick = 0; tick < 24; ++tick) {
+        if (tick == heard_ticks) match.network.stall(*dying, deaf, match.now + 1h);
+        seat->set_input({.buttons = tick % 6 < 2 ? 1U : 0U});
+        match.tick();
+        count();
+    }
+    dying->close(CloseCode::connection_lost, "");
+    match.run(3s, count);
+    REQUIRE(seat.link != dying);
+    CHECK(presses == 4);
+}
+
 TEST_CASE("addresses are parsed, or refused with the cause") {
     const auto parse = [](std::string_view text) {
         const Result<client::Endpoint> endpoint = client::parse_endpoint(text);

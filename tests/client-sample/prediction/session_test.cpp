@@ -101,6 +101,23 @@ TEST_CASE("a player whose focus is elsewhere keeps the ground that they walk on"
     CHECK(seat->bodies().size() < 13);
 }
 
+TEST_CASE("a player on a hidden floor is interpolated, and predicted again once it shows") {
+    Scene scene = scene_for(Vehicle::character);
+    scene.contents.bodies = {{.def = {.type = BodyType::static_, .shape = Plane{}}}};
+    Match match(scene);
+    const BodyId floor = match.room().world().bodies().front();
+    Match::Seat& seat = match.join(predicting(300ms));
+    match.room().set_visibility(floor, Visibility::hidden, {}).value();
+    Input walk;
+    walk.set_axis(Axis::x, 1);
+    seat->set_input(walk);
+    match.run(2s);
+    match.run(2s, [&] { REQUIRE(std::abs(seat->own_body()->pose.position.y - 0.9) < 0.01); });
+    match.room().set_visibility(floor, {}, {}).value();
+    match.run(3s);
+    CHECK(seat->stats().prediction.active);
+}
+
 TEST_CASE("clients slow down with a room that cannot keep time") {
     const int periods = GENERATE(2, 3, 8);
     Match match(open_space());

@@ -87,6 +87,7 @@ void InputSender::start_session(const Start& start) {
     pushes_.clear();
     pushes_sent_reliably_ = 0;
     last_push_ = start.last_push;
+    if (start.same_seat && start.last_buttons_tick) repeat_buttons_after(*start.last_buttons_tick);
 
     if (!pending_ && is_rounded_) pending_ = {last_set_->input, last_set_->body};
     last_set_.reset();
@@ -94,6 +95,14 @@ void InputSender::start_session(const Start& start) {
     if (!pending_ && !changes_.empty()) pending_ = {changes_.back().input, changes_.back().body};
     changes_.clear();
     batch_ = {.tick = static_cast<std::uint64_t>(start.server_tick) - 1};
+}
+
+void InputSender::repeat_buttons_after(std::uint64_t tick) {
+    for (auto change = changes_.rbegin(); change != changes_.rend() && change->tick > tick;
+         ++change) {
+        const std::uint32_t next = earlier_buttons_.empty() ? buttons_ : earlier_buttons_.front();
+        if (change->input.buttons != next) earlier_buttons_.push_front(change->input.buttons);
+    }
 }
 
 void InputSender::receive(const fb::Receipt& receipt, std::uint64_t tick, double local) {

@@ -27,6 +27,7 @@ public:
         std::uint16_t last_push = 0;
         bool same_seat = false;
         InputLog* log = nullptr;  ///< If not null, it is told of all that is stamped.
+        std::optional<std::uint64_t> last_buttons_tick{};  ///< As in the welcome.
     };
     void start_session(const Start& start);
     /// For a paused room: all input is for `tick`, until the clock is restarted.
@@ -66,6 +67,8 @@ private:
     /// These stamp what is new, and give whether a batch is due.
     bool advance_clock(double local, const protocol::Link& link);
     bool hold_clock(double local);
+    /// Stamps anew the presses and releases that came after that tick.
+    void repeat_buttons_after(std::uint64_t tick);
     void set_clock_back(std::uint64_t shift);
     /// It replaces those from its tick on.
     void change(const InputChange& next);

@@ -95,6 +95,7 @@ bool NeighbourhoodReader::read(const fb::Snapshot& snapshot, Neighbourhood& out)
         if (valid) out.scripts.push_back({told.id(), *std::move(memory), told.spawns_left()});
     });
     out.last_push = snapshot.receipt()->last_push();
+    out.is_blind = in.is_blind();
     out.gravity = wire::read(in.gravity());
     return valid;
 }

@@ -31,6 +31,7 @@ struct Neighbourhood {
 
     std::uint64_t tick = 0;
     std::uint16_t last_push = 0;
+    bool is_blind = false;  ///< As on the wire.
     Vec3 gravity{};
     std::vector<Member> members;  ///< By index.
     std::vector<RadialImpulse> blasts;

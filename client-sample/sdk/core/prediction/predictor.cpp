@@ -77,6 +77,7 @@ bool Predictor::confirm(const Neighbourhood& neighbourhood, std::uint64_t input_
     inputs_.receive(neighbourhood.tick, neighbourhood.last_push);
     const std::uint64_t lead =
         std::min(input_tick - std::min(input_tick, neighbourhood.tick), max_lead_);
+    is_blind_ = neighbourhood.is_blind;
     confirm_effects(neighbourhood);
     bool changed = spawns_.settle(neighbourhood, confirmed_);
     changed |= reconciler_.apply(neighbourhood, static_cast<float>(lead) / tick_rate_, confirmed_);
@@ -99,7 +100,7 @@ void Predictor::confirm_effects(const Neighbourhood& neighbourhood) {
 }
 
 bool Predictor::is_trusted() const {
-    return reconciler_.has_static_bodies() && scripts_.can_predict(present_);
+    return !is_blind_ && reconciler_.has_static_bodies() && scripts_.can_predict(present_);
 }
 
 void Predictor::show_scripts() {

@@ -79,6 +79,7 @@ private:
     Simulation stale_;  ///< The present as it was before the last replay.
     std::uint32_t inputs_revision_ = 0;
     double drawn_at_ = 0;
+    bool is_blind_ = false;  ///< As the newest neighbourhood has it.
 };
 
 }  // namespace fulcrum::client

@@ -30,10 +30,12 @@ struct SnapshotCounts {
 struct RoomServerStats {
     Duration receive_time{}, step_time{}, send_time{};  ///< Of the last tick.
     std::uint32_t clients = 0;
+    float speed = 1;           ///< The share of its tick rate that it keeps.
     SnapshotCounts snapshots;  ///< In all.
 };
 
-/// What an overloaded room leaves out, alike for every client. Spawns and events are never shed.
+/// What an overloaded room leaves out, alike for every client. Spawns and events are never shed,
+/// but the public properties of players go only with a snapshot.
 struct LoadShedding {
     std::uint32_t stride = 1;  ///< A client gets one snapshot in this many. They take turns.
     float byte_share = 1;      ///< Of the bytes that the scene allows a snapshot.

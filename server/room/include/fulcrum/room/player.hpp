@@ -45,6 +45,8 @@ struct Player {
     Input input{};  ///< What they hold in this tick, whether or not it drives a body.
     std::uint32_t previous_buttons = 0;  ///< Those held in the tick before.
     std::uint64_t last_message = 0;      ///< The number of the last that was taken.
+    /// The last tick whose buttons their earlier connection has given, if that is known.
+    std::optional<std::uint64_t> last_buttons_tick;
     std::string team;  ///< Empty for none. It says which bodies and properties they see.
     PlayerInterest interest;
     BodyId spectated{};  ///< The body that they watch in place of their own.
