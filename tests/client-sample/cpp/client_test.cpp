@@ -267,7 +267,8 @@ TEST_CASE("a client whose handshake is one too many as it reconnects tries again
 
 TEST_CASE("each press acts once, wherever a dying connection cuts the taps off") {
     const Transport transport = GENERATE(Transport::datagram, Transport::stream);
-    const protocol::End deaf = GENERATE(protocol::End::client, protocol::End::server);
+    using End = protocol::SimulatedNetwork::End;
+    const End deaf = GENERATE(End::client, End::server);
     const int heard_ticks = GENERATE(range(0, 24));
     CAPTURE(transport, deaf, heard_ticks);
     Match match(open_space());
