@@ -397,8 +397,9 @@ TEST_CASE("each client has just the bodies that the rules give it, as those chan
             const double radius = player.interest.radius.value_or(scene.interest.radius);
             DVec3 focus = match.state_of(player.bodies.front()).position;
             if (const auto* point = std::get_if<DVec3>(&player.interest.focus)) focus = *point;
-            if (const auto* id = std::get_if<BodyId>(&player.interest.focus))
-                focus = match.state_of(*id).position;
+            const auto* followed = std::get_if<BodyId>(&player.interest.focus);
+            if (followed && expected(*followed, player) != Visibility::hidden)
+                focus = match.state_of(*followed).position;
             for (const BodyId body : bodies) {
                 CAPTURE(round, player.id, body.index);
                 const Visibility visibility = expected(body, player);

@@ -215,7 +215,8 @@ void erase_properties(State& state, const PropertyHolder& holder) {
 }
 
 void announce_new_owner(State& state, BodyId body, PlayerId old_owner) {
-    for (const PrivateProperty& property : private_of(state, body)) {
+    const PropertyHolder holder = body;
+    for (const PrivateProperty& property : private_of(state, holder)) {
         if (property.audience.scope == PropertyScope::named_team) continue;
         tell_gains_and_losses(state, body, property,
                               readers_of(state, property.audience, membership_of(state, old_owner)),

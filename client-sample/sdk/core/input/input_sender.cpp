@@ -77,7 +77,7 @@ void InputSender::start_session(const Start& start) {
     aimed_.reset();
     sent_ = {};
     heard_acks_ = {};
-    acknowledged_buttons_ = 0;
+    acknowledged_buttons_ = changes_.empty() ? 0 : UINT32_MAX;  // What the server holds is unknown.
 
     // What the old session could not deliver goes first, if it is still the same player's.
     std::erase_if(pushes_, [&](const ScheduledPush& push) {
@@ -210,7 +210,10 @@ void InputSender::set_clock_back(std::uint64_t shift) {
 void InputSender::change(const InputChange& next) {
     while (!changes_.empty() && changes_.back().tick >= next.tick) changes_.pop_back();
     const InputChange last = changes_.empty() ? InputChange{} : changes_.back();
-    if (next.input != last.input || next.body != last.body) changes_.push_back(next);
+    // No change at all means neutral, but not once another follows it.
+    const bool must_be_said = changes_.empty() && !earlier_buttons_.empty();
+    if (next.input != last.input || next.body != last.body || must_be_said)
+        changes_.push_back(next);
     if (changes_.size() > max_changes) drop_old_change();
     if (log_) log_->hold(next);
 }
