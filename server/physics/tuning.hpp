@@ -151,8 +151,8 @@ inline constexpr float creeping_crush = 2;
 inline constexpr float backing_cosine = 0.3f;
 /// Of a heavy body's speed. A slower crush is lost in its motion, as when it ploughs over litter.
 inline constexpr float least_crush_share = 0.25f;
-/// Bodies, and m/s. More than this many that jostle this fast, with no one of them outweighing the
-/// rest, are a jam: too costly to solve directly, and too busy for softness to show.
+/// Bodies, and m/s. More than this many that jostle this fast, with none `crush_ratio` times as
+/// heavy as the rest, are a jam: too costly to solve directly, and too busy for softness to show.
 inline constexpr unsigned largest_clear_heap = 12;
 inline constexpr float jam_speed = 1;
 /// Bodies that may be solved directly in a step when iteration would only be softer. Each costs as

@@ -1,5 +1,5 @@
 // Compiled once for each vector width.
-#if defined(__wasm__)
+#if defined(__wasm__) && defined(__OPTIMIZE__)
 // A module is compiled for size, and Clang's `flatten` goes only one call deep. Contacts are most
 // of a rollback, so all that they call is inlined, the vector arithmetic included.
 #include <wasm_simd128.h>

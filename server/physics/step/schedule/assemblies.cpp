@@ -126,8 +126,9 @@ bool is_jostling(const Candidate& candidate) {
 }
 
 bool is_jam(const Candidate& candidate) {
+    const float rest = candidate.total_mass - candidate.most_mass;
     return candidate.joints == 0 && candidate.bodies > tuning::largest_clear_heap &&
-           2 * candidate.most_mass < candidate.total_mass && is_laden(candidate) &&
+           candidate.most_mass < tuning::crush_ratio * rest && is_laden(candidate) &&
            is_jostling(candidate);
 }
 
