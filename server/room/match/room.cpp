@@ -46,6 +46,7 @@ Result<Room> Room::create(RoomDef def) {
     }
 
     auto state = std::make_unique<room::State>();
+    state->def.scene = def.scene;  // Records look their models up in it.
     state->world = std::move(built->world);
     state->bodies.reserve(built->ids.bodies.size());
     for (std::size_t i = 0; i < built->ids.bodies.size(); ++i) {
